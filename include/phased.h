@@ -1,0 +1,309 @@
+/*
+ * libphased: a six-phase event loop with nextTick and microtask drains.
+ *
+ * Threads.   A loop belongs to one thread. Only ph_wake_send() may be called
+ *            from another.
+ * Memory.    The caller allocates tasks, timers and handles. The loop borrows
+ *            one while it is active, and never touches it after its stop call
+ *            returns or once its last callback has begun. So anything may be
+ *            stopped and freed from any callback, its own included.
+ * Callbacks. None runs inside the call that asked for it.
+ * Errors.    Functions that can fail return 0 or a negative errno value.
+ * Fields.    Struct fields are private unless a comment says otherwise.
+ */
+#ifndef PHASED_H
+#define PHASED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Times and delays are in nanoseconds. */
+#define PH_MS UINT64_C(1000000)
+#define PH_SECOND UINT64_C(1000000000)
+
+/* ---- The loop ---- */
+
+struct ph_loop;
+struct ph_mode;
+
+extern const struct ph_mode ph_mode_node;    /* Node 24 and 26 */
+extern const struct ph_mode ph_mode_node10;  /* Node 10 */
+extern const struct ph_mode ph_mode_browser; /* HTML, with Chromium's choices */
+
+/* The mode called "node", "node10" or "browser", else NULL. */
+const struct ph_mode *ph_mode_named(const char *name);
+const char *ph_mode_name(const struct ph_mode *mode);
+
+int ph_loop_new(const struct ph_mode *mode, struct ph_loop **loop);
+
+/*
+ * Waits for pool work that has begun, then drops all that is still active
+ * without calling it. Not from one of the loop's callbacks.
+ */
+void ph_loop_free(struct ph_loop *loop);
+
+enum ph_run {
+    PH_RUN_ALL,    /* until nothing is alive, or ph_loop_stop() */
+    PH_RUN_ONCE,   /* one iteration, which may sleep */
+    PH_RUN_NOWAIT, /* one iteration, which never sleeps */
+};
+
+/*
+ * Returns 1 if something is still alive and 0 if not; -EBUSY from one of the
+ * loop's own callbacks; -ENOMEM if an interval could not be armed again.
+ */
+int ph_loop_run(struct ph_loop *loop, enum ph_run how);
+
+/* Makes ph_loop_run() return when the current iteration ends. */
+void ph_loop_stop(struct ph_loop *loop);
+
+/* Whether a referenced task, timer, handle or request is active. */
+bool ph_loop_alive(const struct ph_loop *loop);
+
+/* Reads the loop's monotonic clock. */
+uint64_t ph_loop_now(struct ph_loop *loop);
+
+/*
+ * To drive this loop from another: wait until ph_loop_fd() is readable or
+ * ph_loop_timeout() milliseconds have passed (-1: no limit), then run with
+ * PH_RUN_NOWAIT. Ask for the timeout again before every wait.
+ */
+int ph_loop_fd(struct ph_loop *loop);
+int ph_loop_timeout(struct ph_loop *loop);
+
+/* ---- Tasks ---- */
+
+typedef void (*ph_callback)(struct ph_loop *loop, void *data);
+
+struct ph_link {
+    struct ph_link *next, *prev;
+};
+
+/* A callback and its place in a queue. Every timer and handle holds one. */
+struct ph_task {
+    struct ph_link link;
+    ph_callback callback;
+    void *data;
+    uint32_t order;
+    uint8_t kind, flags, source, level;
+};
+
+void ph_task_init(struct ph_task *task, ph_callback callback, void *data);
+
+/* Whether the task is queued, or its timer or handle is started. */
+bool ph_task_active(const struct ph_task *task);
+
+/* An unreferenced task runs as usual, but does not keep the loop alive. */
+void ph_ref(struct ph_loop *loop, struct ph_task *task);
+void ph_unref(struct ph_loop *loop, struct ph_task *task);
+bool ph_has_ref(const struct ph_task *task);
+
+/*
+ * Each of these runs the task once. A task that is already queued keeps its
+ * place. In browser mode a tick is a microtask and an immediate is a message.
+ */
+void ph_next_tick(struct ph_loop *loop, struct ph_task *task); /* next drain, first */
+void ph_microtask(struct ph_loop *loop, struct ph_task *task); /* next drain, after ticks */
+void ph_pending(struct ph_loop *loop, struct ph_task *task);   /* next pending phase */
+void ph_immediate(struct ph_loop *loop, struct ph_task *task); /* next check phase */
+void ph_close(struct ph_loop *loop, struct ph_task *task);     /* next close phase, last first */
+
+/* Browser mode's task sources, highest priority first. */
+enum ph_source {
+    PH_SOURCE_INPUT,
+    PH_SOURCE_BLOCKING,
+    /* These five share one priority and run in the order of posting. */
+    PH_SOURCE_TIMER,
+    PH_SOURCE_MESSAGE,
+    PH_SOURCE_NETWORK,
+    PH_SOURCE_DOM,
+    PH_SOURCE_VISIBLE,
+    PH_SOURCE_BACKGROUND,
+    PH_SOURCE_IDLE,  /* when nothing else is ready */
+    PH_SOURCE_FRAME, /* at the next 60 Hz rendering opportunity */
+};
+
+/* Runs the task once: from `source` in browser mode, else in the next poll phase. */
+void ph_post(struct ph_loop *loop, struct ph_task *task, enum ph_source source);
+
+/* Each of these runs the task in every iteration. An idle task keeps poll from sleeping. */
+void ph_idle_start(struct ph_loop *loop, struct ph_task *task);    /* before prepare */
+void ph_prepare_start(struct ph_loop *loop, struct ph_task *task); /* just before poll */
+void ph_check_start(struct ph_loop *loop, struct ph_task *task);   /* after the immediates */
+
+/* Undoes any of the calls above. Does nothing to a task that is not active. */
+void ph_cancel(struct ph_loop *loop, struct ph_task *task);
+
+/* ---- Timers ---- */
+
+struct ph_timer {
+    struct ph_task task; /* public: for ph_unref() and its kin */
+    uint64_t deadline;
+    union {
+        struct ph_timer_list *list;
+        uint64_t delay;
+    } at;
+};
+
+void ph_timer_init(struct ph_timer *timer, ph_callback callback, void *data);
+
+/*
+ * Calls back once, or every `delay`, in the mode's order. The Node modes count
+ * whole milliseconds, and at least one. Starting an active timer restarts it.
+ *
+ * O(1) and free of allocation while another timer has the same delay.
+ * Returns 0, or -ENOMEM with the timer stopped.
+ */
+int ph_timer_start(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
+int ph_timer_repeat(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
+
+/* Starts the timer again from now, with the delay that it last had. */
+int ph_timer_restart(struct ph_loop *loop, struct ph_timer *timer);
+void ph_timer_stop(struct ph_loop *loop, struct ph_timer *timer);
+
+/* ---- Descriptors ---- */
+
+enum { PH_READABLE = 1, PH_WRITABLE = 2 };
+
+struct ph_watch {
+    struct ph_task task; /* public: for ph_unref() and its kin */
+    unsigned ready;      /* public: in the callback, the events that are ready */
+    uint64_t backend[6];
+};
+
+/* Call this again for a new descriptor, even one with the same number. */
+void ph_watch_init(struct ph_watch *watch, int fd, ph_callback callback, void *data);
+
+/*
+ * Calls back in each poll phase that finds one of `events` ready; a later call
+ * replaces them. Stop the watch before closing its descriptor.
+ * Returns 0, -EBADF or -EINVAL.
+ */
+int ph_watch_start(struct ph_loop *loop, struct ph_watch *watch, unsigned events);
+void ph_watch_stop(struct ph_loop *loop, struct ph_watch *watch);
+
+/* ---- Wake-ups from other threads ---- */
+
+struct ph_wake {
+    struct ph_task task; /* public: for ph_unref() and its kin */
+    struct ph_link started;
+    struct ph_loop *loop;
+    int sent;
+};
+
+/* Poll visits wake-ups in the order in which they were started. */
+void ph_wake_start(struct ph_loop *loop, struct ph_wake *wake, ph_callback callback, void *data);
+
+/*
+ * Safe from any thread and from a signal handler, but not during or after
+ * ph_wake_stop(). Several sends may give one callback.
+ */
+void ph_wake_send(struct ph_wake *wake);
+void ph_wake_stop(struct ph_loop *loop, struct ph_wake *wake);
+
+/* ---- Signals ---- */
+
+struct ph_signal {
+    struct ph_wake wake; /* public: wake.task, for ph_unref() and its kin */
+    int number;
+};
+
+/*
+ * Takes over a signal for the whole process until ph_signal_stop() restores
+ * its former action. Returns 0, -EINVAL, or -EBUSY if it is already taken.
+ */
+int ph_signal_start(struct ph_loop *loop, struct ph_signal *handle, int number,
+                    ph_callback callback, void *data);
+void ph_signal_stop(struct ph_loop *loop, struct ph_signal *handle);
+
+/* ---- The work pool ---- */
+
+struct ph_work {
+    struct ph_task task; /* public: for ph_unref() and its kin */
+    struct ph_link place;
+    void (*run)(void *data);
+    bool taken;
+};
+
+/*
+ * Calls `run` on one of the loop's four threads, then `done` in a poll phase.
+ * The loop borrows `work` until `done` begins. Returns 0, -ENOMEM or -EAGAIN.
+ */
+int ph_work_submit(struct ph_loop *loop, struct ph_work *work, void (*run)(void *data),
+                   ph_callback done, void *data);
+
+/* Returns 0 if neither function will be called, or -EBUSY if both are or will be. */
+int ph_work_cancel(struct ph_loop *loop, struct ph_work *work);
+
+/* ---- HTTP ---- */
+
+struct ph_http;
+
+struct ph_http_header {
+    const char *name, *value;
+};
+
+enum ph_http_redirect {
+    PH_HTTP_FOLLOW, /* up to 20 hops; credentials stay with their origin */
+    PH_HTTP_MANUAL, /* a redirect is the response */
+    PH_HTTP_REFUSE, /* a redirect is an error */
+};
+
+/* Zeroed fields mean their defaults. Everything is copied by ph_http_start(). */
+struct ph_http_request {
+    const char *url;    /* http: or https: */
+    const char *method; /* GET */
+    const struct ph_http_header *headers;
+    size_t header_count;
+    const void *body;
+    size_t body_size;
+    uint64_t timeout; /* for the whole exchange; none */
+    enum ph_http_redirect redirect;
+    bool want_certificate; /* fills in certificate_expiry */
+};
+
+/* Valid during the on_response callback. */
+struct ph_http_response {
+    int status;
+    const char *status_text;
+    const char *url; /* after redirects */
+    bool redirected;
+    const struct ph_http_header *headers;
+    size_t header_count;
+    int64_t certificate_expiry; /* Unix time; 0 if not asked for or not TLS */
+};
+
+/* All run in the poll phase. on_response and on_data may be NULL. */
+struct ph_http_callbacks {
+    void (*on_response)(void *data, const struct ph_http_response *response);
+    void (*on_data)(void *data, const char *bytes, size_t size); /* decompressed */
+    /* Always last, and the request is gone: 0, or a negative errno and its reason. */
+    void (*on_end)(void *data, int error, const char *reason);
+};
+
+/*
+ * Opens libcurl on first use. Returns 0, -ENOMEM, -EINVAL for a bad URL, method
+ * or header, -EPROTONOSUPPORT for another scheme, or -ELIBACC without libcurl.
+ */
+int ph_http_start(struct ph_loop *loop, const struct ph_http_request *request,
+                  const struct ph_http_callbacks *callbacks, void *data, struct ph_http **http);
+
+/* While paused, nothing is delivered and the peer is made to wait. */
+void ph_http_pause(struct ph_http *http);
+void ph_http_resume(struct ph_http *http);
+
+/* Ends the request with no further callback. Not during or after on_end. */
+void ph_http_cancel(struct ph_http *http);
+
+/* ---- TCP ---- */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

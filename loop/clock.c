@@ -1,0 +1,45 @@
+/* The real clock. */
+#include <time.h>
+
+#include "loop/loop.h"
+
+static uint64_t read_clock(clockid_t id)
+{
+    struct timespec now;
+    clock_gettime(id, &now);
+    return (uint64_t)now.tv_sec * PH_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static uint64_t monotonic(struct ph_clock *clock)
+{
+    (void)clock;
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+static uint64_t wall(struct ph_clock *clock)
+{
+    (void)clock;
+    return read_clock(CLOCK_REALTIME);
+}
+
+static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
+{
+    if (deadline == PH_NEVER) {
+        ph_poller_wait(loop, PH_NEVER);
+        return;
+    }
+    uint64_t now = monotonic(clock);
+    ph_poller_wait(loop, deadline > now ? deadline - now : 0);
+}
+
+static void pause_until(struct ph_clock *clock, uint64_t deadline)
+{
+    (void)clock;
+    struct timespec until = {(time_t)(deadline / PH_SECOND), (long)(deadline % PH_SECOND)};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+struct ph_clock ph_clock_real(void)
+{
+    return (struct ph_clock){monotonic, wall, wait_until, pause_until};
+}

@@ -1,0 +1,31 @@
+/* A mode: all that differs between Node, Node 10 and a browser. phases/ has the three. */
+#ifndef PH_LOOP_MODE_H
+#define PH_LOOP_MODE_H
+
+#include "phased.h"
+
+typedef void ph_queue_fn(struct ph_loop *loop, struct ph_task *task);
+
+struct ph_mode {
+    const char *name;
+
+    /* Follows the main script of a program, which either returned or threw. */
+    void (*after_script)(struct ph_loop *loop, bool returned);
+    void (*begin)(struct ph_loop *loop); /* before PH_RUN_ALL iterates; may be NULL */
+    void (*iterate)(struct ph_loop *loop);
+    /* When the mode's timers and tasks next need the loop: 0 for now, or PH_NEVER. */
+    uint64_t (*next_due)(struct ph_loop *loop);
+
+    ph_queue_fn *next_tick;
+    ph_queue_fn *immediate;
+    ph_queue_fn *post;     /* an active task, with its source set */
+    ph_queue_fn *serve;    /* a task that poll found ready */
+    ph_queue_fn *again;    /* see ph_poll_again() */
+    ph_queue_fn *shutdown; /* the completion of a socket's shutdown */
+
+    int (*timer_arm)(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
+    void (*timer_clear)(struct ph_loop *loop, struct ph_timer *timer);
+    void (*timer_unref)(struct ph_loop *loop, struct ph_timer *timer); /* may be NULL */
+};
+
+#endif

@@ -1,0 +1,204 @@
+/* libev reports readiness and nothing else: its callbacks only queue tasks. */
+#include <errno.h>
+#include <ev.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "loop/loop.h"
+
+/* libev cuts every sleep to this, unless it has a timerfd to tell it of clock steps. */
+#define LONGEST_PLAIN_SLEEP (59 * PH_SECOND)
+
+struct ph_backend {
+    struct ev_loop *ev;
+    ev_io wake;
+    ev_timer bound;
+    struct ph_link found; /* by the wait that is ending */
+    unsigned found_count;
+    bool sleeps_long;
+};
+
+_Static_assert(sizeof(ev_io) <= sizeof(((struct ph_watch *)0)->backend), "ph_watch holds an ev_io");
+_Static_assert((int)PH_READABLE == EV_READ && (int)PH_WRITABLE == EV_WRITE, "same event bits");
+
+static ev_io *io_of(struct ph_watch *watch)
+{
+    return (ev_io *)(void *)watch->backend;
+}
+
+static void on_ready(struct ev_loop *ev, ev_io *io, int events)
+{
+    struct ph_backend *backend = ev_userdata(ev);
+    struct ph_watch *watch = PH_CONTAINER(io, struct ph_watch, backend);
+    watch->ready = (unsigned)events & (PH_READABLE | PH_WRITABLE);
+    if (ph_linked(&watch->task.link))
+        return;
+    /* libev calls the last one first; this restores the kernel's order. */
+    ph_link_after(&backend->found, &watch->task.link);
+    backend->found_count++;
+}
+
+static void on_wake(struct ev_loop *ev, ev_io *io, int events)
+{
+    (void)ev, (void)events;
+    eventfd_t count;
+    eventfd_read(io->fd, &count);
+}
+
+static void on_bound(struct ev_loop *ev, ev_timer *timer, int events)
+{
+    (void)ev, (void)timer, (void)events;
+}
+
+int ph_poller_open(struct ph_loop *loop)
+{
+    struct ph_poller *poller = &loop->poller;
+    struct ph_backend *backend = calloc(1, sizeof(*backend));
+    if (!backend)
+        return -ENOMEM;
+    poller->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (poller->event_fd < 0 || !(backend->ev = ev_loop_new(EVFLAG_NOENV | EVBACKEND_EPOLL))) {
+        int error = -errno;
+        if (poller->event_fd >= 0)
+            close(poller->event_fd);
+        free(backend);
+        return error;
+    }
+    ev_set_userdata(backend->ev, backend);
+    ev_io_init(&backend->wake, on_wake, poller->event_fd, EV_READ);
+    ev_io_start(backend->ev, &backend->wake);
+    ev_init(&backend->bound, on_bound);
+    ph_list_init(&backend->found);
+    ph_list_init(&poller->wakes);
+    poller->backend = backend;
+    poller->changed = true;
+    return 0;
+}
+
+void ph_poller_close(struct ph_loop *loop)
+{
+    ev_loop_destroy(loop->poller.backend->ev);
+    close(loop->poller.event_fd);
+    free(loop->poller.backend);
+}
+
+void ph_poller_interrupt(struct ph_poller *poller)
+{
+    /* The sleeper sets `listening` and then reads `woken`, so one of us sees the other. */
+    if (!atomic_exchange(&poller->woken, true) && atomic_load(&poller->listening))
+        eventfd_write(poller->event_fd, 1);
+}
+
+/* Starting a periodic watcher, however briefly, makes libev open its timerfd. */
+static void allow_long_sleeps(struct ph_backend *backend)
+{
+    ev_periodic periodic;
+    ev_periodic_init(&periodic, NULL, 0, 0, NULL);
+    ev_periodic_start(backend->ev, &periodic);
+    ev_periodic_stop(backend->ev, &periodic);
+    backend->sleeps_long = true;
+}
+
+static void sleep_for(struct ph_backend *backend, uint64_t timeout)
+{
+    if (timeout > LONGEST_PLAIN_SLEEP && !backend->sleeps_long)
+        allow_long_sleeps(backend);
+    if (timeout != PH_NEVER) {
+        ev_now_update(backend->ev);
+        ev_timer_set(&backend->bound, (double)timeout / (double)PH_SECOND, 0);
+        ev_timer_start(backend->ev, &backend->bound);
+    }
+    ev_run(backend->ev, EVRUN_ONCE);
+    ev_timer_stop(backend->ev, &backend->bound);
+}
+
+static void take_found(struct ph_loop *loop, struct ph_backend *backend)
+{
+    for (; loop->chooser && backend->found_count > 1; backend->found_count--) {
+        struct ph_link *link = backend->found.next;
+        for (unsigned skip = ph_choose(loop, PH_CHOICE_READY, backend->found_count); skip; skip--)
+            link = link->next;
+        ph_unlink(link);
+        ph_list_append(&loop->ready, link);
+    }
+    ph_list_move(&loop->ready, &backend->found);
+    backend->found_count = 0;
+}
+
+void ph_poller_wait(struct ph_loop *loop, uint64_t timeout)
+{
+    struct ph_poller *poller = &loop->poller;
+    if (timeout)
+        atomic_store(&poller->listening, true);
+    if (timeout && !atomic_load(&poller->woken)) {
+        sleep_for(poller->backend, timeout);
+        poller->changed = false;
+    } else if (poller->watching || poller->embedded) {
+        ev_run(poller->backend->ev, EVRUN_NOWAIT);
+        poller->changed = false;
+    }
+    if (timeout)
+        atomic_store_explicit(&poller->listening, poller->embedded, memory_order_relaxed);
+    take_found(loop, poller->backend);
+}
+
+int ph_loop_fd(struct ph_loop *loop)
+{
+    /* libev shows its epoll descriptor only to a watcher that embeds it in another loop. */
+    struct ev_loop *outer = ev_loop_new(EVFLAG_NOENV | EVBACKEND_POLL);
+    if (!outer)
+        return -ENOMEM;
+    ev_embed embed;
+    ev_embed_init(&embed, NULL, loop->poller.backend->ev);
+    ev_embed_start(outer, &embed);
+    int fd = embed.io.fd;
+    ev_embed_stop(outer, &embed);
+    ev_loop_destroy(outer);
+
+    loop->poller.embedded = true;
+    atomic_store(&loop->poller.listening, true);
+    return fd;
+}
+
+void ph_watch_init(struct ph_watch *watch, int fd, ph_callback callback, void *data)
+{
+    ph_task_init(&watch->task, callback, data);
+    watch->ready = 0;
+    ev_io_init(io_of(watch), on_ready, fd, 0);
+}
+
+int ph_watch_start(struct ph_loop *loop, struct ph_watch *watch, unsigned events)
+{
+    ev_io *io = io_of(watch);
+    struct ev_loop *ev = loop->poller.backend->ev;
+    if (!events || events & ~(unsigned)(PH_READABLE | PH_WRITABLE))
+        return -EINVAL;
+    if (!ph_task_active(&watch->task)) {
+        /* libev would abort. */
+        if (fcntl(io->fd, F_GETFD) < 0)
+            return -EBADF;
+        loop->poller.watching++;
+        ph_task_activate(loop, &watch->task, PH_KIND_IO, PH_TASK_REPEATS);
+    } else if ((unsigned)io->events == events) {
+        return 0;
+    }
+    watch->ready &= events;
+    if (!watch->ready && ph_linked(&watch->task.link))
+        ph_unlink(&watch->task.link);
+    ev_io_stop(ev, io);
+    ev_io_modify(io, (int)events);
+    ev_io_start(ev, io);
+    loop->poller.changed = true;
+    return 0;
+}
+
+void ph_watch_stop(struct ph_loop *loop, struct ph_watch *watch)
+{
+    if (!ph_task_active(&watch->task))
+        return;
+    ev_io_stop(loop->poller.backend->ev, io_of(watch));
+    loop->poller.watching--;
+    ph_cancel(loop, &watch->task);
+}

@@ -1,0 +1,170 @@
+#include "loop/pool.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "loop/loop.h"
+
+enum { THREADS = 4, STACK_SIZE = 8 << 20 };
+
+struct ph_pool {
+    pthread_mutex_t lock; /* guards all below, and each work's `place` and `taken` */
+    pthread_cond_t arrived;
+    struct ph_link waiting, finished;
+    size_t waiting_count, idle;
+    bool closing;
+    struct ph_poller *poller;
+    size_t started;
+    pthread_t threads[THREADS];
+};
+
+static struct ph_work *shift_work(struct ph_link *list)
+{
+    struct ph_link *link = ph_list_shift(list);
+    return link ? PH_CONTAINER(link, struct ph_work, place) : NULL;
+}
+
+static void *serve(void *data)
+{
+    struct ph_pool *pool = data;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        struct ph_work *work = shift_work(&pool->waiting);
+        if (!work) {
+            pthread_cond_wait(&pool->arrived, &pool->lock);
+            continue;
+        }
+        work->taken = true;
+        pool->waiting_count--;
+        pool->idle--;
+        pthread_mutex_unlock(&pool->lock);
+
+        work->run(work->task.data);
+
+        pthread_mutex_lock(&pool->lock);
+        pool->idle++;
+        ph_list_append(&pool->finished, &work->place);
+        pthread_mutex_unlock(&pool->lock);
+        ph_poller_interrupt(pool->poller);
+        pthread_mutex_lock(&pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+int ph_thread_start(pthread_t *thread, void *(*run)(void *), void *data, size_t stack)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack);
+    sigset_t all, former;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &former);
+    int error = pthread_create(thread, &attributes, run, data);
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    pthread_attr_destroy(&attributes);
+    return -error;
+}
+
+static struct ph_pool *open_pool(struct ph_loop *loop)
+{
+    struct ph_pool *pool = calloc(1, sizeof(*pool));
+    if (!pool)
+        return NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->arrived, NULL);
+    ph_list_init(&pool->waiting);
+    ph_list_init(&pool->finished);
+    pool->poller = &loop->poller;
+    return pool;
+}
+
+int ph_pool_submit(struct ph_loop *loop, struct ph_work *work)
+{
+    if (!loop->pool && !(loop->pool = open_pool(loop)))
+        return -ENOMEM;
+    struct ph_pool *pool = loop->pool;
+    pthread_mutex_lock(&pool->lock);
+    if (pool->waiting_count >= pool->idle && pool->started < THREADS &&
+        ph_thread_start(&pool->threads[pool->started], serve, pool, STACK_SIZE) == 0) {
+        pool->started++;
+        pool->idle++;
+    }
+    bool served = pool->started > 0;
+    bool sleeper = pool->waiting_count < pool->idle;
+    if (served) {
+        work->taken = false;
+        ph_list_append(&pool->waiting, &work->place);
+        pool->waiting_count++;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (sleeper)
+        pthread_cond_signal(&pool->arrived);
+    return served ? 0 : -EAGAIN;
+}
+
+void ph_pool_collect(struct ph_loop *loop)
+{
+    struct ph_pool *pool = loop->pool;
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    for (struct ph_work *work; (work = shift_work(&pool->finished));)
+        ph_work_finished(loop, work);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void ph_pool_close(struct ph_loop *loop)
+{
+    struct ph_pool *pool = loop->pool;
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->arrived);
+    pthread_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < pool->started; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->arrived);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+    loop->pool = NULL;
+}
+
+void ph_work_finished(struct ph_loop *loop, struct ph_work *work)
+{
+    ph_list_append(&loop->ready, &work->task.link);
+}
+
+int ph_work_submit(struct ph_loop *loop, struct ph_work *work, void (*run)(void *data),
+                   ph_callback done, void *data)
+{
+    ph_task_init(&work->task, done, data);
+    work->run = run;
+    work->taken = true; /* until a pool queues it: other worlds cannot cancel */
+    ph_task_activate(loop, &work->task, PH_KIND_WORK, 0);
+    int error = loop->world->work(loop->world, loop, work);
+    if (error)
+        ph_cancel(loop, &work->task);
+    return error;
+}
+
+int ph_work_cancel(struct ph_loop *loop, struct ph_work *work)
+{
+    struct ph_pool *pool = loop->pool;
+    if (!pool)
+        return -EBUSY;
+    pthread_mutex_lock(&pool->lock);
+    bool waiting = !work->taken;
+    if (waiting) {
+        work->taken = true;
+        ph_unlink(&work->place);
+        pool->waiting_count--;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!waiting)
+        return -EBUSY;
+    ph_cancel(loop, &work->task);
+    return 0;
+}

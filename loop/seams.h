@@ -1,0 +1,111 @@
+/*
+ * Where tools plug into the one real loop. Each seam is a table that its owner
+ * embeds in a larger struct, and is set before the loop is first used.
+ */
+#ifndef PH_LOOP_SEAMS_H
+#define PH_LOOP_SEAMS_H
+
+#include "phased.h"
+
+#define PH_NEVER UINT64_MAX
+
+/* ---- The clock ---- */
+
+struct ph_clock {
+    uint64_t (*monotonic)(struct ph_clock *clock);
+    uint64_t (*wall)(struct ph_clock *clock); /* since 1970 */
+    /* Polls until something is ready or monotonic() reaches `deadline`. */
+    void (*wait)(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline);
+    /* Lets time pass until `deadline`, and polls nothing. */
+    void (*pause)(struct ph_clock *clock, uint64_t deadline);
+};
+
+struct ph_clock ph_clock_real(void);
+
+/* ---- The observer ---- */
+
+enum ph_kind {
+    PH_KIND_SCRIPT, /* run by the loop's owner, outside any phase */
+    PH_KIND_TICK,
+    PH_KIND_MICROTASK,
+    PH_KIND_TIMER,
+    PH_KIND_PENDING,
+    PH_KIND_IDLE,
+    PH_KIND_PREPARE,
+    PH_KIND_IO,
+    PH_KIND_WORK,
+    PH_KIND_WAKE,
+    PH_KIND_POSTED,
+    PH_KIND_IMMEDIATE,
+    PH_KIND_CHECK,
+    PH_KIND_CLOSE,
+};
+
+enum ph_phase {
+    PH_PHASE_NONE, /* outside ph_loop_run() */
+    PH_PHASE_TIMERS,
+    PH_PHASE_PENDING,
+    PH_PHASE_PREPARE,
+    PH_PHASE_POLL,
+    PH_PHASE_CHECK,
+    PH_PHASE_CLOSE,
+    PH_PHASE_TASK, /* browser mode's one task of an iteration */
+};
+
+struct ph_observer {
+    void (*enqueue)(struct ph_observer *observer, struct ph_task *task); /* queued or started */
+    void (*cancel)(struct ph_observer *observer, struct ph_task *task);  /* cancelled or stopped */
+    void (*phase)(struct ph_observer *observer, enum ph_phase phase);
+    /* These nest where a callback holds a checkpoint. The task may be gone by end(). */
+    void (*begin)(struct ph_observer *observer, struct ph_task *task);
+    void (*end)(struct ph_observer *observer);
+};
+
+/* ---- The chooser ---- */
+
+enum ph_choice {
+    PH_CHOICE_QUICK_START, /* whether the loop starts within the main script's millisecond */
+    PH_CHOICE_READY,       /* which of the descriptors found by one poll goes next */
+    PH_CHOICE_TIMER_TURN,  /* whether an undelayed task follows three delayed timers */
+};
+
+struct ph_chooser {
+    /* Returns a number below `count`. 0 is what a plain run does. */
+    unsigned (*choose)(struct ph_chooser *chooser, enum ph_choice choice, unsigned count);
+};
+
+/* ---- The world ---- */
+
+struct ph_file_op;
+struct ph_http_transport;
+struct ph_sockets;
+
+/* Every way out of the process. No binding goes round it. */
+struct ph_world {
+    /* Blocks, on any thread. See loop/files.h. */
+    int64_t (*file)(const struct ph_world *world, struct ph_file_op *op);
+    /* Runs work->run, then has ph_work_finished() called on the loop's thread. */
+    int (*work)(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work);
+    /* Starts a detached thread with every signal blocked. */
+    int (*thread)(const struct ph_world *world, void *(*run)(void *), void *data, size_t stack);
+    int (*random)(const struct ph_world *world, void *bytes, size_t size);
+    /* The tables of net/, where NULL means the real network. */
+    const struct ph_sockets *sockets;
+    const struct ph_http_transport *http;
+};
+
+extern const struct ph_world ph_world_real;
+
+/* ---- Microtasks ---- */
+
+/* One FIFO queue: the loop's own, or a script engine's job queue. */
+struct ph_microtasks {
+    /* `task` has joined the end of loop->microtask_queue. May be NULL. */
+    void (*queued)(struct ph_microtasks *source, struct ph_task *task);
+    /* Takes the oldest microtask, or returns NULL. */
+    struct ph_task *(*next)(struct ph_microtasks *source, struct ph_loop *loop);
+    /* With ticks and microtasks exhausted, a task that the drain still owes. May be NULL. */
+    struct ph_task *epilogue;
+};
+
+#endif

@@ -1,0 +1,207 @@
+/* Node 10: timers first, and one drain for a whole timer list or batch of immediates. */
+#include <errno.h>
+
+#include "phases/phases.h"
+
+static void closed(struct ph_loop *loop, void *data)
+{
+    (void)loop, (void)data;
+}
+
+/* Each list is a loop timer, and closing that keeps the loop turning until its close phase. */
+static void close_list(struct ph_loop *loop, struct ph_timer_list *list)
+{
+    ph_timer_list_delete(&loop->timers.store, list);
+    loop->timers.closer.callback = closed;
+    ph_close(loop, &loop->timers.closer);
+}
+
+/* Arms the timer as a list of one, `wait` after the cached clock. */
+static int insert_alone(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t wait)
+{
+    struct ph_timer_store *store = &loop->timers.store;
+    struct ph_timer_list *former = ph_timer_list_of(timer);
+    uint64_t expiry = loop->timers.now + ph_whole_ms(wait);
+    struct ph_timer_list *list = ph_timer_list_new(store, delay, expiry, false);
+    if (!list)
+        return -ENOMEM;
+    ph_timer_unlist(timer);
+    if (former && ph_list_empty(&former->timers))
+        ph_timer_list_delete(store, former);
+    timer->task.flags |= PH_TIMER_ALONE;
+    ph_timer_enlist(list, &list->timers, timer);
+    return 0;
+}
+
+/* Appends the timer to the list of its uncut delay. */
+static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t deadline)
+{
+    struct ph_timer_store *store = &loop->timers.store;
+    struct ph_timer_list *list = ph_timer_list_find(store, delay);
+    if (!list &&
+        !(list = ph_timer_list_new(store, delay, loop->timers.now + ph_whole_ms(delay), true)))
+        return -ENOMEM;
+    ph_timer_unlist(timer);
+    timer->deadline = deadline;
+    ph_timer_enlist(list, list->timers.prev, timer);
+    return 0;
+}
+
+static void clear_timer(struct ph_loop *loop, struct ph_timer *timer)
+{
+    struct ph_timer_list *list = ph_timer_list_of(timer);
+    if (!list && !(timer->task.flags & PH_TIMER_ALONE))
+        list = ph_timer_list_find(&loop->timers.store, timer->at.delay);
+    ph_timer_unlist(timer);
+    if (list && ph_list_empty(&list->timers))
+        close_list(loop, list);
+}
+
+static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay)
+{
+    if (delay < PH_MS)
+        delay = PH_MS;
+    if (ph_task_active(&timer->task) && ph_timer_delay(timer) != delay)
+        ph_timer_stop(loop, timer);
+    uint64_t now = ph_timers_read_ms(loop);
+    return timer->task.flags & PH_TIMER_ALONE ? insert_alone(loop, timer, delay, delay)
+                                              : insert(loop, timer, delay, now + delay);
+}
+
+static void unref_timer(struct ph_loop *loop, struct ph_timer *timer)
+{
+    if (!ph_task_active(&timer->task) || timer->task.flags & PH_TIMER_ALONE)
+        return;
+    uint64_t now = ph_timers_read_ms(loop);
+    /* Without memory for a list of its own it keeps its place, and is unreferenced all the same. */
+    insert_alone(loop, timer, ph_timer_delay(timer),
+                 timer->deadline > now ? timer->deadline - now : 0);
+}
+
+static int rearm(struct ph_loop *loop, struct ph_timer *timer, uint64_t start)
+{
+    uint64_t period = ph_timer_delay(timer);
+    if (timer->task.flags & PH_TIMER_ALONE)
+        return insert_alone(loop, timer, period, period);
+    uint64_t now = ph_timers_read_ms(loop);
+    return insert(loop, timer, period, now - start >= period ? now + PH_MS : start + period);
+}
+
+/* Runs an unlisted timer. Returns false if it threw. */
+static bool fire(struct ph_loop *loop, struct ph_timer *timer)
+{
+    bool repeats = timer->task.flags & PH_TASK_REPEATS;
+    uint64_t start = repeats ? ph_timers_read_ms(loop) : 0;
+    loop->timers.picked = timer;
+    bool returned = ph_dispatch(loop, &timer->task);
+    if (repeats && loop->timers.picked && timer->task.flags & PH_TASK_REPEATS) {
+        int error = returned ? rearm(loop, timer, start) : 0;
+        if (error)
+            ph_timers_fail(loop, timer, error);
+        else if (!ph_timer_list_of(timer))
+            ph_cancel(loop, &timer->task);
+    }
+    loop->timers.picked = NULL;
+    return returned;
+}
+
+static void run_alone(struct ph_loop *loop, struct ph_timer_list *list)
+{
+    struct ph_timer *timer = ph_timer_list_first(list);
+    ph_timer_unlist(timer);
+    if (timer->task.flags & PH_TASK_REPEATS)
+        ph_timer_list_delete(&loop->timers.store, list);
+    else
+        close_list(loop, list);
+    if (fire(loop, timer))
+        ph_drain(loop);
+}
+
+static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t now)
+{
+    struct ph_timer_store *store = &loop->timers.store;
+    for (store->running = list; store->running;) {
+        struct ph_timer *timer = ph_timer_list_first(list);
+        if (!timer) {
+            close_list(loop, list);
+        } else if (timer->deadline <= now) {
+            ph_timer_unlist(timer);
+            fire(loop, timer);
+        } else {
+            now = ph_timers_read_ms(loop);
+            ph_timer_list_expire_at(
+                store, list, timer->deadline > now ? ph_whole_ms(timer->deadline) : now + PH_MS);
+            break;
+        }
+    }
+    ph_drain(loop);
+}
+
+/* Every reading of the clock lets newly due lists into the same phase. */
+static void timers_pass(struct ph_loop *loop)
+{
+    ph_timers_read_ms(loop);
+    for (struct ph_timer_list *list;
+         (list = ph_timer_store_due(&loop->timers.store, loop->timers.now));) {
+        uint64_t now = ph_timers_read_ms(loop);
+        if (list->shared)
+            run_list(loop, list, now);
+        else
+            run_alone(loop, list);
+    }
+}
+
+static uint64_t next_due(struct ph_loop *loop)
+{
+    return ph_timers_absolute(loop, ph_timer_store_expiry(&loop->timers.store));
+}
+
+static void run_immediates(struct ph_loop *loop)
+{
+    struct ph_link batch;
+    ph_list_init(&batch);
+    ph_list_move(&batch, &loop->immediate_queue);
+    bool returned = true;
+    for (struct ph_task *task; (task = ph_task_shift(&batch));)
+        returned = ph_dispatch(loop, task);
+    if (returned)
+        ph_drain(loop);
+}
+
+static void complete_in_next_poll(struct ph_loop *loop, struct ph_task *task)
+{
+    ph_post(loop, task, PH_SOURCE_NETWORK);
+}
+
+static void after_script(struct ph_loop *loop, bool returned)
+{
+    if (returned)
+        ph_drain(loop);
+    ph_timers_pass_first_ms(loop);
+}
+
+static void iterate(struct ph_loop *loop)
+{
+    ph_phase_timers(loop, timers_pass);
+    ph_phase_pending(loop);
+    ph_phase_prepare(loop);
+    ph_phase_poll(loop);
+    ph_phase_check(loop, run_immediates);
+    ph_phase_close(loop);
+}
+
+const struct ph_mode ph_mode_node10 = {
+    .name = "node10",
+    .after_script = after_script,
+    .iterate = iterate,
+    .next_due = next_due,
+    .next_tick = ph_queue_tick,
+    .immediate = ph_queue_immediate,
+    .post = ph_queue_for_poll,
+    .serve = ph_dispatch_and_drain,
+    .again = ph_queue_first_in_poll,
+    .shutdown = complete_in_next_poll,
+    .timer_arm = arm_timer,
+    .timer_clear = clear_timer,
+    .timer_unref = unref_timer,
+};
