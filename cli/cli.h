@@ -1,0 +1,44 @@
+/* The command line, parsed, and the commands that act on it. */
+#ifndef PH_CLI_CLI_H
+#define PH_CLI_CLI_H
+
+#include "phased.h"
+
+enum { PH_EXIT_FAILED = 1, PH_EXIT_USAGE = 2, PH_EXIT_BOUNDED = 3 };
+
+enum ph_command_id {
+    PH_RUN = 1 << 0,
+    PH_COMPARE = 1 << 1,
+    PH_EXPLORE = 1 << 2,
+    PH_SERVE = 1 << 3,
+    PH_CHECK = 1 << 4,
+    PH_CTL = 1 << 5,
+};
+
+/* Each option as it was typed: NULL or false where it was not given. Lists end in NULL. */
+struct ph_cli {
+    const char *command;
+    char **operands; /* FILE or CONFIG first */
+    char **args;     /* for the script */
+    char **clicks;
+    const struct ph_mode *mode;
+    const char *mode_name, *eval, *html, *job, *next, *from;
+    bool polyfill, json, daemon;
+};
+
+struct ph_command {
+    const char *name;
+    enum ph_command_id id;
+    int (*run)(const struct ph_cli *cli); /* returns the exit status */
+    const char *operands, *summary, *example;
+};
+
+/* Fills `cli`. Returns -1 to go on, or an exit status after printing help or a mistake. */
+int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, int argc, char **argv);
+
+/* Prints "phased: MESSAGE" on stderr and returns PH_EXIT_USAGE. */
+int ph_cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+int ph_command_run(const struct ph_cli *cli);
+
+#endif

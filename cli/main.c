@@ -1,0 +1,66 @@
+/* Picks the command. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "daemon/suggest.h"
+#include "loop/list.h"
+
+static const struct ph_command commands[] = {
+    {"run", PH_RUN, ph_command_run, "FILE|-|-e CODE [-- ARG...]",
+     "Run a script or a page, or each job of a config once",
+     "phased run --mode node10 examples/order.js"},
+};
+
+static void print_help(FILE *out)
+{
+    fputs("Usage: phased COMMAND [OPTION...]\n"
+          "       phased FILE [ARG...]\n\n"
+          "Runs JavaScript on Node's event loop, Node 10's or a browser's.\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < PH_COUNT(commands); i++)
+        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n'phased COMMAND --help' lists a command's options, with an example.\n", out);
+}
+
+static int run_command(const struct ph_command *command, int argc, char **argv)
+{
+    struct ph_cli cli = {0};
+    int status = ph_cli_parse(&cli, command, argc, argv);
+    if (status < 0)
+        status = command->run(&cli);
+    free(cli.operands);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGPIPE, SIG_IGN);
+    const char *word = argv[1];
+    if (argc < 2) {
+        print_help(stderr);
+        return PH_EXIT_USAGE;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_help(stdout);
+        return 0;
+    }
+    if (strcmp(word, "--version") == 0 || strcmp(word, "-v") == 0) {
+        puts(PACKAGE_STRING);
+        return 0;
+    }
+
+    struct ph_suggestion suggestion = ph_suggestion_for(word, strlen(word));
+    for (size_t i = 0; i < PH_COUNT(commands); i++) {
+        if (strcmp(word, commands[i].name) == 0)
+            return run_command(&commands[i], argc - 2, argv + 2);
+        ph_suggestion_offer(&suggestion, commands[i].name);
+    }
+    if (suggestion.best && access(word, F_OK) != 0)
+        return ph_cli_error("'%s' is neither a command nor a file; did you mean '%s'?", word,
+                            suggestion.best);
+    return run_command(&commands[0], argc - 1, argv + 1);
+}

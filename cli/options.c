@@ -1,0 +1,155 @@
+/* The options of every command, and their help. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "daemon/suggest.h"
+#include "loop/list.h"
+
+enum type { FLAG, TEXT, LIST };
+
+#define PROGRAM (PH_RUN | PH_COMPARE | PH_EXPLORE)
+#define FIELD(name) offsetof(struct ph_cli, name)
+
+static const struct option {
+    const char *name, *value;
+    enum type type;
+    size_t field;
+    unsigned commands;
+    const char *help;
+} options[] = {
+    {"-e", "CODE", TEXT, FIELD(eval), PROGRAM, "run CODE in place of a file"},
+    {"--mode", "MODE", TEXT, FIELD(mode_name), PH_RUN | PH_EXPLORE | PH_SERVE | PH_CHECK,
+     "node (the default), node10 or browser; overrides a config's modes"},
+    {"--html", "MARKUP|FILE", TEXT, FIELD(html), PROGRAM, "the page around a bare script"},
+    {"--click", "SELECTOR[@DELAY]", LIST, FIELD(clicks), PROGRAM,
+     "a user's click after load; repeatable"},
+    {"--polyfill", NULL, FLAG, FIELD(polyfill), PROGRAM,
+     "give browser mode process.nextTick and setImmediate"},
+    {"--job", "NAME", TEXT, FIELD(job), PROGRAM, "of a config, only this job"},
+    {"--daemon", NULL, FLAG, FIELD(daemon), PH_SERVE, "detach, and return once ready"},
+    {"--next", "N", TEXT, FIELD(next), PH_CHECK, "how many runs of each job to list"},
+    {"--from", "TIME", TEXT, FIELD(from), PH_CHECK,
+     "list runs after this time, such as 2027-03-28T00:00:00Z"},
+    {"--json", NULL, FLAG, FIELD(json), PH_COMPARE | PH_EXPLORE | PH_CHECK | PH_CTL, "print JSON"},
+};
+
+int ph_cli_error(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fputs("phased: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+    return PH_EXIT_USAGE;
+}
+
+static int print_help(const struct ph_command *command)
+{
+    enum { COLUMN = 28 };
+    printf("Usage: phased %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command->name, command->operands,
+           command->summary);
+    for (const struct option *option = options; option < options + PH_COUNT(options); option++) {
+        if (!(option->commands & command->id))
+            continue;
+        int width = printf("  %s %s", option->name, option->value ? option->value : "");
+        printf("%*s%s\n", COLUMN - width, "", option->help);
+    }
+    printf("\nExample:\n  %s\n", command->example);
+    return 0;
+}
+
+static int reject_option(const struct ph_command *command, const char *word)
+{
+    struct ph_suggestion suggestion = ph_suggestion_for(word, strcspn(word, "="));
+    for (size_t i = 0; i < PH_COUNT(options); i++)
+        if (options[i].commands & command->id)
+            ph_suggestion_offer(&suggestion, options[i].name);
+    if (suggestion.best)
+        return ph_cli_error("%s has no option %s; did you mean %s?", command->name, word,
+                            suggestion.best);
+    return ph_cli_error("%s has no option %s; see 'phased %s --help'%s", command->name, word,
+                        command->name,
+                        command->id & PROGRAM ? " (a script's own options go after --)" : "");
+}
+
+static const struct option *find_option(const struct ph_command *command, const char *word)
+{
+    size_t length = strcspn(word, "=");
+    for (const struct option *option = options; option < options + PH_COUNT(options); option++)
+        if (option->commands & command->id && strlen(option->name) == length &&
+            strncmp(option->name, word, length) == 0)
+            return option;
+    return NULL;
+}
+
+static void append(char **list, char *word)
+{
+    while (*list)
+        list++;
+    *list = word;
+}
+
+/* Reads the option at `*at` and steps past its value. Returns -1, or an exit status. */
+static int take_option(struct ph_cli *cli, const struct ph_command *command, char ***at)
+{
+    char *word = **at;
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        return print_help(command);
+    const struct option *option = find_option(command, word);
+    if (!option)
+        return reject_option(command, word);
+
+    void *field = (char *)cli + option->field;
+    char *value = strchr(word, '=');
+    if (option->type == FLAG) {
+        *(bool *)field = true;
+        return value ? ph_cli_error("%s takes no value", option->name) : -1;
+    }
+    value = value ? value + 1 : *++*at;
+    if (!value)
+        return ph_cli_error("%s needs a value: %s %s", word, word, option->value);
+    if (option->type == TEXT)
+        *(const char **)field = value;
+    else
+        append(*(char ***)field, value);
+    return -1;
+}
+
+int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, int argc, char **argv)
+{
+    size_t room = (size_t)argc + 1;
+    char **lists = calloc(3 * room, sizeof(char *));
+    if (!lists)
+        return ph_cli_error("out of memory");
+    *cli = (struct ph_cli){.command = command->name,
+                           .operands = lists,
+                           .args = lists + room,
+                           .clicks = lists + 2 * room};
+
+    size_t operands = 0, args = 0;
+    bool options_ended = false;
+    for (char **at = argv; *at; at++) {
+        int status = -1;
+        bool has_program = command->id & PROGRAM && (operands || cli->eval);
+        if (!options_ended && strcmp(*at, "--") == 0)
+            options_ended = true;
+        else if (!options_ended && (*at)[0] == '-' && (*at)[1])
+            status = take_option(cli, command, &at);
+        else if (has_program)
+            cli->args[args++] = *at;
+        else
+            cli->operands[operands++] = *at;
+        if (status >= 0)
+            return status;
+    }
+
+    if (cli->mode_name && !(cli->mode = ph_mode_named(cli->mode_name)))
+        return ph_cli_error("there is no mode '%s'; use node, node10 or browser", cli->mode_name);
+    if (!operands == !cli->eval)
+        return ph_cli_error("usage: phased %s [OPTION...] %s", command->name, command->operands);
+    return -1;
+}

@@ -1,0 +1,49 @@
+#include "daemon/suggest.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { LONGEST = 64 };
+
+static bool same(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, whatever the case. */
+static size_t distance(const char *a, size_t rows, const char *b, size_t columns)
+{
+    unsigned char cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            int least = (int)(i + j);
+            if (i && j) {
+                least = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+                least = MIN(least, cost[i - 1][j - 1] + !same(a[i - 1], b[j - 1]));
+            }
+            if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
+                least = MIN(least, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (unsigned char)least;
+        }
+    }
+    return cost[rows][columns];
+}
+
+struct ph_suggestion ph_suggestion_for(const char *word, size_t length)
+{
+    return (struct ph_suggestion){word, length, .distance = length < 6 ? 2 : 3};
+}
+
+void ph_suggestion_offer(struct ph_suggestion *suggestion, const char *candidate)
+{
+    size_t length = strlen(candidate);
+    if (length > LONGEST || suggestion->length > LONGEST)
+        return;
+    size_t found = distance(suggestion->word, suggestion->length, candidate, length);
+    if (found < suggestion->distance) {
+        suggestion->distance = found;
+        suggestion->best = candidate;
+    }
+}

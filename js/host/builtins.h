@@ -1,0 +1,21 @@
+/* The table of built-in modules, which embed.c writes at build time. */
+#ifndef PH_JS_HOST_BUILTINS_H
+#define PH_JS_HOST_BUILTINS_H
+
+#include "js/host/host.h"
+
+struct ph_js_builtin {
+    const char *path;
+    const uint8_t *bytecode; /* of `function (require, module)` */
+    size_t size;
+    JSValue (*native)(JSContext *ctx); /* or this */
+};
+
+/* Sorted by path. */
+extern const struct ph_js_builtin ph_js_builtins[];
+extern const size_t ph_js_builtin_count;
+
+bool ph_js_builtins_open(struct ph_js *js);
+void ph_js_builtins_close(struct ph_js *js);
+
+#endif

@@ -1,0 +1,225 @@
+/* A runtime's life, and the one way into JavaScript. */
+#include "js/host/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+
+#include "js/host/builtins.h"
+#include "loop/pool.h"
+#include "phases/phases.h"
+
+enum {
+    STACK_RESERVE = 512 << 10, /* for the C code that the deepest call may enter */
+    FIRST_COLLECTION = 2 << 20,
+    EXIT_HANDLER_THREW = 7,
+};
+
+/* ---- Date ---- */
+
+static _Thread_local struct ph_loop *this_threads_loop;
+
+/* The linker sends the engine's gettimeofday() here, so that Date follows the loop's clock. */
+int __wrap_gettimeofday(struct timeval *now, void *zone); // NOLINT(bugprone-reserved-identifier)
+int __wrap_gettimeofday(struct timeval *now, void *zone)  // NOLINT(bugprone-reserved-identifier)
+{
+    (void)zone;
+    struct ph_clock real = ph_clock_real();
+    struct ph_clock *clock = this_threads_loop ? this_threads_loop->clock : &real;
+    uint64_t wall = clock->wall(clock);
+    *now = (struct timeval){(time_t)(wall / PH_SECOND), (suseconds_t)(wall % PH_SECOND / 1000)};
+    return 0;
+}
+
+/* ---- Calling and ending ---- */
+
+static void stop(struct ph_js *js, int code)
+{
+    js->exit_code = code;
+    if (js->options->exit)
+        js->options->exit(js, code);
+    js->exiting = true;
+    ph_loop_stop(js->loop);
+}
+
+JSValue ph_js_exit(struct ph_js *js, int code)
+{
+    stop(js, code);
+    JS_ThrowInternalError(js->ctx, "exiting");
+    JS_SetUncatchableException(js->ctx, true);
+    return JS_EXCEPTION;
+}
+
+static void print_value(struct ph_js *js, JSValue value)
+{
+    size_t size;
+    const char *text = JS_ToCStringLen(js->ctx, &size, value);
+    if (text && !JS_IsUndefined(value)) {
+        ph_js_write(js, 2, text, size);
+        ph_js_write(js, 2, "\n", 1);
+    }
+    JS_FreeCString(js->ctx, text);
+    JS_FreeValue(js->ctx, value);
+}
+
+/* For an error that JavaScript could not report. */
+static void die(struct ph_js *js)
+{
+    JSValue error = JS_GetException(js->ctx);
+    if (!js->exiting) {
+        print_value(js, JS_DupValue(js->ctx, error));
+        if (JS_IsObject(error))
+            print_value(js, JS_GetPropertyStr(js->ctx, error, "stack"));
+        stop(js, EXIT_HANDLER_THREW);
+    }
+    JS_FreeValue(js->ctx, error);
+}
+
+static JSValue invoke_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
+{
+    JSAtom atom = JS_NewAtom(js->ctx, name);
+    JSValue result = JS_Invoke(js->ctx, js->side, atom, argc, argv);
+    JS_FreeAtom(js->ctx, atom);
+    return result;
+}
+
+void ph_js_report(struct ph_js *js)
+{
+    JSValue error = JS_GetException(js->ctx);
+    JSValue result = js->exiting ? JS_UNDEFINED : invoke_side(js, "uncaught", 1, &error);
+    if (JS_IsException(result))
+        die(js);
+    JS_FreeValue(js->ctx, result);
+    JS_FreeValue(js->ctx, error);
+    js->loop->threw = true;
+}
+
+static void finish_call(struct ph_js *js, JSValue result)
+{
+    if (JS_IsException(result))
+        ph_js_report(js);
+    JS_FreeValue(js->ctx, result);
+    if (js->exiting)
+        ph_loop_stop(js->loop);
+}
+
+void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, JSValueConst *argv)
+{
+    /* The callee may drop the last other reference to itself. */
+    JSValue held = JS_DupValue(js->ctx, fn);
+    finish_call(js, js->exiting ? JS_UNDEFINED : JS_Call(js->ctx, held, self, argc, argv));
+    JS_FreeValue(js->ctx, held);
+}
+
+void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
+{
+    finish_call(js, js->exiting ? JS_UNDEFINED : invoke_side(js, name, argc, argv));
+}
+
+/* ---- Running ---- */
+
+struct step {
+    struct ph_js *js;
+    const char *name;
+};
+
+static void on_step(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    const struct step *step = data;
+    ph_js_call_side(step->js, step->name, 0, NULL);
+}
+
+/* Runs one of the side's steps as a callback of the loop. Returns false if it threw. */
+static bool run_step(struct ph_js *js, const char *name)
+{
+    struct ph_task task;
+    ph_task_init(&task, on_step, &(struct step){js, name});
+    return ph_dispatch(js->loop, &task);
+}
+
+int ph_js_run(struct ph_js *js)
+{
+    struct ph_loop *loop = js->loop;
+    js->side = ph_js_require(js->ctx, js->options->entry);
+    if (JS_IsException(js->side)) {
+        die(js);
+        return js->exit_code;
+    }
+
+    loop->mode->after_script(loop, run_step(js, "main"));
+    do {
+        if (!js->exiting && ph_loop_resume(loop, PH_RUN_ALL) < 0) {
+            JS_ThrowOutOfMemory(js->ctx);
+            ph_js_report(js);
+            loop->threw = false;
+        }
+        if (!loop->alive && run_step(js, "idle"))
+            ph_drain(loop);
+    } while (loop->alive && !js->exiting);
+
+    run_step(js, "finish");
+    for (struct ph_task *task; (task = js->microtasks.next(&js->microtasks, loop));)
+        ph_dispatch(loop, task);
+    return js->exit_code;
+}
+
+/* ---- Making and freeing ---- */
+
+static int should_interrupt(JSRuntime *rt, void *data)
+{
+    (void)rt;
+    const struct ph_js *js = data;
+    return js->exiting;
+}
+
+struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options)
+{
+    struct ph_js *js = calloc(1, sizeof(*js));
+    if (!js)
+        return NULL;
+    js->loop = this_threads_loop = loop;
+    js->options = options;
+    js->started = ph_loop_now(loop);
+    js->side = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
+    js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
+    ph_list_init(&js->resources);
+
+    if (!(js->rt = JS_NewRuntime()) || !(js->ctx = JS_NewContext(js->rt)) ||
+        !ph_js_builtins_open(js)) {
+        ph_js_free(js);
+        return NULL;
+    }
+    JS_SetRuntimeOpaque(js->rt, js);
+    JS_SetContextOpaque(js->ctx, js);
+    JS_SetGCThreshold(js->rt, FIRST_COLLECTION);
+    JS_SetInterruptHandler(js->rt, should_interrupt, js);
+    if (options->stack_size > 2 * (size_t)STACK_RESERVE)
+        JS_SetMaxStackSize(js->rt, options->stack_size - STACK_RESERVE);
+    ph_js_jobs_attach(js);
+    return js;
+}
+
+void ph_js_free(struct ph_js *js)
+{
+    js->exiting = true;
+    ph_pool_close(js->loop);
+    for (struct ph_link *link; (link = ph_list_shift(&js->resources));) {
+        struct ph_js_resource *resource = PH_CONTAINER(link, struct ph_js_resource, link);
+        resource->release(js, resource);
+    }
+    if (js->ctx) {
+        const JSValue held[] = {js->side, js->rejections, js->scheduled_by_id,
+                                js->timeout_prototype, js->immediate_prototype};
+        for (size_t i = 0; i < PH_COUNT(held); i++)
+            JS_FreeValue(js->ctx, held[i]);
+        ph_js_builtins_close(js);
+        JS_FreeContext(js->ctx);
+        js->ctx = NULL;
+    }
+    if (js->rt)
+        JS_FreeRuntime(js->rt);
+    js->loop->microtasks = &js->loop->own_microtasks;
+    this_threads_loop = NULL;
+    free(js);
+}

@@ -1,0 +1,76 @@
+/** What an entry module exports. The host calls each as a callback of the loop. */
+interface Side {
+  /** Starts the program. */
+  main(): void;
+  /** A callback threw. If this throws too, the program ends with code 7. */
+  uncaught(error: unknown): void;
+  /** A drain has ended with news for `takeRejections`. */
+  rejections(): void;
+  /** Nothing is alive. If this or its drain changes that, the loop goes on. */
+  idle(): void;
+  /** The end: only microtasks run after this. */
+  finish(): void;
+}
+
+declare module 'native:host' {
+  export const version: string;
+  export const options: {
+    mode: 'node' | 'node10' | 'browser';
+    /** The program's path, or the name to show for `source`. */
+    file: string;
+    source?: string;
+    args: string[];
+    html?: string;
+    clicks: string[];
+    polyfill: boolean;
+  };
+
+  /** Writes all of it at once. Returns 0 or a negative errno. */
+  export function write(fd: 1 | 2, data: string | Uint8Array): number;
+  export function isTerminal(fd: number): boolean;
+  /** Sets the code that the program will end with. */
+  export function setExitCode(code: number): void;
+  /** Ends the program, or only its worker, with no `finally` or microtask. */
+  export function exit(code: number): never;
+  /** Milliseconds since this runtime began, on the loop's clock. */
+  export function now(): number;
+
+  export function queueMicrotask(callback: () => void): void;
+  /** Drains now, unless a drain is running. Only for a stack that holds no user code. */
+  export function checkpoint(): void;
+  /** Pairs since the last call: a promise, then false for its rejection or true for a late handler. */
+  export function takeRejections(): (Promise<unknown> | boolean)[];
+  /** 0 pending, 1 fulfilled, 2 rejected; -1 for anything but a promise. */
+  export function promiseState(value: unknown): number;
+  export function promiseResult(promise: Promise<unknown>): unknown;
+
+  /** Runs a classic script in the global scope. */
+  export function evaluate(source: string, file: string): any;
+  /** A whole UTF-8 file, without its byte order mark. */
+  export function readText(path: string): string;
+  /** The name and description of a negative errno, or nothing. */
+  export function describeErrno(errno: number): [string, string] | [];
+}
+
+/** A callback that waits on the loop. */
+interface Scheduled {
+  ref(): this;
+  unref(): this;
+  hasRef(): boolean;
+  /** Cancels it. */
+  close(): this;
+}
+
+/** Scheduling for our own modules: the same in every mode, and out of a script's reach. */
+declare module 'native:schedule' {
+  export const INPUT: number, BLOCKING: number, TIMER: number, MESSAGE: number, NETWORK: number;
+  export const DOM: number, VISIBLE: number, BACKGROUND: number, IDLE: number, FRAME: number;
+
+  export function after(milliseconds: number, callback: () => void): Scheduled;
+  /** A task from that source in browser mode, else a callback of the next poll phase. */
+  export function post(source: number, callback: () => void): Scheduled;
+  /** A callback of the next close phase. */
+  export function closing(callback: () => void): Scheduled;
+  /** `process.nextTick`; a microtask in browser mode. */
+  export function nextTick<A extends unknown[]>(callback: (...args: A) => void, ...args: A): void;
+}

@@ -1,0 +1,153 @@
+/* One QuickJS runtime on one loop, and what every binding needs from it. */
+#ifndef PH_JS_HOST_HOST_H
+#define PH_JS_HOST_HOST_H
+
+#include <quickjs.h>
+#include <stdatomic.h>
+
+#include "loop/loop.h"
+
+struct ph_js;
+
+/* Borrowed for the runtime's life. Scripts see it as `options` in host.d.ts. */
+struct ph_js_options {
+    const char *entry;  /* the built-in module that exports a `Side`, such as "node/main.js" */
+    const char *file;   /* the program's path, or the name to show for `source` */
+    const char *source; /* its text; NULL to read `file` */
+    char *const *args;  /* NULL-terminated, or NULL */
+    const char *html;
+    char *const *clicks; /* NULL-terminated, or NULL */
+    bool polyfill;
+    size_t stack_size; /* of the thread that runs it */
+
+    /* Replaces the write to descriptor 1 or 2. May be NULL. */
+    int (*write)(struct ph_js *js, int fd, const char *bytes, size_t size);
+    /* Told of a script's call to exit. If it returns, the script is unwound. May be NULL. */
+    void (*exit)(struct ph_js *js, int code);
+    void *owner;
+};
+
+struct ph_js {
+    struct ph_loop *loop;
+    JSRuntime *rt;
+    JSContext *ctx;
+    const struct ph_js_options *options;
+
+    JSValue side;
+    JSValue *builtins; /* each built-in's `module`, once loaded */
+    struct ph_link resources;
+    uint64_t started; /* on the loop's clock */
+    int exit_code;
+    atomic_bool exiting; /* no more JavaScript runs; another thread may set it */
+
+    struct ph_microtasks microtasks;
+    struct ph_task job, judge;
+    JSValue rejections; /* promise, handled, promise, handled... */
+    uint32_t rejection_count, microtask_serial;
+
+    JSValue scheduled_by_id;
+    uint32_t last_id;
+    JSValue timeout_prototype, immediate_prototype;
+};
+
+/* ---- Life (host.c) ---- */
+
+/* On the thread that will run it. Returns NULL if memory ran out. */
+struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options);
+
+/* Runs the program and its loop to the end, and returns the exit code. */
+int ph_js_run(struct ph_js *js);
+
+/* Before its loop is freed. */
+void ph_js_free(struct ph_js *js);
+
+/* Ends the program. Returns an exception that no script can catch, for the binding to return. */
+JSValue ph_js_exit(struct ph_js *js, int code);
+
+static inline struct ph_js *ph_js_of(JSContext *ctx)
+{
+    return JS_GetContextOpaque(ctx);
+}
+
+/* Every callback of the loop enters JavaScript here. An exception is reported as uncaught. */
+void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, JSValueConst *argv);
+
+/* Reports the pending exception as uncaught, and tells the loop that its callback threw. */
+void ph_js_report(struct ph_js *js);
+
+/* The same as ph_js_call(), for a method of the `Side`. */
+void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv);
+
+/*
+ * Something outside the engine that holds JavaScript values: a request, a
+ * socket. If it is still held when the runtime ends, `release` is called, with
+ * the pool's threads ended, and must stop it and free those values.
+ */
+struct ph_js_resource {
+    struct ph_link link;
+    void (*release)(struct ph_js *js, struct ph_js_resource *resource);
+};
+
+static inline void ph_js_hold(struct ph_js *js, struct ph_js_resource *resource,
+                              void (*release)(struct ph_js *, struct ph_js_resource *))
+{
+    resource->release = release;
+    ph_list_append(&js->resources, &resource->link);
+}
+
+static inline void ph_js_unhold(struct ph_js_resource *resource)
+{
+    if (ph_linked(&resource->link))
+        ph_unlink(&resource->link);
+}
+
+/* ---- Built-in modules (builtins.c) ---- */
+
+/* The exports of a file below js/, such as "shared/errors.js", or of a "native:NAME". */
+JSValue ph_js_require(JSContext *ctx, const char *path);
+
+/* Calls one of those exports. */
+JSValue ph_js_call_builtin(JSContext *ctx, const char *path, const char *name, int argc,
+                           JSValueConst *argv);
+
+/* Defines what `require('native:NAME')` returns. The build finds it by that call. */
+#define PH_JS_NATIVE(name)                                                                         \
+    JSValue ph_js_native_##name(JSContext *ctx);                                                   \
+    JSValue ph_js_native_##name(JSContext *ctx)
+
+/* ---- Values (values.c) ---- */
+
+/* A new object with these functions and properties. */
+JSValue ph_js_object(JSContext *ctx, const JSCFunctionListEntry *entries, size_t count);
+
+/* Registers a class with this runtime, once, and gives it a prototype. Returns -1 if it threw. */
+int ph_js_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition,
+                const JSCFunctionListEntry *methods, size_t count);
+
+/* The bytes of a typed array, valid until JavaScript next runs. Returns NULL if it threw. */
+uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size);
+
+/* A new Uint8Array with a copy of these bytes. */
+JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size);
+
+/* Throws Node's error for a negative errno, with `code`, `errno`, `syscall` and `path` or NULL. */
+JSValue ph_js_throw_errno(JSContext *ctx, int error, const char *syscall, const char *path);
+
+/* Throws ERR_INVALID_ARG_TYPE. */
+JSValue ph_js_throw_type(JSContext *ctx, const char *name, const char *expected,
+                         JSValueConst actual);
+
+/* ---- Output (output.c) ---- */
+
+/* Writes all of it to descriptor 1 or 2, however slow the reader. Returns 0 or a negative errno. */
+int ph_js_write(struct ph_js *js, int fd, const char *bytes, size_t size);
+int ph_write_all(int fd, const char *bytes, size_t size);
+
+/* ---- Promise jobs (jobs.c) ---- */
+
+/* Makes the engine's job queue the loop's microtask queue. */
+void ph_js_jobs_attach(struct ph_js *js);
+
+JSCFunction ph_js_queue_microtask, ph_js_take_rejections;
+
+#endif

@@ -1,0 +1,168 @@
+/* native:host, as host.d.ts describes it. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "js/host/host.h"
+#include "loop/files.h"
+#include "phases/phases.h"
+
+static JSValue text_or_undefined(JSContext *ctx, const char *text)
+{
+    return text ? JS_NewString(ctx, text) : JS_UNDEFINED;
+}
+
+static JSValue text_array(JSContext *ctx, char *const *texts)
+{
+    JSValue array = JS_NewArray(ctx);
+    for (uint32_t i = 0; texts && texts[i]; i++)
+        JS_SetPropertyUint32(ctx, array, i, JS_NewString(ctx, texts[i]));
+    return array;
+}
+
+static JSValue new_options(JSContext *ctx)
+{
+    const struct ph_js *js = ph_js_of(ctx);
+    const struct ph_js_options *options = js->options;
+    JSValue object = JS_NewObject(ctx);
+    JS_SetPropertyStr(ctx, object, "mode", JS_NewString(ctx, ph_mode_name(js->loop->mode)));
+    JS_SetPropertyStr(ctx, object, "file", text_or_undefined(ctx, options->file));
+    JS_SetPropertyStr(ctx, object, "source", text_or_undefined(ctx, options->source));
+    JS_SetPropertyStr(ctx, object, "args", text_array(ctx, options->args));
+    JS_SetPropertyStr(ctx, object, "html", text_or_undefined(ctx, options->html));
+    JS_SetPropertyStr(ctx, object, "clicks", text_array(ctx, options->clicks));
+    JS_SetPropertyStr(ctx, object, "polyfill", JS_NewBool(ctx, options->polyfill));
+    return object;
+}
+
+static JSValue host_write(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    int32_t fd;
+    size_t size;
+    if (JS_ToInt32(ctx, &fd, argv[0]) < 0)
+        return JS_EXCEPTION;
+    bool text = JS_IsString(argv[1]);
+    const char *bytes = text ? JS_ToCStringLen(ctx, &size, argv[1])
+                             : (const char *)ph_js_bytes(ctx, argv[1], &size);
+    if (!bytes)
+        return JS_EXCEPTION;
+    int error = ph_js_write(ph_js_of(ctx), fd, bytes, size);
+    if (text)
+        JS_FreeCString(ctx, bytes);
+    return JS_NewInt32(ctx, error);
+}
+
+static JSValue is_terminal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    int32_t fd;
+    if (JS_ToInt32(ctx, &fd, argv[0]) < 0)
+        return JS_EXCEPTION;
+    return JS_NewBool(ctx, !ph_js_of(ctx)->options->write && isatty(fd));
+}
+
+static JSValue set_exit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int now)
+{
+    (void)self, (void)argc;
+    struct ph_js *js = ph_js_of(ctx);
+    int32_t code;
+    if (JS_ToInt32(ctx, &code, argv[0]) < 0)
+        return JS_EXCEPTION;
+    if (now)
+        return ph_js_exit(js, code);
+    js->exit_code = code;
+    return JS_UNDEFINED;
+}
+
+static JSValue host_now(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    struct ph_js *js = ph_js_of(ctx);
+    return JS_NewFloat64(ctx, (double)(ph_loop_now(js->loop) - js->started) / (double)PH_MS);
+}
+
+static JSValue checkpoint(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    ph_drain(ph_js_of(ctx)->loop);
+    return JS_UNDEFINED;
+}
+
+static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size;
+    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
+    const char *file = source ? JS_ToCString(ctx, argv[1]) : NULL;
+    JSValue result = file ? JS_Eval(ctx, source, size, file, JS_EVAL_TYPE_GLOBAL) : JS_EXCEPTION;
+    JS_FreeCString(ctx, file);
+    JS_FreeCString(ctx, source);
+    return result;
+}
+
+static JSValue read_text(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    static const char bom[] = "\xef\xbb\xbf";
+    const char *path = JS_ToCString(ctx, argv[0]);
+    if (!path)
+        return JS_EXCEPTION;
+    char *bytes = NULL;
+    int64_t size = ph_file_read_all(ph_js_of(ctx)->loop->world, path, &bytes);
+    size_t skip = size >= 0 && strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
+    JSValue text = size < 0 ? ph_js_throw_errno(ctx, (int)size, "open", path)
+                            : JS_NewStringLen(ctx, bytes + skip, (size_t)size - skip);
+    free(bytes);
+    JS_FreeCString(ctx, path);
+    return text;
+}
+
+static JSValue describe_errno(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    int32_t error;
+    if (JS_ToInt32(ctx, &error, argv[0]) < 0)
+        return JS_EXCEPTION;
+    const char *name = error < 0 && error > INT16_MIN ? strerrorname_np(-error) : NULL;
+    char *texts[] = {(char *)name, name ? (char *)strerrordesc_np(-error) : NULL, NULL};
+    return text_array(ctx, texts);
+}
+
+static JSValue promise_state(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    return JS_NewInt32(ctx, (int)JS_PromiseState(ctx, argv[0]));
+}
+
+static JSValue promise_result(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    return JS_PromiseResult(ctx, argv[0]);
+}
+
+static const JSCFunctionListEntry exports[] = {
+    JS_PROP_STRING_DEF("version", PACKAGE_VERSION, 0),
+    JS_CFUNC_DEF("write", 2, host_write),
+    JS_CFUNC_DEF("isTerminal", 1, is_terminal),
+    JS_CFUNC_MAGIC_DEF("setExitCode", 1, set_exit, false),
+    JS_CFUNC_MAGIC_DEF("exit", 1, set_exit, true),
+    JS_CFUNC_DEF("now", 0, host_now),
+    JS_CFUNC_DEF("queueMicrotask", 1, ph_js_queue_microtask),
+    JS_CFUNC_DEF("checkpoint", 0, checkpoint),
+    JS_CFUNC_DEF("takeRejections", 0, ph_js_take_rejections),
+    JS_CFUNC_DEF("evaluate", 2, evaluate),
+    JS_CFUNC_DEF("readText", 1, read_text),
+    JS_CFUNC_DEF("describeErrno", 1, describe_errno),
+    JS_CFUNC_DEF("promiseState", 1, promise_state),
+    JS_CFUNC_DEF("promiseResult", 1, promise_result),
+};
+
+PH_JS_NATIVE(host)
+{
+    JSValue host = ph_js_object(ctx, exports, PH_COUNT(exports));
+    if (!JS_IsException(host))
+        JS_SetPropertyStr(ctx, host, "options", new_options(ctx));
+    return host;
+}

@@ -1,0 +1,80 @@
+/* Values and errors that bindings share. */
+#include "js/host/host.h"
+
+JSValue ph_js_object(JSContext *ctx, const JSCFunctionListEntry *entries, size_t count)
+{
+    JSValue object = JS_NewObject(ctx);
+    if (!JS_IsException(object))
+        JS_SetPropertyFunctionList(ctx, object, entries, (int)count);
+    return object;
+}
+
+int ph_js_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition,
+                const JSCFunctionListEntry *methods, size_t count)
+{
+    JSRuntime *rt = JS_GetRuntime(ctx);
+    if (JS_IsRegisteredClass(rt, JS_NewClassID(id)))
+        return 0;
+    JSValue prototype = ph_js_object(ctx, methods, count);
+    if (JS_IsException(prototype))
+        return -1;
+    if (JS_NewClass(rt, *id, definition) < 0) {
+        JS_FreeValue(ctx, prototype);
+        JS_ThrowOutOfMemory(ctx);
+        return -1;
+    }
+    JS_SetClassProto(ctx, *id, prototype);
+    return 0;
+}
+
+uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size)
+{
+    size_t offset, whole;
+    JSValue buffer = JS_GetTypedArrayBuffer(ctx, view, &offset, size, NULL);
+    if (JS_IsException(buffer))
+        return NULL;
+    uint8_t *bytes = JS_GetArrayBuffer(ctx, &whole, buffer);
+    JS_FreeValue(ctx, buffer);
+    if (!bytes)
+        return NULL;
+    /* A view that tracks a resizable buffer reports the length that it began with. */
+    if (offset + *size > whole)
+        *size = whole > offset ? whole - offset : 0;
+    return bytes + offset;
+}
+
+JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size)
+{
+    JSValue buffer = JS_NewArrayBufferCopy(ctx, bytes, size);
+    if (JS_IsException(buffer))
+        return buffer;
+    JSValue view = JS_NewTypedArray(ctx, 3, (JSValueConst[]){buffer, JS_UNDEFINED, JS_UNDEFINED},
+                                    JS_TYPED_ARRAY_UINT8);
+    JS_FreeValue(ctx, buffer);
+    return view;
+}
+
+/* Throws what a function of shared/errors.js makes of three arguments, which it frees. */
+static JSValue throw_made(JSContext *ctx, const char *maker, JSValue a, JSValue b, JSValue c)
+{
+    JSValue error = JS_EXCEPTION;
+    if (!JS_IsException(a) && !JS_IsException(b) && !JS_IsException(c))
+        error = ph_js_call_builtin(ctx, "shared/errors.js", maker, 3, (JSValueConst[]){a, b, c});
+    JS_FreeValue(ctx, a);
+    JS_FreeValue(ctx, b);
+    JS_FreeValue(ctx, c);
+    return JS_IsException(error) ? error : JS_Throw(ctx, error);
+}
+
+JSValue ph_js_throw_errno(JSContext *ctx, int error, const char *syscall, const char *path)
+{
+    return throw_made(ctx, "systemError", JS_NewInt32(ctx, error), JS_NewString(ctx, syscall),
+                      path ? JS_NewString(ctx, path) : JS_UNDEFINED);
+}
+
+JSValue ph_js_throw_type(JSContext *ctx, const char *name, const char *expected,
+                         JSValueConst actual)
+{
+    return throw_made(ctx, "invalidArgType", JS_NewString(ctx, name), JS_NewString(ctx, expected),
+                      JS_DupValue(ctx, actual));
+}

@@ -1,0 +1,13 @@
+interface Timeout extends Scheduled {
+  refresh(): this;
+}
+
+declare module 'native:node_timers' {
+  type Callback = (...args: any[]) => void;
+  export function setTimeout(callback: Callback, delay?: unknown, ...args: unknown[]): Timeout;
+  export function setInterval(callback: Callback, delay?: unknown, ...args: unknown[]): Timeout;
+  export function setImmediate(callback: Callback, ...args: unknown[]): Scheduled;
+  export function clearTimeout(timer: unknown): void;
+  export function clearInterval(timer: unknown): void;
+  export function clearImmediate(immediate: unknown): void;
+}

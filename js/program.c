@@ -1,0 +1,39 @@
+#include "js/program.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+
+/* A call takes the engine about 1.5 KB, so this allows a depth like Node's. */
+#define STACK_SIZE ((rlim_t)24 << 20)
+
+/* The main thread's stack grows on demand up to its limit, which may be raised at any time. */
+static size_t raise_stack_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0)
+        return 0;
+    rlim_t size = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
+    if (limit.rlim_cur < size &&
+        setrlimit(RLIMIT_STACK, &(struct rlimit){size, limit.rlim_max}) != 0)
+        return limit.rlim_cur;
+    return size;
+}
+
+int ph_program_run(struct ph_loop *loop, struct ph_js_options *options)
+{
+    options->entry = loop->mode == &ph_mode_browser ? "web/main.js" : "node/main.js";
+    options->stack_size = raise_stack_limit();
+    struct ph_js *js = ph_js_new(loop, options);
+    if (!js) {
+        fputs("phased: out of memory\n", stderr);
+        return 1;
+    }
+    int code = ph_js_run(js);
+#ifndef __SANITIZE_ADDRESS__
+    /* The process is about to end, which frees everything faster than we could. */
+    if (options->exit)
+        options->exit(js, code);
+#endif
+    ph_js_free(js);
+    return code;
+}

@@ -1,0 +1,70 @@
+// Turns the engine's list of frames into a stack as V8 writes it.
+const { overflow } = require('./install.js');
+
+const settings = /** @type {any} */ (Error);
+const FRAME = '    at ';
+let preparing = false;
+
+/**
+ * The first line of an error's stack.
+ * @param {object} error
+ */
+function headline(error) {
+  try {
+    if (Object.getPrototypeOf(error) === overflow && /** @type {Error} */ (error).message === 'stack overflow') {
+      return 'RangeError: Maximum call stack size exceeded';
+    }
+    return Error.prototype.toString.call(error);
+  } catch {
+    return '<error>';
+  }
+}
+
+/**
+ * At most `Error.stackTraceLimit` frames, from an offset in the engine's text.
+ * @param {string} frames
+ * @param {number} start
+ */
+function limited(frames, start) {
+  let end = start;
+  for (let left = settings.stackTraceLimit; left >= 1 && end < frames.length; left--) {
+    end = frames.indexOf('\n', end) + 1 || frames.length + 1;
+  }
+  return end > start ? `\n${frames.slice(start, end - 1)}` : '';
+}
+
+/**
+ * @param {object} target
+ * @param {string | undefined} frames The engine's, with one frame of ours on top.
+ * @param {unknown} above A function whose frame, and all that it called, is left out.
+ */
+function restack(target, frames = '', above) {
+  // The engine knows a frame only by its function's name.
+  const named = typeof above === 'function' && above.name ? frames.indexOf(`${FRAME}${above.name} (`) : -1;
+  const lines = limited(frames, frames.indexOf('\n', Math.max(named, 0)) + 1);
+  /** @type {unknown} */
+  let value = headline(target) + lines;
+  if (typeof settings.prepareStackTrace === 'function' && !preparing) {
+    preparing = true;
+    try {
+      Object.defineProperty(target, 'stack', { value, writable: true, configurable: true });
+      value = settings.prepareStackTrace(target, require('./call-site.js').parseFrames(lines));
+    } finally {
+      preparing = false;
+    }
+  }
+  Object.defineProperty(target, 'stack', { value, writable: true, configurable: true });
+}
+
+/**
+ * An error's stack with its first line, which one thrown by the engine lacks.
+ * @param {{stack?: unknown}} error
+ * @returns {string}
+ */
+function stackOf(error) {
+  const { stack } = error;
+  if (typeof stack !== 'string' || stack === '') return headline(error);
+  return stack.startsWith(FRAME) ? headline(error) + limited(stack, 0) : stack;
+}
+
+module.exports = { restack, stackOf };
