@@ -1,0 +1,23 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['build*/'] },
+  js.configs.recommended,
+  { rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_', caughtErrors: 'all' }] } },
+  {
+    // Built-in modules reach each other by require(), never through a global that a script may replace.
+    files: ['js/**/*.js'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] },
+  },
+  {
+    ignores: ['js/**'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser, job: 'readonly' } },
+  },
+  {
+    // Test scripts do odd things on purpose.
+    files: ['tests/ordering/cases/**', 'tests/scripts/**'],
+    rules: { 'no-sparse-arrays': 'off', 'no-unsafe-finally': 'off', 'require-yield': 'off' },
+  },
+];

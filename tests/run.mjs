@@ -1,0 +1,40 @@
+// Runs every test, or those whose file or case has one of the NAMEs in its path.
+//
+//   node tests/run.mjs BUILD_DIR [NAME...]
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { run } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+const [build, ...names] = process.argv.slice(2);
+const folder = fileURLToPath(new URL('e2e', import.meta.url));
+// These files make a test of each case in a folder, and pick among those by name themselves.
+const COLLECTIONS = ['unit.test.mjs', 'ordering.test.mjs', 'scripts.test.mjs'];
+
+process.env.PHASED_BUILD = path.resolve(build);
+process.env.PHASED_TESTS = JSON.stringify(names);
+for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name];
+
+const files = readdirSync(folder, { recursive: true })
+  .filter((file) => file.endsWith('.test.mjs'))
+  .filter((file) => !names.length || COLLECTIONS.includes(file) || names.some((name) => file.includes(name)))
+  .map((file) => path.join(folder, file))
+  .sort();
+
+let passed = 0;
+let failed = 0;
+let skipped = 0;
+for await (const { type, data } of run({ files, concurrency: 1, timeout: 600_000 })) {
+  if (type === 'test:stderr') process.stderr.write(data.message);
+  if (data.details?.type === 'suite' && data.details.error?.failureType !== 'hookFailed') continue;
+  if (type === 'test:pass' && !files.includes(data.name)) {
+    if (data.skip) skipped++;
+    else passed++;
+  } else if (type === 'test:fail' && data.details.error.failureType !== 'subtestsFailed') {
+    failed++;
+    const error = data.details.error.cause ?? data.details.error;
+    console.log(`FAIL ${data.name}\n${String(error.stack ?? error).replace(/^/gm, '  ')}\n`);
+  }
+}
+console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
+process.exitCode = failed || !passed ? 1 : 0;
