@@ -7,4 +7,12 @@ require('./stack/install.js');
 Object.assign(globalThis, { queueMicrotask });
 defineLazily(globalThis, {
   console: () => require('./console.js').console,
+  AbortController: () => require('./events/abort.js').AbortController,
+  AbortSignal: () => require('./events/abort.js').AbortSignal,
+  CustomEvent: () => require('./events/event.js').CustomEvent,
+  DOMException: () => require('./dom-exception.js').DOMException,
+  ErrorEvent: () => require('./events/kinds.js').ErrorEvent,
+  Event: () => require('./events/event.js').Event,
+  EventTarget: () => require('./events/target.js').EventTarget,
+  MessageEvent: () => require('./events/kinds.js').MessageEvent,
 });

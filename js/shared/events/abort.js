@@ -1,0 +1,148 @@
+const { defineInterface, INTERNAL, refuseScripts } = require('../interface.js');
+const { Event } = require('./event.js');
+const { manners } = require('./manners.js');
+const { showAs } = require('./show.js');
+const { EventTarget, defineHandlers, run, LISTENERS_CHANGED } = require('./target.js');
+
+/**
+ * @typedef {object} State
+ * @property {boolean} aborted
+ * @property {unknown} reason
+ * @property {Set<() => void>} steps Ours, which come before any listener.
+ * @property {Set<AbortSignal>} followers The signals that `any` made of it.
+ * @property {Set<AbortSignal>} [sources] If `any` made it.
+ * @property {Scheduled} [timer] If `timeout` made it.
+ * @property {boolean} heard Whether it has a listener.
+ */
+
+/** @type {(signal: AbortSignal) => State} */
+let stateOf;
+/** @type {(value: unknown) => value is AbortSignal} */
+let isAbortSignal;
+
+/** @param {string} message @param {string} name */
+const exception = (message, name) => new (require('../dom-exception.js').DOMException)(message, name);
+const aborted = () => exception(manners.abortMessage, 'AbortError');
+
+/** @param {AbortSignal} signal @param {unknown} reason @param {boolean} [fromTask] */
+function abort(signal, reason, fromTask = false) {
+  if (stateOf(signal).aborted) return;
+  const signals = [signal, ...stateOf(signal).followers];
+  for (const each of signals) {
+    const state = Object.assign(stateOf(each), { aborted: true, reason });
+    for (const source of state.sources ?? []) {
+      stateOf(source).followers.delete(each);
+      holdTimer(source);
+    }
+  }
+  for (const each of signals) {
+    const { steps } = stateOf(each);
+    for (const step of steps) step();
+    steps.clear();
+    run(each, new Event('abort'), true, fromTask);
+  }
+}
+
+/** A page waits for a timeout only while someone would hear of it. @param {AbortSignal} signal */
+function holdTimer(signal) {
+  const { timer, heard, followers } = stateOf(signal);
+  if (!timer) return;
+  if (manners.awaitsTimeouts && (heard || [...followers].some((follower) => stateOf(follower).heard))) timer.ref();
+  else timer.unref();
+}
+
+class AbortSignal extends EventTarget {
+  /** @type {State} */
+  #state = { aborted: false, reason: undefined, steps: new Set(), followers: new Set(), heard: false };
+
+  static {
+    stateOf = (signal) => signal.#state;
+    isAbortSignal = (value) => typeof value === 'object' && value !== null && #state in value;
+  }
+
+  /** @param {unknown} [key] */
+  constructor(key = undefined) {
+    refuseScripts(key);
+    super();
+  }
+
+  get aborted() {
+    return this.#state.aborted;
+  }
+  /** @returns {any} */
+  get reason() {
+    return this.#state.reason;
+  }
+  throwIfAborted() {
+    if (this.#state.aborted) throw this.#state.reason;
+  }
+
+  /** @param {string} type @param {number} count */
+  [LISTENERS_CHANGED](type, count) {
+    if (type !== 'abort') return;
+    this.#state.heard = count > 0;
+    for (const source of this.#state.sources ?? [this]) holdTimer(source);
+  }
+
+  /** @param {unknown} [reason] */
+  static abort(reason = aborted()) {
+    const signal = new AbortSignal(INTERNAL);
+    Object.assign(signal.#state, { aborted: true, reason });
+    return signal;
+  }
+
+  /** @param {number} delay */
+  static timeout(delay) {
+    const signal = new AbortSignal(INTERNAL);
+    const expire = () => abort(signal, exception(manners.timeoutMessage, 'TimeoutError'), true);
+    signal.#state.timer = require('native:schedule').after(manners.timeoutDelay(delay), expire).unref();
+    return signal;
+  }
+
+  /** @param {Iterable<AbortSignal>} signals */
+  static any(signals) {
+    const given = Object(signals) === signals && Symbol.iterator in signals ? [...signals] : undefined;
+    if (!given?.every(isAbortSignal)) throw require('../errors.js').invalidArgType('signals', 'AbortSignal[]', signals);
+    const signal = new AbortSignal(INTERNAL);
+    const first = given.find((each) => each.#state.aborted);
+    if (first) {
+      Object.assign(signal.#state, { aborted: true, reason: first.#state.reason });
+      return signal;
+    }
+    signal.#state.sources = new Set(given.flatMap((each) => [...(each.#state.sources ?? [each])]));
+    for (const source of signal.#state.sources) source.#state.followers.add(signal);
+    return signal;
+  }
+}
+
+class AbortController {
+  #signal = new AbortSignal(INTERNAL);
+
+  get signal() {
+    return this.#signal;
+  }
+
+  /** @param {unknown} [reason] */
+  abort(reason = aborted()) {
+    abort(this.#signal, reason);
+  }
+}
+
+defineHandlers(AbortSignal.prototype, ['abort']);
+defineInterface(AbortSignal);
+defineInterface(AbortController);
+showAs(AbortSignal, ['aborted']);
+showAs(AbortController, ['signal']);
+
+/**
+ * Runs `step` when the signal aborts, before its listeners. Returns a function that cancels this.
+ * @param {AbortSignal} signal
+ * @param {() => void} step
+ */
+function onAbort(signal, step) {
+  const { steps } = stateOf(signal);
+  steps.add(step);
+  return () => void steps.delete(step);
+}
+
+module.exports = { AbortController, AbortSignal, isAbortSignal, onAbort };

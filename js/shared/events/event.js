@@ -1,0 +1,203 @@
+const { now } = require('native:host');
+const { defineInterface, dictionary, needArguments } = require('../interface.js');
+const { manners } = require('./manners.js');
+const { showAs } = require('./show.js');
+
+const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
+
+/**
+ * @typedef {object} State
+ * @property {string} type
+ * @property {boolean} bubbles
+ * @property {boolean} cancelable
+ * @property {boolean} composed
+ * @property {number} time
+ * @property {boolean} initialized
+ * @property {boolean} trusted
+ * @property {boolean} cancelled
+ * @property {boolean} stopped
+ * @property {boolean} stoppedAtOnce
+ * @property {boolean} passive Whether the running listener is.
+ * @property {number} phase
+ * @property {any} target
+ * @property {any} currentTarget
+ * @property {any[] | null} path From the target outward, while it is being dispatched.
+ * @property {Record<string, any>} fields Those of its kind.
+ */
+
+/** @type {(event: Event) => State} */
+let stateOf;
+/** @type {(value: unknown) => value is Event} */
+let isEvent;
+
+/** @param {State} state */
+function cancel(state) {
+  if (state.cancelable && !state.passive) state.cancelled = true;
+}
+
+class Event {
+  /** @type {State} */
+  #state;
+
+  static {
+    stateOf = (event) => event.#state;
+    isEvent = (value) => typeof value === 'object' && value !== null && #state in value;
+  }
+
+  /** @param {string} type @param {any} [init] */
+  constructor(type, init = undefined) {
+    needArguments(arguments.length, 1, 'Event');
+    type = `${type}`;
+    const { bubbles, cancelable, composed } = dictionary(init, 'options');
+    this.#state = {
+      type,
+      bubbles: !!bubbles,
+      cancelable: !!cancelable,
+      composed: !!composed,
+      time: now(),
+      initialized: true,
+      trusted: false,
+      cancelled: false,
+      stopped: false,
+      stoppedAtOnce: false,
+      passive: false,
+      phase: 0,
+      target: null,
+      currentTarget: null,
+      path: null,
+      fields: {},
+    };
+    if (manners.ownTrust) Object.defineProperty(this, 'isTrusted', ownTrust);
+  }
+
+  get type() {
+    return this.#state.type;
+  }
+  get target() {
+    return this.#state.target;
+  }
+  get srcElement() {
+    return this.#state.target;
+  }
+  get currentTarget() {
+    return this.#state.currentTarget;
+  }
+  get eventPhase() {
+    return this.#state.phase;
+  }
+  get bubbles() {
+    return this.#state.bubbles;
+  }
+  get cancelable() {
+    return this.#state.cancelable;
+  }
+  get composed() {
+    return this.#state.composed;
+  }
+  get isTrusted() {
+    return this.#state.trusted;
+  }
+  get timeStamp() {
+    return this.#state.time;
+  }
+  get defaultPrevented() {
+    return this.#state.cancelled;
+  }
+  get returnValue() {
+    return !this.#state.cancelled;
+  }
+  set returnValue(value) {
+    if (!value) cancel(this.#state);
+  }
+  get cancelBubble() {
+    return this.#state.stopped;
+  }
+  set cancelBubble(value) {
+    if (value) this.#state.stopped = true;
+  }
+
+  composedPath() {
+    return this.#state.path?.slice() ?? [];
+  }
+  preventDefault() {
+    cancel(this.#state);
+  }
+  stopPropagation() {
+    this.#state.stopped = true;
+  }
+  stopImmediatePropagation() {
+    this.#state.stopped = this.#state.stoppedAtOnce = true;
+  }
+
+  /** @param {string} type */
+  initEvent(type, bubbles = false, cancelable = false) {
+    needArguments(arguments.length, 1, 'initEvent');
+    const state = this.#state;
+    if (state.path) return;
+    Object.assign(state, { type: `${type}`, bubbles: !!bubbles, cancelable: !!cancelable, target: null });
+    state.initialized = true;
+    state.trusted = state.cancelled = state.stopped = state.stoppedAtOnce = false;
+  }
+}
+
+defineInterface(Event, PHASES);
+showAs(Event, ['type', 'defaultPrevented', 'cancelable', 'timeStamp']);
+const ownTrust = { ...Object.getOwnPropertyDescriptor(Event.prototype, 'isTrusted'), configurable: false };
+
+/**
+ * A kind of event that adds read-only fields.
+ * @param {string} name
+ * @param {any} Base
+ * @param {Record<string, (value: any) => unknown>} converters Each gets what the script gave, or undefined.
+ * @param {string[]} [legacy] The fields that its `init…` method takes, if it has one.
+ * @returns {new (type: string, init?: any) => Event & Record<string, any>}
+ */
+function defineEvent(name, Base, converters, legacy) {
+  const keys = Object.keys(converters);
+  const Kind = {
+    [name]: class extends Base {
+      /** @param {string} type @param {any} [init] */
+      constructor(type, init = undefined) {
+        needArguments(arguments.length, 1, name);
+        super(type, init);
+        const { fields } = stateOf(/** @type {any} */ (this));
+        for (const key of keys) fields[key] = converters[key](init?.[key]);
+      }
+    },
+  }[name];
+  for (const key of keys) {
+    Object.defineProperty(Kind.prototype, key, {
+      get() {
+        return stateOf(this).fields[key];
+      },
+      configurable: true,
+    });
+  }
+  if (legacy) {
+    /** @this {Event} @param {string} type @param {any[]} rest */
+    Kind.prototype[`init${name}`] = function (type, ...rest) {
+      needArguments(arguments.length, 1, `init${name}`);
+      const { path, fields } = stateOf(this);
+      if (path) return;
+      Event.prototype.initEvent.call(this, type, rest[0], rest[1]);
+      legacy.forEach((key, i) => (fields[key] = converters[key] ? converters[key](rest[i + 2]) : rest[i + 2]));
+    };
+  }
+  defineInterface(Kind);
+  return /** @type {any} */ (Kind);
+}
+
+/** Converters for `defineEvent`. @satisfies {Record<string, (value: any) => unknown>} */
+const field = {
+  any: (value) => value,
+  nullable: (value = null) => value,
+  flag: (value) => !!value,
+  text: (value = '') => `${value}`,
+  number: (value = 0) => +value,
+  integer: (value) => value | 0,
+  count: (value) => value >>> 0,
+};
+
+const CustomEvent = defineEvent('CustomEvent', Event, { detail: field.nullable }, ['detail']);
+
+module.exports = { Event, CustomEvent, defineEvent, field, stateOf, isEvent, cancel, PHASES };

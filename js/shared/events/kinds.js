@@ -1,0 +1,31 @@
+// The events of messages, errors and transfers.
+const { Event, defineEvent, field } = require('./event.js');
+
+const MessageEvent = defineEvent(
+  'MessageEvent',
+  Event,
+  {
+    data: field.nullable,
+    origin: field.text,
+    lastEventId: field.text,
+    source: field.nullable,
+    ports: (ports = []) => Object.freeze([...ports]),
+  },
+  ['data', 'origin', 'lastEventId', 'source', 'ports'],
+);
+
+const ErrorEvent = defineEvent('ErrorEvent', Event, {
+  message: field.text,
+  filename: field.text,
+  lineno: field.count,
+  colno: field.count,
+  error: field.any,
+});
+
+const ProgressEvent = defineEvent('ProgressEvent', Event, {
+  lengthComputable: field.flag,
+  loaded: field.number,
+  total: field.number,
+});
+
+module.exports = { MessageEvent, ErrorEvent, ProgressEvent };
