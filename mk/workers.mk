@@ -1,1 +1,3 @@
 # Sources and test programs: workers
+phased_SOURCES += \
+	js/shared/url/native.c

@@ -15,4 +15,6 @@ defineLazily(globalThis, {
   Event: () => require('./events/event.js').Event,
   EventTarget: () => require('./events/target.js').EventTarget,
   MessageEvent: () => require('./events/kinds.js').MessageEvent,
+  URL: () => require('./url/url.js').URL,
+  URLSearchParams: () => require('./url/search-params.js').URLSearchParams,
 });

@@ -1,0 +1,198 @@
+/* native:url: percent-encoding, and the way to libcurl's URL parser. */
+#include <ctype.h>
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "js/host/host.h"
+
+/* ---- Percent-encoding ---- */
+
+enum set { CONTROL, FRAGMENT, QUERY, SPECIAL_QUERY, PATH, FILE_NAME, USERINFO, FORM, SET_COUNT };
+
+#define IN_QUERY " \"#<>"
+#define IN_PATH IN_QUERY "?^`{}"
+#define IN_USERINFO IN_PATH "/:;=@[\\]|"
+
+/* Beyond the controls and all that is not ASCII. */
+static const char *const escaped_in[SET_COUNT] = {
+    [CONTROL] = "",           [FRAGMENT] = " \"<>`",
+    [QUERY] = IN_QUERY,       [SPECIAL_QUERY] = IN_QUERY "'",
+    [PATH] = IN_PATH,         [FILE_NAME] = IN_PATH "%[\\]|~",
+    [USERINFO] = IN_USERINFO, [FORM] = IN_USERINFO "$%&+,!'()~",
+};
+
+static bool is_escaped(uint8_t byte, enum set set)
+{
+    bool alphanumeric = (uint8_t)((byte | 0x20) - 'a') < 26 || (uint8_t)(byte - '0') < 10;
+    return !alphanumeric && (byte < ' ' || byte > '~' || strchr(escaped_in[set], byte));
+}
+
+static char *put_escaped(char *out, const uint8_t *text, size_t size, enum set set)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == 0xED && text[i + 1] >= 0xA0) {
+            /* A lone surrogate. */
+            out = mempcpy(out, "%EF%BF%BD", 9);
+            i += 2;
+        } else if (text[i] == ' ' && set == FORM) {
+            *out++ = '+';
+        } else if (is_escaped(text[i], set)) {
+            *out++ = '%';
+            *out++ = "0123456789ABCDEF"[text[i] >> 4];
+            *out++ = "0123456789ABCDEF"[text[i] & 15];
+        } else {
+            *out++ = (char)text[i];
+        }
+    }
+    return out;
+}
+
+static JSValue escape(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    enum set set = (unsigned)JS_VALUE_GET_INT(argv[1]) % SET_COUNT;
+    size_t size, plain = 0;
+    const char *text = JS_ToCStringLen(ctx, &size, argv[0]);
+    if (!text)
+        return JS_EXCEPTION;
+    while (plain < size && !is_escaped(text[plain], set))
+        plain++;
+
+    JSValue result = JS_EXCEPTION;
+    char *out = plain < size ? js_malloc(ctx, 3 * size) : NULL;
+    if (plain == size)
+        result = JS_DupValue(ctx, argv[0]);
+    else if (out)
+        result =
+            JS_NewStringLen(ctx, out, put_escaped(out, (const uint8_t *)text, size, set) - out);
+    js_free(ctx, out);
+    JS_FreeCString(ctx, text);
+    return result;
+}
+
+static JSValue unescape(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size, count = 0;
+    const char *text = JS_ToCStringLen(ctx, &size, argv[0]);
+    char *out = text ? js_malloc(ctx, size + 1) : NULL;
+    for (size_t i = 0; out && i < size; i++) {
+        if (text[i] == '%' && isxdigit((uint8_t)text[i + 1]) && isxdigit((uint8_t)text[i + 2])) {
+            out[count++] = (char)strtol((char[]){text[i + 1], text[i + 2], 0}, NULL, 16);
+            i += 2;
+        } else {
+            out[count++] = text[i];
+        }
+    }
+    JSValue result = out ? ph_js_new_bytes(ctx, out, count) : JS_EXCEPTION;
+    js_free(ctx, out);
+    JS_FreeCString(ctx, text);
+    return result;
+}
+
+/* ---- Hosts ---- */
+
+struct ph_curl {
+    __typeof__(curl_url) *url;
+    __typeof__(curl_url_set) *url_set;
+    __typeof__(curl_url_get) *url_get;
+    __typeof__(curl_url_cleanup) *url_cleanup;
+    __typeof__(curl_free) *free;
+};
+
+static const struct ph_curl *ph_curl_open(void)
+{
+    static _Thread_local struct ph_curl curl;
+    void *library = curl.url ? NULL : dlopen("libcurl.so.4", RTLD_NOW);
+    if (library)
+        curl = (struct ph_curl){dlsym(library, "curl_url"), dlsym(library, "curl_url_set"),
+                                dlsym(library, "curl_url_get"), dlsym(library, "curl_url_cleanup"),
+                                dlsym(library, "curl_free")};
+    return curl.url ? &curl : NULL;
+}
+
+/* Returns a string for libcurl to free, or NULL. */
+static char *host_of(const struct ph_curl *curl, const char *url)
+{
+    /* libcurl reads an international name in the locale's encoding. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(utf8);
+    CURLU *parsed = curl->url();
+    char *host = NULL;
+    if (parsed && curl->url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK &&
+        curl->url_get(parsed, CURLUPART_HOST, &host, CURLU_PUNYCODE) != CURLUE_OK) {
+        curl->free(host);
+        host = NULL;
+    }
+    curl->url_cleanup(parsed);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return host;
+}
+
+static JSValue parse_host(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const struct ph_curl *curl = ph_curl_open();
+    if (!curl)
+        return JS_ThrowTypeError(ctx, "parsing this URL's host needs libcurl, which is missing");
+    const char *text = JS_ToCString(ctx, argv[0]);
+    if (!text)
+        return JS_EXCEPTION;
+    char *url;
+    int size = asprintf(&url, "http://%s/", text);
+    JS_FreeCString(ctx, text);
+    if (size < 0)
+        return JS_ThrowOutOfMemory(ctx);
+    char *host = host_of(curl, url);
+    JSValue result = host ? JS_NewString(ctx, host) : JS_UNDEFINED;
+    curl->free(host);
+    free(url);
+    return result;
+}
+
+/* libcurl before 8.3 has no way back, so this asks the library that it uses itself. */
+static JSValue to_unicode(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    void *library = dlopen("libidn2.so.0", RTLD_NOW);
+    int (*decode)(const char *, char **, int) =
+        library ? dlsym(library, "idn2_to_unicode_8z8z") : NULL;
+    if (!decode)
+        return JS_ThrowTypeError(ctx, "decoding a domain needs libidn2, which is missing");
+    const char *text = JS_ToCString(ctx, argv[0]);
+    if (!text)
+        return JS_EXCEPTION;
+    char *domain = NULL;
+    JSValue result = decode(text, &domain, 0) == 0 ? JS_NewString(ctx, domain) : JS_UNDEFINED;
+    free(domain);
+    JS_FreeCString(ctx, text);
+    return result;
+}
+
+#define SET(name) JS_PROP_INT32_DEF(#name, name, 0)
+
+static const JSCFunctionListEntry exports[] = {
+    JS_CFUNC_DEF("escape", 2, escape),
+    JS_CFUNC_DEF("unescape", 1, unescape),
+    JS_CFUNC_DEF("parseHost", 1, parse_host),
+    JS_CFUNC_DEF("toUnicode", 1, to_unicode),
+    SET(CONTROL),
+    SET(FRAGMENT),
+    SET(QUERY),
+    SET(SPECIAL_QUERY),
+    SET(PATH),
+    SET(FILE_NAME),
+    SET(USERINFO),
+    SET(FORM),
+};
+
+PH_JS_NATIVE(url)
+{
+    return ph_js_object(ctx, exports, PH_COUNT(exports));
+}

@@ -1,0 +1,14 @@
+declare module 'native:url' {
+  /** The standard's percent-encode sets. FORM also writes a space as "+". */
+  export const CONTROL: number, FRAGMENT: number, QUERY: number, SPECIAL_QUERY: number;
+  export const PATH: number, FILE_NAME: number, USERINFO: number, FORM: number;
+
+  /** Percent-encodes the UTF-8 of `text`. */
+  export function escape(text: string, set: number): string;
+  /** The UTF-8 of `text`, with each valid %XX replaced by its byte. */
+  export function unescape(text: string): Uint8Array;
+  /** What libcurl's URL parser makes of a host, in ASCII, or nothing if it refuses it. */
+  export function parseHost(host: string): string | undefined;
+  /** A domain with its Punycode labels decoded, or nothing if one is invalid. */
+  export function toUnicode(domain: string): string | undefined;
+}

@@ -1,0 +1,72 @@
+// What assigning to each part of a URL does. A value that does not fit is ignored.
+const { escape, FRAGMENT, USERINFO } = require('native:url');
+const { SPECIAL, normalHost, normalPath, normalPort, normalQuery, withoutBreaks } = require('./record.js');
+
+/** @typedef {import('./record.js').UrlRecord} UrlRecord */
+
+/** @param {UrlRecord} url */
+const hasServer = (url) => Boolean(url.host) && url.scheme !== 'file';
+/** @param {UrlRecord} url */
+const hasMoreThanHost = (url) => Boolean(url.username || url.password || url.port);
+
+/**
+ * @param {UrlRecord} url
+ * @param {string} value
+ */
+function setPort(url, value) {
+  const digits = /^\d+/.exec(value)?.[0];
+  if (digits) url.port = normalPort(url.scheme, digits) ?? url.port;
+}
+
+/**
+ * @param {UrlRecord} url
+ * @param {string} value
+ * @param {boolean} withPort
+ */
+function setHost(url, value, withPort) {
+  const text = withoutBreaks(value).split(SPECIAL.has(url.scheme) ? /[/?#\\]/ : /[/?#]/, 1)[0];
+  const [, name, port] = /** @type {string[]} */ (/^((?:\[[^\]]*\])?[^:]*)(?::([^]*))?$/.exec(text));
+  if (url.opaque || (port !== undefined && (!withPort || !name || url.scheme === 'file'))) return;
+  const host = normalHost(url.scheme, name);
+  if (host === undefined || (!host && hasMoreThanHost(url))) return;
+  url.host = host;
+  if (port) setPort(url, port);
+}
+
+/** @type {Record<string, (url: UrlRecord, value: string) => void>} */
+const setters = {
+  protocol(url, value) {
+    const scheme = /^([a-z][a-z\d+.-]*):/i.exec(`${withoutBreaks(value)}:`)?.[1].toLowerCase();
+    if (!scheme || SPECIAL.has(scheme) !== SPECIAL.has(url.scheme)) return;
+    if ((scheme === 'file' && hasMoreThanHost(url)) || (url.scheme === 'file' && !url.host)) return;
+    url.scheme = scheme;
+    setPort(url, url.port);
+  },
+  username(url, value) {
+    if (hasServer(url)) url.username = escape(value, USERINFO);
+  },
+  password(url, value) {
+    if (hasServer(url)) url.password = escape(value, USERINFO);
+  },
+  host: (url, value) => setHost(url, value, true),
+  hostname: (url, value) => setHost(url, value, false),
+  port(url, value) {
+    if (!value) url.port = '';
+    else if (hasServer(url)) setPort(url, withoutBreaks(value));
+  },
+  pathname(url, value) {
+    if (url.opaque) return;
+    const special = SPECIAL.has(url.scheme);
+    const path = withoutBreaks(special ? value.replaceAll('\\', '/') : value);
+    const rooted = path[0] === '/' || (!path && !special && url.host !== null);
+    url.path = normalPath(url.scheme, rooted ? path : `/${path}`);
+  },
+  search(url, value) {
+    url.query = value ? normalQuery(url.scheme, withoutBreaks(value.replace(/^\?/, ''))) : null;
+  },
+  hash(url, value) {
+    url.fragment = value ? escape(withoutBreaks(value.replace(/^#/, '')), FRAGMENT) : null;
+  },
+};
+
+module.exports = { setters };
