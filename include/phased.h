@@ -265,6 +265,8 @@ struct ph_http_request {
     uint64_t timeout; /* for the whole exchange; none */
     enum ph_http_redirect redirect;
     bool want_certificate; /* fills in certificate_expiry */
+    bool streams_body;     /* the body comes through ph_http_write() */
+    uint64_t idle_timeout; /* how long the peer may be silent; for ever */
 };
 
 /* Valid during the on_response callback. */
@@ -278,12 +280,16 @@ struct ph_http_response {
     int64_t certificate_expiry; /* Unix time; 0 if not asked for or not TLS */
 };
 
-/* All run in the poll phase. on_response and on_data may be NULL. */
+/* All run in the poll phase. All but on_end may be NULL. */
 struct ph_http_callbacks {
     void (*on_response)(void *data, const struct ph_http_response *response);
     void (*on_data)(void *data, const char *bytes, size_t size); /* decompressed */
-    /* Always last, and the request is gone: 0, or a negative errno and its reason. */
+    /*
+     * Always last, and the request is gone: 0, or a negative errno and its
+     * reason. docs/fetch.md lists the errors.
+     */
     void (*on_end)(void *data, int error, const char *reason);
+    void (*on_drain)(void *data); /* all that ph_http_write() was given is on its way */
 };
 
 /*
@@ -293,7 +299,17 @@ struct ph_http_callbacks {
 int ph_http_start(struct ph_loop *loop, const struct ph_http_request *request,
                   const struct ph_http_callbacks *callbacks, void *data, struct ph_http **http);
 
-/* While paused, nothing is delivered and the peer is made to wait. */
+/*
+ * Copies the next part of a streamed body; a size of 0 ends it. Wait for
+ * on_drain between parts. Returns 0, -ENOMEM, -EINVAL without streams_body, or
+ * -EPIPE once the body or the exchange has ended.
+ */
+int ph_http_write(struct ph_http *http, const void *bytes, size_t size);
+
+/*
+ * While paused, only on_drain is called, the peer is made to wait, and the
+ * request does not keep the loop alive.
+ */
 void ph_http_pause(struct ph_http *http);
 void ph_http_resume(struct ph_http *http);
 

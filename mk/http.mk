@@ -1,1 +1,10 @@
 # Sources and test programs: http
+libphased_a_SOURCES += \
+	net/http/client.c \
+	net/http/curl.c \
+	net/http/head.c \
+	net/http/message.c \
+	net/http/request.c \
+	net/http/route.c \
+	net/http/transfer.c \
+	net/http/trust.c

@@ -1,0 +1,45 @@
+/* One loop's libcurl state: its connections, and the transfers that run on them. */
+#ifndef PH_NET_HTTP_CLIENT_H
+#define PH_NET_HTTP_CLIENT_H
+
+#include "loop/loop.h"
+#include "net/http/curl.h"
+#include "net/http/trust.h"
+
+/* Nothing here keeps the loop alive: the requests do. */
+struct ph_http_client {
+    struct ph_attachment attachment;
+    struct ph_loop *loop;
+    CURLM *multi;
+    struct ph_task turn; /* starts waiting transfers, and serves libcurl's zero timeouts */
+    struct ph_timer timer;
+    struct ph_http_socket **sockets; /* by descriptor */
+    size_t socket_room;
+
+    struct ph_link waiting, running; /* transfers */
+    struct ph_link spare;            /* their handles, kept for the next */
+    size_t running_count, running_limit, spare_count;
+    size_t lookups, lookup_limit;
+    struct ph_http_trust trust; /* fd is -1 until the first TLS transfer */
+    bool has_proxy;
+};
+
+/* ---- client.c ---- */
+
+/* Returns 0, -ENOMEM or -ELIBACC. */
+int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **client);
+
+/* Asks for a turn in the next poll phase. */
+void ph_http_client_wake(struct ph_http_client *client);
+
+/* For CURLOPT_CLOSESOCKETFUNCTION. */
+int ph_http_client_close_socket(void *client, curl_socket_t fd);
+
+/* ---- transfer.c ---- */
+
+/* Hands the first waiting transfer to libcurl. */
+void ph_http_transfer_launch_next(struct ph_http_client *client);
+void ph_http_transfer_done(CURL *easy, CURLcode result);
+void ph_http_transfer_free_all(struct ph_http_client *client);
+
+#endif
