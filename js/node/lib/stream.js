@@ -1,0 +1,46 @@
+// Node's `stream`. The module is the Stream class itself.
+const { outOfRange } = require('../../shared/errors.js');
+const { defineLazily } = require('../../shared/lazy.js');
+const Stream = require('../stream/base.js');
+const { dispose } = require('../stream/lifecycle.js');
+const { defaultMarks } = require('../stream/side.js');
+const { isDestroyed, isDisturbed, isErrored, isReadable, isWritable } = require('../stream/status.js');
+
+/** @param {object} fn @param {'finished' | 'pipeline'} name */
+function promisifiedAs(fn, name) {
+  defineLazily(fn, { [Symbol.for('nodejs.util.promisify.custom')]: () => require('./stream/promises.js')[name] });
+  return fn;
+}
+
+module.exports = Object.assign(Stream, {
+  Stream,
+  Readable: require('../stream/readable.js'),
+  Writable: require('../stream/writable.js'),
+  Duplex: require('../stream/duplex.js'),
+  ...require('../stream/transform.js'),
+  destroy: dispose,
+  isDestroyed,
+  isDisturbed,
+  isErrored,
+  isReadable,
+  isWritable,
+  /** @param {boolean} objectMode */
+  getDefaultHighWaterMark: (objectMode) => defaultMarks[objectMode ? 'objects' : 'bytes'],
+  /** @param {boolean} objectMode @param {number} value */
+  setDefaultHighWaterMark(objectMode, value) {
+    if (!Number.isSafeInteger(value) || value < 0) throw outOfRange('value', 'an integer >= 0', value);
+    defaultMarks[objectMode ? 'objects' : 'bytes'] = value;
+  },
+});
+
+defineLazily(
+  Stream,
+  {
+    addAbortSignal: () => require('../stream/finished.js').addAbortSignal,
+    compose: () => require('../stream/compose.js').compose,
+    finished: () => promisifiedAs(require('../stream/finished.js').finished, 'finished'),
+    pipeline: () => promisifiedAs(require('../stream/pipeline.js').pipeline, 'pipeline'),
+    promises: () => require('./stream/promises.js'),
+  },
+  true,
+);

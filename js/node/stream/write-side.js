@@ -1,0 +1,312 @@
+// The writable side of a stream: one write at a time, a backlog behind it, and the steps from end() to 'finish'.
+const { nextTick } = require('native:schedule');
+const { Buffer } = require('../lib/buffer.js');
+const { streamError } = require('./errors.js');
+const { fail, noteError } = require('./lifecycle.js');
+const { Side, badChunk, checkEncoding, viewAsBuffer } = require('./side.js');
+
+/** @typedef {(error?: unknown) => void} Callback */
+/** @typedef {{chunk: any, encoding: string, callback: Callback}} Write */
+
+const ignore = () => {};
+
+/** @type {Record<string, (side: WritableState, value?: any) => void>} */
+const ticks = {
+  report: (side, streak) => side.reportStreak(streak),
+  finish: (side) => side.emitFinish(),
+  rejectAll: (side) => side.rejectAll(),
+};
+
+class WritableState extends Side {
+  /** @type {any} */
+  #stream;
+  /** Writes that succeeded at once with one callback, and so share a tick. @type {{callback: Callback, count: number} | null} */
+  #streak = null;
+  /** Those given to end(). @type {Callback[]} */
+  #endCallbacks = [];
+  /** The backlog starts at `bufferedIndex`. @type {Write[]} */
+  buffered = [];
+  bufferedIndex = 0;
+  bufferProcessing = false;
+  corked = 0;
+  writing = false;
+  /** The callback and size of the write in progress. @type {Callback | null} */
+  writecb = null;
+  writelen = 0;
+  /** Callbacks and steps that 'finish' has to wait for. */
+  pendingcb = 0;
+  needDrain = false;
+  ending = false;
+  ended = false;
+  finalCalled = false;
+  prefinished = false;
+  finished = false;
+  /** False for the absent half of a Duplex. @type {boolean | undefined} */
+  writable;
+
+  /** @param {any} options @param {any} stream @param {boolean} [isDuplex] */
+  constructor(options, stream, isDuplex) {
+    super(options, isDuplex ? 'writable' : undefined);
+    this.#stream = stream;
+    this.decodeStrings = options?.decodeStrings !== false;
+    /** @type {Callback} */
+    this.onwrite = (error) => this.#written(error);
+  }
+
+  get bufferedRequestCount() {
+    return this.buffered.length - this.bufferedIndex;
+  }
+
+  getBuffer() {
+    return this.buffered.slice(this.bufferedIndex);
+  }
+
+  begin() {
+    if (!this.writing) this.flush();
+    this.#tryFinish(false);
+  }
+
+  revive() {
+    super.revive();
+    this.finalCalled = this.prefinished = false;
+    this.ending = this.ended = this.finished = this.writable === false;
+  }
+
+  /** @param {any} chunk */
+  #sizeOf(chunk) {
+    return this.objectMode ? 1 : chunk.length;
+  }
+
+  // ---- Writing ----
+
+  /**
+   * @param {any} chunk
+   * @param {any} encoding
+   * @param {any} callback
+   * @returns {boolean | Error} Whether there is room for more, or why the write was refused.
+   */
+  write(chunk, encoding, callback) {
+    if (typeof callback !== 'function') callback = ignore;
+    if (chunk === null) throw streamError('STREAM_NULL_VALUES');
+    if (!this.objectMode) {
+      if (!encoding) encoding = this.defaultEncoding;
+      else if (encoding !== 'buffer') checkEncoding(encoding);
+      if (typeof chunk !== 'string') {
+        if (!ArrayBuffer.isView(chunk)) throw badChunk(chunk);
+        chunk = viewAsBuffer(chunk);
+        encoding = 'buffer';
+      } else if (this.decodeStrings) {
+        chunk = Buffer.from(chunk, encoding);
+        encoding = 'buffer';
+      }
+    }
+    if (this.ending || this.destroyed) {
+      const error = streamError(this.ending ? 'STREAM_WRITE_AFTER_END' : 'STREAM_DESTROYED', 'write');
+      nextTick(callback, error);
+      fail(this.#stream, error, true);
+      return error;
+    }
+
+    const size = this.objectMode ? 1 : chunk.length;
+    this.pendingcb++;
+    this.length += size;
+    if (this.writing || this.corked || this.errored || !this.constructed)
+      this.buffered.push({ chunk, encoding, callback });
+    else this.#send(size, callback, chunk, encoding, false);
+    const room = this.length < this.highWaterMark || this.length === 0;
+    if (!room) this.needDrain = true;
+    return room && !this.errored && !this.destroyed;
+  }
+
+  /** @param {number} size @param {Callback} callback @param {unknown} chunk @param {string} encoding @param {boolean} many */
+  #send(size, callback, chunk, encoding, many) {
+    this.writelen = size;
+    this.writecb = callback;
+    this.writing = this.sync = true;
+    if (this.destroyed) this.onwrite(streamError('STREAM_DESTROYED', 'write'));
+    else if (many) this.#stream._writev(chunk, this.onwrite);
+    else this.#stream._write(chunk, encoding, this.onwrite);
+    this.sync = false;
+  }
+
+  /** Sends the backlog, as far as _write() keeps up. */
+  flush() {
+    if (!this.bufferedRequestCount || this.corked || this.bufferProcessing || this.destroyed || !this.constructed)
+      return;
+    this.bufferProcessing = true;
+    if (this.bufferedRequestCount > 1 && this.#stream._writev) {
+      const writes = this.#takeBacklog();
+      const callbacks = writes.map((write) => write.callback).filter((callback) => callback !== ignore);
+      /** @type {Callback} */
+      const all = callbacks.length ? (error) => callbacks.forEach((callback) => callback(error)) : ignore;
+      this.pendingcb -= writes.length - 1;
+      const allBuffers = writes.every((write) => write.encoding === 'buffer');
+      this.#send(this.length, all, Object.assign(writes, { allBuffers }), '', true);
+    } else {
+      do {
+        const { chunk, encoding, callback } = this.buffered[this.bufferedIndex++];
+        this.#send(this.#sizeOf(chunk), callback, chunk, encoding, false);
+      } while (this.bufferedRequestCount && !this.writing);
+      if (this.bufferedIndex * 2 >= this.buffered.length) this.buffered = this.#takeBacklog();
+    }
+    this.bufferProcessing = false;
+  }
+
+  #takeBacklog() {
+    const writes = this.getBuffer();
+    this.buffered = [];
+    this.bufferedIndex = 0;
+    return writes;
+  }
+
+  /** @param {unknown} error */
+  #written(error) {
+    const { writecb: callback, sync } = this;
+    if (!callback) return fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
+    this.writing = false;
+    this.writecb = null;
+    this.length -= this.writelen;
+    this.writelen = 0;
+    if (error) {
+      noteError(this.#stream, error);
+      return sync ? nextTick(() => this.#reportFailure(callback, error)) : this.#reportFailure(callback, error);
+    }
+    if (this.buffered.length) this.flush();
+    if (!sync) return this.#report(callback, 1);
+    if (this.#streak?.callback === callback) this.#streak.count++;
+    else if (callback !== ignore || this.destroyed || (this.needDrain && this.length === 0))
+      nextTick(ticks.report, this, (this.#streak = { callback, count: 1 }));
+    else if (--this.pendingcb === 0) this.#tryFinish(true);
+  }
+
+  /** @param {{callback: Callback, count: number}} streak */
+  reportStreak({ callback, count }) {
+    this.#streak = null;
+    this.#report(callback, count);
+  }
+
+  /** @param {Callback} callback @param {number} count */
+  #report(callback, count) {
+    if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
+      this.needDrain = false;
+      this.#stream.emit('drain');
+    }
+    for (; count > 0; count--) {
+      this.pendingcb--;
+      callback(null);
+    }
+    if (this.destroyed) this.rejectAll();
+    this.#tryFinish(true);
+  }
+
+  /** @param {Callback} callback @param {unknown} error */
+  #reportFailure(callback, error) {
+    this.pendingcb--;
+    callback(error);
+    this.rejectAll();
+    fail(this.#stream, error);
+  }
+
+  /** The stream is being destroyed. */
+  abandon() {
+    if (this.bufferedRequestCount || this.#endCallbacks.length) nextTick(ticks.rejectAll, this);
+  }
+
+  rejectAll() {
+    if (this.writing) return;
+    for (let index = this.bufferedIndex; index < this.buffered.length; index++) {
+      const { chunk, callback } = this.buffered[index];
+      this.length -= this.#sizeOf(chunk);
+      callback(this.errored ?? streamError('STREAM_DESTROYED', 'write'));
+    }
+    for (const callback of this.#endCallbacks.splice(0))
+      callback(this.errored ?? streamError('STREAM_DESTROYED', 'end'));
+    this.#takeBacklog();
+  }
+
+  // ---- Ending ----
+
+  /** @param {unknown} chunk @param {unknown} encoding @param {unknown} callback */
+  end(chunk, encoding, callback) {
+    const written = chunk == null || this.write(chunk, encoding, ignore);
+    let error = typeof written === 'boolean' ? null : written;
+    if (this.corked) {
+      this.corked = 1;
+      this.#stream.uncork();
+    }
+    if (!error && !this.ending && !this.errored) {
+      this.ending = true;
+      this.#tryFinish(true);
+      this.ended = true;
+    } else if (!error && (this.finished || this.destroyed) && typeof callback === 'function') {
+      error = streamError(this.finished ? 'STREAM_ALREADY_FINISHED' : 'STREAM_DESTROYED', 'end');
+    }
+    if (typeof callback !== 'function') return;
+    if (error || this.errored || this.finished) nextTick(() => callback(error ?? this.errored));
+    else this.#endCallbacks.push(/** @type {Callback} */ (callback));
+  }
+
+  get #drained() {
+    if (!this.ending || !this.constructed || this.writing || this.length > 0 || this.bufferedRequestCount) return false;
+    return !(this.finished || this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
+  }
+
+  /** @param {boolean} later Whether 'finish' has to wait for a tick. */
+  #tryFinish(later) {
+    if (!this.#drained) return;
+    if (!this.prefinished && !this.finalCalled) {
+      this.finalCalled = true;
+      if (typeof this.#stream._final === 'function') this.#callFinal();
+      else this.#emitPrefinish();
+    }
+    if (this.pendingcb > 0) return;
+    if (later) {
+      this.pendingcb++;
+      nextTick(() => (this.#drained ? this.emitFinish() : this.pendingcb--));
+    } else if (this.#drained) {
+      this.pendingcb++;
+      this.emitFinish();
+    }
+  }
+
+  #emitPrefinish() {
+    this.prefinished = true;
+    this.#stream.emit('prefinish');
+  }
+
+  #callFinal() {
+    /** @type {Callback} */
+    const done = (error) => {
+      if (this.prefinished) return fail(this.#stream, error ?? streamError('MULTIPLE_CALLBACK'));
+      this.pendingcb--;
+      if (error) {
+        for (const callback of this.#endCallbacks.splice(0)) callback(error);
+        fail(this.#stream, error, this.sync);
+      } else if (this.#drained) {
+        this.#emitPrefinish();
+        this.pendingcb++;
+        nextTick(ticks.finish, this);
+      }
+    };
+    this.sync = true;
+    this.pendingcb++;
+    try {
+      this.#stream._final(done);
+    } catch (error) {
+      done(error);
+    }
+    this.sync = false;
+  }
+
+  emitFinish() {
+    this.pendingcb--;
+    this.finished = true;
+    for (const callback of this.#endCallbacks.splice(0)) callback(null);
+    this.#stream.emit('finish');
+    const other = this.#stream._readableState;
+    if (this.autoDestroy && (!other || (other.autoDestroy && (other.endEmitted || other.readable === false))))
+      this.#stream.destroy();
+  }
+}
+
+module.exports = { WritableState };
