@@ -13,6 +13,7 @@ enum type { FLAG, TEXT, LIST };
 #define PROGRAM (PH_RUN | PH_COMPARE | PH_EXPLORE)
 #define FIELD(name) offsetof(struct ph_cli, name)
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows read best in this order */
 static const struct option {
     const char *name, *value;
     enum type type;

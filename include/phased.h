@@ -196,12 +196,16 @@ struct ph_wake {
     int sent;
 };
 
-/* Poll visits wake-ups in the order in which they were started. */
+/*
+ * Poll visits wake-ups in the order in which they were started. One started
+ * during a visit waits for the next, and goes ahead of those not yet visited.
+ */
 void ph_wake_start(struct ph_loop *loop, struct ph_wake *wake, ph_callback callback, void *data);
 
 /*
- * Safe from any thread and from a signal handler, but not during or after
- * ph_wake_stop(). Several sends may give one callback.
+ * Safe from any thread and from a signal handler. Several sends may give one
+ * callback. That callback may stop and free `wake`, and the loop may then be
+ * freed, even before this call has returned; no other send may be under way.
  */
 void ph_wake_send(struct ph_wake *wake);
 void ph_wake_stop(struct ph_loop *loop, struct ph_wake *wake);

@@ -6,6 +6,8 @@
 
 #define PH_CONTAINER(pointer, type, member)                                                        \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+/* States an invariant, for the compiler and the analyser. */
+#define PH_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define PH_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline void ph_list_init(struct ph_link *list)

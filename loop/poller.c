@@ -2,8 +2,12 @@
 #include <errno.h>
 #include <ev.h>
 #include <fcntl.h>
+#include <linux/futex.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "loop/loop.h"
@@ -17,6 +21,7 @@ struct ph_backend {
     ev_timer bound;
     struct ph_link found; /* by the wait that is ending */
     unsigned found_count;
+    struct ph_link *first_behind; /* the eventfd's place among those, or NULL */
     bool sleeps_long;
 };
 
@@ -42,7 +47,10 @@ static void on_ready(struct ev_loop *ev, ev_io *io, int events)
 
 static void on_wake(struct ev_loop *ev, ev_io *io, int events)
 {
-    (void)ev, (void)events;
+    (void)events;
+    struct ph_backend *backend = ev_userdata(ev);
+    if (backend->found_count)
+        backend->first_behind = backend->found.next;
     eventfd_t count;
     eventfd_read(io->fd, &count);
 }
@@ -72,6 +80,8 @@ int ph_poller_open(struct ph_loop *loop)
     ev_init(&backend->bound, on_bound);
     ph_list_init(&backend->found);
     ph_list_init(&poller->wakes);
+    ph_list_init(&poller->unvisited);
+    ph_list_init(&poller->behind);
     poller->backend = backend;
     poller->changed = true;
     return 0;
@@ -79,6 +89,8 @@ int ph_poller_open(struct ph_loop *loop)
 
 void ph_poller_close(struct ph_loop *loop)
 {
+    while (atomic_load(&loop->poller.senders))
+        sched_yield();
     ev_loop_destroy(loop->poller.backend->ev);
     close(loop->poller.event_fd);
     free(loop->poller.backend);
@@ -87,8 +99,34 @@ void ph_poller_close(struct ph_loop *loop)
 void ph_poller_interrupt(struct ph_poller *poller)
 {
     /* The sleeper sets `listening` and then reads `woken`, so one of us sees the other. */
-    if (!atomic_exchange(&poller->woken, true) && atomic_load(&poller->listening))
+    if (atomic_exchange(&poller->woken, true))
+        return;
+    int listening = atomic_load(&poller->listening);
+    if (listening == PH_LISTEN_FUTEX)
+        syscall(SYS_futex, &poller->woken, FUTEX_WAKE_PRIVATE, 1);
+    else if (listening == PH_LISTEN_FD)
         eventfd_write(poller->event_fd, 1);
+}
+
+static bool uses_descriptors(const struct ph_poller *poller)
+{
+    return poller->watching || poller->embedded;
+}
+
+static void listen_as_usual(struct ph_poller *poller)
+{
+    atomic_store(&poller->listening, uses_descriptors(poller) ? PH_LISTEN_FD : PH_LISTEN_FLAG);
+}
+
+/* Half the system calls of an eventfd under epoll, and no rounding to milliseconds. */
+static void sleep_on_flag(struct ph_poller *poller, uint64_t timeout)
+{
+    struct timespec span = {(time_t)(timeout / PH_SECOND), (long)(timeout % PH_SECOND)};
+    atomic_store(&poller->listening, PH_LISTEN_FUTEX);
+    if (!atomic_load(&poller->woken))
+        syscall(SYS_futex, &poller->woken, FUTEX_WAIT_PRIVATE, false,
+                timeout == PH_NEVER ? NULL : &span);
+    listen_as_usual(poller);
 }
 
 /* Starting a periodic watcher, however briefly, makes libev open its timerfd. */
@@ -116,6 +154,14 @@ static void sleep_for(struct ph_backend *backend, uint64_t timeout)
 
 static void take_found(struct ph_loop *loop, struct ph_backend *backend)
 {
+    bool splits = backend->first_behind && !loop->chooser && atomic_load(&loop->poller.woken);
+    for (struct ph_link *link = backend->first_behind; splits && link != &backend->found;) {
+        struct ph_link *next = link->next;
+        ph_unlink(link);
+        ph_list_append(&loop->poller.behind, link);
+        link = next;
+    }
+    backend->first_behind = NULL;
     for (; loop->chooser && backend->found_count > 1; backend->found_count--) {
         struct ph_link *link = backend->found.next;
         for (unsigned skip = ph_choose(loop, PH_CHOICE_READY, backend->found_count); skip; skip--)
@@ -130,17 +176,16 @@ static void take_found(struct ph_loop *loop, struct ph_backend *backend)
 void ph_poller_wait(struct ph_loop *loop, uint64_t timeout)
 {
     struct ph_poller *poller = &loop->poller;
-    if (timeout)
-        atomic_store(&poller->listening, true);
-    if (timeout && !atomic_load(&poller->woken)) {
-        sleep_for(poller->backend, timeout);
-        poller->changed = false;
-    } else if (poller->watching || poller->embedded) {
-        ev_run(poller->backend->ev, EVRUN_NOWAIT);
-        poller->changed = false;
+    if (!uses_descriptors(poller)) {
+        if (timeout)
+            sleep_on_flag(poller, timeout);
+        return;
     }
-    if (timeout)
-        atomic_store_explicit(&poller->listening, poller->embedded, memory_order_relaxed);
+    if (timeout && !atomic_load(&poller->woken))
+        sleep_for(poller->backend, timeout);
+    else
+        ev_run(poller->backend->ev, EVRUN_NOWAIT);
+    poller->changed = false;
     take_found(loop, poller->backend);
 }
 
@@ -158,7 +203,7 @@ int ph_loop_fd(struct ph_loop *loop)
     ev_loop_destroy(outer);
 
     loop->poller.embedded = true;
-    atomic_store(&loop->poller.listening, true);
+    listen_as_usual(&loop->poller);
     return fd;
 }
 
@@ -179,7 +224,8 @@ int ph_watch_start(struct ph_loop *loop, struct ph_watch *watch, unsigned events
         /* libev would abort. */
         if (fcntl(io->fd, F_GETFD) < 0)
             return -EBADF;
-        loop->poller.watching++;
+        if (loop->poller.watching++ == 0)
+            listen_as_usual(&loop->poller);
         ph_task_activate(loop, &watch->task, PH_KIND_IO, PH_TASK_REPEATS);
     } else if ((unsigned)io->events == events) {
         return 0;
@@ -199,6 +245,7 @@ void ph_watch_stop(struct ph_loop *loop, struct ph_watch *watch)
     if (!ph_task_active(&watch->task))
         return;
     ev_io_stop(loop->poller.backend->ev, io_of(watch));
-    loop->poller.watching--;
+    if (--loop->poller.watching == 0)
+        listen_as_usual(&loop->poller);
     ph_cancel(loop, &watch->task);
 }

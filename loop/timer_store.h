@@ -70,7 +70,10 @@ static inline struct ph_timer *ph_timer_list_first(struct ph_timer_list *list)
 
 static inline struct ph_timer_list *ph_timer_list_of(const struct ph_timer *timer)
 {
-    return timer->task.flags & PH_TIMER_STORED ? timer->at.list : NULL;
+    if (!(timer->task.flags & PH_TIMER_STORED))
+        return NULL;
+    PH_ASSUME(timer->at.list && ph_linked(&timer->task.link));
+    return timer->at.list;
 }
 
 static inline uint64_t ph_timer_delay(const struct ph_timer *timer)
@@ -81,9 +84,10 @@ static inline uint64_t ph_timer_delay(const struct ph_timer *timer)
 /* Takes the timer out of its list, if it is in one. The list stays. */
 static inline void ph_timer_unlist(struct ph_timer *timer)
 {
-    if (!(timer->task.flags & PH_TIMER_STORED))
+    const struct ph_timer_list *list = ph_timer_list_of(timer);
+    if (!list)
         return;
-    timer->at.delay = timer->at.list->duration;
+    timer->at.delay = list->duration;
     timer->task.flags &= ~PH_TIMER_STORED;
     ph_unlink(&timer->task.link);
 }

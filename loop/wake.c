@@ -13,31 +13,36 @@ void ph_wake_start(struct ph_loop *loop, struct ph_wake *wake, ph_callback callb
 
 void ph_wake_send(struct ph_wake *wake)
 {
-    /* The callback may free `wake` as soon as `sent` is set. */
+    /* Writing the flag, even unchanged, is what publishes the sender's earlier writes. */
+    int sent = 1;
+    if (__atomic_load_n(&wake->sent, __ATOMIC_RELAXED) &&
+        __atomic_compare_exchange_n(&wake->sent, &sent, 1, false, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST))
+        return;
+    /* Once it is set, the callback may free `wake`, and only the count holds the loop. */
     struct ph_poller *poller = &wake->loop->poller;
+    poller->senders++;
     if (!__atomic_exchange_n(&wake->sent, 1, __ATOMIC_SEQ_CST))
         ph_poller_interrupt(poller);
+    poller->senders--;
 }
 
 void ph_wake_stop(struct ph_loop *loop, struct ph_wake *wake)
 {
     if (!ph_task_active(&wake->task))
         return;
-    if (loop->poller.visiting == &wake->started)
-        loop->poller.visiting = wake->started.next;
     ph_unlink(&wake->started);
     ph_cancel(loop, &wake->task);
 }
 
 struct ph_task *ph_wake_visit(struct ph_poller *poller)
 {
-    while (poller->visiting && poller->visiting != &poller->wakes) {
-        struct ph_wake *wake = PH_CONTAINER(poller->visiting, struct ph_wake, started);
-        poller->visiting = poller->visiting->next;
+    for (struct ph_link *link; (link = ph_list_shift(&poller->unvisited));) {
+        struct ph_wake *wake = PH_CONTAINER(link, struct ph_wake, started);
+        ph_list_append(&poller->wakes, link);
         if (__atomic_load_n(&wake->sent, __ATOMIC_SEQ_CST) &&
             __atomic_exchange_n(&wake->sent, 0, __ATOMIC_SEQ_CST) && !ph_linked(&wake->task.link))
             return &wake->task;
     }
-    poller->visiting = NULL;
     return NULL;
 }

@@ -44,12 +44,13 @@ void ph_phase_poll(struct ph_loop *loop)
     if (atomic_load_explicit(&poller->woken, memory_order_relaxed) &&
         atomic_exchange(&poller->woken, false)) {
         ph_pool_collect(loop);
-        poller->visiting = poller->wakes.next;
-    } else if (ph_list_empty(&loop->ready)) {
+        ph_list_move(&poller->unvisited, &poller->wakes);
+    } else if (ph_list_empty(&loop->ready) && ph_list_empty(&poller->behind)) {
         return;
     }
     ph_list_move(&loop->serving, &loop->ready);
-    for (struct ph_task *task;
-         (task = ph_task_shift(&loop->serving)) || (task = ph_wake_visit(poller));)
+    for (struct ph_task *task; (task = ph_task_shift(&loop->serving)) ||
+                               (task = ph_wake_visit(poller)) ||
+                               (task = ph_task_shift(&poller->behind));)
         loop->mode->serve(loop, task);
 }

@@ -64,7 +64,7 @@ void ph_loop_stop(struct ph_loop *loop)
 
 int ph_loop_timeout(struct ph_loop *loop)
 {
-    if (loop->poller.changed || atomic_load(&loop->poller.woken))
+    if ((loop->poller.embedded && loop->poller.changed) || atomic_load(&loop->poller.woken))
         return 0;
     uint64_t deadline = ph_poll_deadline(loop);
     if (deadline == PH_NEVER)

@@ -193,6 +193,7 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
     JS_SetRuntimeOpaque(js->rt, js);
     JS_SetContextOpaque(js->ctx, js);
     JS_SetGCThreshold(js->rt, FIRST_COLLECTION);
+    JS_SetCanBlock(js->rt, loop->mode != &ph_mode_browser); /* a page may not Atomics.wait() */
     JS_SetInterruptHandler(js->rt, should_interrupt, js);
     if (options->stack_size > 2 * (size_t)STACK_RESERVE)
         JS_SetMaxStackSize(js->rt, options->stack_size - STACK_RESERVE);
