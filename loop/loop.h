@@ -24,12 +24,13 @@ struct ph_timers {
 /* Browser mode's queues. */
 struct ph_sources {
     struct ph_link queues[PH_SOURCE_FRAME + 1];
-    struct ph_link delayed; /* delayed timers that are due */
-    uint64_t frame_due, last_frame;
+    struct ph_link delayed;         /* delayed timers that are due */
+    uint64_t frame_due, last_frame; /* ticks of the display */
     uint32_t order;
     uint8_t level;          /* of the running task */
     uint8_t delayed_streak; /* delayed timers run while an undelayed task waited */
     bool after_input;
+    bool frame_in_line; /* the requested frame is due, and has its place among the tasks */
 };
 
 struct ph_loop {

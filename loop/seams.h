@@ -64,9 +64,13 @@ struct ph_observer {
 /* ---- The chooser ---- */
 
 enum ph_choice {
-    PH_CHOICE_QUICK_START, /* whether the loop starts within the main script's millisecond */
-    PH_CHOICE_READY,       /* which of the descriptors found by one poll goes next */
-    PH_CHOICE_TIMER_TURN,  /* whether an undelayed task follows three delayed timers */
+    PH_CHOICE_QUICK_START,  /* whether the loop starts within the main script's millisecond */
+    PH_CHOICE_READY,        /* which of the descriptors found by one poll goes next */
+    PH_CHOICE_TIMER_TURN,   /* whether an undelayed task follows three delayed timers */
+    PH_CHOICE_FRAME_LATE,   /* whether a requested frame is a whole period away */
+    PH_CHOICE_FRAME_TURN,   /* whether a requested frame and a ready task swap places */
+    PH_CHOICE_IDLE_PUT_OFF, /* whether an idle period waits for later timers and frames */
+    PH_CHOICE_PARSER_YIELD, /* whether the parser lets queued tasks run before it goes on */
 };
 
 struct ph_chooser {

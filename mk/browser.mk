@@ -1,1 +1,2 @@
 # Sources and test programs: browser
+phased_SOURCES += js/web/loop.c

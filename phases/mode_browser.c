@@ -4,6 +4,7 @@
 #include "phases/phases.h"
 
 #define FRAME (PH_SECOND / 60)
+#define FRAME_PATIENCE (100 * PH_MS) /* after this long without a frame, the display is at rest */
 #define CLAMPED_DELAY (4 * PH_MS)
 
 enum { LAST_UNCLAMPED_LEVEL = 5, DELAYED_IN_A_ROW = 3 };
@@ -16,12 +17,50 @@ static void append(struct ph_sources *sources, struct ph_link *queue, struct ph_
     ph_list_append(queue, &task->link);
 }
 
+static bool waiting(const struct ph_sources *sources, enum ph_source source)
+{
+    return !ph_list_empty(&sources->queues[source]);
+}
+
+/* ---- Frames ---- */
+
+/* A display at rest starts half a period from now, so that plain runs agree with each other. */
+static void request_frame(struct ph_loop *loop)
+{
+    struct ph_sources *sources = &loop->sources;
+    uint64_t now = ph_loop_now(loop), since = now - sources->last_frame;
+    if (sources->last_frame && since < FRAME_PATIENCE)
+        sources->frame_due = now - since % FRAME + FRAME;
+    else
+        sources->frame_due = now + (ph_choose(loop, PH_CHOICE_FRAME_LATE, 2) ? FRAME : FRAME / 2);
+    sources->frame_in_line = false;
+}
+
+/* When the requested frame may run. After input it waits only for the last one's period to end. */
+static uint64_t frame_time(const struct ph_sources *sources)
+{
+    if (!waiting(sources, PH_SOURCE_FRAME))
+        return PH_NEVER;
+    uint64_t earliest = sources->last_frame ? sources->last_frame + FRAME : 0;
+    return sources->after_input ? earliest : sources->frame_due;
+}
+
+static void queue_due_frame(struct ph_sources *sources, uint64_t now)
+{
+    if (sources->frame_in_line || !waiting(sources, PH_SOURCE_FRAME) || now < sources->frame_due)
+        return;
+    ph_task_of(sources->queues[PH_SOURCE_FRAME].next)->order = sources->order++;
+    sources->frame_in_line = true;
+}
+
+/* ---- Posting ---- */
+
 static void post(struct ph_loop *loop, struct ph_task *task)
 {
     struct ph_sources *sources = &loop->sources;
     struct ph_link *queue = &sources->queues[task->source];
     if (task->source == PH_SOURCE_FRAME && ph_list_empty(queue))
-        sources->frame_due = (ph_loop_now(loop) / FRAME + 1) * FRAME;
+        request_frame(loop);
     append(sources, queue, task);
 }
 
@@ -90,16 +129,20 @@ static void arm_next_beat(struct ph_loop *loop, struct ph_timer *timer)
         ph_timers_fail(loop, timer, error);
 }
 
-/* Queues the delayed timers that are due, in deadline order. */
-static void queue_due_timers(struct ph_loop *loop)
+/* Queues the frame if it is due, then the delayed timers that are, in deadline order. */
+static void queue_due(struct ph_loop *loop)
 {
     struct ph_timer_store *store = &loop->timers.store;
     uint64_t now = ph_loop_now(loop);
+    queue_due_frame(&loop->sources, now);
     for (struct ph_timer_list *list; (list = ph_timer_store_due(store, now));) {
         struct ph_timer *timer = ph_timer_list_first(list);
         if (timer->deadline == ph_timer_store_expiry(store)) {
             ph_timer_unlist(timer);
-            append(&loop->sources, &loop->sources.delayed, &timer->task);
+            if (timer->task.source == PH_SOURCE_TIMER)
+                append(&loop->sources, &loop->sources.delayed, &timer->task);
+            else
+                post(loop, &timer->task);
             timer = ph_timer_list_first(list);
         }
         if (timer)
@@ -135,17 +178,32 @@ static struct ph_link *pick_normal(struct ph_loop *loop)
     return undelayed ? undelayed : queue;
 }
 
-static bool waiting(const struct ph_sources *sources, enum ph_source source)
+/* The queue of the best task that is neither input nor a frame, or NULL. */
+static struct ph_link *pick_task(struct ph_loop *loop)
 {
-    return !ph_list_empty(&sources->queues[source]);
+    struct ph_sources *sources = &loop->sources;
+    if (waiting(sources, PH_SOURCE_BLOCKING))
+        return &sources->queues[PH_SOURCE_BLOCKING];
+    struct ph_link *queue = pick_normal(loop);
+    for (int source = PH_SOURCE_BACKGROUND; !queue && source <= PH_SOURCE_IDLE; source++)
+        queue = older(NULL, &sources->queues[source]);
+    return queue;
 }
 
-/* When the requested frame may run. After input it waits only for the last one to end. */
-static uint64_t frame_time(const struct ph_sources *sources)
+/* A frame that is due takes its turn as a normal task, so slow frames starve nothing. */
+static bool frame_goes_before(struct ph_loop *loop, struct ph_link *queue, uint64_t now)
 {
-    if (!waiting(sources, PH_SOURCE_FRAME))
-        return PH_NEVER;
-    return sources->after_input ? (sources->last_frame / FRAME + 1) * FRAME : sources->frame_due;
+    struct ph_sources *sources = &loop->sources;
+    if (!queue)
+        return sources->frame_in_line;
+    if (now >= sources->frame_due + FRAME_PATIENCE)
+        return true;
+    struct ph_link *frames = &sources->queues[PH_SOURCE_FRAME];
+    enum ph_source rival = ph_task_of(queue->next)->source;
+    bool first = sources->frame_in_line && rival != PH_SOURCE_BLOCKING &&
+                 (rival >= PH_SOURCE_BACKGROUND || older(frames, queue) == frames);
+    bool allowed = sources->frame_in_line || now >= sources->last_frame + FRAME;
+    return allowed && first != (ph_choose(loop, PH_CHOICE_FRAME_TURN, 2) != 0);
 }
 
 static struct ph_link *pick(struct ph_loop *loop)
@@ -153,21 +211,17 @@ static struct ph_link *pick(struct ph_loop *loop)
     struct ph_sources *sources = &loop->sources;
     if (waiting(sources, PH_SOURCE_INPUT))
         return &sources->queues[PH_SOURCE_INPUT];
-    if (waiting(sources, PH_SOURCE_FRAME)) {
-        uint64_t now = ph_loop_now(loop);
-        if (frame_time(sources) <= now) {
-            sources->last_frame = now;
-            return &sources->queues[PH_SOURCE_FRAME];
-        }
-        if (sources->after_input)
-            return NULL;
-    }
-    if (waiting(sources, PH_SOURCE_BLOCKING))
-        return &sources->queues[PH_SOURCE_BLOCKING];
-    struct ph_link *queue = pick_normal(loop);
-    for (int source = PH_SOURCE_BACKGROUND; !queue && source <= PH_SOURCE_IDLE; source++)
-        queue = older(NULL, &sources->queues[source]);
-    return queue;
+    if (!waiting(sources, PH_SOURCE_FRAME))
+        return pick_task(loop);
+
+    uint64_t now = ph_loop_now(loop);
+    uint8_t streak = sources->delayed_streak;
+    struct ph_link *queue = sources->after_input ? NULL : pick_task(loop);
+    if (sources->after_input ? now < frame_time(sources) : !frame_goes_before(loop, queue, now))
+        return queue;
+    sources->delayed_streak = streak;
+    sources->last_frame = now < sources->frame_due ? now : now - (now - sources->frame_due) % FRAME;
+    return &sources->queues[PH_SOURCE_FRAME];
 }
 
 static uint64_t next_due(struct ph_loop *loop)
@@ -212,7 +266,7 @@ static void iterate(struct ph_loop *loop)
     ph_phase_pending(loop);
     ph_phase_prepare(loop);
     ph_phase_poll(loop);
-    ph_phase_timers(loop, queue_due_timers);
+    ph_phase_timers(loop, queue_due);
     run_one_task(loop);
     ph_phase_check(loop, NULL); /* immediates are messages, so only hooks run */
     ph_phase_close(loop);

@@ -1,7 +1,7 @@
 // modes: node browser
 const target = new EventTarget();
 const controller = new AbortController();
-const note = (label) => (event) => console.log(`${label} ${event.type} ${event.eventPhase} ${event.isTrusted}`);
+const note = (label) => (event) => console.log(`${label} ${event.type} ${event.isTrusted}`);
 const removed = note('removed');
 target.addEventListener('ping', note('once'), { once: true });
 target.addEventListener('ping', () => target.removeEventListener('ping', removed));

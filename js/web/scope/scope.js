@@ -1,0 +1,84 @@
+// What the global scopes of a page and of a worker share.
+const {
+  setTimeout,
+  setInterval,
+  clearTimeout,
+  clearInterval,
+  setImmediate,
+  clearImmediate,
+} = require('native:web_timers');
+const host = require('native:host');
+const { defineLazily } = require('../../shared/lazy.js');
+const { cancel, stateOf } = require('../../shared/events/event.js');
+const { manners } = require('../../shared/events/manners.js');
+const { defineHandlers } = require('../../shared/events/target.js');
+const { needArguments } = require('../../shared/interface.js');
+
+require('../../shared/globals.js');
+
+/** @param {unknown} error */
+const report = (error) => require('./errors.js').reportException(error);
+
+/** @type {typeof manners.handle} */
+function handle(handler, target, event) {
+  const state = stateOf(event);
+  const { message, filename, lineno, colno, error } = state.fields;
+  const spread = target === globalThis && state.type === 'error' && lineno !== undefined;
+  const result = Reflect.apply(handler, target, spread ? [message, filename, lineno, colno, error] : [event]);
+  if (result === spread) cancel(state);
+}
+
+Object.assign(manners, {
+  threw: report,
+  returned() {},
+  emptied: host.checkpoint,
+  handle,
+  busy: () =>
+    new (require('../../shared/dom-exception.js').DOMException)(
+      'The event is already being dispatched, or was never initialized.',
+      'InvalidStateError',
+    ),
+  ownTrust: true,
+  awaitsTimeouts: true,
+  timeoutDelay(/** @type {any} */ delay) {
+    if (+delay > -1 && +delay <= Number.MAX_SAFE_INTEGER) return Math.trunc(delay);
+    throw new TypeError(`The delay ${delay} is outside the range of an unsigned long long.`);
+  },
+  abortMessage: 'signal is aborted without reason',
+  timeoutMessage: 'signal timed out',
+});
+
+/** @param {unknown} error */
+function reportError(error) {
+  needArguments(arguments.length, 1, 'reportError');
+  report(error);
+}
+
+/**
+ * Makes the global object an instance of `Scope`, and returns the steps of a `Side` but for `main`.
+ * @param {Function} Scope A class that inherits from EventTarget.
+ * @returns {Omit<Side, 'main'>}
+ */
+function openScope(Scope) {
+  Object.setPrototypeOf(globalThis, Scope.prototype);
+  Object.assign(globalThis, { self: globalThis, setTimeout, setInterval, clearTimeout, clearInterval, reportError });
+  defineHandlers(globalThis, ['error', 'message', 'messageerror', 'rejectionhandled', 'unhandledrejection']);
+  defineLazily(globalThis, {
+    [Scope.name]: () => Scope,
+    navigator: () => ({ userAgent: `phased/${host.version}`, language: 'en-US', languages: ['en-US'], onLine: true }),
+    ProgressEvent: () => require('../../shared/events/kinds.js').ProgressEvent,
+    PromiseRejectionEvent: () => require('./rejections.js').PromiseRejectionEvent,
+    scheduler: () => require('./scheduler.js').scheduler,
+    Scheduler: () => require('./scheduler.js').Scheduler,
+    TaskController: () => require('./task-signal.js').TaskController,
+    TaskPriorityChangeEvent: () => require('./task-signal.js').TaskPriorityChangeEvent,
+    TaskSignal: () => require('./task-signal.js').TaskSignal,
+  });
+  if (host.options.polyfill) {
+    const process = { nextTick: require('native:schedule').nextTick, env: {}, browser: true };
+    Object.assign(globalThis, { process, setImmediate, clearImmediate });
+  }
+  return { uncaught: report, rejections: () => require('./rejections.js').queueReports(), idle() {}, finish() {} };
+}
+
+module.exports = { openScope };
