@@ -1,1 +1,9 @@
-# Sources and test programs: library
+# Encodings, Buffer, inspect and os
+
+phased_SOURCES += \
+	js/node/buffer/bytes.c \
+	js/node/buffer/numbers.c \
+	js/shared/encoding/codec.c \
+	js/shared/encoding/iconv.c \
+	js/shared/encoding/utf8.c \
+	js/shared/inspect/reflect.c

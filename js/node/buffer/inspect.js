@@ -1,0 +1,17 @@
+// How a Buffer prints: `<Buffer 01 02>`.
+const { namedKeys } = require('native:reflect');
+const { inspect } = require('../../shared/inspect/inspect.js');
+const { hexBytes } = require('../../shared/inspect/text.js');
+
+/** @param {any} buffer @param {number} most @param {any} [options] */
+function inspectBuffer(buffer, most, options) {
+  const parts = buffer.length ? [hexBytes(buffer, most)] : [];
+  const keys = options ? namedKeys(buffer, options.showHidden) : [];
+  if (keys.length) {
+    const extras = Object.fromEntries(keys.map((key) => [key, buffer[key]]));
+    parts.push(inspect(extras, { ...options, breakLength: Infinity, compact: true }).slice(2, -2));
+  }
+  return `<${buffer.constructor?.name ?? 'Buffer'} ${parts.join(', ')}>`;
+}
+
+module.exports = { inspectBuffer };
