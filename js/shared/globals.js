@@ -6,6 +6,8 @@ require('./stack/install.js');
 
 Object.assign(globalThis, { queueMicrotask });
 defineLazily(globalThis, {
+  atob: () => require('./encoding/base64.js').atob,
+  btoa: () => require('./encoding/base64.js').btoa,
   console: () => require('./console.js').console,
   AbortController: () => require('./events/abort.js').AbortController,
   AbortSignal: () => require('./events/abort.js').AbortSignal,
@@ -15,6 +17,8 @@ defineLazily(globalThis, {
   Event: () => require('./events/event.js').Event,
   EventTarget: () => require('./events/target.js').EventTarget,
   MessageEvent: () => require('./events/kinds.js').MessageEvent,
+  TextDecoder: () => require('./encoding/text.js').TextDecoder,
+  TextEncoder: () => require('./encoding/text.js').TextEncoder,
   URL: () => require('./url/url.js').URL,
   URLSearchParams: () => require('./url/search-params.js').URLSearchParams,
 });
