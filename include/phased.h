@@ -231,6 +231,7 @@ struct ph_work {
     struct ph_task task; /* public: for ph_unref() and its kin */
     struct ph_link place;
     void (*run)(void *data);
+    const char *name; /* public: a label for traces, such as "stat", or NULL */
     bool taken;
 };
 
@@ -240,6 +241,10 @@ struct ph_work {
  */
 int ph_work_submit(struct ph_loop *loop, struct ph_work *work, void (*run)(void *data),
                    ph_callback done, void *data);
+
+/* The same, with a `name` that outlives the work. */
+int ph_work_submit_named(struct ph_loop *loop, struct ph_work *work, const char *name,
+                         void (*run)(void *data), ph_callback done, void *data);
 
 /* Returns 0 if neither function will be called, or -EBUSY if both are or will be. */
 int ph_work_cancel(struct ph_loop *loop, struct ph_work *work);
@@ -321,6 +326,145 @@ void ph_http_resume(struct ph_http *http);
 void ph_http_cancel(struct ph_http *http);
 
 /* ---- TCP ---- */
+
+enum ph_family { PH_ANY_FAMILY = 0, PH_UNIX = 1, PH_IPV4 = 4, PH_IPV6 = 6 };
+
+/* All public. Everything here works with Unix stream sockets too. */
+struct ph_address {
+    enum ph_family family;
+    uint16_t port;
+    /* Numeric, such as "127.0.0.1" or "::1"; or a path; or a NUL and then an abstract name. */
+    char host[108];
+};
+
+struct ph_listener {
+    struct ph_address address; /* public: with the port that it got */
+    struct ph_watch watch;
+    struct ph_timer rest;
+    struct ph_loop *loop;
+    void (*on_connection)(void *data, int fd);
+    void *data;
+    int fd;
+};
+
+enum { PH_LISTEN_IPV6_ONLY = 1, PH_LISTEN_REUSE_PORT = 2 };
+
+/*
+ * Port 0 picks a free one. Each poll phase accepts one connection, and passes
+ * its descriptor, for ph_tcp_open() or close(), or else a negative errno.
+ * Returns 0, or an error such as -EADDRINUSE.
+ */
+int ph_listener_start(struct ph_loop *loop, struct ph_listener *listener,
+                      const struct ph_address *address, int backlog, unsigned flags,
+                      void (*on_connection)(void *data, int fd), void *data);
+void ph_listener_ref(struct ph_listener *listener, bool referenced);
+
+/* Closes it at once, and removes the path of a Unix socket. */
+void ph_listener_stop(struct ph_listener *listener);
+
+/* Each `error` is 0 or a negative errno. Any may be NULL, but ph_tcp_resume() needs on_data. */
+struct ph_tcp_callbacks {
+    void (*on_connect)(void *data, int error);                   /* poll or pending phase */
+    void (*on_data)(void *data, const char *bytes, size_t size); /* poll phase; not kept */
+    void (*on_end)(void *data, int error);      /* poll phase; nothing more will arrive */
+    void (*on_shutdown)(void *data, int error); /* pending phase; in node10, poll */
+    void (*on_close)(void *data);               /* close phase; always last */
+};
+
+struct ph_tcp {
+    struct ph_watch watch;
+    const struct ph_tcp_callbacks *callbacks;
+    void *data;
+    int fd, error;
+    unsigned state, reads;
+    struct ph_link waiting, written;
+    size_t queued; /* public: bytes that the kernel has yet to take */
+    struct ph_loop *loop;
+    struct ph_task connect, shutdown, close;
+};
+
+struct ph_write {
+    struct ph_task task;
+    struct ph_link place;
+    const char *bytes;
+    size_t size;
+    void (*callback)(void *data, int error);
+    void *data;
+    int error;
+};
+
+/*
+ * Takes over a connected, non-blocking socket; or pass -1 and call ph_tcp_connect().
+ * It starts paused. The loop borrows `tcp` and `callbacks` until on_close or ph_tcp_drop().
+ */
+void ph_tcp_open(struct ph_loop *loop, struct ph_tcp *tcp, int fd,
+                 const struct ph_tcp_callbacks *callbacks, void *data);
+
+/*
+ * `from` may be NULL. Returns 0 and calls on_connect later, or returns an error
+ * of this machine's, such as -EINVAL or -EMFILE. Writes may follow at once.
+ */
+int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct ph_address *from);
+
+/* Starts and stops on_data. Returns 0, or -ENOTCONN without a socket or after on_end. */
+int ph_tcp_resume(struct ph_tcp *tcp);
+void ph_tcp_pause(struct ph_tcp *tcp);
+
+/*
+ * Sends what the kernel takes now, with no callback. Returns how much, which is
+ * 0 while earlier writes wait, or a negative errno. Never raises SIGPIPE.
+ */
+ptrdiff_t ph_tcp_try_write(struct ph_tcp *tcp, const void *bytes, size_t size);
+
+/*
+ * Sends all of it, in order, then calls back in a pending phase. The loop borrows
+ * `request` and `bytes` until then. Returns 0, -EBADF, or -EPIPE after a shutdown.
+ */
+int ph_tcp_write(struct ph_tcp *tcp, struct ph_write *request, const void *bytes, size_t size,
+                 void (*callback)(void *data, int error), void *data);
+
+/* Ends our half once all writes are out, then calls on_shutdown. Returns 0 or -ENOTCONN. */
+int ph_tcp_shutdown(struct ph_tcp *tcp);
+
+/*
+ * Closes the socket now. The close phase makes every callback that is still
+ * owed, with -ECANCELED for what was not done, and then on_close.
+ */
+void ph_tcp_close(struct ph_tcp *tcp);
+
+/* Closes it with no callback at all, as before ph_loop_free(). */
+void ph_tcp_drop(struct ph_tcp *tcp);
+
+/* Whether reading keeps the loop alive. A connect, write or shutdown always does. */
+void ph_tcp_ref(struct ph_tcp *tcp, bool referenced);
+
+enum ph_end { PH_LOCAL, PH_PEER };
+int ph_tcp_address(const struct ph_tcp *tcp, enum ph_end end, struct ph_address *address);
+
+enum ph_tcp_option {
+    PH_TCP_NO_DELAY,
+    PH_TCP_KEEP_ALIVE, /* idle seconds before the first probe; 0 for the system's, -1 for none */
+    PH_TCP_RESET_ON_CLOSE,
+};
+int ph_tcp_set(struct ph_tcp *tcp, enum ph_tcp_option option, int value);
+
+enum { PH_LOOKUP_MOST = 32 };
+
+struct ph_lookup {
+    struct ph_work work; /* public: for ph_work_cancel() */
+    /* Public, in the callback: how many, or -ENOENT for no such name, or -EAGAIN for no answer. */
+    int count;
+    struct ph_address addresses[PH_LOOKUP_MOST]; /* public: in the resolver's order */
+    const struct ph_world *world;
+    ph_callback callback;
+    void *data;
+    enum ph_family family;
+    char name[256];
+};
+
+/* Resolves a name on the work pool. Returns 0, -EINVAL for too long a name, -ENOMEM or -EAGAIN. */
+int ph_lookup_start(struct ph_loop *loop, struct ph_lookup *lookup, const char *name,
+                    enum ph_family family, ph_callback callback, void *data);
 
 #ifdef __cplusplus
 }

@@ -140,7 +140,14 @@ void ph_work_finished(struct ph_loop *loop, struct ph_work *work)
 int ph_work_submit(struct ph_loop *loop, struct ph_work *work, void (*run)(void *data),
                    ph_callback done, void *data)
 {
+    return ph_work_submit_named(loop, work, NULL, run, done, data);
+}
+
+int ph_work_submit_named(struct ph_loop *loop, struct ph_work *work, const char *name,
+                         void (*run)(void *data), ph_callback done, void *data)
+{
     ph_task_init(&work->task, done, data);
+    work->name = name;
     work->run = run;
     work->taken = true; /* until a pool queues it: other worlds cannot cancel */
     ph_task_activate(loop, &work->task, PH_KIND_WORK, 0);

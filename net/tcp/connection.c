@@ -1,0 +1,302 @@
+/* A connection: reads in the poll phase, completions in the pending phase, its end in the close
+ * phase. */
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "net/tcp/sockets.h"
+
+enum { CHUNK_SIZE = 64 << 10, READS_PER_POLL = 32 };
+
+enum {
+    CONNECTING = 1 << 0, /* on_connect is owed */
+    READING = 1 << 1,
+    ENDED = 1 << 2,    /* nothing more will arrive */
+    SHUTTING = 1 << 3, /* on_shutdown is owed */
+    SHUT = 1 << 4,     /* no more writes */
+    CLOSED = 1 << 5,
+    UNREFERENCED = 1 << 6,
+};
+
+static struct ph_write *write_of(struct ph_link *link)
+{
+    return PH_CONTAINER(link, struct ph_write, place);
+}
+
+static bool has_output(const struct ph_tcp *tcp)
+{
+    return tcp->state & CONNECTING || !ph_list_empty(&tcp->waiting);
+}
+
+/* Watches for what the state calls for. A request is alive even on an unreferenced connection. */
+static void update(struct ph_tcp *tcp)
+{
+    if (tcp->fd < 0)
+        return;
+    unsigned events = (has_output(tcp) ? PH_WRITABLE : 0) |
+                      ((tcp->state & (READING | CONNECTING)) == READING ? PH_READABLE : 0);
+    (tcp->state & UNREFERENCED && !has_output(tcp) ? ph_unref : ph_ref)(tcp->loop,
+                                                                        &tcp->watch.task);
+    if (events)
+        ph_watch_start(tcp->loop, &tcp->watch, events);
+    else
+        ph_watch_stop(tcp->loop, &tcp->watch);
+}
+
+/* ---- Writing ---- */
+
+static ptrdiff_t send_some(int fd, const void *bytes, size_t size)
+{
+    ssize_t count = send(fd, bytes, size, MSG_NOSIGNAL);
+    return count >= 0 ? count : errno == EAGAIN ? 0 : -errno;
+}
+
+static void report_write(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_write *request = data;
+    ph_unlink(&request->place);
+    if (request->callback)
+        request->callback(request->data, request->error);
+}
+
+static void report_shutdown(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_tcp *tcp = data;
+    int error = tcp->fd < 0 ? -ECANCELED : shutdown(tcp->fd, SHUT_WR) < 0 ? -errno : 0;
+    tcp->state &= ~SHUTTING;
+    if (tcp->callbacks->on_shutdown)
+        tcp->callbacks->on_shutdown(tcp->data, error);
+}
+
+static void retire(struct ph_tcp *tcp, struct ph_write *request, int error)
+{
+    tcp->queued -= request->size;
+    request->error = error;
+    ph_unlink(&request->place);
+    ph_list_append(&tcp->written, &request->place);
+}
+
+/* Sends what the kernel will take. Behind the last write comes the shutdown. */
+static void flush(struct ph_tcp *tcp)
+{
+    while (!ph_list_empty(&tcp->waiting)) {
+        struct ph_write *request = write_of(tcp->waiting.next);
+        ptrdiff_t count = send_some(tcp->fd, request->bytes, request->size);
+        if (count > 0) {
+            request->bytes += count;
+            request->size -= (size_t)count;
+            tcp->queued -= (size_t)count;
+        }
+        if (count >= 0 && request->size > 0)
+            break;
+        retire(tcp, request, count < 0 ? (int)count : 0);
+        ph_pending(tcp->loop, &request->task);
+    }
+    if (tcp->state & SHUTTING && !has_output(tcp))
+        tcp->loop->mode->shutdown(tcp->loop, &tcp->shutdown);
+    update(tcp);
+}
+
+static int check_writable(const struct ph_tcp *tcp)
+{
+    return tcp->fd < 0 ? -EBADF : tcp->state & SHUT ? -EPIPE : 0;
+}
+
+ptrdiff_t ph_tcp_try_write(struct ph_tcp *tcp, const void *bytes, size_t size)
+{
+    int error = check_writable(tcp);
+    return error || has_output(tcp) ? error : send_some(tcp->fd, bytes, size);
+}
+
+int ph_tcp_write(struct ph_tcp *tcp, struct ph_write *request, const void *bytes, size_t size,
+                 void (*callback)(void *data, int error), void *data)
+{
+    int error = check_writable(tcp);
+    if (error)
+        return error;
+    bool behind = has_output(tcp);
+    *request = (struct ph_write){.bytes = bytes, .size = size, .callback = callback, .data = data};
+    ph_task_init(&request->task, report_write, request);
+    ph_list_append(&tcp->waiting, &request->place);
+    tcp->queued += size;
+    if (!behind)
+        flush(tcp);
+    return 0;
+}
+
+int ph_tcp_shutdown(struct ph_tcp *tcp)
+{
+    if (check_writable(tcp))
+        return -ENOTCONN;
+    tcp->state |= SHUTTING | SHUT;
+    if (!has_output(tcp))
+        flush(tcp);
+    return 0;
+}
+
+/* ---- Reading ---- */
+
+static void receive(struct ph_tcp *tcp)
+{
+    char bytes[CHUNK_SIZE];
+    ssize_t count = recv(tcp->fd, bytes, sizeof(bytes), 0);
+    /* A full chunk suggests more. The limit gives other sources their turn. */
+    if (count == CHUNK_SIZE && ++tcp->reads < READS_PER_POLL)
+        ph_poll_again(tcp->loop, &tcp->watch.task);
+    else
+        tcp->reads = 0;
+
+    if (count > 0) {
+        tcp->callbacks->on_data(tcp->data, bytes, (size_t)count);
+    } else if (count == 0 || errno != EAGAIN) {
+        int error = count ? -errno : 0;
+        tcp->state |= ENDED;
+        ph_tcp_pause(tcp);
+        if (tcp->callbacks->on_end)
+            tcp->callbacks->on_end(tcp->data, error);
+    }
+}
+
+int ph_tcp_resume(struct ph_tcp *tcp)
+{
+    if (tcp->fd < 0 || tcp->state & ENDED)
+        return -ENOTCONN;
+    if (!(tcp->state & READING)) {
+        tcp->state |= READING;
+        update(tcp);
+    }
+    return 0;
+}
+
+void ph_tcp_pause(struct ph_tcp *tcp)
+{
+    tcp->state &= ~READING;
+    update(tcp);
+}
+
+/* ---- Connecting ---- */
+
+static void report_connect(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_tcp *tcp = data;
+    tcp->state &= ~CONNECTING;
+    if (tcp->fd >= 0)
+        flush(tcp);
+    if (tcp->callbacks->on_connect)
+        tcp->callbacks->on_connect(tcp->data, tcp->error);
+}
+
+static void on_ready(struct ph_loop *loop, void *data)
+{
+    struct ph_tcp *tcp = data;
+    if (tcp->state & CONNECTING) {
+        int error = 0;
+        socklen_t size = sizeof(error);
+        tcp->error = getsockopt(tcp->fd, SOL_SOCKET, SO_ERROR, &error, &size) < 0 ? -errno : -error;
+        report_connect(loop, tcp);
+        return;
+    }
+    unsigned ready = tcp->watch.ready;
+    if (ready & PH_WRITABLE)
+        flush(tcp);
+    if (ready & PH_READABLE && tcp->state & READING)
+        receive(tcp);
+}
+
+static void report_close(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_tcp *tcp = data;
+    if (tcp->callbacks->on_close)
+        tcp->callbacks->on_close(tcp->data);
+}
+
+void ph_tcp_open(struct ph_loop *loop, struct ph_tcp *tcp, int fd,
+                 const struct ph_tcp_callbacks *callbacks, void *data)
+{
+    *tcp = (struct ph_tcp){.loop = loop, .callbacks = callbacks, .data = data, .fd = fd};
+    ph_list_init(&tcp->waiting);
+    ph_list_init(&tcp->written);
+    ph_watch_init(&tcp->watch, fd, on_ready, tcp);
+    ph_task_init(&tcp->connect, report_connect, tcp);
+    ph_task_init(&tcp->shutdown, report_shutdown, tcp);
+    ph_task_init(&tcp->close, report_close, tcp);
+}
+
+int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct ph_address *from)
+{
+    if (tcp->fd >= 0 || tcp->state & (CONNECTING | CLOSED))
+        return -EALREADY;
+    const struct ph_world *world = tcp->loop->world;
+    int fd = ph_sockets_of(world)->connect(world, to, from);
+    /* What the peer decides is reported the same way, however soon it is known. */
+    if (fd < 0 && fd != -ECONNREFUSED && to->family != PH_UNIX)
+        return fd;
+    tcp->state |= CONNECTING;
+    if (fd < 0) {
+        tcp->error = fd;
+        ph_pending(tcp->loop, &tcp->connect);
+    } else {
+        tcp->fd = fd;
+        ph_watch_init(&tcp->watch, fd, on_ready, tcp);
+        update(tcp);
+    }
+    return 0;
+}
+
+/* ---- The rest ---- */
+
+void ph_tcp_ref(struct ph_tcp *tcp, bool referenced)
+{
+    tcp->state = referenced ? tcp->state & ~UNREFERENCED : tcp->state | UNREFERENCED;
+    update(tcp);
+}
+
+int ph_tcp_address(const struct ph_tcp *tcp, enum ph_end end, struct ph_address *address)
+{
+    const struct ph_world *world = tcp->loop->world;
+    return tcp->fd < 0 ? -EBADF : ph_sockets_of(world)->address(world, tcp->fd, end, address);
+}
+
+int ph_tcp_set(struct ph_tcp *tcp, enum ph_tcp_option option, int value)
+{
+    const struct ph_world *world = tcp->loop->world;
+    return tcp->fd < 0 ? -EBADF : ph_sockets_of(world)->option(world, tcp->fd, option, value);
+}
+
+void ph_tcp_drop(struct ph_tcp *tcp)
+{
+    struct ph_loop *loop = tcp->loop;
+    ph_watch_stop(loop, &tcp->watch);
+    if (tcp->fd >= 0)
+        close(tcp->fd);
+    tcp->fd = -1;
+    tcp->state |= CLOSED;
+    while (!ph_list_empty(&tcp->waiting))
+        retire(tcp, write_of(tcp->waiting.next), -ECANCELED);
+    for (struct ph_link *at = tcp->written.next; at != &tcp->written; at = at->next)
+        ph_cancel(loop, &write_of(at)->task);
+    ph_cancel(loop, &tcp->connect);
+    ph_cancel(loop, &tcp->shutdown);
+    ph_cancel(loop, &tcp->close);
+}
+
+void ph_tcp_close(struct ph_tcp *tcp)
+{
+    if (tcp->state & CLOSED)
+        return;
+    ph_tcp_drop(tcp);
+    /* The close phase runs the last queued first, so these go in backwards. */
+    ph_close(tcp->loop, &tcp->close);
+    if (tcp->state & SHUTTING)
+        ph_close(tcp->loop, &tcp->shutdown);
+    for (struct ph_link *at = tcp->written.prev; at != &tcp->written; at = at->prev)
+        ph_close(tcp->loop, &write_of(at)->task);
+    if (tcp->state & CONNECTING) {
+        tcp->error = -ECANCELED;
+        ph_close(tcp->loop, &tcp->connect);
+    }
+}

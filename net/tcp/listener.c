@@ -1,0 +1,67 @@
+/* Listening for connections. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "loop/files.h"
+#include "net/tcp/sockets.h"
+
+/* Out of descriptors, a listener stays readable. It rests this long, or it would spin. */
+#define REST (100 * PH_MS)
+
+static void on_rested(struct ph_loop *loop, void *data)
+{
+    struct ph_listener *listener = data;
+    ph_watch_start(loop, &listener->watch, PH_READABLE);
+}
+
+static void on_readable(struct ph_loop *loop, void *data)
+{
+    struct ph_listener *listener = data;
+    int fd = ph_sockets_of(loop->world)->accept(loop->world, listener->fd);
+    if (fd == -EAGAIN || fd == -ECONNABORTED || fd == -EINTR)
+        return;
+    if (fd < 0 && ph_timer_start(loop, &listener->rest, REST) == 0)
+        ph_watch_stop(loop, &listener->watch);
+    listener->on_connection(listener->data, fd);
+}
+
+int ph_listener_start(struct ph_loop *loop, struct ph_listener *listener,
+                      const struct ph_address *address, int backlog, unsigned flags,
+                      void (*on_connection)(void *data, int fd), void *data)
+{
+    const struct ph_sockets *sockets = ph_sockets_of(loop->world);
+    int fd = sockets->listen(loop->world, address, backlog, flags);
+    if (fd < 0)
+        return fd;
+    *listener = (struct ph_listener){
+        .address = *address, .loop = loop, .on_connection = on_connection, .data = data, .fd = fd};
+    ph_timer_init(&listener->rest, on_rested, listener);
+    ph_watch_init(&listener->watch, fd, on_readable, listener);
+    int error = address->family == PH_UNIX
+                    ? 0
+                    : sockets->address(loop->world, fd, PH_LOCAL, &listener->address);
+    error = error ? error : ph_watch_start(loop, &listener->watch, PH_READABLE);
+    if (error)
+        ph_listener_stop(listener);
+    return error;
+}
+
+void ph_listener_ref(struct ph_listener *listener, bool referenced)
+{
+    (referenced ? ph_ref : ph_unref)(listener->loop, &listener->watch.task);
+    (referenced ? ph_ref : ph_unref)(listener->loop, &listener->rest.task);
+}
+
+void ph_listener_stop(struct ph_listener *listener)
+{
+    if (listener->fd < 0)
+        return;
+    ph_watch_stop(listener->loop, &listener->watch);
+    ph_timer_stop(listener->loop, &listener->rest);
+    /* Before the close, after which another server might have put its own socket there. */
+    if (listener->address.family == PH_UNIX && listener->address.host[0])
+        ph_file(listener->loop->world,
+                &(struct ph_file_op){.verb = PH_FILE_UNLINK, .path = listener->address.host});
+    close(listener->fd);
+    listener->fd = -1;
+}

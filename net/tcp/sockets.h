@@ -1,0 +1,35 @@
+/* A world's sockets. Whatever it makes of an address, it hands out real descriptors. */
+#ifndef PH_NET_TCP_SOCKETS_H
+#define PH_NET_TCP_SOCKETS_H
+
+#include "loop/loop.h"
+
+/*
+ * Each returns a negative errno for a failure. Descriptors are non-blocking,
+ * close-on-exec stream sockets, which their user reads, writes and closes itself.
+ */
+struct ph_sockets {
+    /* Returns a listening descriptor. */
+    int (*listen)(const struct ph_world *world, const struct ph_address *address, int backlog,
+                  unsigned flags);
+    /* Returns a descriptor that is connected, or turns writable once SO_ERROR has the outcome. */
+    int (*connect)(const struct ph_world *world, const struct ph_address *to,
+                   const struct ph_address *from);
+    /* Returns a descriptor, or -EAGAIN if nobody waits. */
+    int (*accept)(const struct ph_world *world, int listener);
+    int (*address)(const struct ph_world *world, int fd, enum ph_end end,
+                   struct ph_address *address);
+    int (*option)(const struct ph_world *world, int fd, enum ph_tcp_option option, int value);
+    /* Blocks, on any thread. Returns how many addresses it found: 1 to PH_LOOKUP_MOST. */
+    int (*resolve)(const struct ph_world *world, const char *name, enum ph_family family,
+                   struct ph_address *addresses);
+};
+
+extern const struct ph_sockets ph_sockets_real;
+
+static inline const struct ph_sockets *ph_sockets_of(const struct ph_world *world)
+{
+    return world->sockets ? world->sockets : &ph_sockets_real;
+}
+
+#endif
