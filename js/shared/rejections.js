@@ -50,4 +50,14 @@ function markReported(promise) {
   return true;
 }
 
-module.exports = { takeUnhandled, takeHandledLate, markReported };
+/**
+ * Forgets the latest unreported rejection with this reason, for a promise that no script can reach.
+ * @param {unknown} reason
+ */
+function excuse(reason) {
+  catchUp();
+  const promise = [...fresh].findLast((candidate) => Object.is(host.promiseResult(candidate), reason));
+  if (promise) fresh.delete(promise);
+}
+
+module.exports = { takeUnhandled, takeHandledLate, markReported, excuse };

@@ -1,0 +1,185 @@
+// node:process, which is also the global.
+const host = require('native:host');
+const native = require('native:process');
+const { nextTick } = require('native:schedule');
+const { defineLazily } = require('../../shared/lazy.js');
+const life = require('../process/life.js');
+
+/** The Node whose APIs and orders these are. Libraries choose their code paths by it. */
+const NODE_VERSION = '26.0.0';
+const SECOND = 1e9;
+
+const { state } = life;
+const errors = () => require('../../shared/errors.js');
+const signals = () => require('../process/signals.js');
+const stdio = () => require('../process/stdio.js');
+const usage = () => require('../process/usage.js');
+const warnings = () => require('../process/warnings.js');
+
+/** @param {unknown} event @returns {event is string} */
+const maybeSignal = (event) => typeof event === 'string' && event.startsWith('SIG');
+
+/** Makes `process` the EventEmitter that it is in Node, and returns that prototype. */
+function becomeEmitter() {
+  const EventEmitter = require('./events.js');
+  if (state.emitter) return EventEmitter.prototype;
+  state.emitter = process;
+  Object.setPrototypeOf(prototype, EventEmitter.prototype);
+  Reflect.apply(EventEmitter, process, []);
+  process.on('warning', (/** @type {unknown} */ warning) => warnings().printWarning(warning));
+  process.on('newListener', (/** @type {unknown} */ event) => maybeSignal(event) && signals().listen(event));
+  process.on('removeListener', (/** @type {unknown} */ event) => {
+    if (maybeSignal(event) && !process.listenerCount(event)) signals().forget(event);
+  });
+  return EventEmitter.prototype;
+}
+
+// Stands in for EventEmitter.prototype until something looks there, which most scripts never do.
+const standIn = new Proxy(Object.create(null), {
+  get: (_, key) => becomeEmitter() && process[key],
+  has: (_, key) => key in becomeEmitter(),
+  getPrototypeOf: becomeEmitter,
+});
+const prototype = Object.create(standIn, {
+  constructor: { value: function process() {}, writable: true, configurable: true },
+});
+
+/** @param {unknown} code */
+function setExitCode(code) {
+  const number = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : code;
+  if (number === undefined || number === null) return life.setExitCode(undefined);
+  if (typeof number !== 'number') throw errors().invalidArgType('code', 'number', code);
+  if (!Number.isSafeInteger(number)) throw errors().outOfRange('code', 'an integer', number);
+  return life.setExitCode(number | 0);
+}
+
+const nanoseconds = () => Math.round(host.now() * 1e6);
+
+/** @param {[number, number]} [since] */
+function hrtime(since) {
+  let time = nanoseconds();
+  if (since !== undefined) {
+    if (!Array.isArray(since)) throw errors().invalidArgType('time', 'Array', since);
+    if (since.length !== 2) throw errors().outOfRange('time', '2', /** @type {number[]} */ (since).length);
+    time -= since[0] * SECOND + since[1];
+  }
+  const seconds = Math.floor(time / SECOND);
+  return [seconds, time - seconds * SECOND];
+}
+hrtime.bigint = () => BigInt(nanoseconds());
+
+/** @param {'ref' | 'unref'} method */
+const referencer = (method) => (/** @type {any} */ handle) =>
+  void (handle?.[Symbol.for(`nodejs.${method}`)] ?? handle?.[method])?.call(handle);
+
+/** @type {any} */
+const process = {
+  __proto__: prototype,
+  title: 'phased',
+  version: `v${NODE_VERSION}`,
+  versions: { node: NODE_VERSION, phased: host.version },
+  release: { name: 'node' },
+  arch: native.arch,
+  platform: native.platform,
+  features: { inspector: false, ipv6: true, require_module: true, tls: false, typescript: false },
+  config: { variables: {} },
+  argv0: 'phased',
+  execArgv: [],
+  nextTick,
+  hrtime,
+  uptime: () => host.now() / 1000,
+  cwd: native.cwd,
+  abort: native.abort,
+  getuid: () => native.ids()[2],
+  geteuid: () => native.ids()[3],
+  getgid: () => native.ids()[4],
+  getegid: () => native.ids()[5],
+  ref: referencer('ref'),
+  unref: referencer('unref'),
+
+  get ppid() {
+    return native.ids()[1];
+  },
+
+  get exitCode() {
+    return state.exitCode;
+  },
+  set exitCode(code) {
+    setExitCode(code);
+  },
+
+  get _exiting() {
+    return state.exiting;
+  },
+  set _exiting(exiting) {
+    state.exiting = exiting;
+  },
+
+  /** @param {unknown} [code] */
+  exit(code) {
+    if (code !== undefined) setExitCode(code);
+    life.announceExit();
+    process.reallyExit(state.exitCode ?? 0);
+  },
+  // Not documented, but libraries that clean up at exit wrap it.
+  reallyExit: host.exit,
+
+  /** @param {string} directory */
+  chdir(directory) {
+    if (typeof directory !== 'string') throw errors().invalidArgType('directory', 'string', directory);
+    native.chdir(directory);
+  },
+
+  /** @param {number | string} [mask] */
+  umask(mask) {
+    const number = typeof mask === 'string' && /^[0-7]+$/.test(mask) ? parseInt(mask, 8) : mask;
+    if (number === undefined || (typeof number === 'number' && number === number >>> 0)) return native.umask(number);
+    throw errors().invalidArgValue('mask', mask, 'must be a 32-bit unsigned integer or an octal string');
+  },
+
+  /** @param {string} id */
+  getBuiltinModule(id) {
+    if (typeof id !== 'string') throw errors().invalidArgType('id', 'string', id);
+    const { builtinName, loadBuiltin } = require('../modules/builtins.js');
+    const name = builtinName(id);
+    return name && loadBuiltin(name);
+  },
+
+  hasUncaughtExceptionCaptureCallback: () => state.capture !== null,
+
+  /** @param {((error: unknown) => void) | null} callback */
+  setUncaughtExceptionCaptureCallback(callback) {
+    if (callback !== null && typeof callback !== 'function') {
+      throw errors().invalidArgType('fn', ['Function', 'null'], callback);
+    }
+    if (callback && state.capture) {
+      const message = 'A capture callback for uncaught exceptions is already set';
+      throw errors().codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
+    }
+    state.capture = callback;
+  },
+};
+
+Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
+
+defineLazily(
+  process,
+  {
+    pid: () => native.ids()[0],
+    env: () => require('../process/env.js').env,
+    execPath: () => require('native:module_files').realPath('/proc/self/exe'),
+    argv: () => [process.execPath, ...require('../modules/entry.js').scriptArguments(), ...host.options.args],
+    mainModule: () => require('../modules/commonjs.js').mainModule(),
+    stdin: () => stdio().openInput(),
+    stdout: () => stdio().openOutput(1),
+    stderr: () => stdio().openOutput(2),
+    kill: () => signals().kill,
+    emitWarning: () => warnings().emitWarning,
+    memoryUsage: () => usage().memoryUsage,
+    cpuUsage: () => usage().cpuUsage,
+    resourceUsage: () => usage().resourceUsage,
+  },
+  true,
+);
+
+module.exports = process;

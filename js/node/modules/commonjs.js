@@ -1,0 +1,239 @@
+// CommonJS: the Module class and `require`. Tools replace its underscored members, so they are called by those names.
+const host = require('native:host');
+const engine = require('native:modules');
+const { formatOf, searchPaths } = require('./packages.js');
+
+const WRAPPER = '(function (exports, require, module, __filename, __dirname) { ';
+
+const builtins = () => require('./builtins.js');
+const errors = () => require('../../shared/errors.js');
+const esm = () => require('./esm.js');
+const resolver = () => require('./resolve.js');
+
+engine.onImport(() => esm().graph.hooks);
+
+/** @type {Module | undefined} */
+let main;
+/** The files that were compiled inside the wrapper. @type {Set<string>} */
+const wrapped = new Set();
+/** Files by the folder and request that found them. @type {Map<string, string>} */
+const found = new Map();
+
+/**
+ * A file's code as a function.
+ * @param {string} source
+ * @param {string} file
+ * @returns {Function}
+ */
+function compileWrapped(source, file) {
+  wrapped.add(file);
+  return engine.compileScript(`${WRAPPER}${source.startsWith('#!') ? `//${source.slice(2)}` : source}\n})`, file)();
+}
+
+/**
+ * Compiles as CommonJS, or returns nothing if only an ES module could have this syntax.
+ * @template T
+ * @param {(source: string, file: string) => T} compile
+ * @param {string} source
+ * @param {string} file
+ */
+function compileUnlessModule(compile, source, file) {
+  try {
+    return compile(source, file);
+  } catch (error) {
+    if (require('./syntax.js').needsModule(error, source)) return undefined;
+    throw error;
+  }
+}
+
+/** @param {string} file */
+function readJson(file) {
+  const text = host.readText(file);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new SyntaxError(`${file}: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/** @param {unknown} id @param {string} name */
+function checkRequest(id, name) {
+  if (typeof id !== 'string') throw errors().invalidArgType(name, 'string', id);
+  if (id === '') throw errors().invalidArgValue(name, id, 'must be a non-empty string');
+}
+
+class Module {
+  /** @type {Record<string, Module | undefined>} */
+  static _cache = Object.create(null);
+
+  /** @type {Record<string, (module: Module, file: string) => void>} */
+  static _extensions = Object.assign(Object.create(null), {
+    /** @param {Module} module @param {string} file */
+    '.js': (module, file) => module._compile(host.readText(file), file, formatOf(file)),
+    /** @param {Module} module @param {string} file */
+    '.json': (module, file) => void (module.exports = readJson(file)),
+    /** @param {Module} _module @param {string} file */
+    '.node': (_module, file) => {
+      throw errors().unsupported(`The native addon ${file}`);
+    },
+  });
+
+  /** @type {Module | null | undefined} */
+  #parent;
+
+  /** @param {string} [id] @param {Module | null} [parent] */
+  constructor(id = '', parent) {
+    this.id = id;
+    this.path = id.includes('/') ? id.slice(0, id.lastIndexOf('/')) || '/' : '.';
+    /** @type {any} */
+    this.exports = {};
+    /** @type {string | null} */
+    this.filename = null;
+    this.loaded = false;
+    /** @type {Module[]} */
+    this.children = [];
+    /** @type {string[]} */
+    this.paths = [];
+    this.#parent = parent;
+    parent?.children?.push(this);
+  }
+
+  get parent() {
+    return this.#parent;
+  }
+  set parent(parent) {
+    this.#parent = parent;
+  }
+
+  /**
+   * @param {string} request
+   * @param {Module | null | undefined} parent
+   * @param {boolean} [_isMain]
+   * @param {{paths?: unknown}} [options]
+   * @returns {string}
+   */
+  static _resolveFilename(request, parent, _isMain, options) {
+    if (request[0] !== '.' && builtins().builtinName(request)) return request;
+    return resolver().resolveRequire(request, parent, Object.keys(Module._extensions), options?.paths);
+  }
+
+  /** @param {string} request @param {Module | null} [parent] */
+  static _load(request, parent) {
+    if (request.startsWith('node:')) {
+      const name = builtins().builtinName(request);
+      if (!name) throw builtins().unknownBuiltin(request);
+      return builtins().loadBuiltin(name);
+    }
+    const key = `${parent?.path}\0${request}`;
+    let file = found.get(key);
+    if (file === undefined || !Module._cache[file]) found.set(key, (file = Module._resolveFilename(request, parent)));
+    const cached = Module._cache[file];
+    if (cached) {
+      if (parent?.children && !parent.children.includes(cached)) parent.children.push(cached);
+      return cached.exports;
+    }
+    const name = file[0] !== '/' && builtins().builtinName(file);
+    return name ? builtins().loadBuiltin(name) : loadFile(new Module(file, parent), file).exports;
+  }
+
+  /** @param {string} id */
+  require(id) {
+    checkRequest(id, 'id');
+    return Module._load(id, this);
+  }
+
+  /** @param {string} file */
+  load(file) {
+    place(this, file);
+    // The longest extension that has a loader, as in `.test.js`.
+    let dot = file.indexOf('.', file.lastIndexOf('/') + 2);
+    while (dot >= 0 && !Module._extensions[file.slice(dot)]) dot = file.indexOf('.', dot + 1);
+    Module._extensions[dot < 0 ? '.js' : file.slice(dot)](this, file);
+    this.loaded = true;
+  }
+
+  /** @param {string} source @param {string} file @param {string} [format] */
+  _compile(source, file, format) {
+    let body = precompiled.get(file);
+    precompiled.delete(file);
+    if (format !== 'module') {
+      body ??= format ? compileWrapped(source, file) : compileUnlessModule(compileWrapped, source, file);
+    }
+    if (body) {
+      const folder = file.slice(0, file.lastIndexOf('/')) || '/';
+      return body.call(this.exports, this.exports, makeRequire(this), this, file, folder);
+    }
+    if (this !== main) return void (this.exports = esm().requireModule(file, source, this.parent?.filename));
+    main = undefined;
+    delete Module._cache[file];
+    return esm().runMain(file, source);
+  }
+}
+
+/** Bodies that `import` compiled to learn their format, until their turn to run. @type {Map<string, Function>} */
+const precompiled = new Map();
+
+/** @param {Module} module @param {string} file */
+function place(module, file) {
+  module.filename = file;
+  module.paths = searchPaths(file.slice(0, file.lastIndexOf('/')));
+  return module;
+}
+
+/** A module that throws is forgotten, so that it can be tried again. @param {Module} module @param {string} file */
+function loadFile(module, file) {
+  Module._cache[file] = module;
+  let threw = true;
+  try {
+    module.load(file);
+    threw = false;
+    return module;
+  } finally {
+    if (threw) {
+      delete Module._cache[file];
+      const siblings = module.parent?.children ?? [];
+      if (siblings.includes(module)) siblings.splice(siblings.indexOf(module), 1);
+    }
+  }
+}
+
+/** @param {Module} module */
+function makeRequire(module) {
+  /** @param {string} id */
+  const require = (id) => module.require(id);
+  /** @param {string} request @param {{paths?: unknown}} [options] */
+  const resolve = (request, options) => {
+    checkRequest(request, 'request');
+    return Module._resolveFilename(request, module, false, options);
+  };
+  /** @param {string} request */
+  resolve.paths = (request) => (builtins().builtinName(request) ? null : resolver().foldersFor(request, module));
+  require.resolve = resolve;
+  require.main = main;
+  require.extensions = Module._extensions;
+  require.cache = Module._cache;
+  return require;
+}
+
+/** @param {string} file Its real path. */
+function newMain(file) {
+  main = new Module(file, null);
+  main.id = '.';
+  return main;
+}
+
+module.exports = {
+  Module,
+  WRAPPER,
+  precompiled,
+  compileWrapped,
+  compileUnlessModule,
+  readJson,
+  loadFile,
+  makeRequire,
+  newMain,
+  place,
+  mainModule: () => main,
+  /** How far the wrapper has moved the columns of a file's first line. @param {string} file */
+  firstLineShift: (file) => (wrapped.has(file) ? WRAPPER.length : 0),
+};

@@ -1,0 +1,60 @@
+// Starts a thread's program: a file, or text from -e, standard input, a job or a worker.
+const files = require('native:module_files');
+const commonjs = require('./commonjs.js');
+
+/** The program's file as it was given, and the folder that it was given in. @type {[string, string] | undefined} */
+let given;
+
+/**
+ * Runs text as a script of the global scope, as `node -e` does.
+ * @param {string} source
+ * @param {string} name
+ * @param {InstanceType<typeof commonjs.Module>} module
+ */
+function compileGlobal(source, name, module) {
+  const run = require('native:modules').compileScript(source, name);
+  return () => {
+    const { exports } = module;
+    Object.assign(globalThis, { module, exports, require: commonjs.makeRequire(module) });
+    Object.assign(globalThis, { __filename: name, __dirname: '.' });
+    /** @type {Record<string, () => unknown>} */
+    const makers = {};
+    for (const id of ['assert', 'events', 'fs', 'net', 'os', 'path', 'readline', 'stream', 'timers', 'url', 'util']) {
+      makers[id] = () => module.require(id);
+    }
+    require('../../shared/lazy.js').defineLazily(globalThis, makers);
+    run();
+  };
+}
+
+/** @param {string} name @param {string} source */
+function runText(name, source) {
+  const file = name[0] === '/' ? name : `${require('native:process').cwd().replace(/\/$/, '')}/${name}`;
+  const module = commonjs.place(new commonjs.Module(file), file);
+  module.id = name;
+  // A job's script is like a file: it may `return`, and its names are its own.
+  const compile = name[0] === '[' ? () => compileGlobal(source, name, module) : commonjs.compileWrapped;
+  const body = commonjs.compileUnlessModule(compile, source, name);
+  if (!body) require('./esm.js').runMain(file, source);
+  else body.call(module.exports, module.exports, commonjs.makeRequire(module), module, file, module.path);
+}
+
+/**
+ * @param {string} file A path, or the name to show for `source`: in brackets for a script of the global scope.
+ * @param {string} [source]
+ */
+function runMain(file, source) {
+  if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
+  given = [file[0] === '/' ? '/' : require('native:process').cwd(), file];
+  const isFile = files.kind(file) & files.FILE;
+  const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
+  return void commonjs.loadFile(commonjs.newMain(real), real);
+}
+
+/** What stands between the executable and the script's own arguments in process.argv. */
+function scriptArguments() {
+  if (given) return [require('./urls.js').within(...given)];
+  return require('native:host').options.file === '[stdin]' ? ['-'] : [];
+}
+
+module.exports = { runMain, scriptArguments };

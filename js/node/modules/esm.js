@@ -1,0 +1,189 @@
+// ES modules by Node's rules.
+const host = require('native:host');
+const files = require('native:module_files');
+const { ModuleGraph } = require('../../shared/modules/graph.js');
+const life = require('../process/life.js');
+const commonjs = require('./commonjs.js');
+const { formatOf } = require('./packages.js');
+const { folderOf, within, toUrl, toPath } = require('./urls.js');
+
+const [PENDING, REJECTED] = [0, 2];
+const DATA = /^data:([^,;]*)[^,]*?(;base64)?,(.*)$/s;
+
+const builtins = () => require('./builtins.js');
+const facades = () => require('./facades.js');
+const resolver = () => require('./resolve.js');
+
+/** @param {ErrorConstructor} Base @param {string} code @param {string} message */
+const coded = (Base, code, message) => require('../../shared/errors.js').codedError(Base, code, message);
+
+/** @type {string | undefined} */
+let mainUrl;
+
+/** The file behind a module's URL or a script's name. @param {string} referrer */
+function fileOf(referrer) {
+  if (referrer.startsWith('file:')) return toPath(referrer);
+  return referrer[0] === '/'
+    ? referrer
+    : within(require('native:process').cwd(), referrer.replace(/^data:.*/s, '[data]'));
+}
+
+/**
+ * What a specifier points at, whether or not it is there: a path and the URL's query, or another kind of URL.
+ * @param {string} specifier
+ * @param {string} referrer
+ * @returns {[string, string?]}
+ */
+function locate(specifier, referrer) {
+  const scheme = /^[a-z][a-z\d+.-]*:/i.exec(specifier)?.[0];
+  if (scheme && scheme !== 'file:') return [specifier];
+  const from = fileOf(referrer);
+  if (!scheme && !/^(?:\/|\.\.?(?:\/|$))/.test(specifier)) {
+    const target = resolver().resolveBare(specifier, from);
+    return target[0] === '/' ? [target, ''] : [target];
+  }
+  const [, path, query] = /** @type {string[]} */ (/^([^?#]*)(.*)$/s.exec(specifier));
+  if (/%2f|%5c/i.test(path)) {
+    const message = `Invalid module "${path}" must not include encoded "/" or "\\" characters imported from ${from}`;
+    throw coded(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
+  }
+  const target = within(folderOf(from), toPath(path));
+  return [/(?:^|\/)\.{0,2}$/.test(path) && target !== '/' ? `${target}/` : target, query];
+}
+
+/** @param {string} specifier @param {string} referrer @param {string} [source] */
+function resolve(specifier, referrer, source) {
+  const [target, query] = locate(specifier, referrer);
+  if (query === undefined) {
+    if (!target.startsWith('node:')) return target;
+    const name = builtins().builtinName(target);
+    if (!name) throw builtins().unknownBuiltin(target);
+    return facades().builtinUrl(name, specifier, source);
+  }
+  const file = resolver().fileAt(target);
+  if (file) return toUrl(file) + query;
+  const [code, problem] =
+    files.kind(target) & files.FOLDER
+      ? ['ERR_UNSUPPORTED_DIR_IMPORT', `Directory import '${target}' is not supported resolving ES modules`]
+      : ['ERR_MODULE_NOT_FOUND', `Cannot find module '${target}'`];
+  throw Object.assign(coded(Error, code, `${problem} imported from ${fileOf(referrer)}`), { url: toUrl(target) });
+}
+
+/** @param {string} url @param {string | null | undefined} type */
+function check(url, type) {
+  if (type === null) return;
+  const json = /^file:[^?#]*\.json(?:$|[?#])|^data:application\/json[,;]/.test(url);
+  if (type === undefined) {
+    if (!json) return;
+    throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "${url}" needs an import attribute of "type: json"`);
+  }
+  if (type !== 'json') {
+    const message = `Import attribute "type" with value "${type}" is not supported`;
+    throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
+  }
+  if (!json) throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', `Module "${url}" is not of type "json"`);
+}
+
+/** @param {string} url */
+function loadData(url) {
+  const [, type, base64, body = ''] = DATA.exec(url) ?? [];
+  const decoded = require('../lib/querystring.js').unescape(body);
+  const text = base64 ? require('../lib/buffer.js').Buffer.from(decoded, 'base64').toString() : decoded;
+  if (type === 'application/json') return facades().valueFacade(JSON.parse(text));
+  if (/^(?:text|application)\/javascript$/.test(type)) return text;
+  throw coded(RangeError, 'ERR_UNKNOWN_MODULE_FORMAT', `Unknown module format: ${type} for URL ${url}`);
+}
+
+/** @param {string} file */
+function loadFile(file) {
+  const format = formatOf(file);
+  if (format === 'json') return facades().jsonFacade(file);
+  const extension = /[^/](\.[^./]*)$/.exec(file)?.[1] ?? '.js';
+  if (!format && extension !== '.js') {
+    throw coded(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${file}`);
+  }
+  const source = host.readText(file);
+  if (format === 'module') return source;
+  if (!format) {
+    const body = commonjs.compileUnlessModule(commonjs.compileWrapped, source, file);
+    if (!body) return source;
+    if (!commonjs.Module._cache[file]) commonjs.precompiled.set(file, body);
+  }
+  return facades().commonJsFacade(file, source);
+}
+
+/** @param {string} url */
+function load(url) {
+  if (url.startsWith('file:')) return loadFile(toPath(url));
+  if (url.startsWith('node:')) return facades().builtinFacade(url);
+  if (url.startsWith('data:')) return loadData(url);
+  const message = 'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader.';
+  throw coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', `${message} Received protocol '${url.split(':')[0]}:'`);
+}
+
+/** @param {Record<string, unknown>} meta @param {string} url */
+function fillMeta(meta, url) {
+  if (url.startsWith('file:')) Object.assign(meta, { dirname: folderOf(toPath(url)), filename: toPath(url) });
+  meta.main = url === mainUrl;
+  meta.resolve = function resolve(/** @type {unknown} */ specifier) {
+    const [target, query] = locate(`${specifier}`, url);
+    return query === undefined ? target : toUrl(resolver().fileAt(target) ?? target) + query;
+  };
+  meta.url = url;
+}
+
+const graph = new ModuleGraph({ resolve, check, load, meta: fillMeta });
+
+/** @param {string} url @param {string} source */
+const moduleAt = (url, source) => (graph.has(url) ? graph.load(url) : graph.compile(url, source));
+
+/**
+ * As Node does, this evaluates inside a microtask, so the module's promise jobs come before its ticks.
+ * @param {string} file
+ * @param {string} source
+ */
+function runMain(file, source) {
+  const url = (mainUrl = life.state.awaiting = toUrl(file));
+  host.queueMicrotask(async () => {
+    try {
+      await graph.evaluate(moduleAt(url, source));
+      life.state.awaiting = undefined;
+    } catch (error) {
+      life.state.awaiting = undefined;
+      life.uncaught(error, 'unhandledRejection');
+    }
+  });
+}
+
+/**
+ * What `require` makes of an ES module.
+ * @param {string} file
+ * @param {string} source
+ * @param {string | null} [parent] The file that asks.
+ */
+function requireModule(file, source, parent) {
+  const url = toUrl(file);
+  const record = moduleAt(url, source);
+  if (graph.wouldReenter(record)) {
+    const message = `Cannot require() ES Module ${file} in a cycle.${parent ? ` (from ${parent})` : ''}`;
+    throw coded(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+  }
+  const evaluation = graph.evaluate(record);
+  if (host.promiseState(evaluation) === REJECTED) throw host.promiseResult(evaluation);
+  if (host.promiseState(evaluation) === PENDING) {
+    const message = 'require() cannot be used on an ESM graph with top-level await. Use import() instead.';
+    throw coded(Error, 'ERR_REQUIRE_ASYNC_MODULE', `${message}\n  From ${parent}\n  Requiring ${file}`);
+  }
+  const namespace = graph.namespace(record);
+  if ('module.exports' in namespace) return namespace['module.exports'];
+  if (!('default' in namespace) || '__esModule' in namespace) return namespace;
+
+  // Compilers take `default` for the default export only where they see this mark.
+  const from = JSON.stringify(url);
+  const text = `export * from ${from}; export { default } from ${from}; export const __esModule = true;`;
+  const marked = moduleAt(`${url}#require`, text);
+  graph.evaluate(marked);
+  return graph.namespace(marked);
+}
+
+module.exports = { graph, runMain, requireModule };

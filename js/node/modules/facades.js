@@ -1,0 +1,114 @@
+// What `import` sees of the things that are not ES modules: built-ins, CommonJS files and JSON.
+const host = require('native:host');
+const { builtinName, hasBuiltin, loadBuiltin } = require('./builtins.js');
+const { Module, loadFile, place, readJson } = require('./commonjs.js');
+
+/** @typedef {import('../../shared/modules/graph.js').Declared} Declared */
+
+/** Each copies a built-in's exports into its facade again. @type {(() => void)[]} */
+const refills = [];
+
+/**
+ * The URL of a built-in's facade. Its query lists the names that `source` wants, so that the others
+ * stay unloaded and those that we lack can be stood in for. With `*`, or no query, it has all.
+ * @param {string} name
+ * @param {string} specifier
+ * @param {string} [source] Of a module with a static import of `specifier`.
+ */
+function builtinUrl(name, specifier, source) {
+  const clauses = source ? require('../../shared/modules/clauses.js').clausesFor(source, specifier) : [];
+  const wanted = new Set(clauses.flatMap(({ names }) => names));
+  if (clauses.some(({ star }) => star)) {
+    const exports = loadBuiltin(name);
+    for (const { alias } of hasBuiltin(name) ? [] : clauses) {
+      const uses = alias ? source?.matchAll(new RegExp(String.raw`${alias.replace(/\W/g, '.')}\.(\w+)`, 'g')) : [];
+      for (const [, member] of uses ?? []) wanted.add(member);
+    }
+    for (const key of wanted) if (key === 'default' || Object.hasOwn(exports, key)) wanted.delete(key);
+    if (wanted.size) wanted.add('*');
+  }
+  return `node:${name}${wanted.size ? `?${[...wanted].sort()}` : ''}`;
+}
+
+/** @param {string} url From `builtinUrl`. @returns {Declared} */
+function builtinFacade(url) {
+  const [id, query = '*'] = url.split('?');
+  const exports = loadBuiltin(/** @type {string} */ (builtinName(id)));
+  const names = new Set(query.split(',').flatMap((name) => (name === '*' ? Object.keys(exports) : name)));
+  names.delete('default');
+  return {
+    names: ['default', ...names],
+    fill(set) {
+      const refill = () => {
+        for (const name of names) {
+          set(name, name in exports ? exports[name] : require('./absent.js').absent(`${id}.${name}`));
+        }
+      };
+      set('default', exports);
+      refill();
+      refills.push(refill);
+    },
+  };
+}
+
+/**
+ * @param {string} file
+ * @param {string} source
+ * @param {Set<string>} names Gains those of the file, and of the files whose exports it passes on.
+ * @param {Set<string>} seen
+ */
+function collectNames(file, source, names, seen) {
+  seen.add(file);
+  const scanned = require('./named-exports.js').scanExports(source);
+  for (const name of scanned.names) names.add(name);
+  for (const request of scanned.passedOn) {
+    let other;
+    try {
+      other = Module._resolveFilename(request, place(new Module(file), file));
+    } catch {
+      continue; // Running the file will say what is wrong, if it gets that far.
+    }
+    if (other[0] === '/' && !/\.(?:json|node)$/.test(other) && !seen.has(other)) {
+      collectNames(other, host.readText(other), names, seen);
+    }
+  }
+}
+
+/** @param {string} file @param {string} source @returns {Declared} */
+function commonJsFacade(file, source) {
+  const whole = ['default', 'module.exports'];
+  /** @type {Set<string>} */
+  const names = new Set();
+  collectNames(file, source, names, new Set());
+  for (const name of whole) names.delete(name);
+  return {
+    names: [...whole, ...names],
+    fill(set) {
+      const { exports } = Module._cache[file] ?? loadFile(new Module(file), file);
+      for (const name of whole) set(name, exports);
+      for (const name of names) {
+        try {
+          if (Object.hasOwn(exports, name)) set(name, exports[name]);
+        } catch {
+          // A getter that throws leaves its export undefined.
+        }
+      }
+    },
+  };
+}
+
+/** Shares its value with `require`. @param {string} file @returns {Declared} */
+function jsonFacade(file) {
+  const { exports } = (Module._cache[file] ??= Object.assign(place(new Module(file), file), {
+    exports: readJson(file),
+    loaded: true,
+  }));
+  return valueFacade(exports);
+}
+
+/** @param {unknown} value @returns {Declared} */
+const valueFacade = (value) => ({ names: ['default'], fill: (set) => set('default', value) });
+
+const syncBuiltinESMExports = () => refills.forEach((refill) => refill());
+
+module.exports = { builtinUrl, builtinFacade, commonJsFacade, jsonFacade, valueFacade, syncBuiltinESMExports };

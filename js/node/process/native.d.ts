@@ -1,0 +1,33 @@
+/** The operating system's view of this process. A call that fails throws Node's error. */
+declare module 'native:process' {
+  export const platform: string, arch: string;
+  /** The process, its parent, and the real and effective user and group. */
+  export function ids(): [pid: number, ppid: number, uid: number, euid: number, gid: number, egid: number];
+  /** `NAME=value` for each variable. */
+  export function environment(): string[];
+  /** Changes local time for every thread. Without a name, the machine's zone applies. */
+  export function setTimeZone(name?: string): void;
+  export function cwd(): string;
+  export function chdir(path: string): void;
+  /** Returns 0 or a negative errno. */
+  export function kill(pid: number, signal: number): number;
+  /** Such as "TERM"; nothing for a number that has no name. */
+  export function signalName(signal: number): string | undefined;
+  /** Sets the mask if one is given. Returns the former one. */
+  export function umask(mask?: number): number;
+  export function abort(): never;
+  /** The fields of getrusage(), in its order; times in microseconds. */
+  export function resourceUsage(): number[];
+  /** What the engine has allocated, what it uses of that, and array buffers, in bytes. */
+  export function heapUsage(): [number, number, number];
+  /** Of a terminal. */
+  export function windowSize(fd: number): [columns: number, rows: number] | [];
+}
+
+/** Events from outside. Each source calls back in the poll phase until it is closed. */
+declare module 'native:process_sources' {
+  export type Source = Omit<Scheduled, 'hasRef'>;
+  export function onSignal(signal: number, callback: () => void): Source;
+  /** The callback gets what standard input had: no bytes at its end, or a negative errno. */
+  export function onInput(callback: (read: Uint8Array | number) => void): Source;
+}

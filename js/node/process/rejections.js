@@ -1,0 +1,55 @@
+// What Node does with the rejections that a drain leaves unhandled.
+const host = require('native:host');
+const { takeUnhandled, takeHandledLate, markReported } = require('../../shared/rejections.js');
+const { emit, uncaught } = require('./life.js');
+
+/** The numbers by which warnings name them. @type {WeakMap<Promise<unknown>, number>} */
+const ids = new WeakMap();
+let lastId = 0;
+
+/** @param {string} message @param {string} name @param {string} [code] */
+const warn = (message, name, code) => require('./warnings.js').emitWarning(message, name, code);
+
+/** @param {any} reason */
+const isErrorLike = (reason) => typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack');
+
+/** Runs none of the script's code. @param {unknown} reason */
+const describe = (reason) => (typeof reason === 'object' && reason !== null ? '#<Object>' : String(reason));
+
+const CAUSES =
+  'This error originated either by throwing inside of an async function without a catch block, ' +
+  'or by rejecting a promise which was not handled with .catch().';
+
+/** @param {unknown} reason */
+function raise(reason) {
+  if (isErrorLike(reason)) return uncaught(reason, 'unhandledRejection');
+  const error = new Error(`${CAUSES} The promise rejected with the reason "${describe(reason)}".`);
+  Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' });
+  error.stack = String(error);
+  return uncaught(error, 'unhandledRejection');
+}
+
+/** @param {any} reason @param {number} id */
+function warnOnly(reason, id) {
+  const name = 'UnhandledPromiseRejectionWarning';
+  warn(isErrorLike(reason) ? require('../../shared/stack/capture.js').stackOf(reason) : describe(reason), name);
+  warn(`Unhandled promise rejection. ${CAUSES} (rejection id: ${id})`, name);
+}
+
+const withoutListener = host.options.mode === 'node10' ? warnOnly : raise;
+
+function judge() {
+  for (const promise of takeHandledLate()) {
+    if (emit('rejectionHandled', promise)) continue;
+    const message = `Promise rejection was handled asynchronously (rejection id: ${ids.get(promise)})`;
+    warn(message, 'PromiseRejectionHandledWarning');
+  }
+  for (const promise of takeUnhandled()) {
+    if (!markReported(promise)) continue;
+    const reason = host.promiseResult(promise);
+    ids.set(promise, ++lastId);
+    if (!emit('unhandledRejection', reason, promise)) withoutListener(reason, lastId);
+  }
+}
+
+module.exports = { judge };

@@ -1,0 +1,56 @@
+// The report of a fatal error: where it was thrown, that line of source, and the error.
+const host = require('native:host');
+const { stackOf } = require('../../shared/stack/capture.js');
+
+const PLACE = /^ {4}at (?:.*? \()?(?!phased:)([^\s(].*?):(\d+):(\d+)\)?$/gm;
+const LONGEST_LINE = 1000;
+
+/** @param {string} file As a stack shows it. */
+function sourceOf(file) {
+  const path = file.startsWith('file://') ? require('../modules/urls.js').toPath(file) : file;
+  const { source, file: name } = host.options;
+  return source !== undefined && path.endsWith(name) ? source : host.readText(path);
+}
+
+/** The first place on the stack that is the script's, with a mark under its column. @param {string} stack */
+function excerpt(stack) {
+  const place = [...stack.matchAll(PLACE)].find(([frame]) => !frame.includes('(phased:'));
+  if (!place) return '';
+  const [, file, row, column] = place;
+  const lines = sourceOf(file).split(/\r?\n/);
+  // A wrapper's last line may be blamed for a bracket that the file left open.
+  const number = Math.min(Number(row), lines.length);
+  const line = lines[number - 1];
+  if (line.length > LONGEST_LINE) return `${file}:${number}\n\n`;
+  const shift = number === 1 ? require('../modules/commonjs.js').firstLineShift(file) : 0;
+  const before = number < Number(row) ? line : line.slice(0, Math.max(0, Number(column) - 1 - shift));
+  const thrown = /\bthrow\s+(?:new\s+)?[\w$.]*$/.exec(before);
+  return `${file}:${number}\n${line}\n${before.slice(0, thrown?.index).replace(/[^\t]/g, ' ')}^\n\n`;
+}
+
+/**
+ * The text of the first maker that does not throw: a getter may, and a source file may be gone.
+ * @param {(() => string)[]} makers
+ */
+function firstOf(...makers) {
+  for (const make of makers) {
+    try {
+      return make();
+    } catch {
+      continue;
+    }
+  }
+  return '';
+}
+
+/** @param {any} error */
+function report(error) {
+  const stack = Object(error) === error ? firstOf(() => stackOf(error)) : '';
+  const text = firstOf(
+    () => (typeof error === 'string' ? error : require('../../shared/inspect/inspect.js').inspect(error)),
+    () => stack || String(error),
+  );
+  host.write(2, `${firstOf(() => excerpt(stack))}${stack ? '' : 'Uncaught '}${text}\n`);
+}
+
+module.exports = { report };

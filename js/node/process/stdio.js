@@ -1,0 +1,95 @@
+// process.stdin, stdout and stderr.
+const host = require('native:host');
+const { Readable, Writable } = require('../lib/stream.js');
+const life = require('./life.js');
+
+const errors = () => require('../../shared/errors.js');
+
+/** Writes at once, however slow the reader, so no exit loses anything. */
+class Output extends Writable {
+  /** @param {1 | 2} fd */
+  constructor(fd) {
+    super({ decodeStrings: false });
+    this.fd = fd;
+    this._isStdio = true;
+  }
+
+  /** @param {string | Uint8Array} chunk @param {string} encoding @param {(error?: Error) => void} done */
+  _write(chunk, encoding, done) {
+    const plain = typeof chunk !== 'string' || encoding === 'utf8';
+    const errno = host.write(this.fd, plain ? chunk : require('../lib/buffer.js').Buffer.from(chunk, encoding));
+    if (!errno) return done();
+    const error = errors().systemError(errno, 'write');
+    // The reader has all that it wanted, as in `phased script.js | head`.
+    if (error.code === 'EPIPE' && !this.listenerCount('error')) {
+      life.announceExit();
+      host.exit(life.state.exitCode ?? 0);
+    }
+    return done(error);
+  }
+
+  /** The descriptor stays open, so the stream stays usable. @param {Error | null} error @param {Function} done */
+  _destroy(error, done) {
+    done(error);
+    this._undestroy();
+  }
+}
+
+/** Reads, and keeps the loop alive, only while something consumes it. */
+class Input extends Readable {
+  /** @type {import('native:process_sources').Source | undefined} */
+  #source;
+  #referenced = true;
+  #wanted = false;
+  fd = 0;
+
+  constructor() {
+    super();
+    this.on('pause', () => this.#stop());
+    this.on('resume', () => this.#wanted && this._read());
+  }
+
+  #stop() {
+    this.#source?.close();
+    this.#source = undefined;
+  }
+
+  /** @param {Uint8Array | number} read */
+  #take(read) {
+    this.#wanted = false;
+    if (typeof read === 'number') this.destroy(errors().systemError(read, 'read'));
+    else this.push(read.length ? read : null);
+    if (!this.#wanted) this.#stop();
+  }
+
+  _read() {
+    this.#wanted = true;
+    this.#source ??= require('native:process_sources').onInput((read) => this.#take(read));
+    if (!this.#referenced) this.#source.unref();
+  }
+
+  /** @param {Error | null} error @param {Function} done */
+  _destroy(error, done) {
+    this.#wanted = false;
+    this.#stop();
+    done(error);
+  }
+
+  ref() {
+    this.#referenced = true;
+    this.#source?.ref();
+    return this;
+  }
+
+  unref() {
+    this.#referenced = false;
+    this.#source?.unref();
+    return this;
+  }
+}
+
+/** @param {1 | 2} fd */
+const openOutput = (fd) => new (host.isTerminal(fd) ? require('./terminal.js').WriteStream : Output)(fd);
+const openInput = () => new (host.isTerminal(0) ? require('./terminal.js').ReadStream : Input)();
+
+module.exports = { Output, Input, openOutput, openInput };
