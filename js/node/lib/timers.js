@@ -1,0 +1,8 @@
+// node:timers
+const native = require('native:node_timers');
+const { defineLazily } = require('../../shared/lazy.js');
+
+const { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval } = native;
+
+module.exports = { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval };
+defineLazily(module.exports, { promises: () => require('./timers/promises.js') }, true);
