@@ -1,15 +1,32 @@
 // The globals of the node and node10 modes, on the main thread and in workers.
-const {
-  setTimeout,
-  setInterval,
-  setImmediate,
-  clearTimeout,
-  clearInterval,
-  clearImmediate,
-} = require('native:node_timers');
+const timers = require('native:node_timers');
 const { defineLazily } = require('../shared/lazy.js');
 
 require('../shared/globals.js');
+
+const { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval, clearImmediate } = timers;
+
+// The engine has no `using`, but libraries and compiled code call these methods by hand.
+for (const name of ['dispose', 'asyncDispose']) {
+  if (!(name in Symbol)) Object.defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
+}
+
+/** @this {Scheduled} */
+function dispose() {
+  this.close();
+}
+
+for (const prototype of [timers.timeouts, timers.immediates]) {
+  Object.defineProperty(prototype, /** @type {any} */ (Symbol).dispose, {
+    value: dispose,
+    writable: true,
+    configurable: true,
+  });
+}
+
+const promisified = Symbol.for('nodejs.util.promisify.custom');
+defineLazily(setTimeout, { [promisified]: () => require('./lib/timers/promises.js').setTimeout }, true);
+defineLazily(setImmediate, { [promisified]: () => require('./lib/timers/promises.js').setImmediate }, true);
 
 Object.assign(globalThis, {
   global: globalThis,

@@ -153,5 +153,10 @@ PH_JS_NATIVE(node_timers)
         new_prototype(ctx, "Immediate", immediate_members, PH_COUNT(immediate_members));
     if (JS_IsException(js->timeout_prototype) || JS_IsException(js->immediate_prototype))
         return JS_EXCEPTION;
-    return ph_js_object(ctx, exports, PH_COUNT(exports));
+    JSValue timers = ph_js_object(ctx, exports, PH_COUNT(exports));
+    if (!JS_IsException(timers)) {
+        JS_SetPropertyStr(ctx, timers, "timeouts", JS_DupValue(ctx, js->timeout_prototype));
+        JS_SetPropertyStr(ctx, timers, "immediates", JS_DupValue(ctx, js->immediate_prototype));
+    }
+    return timers;
 }

@@ -12,7 +12,7 @@ function warnOfDelay(delay) {
     if (said.has(name)) return;
     said.add(name);
   }
-  /** @type {any} */ (globalThis).process.emitWarning(`${delay} ${problem}.\nTimeout duration was set to 1.`, name);
+  require('../process/warnings.js').emitWarning(`${delay} ${problem}.\nTimeout duration was set to 1.`, name);
 }
 
 module.exports = { warnOfDelay };
