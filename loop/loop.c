@@ -40,6 +40,7 @@ int ph_loop_new(const struct ph_mode *mode, struct ph_loop **result)
     loop->own_microtasks.next = next_own_microtask;
     loop->microtasks = &loop->own_microtasks;
     loop->timers.origin = loop->timers.lowest = loop->timers.wake = PH_NEVER;
+    loop->timers.beat = PH_NEVER;
     *result = loop;
     return 0;
 }

@@ -18,6 +18,7 @@ struct ph_timers {
     uint64_t origin;         /* where the Node modes' milliseconds start; PH_NEVER until read */
     uint64_t lowest, wake;   /* node: the expiry that set the wake-up, and the wake-up */
     struct ph_timer *picked; /* about to run or running; NULL once it is stopped */
+    uint64_t beat;           /* node: when the picked interval began; PH_NEVER if none is running */
     struct ph_task closer;   /* node10: stands for the loop timers that are closing */
 };
 

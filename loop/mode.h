@@ -24,8 +24,10 @@ struct ph_mode {
     ph_queue_fn *shutdown; /* the completion of a socket's shutdown */
 
     int (*timer_arm)(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
-    void (*timer_clear)(struct ph_loop *loop, struct ph_timer *timer);
+    void (*timer_clear)(struct ph_loop *loop, struct ph_timer *timer); /* active or not */
     void (*timer_unref)(struct ph_loop *loop, struct ph_timer *timer); /* may be NULL */
+    /* A callback has thrown, and the exception is about to be reported. May be NULL. */
+    void (*threw)(struct ph_loop *loop);
 };
 
 #endif

@@ -30,7 +30,7 @@ static void clear_timer(struct ph_loop *loop, struct ph_timer *timer)
 {
     struct ph_timer_store *store = &loop->timers.store;
     struct ph_timer_list *list = ph_timer_list_of(timer);
-    if (!list)
+    if (!list && timer == loop->timers.picked)
         list = ph_timer_list_find(store, timer->at.delay);
     ph_timer_unlist(timer);
     if (list && ph_list_empty(&list->timers) && ph_has_ref(&timer->task))
@@ -46,18 +46,27 @@ static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t dela
     return insert(loop, timer, duration, ph_timers_read_ms(loop));
 }
 
+/* Arms the running interval again: when it returns, or before anyone hears that it threw. */
+static void rearm(struct ph_loop *loop)
+{
+    struct ph_timer *timer = loop->timers.picked;
+    uint64_t start = loop->timers.beat;
+    loop->timers.beat = PH_NEVER;
+    if (start == PH_NEVER || !timer || !(timer->task.flags & PH_TASK_REPEATS))
+        return;
+    int error = insert(loop, timer, ph_timer_delay(timer), start);
+    if (error)
+        ph_timers_fail(loop, timer, error);
+}
+
 /* Runs the picked timer. Returns false if it threw. */
 static bool fire(struct ph_loop *loop, struct ph_timer *timer)
 {
     ph_timer_unlist(timer);
-    bool repeats = timer->task.flags & PH_TASK_REPEATS;
-    uint64_t start = repeats ? ph_timers_read_ms(loop) : 0;
+    if (timer->task.flags & PH_TASK_REPEATS)
+        loop->timers.beat = ph_timers_read_ms(loop);
     bool returned = ph_dispatch(loop, &timer->task);
-    if (repeats && loop->timers.picked && timer->task.flags & PH_TASK_REPEATS) {
-        int error = insert(loop, timer, ph_timer_delay(timer), start);
-        if (error)
-            ph_timers_fail(loop, timer, error);
-    }
+    rearm(loop);
     return returned;
 }
 
@@ -172,4 +181,5 @@ const struct ph_mode ph_mode_node = {
     .shutdown = ph_pending,
     .timer_arm = arm_timer,
     .timer_clear = clear_timer,
+    .threw = rearm,
 };

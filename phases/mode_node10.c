@@ -9,18 +9,32 @@ static void closed(struct ph_loop *loop, void *data)
 }
 
 /* Each list is a loop timer, and closing that keeps the loop turning until its close phase. */
+static void close_handle(struct ph_loop *loop)
+{
+    loop->timers.closer.callback = closed;
+    ph_close(loop, &loop->timers.closer);
+}
+
 static void close_list(struct ph_loop *loop, struct ph_timer_list *list)
 {
     ph_timer_list_delete(&loop->timers.store, list);
-    loop->timers.closer.callback = closed;
-    ph_close(loop, &loop->timers.closer);
+    close_handle(loop);
+}
+
+/* The list that the timer is in, or else the one that it would join. May be NULL. */
+static struct ph_timer_list *home_of(struct ph_loop *loop, const struct ph_timer *timer)
+{
+    struct ph_timer_list *list = ph_timer_list_of(timer);
+    return list || timer->task.flags & PH_TIMER_ALONE
+               ? list
+               : ph_timer_list_find(&loop->timers.store, timer->at.delay);
 }
 
 /* Arms the timer as a list of one, `wait` after the cached clock. */
 static int insert_alone(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t wait)
 {
     struct ph_timer_store *store = &loop->timers.store;
-    struct ph_timer_list *former = ph_timer_list_of(timer);
+    struct ph_timer_list *former = home_of(loop, timer);
     uint64_t expiry = loop->timers.now + ph_whole_ms(wait);
     struct ph_timer_list *list = ph_timer_list_new(store, delay, expiry, false);
     if (!list)
@@ -49,12 +63,12 @@ static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, 
 
 static void clear_timer(struct ph_loop *loop, struct ph_timer *timer)
 {
-    struct ph_timer_list *list = ph_timer_list_of(timer);
-    if (!list && !(timer->task.flags & PH_TIMER_ALONE))
-        list = ph_timer_list_find(&loop->timers.store, timer->at.delay);
+    struct ph_timer_list *list = home_of(loop, timer);
     ph_timer_unlist(timer);
     if (list && ph_list_empty(&list->timers))
         close_list(loop, list);
+    else if (timer->task.flags & PH_TIMER_ALONE && ph_task_active(&timer->task))
+        close_handle(loop);
 }
 
 static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay)
@@ -63,9 +77,12 @@ static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t dela
         delay = PH_MS;
     if (ph_task_active(&timer->task) && ph_timer_delay(timer) != delay)
         ph_timer_stop(loop, timer);
-    uint64_t now = ph_timers_read_ms(loop);
-    return timer->task.flags & PH_TIMER_ALONE ? insert_alone(loop, timer, delay, delay)
-                                              : insert(loop, timer, delay, now + delay);
+    if (!(timer->task.flags & PH_TIMER_ALONE))
+        return insert(loop, timer, delay, ph_timers_read_ms(loop) + delay);
+    /* A refresh of a timer with its own handle counts from the cached clock. */
+    if (!ph_task_active(&timer->task))
+        ph_timers_read_ms(loop);
+    return insert_alone(loop, timer, delay, delay);
 }
 
 static void unref_timer(struct ph_loop *loop, struct ph_timer *timer)

@@ -56,11 +56,9 @@ int ph_timer_restart(struct ph_loop *loop, struct ph_timer *timer)
 
 void ph_timer_stop(struct ph_loop *loop, struct ph_timer *timer)
 {
+    loop->mode->timer_clear(loop, timer);
     if (loop->timers.picked == timer)
         loop->timers.picked = NULL;
-    else if (!ph_task_active(&timer->task))
-        return;
-    loop->mode->timer_clear(loop, timer);
     ph_cancel(loop, &timer->task);
 }
 

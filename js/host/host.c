@@ -86,6 +86,8 @@ static JSValue invoke_side(struct ph_js *js, const char *name, int argc, JSValue
 void ph_js_report(struct ph_js *js)
 {
     JSValue error = JS_GetException(js->ctx);
+    if (js->loop->mode->threw)
+        js->loop->mode->threw(js->loop);
     JSValue result = js->exiting ? JS_UNDEFINED : invoke_side(js, "uncaught", 1, &error);
     if (JS_IsException(result))
         die(js);

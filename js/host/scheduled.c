@@ -77,9 +77,12 @@ static void run(struct ph_loop *loop, void *data)
     JSValue object = ph_js_scheduled_value(js->ctx, scheduled);
     JSValue self =
         scheduled->passes_self ? JS_DupValue(js->ctx, object) : JS_GetGlobalObject(js->ctx);
+    scheduled->called = true;
     ph_js_call(js, value_of(scheduled->callback), self, scheduled->argument_count,
                scheduled->arguments);
-    if (!ph_task_active(&scheduled->timer.task))
+    if (scheduled->last_call)
+        ph_js_scheduled_clear(js->ctx, scheduled);
+    else if (!ph_task_active(&scheduled->timer.task))
         unpin(js, scheduled);
     JS_FreeValue(js->ctx, self);
     JS_FreeValue(js->ctx, object);

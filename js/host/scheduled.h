@@ -14,6 +14,8 @@ struct ph_js_scheduled {
     uint16_t argument_count;
     bool pinned : 1;      /* it holds a reference to its object */
     bool passes_self : 1; /* the callback's `this` is the object, not the global */
+    bool called : 1;      /* its callback has begun, at least once */
+    bool last_call : 1;   /* it is cleared after its next callback */
 };
 
 /* Registers the class, whose prototype has `ref`, `unref`, `hasRef` and `close`. -1 if it threw. */

@@ -117,7 +117,7 @@ static void on_item(struct ph_loop *loop, void *data)
 
 static size_t count_referenced(void)
 {
-    size_t count = 0;
+    size_t count = ph_task_active(&the_loop->timers.closer);
     for (int i = 0; i < made; i++)
         count += live[i] && ph_has_ref(&live[i]->task);
     return count;

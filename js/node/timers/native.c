@@ -1,5 +1,6 @@
 /* native:node_timers: setTimeout, setInterval and setImmediate, with Node's objects. */
 #include "js/host/scheduled.h"
+#include "phases/phases.h"
 
 /* Lets warnings.js say what it makes of a delay that had to be replaced by 1. */
 static int warn_of_delay(JSContext *ctx, double delay)
@@ -69,6 +70,34 @@ static JSValue refresh(JSContext *ctx, JSValueConst self, int argc, JSValueConst
                                                                  : JS_DupValue(ctx, self);
 }
 
+/*
+ * Node 10 moves the timer to a handle of its own, which a timeout closes when it fires. So unref()
+ * ends a timeout that has fired before, and revives an interval that an exception had ended.
+ */
+static JSValue unref_in_node10(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)argc, (void)argv;
+    struct ph_js_scheduled *timeout = receiver(ctx, self);
+    if (!timeout)
+        return JS_EXCEPTION;
+    struct ph_loop *loop = ph_js_of(ctx)->loop;
+    struct ph_timer *timer = &timeout->timer;
+    bool moves = timeout->callback && !(timer->task.flags & PH_TIMER_ALONE);
+    bool repeats = timer->task.flags & PH_TASK_REPEATS;
+    if (moves && !repeats && timeout->called) {
+        ph_timers_read_ms(loop);
+        ph_js_scheduled_clear(ctx, timeout);
+    } else if (moves && !ph_task_active(&timer->task)) {
+        uint64_t deadline = timer->deadline;
+        if (ph_js_scheduled_refresh(ctx, timeout) < 0)
+            return JS_EXCEPTION;
+        timer->deadline = deadline;
+    }
+    timeout->last_call |= moves && !repeats;
+    ph_unref(loop, &timer->task);
+    return JS_DupValue(ctx, self);
+}
+
 static JSValue to_number(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc, (void)argv;
@@ -128,6 +157,10 @@ static const JSCFunctionListEntry timeout_members[] = {
     JS_CGETSET_MAGIC_DEF("_repeat", get_field, NULL, REPEAT),
 };
 
+static const JSCFunctionListEntry node10_timeout_members[] = {
+    JS_CFUNC_DEF("unref", 0, unref_in_node10),
+};
+
 static const JSCFunctionListEntry immediate_members[] = {
     JS_CGETSET_MAGIC_DEF("_destroyed", get_field, NULL, DESTROYED),
     JS_CGETSET_MAGIC_DEF("_onImmediate", get_field, NULL, CALLBACK),
@@ -153,6 +186,9 @@ PH_JS_NATIVE(node_timers)
         new_prototype(ctx, "Immediate", immediate_members, PH_COUNT(immediate_members));
     if (JS_IsException(js->timeout_prototype) || JS_IsException(js->immediate_prototype))
         return JS_EXCEPTION;
+    if (js->loop->mode == &ph_mode_node10)
+        JS_SetPropertyFunctionList(ctx, js->timeout_prototype, node10_timeout_members,
+                                   PH_COUNT(node10_timeout_members));
     JSValue timers = ph_js_object(ctx, exports, PH_COUNT(exports));
     if (!JS_IsException(timers)) {
         JS_SetPropertyStr(ctx, timers, "timeouts", JS_DupValue(ctx, js->timeout_prototype));
