@@ -24,5 +24,12 @@ tests_unit_test_allocation_LDFLAGS = $(AM_LDFLAGS) \
 examples_embed_LDADD = $(LIBPHASED)
 examples_embed_libev_LDADD = $(LIBPHASED)
 
-EXTRA_PROGRAMS += bench/measure
+# ./dev bench builds these, and says where LIBUV is.
+EXTRA_PROGRAMS += bench/measure bench/core/phased bench/core/libuv
 bench_measure_LDADD =
+bench_core_phased_SOURCES = bench/core/main.c bench/core/phased.c
+bench_core_phased_LDADD = $(LIBPHASED)
+bench_core_libuv_SOURCES = bench/core/main.c bench/core/libuv.c
+bench_core_libuv_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LIBUV)/include
+bench_core_libuv_LDFLAGS = $(AM_LDFLAGS) -L$(LIBUV)/lib -Wl,-rpath,$(LIBUV)/lib
+bench_core_libuv_LDADD = -luv
