@@ -6,4 +6,8 @@ phased_SOURCES += \
 	js/shared/encoding/codec.c \
 	js/shared/encoding/iconv.c \
 	js/shared/encoding/utf8.c \
-	js/shared/inspect/reflect.c
+	js/shared/inspect/layout.c \
+	js/shared/inspect/plain.c \
+	js/shared/inspect/print.c \
+	js/shared/inspect/reflect.c \
+	js/shared/inspect/text.c

@@ -1,9 +1,38 @@
+// The global console. A side adapts it through console/hooks.js.
 const host = require('native:host');
+const { hooks } = require('./console/hooks.js');
+const { consoleMethods } = require('./console/methods.js');
 
-/** @param {1 | 2} fd */
-const printer =
-  (fd) =>
-  (/** @type {unknown[]} */ ...values) =>
-    void host.write(fd, `${values.map(String).join(' ')}\n`);
+/** @type {typeof import('./inspect/format.js').formatList | undefined} */
+let formatList;
 
-module.exports = { console: { log: printer(1), error: printer(2) } };
+/** @param {1 | 2} fd @returns {import('./console/methods.js').Outlet} */
+function outletFor(fd) {
+  const isTerminal = () => host.isTerminal(fd);
+  /** @type {boolean | undefined} */
+  let colors;
+  const options = () => ((colors ??= require('native:print').wantsColor(isTerminal())) ? { colors } : undefined);
+  return {
+    isTerminal,
+    options,
+    format: (values) =>
+      hooks.format?.(values) ?? (formatList ??= require('./inspect/format.js').formatList)(values, options()),
+    write(text) {
+      const stream = hooks.streams[fd];
+      if (stream) require('./console/stream.js').writeQuietly(stream, text);
+      else host.write(fd, text.toWellFormed());
+    },
+  };
+}
+
+/** @type {Record<string, any>} */
+const console = {};
+Object.assign(console, consoleMethods(console, outletFor(1), outletFor(2)), {
+  // These speak only to an attached debugger, and none ever is.
+  profile() {},
+  profileEnd() {},
+  timeStamp() {},
+});
+Object.defineProperty(console, Symbol.toStringTag, { value: 'console', configurable: true });
+
+module.exports = { console, hooks };

@@ -1,0 +1,139 @@
+/* Growing text, quoting, and widths. */
+#include <locale.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+#include "js/shared/inspect/layout.h"
+
+/* A little more than the engine's longest string. */
+static const size_t longest_text = (size_t)1 << 31;
+
+char *ph_text_extend(struct ph_text *text, size_t size)
+{
+    if (!text->failed && size >= text->room - text->size) {
+        size_t room = 2 * text->room + size + 256;
+        char *bytes = text->size + size < longest_text ? realloc(text->bytes, room) : NULL;
+        text->failed = !bytes;
+        if (bytes) {
+            text->bytes = bytes;
+            text->room = room;
+        }
+    }
+    if (text->failed)
+        return NULL;
+    text->size += size;
+    return text->bytes + text->size - size;
+}
+
+static char quote_for(const char *string, size_t size)
+{
+    if (!memchr(string, '\'', size))
+        return '\'';
+    if (!memchr(string, '"', size))
+        return '"';
+    return memchr(string, '`', size) || memmem(string, size, "${", 2) ? '\'' : '`';
+}
+
+static void add_escape(struct ph_text *text, unsigned unit)
+{
+    static const char named[] = "\b\t\n\f\r\\'", names[] = "btnfr\\'";
+    const char *found = unit && unit < 0x80 ? strchr(named, (int)unit) : NULL;
+    char escape[16];
+    if (found)
+        snprintf(escape, sizeof(escape), "\\%c", names[found - named]);
+    else
+        snprintf(escape, sizeof(escape), unit > 0xff ? "\\u%x" : "\\x%02X", unit);
+    ph_text_put(text, escape);
+}
+
+/* `string` ends in a NUL, as the engine's do. */
+void ph_text_quote(struct ph_text *text, const char *string, size_t size)
+{
+    char quote = quote_for(string, size);
+    const uint8_t *at = (const uint8_t *)string, *kept = at, *end = at + size;
+    ph_text_add(text, &quote, 1);
+    while (at < end) {
+        unsigned unit = *at;
+        size_t length = 1;
+        if (unit == 0xc2 && at[1] < 0xa0) { /* a control character */
+            unit = at[1];
+            length = 2;
+        } else if (unit == 0xed && at[1] >= 0xa0) { /* a lone surrogate */
+            unit = 0xd000 | (at[1] & 0x3f) << 6 | (at[2] & 0x3f);
+            length = 3;
+        } else if (unit >= ' ' && unit != 0x7f && unit != '\\' && unit != (uint8_t)quote) {
+            at++;
+            continue;
+        }
+        ph_text_add(text, kept, (size_t)(at - kept));
+        add_escape(text, unit);
+        kept = at += length;
+    }
+    ph_text_add(text, kept, (size_t)(end - kept));
+    ph_text_add(text, &quote, 1);
+}
+
+static bool is_word(const char *name, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        char letter = (char)(name[i] | 0x20);
+        if ((letter < 'a' || letter > 'z') && name[i] != '_' &&
+            (!i || name[i] < '0' || name[i] > '9'))
+            return false;
+    }
+    return size > 0;
+}
+
+void ph_text_key(struct ph_text *text, const char *name, size_t size)
+{
+    if (!is_word(name, size))
+        ph_text_quote(text, name, size);
+    else if (strcmp(name, "__proto__") == 0)
+        ph_text_put(text, "['__proto__']");
+    else
+        ph_text_add(text, name, size);
+}
+
+static locale_t unicode;
+
+static void open_unicode(void)
+{
+    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+/* Of the character past ASCII at `*at`, which it steps over. */
+static size_t wide_width(const uint8_t **at)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    unsigned lead = *(*at)++;
+    int more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+    unsigned code = lead & (0x3fU >> more);
+    while (more--)
+        code = code << 6 | (*(*at)++ & 0x3f);
+
+    pthread_once(&once, open_unicode);
+    locale_t before = uselocale(unicode);
+    int width = wcwidth((wchar_t)code);
+    uselocale(before);
+    return width >= 0 ? (size_t)width : code >= 0xa0;
+}
+
+size_t ph_text_width(const char *string, size_t size)
+{
+    size_t width = 0;
+    for (const uint8_t *at = (const uint8_t *)string, *end = at + size; at < end;) {
+        if (*at >= 0x80) {
+            width += wide_width(&at);
+        } else if (*at == '\x1b' && end - at > 2 && at[1] == '[') {
+            for (at += 2; at < end && *at >= '0' && *at <= ';';)
+                at++;
+            at += at < end && *at < 0x80;
+        } else {
+            width += *at >= ' ' && *at != 0x7f;
+            at++;
+        }
+    }
+    return width;
+}
