@@ -8,3 +8,6 @@ libphased_a_SOURCES += \
 	net/http/route.c \
 	net/http/transfer.c \
 	net/http/trust.c
+phased_SOURCES += \
+	js/shared/fetch/exchange.c \
+	js/shared/fetch/native.c

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -43,17 +44,21 @@ static char *part_of(const struct ph_http_route *route, CURLUPart part)
     return text;
 }
 
+static bool is_loopback(const char *host)
+{
+    struct in_addr address;
+    if (inet_pton(AF_INET, host, &address) == 1)
+        return ntohl(address.s_addr) >> 24 == 127 || !address.s_addr;
+    return strcasecmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+           fnmatch("*.localhost", host, FNM_CASEFOLD) == 0;
+}
+
 bool ph_http_route_is_loopback(const struct ph_http_route *route)
 {
     char *host = part_of(route, CURLUPART_HOST);
     if (!host)
         return false;
-    const char *dot = strrchr(host, '.');
-    struct in_addr address;
-    bool loopback =
-        inet_pton(AF_INET, host, &address) == 1
-            ? ntohl(address.s_addr) >> 24 == 127 || !address.s_addr
-            : strcasecmp(dot ? dot + 1 : host, "localhost") == 0 || strcmp(host, "[::1]") == 0;
+    bool loopback = is_loopback(host);
     ph_curl.free(host);
     return loopback;
 }

@@ -84,6 +84,13 @@ static void expect_more(struct transfer *transfer)
         ph_timer_start(transfer->client->loop, &transfer->silence, patience);
 }
 
+/* A transfer that waits for its reader must not keep out the one that the reader waits for. */
+static void set_stalled(struct transfer *transfer, bool stalled)
+{
+    transfer->client->running_count -= (size_t)stalled - transfer->stalled;
+    transfer->stalled = stalled;
+}
+
 static size_t refuse(struct transfer *transfer, int error, const char *reason)
 {
     transfer->error = error;
@@ -132,6 +139,9 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
     (void)one;
     struct handle *handle = data;
     struct transfer *transfer = handle->transfer;
+    set_looking_up(transfer, false); /* one for a SOCKS proxy comes after the socket */
+    if (!transfer->sink)
+        return CURL_WRITEFUNC_ERROR;
     if (transfer->answered) /* a trailer */
         return size;
     int state = ph_http_head_add(&handle->head, line, size);
@@ -163,7 +173,7 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
         return (transfer->skipped += size) > MOST_SKIPPED ? CURL_WRITEFUNC_ERROR : size;
     /* Pausing in mid-flush would make libcurl copy all that it holds, again and again. */
     if (transfer->paused && !transfer->flushing) {
-        transfer->stalled = true;
+        set_stalled(transfer, true);
         ph_timer_stop(transfer->client->loop, &transfer->silence);
         return CURL_WRITEFUNC_PAUSE;
     }
@@ -310,6 +320,7 @@ static void land(struct transfer *transfer, bool ended_well)
     }
     free(transfer->headers);
     set_looking_up(transfer, false);
+    set_stalled(transfer, false);
     client->running_count--;
     transfer->handle = NULL;
     transfer->headers = NULL;
@@ -510,7 +521,7 @@ static void resume_transfer(void *exchange)
     struct transfer *transfer = exchange;
     transfer->paused = false;
     if (transfer->stalled) {
-        transfer->stalled = false;
+        set_stalled(transfer, false);
         update_pause(transfer);
     }
 }

@@ -48,6 +48,13 @@ Object.assign(manners, {
   timeoutMessage: 'signal timed out',
 });
 
+Object.assign(require('../../shared/fetch/manners.js').manners, {
+  baseUrl: () => /** @type {any} */ (globalThis).location?.href,
+  blobOrigin: 'null/',
+  beforeReading: () =>
+    new Promise((resolve) => require('../../shared/fetch/fetch.js').inTask(() => resolve(undefined))),
+});
+
 /** @param {unknown} error */
 function reportError(error) {
   needArguments(arguments.length, 1, 'reportError');
@@ -73,6 +80,9 @@ function openScope(Scope) {
     TaskController: () => require('./task-signal.js').TaskController,
     TaskPriorityChangeEvent: () => require('./task-signal.js').TaskPriorityChangeEvent,
     TaskSignal: () => require('./task-signal.js').TaskSignal,
+    XMLHttpRequest: () => require('../xhr.js').XMLHttpRequest,
+    XMLHttpRequestEventTarget: () => require('../xhr.js').XMLHttpRequestEventTarget,
+    XMLHttpRequestUpload: () => require('../xhr.js').XMLHttpRequestUpload,
   });
   if (host.options.polyfill) {
     const process = { nextTick: require('native:schedule').nextTick, env: {}, browser: true };

@@ -1,0 +1,25 @@
+// Object URLs. Each thread has its own.
+const { manners } = require('../fetch/manners.js');
+const { isBlob } = require('./blob.js');
+
+/** @type {Map<string, import('./blob.js').Blob>} */
+const blobs = new Map();
+
+/** @param {unknown} blob */
+function createObjectURL(blob) {
+  if (!isBlob(blob)) throw require('../errors.js').invalidArgType('obj', 'Blob', blob);
+  const digits = require('native:fetch').randomHex();
+  const url = `blob:${manners.blobOrigin}${digits.replace(/(.{8})(.{4}).(.{3}).(.{3})/, '$1-$2-4$3-8$4-')}`;
+  blobs.set(url, blob);
+  return url;
+}
+
+/** @param {unknown} url */
+function revokeObjectURL(url) {
+  blobs.delete(`${url}`);
+}
+
+/** @param {string} url */
+const blobAt = (url) => blobs.get(url.split('#', 1)[0]);
+
+module.exports = { createObjectURL, revokeObjectURL, blobAt };
