@@ -117,7 +117,7 @@ const process = {
 
   /** @param {unknown} [code] */
   exit(code) {
-    if (code !== undefined) setExitCode(code);
+    if (arguments.length) setExitCode(code);
     life.announceExit();
     process.reallyExit(state.exitCode ?? 0);
   },

@@ -1,18 +1,20 @@
 // ES modules by Node's rules.
 const host = require('native:host');
 const files = require('native:module_files');
-const { ModuleGraph } = require('../../shared/modules/graph.js');
+const { ModuleGraph, reach } = require('../../shared/modules/graph.js');
 const life = require('../process/life.js');
 const commonjs = require('./commonjs.js');
 const { formatOf } = require('./packages.js');
 const { folderOf, within, toUrl, toPath } = require('./urls.js');
 
 const [PENDING, REJECTED] = [0, 2];
+const ENCODED_SLASH = /%2f|%5c/gi;
 const DATA = /^data:([^,;]*)[^,]*?(;base64)?,(.*)$/s;
 
 const builtins = () => require('./builtins.js');
 const facades = () => require('./facades.js');
 const resolver = () => require('./resolve.js');
+const syntax = () => require('./syntax.js');
 
 /** @param {ErrorConstructor} Base @param {string} code @param {string} message */
 const coded = (Base, code, message) => require('../../shared/errors.js').codedError(Base, code, message);
@@ -43,11 +45,11 @@ function locate(specifier, referrer) {
     return target[0] === '/' ? [target, ''] : [target];
   }
   const [, path, query] = /** @type {string[]} */ (/^([^?#]*)(.*)$/s.exec(specifier));
-  if (/%2f|%5c/i.test(path)) {
-    const message = `Invalid module "${path}" must not include encoded "/" or "\\" characters imported from ${from}`;
+  const target = within(folderOf(from), toPath(path.replace(ENCODED_SLASH, encodeURIComponent)));
+  if (path.search(ENCODED_SLASH) >= 0) {
+    const message = `Invalid module "${target}" must not include encoded "/" or "\\" characters imported from ${from}`;
     throw coded(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
   }
-  const target = within(folderOf(from), toPath(path));
   return [/(?:^|\/)\.{0,2}$/.test(path) && target !== '/' ? `${target}/` : target, query];
 }
 
@@ -78,7 +80,7 @@ function check(url, type) {
     throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "${url}" needs an import attribute of "type: json"`);
   }
   if (type !== 'json') {
-    const message = `Import attribute "type" with value "${type}" is not supported`;
+    const message = `Import attribute "type" with value "${type}" is not supported in ${url}`;
     throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
   }
   if (!json) throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', `Module "${url}" is not of type "json"`);
@@ -117,7 +119,7 @@ function load(url) {
   if (url.startsWith('file:')) return loadFile(toPath(url));
   if (url.startsWith('node:')) return facades().builtinFacade(url);
   if (url.startsWith('data:')) return loadData(url);
-  const message = 'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader.';
+  const message = 'Only URLs with a scheme in: file and data are supported by the default ESM loader.';
   throw coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', `${message} Received protocol '${url.split(':')[0]}:'`);
 }
 
@@ -155,6 +157,10 @@ function runMain(file, source) {
   });
 }
 
+/** @param {InstanceType<typeof import('../../shared/modules/graph.js').ModuleRecord>} record */
+const isRunningCommonJs = ({ url, body }) =>
+  typeof body !== 'string' && url.startsWith('file:') && commonjs.Module._cache[toPath(url)]?.loaded === false;
+
 /**
  * What `require` makes of an ES module.
  * @param {string} file
@@ -164,13 +170,14 @@ function runMain(file, source) {
 function requireModule(file, source, parent) {
   const url = toUrl(file);
   const record = moduleAt(url, source);
-  if (graph.wouldReenter(record)) {
+  const needed = reach(record, ({ linked }) => !linked);
+  if (graph.wouldReenter(record) || needed.some(isRunningCommonJs)) {
     const message = `Cannot require() ES Module ${file} in a cycle.${parent ? ` (from ${parent})` : ''}`;
     throw coded(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
   }
-  const evaluation = graph.evaluate(record);
-  if (host.promiseState(evaluation) === REJECTED) throw host.promiseResult(evaluation);
-  if (host.promiseState(evaluation) === PENDING) {
+  const evaluation = needed.some(({ body }) => typeof body === 'string' && syntax().surelyAwaits(body)) ? undefined : graph.evaluate(record);
+  if (evaluation && host.promiseState(evaluation) === REJECTED) throw host.promiseResult(evaluation);
+  if (!evaluation || host.promiseState(evaluation) === PENDING) {
     const message = 'require() cannot be used on an ESM graph with top-level await. Use import() instead.';
     throw coded(Error, 'ERR_REQUIRE_ASYNC_MODULE', `${message}\n  From ${parent}\n  Requiring ${file}`);
   }

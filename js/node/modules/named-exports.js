@@ -1,12 +1,13 @@
 // The names that a CommonJS file exports, read from its text: `import` needs them before it may run.
+const { findWord } = require('native:words');
+const { GAP } = require('../../shared/modules/clauses.js');
 
-const NAME = String.raw`[\p{ID_Start}$_][\p{ID_Continue}$]*`;
+const NAME = String.raw`[A-Za-z$_\x80-\uffff][\w$\x80-\uffff]*`;
 const TEXT = String.raw`'[^'\\\n\0]*'|"[^"\\\n\0]*"`;
-const GAP = String.raw`(?:\s|//.*\n|/\*[^]*?\*/)*`;
 const REQUIRE = String.raw`require\s*\(\s*(${TEXT})\s*\)`;
 
 /** Each is tried just after the word `exports`. */
-const ASSIGNED = new RegExp(String.raw`\s*(?:\.\s*(${NAME})|\[\s*(${TEXT})\s*\])\s*=`, 'uy');
+const ASSIGNED = new RegExp(String.raw`\s*(?:\.\s*(${NAME})|\[\s*(${TEXT})\s*\])\s*=`, 'y');
 const DEFINED = new RegExp(
   String.raw`\s*,\s*(${TEXT})\s*,\s*\{\s*(?:enumerable\s*:\s*(?:true|!0)\s*,\s*)?(?:value|get)\b`,
   'y',
@@ -15,13 +16,13 @@ const REPLACED = new RegExp(String.raw`\s*=${GAP}(?:${REQUIRE}|\{)`, 'y');
 
 /** One member of an object literal. Node reads on only past those whose value is a plain name. */
 const MEMBER = new RegExp(
-  String.raw`${GAP}(?:\.\.\.(?:${REQUIRE}|${NAME})|(${NAME}|${TEXT})${GAP}(?::${GAP}${NAME}|(?!:|[\p{ID_Continue}$\s])))${GAP}(,)?`,
-  'uy',
+  String.raw`${GAP}(?:\.\.\.(?:${REQUIRE}|${NAME})|(${NAME}|${TEXT})${GAP}(?::${GAP}${NAME}|(?!:|[\w$])))${GAP}(,)?`,
+  'y',
 );
 
 /** How TypeScript and Babel write `export *`. */
-const TYPESCRIPT_STAR = new RegExp(String.raw`__export(?:Star)?\s*\(\s*${REQUIRE}`, 'g');
-const BABEL_STAR = /Object\.keys\(([\w$]+)\)\.forEach\(function\s*\(/g;
+const TYPESCRIPT_STAR = new RegExp(String.raw`\w+\s*\(\s*${REQUIRE}`, 'y');
+const BABEL_STAR = /keys\(([\w$]+)\)\.forEach\(function\s*\(/y;
 
 /** @param {string} word */
 const unquoted = (word) => (word[0] === '"' || word[0] === "'" ? word.slice(1, -1) : word);
@@ -41,11 +42,10 @@ function scanExports(source) {
   const names = [];
   /** @type {string[]} */
   let passedOn = [];
-  for (let at = source.indexOf('exports'); at >= 0; at = source.indexOf('exports', at + 1)) {
-    const before = source.slice(Math.max(0, at - 80), at);
+  for (const at of findWord(source, 'exports')) {
+    const before = source.slice(Math.max(0, at - 60), at);
     const ofModule = before.endsWith('module.');
-    if ((!ofModule && /[\w$.]/.test(source[at - 1] ?? '')) || /(?:^|\n)[ \t]*(?:\/\/|\/?\*)[^\n]*$/.test(before))
-      continue;
+    if (!ofModule && before.endsWith('.')) continue;
     const end = at + 'exports'.length;
     let match = matchAt(ASSIGNED, source, end);
     if (!match && /defineProperty\s*\(\s*(?:module\.)?$/.test(before)) match = matchAt(DEFINED, source, end);
@@ -59,8 +59,10 @@ function scanExports(source) {
       }
     }
   }
-  if (source.includes('__export')) for (const [, request] of source.matchAll(TYPESCRIPT_STAR)) passedOn.push(request);
-  for (const [, variable] of source.includes('__esModule') ? source.matchAll(BABEL_STAR) : []) {
+  /** @param {string} word @param {RegExp} pattern */
+  const captures = (word, pattern) => findWord(source, word, true).flatMap((at) => matchAt(pattern, source, at)?.[1] ?? []);
+  passedOn.push(...captures('__export', TYPESCRIPT_STAR), ...captures('__exportStar', TYPESCRIPT_STAR));
+  for (const variable of captures('keys', BABEL_STAR)) {
     const declaration = String.raw`\b${variable.replaceAll('$', '\\$')}\s*=\s*(?:\w+\()?${REQUIRE}`;
     passedOn.push(...(new RegExp(declaration).exec(source)?.slice(1) ?? []));
   }

@@ -1,20 +1,35 @@
-// Tells an ES module from a CommonJS file with a mistake in it, by where compiling it as CommonJS failed.
+// What a file's syntax says of the kind of module that it is.
+const { findWord } = require('native:words');
 
-const STATEMENT = /(?:^|[\s;}/])(?:import\s*[\s{*"'.]|export\s*[\s{*])/;
-const REDECLARED = /\b(?:let|const|class)\b[^=;]*\b(?:require|module|exports|__filename|__dirname)\b/;
+const STATEMENT = /(?:import\s*(?:\s[^\s(:=]|[{*"'./])|export\s*(?:\s[^\s(:=]|[{*/]))/y;
+const REDECLARED = /\b(?:let|const|class)\b[^=;]{0,200}\b(?:require|module|exports|__filename|__dirname)\b/;
 
 /**
- * @param {any} error From the engine's compiler.
+ * Tells an ES module from a CommonJS file with a mistake in it.
+ * @param {any} error From compiling it as CommonJS.
  * @param {string} source
  */
 function needsModule(error, source) {
   if (!(error instanceof SyntaxError)) return false;
-  const lines = source.split('\n');
-  const { lineNumber = lines.length } = /** @type {any} */ (error);
-  // The engine stops at the token after `import` or `await`, which may be on a later line.
-  const near = `${lines.slice(Math.max(0, lineNumber - 3), lineNumber).join('\n')}\n`;
-  if (/redefinition/.test(error.message)) return REDECLARED.test(source);
-  return STATEMENT.test(near) || /\bawait\b/.test(near);
+  for (const at of [...findWord(source, 'import'), ...findWord(source, 'export')]) {
+    STATEMENT.lastIndex = at;
+    if (source[at - 1] !== '.' && STATEMENT.test(source)) return true;
+  }
+  if (error.message.includes('redefinition')) return REDECLARED.test(source);
+  // The engine stops at the token after `await`, which may be on a later line.
+  const lines = source.split('\n', /** @type {any} */ (error).lineNumber);
+  return /\bawait\b/.test(lines.slice(-3).join('\n'));
 }
 
-module.exports = { needsModule };
+/**
+ * Whether a module plainly has a top-level await. One inside a block or call shows only when it runs.
+ * @param {string} source
+ */
+function surelyAwaits(source) {
+  const awaits = findWord(source, 'await', true).filter((at) => source[at - 1] !== '.');
+  if (!awaits.length) return false;
+  const asyncs = findWord(source, 'async', true);
+  return awaits.some((at) => !source.slice(asyncs.findLast((start) => start < at) ?? at, at).includes('=>'));
+}
+
+module.exports = { needsModule, surelyAwaits };

@@ -13,8 +13,13 @@ const warn = (message, name, code) => require('./warnings.js').emitWarning(messa
 /** @param {any} reason */
 const isErrorLike = (reason) => typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack');
 
-/** Runs none of the script's code. @param {unknown} reason */
-const describe = (reason) => (typeof reason === 'object' && reason !== null ? '#<Object>' : String(reason));
+/** Calls no `toString` of the script's. @param {unknown} reason */
+function describe(reason) {
+  if (typeof reason !== 'object' || reason === null) return String(reason);
+  const { toString, constructor } = reason;
+  const plain = toString === Object.prototype.toString && constructor?.name;
+  return plain ? `#<${plain}>` : Object.prototype.toString.call(reason);
+}
 
 const CAUSES =
   'This error originated either by throwing inside of an async function without a catch block, ' +

@@ -1,30 +1,39 @@
 // Reads which names a module's source imports from a specifier. The engine knows, but does not tell.
+const { findWord } = require('native:words');
 
-const COMMENT = /\/\*[^]*?\*\/|\/\/.*/g;
-const CLAUSE =
-  /^(import|export)\s*(?!from\s*$)([\p{ID_Continue}$]+)?\s*,?\s*(?:\{([^{}]*)\}|(\*)\s*(?:as\s+(\S+))?)?\s*from\s*$/u;
-const LONGEST_CLAUSE = 1 << 14;
+/** @typedef {{specifier: string, offset: number, names: string[], star: boolean, alias?: string}} Clause */
 
-/**
- * The statement that ends with the specifier at `end`, if it is an import or export.
- * @param {string} source
- * @param {number} end
- */
-function clauseBefore(source, end) {
-  const start = Math.max(0, end - LONGEST_CLAUSE);
-  const text = source.slice(start, end);
-  if (!/from\s*$/.test(text.slice(-80))) return undefined;
-  for (let at = text.length; at > 0;) {
-    at = text.lastIndexOf('port', at - 1);
-    const keyword = at - 2;
-    const match = keyword >= 0 && CLAUSE.exec(text.slice(keyword).replace(COMMENT, ' '));
+const COMMENT = String.raw`/\*(?:[^*]|\*(?!/))*\*/|//.*(?!.)`;
+/** All of the space and comments, so that a failed match does not try each shorter run. */
+const GAP = String.raw`(?:\s|${COMMENT})*(?![\s/])`;
+const NAME = String.raw`[^\s,*{}()'"/;=.]+`;
+const BINDINGS = String.raw`\{((?:${COMMENT}|[^{}/])*)\}|(\*)${GAP}(?:as${GAP}(${NAME}))?`;
+const CLAUSE = new RegExp(
+  String.raw`\w{6}${GAP}(?:(${NAME})(?![\w$])${GAP},?${GAP})?(?:${BINDINGS})?${GAP}from${GAP}['"]([^'"]*)`,
+  'y',
+);
+const COMMENTS = new RegExp(COMMENT, 'g');
+
+/** A module's imports are resolved one after another. @type {{source: string, clauses: Clause[]}} */
+let latest = { source: '', clauses: [] };
+
+/** @param {string} source */
+function readClauses(source) {
+  /** @type {Clause[]} */
+  const clauses = [];
+  for (const offset of [...findWord(source, 'import'), ...findWord(source, 'export')]) {
+    CLAUSE.lastIndex = offset;
+    const match = CLAUSE.exec(source);
     if (!match) continue;
-    const [, , defaultName, list = '', star, alias] = match;
-    const names = Array.from(list.matchAll(/(?:^|,)\s*['"]?([^\s,'"]+)/g), ([, name]) => name);
+    const [, defaultName, list = '', star, alias, specifier] = match;
+    const names = list
+      .replace(COMMENTS, ' ')
+      .split(',')
+      .flatMap((binding) => /[^\s'"]+/.exec(binding) ?? []);
     if (defaultName) names.push('default');
-    return { offset: start + keyword, names, star: Boolean(star), alias: /** @type {string | undefined} */ (alias) };
+    clauses.push({ specifier, offset, names, star: Boolean(star), alias });
   }
-  return undefined;
+  return clauses;
 }
 
 /**
@@ -33,14 +42,8 @@ function clauseBefore(source, end) {
  * @param {string} specifier
  */
 function clausesFor(source, specifier) {
-  const clauses = [];
-  for (const quoted of [`'${specifier}'`, `"${specifier}"`]) {
-    for (let at = source.indexOf(quoted); at >= 0; at = source.indexOf(quoted, at + 1)) {
-      const clause = clauseBefore(source, at);
-      if (clause) clauses.push(clause);
-    }
-  }
-  return clauses;
+  if (latest.source !== source) latest = { source, clauses: readClauses(source) };
+  return latest.clauses.filter((clause) => clause.specifier === specifier);
 }
 
-module.exports = { clausesFor };
+module.exports = { GAP, clausesFor };

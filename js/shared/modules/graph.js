@@ -270,4 +270,4 @@ class ModuleGraph {
   }
 }
 
-module.exports = { ModuleGraph, ModuleRecord };
+module.exports = { ModuleGraph, ModuleRecord, reach };
