@@ -69,6 +69,13 @@ function uncaught(error, origin = 'uncaughtException') {
   host.exit(state.exitCode ?? EXIT_UNCAUGHT);
 }
 
+/** A closed pipe ends the program quietly: its reader has all that it wanted. @param {number} errno */
+function writeFailed(errno) {
+  if (host.describeErrno(errno)[0] !== 'EPIPE') return;
+  announceExit();
+  host.exit(state.exitCode ?? 0);
+}
+
 function finish() {
   const unsettled = state.awaiting !== undefined && state.exitCode === undefined;
   if (unsettled) setExitCode(EXIT_UNSETTLED_AWAIT);
@@ -94,4 +101,4 @@ function createSide({ main, report = state.report }) {
   };
 }
 
-module.exports = { state, emit, setExitCode, announceExit, uncaught, createSide };
+module.exports = { state, emit, setExitCode, announceExit, uncaught, writeFailed, createSide };

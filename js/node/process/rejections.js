@@ -1,7 +1,7 @@
 // What Node does with the rejections that a drain leaves unhandled.
 const host = require('native:host');
 const { takeUnhandled, takeHandledLate, markReported } = require('../../shared/rejections.js');
-const { emit, uncaught } = require('./life.js');
+const { emit, setExitCode, uncaught } = require('./life.js');
 
 /** The numbers by which warnings name them. @type {WeakMap<Promise<unknown>, number>} */
 const ids = new WeakMap();
@@ -41,7 +41,25 @@ function warnOnly(reason, id) {
   warn(`Unhandled promise rejection. ${CAUSES} (rejection id: ${id})`, name);
 }
 
-const withoutListener = host.options.mode === 'node10' ? warnOnly : raise;
+/**
+ * By Node's `--unhandled-rejections`. Each is told whether a listener heard of the rejection.
+ * @type {Record<string, (reason: unknown, id: number, heard: boolean) => void>}
+ */
+const POLICIES = {
+  throw: (reason, _, heard) => heard || raise(reason),
+  warn: warnOnly,
+  none() {},
+  'warn-with-error-code'(reason, id, heard) {
+    if (heard) return;
+    warnOnly(reason, id);
+    setExitCode(1);
+  },
+  node10: (reason, id, heard) => heard || warnOnly(reason, id),
+  strict: (reason, id, heard) => heard || warnOnly(reason, id),
+};
+
+const asked = /--unhandled-rejections[= ]([\w-]+)/.exec(require('./env.js').env.NODE_OPTIONS ?? '')?.[1];
+const policy = POLICIES[asked ?? host.options.mode] ?? POLICIES.throw;
 
 function judge() {
   for (const promise of takeHandledLate()) {
@@ -53,7 +71,8 @@ function judge() {
     if (!markReported(promise)) continue;
     const reason = host.promiseResult(promise);
     ids.set(promise, ++lastId);
-    if (!emit('unhandledRejection', reason, promise)) withoutListener(reason, lastId);
+    if (policy === POLICIES.strict) raise(reason);
+    policy(reason, lastId, emit('unhandledRejection', reason, promise));
   }
 }
 

@@ -7,6 +7,8 @@ const errors = () => require('../../shared/errors.js');
 
 /** Writes at once, however slow the reader, so no exit loses anything. */
 class Output extends Writable {
+  #direct = true;
+
   /** @param {1 | 2} fd */
   constructor(fd) {
     super({ decodeStrings: false });
@@ -18,14 +20,38 @@ class Output extends Writable {
   _write(chunk, encoding, done) {
     const plain = typeof chunk !== 'string' || encoding === 'utf8';
     const errno = host.write(this.fd, plain ? chunk : require('../lib/buffer.js').Buffer.from(chunk, encoding));
-    if (!errno) return done();
-    const error = errors().systemError(errno, 'write');
-    // The reader has all that it wanted, as in `phased script.js | head`.
-    if (error.code === 'EPIPE' && !this.listenerCount('error')) {
-      life.announceExit();
-      host.exit(life.state.exitCode ?? 0);
-    }
-    return done(error);
+    done(errno ? this.#failure(errno) : undefined);
+  }
+
+  /** @param {number} errno */
+  #failure(errno) {
+    if (!this.listenerCount('error')) life.writeFailed(errno);
+    return errors().errnoError(errno, 'write');
+  }
+
+  /** Plain text needs none of a stream's bookkeeping. @param {any} chunk @param {any} [encoding] @param {any} [done] */
+  write(chunk, encoding, done) {
+    const plain = typeof chunk === 'string' && encoding === undefined && done === undefined && this.#direct;
+    if (!plain) return super.write(chunk, encoding, done);
+    const errno = host.write(this.fd, chunk.toWellFormed());
+    if (errno) this.destroy(this.#failure(errno));
+    return !errno;
+  }
+
+  cork() {
+    this.#direct = false;
+    super.cork();
+  }
+
+  /** @param {string} encoding */
+  setDefaultEncoding(encoding) {
+    this.#direct = false;
+    return super.setDefaultEncoding(encoding);
+  }
+
+  /** Whether `console` may go round this stream, as nothing could tell. */
+  get untouched() {
+    return this.#direct && this.write === plainWrite && !this.listenerCount('error');
   }
 
   /** The descriptor stays open, so the stream stays usable. @param {Error | null} error @param {Function} done */
@@ -34,6 +60,8 @@ class Output extends Writable {
     this._undestroy();
   }
 }
+
+const plainWrite = Output.prototype.write;
 
 /** Reads, and keeps the loop alive, only while something consumes it. */
 class Input extends Readable {
@@ -89,7 +117,13 @@ class Input extends Readable {
 }
 
 /** @param {1 | 2} fd */
-const openOutput = (fd) => new (host.isTerminal(fd) ? require('./terminal.js').WriteStream : Output)(fd);
+function openOutput(fd) {
+  const stream = new (host.isTerminal(fd) ? require('./terminal.js').WriteStream : Output)(fd);
+  const { streams } = require('../../shared/console/hooks.js').hooks;
+  Object.defineProperty(streams, fd, { get: () => (stream.untouched ? undefined : stream), configurable: true });
+  return stream;
+}
+
 const openInput = () => new (host.isTerminal(0) ? require('./terminal.js').ReadStream : Input)();
 
 module.exports = { Output, Input, openOutput, openInput };

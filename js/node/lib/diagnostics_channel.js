@@ -1,0 +1,164 @@
+// node:diagnostics_channel. Libraries open their channels as they load. Our own modules publish nothing.
+const { nextTick } = require('native:schedule');
+const { invalidArgType, unsupported } = require('../../shared/errors.js');
+const { validateFunction } = require('../../shared/validate.js');
+
+/** @typedef {string | symbol} Name */
+/** @typedef {(message: any, name: Name) => void} Subscriber */
+/** @typedef {{result?: unknown, error?: unknown}} Context */
+
+class Channel {
+  /** Replaced, never changed, so that one may leave while a message goes round. @type {Subscriber[]} */
+  #subscribers = [];
+
+  /** @param {Name} name */
+  constructor(name) {
+    this.name = name;
+  }
+
+  get hasSubscribers() {
+    return this.#subscribers.length > 0;
+  }
+
+  /** @param {Subscriber} subscriber */
+  subscribe(subscriber) {
+    validateFunction(subscriber, 'subscription');
+    this.#subscribers = [...this.#subscribers, subscriber];
+  }
+
+  /** @param {Subscriber} subscriber */
+  unsubscribe(subscriber) {
+    const index = this.#subscribers.indexOf(subscriber);
+    if (index >= 0) this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    return index >= 0;
+  }
+
+  /** @param {unknown} message */
+  publish(message) {
+    for (const subscriber of this.#subscribers) {
+      try {
+        subscriber(message, this.name);
+      } catch (error) {
+        nextTick(() => {
+          throw error;
+        });
+      }
+    }
+  }
+
+  bindStore() {
+    throw unsupported('Channel.bindStore');
+  }
+
+  /** @param {unknown} message @param {Function} fn @param {unknown} self @param {unknown[]} args */
+  runStores(message, fn, self, ...args) {
+    this.publish(message);
+    return Reflect.apply(fn, self, args);
+  }
+}
+
+/** @type {Map<Name, Channel>} */
+const channels = new Map();
+
+/** @param {Name} name */
+function channel(name) {
+  if (typeof name !== 'string' && typeof name !== 'symbol') throw invalidArgType('channel', ['string', 'symbol'], name);
+  if (!channels.has(name)) channels.set(name, new Channel(name));
+  return /** @type {Channel} */ (channels.get(name));
+}
+
+const STAGES = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 'error']);
+
+class TracingChannel {
+  /** @param {string | Record<string, Channel>} given A name, or a channel for each stage. */
+  constructor(given) {
+    [this.start, this.end, this.asyncStart, this.asyncEnd, this.error] = STAGES.map((stage) =>
+      typeof given === 'string' ? channel(`tracing:${given}:${stage}`) : given[stage],
+    );
+  }
+
+  get hasSubscribers() {
+    return STAGES.some((stage) => this[stage].hasSubscribers);
+  }
+
+  /** @param {Record<string, Subscriber>} handlers */
+  subscribe(handlers) {
+    for (const stage of STAGES) if (handlers[stage]) this[stage].subscribe(handlers[stage]);
+  }
+
+  /** @param {Record<string, Subscriber>} handlers */
+  unsubscribe(handlers) {
+    return STAGES.map((stage) => !handlers[stage] || this[stage].unsubscribe(handlers[stage])).every(Boolean);
+  }
+
+  /** @param {Context} context @param {unknown} error */
+  #fail(context, error) {
+    context.error = error;
+    this.error.publish(context);
+  }
+
+  /** @param {Context} context @param {() => unknown} run */
+  #around(context, run) {
+    this.start.publish(context);
+    try {
+      return run();
+    } catch (error) {
+      this.#fail(context, error);
+      throw error;
+    } finally {
+      this.end.publish(context);
+    }
+  }
+
+  /** @param {Context} context @param {boolean} failed @param {unknown} outcome @param {() => unknown} resume */
+  #settle(context, failed, outcome, resume) {
+    if (failed) this.#fail(context, outcome);
+    else context.result = outcome;
+    this.asyncStart.publish(context);
+    try {
+      return resume();
+    } finally {
+      this.asyncEnd.publish(context);
+    }
+  }
+
+  /** @param {Function} fn @param {Context} context @param {unknown} self @param {unknown[]} args */
+  traceSync(fn, context = {}, self = undefined, ...args) {
+    if (!this.hasSubscribers) return Reflect.apply(fn, self, args);
+    return this.#around(context, () => (context.result = Reflect.apply(fn, self, args)));
+  }
+
+  /** @param {Function} fn @param {Context} context @param {unknown} self @param {unknown[]} args */
+  tracePromise(fn, context = {}, self = undefined, ...args) {
+    if (!this.hasSubscribers) return Reflect.apply(fn, self, args);
+    return this.#around(context, () =>
+      Promise.resolve(Reflect.apply(fn, self, args)).then(
+        (result) => this.#settle(context, false, result, () => result),
+        (error) => this.#settle(context, true, error, () => Promise.reject(error)),
+      ),
+    );
+  }
+
+  /** @param {Function} fn @param {number} position @param {Context} context @param {unknown} self @param {any[]} args */
+  traceCallback(fn, position = -1, context = {}, self = undefined, ...args) {
+    if (!this.hasSubscribers) return Reflect.apply(fn, self, args);
+    const callback = args.at(position);
+    validateFunction(callback, 'callback');
+    const settle = this.#settle.bind(this, context);
+    /** @this {unknown} @param {unknown[]} results */
+    function traced(...results) {
+      const [error, result] = results;
+      return settle(Boolean(error), error || result, () => Reflect.apply(callback, this, results));
+    }
+    return this.#around(context, () => Reflect.apply(fn, self, args.with(position, traced)));
+  }
+}
+
+module.exports = {
+  Channel,
+  channel,
+  hasSubscribers: (/** @type {Name} */ name) => channels.get(name)?.hasSubscribers ?? false,
+  subscribe: (/** @type {Name} */ name, /** @type {Subscriber} */ subscriber) => channel(name).subscribe(subscriber),
+  unsubscribe: (/** @type {Name} */ name, /** @type {Subscriber} */ subscriber) => channel(name).unsubscribe(subscriber),
+  tracingChannel: (/** @type {string | Record<string, Channel>} */ given) => new TracingChannel(given),
+};
