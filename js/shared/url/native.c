@@ -1,6 +1,5 @@
 /* native:url: percent-encoding, and the way to libcurl's URL parser. */
 #include <ctype.h>
-#include <curl/curl.h>
 #include <dlfcn.h>
 #include <locale.h>
 #include <stdio.h>
@@ -8,6 +7,7 @@
 #include <string.h>
 
 #include "js/host/host.h"
+#include "net/http/curl.h"
 
 /* ---- Percent-encoding ---- */
 
@@ -96,39 +96,20 @@ static JSValue unescape(JSContext *ctx, JSValueConst self, int argc, JSValueCons
 
 /* ---- Hosts ---- */
 
-struct ph_curl {
-    __typeof__(curl_url) *url;
-    __typeof__(curl_url_set) *url_set;
-    __typeof__(curl_url_get) *url_get;
-    __typeof__(curl_url_cleanup) *url_cleanup;
-    __typeof__(curl_free) *free;
-};
-
-static const struct ph_curl *ph_curl_open(void)
-{
-    static _Thread_local struct ph_curl curl;
-    void *library = curl.url ? NULL : dlopen("libcurl.so.4", RTLD_NOW);
-    if (library)
-        curl = (struct ph_curl){dlsym(library, "curl_url"), dlsym(library, "curl_url_set"),
-                                dlsym(library, "curl_url_get"), dlsym(library, "curl_url_cleanup"),
-                                dlsym(library, "curl_free")};
-    return curl.url ? &curl : NULL;
-}
-
 /* Returns a string for libcurl to free, or NULL. */
-static char *host_of(const struct ph_curl *curl, const char *url)
+static char *host_of(const char *url)
 {
     /* libcurl reads an international name in the locale's encoding. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t before = uselocale(utf8);
-    CURLU *parsed = curl->url();
+    CURLU *parsed = ph_curl.url();
     char *host = NULL;
-    if (parsed && curl->url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK &&
-        curl->url_get(parsed, CURLUPART_HOST, &host, CURLU_PUNYCODE) != CURLUE_OK) {
-        curl->free(host);
+    if (parsed && ph_curl.url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK &&
+        ph_curl.url_get(parsed, CURLUPART_HOST, &host, CURLU_PUNYCODE) != CURLUE_OK) {
+        ph_curl.free(host);
         host = NULL;
     }
-    curl->url_cleanup(parsed);
+    ph_curl.url_cleanup(parsed);
     uselocale(before);
     if (utf8)
         freelocale(utf8);
@@ -138,8 +119,7 @@ static char *host_of(const struct ph_curl *curl, const char *url)
 static JSValue parse_host(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    const struct ph_curl *curl = ph_curl_open();
-    if (!curl)
+    if (!ph_curl_open())
         return JS_ThrowTypeError(ctx, "parsing this URL's host needs libcurl, which is missing");
     const char *text = JS_ToCString(ctx, argv[0]);
     if (!text)
@@ -149,9 +129,9 @@ static JSValue parse_host(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     JS_FreeCString(ctx, text);
     if (size < 0)
         return JS_ThrowOutOfMemory(ctx);
-    char *host = host_of(curl, url);
+    char *host = host_of(url);
     JSValue result = host ? JS_NewString(ctx, host) : JS_UNDEFINED;
-    curl->free(host);
+    ph_curl.free(host);
     free(url);
     return result;
 }
