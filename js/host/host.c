@@ -6,6 +6,7 @@
 #include <sys/time.h>
 
 #include "js/host/builtins.h"
+#include "js/host/shared_memory.h"
 #include "loop/pool.h"
 #include "phases/phases.h"
 
@@ -200,6 +201,7 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
     if (options->stack_size > 2 * (size_t)STACK_RESERVE)
         JS_SetMaxStackSize(js->rt, options->stack_size - STACK_RESERVE);
     ph_js_jobs_attach(js);
+    ph_js_shared_attach(js);
     return js;
 }
 

@@ -41,4 +41,7 @@ Object.assign(globalThis, {
 defineLazily(globalThis, {
   process: () => require('./lib/process.js'),
   Buffer: () => require('./lib/buffer.js').Buffer,
+  BroadcastChannel: () => require('./worker/broadcast.js').BroadcastChannel,
+  MessageChannel: () => require('./worker/port.js').MessageChannel,
+  MessagePort: () => require('./worker/port.js').MessagePort,
 });

@@ -136,16 +136,17 @@ function fillMeta(meta, url) {
 
 const graph = new ModuleGraph({ resolve, check, load, meta: fillMeta });
 
-/** @param {string} url @param {string} source */
-const moduleAt = (url, source) => (graph.has(url) ? graph.load(url) : graph.compile(url, source));
+/** @param {string} url @param {string} [source] */
+const moduleAt = (url, source) =>
+  source === undefined || graph.has(url) ? graph.load(url) : graph.compile(url, source);
 
 /**
  * As Node does, this evaluates inside a microtask, so the module's promise jobs come before its ticks.
- * @param {string} file
- * @param {string} source
+ * @param {string} file Or a worker's data: URL, which needs no source.
+ * @param {string} [source]
  */
 function runMain(file, source) {
-  const url = (mainUrl = life.state.awaiting = toUrl(file));
+  const url = (mainUrl = life.state.awaiting = file.startsWith('data:') ? file : toUrl(file));
   host.queueMicrotask(async () => {
     try {
       await graph.evaluate(moduleAt(url, source));

@@ -8,10 +8,13 @@ for (const entry of native.environment()) {
   if (equals > 0) variables[entry.slice(0, equals)] = entry.slice(equals + 1);
 }
 
+/** A worker's copy is its own, and local time is the whole process's. @param {string | symbol} name */
+const setsZone = (name) => name === 'TZ' && !require('native:threads').id;
+
 /** @param {string | symbol} key @param {unknown} given */
 function assign(key, given) {
   const [name, value] = [`${/** @type {string} */ (key)}`, `${given}`];
-  if (name === 'TZ') native.setTimeZone(value);
+  if (setsZone(name)) native.setTimeZone(value);
   if (name) Object.defineProperty(variables, name, { value, writable: true, enumerable: true, configurable: true });
   return true;
 }
@@ -24,9 +27,19 @@ const env = new Proxy(variables, {
     throw require('../../shared/errors.js').codedError(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', message);
   },
   deleteProperty(_, name) {
-    if (name === 'TZ') native.setTimeZone();
+    if (setsZone(name)) native.setTimeZone();
     return Reflect.deleteProperty(variables, name);
   },
 });
 
-module.exports = { env };
+/** For a new worker. */
+const copyEnv = () => ({ ...variables });
+
+/** In a new worker. @param {Record<string, string>} given */
+function replaceEnv(given) {
+  for (const name of Object.keys(variables)) delete variables[name];
+  Object.assign(variables, given);
+  return env;
+}
+
+module.exports = { env, copyEnv, replaceEnv };

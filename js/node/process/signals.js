@@ -14,10 +14,10 @@ for (const [alias, name] of Object.entries({ SIGIOT: 'SIGABRT', SIGIO: 'SIGPOLL'
 /** @type {Map<number, {names: Set<string>, source: import('native:process_sources').Source}>} */
 const taken = new Map();
 
-/** A listener does not keep the loop alive. @param {string} name */
+/** A listener does not keep the loop alive, and a worker's hears nothing. @param {string} name */
 function listen(name) {
   const number = numbers.get(name);
-  if (number === undefined) return;
+  if (number === undefined || require('native:threads').id) return;
   const names = taken.get(number)?.names ?? new Set();
   if (!names.size) {
     const deliver = () => [...names].forEach((event) => emit(event, event, number));

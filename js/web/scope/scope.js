@@ -73,6 +73,9 @@ function openScope(Scope) {
   defineLazily(globalThis, {
     [Scope.name]: () => Scope,
     navigator: () => ({ userAgent: `phased/${host.version}`, language: 'en-US', languages: ['en-US'], onLine: true }),
+    BroadcastChannel: () => require('../../shared/messaging/broadcast.js').BroadcastChannel,
+    MessageChannel: () => require('../../shared/messaging/port.js').MessageChannel,
+    MessagePort: () => require('../../shared/messaging/port.js').MessagePort,
     ProgressEvent: () => require('../../shared/events/kinds.js').ProgressEvent,
     PromiseRejectionEvent: () => require('./rejections.js').PromiseRejectionEvent,
     scheduler: () => require('./scheduler.js').scheduler,
@@ -80,6 +83,7 @@ function openScope(Scope) {
     TaskController: () => require('./task-signal.js').TaskController,
     TaskPriorityChangeEvent: () => require('./task-signal.js').TaskPriorityChangeEvent,
     TaskSignal: () => require('./task-signal.js').TaskSignal,
+    Worker: () => require('../worker/worker.js').Worker,
     XMLHttpRequest: () => require('../xhr.js').XMLHttpRequest,
     XMLHttpRequestEventTarget: () => require('../xhr.js').XMLHttpRequestEventTarget,
     XMLHttpRequestUpload: () => require('../xhr.js').XMLHttpRequestUpload,

@@ -1,0 +1,90 @@
+// Node's random functions. A callback comes in the poll phase, as from the work pool.
+const { DOM, nextTick, post } = require('native:schedule');
+const { fillRandom, randomBelow } = require('../../shared/crypto/random.js');
+const { validateFunction, validateNumber } = require('../../shared/validate.js');
+
+const errors = () => require('../../shared/errors.js');
+
+const MOST_BYTES = 2 ** 31 - 1;
+const WIDEST_RANGE = 2 ** 48 - 1;
+
+/**
+ * @param {any} source
+ * @param {string} name
+ * @returns {Uint8Array}
+ */
+function bytesOf(source, name) {
+  const bytes = require('../../shared/encoding/codec.js').viewBytes(source);
+  if (bytes) return bytes;
+  throw errors().invalidArgType(name, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], source);
+}
+
+/**
+ * @param {any} target
+ * @param {number} [offset] Like `size`, in the target's elements.
+ * @param {number} [size]
+ */
+function randomFillSync(target, offset = 0, size = undefined) {
+  const bytes = bytesOf(target, 'buf');
+  const unit = target.BYTES_PER_ELEMENT ?? 1;
+  validateNumber(offset, 'offset', 0, bytes.length / unit);
+  if (size !== undefined) validateNumber(size, 'size', 0, MOST_BYTES);
+  const start = Math.trunc(offset) * unit;
+  const end = size === undefined ? bytes.length : start + Math.trunc(size) * unit;
+  if (end > bytes.length) throw errors().outOfRange('size + offset', `<= ${bytes.length}`, end);
+  fillRandom(bytes.subarray(start, end));
+  return target;
+}
+
+/**
+ * @param {unknown} target
+ * @param {any[]} rest An offset and a size, if wanted, then the callback.
+ */
+function randomFill(target, ...rest) {
+  const callback = rest.pop();
+  validateFunction(callback, 'callback');
+  randomFillSync(target, ...rest);
+  post(DOM, () => callback(null, target));
+}
+
+/**
+ * @param {number} size
+ * @param {Function} [callback]
+ */
+function randomBytes(size, callback) {
+  validateNumber(size, 'size', 0, MOST_BYTES);
+  const bytes = require('../lib/buffer.js').Buffer.alloc(Math.trunc(size));
+  if (callback !== undefined) return randomFill(bytes, callback);
+  fillRandom(bytes);
+  return bytes;
+}
+
+/** @param {any[]} given A lowest value if wanted, the one above the highest, and perhaps a callback. */
+function randomInt(...given) {
+  const hasMin = given[1] !== undefined && typeof given[1] !== 'function';
+  const [min, max, callback] = hasMin ? given : [0, ...given];
+  if (callback !== undefined) validateFunction(callback, 'callback');
+  if (!Number.isSafeInteger(min)) throw errors().invalidArgType('min', 'a safe integer', min);
+  if (!Number.isSafeInteger(max)) throw errors().invalidArgType('max', 'a safe integer', max);
+  if (max <= min) throw errors().outOfRange('max', `greater than the value of "min" (${min})`, max);
+  if (max - min > WIDEST_RANGE)
+    throw errors().outOfRange(hasMin ? 'max - min' : 'max', `<= ${WIDEST_RANGE}`, max - min);
+  const number = min + randomBelow(max - min);
+  return callback ? nextTick(callback, undefined, number) : number;
+}
+
+/**
+ * @param {unknown} first
+ * @param {unknown} second
+ */
+function timingSafeEqual(first, second) {
+  const [a, b] = [bytesOf(first, 'buf1'), bytesOf(second, 'buf2')];
+  if (a.length === b.length) return require('native:crypto').equal(a, b);
+  throw errors().codedError(
+    RangeError,
+    'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH',
+    'Input buffers must have the same byte length',
+  );
+}
+
+module.exports = { randomBytes, randomFill, randomFillSync, randomInt, timingSafeEqual };

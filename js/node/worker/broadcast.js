@@ -1,0 +1,23 @@
+// Node's BroadcastChannel, which keeps the loop alive until it is closed or unreferenced.
+const { BroadcastChannel, manners } = require('../../shared/messaging/broadcast.js');
+
+/** @type {WeakMap<object, PortHandle>} */
+const handles = new WeakMap();
+
+manners.open = (channel, handle) => {
+  handles.set(channel, handle);
+  handle.ref();
+};
+
+Object.assign(BroadcastChannel.prototype, {
+  ref() {
+    handles.get(this)?.ref();
+    return this;
+  },
+  unref() {
+    handles.get(this)?.unref();
+    return this;
+  },
+});
+
+module.exports = { BroadcastChannel, handles };

@@ -1,0 +1,190 @@
+/* Messages, the buffers that travel with them, and the scratch space of their writer and reader. */
+#include <malloc.h>
+#include <stdlib.h>
+
+#include "js/host/shared_memory.h"
+#include "js/shared/clone/format.h"
+
+/* ---- Stacks ---- */
+
+bool ph_stack_grow(JSContext *ctx, struct ph_stack *stack, size_t more)
+{
+    bool inside = stack->bytes == (uint8_t *)stack->first;
+    size_t capacity = 2 * stack->capacity + more;
+    uint8_t *bytes = realloc(inside ? NULL : stack->bytes, capacity);
+    if (!bytes) {
+        JS_ThrowOutOfMemory(ctx);
+        return false;
+    }
+    if (inside)
+        memcpy(bytes, stack->first, stack->size);
+    stack->bytes = bytes;
+    stack->capacity = capacity;
+    return true;
+}
+
+void ph_stack_free(struct ph_stack *stack)
+{
+    if (stack->bytes != (uint8_t *)stack->first)
+        free(stack->bytes);
+}
+
+bool ph_stack_push_value(JSContext *ctx, struct ph_stack *stack, JSValue value)
+{
+    if (!JS_IsException(value) && ph_stack_push(ctx, stack, &value, sizeof(value)))
+        return true;
+    JS_FreeValue(ctx, value);
+    return false;
+}
+
+void ph_stack_free_values(JSContext *ctx, struct ph_stack *stack)
+{
+    for (size_t i = 0; i < PH_STACK_COUNT(stack, JSValue); i++)
+        JS_FreeValue(ctx, PH_STACK_ITEMS(stack, JSValue)[i]);
+    ph_stack_free(stack);
+}
+
+/* ---- Messages ---- */
+
+struct ph_message *ph_message_new(int kind, const void *bytes, size_t size)
+{
+    struct ph_message *message = malloc(sizeof(*message) + size);
+    if (message) {
+        *message = (struct ph_message){.kind = kind, .size = size};
+        memcpy(message->bytes, bytes, size);
+    }
+    return message;
+}
+
+struct ph_message *ph_message_copy(const struct ph_message *message)
+{
+    struct ph_message *copy = ph_message_new(message->kind, message->bytes, message->size);
+    if (!copy || !message->cargo_count)
+        return copy;
+    if (!(copy->cargo = calloc(message->cargo_count, sizeof(*copy->cargo)))) {
+        free(copy);
+        return NULL;
+    }
+    for (size_t i = 0; i < message->cargo_count; i++) {
+        copy->cargo[copy->cargo_count++] = message->cargo[i];
+        ph_js_shared_keep(message->cargo[i].thing);
+    }
+    return copy;
+}
+
+void ph_cargo_drop(struct ph_cargo *cargo, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (cargo[i].thing)
+            cargo[i].type->drop(cargo[i].thing);
+}
+
+void ph_message_free(struct ph_message *message)
+{
+    if (!message)
+        return;
+    ph_cargo_drop(message->cargo, message->cargo_count);
+    free(message->cargo);
+    free(message);
+}
+
+/*
+ * ---- Transferred buffers ----
+ *
+ * The engine will not part with memory that it allocated, so a buffer's first
+ * transfer copies it. It arrives in memory of ours, which can move again freely.
+ */
+
+enum { SMALLEST_ADOPTED = 4096, UNCOLLECTED = 64 << 20 };
+
+static _Thread_local struct {
+    void *latest[64]; /* that still belong to a buffer */
+    size_t count;
+    void *leaving;
+    size_t size, size_after_collection;
+} adopted;
+
+static void **place_of(const void *bytes)
+{
+    for (size_t i = 0; i < PH_COUNT(adopted.latest); i++)
+        if (adopted.latest[i] == bytes)
+            return &adopted.latest[i];
+    return NULL;
+}
+
+static void free_adopted(JSRuntime *rt, void *unused, void *bytes)
+{
+    (void)rt, (void)unused;
+    void **place = place_of(bytes);
+    if (place)
+        *place = NULL;
+    adopted.size -= malloc_usable_size(bytes);
+    if (bytes != adopted.leaving)
+        free(bytes);
+}
+
+static JSValue adopt(JSContext *ctx, struct ph_cargo *cargo)
+{
+    /* The engine does not count this memory, so it would not collect cycles that hold it. */
+    if (adopted.size > 2 * adopted.size_after_collection + UNCOLLECTED) {
+        JS_RunGC(JS_GetRuntime(ctx));
+        adopted.size_after_collection = adopted.size;
+    }
+    JSValue buffer = JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, free_adopted, NULL, false);
+    if (!JS_IsException(buffer)) {
+        adopted.size += malloc_usable_size(cargo->thing);
+        adopted.latest[adopted.count++ % PH_COUNT(adopted.latest)] = cargo->thing;
+        cargo->thing = NULL;
+    }
+    return buffer;
+}
+
+static JSValue open_buffer(JSContext *ctx, struct ph_cargo *cargo)
+{
+    JSValue buffer = cargo->size < SMALLEST_ADOPTED
+                         ? JS_NewArrayBufferCopy(ctx, cargo->thing, cargo->size)
+                         : adopt(ctx, cargo);
+    if (cargo->max_size < 0 || JS_IsException(buffer))
+        return buffer;
+    JSValue resizable = ph_js_call_builtin(ctx, PH_CLONE_KINDS, "resizable", 2,
+                                           (JSValue[]){buffer, JS_NewInt64(ctx, cargo->max_size)});
+    JS_FreeValue(ctx, buffer);
+    return resizable;
+}
+
+int ph_cargo_move_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)
+{
+    static const struct ph_cargo_type type = {open_buffer, free};
+    uint8_t *bytes = JS_GetArrayBuffer(ctx, &cargo->size, buffer);
+    if (!bytes)
+        return -1;
+    cargo->type = &type;
+    if (place_of(bytes)) {
+        cargo->thing = adopted.leaving = bytes;
+    } else if ((cargo->thing = malloc(cargo->size + 1))) {
+        memcpy(cargo->thing, bytes, cargo->size);
+    } else {
+        JS_ThrowOutOfMemory(ctx);
+        return -1;
+    }
+    JS_DetachArrayBuffer(ctx, buffer);
+    adopted.leaving = NULL;
+    return 0;
+}
+
+/* ---- Shared buffers ---- */
+
+static JSValue open_shared(JSContext *ctx, struct ph_cargo *cargo)
+{
+    return JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, NULL, NULL, true);
+}
+
+int ph_cargo_share_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)
+{
+    static const struct ph_cargo_type type = {open_shared, ph_js_shared_drop};
+    cargo->type = &type;
+    if (!(cargo->thing = JS_GetArrayBuffer(ctx, &cargo->size, buffer)))
+        return -1;
+    ph_js_shared_keep(cargo->thing);
+    return 0;
+}

@@ -1,0 +1,49 @@
+// BroadcastChannel.
+const { broadcaster } = require('native:ports');
+const { EventTarget, defineHandlers } = require('../events/target.js');
+const { defineInterface, needArguments } = require('../interface.js');
+const { fireMessage } = require('./deliver.js');
+
+/** A browser's; Node's module replaces it. */
+const manners = {
+  /** @type {(channel: BroadcastChannel, handle: PortHandle) => void} */
+  open() {},
+};
+
+class BroadcastChannel extends EventTarget {
+  #name;
+  #handle;
+
+  /** @param {unknown} name */
+  constructor(name) {
+    needArguments(arguments.length, 1, 'BroadcastChannel');
+    super();
+    this.#name = `${name}`;
+    const handle = (this.#handle = broadcaster(this.#name));
+    handle.listen((kind, data) => fireMessage(this, kind, data));
+    handle.hold();
+    handle.start();
+    manners.open(this, handle);
+  }
+
+  get name() {
+    return this.#name;
+  }
+
+  /** @param {unknown} message */
+  postMessage(message) {
+    needArguments(arguments.length, 1, 'postMessage');
+    if (!this.#handle.isOpen())
+      throw new (require('../dom-exception.js').DOMException)('BroadcastChannel is closed.', 'InvalidStateError');
+    this.#handle.post(message, undefined);
+  }
+
+  close() {
+    this.#handle.close();
+  }
+}
+
+defineInterface(BroadcastChannel);
+defineHandlers(BroadcastChannel.prototype, ['message', 'messageerror']);
+
+module.exports = { BroadcastChannel, manners };
