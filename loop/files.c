@@ -7,7 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
+
+#define ROOM_LIMIT ((size_t)INT32_MAX + 2)
 
 /* These helpers fail as system calls do: -1 and errno. */
 
@@ -54,6 +57,36 @@ static int64_t read_link(struct ph_file_op *op)
     return size < 0 ? -1 : give_text(op, strndup(target, (size_t)size));
 }
 
+static struct timespec time_of(struct statx_timestamp time)
+{
+    return (struct timespec){time.tv_sec, time.tv_nsec};
+}
+
+/* Only statx() knows when a file was made. */
+static int64_t status(struct ph_file_op *op, int fd, const char *path, int flags)
+{
+    struct statx found = {0};
+    if (statx(fd, path, flags, STATX_BASIC_STATS | STATX_BTIME, &found) < 0)
+        return -1;
+    op->born = time_of(found.stx_btime);
+    op->stat = (struct stat){
+        .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
+        .st_rdev = makedev(found.stx_rdev_major, found.stx_rdev_minor),
+        .st_ino = found.stx_ino,
+        .st_mode = found.stx_mode,
+        .st_nlink = found.stx_nlink,
+        .st_uid = found.stx_uid,
+        .st_gid = found.stx_gid,
+        .st_size = (off_t)found.stx_size,
+        .st_blksize = found.stx_blksize,
+        .st_blocks = (blkcnt_t)found.stx_blocks,
+        .st_atim = time_of(found.stx_atime),
+        .st_mtim = time_of(found.stx_mtime),
+        .st_ctim = time_of(found.stx_ctime),
+    };
+    return 0;
+}
+
 static int64_t call_on_descriptor(struct ph_file_op *op)
 {
     switch (op->verb) {
@@ -66,7 +99,7 @@ static int64_t call_on_descriptor(struct ph_file_op *op)
         return op->offset < 0 ? write(op->fd, op->bytes, op->size)
                               : pwrite(op->fd, op->bytes, op->size, op->offset);
     case PH_FILE_STAT:
-        return fstat(op->fd, &op->stat);
+        return status(op, op->fd, "", AT_EMPTY_PATH);
     case PH_FILE_CHMOD:
         return fchmod(op->fd, op->mode);
     case PH_FILE_CHOWN:
@@ -89,7 +122,7 @@ static int64_t call_on_path(struct ph_file_op *op)
     case PH_FILE_OPEN:
         return open(op->path, op->flags | O_CLOEXEC, op->mode);
     case PH_FILE_STAT:
-        return fstatat(AT_FDCWD, op->path, &op->stat, op->flags);
+        return status(op, AT_FDCWD, op->path, op->flags);
     case PH_FILE_ACCESS:
         return access(op->path, (int)op->mode);
     case PH_FILE_LIST:
@@ -146,13 +179,15 @@ int64_t ph_file_read_rest(const struct ph_world *world, int fd, char **bytes)
     char *block = NULL;
     op.verb = PH_FILE_READ;
     for (;; room *= 2) {
-        char *larger = realloc(block, room);
+        if (room > ROOM_LIMIT && size + 1 < ROOM_LIMIT && op.stat.st_size <= INT32_MAX)
+            room = ROOM_LIMIT;
+        char *larger = room > ROOM_LIMIT ? NULL : realloc(block, room);
         if (!larger) {
             free(block);
-            return -ENOMEM;
+            return room > ROOM_LIMIT ? -EFBIG : -ENOMEM;
         }
         block = larger;
-        for (; size + 1 < room; size += (size_t)count) {
+        while (size + 1 < room) {
             op.bytes = block + size;
             op.size = room - size - 1;
             count = ph_file(world, &op);
@@ -160,7 +195,9 @@ int64_t ph_file_read_rest(const struct ph_world *world, int fd, char **bytes)
                 free(block);
                 return count;
             }
-            if (count == 0) {
+            size += (size_t)count;
+            /* A short read that ends where the file does has found the end already. */
+            if (count == 0 || ((size_t)count < op.size && size == (size_t)op.stat.st_size)) {
                 block[size] = '\0';
                 *bytes = block;
                 return (int64_t)size;

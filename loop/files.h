@@ -12,7 +12,7 @@ enum ph_file_verb {
     PH_FILE_CLOSE,
     PH_FILE_READ,     /* bytes, size, offset; returns a count */
     PH_FILE_WRITE,    /* bytes, size, offset; returns a count */
-    PH_FILE_STAT,     /* flags (AT_SYMLINK_NOFOLLOW); fills stat */
+    PH_FILE_STAT,     /* flags (AT_SYMLINK_NOFOLLOW); fills stat and born */
     PH_FILE_ACCESS,   /* mode */
     PH_FILE_LIST,     /* output: for each entry a d_type byte, the name and a NUL */
     PH_FILE_REALPATH, /* output */
@@ -39,7 +39,8 @@ struct ph_file_op {
     size_t size;
     int64_t offset; /* negative: at the descriptor's position */
     struct stat stat;
-    char *output; /* the caller frees it; its length is the result */
+    struct timespec born; /* zero where the file system does not say */
+    char *output;         /* the caller frees it; its length is the result */
 };
 
 /* Does it to the real files. Returns a result of 0 or more, or a negative errno. */
@@ -50,7 +51,10 @@ static inline int64_t ph_file(const struct ph_world *world, struct ph_file_op *o
     return world->file(world, op);
 }
 
-/* Reads `fd` to its end into a NUL-terminated block that the caller frees. Returns its size. */
+/*
+ * Reads `fd` to its end into a NUL-terminated block that the caller frees.
+ * Returns its size, or a negative errno: -EFBIG from 2 GiB on.
+ */
 int64_t ph_file_read_rest(const struct ph_world *world, int fd, char **bytes);
 
 /* The same for a whole file. */

@@ -4,3 +4,7 @@ libphased_a_SOURCES += \
 	net/tcp/listener.c \
 	net/tcp/lookup.c \
 	net/tcp/sockets.c
+phased_SOURCES += \
+	js/node/fs/jobs.c \
+	js/node/fs/native.c \
+	js/node/net/native.c

@@ -1,0 +1,126 @@
+// Every file call is written once, as a plan of steps. Here it gets its three forms.
+const { perform, submit } = require('native:fs');
+
+/** @typedef {import('./arguments.js').Plan} Plan */
+/** @typedef {(...args: any[]) => Plan} Call */
+
+const errors = () => require('../../shared/errors.js');
+
+/** The names of the calls, after the file that has them, which loads when one is first made. @type {[() => any, string][]} */
+const SOURCES = [
+  [
+    () => require('./contents.js'),
+    'appendFile close copyFile fdatasync fsync ftruncate open read readFile readv truncate write writeFile writev',
+  ],
+  [
+    () => require('./entries.js'),
+    'access chmod chown fchmod fchown fstat futimes lchown link lstat lutimes nativeRealpath readlink realpath rename stat symlink unlink utimes',
+  ],
+  [() => require('./folders.js').calls, 'mkdir mkdtemp opendir readdir rm rmdir'],
+  [() => require('./copy.js'), 'cp'],
+];
+
+/** @type {Record<string, () => Call>} */
+const loaders = {};
+for (const [load, names] of SOURCES) for (const name of names.split(' ')) loaders[name] = () => load()[name];
+
+/** These return a count and the caller's buffer: to a callback as two arguments, and from the Sync form the count alone. */
+const COUNTING = ['read', 'readv', 'write', 'writev'];
+
+/** @param {Plan} plan */
+function runNow(plan) {
+  let turn = plan.next();
+  while (!turn.done) {
+    if (!Array.isArray(turn.value)) throw require('../stream/errors.js').badReturn('boolean', 'filter', turn.value);
+    turn = plan.next(perform(turn.value));
+  }
+  return turn.value;
+}
+
+/**
+ * Throws what the plan throws before its first step. `done` is called from the loop, or from a tick if it takes no step.
+ * @param {Plan} plan
+ * @param {(error: unknown, value?: any) => void} done
+ */
+function runLater(plan, done) {
+  /** @param {IteratorResult<any>} turn */
+  const follow = ({ value: step }) =>
+    Array.isArray(step) ? submit(/** @type {FileStep} */ (step), advance) : step.then(advance, done);
+  /** @param {unknown} result */
+  const advance = (result) => {
+    let turn;
+    try {
+      turn = plan.next(result);
+      if (!turn.done) return follow(turn);
+    } catch (error) {
+      return done(error);
+    }
+    done(null, turn.value);
+  };
+  const first = plan.next();
+  if (first.done) require('native:schedule').nextTick(done, null, first.value);
+  else follow(first);
+}
+
+/** @template {Function} F @param {F} fn @param {string} value */
+const named = (fn, value) => Object.defineProperty(fn, 'name', { value });
+
+/** @param {string} name */
+function syncForm(name) {
+  const counts = COUNTING.includes(name);
+  /** @type {Call} */
+  let call;
+  return named((/** @type {unknown[]} */ ...args) => {
+    const value = runNow((call ??= loaders[name]()).apply(undefined, args));
+    return counts ? (value.bytesRead ?? value.bytesWritten) : value;
+  }, `${name}Sync`);
+}
+
+/** @param {string} name @returns {(...args: unknown[]) => Promise<any>} */
+function promiseForm(name) {
+  /** @type {Call} */
+  let call;
+  /** @param {unknown[]} args */
+  const form = (...args) =>
+    new Promise((resolve, reject) => {
+      runLater((call ??= loaders[name]()).apply(undefined, args), (error, value) =>
+        error ? reject(error) : resolve(value),
+      );
+    });
+  return named(form, name);
+}
+
+/** @param {string} name */
+function callbackForm(name) {
+  const counts = COUNTING.includes(name);
+  /** @type {Call} */
+  let call;
+  /** @param {any[]} args */
+  function form(...args) {
+    while (args.length > 1 && args[args.length - 1] === undefined) args.pop();
+    if (name === 'close' && args.length < 2) args[1] = (/** @type {unknown} */ error) => error && raise(error);
+    const callback = args.pop();
+    if (typeof callback !== 'function')
+      throw errors().invalidArgType('cb', 'function', args.length ? callback : undefined);
+    try {
+      runLater((call ??= loaders[name]()).apply(undefined, args), (error, value) => {
+        if (counts)
+          callback(error, value?.bytesRead ?? value?.bytesWritten ?? 0, value?.buffer ?? value?.buffers ?? args[1]);
+        else if (value === undefined) callback(error);
+        else callback(error, value);
+      });
+    } catch (error) {
+      if (/** @type {Error} */ (error)?.name !== 'AbortError') throw error;
+      require('native:schedule').nextTick(callback, error);
+    }
+  }
+  if (counts) Reflect.set(form, Symbol.for('nodejs.util.promisify.custom'), promiseForm(name));
+  return named(form, name);
+}
+
+/** @param {unknown} error */
+function raise(error) {
+  throw error;
+}
+
+module.exports = { callbackForm, names: Object.keys(loaders), promiseForm, syncForm };

@@ -1,0 +1,32 @@
+/**
+ * A job, its path or descriptor, an operand (a second path, or bytes), flags, and two numbers:
+ *
+ * | Job                    | Numbers          | Result                                                    |
+ * | ---------------------- | ---------------- | --------------------------------------------------------- |
+ * | open, access, mkdir... | mode             | what the system call returns                              |
+ * | read, write, truncate  | 0, offset        | the same                                                  |
+ * | writeFile              | mode, 1 to sync  | 0                                                         |
+ * | readFile               | mode             | an ArrayBuffer                                            |
+ * | chown                  | user, group      | 0                                                         |
+ * | utimes                 | seconds, seconds | 0                                                         |
+ * | stat                   | 1 for bigints    | the fields of Stats, each time as seconds and nanoseconds |
+ * | list                   | 1 for bytes      | a name, its d_type, a name...                             |
+ * | realpath, readlink     | 1 for bytes      | a string or an ArrayBuffer                                |
+ */
+type FileStep = [number, string | Uint8Array | number, (string | Uint8Array | null)?, number?, number?, number?];
+
+declare module 'native:fs' {
+  /** The number of each job. */
+  export const jobs: Record<string, number>;
+  /** Node's `fs.constants` that differ between systems, and AT_SYMLINK_NOFOLLOW. */
+  export const flags: Record<string, number>;
+  /** Subtracted from the errno of readFile or writeFile if it was not the opening that failed. */
+  export const AFTER_OPEN: number;
+
+  /** Does it now. A failure's result is a negative errno. */
+  export function perform(step: FileStep): any;
+  /** Does it on the work pool, with copies of all that it was given. */
+  export function submit(step: FileStep, callback: (result: any) => void): void;
+  /** Six random letters and digits. */
+  export function randomName(): string;
+}

@@ -1,0 +1,61 @@
+// Node's `fs`.
+const { jobs, perform } = require('native:fs');
+const { defineLazily } = require('../../shared/lazy.js');
+const { pathOf } = require('../fs/arguments.js');
+const { callbackForm, names, syncForm } = require('../fs/calls.js');
+const { lacking } = require('../lacking.js');
+
+/** @type {Record<string, any>} */
+const fs = {};
+for (const name of names) {
+  if (name === 'nativeRealpath') continue;
+  fs[name] = callbackForm(name);
+  fs[`${name}Sync`] = syncForm(name);
+}
+fs.realpath.native = callbackForm('nativeRealpath');
+fs.realpathSync.native = syncForm('nativeRealpath');
+
+/** @param {unknown} path */
+fs.existsSync = function existsSync(path) {
+  try {
+    return perform([jobs.access, pathOf(path)]) === 0;
+  } catch {
+    return false;
+  }
+};
+
+/** @param {unknown} path @param {(exists: boolean) => void} callback */
+fs.exists = function exists(path, callback) {
+  require('../../shared/validate.js').validateFunction(callback, 'cb');
+  try {
+    fs.access(path, (/** @type {unknown} */ error) => callback(!error));
+  } catch {
+    callback(false);
+  }
+};
+/** @param {unknown} path */
+fs.exists[Symbol.for('nodejs.util.promisify.custom')] = (path) => new Promise((resolve) => fs.exists(path, resolve));
+
+/** @param {unknown} path @param {unknown} [options] */
+fs.createReadStream = (path, options) => new fs.ReadStream(path, options);
+/** @param {unknown} path @param {unknown} [options] */
+fs.createWriteStream = (path, options) => new fs.WriteStream(path, options);
+
+for (const name of ['glob', 'globSync', 'openAsBlob', 'statfs', 'statfsSync', 'unwatchFile', 'watch', 'watchFile'])
+  fs[name] = lacking(`fs.${name}`);
+
+defineLazily(
+  fs,
+  {
+    constants: () => require('../fs/constants.js').constants,
+    promises: () => require('./fs/promises.js'),
+    Dir: () => require('../fs/dir.js').Dir,
+    Dirent: () => require('../fs/stats.js').Dirent,
+    Stats: () => require('../fs/stats.js').Stats,
+    ReadStream: () => require('../fs/streams.js').ReadStream,
+    WriteStream: () => require('../fs/streams.js').WriteStream,
+  },
+  true,
+);
+
+module.exports = fs;

@@ -1,0 +1,192 @@
+// net.Socket.
+const native = require('native:net');
+const { setTimeout } = require('native:node_timers');
+const { nextTick } = require('native:schedule');
+const { encode } = require('../../shared/encoding/codec.js');
+const { codedError, errnoError, unsupported } = require('../../shared/errors.js');
+const { validateFunction, validateNumber } = require('../../shared/validate.js');
+const { Buffer } = require('../lib/buffer.js');
+const Duplex = require('../stream/duplex.js');
+const { defineAccessors, inherit } = require('../stream/inherit.js');
+const { describe, readArguments } = require('./addresses.js');
+const { Wire } = require('./wire.js');
+
+const WIRE = Symbol('wire');
+/** The option by which a server hands over a connection. */
+const ACCEPTED = Symbol('accepted');
+/** A server's method for a socket of its own that has been destroyed. */
+const LEFT = Symbol('left');
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+const ALREADY = -114;
+
+const closedError = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
+
+/** @param {{chunk: any, encoding: string}} write @returns {Uint8Array} */
+const bytesOf = ({ chunk, encoding }) => (typeof chunk === 'string' ? encode(chunk, encoding) : chunk);
+
+/** @this {any} @param {any} [options] @returns {any} */
+function Socket(options) {
+  if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
+  if (typeof options === 'number' || options?.fd !== undefined) throw unsupported('A net.Socket on a descriptor');
+  const socket = /** @type {any} */ (this);
+  const wire = new Wire(socket);
+  Object.assign(socket, { connecting: false, _handle: null, server: null });
+  Object.defineProperty(socket, WIRE, { value: wire });
+  const allowHalfOpen = Boolean(options?.allowHalfOpen);
+  Duplex.call(socket, { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false });
+  wire.sink = options?.onread;
+  if (options?.[ACCEPTED]) wire.attach(options[ACCEPTED]);
+  if (options?.noDelay) socket.setNoDelay();
+  if (options?.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
+  if (!wire.handle) return;
+  if (options.pauseOnCreate) socket.readableFlowing = false;
+  else socket.read(0);
+}
+
+/** @param {any} socket @param {Uint8Array} bytes @param {(error?: unknown) => void} callback */
+function send(socket, bytes, callback) {
+  if (!socket.connecting) return socket._handle ? socket[WIRE].write(bytes, callback) : callback(closedError());
+  const message = 'Socket closed before the connection was established';
+  const closed = () => callback(codedError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
+  socket[WIRE].early = bytes.length;
+  socket.once('close', closed).once('connect', () => {
+    socket[WIRE].early = 0;
+    send(socket.off('close', closed), bytes, callback);
+  });
+}
+
+inherit(Socket, Duplex, {
+  connect(...args) {
+    const [options, callback] = readArguments(args);
+    if (callback) this.once('connect', callback);
+    if (options.port === undefined && options.path == null)
+      throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "options" or "port" or "path" argument must be specified');
+    const wire = this[WIRE];
+    const dialer = new (require('./connect.js').Dialer)(wire, options);
+    dialer.check();
+    if (this.destroyed) this._undestroy();
+    if (wire.handle) return this.destroy(errnoError(ALREADY, 'connect', options.path ?? options.host, options.port));
+    wire.bytesRead = wire.bytesSent = 0;
+    wire.attach(native.open());
+    wire.idleTimer?.refresh();
+    wire.dialer = dialer;
+    this.connecting = true;
+    dialer.start();
+    return this;
+  },
+
+  _read(size) {
+    if (this.connecting || !this._handle) this.once('connect', () => this._read(size));
+    else this[WIRE].setReading(true);
+  },
+  pause() {
+    if (this[WIRE].sink && !this.connecting) this[WIRE].setReading(false);
+    return Duplex.prototype.pause.call(this);
+  },
+  resume() {
+    if (this[WIRE].sink && !this.connecting) this[WIRE].setReading(true);
+    return Duplex.prototype.resume.call(this);
+  },
+
+  write(chunk, encoding, callback) {
+    if (!this._writableState.ending || !this._readableState.endEmitted || this.allowHalfOpen)
+      return Duplex.prototype.write.call(this, chunk, encoding, callback);
+    const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
+    if (typeof encoding === 'function') callback = encoding;
+    if (typeof callback === 'function') nextTick(callback, error);
+    this.destroy(error);
+    return false;
+  },
+  _write(chunk, encoding, callback) {
+    send(this, typeof chunk === 'string' ? encode(chunk, encoding) : chunk, callback);
+  },
+  _writev(writes, callback) {
+    send(this, Buffer.concat(writes.map(bytesOf)), callback);
+  },
+  _final(callback) {
+    if (this.connecting) this.once('connect', () => this._final(callback));
+    else this[WIRE].shutDown(callback);
+  },
+
+  _destroy(error, callback) {
+    this.connecting = false;
+    const hadHandle = this[WIRE].close(() => this.emit('close', Boolean(error)));
+    callback(error);
+    if (!hadHandle) nextTick(() => this.emit('close'));
+    this.server?.[LEFT]?.(this);
+  },
+  destroySoon() {
+    if (this.writable) this.end();
+    if (this.writableFinished) this.destroy();
+    else this.once('finish', () => this.destroy());
+  },
+  resetAndDestroy() {
+    if (!this._handle) return this.destroy(closedError());
+    if (this.connecting) return this.once('connect', () => this.resetAndDestroy());
+    this._handle.set(native.RESET_ON_CLOSE, 1);
+    return this.destroy();
+  },
+
+  setTimeout(milliseconds, callback) {
+    if (this.destroyed) return this;
+    validateNumber(milliseconds, 'msecs', 0, Number.MAX_VALUE);
+    if (callback !== undefined) validateFunction(callback, 'callback');
+    const wire = this[WIRE];
+    this.timeout = milliseconds;
+    wire.idleTimer?.close();
+    wire.idleTimer = milliseconds
+      ? setTimeout(() => wire.timedOut(), Math.min(milliseconds, LONGEST_TIMEOUT)).unref()
+      : undefined;
+    if (callback) this[milliseconds ? 'once' : 'off']('timeout', callback);
+    return this;
+  },
+  setNoDelay(enable = true) {
+    this[WIRE].set(native.NO_DELAY, enable ? 1 : 0);
+    return this;
+  },
+  setKeepAlive(enable, delay) {
+    this[WIRE].set(native.KEEP_ALIVE, enable ? Math.max(0, (delay / 1000) | 0) : -1);
+    return this;
+  },
+  ref() {
+    this._handle?.ref(true);
+    this[WIRE].referenced = true;
+    return this;
+  },
+  unref() {
+    this._handle?.ref(false);
+    this[WIRE].referenced = false;
+    return this;
+  },
+  address() {
+    return describe(this._handle?.address(false));
+  },
+});
+
+/** It is remembered, so that it can still be read after the close. @param {any} socket */
+function peerOf(socket) {
+  const found = socket[WIRE].peer ?? (socket.connecting ? undefined : socket._handle?.address(true));
+  if (typeof found === 'object') socket[WIRE].peer = found;
+  return describe(found);
+}
+
+defineAccessors(Socket.prototype, {
+  bufferSize: (socket) => (socket._handle ? socket.writableLength : undefined),
+  bytesRead: (socket) => socket[WIRE].bytesRead,
+  bytesWritten: (socket) =>
+    socket.writableBuffer.reduce(
+      (/** @type {number} */ sum, /** @type {any} */ write) => sum + bytesOf(write).length,
+      socket[WIRE].bytesSent + socket[WIRE].early,
+    ),
+  localAddress: (socket) => socket.address().address,
+  localFamily: (socket) => socket.address().family,
+  localPort: (socket) => socket.address().port,
+  remoteAddress: (socket) => peerOf(socket).address,
+  remoteFamily: (socket) => peerOf(socket).family,
+  remotePort: (socket) => peerOf(socket).port,
+  pending: (socket) => !socket._handle || socket.connecting,
+  readyState: ({ connecting, readable, writable }) =>
+    connecting ? 'opening' : readable ? (writable ? 'open' : 'readOnly') : writable ? 'writeOnly' : 'closed',
+});
+
+module.exports = { ACCEPTED, LEFT, Socket };

@@ -1,0 +1,157 @@
+// What is under a net.Socket: its handle, its idle timer and the calls that wait for the handle's events.
+const native = require('native:net');
+const { errnoError } = require('../../shared/errors.js');
+const { Bytes } = require('../buffer/class.js');
+
+const { CLOSED, CONNECTED, DATA, END, SHUT, WRITTEN } = native;
+
+/** @typedef {(error?: unknown) => void} Callback */
+
+class Wire {
+  /** @type {NetHandle | null} */
+  handle = null;
+  /** @type {import('./connect.js').Dialer | null} */
+  dialer = null;
+  /** @type {Timeout | undefined} */
+  idleTimer;
+  /** Socket options by number, kept for a handle that is yet to connect. @type {Map<number, number>} */
+  options = new Map();
+  referenced = true;
+  reading = false;
+  bytesRead = 0;
+  bytesSent = 0;
+  /** The size of a write that waits for the connection. */
+  early = 0;
+  /** @type {{written?: Callback, shut?: Callback, closed?: () => void}} */
+  waiting = {};
+  /** How much of a write was left when the idle timer last looked. */
+  lastQueued = 0;
+  /** @type {NetAddress | undefined} */
+  peer;
+  /** The script's own buffer and callback for what arrives. @type {{buffer: any, callback: Function} | undefined} */
+  sink;
+
+  /** @param {any} socket */
+  constructor(socket) {
+    this.socket = socket;
+  }
+
+  /** @param {NetHandle} handle */
+  attach(handle) {
+    this.handle?.close();
+    this.handle = this.socket._handle = handle;
+    this.reading = false;
+    this.peer = undefined;
+    // These belong to the handle, which reports even after the socket has another.
+    /** @type {{written?: Callback, shut?: Callback, closed?: () => void}} */
+    const waiting = (this.waiting = {});
+    if (!this.referenced) handle.ref(false);
+    handle.report((event, value) => {
+      if (event === DATA) this.received(new Bytes(value));
+      else if (event === END) this.ended(value);
+      else if (event === WRITTEN) this.written(value, /** @type {Callback} */ (waiting.written));
+      else if (event === SHUT) waiting.shut?.();
+      else if (event === CLOSED) waiting.closed?.();
+      else if (event === CONNECTED && this.handle === handle) this.dialer?.concluded(value);
+    });
+  }
+
+  connected() {
+    const { socket } = this;
+    this.dialer = null;
+    socket.connecting = false;
+    this.idleTimer?.refresh();
+    for (const [option, value] of this.options) this.handle?.set(option, value);
+    socket.emit('connect');
+    socket.emit('ready');
+    if (!socket.isPaused()) socket.read(0);
+  }
+
+  /** @param {number} option @param {number} value */
+  set(option, value) {
+    this.options.set(option, value);
+    this.handle?.set(option, value);
+  }
+
+  /** @param {boolean} reading */
+  setReading(reading) {
+    if (this.reading === reading || !this.handle) return;
+    this.reading = reading;
+    if (reading) this.handle.resume();
+    else this.handle.pause();
+  }
+
+  /** @param {Uint8Array} bytes */
+  received(bytes) {
+    this.idleTimer?.refresh();
+    this.bytesRead += bytes.length;
+    if (!(this.sink ? this.fill(this.sink, bytes) : this.socket.push(bytes))) this.setReading(false);
+  }
+
+  /** @param {{buffer: any, callback: Function}} sink @param {Uint8Array} bytes */
+  fill({ buffer, callback }, bytes) {
+    let more = true;
+    for (let at = 0; at < bytes.length && this.handle;) {
+      const target = typeof buffer === 'function' ? buffer() : buffer;
+      const part = bytes.subarray(at, (at += target.length || bytes.length));
+      target.set(part);
+      if (callback.call(this.socket, part.length, target) === false) more = false;
+    }
+    return more;
+  }
+
+  /** @param {number} status */
+  ended(status) {
+    const { socket } = this;
+    this.idleTimer?.refresh();
+    if (status) return socket.destroy(errnoError(status, 'read'));
+    socket.push(null);
+    socket.read(0);
+  }
+
+  /** @param {Uint8Array} bytes @param {Callback} callback */
+  write(bytes, callback) {
+    const handle = /** @type {NetHandle} */ (this.handle);
+    this.idleTimer?.refresh();
+    this.bytesSent += bytes.length;
+    const status = handle.write(bytes);
+    if (status === 0) return callback();
+    if (status < 0) return callback(errnoError(status, 'write'));
+    this.lastQueued = handle.queued();
+    this.waiting.written = callback;
+  }
+
+  /** @param {number} status @param {Callback} callback */
+  written(status, callback) {
+    this.lastQueued = 0;
+    if (status) return callback(errnoError(status, 'write'));
+    this.idleTimer?.refresh();
+    callback(null);
+  }
+
+  /** @param {Callback} callback */
+  shutDown(callback) {
+    if (this.handle?.shutdown() === 0) this.waiting.shut = callback;
+    else callback();
+  }
+
+  /** A long write that is moving on is not idleness. */
+  timedOut() {
+    const queued = this.handle?.queued() ?? 0;
+    if (this.lastQueued === 0 || this.lastQueued === queued) return void this.socket.emit('timeout');
+    this.lastQueued = queued;
+    this.idleTimer?.refresh();
+  }
+
+  /** Returns whether there was a handle to close. @param {() => void} closed */
+  close(closed) {
+    const { handle } = this;
+    this.idleTimer?.close();
+    this.dialer?.timer?.close();
+    this.dialer = this.handle = this.socket._handle = null;
+    if (handle) this.waiting.closed = closed;
+    return handle?.close() === 0;
+  }
+}
+
+module.exports = { Wire };
