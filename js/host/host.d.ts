@@ -46,7 +46,7 @@ declare module 'native:host' {
 
   /** Runs a classic script in the global scope. */
   export function evaluate(source: string, file: string): any;
-  /** A whole UTF-8 file, without its byte order mark. */
+  /** A whole file, without its byte order mark: UTF-8, unless that says UTF-16. */
   export function readText(path: string): string;
   /** The name and description of a negative errno, or nothing. */
   export function describeErrno(errno: number): [string, string] | [];

@@ -102,18 +102,32 @@ static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueCons
     return result;
 }
 
+/* UTF-8, unless a byte order mark says UTF-16. `bytes` ends with a NUL. */
+static JSValue decode_file(JSContext *ctx, const char *bytes, size_t size)
+{
+    static const char bom[] = "\xef\xbb\xbf";
+    if (strncmp(bytes, "\xff\xfe", 2) != 0 && strncmp(bytes, "\xfe\xff", 2) != 0) {
+        size_t skip = strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
+        return JS_NewStringLen(ctx, bytes + skip, size - skip);
+    }
+    JSValue view = ph_js_new_bytes(ctx, bytes, size);
+    JSValue text = JS_IsException(view) ? view
+                                        : ph_js_call_builtin(ctx, "shared/encoding/utf16-file.js",
+                                                             "decodeFile", 1, &view);
+    JS_FreeValue(ctx, view);
+    return text;
+}
+
 static JSValue read_text(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    static const char bom[] = "\xef\xbb\xbf";
     const char *path = JS_ToCString(ctx, argv[0]);
     if (!path)
         return JS_EXCEPTION;
     char *bytes = NULL;
     int64_t size = ph_file_read_all(ph_js_of(ctx)->loop->world, path, &bytes);
-    size_t skip = size >= 0 && strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
     JSValue text = size < 0 ? ph_js_throw_errno(ctx, (int)size, "open", path)
-                            : JS_NewStringLen(ctx, bytes + skip, (size_t)size - skip);
+                            : decode_file(ctx, bytes, (size_t)size);
     free(bytes);
     JS_FreeCString(ctx, path);
     return text;

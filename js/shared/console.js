@@ -20,7 +20,10 @@ function outletFor(fd) {
     write(text) {
       const stream = hooks.streams[fd];
       if (stream) require('./console/stream.js').writeQuietly(stream, text);
-      else host.write(fd, text.toWellFormed());
+      else {
+        const errno = host.write(fd, text.toWellFormed());
+        if (errno) hooks.failed?.(errno);
+      }
     },
   };
 }

@@ -159,6 +159,7 @@ module.exports = {
   channel,
   hasSubscribers: (/** @type {Name} */ name) => channels.get(name)?.hasSubscribers ?? false,
   subscribe: (/** @type {Name} */ name, /** @type {Subscriber} */ subscriber) => channel(name).subscribe(subscriber),
-  unsubscribe: (/** @type {Name} */ name, /** @type {Subscriber} */ subscriber) => channel(name).unsubscribe(subscriber),
+  unsubscribe: (/** @type {Name} */ name, /** @type {Subscriber} */ subscriber) =>
+    channel(name).unsubscribe(subscriber),
   tracingChannel: (/** @type {string | Record<string, Channel>} */ given) => new TracingChannel(given),
 };

@@ -176,7 +176,9 @@ function requireModule(file, source, parent) {
     const message = `Cannot require() ES Module ${file} in a cycle.${parent ? ` (from ${parent})` : ''}`;
     throw coded(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
   }
-  const evaluation = needed.some(({ body }) => typeof body === 'string' && syntax().surelyAwaits(body)) ? undefined : graph.evaluate(record);
+  const evaluation = needed.some(({ body }) => typeof body === 'string' && syntax().surelyAwaits(body))
+    ? undefined
+    : graph.evaluate(record);
   if (evaluation && host.promiseState(evaluation) === REJECTED) throw host.promiseResult(evaluation);
   if (!evaluation || host.promiseState(evaluation) === PENDING) {
     const message = 'require() cannot be used on an ESM graph with top-level await. Use import() instead.';

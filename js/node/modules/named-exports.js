@@ -60,7 +60,8 @@ function scanExports(source) {
     }
   }
   /** @param {string} word @param {RegExp} pattern */
-  const captures = (word, pattern) => findWord(source, word, true).flatMap((at) => matchAt(pattern, source, at)?.[1] ?? []);
+  const captures = (word, pattern) =>
+    findWord(source, word, true).flatMap((at) => matchAt(pattern, source, at)?.[1] ?? []);
   passedOn.push(...captures('__export', TYPESCRIPT_STAR), ...captures('__exportStar', TYPESCRIPT_STAR));
   for (const variable of captures('keys', BABEL_STAR)) {
     const declaration = String.raw`\b${variable.replaceAll('$', '\\$')}\s*=\s*(?:\w+\()?${REQUIRE}`;

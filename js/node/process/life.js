@@ -92,6 +92,7 @@ function finish() {
  */
 function createSide({ main, report = state.report }) {
   state.report = report;
+  require('../../shared/console/hooks.js').hooks.failed = writeFailed;
   return {
     main,
     uncaught,

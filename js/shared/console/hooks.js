@@ -16,6 +16,11 @@ const hooks = {
    * @type {((message: string) => void) | undefined}
    */
   warn: undefined,
+  /**
+   * Told of a write to the descriptor that failed.
+   * @type {((errno: number) => void) | undefined}
+   */
+  failed: undefined,
 };
 
 module.exports = { hooks };

@@ -21,9 +21,9 @@ static bool in_word(unsigned char c)
 
 static bool precedes_value(const char *word, size_t size)
 {
-    static const char keywords[][11] = {"return", "typeof", "case",  "in",   "of",     "instanceof",
-                                        "void",   "delete", "throw", "else", "yield",  "await",
-                                        "do",     "new",    "default"};
+    static const char keywords[][11] = {"return",     "typeof", "case",   "in",    "of",
+                                        "instanceof", "void",   "delete", "throw", "else",
+                                        "yield",      "await",  "do",     "new",   "default"};
     for (size_t i = 0; i < PH_COUNT(keywords); i++)
         if (size < sizeof(*keywords) && strncmp(keywords[i], word, size) == 0 && !keywords[i][size])
             return true;

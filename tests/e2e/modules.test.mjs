@@ -1,0 +1,103 @@
+// Loading, where the result is ours to define. tests/programs holds what must equal Node's.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { folderWith, phased } from './support.mjs';
+
+const run = (t, files, main = Object.keys(files)[0]) => phased([main], { cwd: folderWith(t, files) });
+
+test('a built-in that we lack loads in every way, and its first use names it', async (t) => {
+  const { lines } = await run(t, {
+    'main.mjs': `
+      import http2, { connect, Http2ServerRequest as Request } from 'node:http2';
+      import * as cluster from 'cluster';
+      import { join, notInAnyNode } from 'path';
+      import { fork } from './passes.mjs';
+      import library from './library.cjs';
+      const { default: late } = await import('node:dgram');
+      class Mine extends Request {}
+      console.log(join('a', 'b'));
+      const uses = [() => http2.createServer(), connect, () => new Mine(), () => cluster.fork(), notInAnyNode, fork,
+        library.use, library.count, late.createSocket];
+      for (const use of uses) try { use(); } catch (error) { console.log(error.message.split(' ')[0]); }`,
+    'passes.mjs': `export { fork } from 'node:child_process';`,
+    'library.cjs': `
+      const { gzip, constants } = require('zlib');
+      module.exports = { use: () => gzip(), count: () => constants.Z_OK + 1 };`,
+  });
+  const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork path.notInAnyNode';
+  const more = 'child_process.fork zlib.gzip zlib.constants.Z_OK dgram.createSocket';
+  assert.deepEqual(lines, ['a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
+});
+
+test('every module of a cycle with a missing import fails with that error', async (t) => {
+  const { lines } = await run(t, {
+    'main.mjs': `for (const name of 'abab') await import('./' + name + '.mjs').catch((e) => console.log(e.code));`,
+    'a.mjs': `import './b.mjs'; import './gone.mjs';`,
+    'b.mjs': `import './a.mjs';`,
+  });
+  assert.deepEqual(lines, Array(4).fill('ERR_MODULE_NOT_FOUND'));
+});
+
+test('a chain of imports too deep for the stack is an error', async (t) => {
+  const { lines, status } = await run(t, {
+    'main.mjs': `
+      import { createRequire } from 'module';
+      const require = createRequire(import.meta.url);
+      const dive = () => { try { dive(); } catch { require('./a.mjs'); } };
+      try { dive(); } catch {}
+      console.log('alive');`,
+    'a.mjs': `import './b.mjs';`,
+    'b.mjs': `import './a.mjs'; import './c.mjs';`,
+    'c.mjs': ``,
+  });
+  assert.deepEqual([lines, status], [['alive'], 0]);
+});
+
+const SAVED_AS = {
+  'a BOM': (text) => `\ufeff${text}`,
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'UTF-16LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+};
+
+for (const [name, save] of Object.entries(SAVED_AS)) {
+  test(`files saved with ${name} load as plain ones do`, async (t) => {
+    const files = {
+      'main.js': `#!/usr/bin/env phased\nimport { a } from './a.cjs';\nimport b from '#b';\nconsole.log(a, b); // end`,
+      'a.cjs': `#!/usr/bin/env phased\nexports.a = require('./a.json'); // end`,
+      'a.json': '"é😀"\n',
+      'b.js': `export default 'ü';`,
+      'package.json': '{\n"type": "module", "imports": {"#b": "./b.js"}}',
+    };
+    const saved = Object.fromEntries(Object.entries(files).map(([file, text]) => [file, save(text)]));
+    const { stdout, stderr } = await run(t, saved);
+    assert.equal(stdout, 'é😀 ü\n', stderr);
+  });
+}
+
+test('random graphs of both kinds of module run once each, imports first', async (t) => {
+  let seed = 7;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const files = { 'main.mjs': '' };
+  const expected = [];
+  for (let graph = 0; graph < 30; graph++) {
+    const names = Array.from({ length: 2 + below(8) }, (_, i) => `${graph}-${i}.${below(3) ? 'mjs' : 'cjs'}`);
+    const kindOf = (name) => name.slice(-3);
+    // An ES module may import anything, so there are cycles. CommonJS requires only its own kind.
+    const needs = new Map(
+      names.map((name) => [
+        name,
+        names.filter((other) => !below(3) && (kindOf(name) === 'mjs' || kindOf(other) === 'cjs')),
+      ]),
+    );
+    for (const [name, others] of needs) {
+      const take = (other) => (kindOf(name) === 'mjs' ? `import './${other}';` : `require('./${other}');`);
+      files[name] = `${others.map(take).join('')} console.log('${name}');`;
+    }
+    const seen = new Set();
+    const visit = (name) => seen.has(name) || (seen.add(name), needs.get(name).forEach(visit), expected.push(name));
+    visit(names[0]);
+    files['main.mjs'] += `await import('./${names[0]}');\n`;
+  }
+  assert.deepEqual((await run(t, files)).lines, expected);
+});
