@@ -53,20 +53,16 @@ function setExitCode(code) {
   return life.setExitCode(number | 0);
 }
 
-const nanoseconds = () => Math.round(host.now() * 1e6);
-
-/** @param {[number, number]} [since] */
+/** @param {number[]} [since] */
 function hrtime(since) {
-  let time = nanoseconds();
-  if (since !== undefined) {
-    if (!Array.isArray(since)) throw errors().invalidArgType('time', 'Array', since);
-    if (since.length !== 2) throw errors().outOfRange('time', '2', /** @type {number[]} */ (since).length);
-    time -= since[0] * SECOND + since[1];
-  }
-  const seconds = Math.floor(time / SECOND);
-  return [seconds, time - seconds * SECOND];
+  if (since === undefined) return native.clock();
+  if (!Array.isArray(since)) throw errors().invalidArgType('time', 'Array', since);
+  if (since.length !== 2) throw errors().outOfRange('time', '2', since.length);
+  const [seconds, nanoseconds] = native.clock();
+  const borrowed = nanoseconds < since[1] ? 1 : 0;
+  return [seconds - since[0] - borrowed, nanoseconds - since[1] + borrowed * SECOND];
 }
-hrtime.bigint = () => BigInt(nanoseconds());
+hrtime.bigint = native.nanoseconds;
 
 /** @param {'ref' | 'unref'} method */
 const referencer = (method) => (/** @type {any} */ handle) =>

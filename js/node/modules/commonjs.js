@@ -27,7 +27,12 @@ const found = new Map();
  */
 function compileWrapped(source, file) {
   wrapped.add(file);
-  return engine.compileScript(`${WRAPPER}${source.startsWith('#!') ? `//${source.slice(2)}` : source}\n})`, file)();
+  const code = source.startsWith('#!') ? `//${source.slice(2)}` : source;
+  try {
+    return engine.compileScript(`${WRAPPER}${code}\n})`, file)();
+  } catch (error) {
+    throw require('./syntax.js').withinFile(error, source, file, WRAPPER.length);
+  }
 }
 
 /**

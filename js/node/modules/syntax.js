@@ -32,4 +32,20 @@ function surelyAwaits(source) {
   return awaits.some((at) => !source.slice(asyncs.findLast((start) => start < at) ?? at, at).includes('=>'));
 }
 
-module.exports = { needsModule, surelyAwaits };
+/**
+ * The engine blames a wrapper's last line for a bracket that the file left open. This blames the file's end.
+ * @param {any} error From compiling the wrapped file.
+ * @param {string} source
+ * @param {string} file
+ * @param {number} shift The wrapper's share of the first line.
+ */
+function withinFile(error, source, file, shift) {
+  const lines = source.split('\n');
+  if (!(error?.lineNumber > lines.length)) return error;
+  const column = lines[lines.length - 1].length + 1 + (lines.length === 1 ? shift : 0);
+  const early = new SyntaxError('Unexpected end of input');
+  early.stack = `${early}\n    at ${file}:${lines.length}:${column}`;
+  return early;
+}
+
+module.exports = { needsModule, surelyAwaits, withinFile };

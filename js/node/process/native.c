@@ -41,6 +41,14 @@ static JSValue ids(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
     return number_array(ctx, numbers, PH_COUNT(numbers));
 }
 
+static JSValue monotonic(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int whole)
+{
+    (void)self, (void)argc, (void)argv;
+    uint64_t now = ph_loop_now(ph_js_of(ctx)->loop);
+    const int64_t parts[] = {(int64_t)(now / PH_SECOND), (int64_t)(now % PH_SECOND)};
+    return whole ? JS_NewBigUint64(ctx, now) : number_array(ctx, parts, PH_COUNT(parts));
+}
+
 static JSValue environment(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
@@ -179,6 +187,8 @@ static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("platform", "linux", 0),
     JS_PROP_STRING_DEF("arch", ARCH, 0),
     JS_CFUNC_DEF("ids", 0, ids),
+    JS_CFUNC_MAGIC_DEF("clock", 0, monotonic, false),
+    JS_CFUNC_MAGIC_DEF("nanoseconds", 0, monotonic, true),
     JS_CFUNC_DEF("environment", 0, environment),
     JS_CFUNC_DEF("setTimeZone", 1, set_time_zone),
     JS_CFUNC_DEF("cwd", 0, get_folder),

@@ -3,6 +3,9 @@ declare module 'native:process' {
   export const platform: string, arch: string;
   /** The process, its parent, and the real and effective user and group. */
   export function ids(): [pid: number, ppid: number, uid: number, euid: number, gid: number, egid: number];
+  /** The loop's clock, which all threads share. */
+  export function clock(): [seconds: number, nanoseconds: number];
+  export function nanoseconds(): bigint;
   /** `NAME=value` for each variable. */
   export function environment(): string[];
   /** Changes local time for every thread. Without a name, the machine's zone applies. */

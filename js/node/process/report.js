@@ -18,12 +18,11 @@ function excerpt(stack) {
   if (!place) return '';
   const [, file, row, column] = place;
   const lines = sourceOf(file).split(/\r?\n/);
-  // A wrapper's last line may be blamed for a bracket that the file left open.
-  const number = Math.min(Number(row), lines.length);
+  const number = Number(row);
   const line = lines[number - 1];
   if (line.length > LONGEST_LINE) return `${file}:${number}\n\n`;
   const shift = number === 1 ? require('../modules/commonjs.js').firstLineShift(file) : 0;
-  const before = number < Number(row) ? line : line.slice(0, Math.max(0, Number(column) - 1 - shift));
+  const before = line.slice(0, Math.max(0, Number(column) - 1 - shift));
   const thrown = /\bthrow\s+(?:new\s+)?[\w$.]*$/.exec(before);
   return `${file}:${number}\n${line}\n${before.slice(0, thrown?.index).replace(/[^\t]/g, ' ')}^\n\n`;
 }
@@ -45,7 +44,7 @@ function firstOf(...makers) {
 
 /** @param {any} error */
 function report(error) {
-  const stack = Object(error) === error ? firstOf(() => stackOf(error)) : '';
+  const stack = firstOf(() => (typeof error.stack === 'string' ? stackOf(error) : ''));
   const text = firstOf(
     () => (typeof error === 'string' ? error : require('../../shared/inspect/inspect.js').inspect(error)),
     () => stack || String(error),

@@ -73,45 +73,56 @@ class Input extends Readable {
 
   constructor() {
     super();
-    this.on('pause', () => this.#stop());
-    this.on('resume', () => this.#wanted && this._read());
+    this.on('pause', () => this.#adjust());
+    this.on('resume', () => this.#adjust());
   }
 
-  #stop() {
-    this.#source?.close();
-    this.#source = undefined;
+  #adjust() {
+    const paused = this.readableFlowing === false && !this.listenerCount('readable');
+    if (this.#wanted && !paused) {
+      this.#source ??= require('native:process_sources').onInput((read) => this.#take(read));
+      this.#source[this.#referenced ? 'ref' : 'unref']();
+    } else {
+      this.#source?.close();
+      this.#source = undefined;
+    }
   }
 
   /** @param {Uint8Array | number} read */
   #take(read) {
     this.#wanted = false;
-    if (typeof read === 'number') this.destroy(errors().systemError(read, 'read'));
+    this.#adjust();
+    if (typeof read === 'number') this.destroy(errors().errnoError(read, 'read'));
     else this.push(read.length ? read : null);
-    if (!this.#wanted) this.#stop();
   }
 
   _read() {
     this.#wanted = true;
-    this.#source ??= require('native:process_sources').onInput((read) => this.#take(read));
-    if (!this.#referenced) this.#source.unref();
+    this.#adjust();
+  }
+
+  /** A new `readable` listener calls this, even while an earlier `_read` is unanswered. @param {number} [size] */
+  read(size) {
+    this.#adjust();
+    return super.read(size);
   }
 
   /** @param {Error | null} error @param {Function} done */
   _destroy(error, done) {
     this.#wanted = false;
-    this.#stop();
+    this.#adjust();
     done(error);
   }
 
   ref() {
     this.#referenced = true;
-    this.#source?.ref();
+    this.#adjust();
     return this;
   }
 
   unref() {
     this.#referenced = false;
-    this.#source?.unref();
+    this.#adjust();
     return this;
   }
 }

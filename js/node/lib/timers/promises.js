@@ -3,6 +3,9 @@ const native = require('native:node_timers');
 
 /** @typedef {{signal?: any, ref?: boolean}} Options */
 
+/** Some programs replace the global with a library's. */
+const Promise = /** @type {PromiseConstructor} */ ((async () => {})().constructor);
+
 const NO_OPTIONS = Object.freeze({});
 const errors = () => require('../../../shared/errors.js');
 
