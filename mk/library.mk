@@ -3,6 +3,7 @@
 phased_SOURCES += \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
+	js/node/os/native.c \
 	js/shared/encoding/codec.c \
 	js/shared/encoding/iconv.c \
 	js/shared/encoding/utf8.c \
