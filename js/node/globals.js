@@ -6,11 +6,6 @@ require('../shared/globals.js');
 
 const { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval, clearImmediate } = timers;
 
-// The engine has no `using`, but libraries and compiled code call these methods by hand.
-for (const name of ['dispose', 'asyncDispose']) {
-  if (!(name in Symbol)) Object.defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
-}
-
 /** @this {Scheduled} */
 function dispose() {
   this.close();
@@ -40,6 +35,9 @@ Object.assign(globalThis, {
 
 defineLazily(globalThis, {
   process: () => require('./lib/process.js'),
+  console: () => require('./lib/console.js'),
+  performance: () => require('./lib/perf_hooks.js').performance,
+  PerformanceObserver: () => require('./lib/perf_hooks.js').PerformanceObserver,
   Buffer: () => require('./lib/buffer.js').Buffer,
   BroadcastChannel: () => require('./worker/broadcast.js').BroadcastChannel,
   MessageChannel: () => require('./worker/port.js').MessageChannel,

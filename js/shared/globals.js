@@ -3,6 +3,7 @@ const { queueMicrotask } = require('native:host');
 const { defineLazily } = require('./lazy.js');
 
 require('./stack/install.js');
+require('./language.js');
 
 Object.assign(globalThis, { queueMicrotask });
 defineLazily(globalThis, {
@@ -10,6 +11,7 @@ defineLazily(globalThis, {
   btoa: () => require('./encoding/base64.js').btoa,
   console: () => require('./console.js').console,
   crypto: () => require('./crypto/global.js').crypto,
+  performance: () => require('./performance.js').performance,
   structuredClone: () => require('./clone/clone.js').structuredClone,
   AbortController: () => require('./events/abort.js').AbortController,
   AbortSignal: () => require('./events/abort.js').AbortSignal,
@@ -26,6 +28,12 @@ defineLazily(globalThis, {
   FormData: () => require('./fetch/form-data.js').FormData,
   Headers: () => require('./fetch/headers.js').Headers,
   MessageEvent: () => require('./events/kinds.js').MessageEvent,
+  Performance: () => require('./performance.js').Performance,
+  PerformanceEntry: () => require('./performance/entries.js').PerformanceEntry,
+  PerformanceMark: () => require('./performance/entries.js').PerformanceMark,
+  PerformanceMeasure: () => require('./performance/entries.js').PerformanceMeasure,
+  PerformanceObserver: () => require('./performance/observer.js').PerformanceObserver,
+  PerformanceObserverEntryList: () => require('./performance/observer.js').PerformanceObserverEntryList,
   Request: () => require('./fetch/request.js').Request,
   Response: () => require('./fetch/response.js').Response,
   SubtleCrypto: () => require('./crypto/subtle.js').SubtleCrypto,

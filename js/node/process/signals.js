@@ -47,4 +47,4 @@ function kill(pid, signal) {
   throw Object.assign(new Error(`kill ${code}`), { errno, code, syscall: 'kill' });
 }
 
-module.exports = { listen, forget, kill };
+module.exports = { numbers, listen, forget, kill };

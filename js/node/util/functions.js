@@ -3,8 +3,6 @@ const { nextTick } = require('native:schedule');
 const { validateFunction, validateString } = require('../../shared/validate.js');
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
-/** On a function whose callback gets several results: their names in the object that its promise gives. */
-const RESULT_NAMES = Symbol.for('phased.promisify.names');
 
 /** @param {any} original */
 function promisify(original) {
@@ -17,14 +15,12 @@ function promisify(original) {
     return final(custom);
   }
 
-  /** @type {string[] | undefined} */
-  const names = original[RESULT_NAMES];
   /** @this {unknown} @param {unknown[]} args */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown[]} */ ...results) => {
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ result) => {
         if (error) reject(error);
-        else resolve(names ? Object.fromEntries(names.map((name, i) => [name, results[i]])) : results[0]);
+        else resolve(result);
       });
     });
   }
@@ -93,4 +89,4 @@ function deprecate(original, message, code, { modifyPrototype = true } = {}) {
   return deprecated;
 }
 
-module.exports = { RESULT_NAMES, callbackify, deprecate, promisify };
+module.exports = { callbackify, deprecate, promisify };
