@@ -45,9 +45,11 @@ static uint64_t frame_time(const struct ph_sources *sources)
     return sources->after_input ? earliest : sources->frame_due;
 }
 
-static void queue_due_frame(struct ph_sources *sources, uint64_t now)
+static void queue_due_frame(struct ph_loop *loop)
 {
-    if (sources->frame_in_line || !waiting(sources, PH_SOURCE_FRAME) || now < sources->frame_due)
+    struct ph_sources *sources = &loop->sources;
+    if (!waiting(sources, PH_SOURCE_FRAME) || sources->frame_in_line ||
+        ph_loop_now(loop) < sources->frame_due)
         return;
     ph_task_of(sources->queues[PH_SOURCE_FRAME].next)->order = sources->order++;
     sources->frame_in_line = true;
@@ -129,12 +131,11 @@ static void arm_next_beat(struct ph_loop *loop, struct ph_timer *timer)
         ph_timers_fail(loop, timer, error);
 }
 
-/* Queues the frame if it is due, then the delayed timers that are, in deadline order. */
-static void queue_due(struct ph_loop *loop)
+/* Queues the delayed timers that are due, in deadline order. */
+static void queue_due_timers(struct ph_loop *loop)
 {
     struct ph_timer_store *store = &loop->timers.store;
     uint64_t now = ph_loop_now(loop);
-    queue_due_frame(&loop->sources, now);
     for (struct ph_timer_list *list; (list = ph_timer_store_due(store, now));) {
         struct ph_timer *timer = ph_timer_list_first(list);
         if (timer->deadline == ph_timer_store_expiry(store)) {
@@ -266,7 +267,8 @@ static void iterate(struct ph_loop *loop)
     ph_phase_pending(loop);
     ph_phase_prepare(loop);
     ph_phase_poll(loop);
-    ph_phase_timers(loop, queue_due);
+    queue_due_frame(loop);
+    ph_phase_timers(loop, queue_due_timers);
     run_one_task(loop);
     ph_phase_check(loop, NULL); /* immediates are messages, so only hooks run */
     ph_phase_close(loop);

@@ -1,15 +1,21 @@
 // The entry of browser mode.
-const host = require('native:host');
-const { EventTarget } = require('../shared/events/target.js');
-const { openScope } = require('./scope/scope.js');
+const { options } = require('native:host');
+const { loadPage } = require('./page/load.js');
+const { openWindow } = require('./window/window.js');
+
+require('native:modules').onImport(() => require('./page/modules.js').graph.hooks);
+
+/** @type {import('./page/clicks.js').Clicks | undefined} */
+let clicks;
 
 /** @type {Side} */
 const side = {
-  ...openScope(class Window extends EventTarget {}),
+  ...openWindow(),
   main() {
-    const { file, source = host.readText(file) } = host.options;
-    host.evaluate(source, file);
+    if (options.clicks.length) clicks = new (require('./page/clicks.js').Clicks)(options.clicks);
+    loadPage(() => clicks?.start());
   },
+  idle: () => clicks?.settled(),
 };
 
 module.exports = side;

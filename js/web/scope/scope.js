@@ -9,7 +9,7 @@ const {
 } = require('native:web_timers');
 const host = require('native:host');
 const { defineLazily } = require('../../shared/lazy.js');
-const { cancel, stateOf } = require('../../shared/events/event.js');
+const { Event, cancel, stateOf } = require('../../shared/events/event.js');
 const { manners } = require('../../shared/events/manners.js');
 const { defineHandlers } = require('../../shared/events/target.js');
 const { needArguments } = require('../../shared/interface.js');
@@ -53,6 +53,13 @@ Object.assign(require('../../shared/fetch/manners.js').manners, {
   blobOrigin: 'null/',
   beforeReading: () =>
     new Promise((resolve) => require('../../shared/fetch/fetch.js').inTask(() => resolve(undefined))),
+});
+
+Object.assign(Event.prototype, {
+  /** @this {Event} */
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    return require('./show-event.js').showEvent(this);
+  },
 });
 
 /** @param {unknown} error */

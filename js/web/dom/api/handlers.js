@@ -1,0 +1,39 @@
+// Event handlers written as attributes.
+const { evaluate } = require('native:host');
+const { setHandler } = require('../../../shared/events/target.js');
+const { ELEMENT_EVENTS, WINDOW_EVENTS, BODY_PASSES_ON } = require('../../window/event-types.js');
+const { findAttribute, isTag, nearest } = require('../tree/records.js');
+const { wrap } = require('./wrap.js');
+
+/** @typedef {import('../tree/records.js').Rec} Rec */
+
+/** @param {Rec} element @param {string} name @param {string} code @param {boolean} forWindow */
+function compile(element, name, code, forWindow) {
+  const { markupFile, placed } = require('../../page/address.js');
+  const parameters = forWindow && name === 'onerror' ? 'event, source, lineno, colno, error' : 'event';
+  const scopes = forWindow ? [] : [element.doc, nearest(element, (node) => isTag(node, 'form')) ?? element, element];
+  const opening = scopes.map((_, i) => `with (arguments[${i}]) `).join('');
+  const source = `(function () { ${opening}return function ${name}(${parameters}) {${code}\n}; })`;
+  try {
+    const make = evaluate(placed(source, { line: findAttribute(element, name)?.line ?? 1, column: 1 }), markupFile());
+    return make(...scopes.map(wrap));
+  } catch (error) {
+    require('../../scope/errors.js').reportException(error);
+    return null;
+  }
+}
+
+/**
+ * An attribute named `on…` has changed. An element that no script has seen has no listeners
+ * yet, so its handlers wait until it is wrapped.
+ * @param {Rec} element @param {string} name @param {string | null} code
+ */
+function followAttribute(element, name, code) {
+  const type = name.slice(2);
+  const forWindow = isTag(element, 'body') && (BODY_PASSES_ON.includes(type) || WINDOW_EVENTS.includes(type));
+  if (forWindow ? !element.doc.live : !element.api || !ELEMENT_EVENTS.includes(type)) return;
+  const make = code === null ? undefined : () => compile(element, name, code, forWindow);
+  setHandler(forWindow ? globalThis : element.api, type, null, make);
+}
+
+module.exports = { followAttribute };

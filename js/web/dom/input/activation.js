@@ -1,0 +1,139 @@
+// What a click does by default: ticks a box, follows a label or a link, submits a form.
+const { post, DOM } = require('native:schedule');
+const { Event } = require('../../../shared/events/event.js');
+const { run } = require('../../../shared/events/target.js');
+const { wrap } = require('../api/wrap.js');
+const { setAttribute } = require('../tree/change.js');
+const { DOCUMENT, HTML, attribute, contains, isTag, nearest, rootOf, stateOf } = require('../tree/records.js');
+const events = require('./events.js');
+
+/** @typedef {import('../tree/records.js').Rec} Rec */
+/** Follows the listeners. @typedef {(cancelled: boolean) => void} Finish */
+/** @typedef {(element: Rec, fromTask: boolean, target: Rec, trusted: boolean) => Finish | undefined} Behaviour */
+
+const controls = () => require('./controls.js');
+/** @param {Rec} element */
+const isDisabled = (element) =>
+  /^(?:button|input|select|textarea)$/.test(element.name) && controls().isDisabled(element);
+/** @param {Rec} element */
+const isConnected = (element) => rootOf(element).type === DOCUMENT;
+
+/** Returns false if it was cancelled. @param {Rec} element @param {Event} event @param {boolean} fromTask */
+const send = (element, event, fromTask) => run(wrap(element), event, true, fromTask);
+
+/** Runs `step` unless it is running for this element already. @param {Rec} element @param {string} key @param {() => void} step */
+function once(element, key, step) {
+  const state = stateOf(element);
+  if (state[key]) return;
+  state[key] = true;
+  try {
+    step();
+  } finally {
+    state[key] = false;
+  }
+}
+
+/** A click with no pointer behind it. @param {Rec} element */
+function click(element, trusted = false, fromTask = false) {
+  if (isDisabled(element)) return;
+  const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, pointerId: -1, which: 1 };
+  once(element, 'clicking', () => run(wrap(element), new events.PointerEvent('click', init), trusted, fromTask));
+}
+
+/** @param {Rec} form @param {Rec | null} submitter @param {boolean} fromTask */
+function submit(form, submitter, fromTask) {
+  if (!isConnected(form)) return;
+  once(form, 'submitting', () => {
+    const unchecked = attribute(form, 'novalidate') ?? (submitter && attribute(submitter, 'formnovalidate'));
+    const missing = unchecked === null ? controls().controlsOf(form).filter(controls().isMissing) : [];
+    for (const control of missing) send(control, new Event('invalid', { cancelable: true }), fromTask);
+    const event = new events.SubmitEvent('submit', { bubbles: true, cancelable: true, submitter: wrap(submitter) });
+    if (!missing.length && send(form, event, fromTask))
+      require('../../window/location.js').stay(attribute(form, 'action') ?? '');
+  });
+}
+
+/** @param {Rec} form @param {boolean} fromTask */
+function reset(form, fromTask) {
+  once(form, 'resetting', () => {
+    if (send(form, new Event('reset', { bubbles: true, cancelable: true }), fromTask)) controls().resetControls(form);
+  });
+}
+
+/** Listeners see the new state, and cancelling takes it back. @type {Behaviour} */
+function toggle(input, fromTask) {
+  const { isChecked, rivalsOf, setChecked, typeOf } = controls();
+  const state = stateOf(input);
+  const [was, [rival], { indeterminate }] = [isChecked(input), rivalsOf(input), state];
+  const radio = typeOf(input) === 'radio';
+  setChecked(input, radio || !was);
+  state.indeterminate = radio && indeterminate;
+  return (cancelled) => {
+    if (cancelled) {
+      Object.assign(state, { checked: was, indeterminate });
+      if (rival) setChecked(rival, true);
+    } else if (isChecked(input) !== was && isConnected(input)) {
+      send(input, new Event('input', { bubbles: true, composed: true }), fromTask);
+      send(input, new Event('change', { bubbles: true }), fromTask);
+    }
+  };
+}
+
+/** @type {Behaviour} */
+const press = (button, fromTask) => (cancelled) => {
+  const [form, type] = [controls().formOf(button), controls().typeOf(button)];
+  if (cancelled || !form || isDisabled(button)) return;
+  if (type === 'reset') reset(form, fromTask);
+  else if (type === 'submit' || type === 'image') submit(form, button, fromTask);
+};
+
+/** @type {Behaviour} */
+function follow(link) {
+  if (attribute(link, 'href') === null) return undefined;
+  return (cancelled) => {
+    const href = attribute(link, 'href');
+    if (!cancelled && href !== null && link.doc.live) require('../../window/location.js').navigate(href);
+  };
+}
+
+/** @type {Record<string, Behaviour>} */
+const BEHAVIOURS = {
+  a: follow,
+  area: follow,
+  button: press,
+  input: (input, ...rest) => (controls().isCheckable(input) ? toggle : press)(input, ...rest),
+  label: (label, fromTask, target, trusted) => (cancelled) => {
+    const control = controls().controlOf(label);
+    if (cancelled || !control || contains(control, target)) return;
+    if (fromTask) require('./focus.js').focus(control, true);
+    click(control, trusted, fromTask);
+  },
+  summary:
+    ({ parent }) =>
+    (cancelled) => {
+      if (cancelled || !parent || !isTag(parent, 'details')) return;
+      setAttribute(parent, 'open', attribute(parent, 'open') === null ? '' : null);
+      const state = stateOf(parent);
+      state.toggling?.close();
+      state.toggling = post(DOM, () => send(parent, new Event('toggle'), true));
+    },
+};
+
+/**
+ * Before a click's listeners. Returns what to do after them.
+ * @param {Rec} target
+ * @param {import('../../../shared/events/event.js').State} event
+ * @param {boolean} fromTask
+ */
+function beginActivation(target, event, fromTask) {
+  /** @type {Finish | undefined} */
+  let finish;
+  nearest(target, (node) => {
+    if (node.ns === HTML && Object.hasOwn(BEHAVIOURS, node.name))
+      finish = BEHAVIOURS[node.name](node, fromTask, target, event.trusted);
+    return finish || !event.bubbles;
+  });
+  return () => finish?.(event.cancelled);
+}
+
+module.exports = { beginActivation, click, submit, reset, send, isDisabled };

@@ -1,0 +1,43 @@
+// The text of scripts: from files, or by fetch.
+const host = require('native:host');
+const { post, NETWORK } = require('native:schedule');
+
+/** @param {string} url */
+const isFile = (url) => url.startsWith('file:');
+
+/** What stacks call a script. @param {string} url */
+const nameOf = (url) => (isFile(url) ? require('../../shared/url/file.js').fileURLToPath(url) : url);
+
+/** @param {string} url */
+const readFile = (url) => host.readText(nameOf(url));
+
+/** @param {string} url @returns {Promise<string>} */
+async function download(url) {
+  const response = await require('../../shared/fetch/fetch.js').fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.text();
+}
+
+/**
+ * Calls back from a task.
+ * @param {string} url
+ * @param {(text: string | undefined, error?: any) => void} done
+ */
+function getText(url, done) {
+  /** @type {typeof done} */
+  const finish = (text, error) => void post(NETWORK, () => done(text, error));
+  if (!isFile(url)) return void download(url).then(finish, (error) => finish(undefined, error));
+  try {
+    finish(readFile(url));
+  } catch (error) {
+    finish(undefined, error);
+  }
+}
+
+/** A script that never came is a failure of the run, as an uncaught error is. @param {string} url @param {any} error */
+function reportMissing(url, error) {
+  host.write(2, `Failed to load ${url}: ${error.cause?.message ?? error.message}\n`);
+  host.setExitCode(1);
+}
+
+module.exports = { isFile, nameOf, readFile, getText, reportMissing };

@@ -1,0 +1,129 @@
+// Script elements: what each is, and when it runs.
+const { evaluate } = require('native:host');
+const { post, NETWORK } = require('native:schedule');
+const { Event } = require('../../shared/events/event.js');
+const { fire } = require('../../shared/events/target.js');
+const { wrap } = require('../dom/api/wrap.js');
+const { HTML, SVG, attribute, stateOf, textOf } = require('../dom/tree/records.js');
+const { markupFile, pageUrl, placed, resolveUrl } = require('./address.js');
+const { progress, wake } = require('./progress.js');
+const { runScript } = require('./run.js');
+
+/** @typedef {import('../dom/tree/records.js').Rec} Rec */
+/** A script on its way. `run` is for an empty stack, and returns false if the script never came. @typedef {{ready: boolean, run(): boolean}} Pending */
+
+const CLASSIC =
+  /^(?:|(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:jscript|livescript|javascript1\.[0-5]))$/;
+
+const modules = () => require('./modules.js');
+
+/** @param {Rec} element */
+function kindOf(element) {
+  const type = attribute(element, 'type')?.trim().toLowerCase() ?? '';
+  if (!element.live || (element.ns !== HTML && element.ns !== SVG)) return undefined;
+  if (attribute(element, 'src') === null && !textOf(element)) return undefined;
+  if (CLASSIC.test(type)) return attribute(element, 'nomodule') === null ? 'classic' : undefined;
+  return type === 'module' || type === 'importmap' ? type : undefined;
+}
+
+/** @param {Rec} element */
+function sourceOf(element) {
+  const place = element.state?.place;
+  return place ? placed(textOf(element), place) : textOf(element);
+}
+
+/** @param {Rec} element @param {string} url @param {() => void} onReady @returns {Pending} */
+function loadClassic(element, url, onReady) {
+  const { getText, nameOf, reportMissing } = require('./resources.js');
+  const pending = { ready: false, run: () => false };
+  getText(url, (text, error) => {
+    pending.ready = true;
+    pending.run = () => {
+      if (text === undefined) reportMissing(url, error);
+      else
+        runScript(
+          () => evaluate(text, nameOf(url)),
+          () => element,
+          true,
+        );
+      return text !== undefined;
+    };
+    onReady();
+  });
+  return pending;
+}
+
+/** @param {Rec} element @param {'classic' | 'module'} kind @param {() => void} onReady @returns {Pending} */
+function load(element, kind, onReady) {
+  const src = attribute(element, 'src');
+  const url = src === null ? pageUrl() : (src && resolveUrl(src)) || `invalid:${src}`;
+  const pending =
+    kind === 'classic'
+      ? loadClassic(element, url, onReady)
+      : modules().loadModule(url, src === null ? sourceOf(element) : undefined, onReady);
+  return {
+    get ready() {
+      return pending.ready;
+    },
+    run() {
+      const came = pending.run();
+      if (src !== null || !came) fire(wrap(element), new Event(came ? 'load' : 'error'));
+      return came;
+    },
+  };
+}
+
+/** Inserted scripts with `async = false`, which run in the order of their insertion. @type {Pending[]} */
+const inOrder = [];
+
+/** Runs it from a task as soon as it has come. @param {Rec} element @param {'classic' | 'module'} kind @param {Pending[]} line */
+function runWhenReady(element, kind, line = []) {
+  function runReady() {
+    while (line[0]?.ready) {
+      line.shift()?.run();
+      progress.awaited--;
+    }
+    wake();
+  }
+  progress.awaited++;
+  line.push(load(element, kind, () => post(NETWORK, runReady)));
+}
+
+/**
+ * Runs a script or starts it on its way. One that is returned is the parser's to run: at once if it is `blocking`.
+ * @param {Rec} element
+ * @param {boolean} byParser
+ * @param {boolean} fromTask
+ * @returns {{pending: Pending, blocking: boolean} | undefined}
+ */
+function prepare(element, byParser, fromTask) {
+  const kind = kindOf(element);
+  stateOf(element).started = !!kind;
+  if (!kind) return undefined;
+  const has = (/** @type {string} */ name) => attribute(element, name) !== null;
+  if (kind === 'importmap') {
+    runScript(
+      () => modules().addImportMap(textOf(element)),
+      () => null,
+      fromTask,
+    );
+  } else if (kind === 'classic' && !has('src')) {
+    runScript(
+      () => evaluate(sourceOf(element), element.state?.place ? markupFile() : '<script>'),
+      () => element,
+      fromTask,
+    );
+  } else if (byParser && !has('async')) {
+    return { pending: load(element, kind, wake), blocking: kind === 'classic' && !has('defer') };
+  } else {
+    runWhenReady(element, kind, element.state?.ordered && !has('async') ? inOrder : []);
+  }
+  return undefined;
+}
+
+/** @param {Rec} element */
+function prepareInserted(element) {
+  if (!element.state?.started) prepare(element, false, false);
+}
+
+module.exports = { prepare, prepareInserted };
