@@ -1,5 +1,5 @@
 // Node's `stream`. The module is the Stream class itself.
-const { outOfRange } = require('../../shared/errors.js');
+
 const { defineLazily } = require('../../shared/lazy.js');
 const Stream = require('../stream/base.js');
 const { dispose } = require('../stream/lifecycle.js');
@@ -28,7 +28,7 @@ module.exports = Object.assign(Stream, {
   getDefaultHighWaterMark: (objectMode) => defaultMarks[objectMode ? 'objects' : 'bytes'],
   /** @param {boolean} objectMode @param {number} value */
   setDefaultHighWaterMark(objectMode, value) {
-    if (!Number.isSafeInteger(value) || value < 0) throw outOfRange('value', 'an integer >= 0', value);
+    require('../../shared/validate.js').validateInteger(value, 'value', 0);
     defaultMarks[objectMode ? 'objects' : 'bytes'] = value;
   },
 });

@@ -1,8 +1,8 @@
 // Duplex.from() and compose(): one Duplex that stands for other things.
 const { nextTick } = require('native:schedule');
-const { abortError, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
+const { abortError, invalidArgType, invalidArgValue, missingArgs } = require('../../shared/errors.js');
 const Duplex = require('./duplex.js');
-const { badReturn, streamError } = require('./errors.js');
+const { badReturn } = require('./errors.js');
 const { finished } = require('./finished.js');
 const { from } = require('./from.js');
 const { dispose } = require('./lifecycle.js');
@@ -129,13 +129,7 @@ function fromFunction(body, name) {
       callback(error);
     },
   };
-  if (status.isIterable(result)) {
-    const duplex = from(Duplex, result, { ...hooks, destroy: undefined });
-    const closeIterator = duplex._destroy;
-    /** @param {unknown} error @param {Callback} callback */
-    duplex._destroy = (error, callback) => hooks.destroy(error, () => closeIterator(error, callback));
-    return duplex;
-  }
+  if (status.isIterable(result)) return from(Duplex, result, hooks);
   if (typeof result?.then !== 'function') throw badReturn('Iterable, AsyncIterable or AsyncFunction', name, result);
 
   const outcome = Promise.resolve(result).then((value) => {
@@ -177,7 +171,7 @@ function toDuplex(body, name) {
 
 /** @param {any[]} bodies */
 function compose(...bodies) {
-  if (bodies.length === 0) throw streamError('MISSING_ARGS', '"streams"');
+  if (bodies.length === 0) throw missingArgs('streams');
   if (bodies.length === 1) return toDuplex(bodies[0], 'body');
   const last = bodies.length - 1;
   const stages = bodies.map((body, index) => {

@@ -1,11 +1,11 @@
 // The errors of streams, by Node's code less its ERR_.
-const { codedError } = require('../../shared/errors.js');
+const { codedError, describeValue } = require('../../shared/errors.js');
 
 /** @satisfies {Record<string, [ErrorConstructor, string]>} */
 const KINDS = {
   INVALID_RETURN_VALUE: [TypeError, 'Expected %s to be returned from the "%s" function but got %s.'],
   METHOD_NOT_IMPLEMENTED: [Error, 'The %s method is not implemented'],
-  MISSING_ARGS: [TypeError, 'The %s argument must be specified'],
+  
   MULTIPLE_CALLBACK: [Error, 'Callback called multiple times'],
   STREAM_ALREADY_FINISHED: [Error, 'Cannot call %s after a stream was finished'],
   STREAM_CANNOT_PIPE: [Error, 'Cannot pipe, not readable'],
@@ -16,7 +16,7 @@ const KINDS = {
   STREAM_UNABLE_TO_PIPE: [Error, 'Cannot pipe to a closed or destroyed stream'],
   STREAM_UNSHIFT_AFTER_END_EVENT: [Error, 'stream.unshift() after end event'],
   STREAM_WRITE_AFTER_END: [Error, 'write after end'],
-  UNKNOWN_ENCODING: [TypeError, 'Unknown encoding: %s'],
+  
 };
 
 /**
@@ -35,9 +35,7 @@ function streamError(kind, ...details) {
  * @param {unknown} value
  */
 function badReturn(expected, name, value) {
-  const kind = value?.constructor?.name;
-  const got = value == null ? value : kind ? `an instance of ${kind}` : `type ${typeof value}`;
-  return streamError('INVALID_RETURN_VALUE', expected, name, got);
+  return streamError('INVALID_RETURN_VALUE', expected, name, describeValue(value));
 }
 
 /**

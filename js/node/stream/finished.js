@@ -1,16 +1,11 @@
 // finished(): one callback for a stream's end, error or early close. And abort signals, which build on it.
 const { nextTick } = require('native:schedule');
 const { abortError, invalidArgType } = require('../../shared/errors.js');
+const { validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
 const { streamError } = require('./errors.js');
 const status = require('./status.js');
 
 const STREAM_KINDS = ['ReadableStream', 'WritableStream', 'Stream'];
-
-/** @param {any} signal @param {string} name */
-function checkSignal(signal, name) {
-  if (signal !== undefined && !(Object(signal) === signal && 'aborted' in signal))
-    throw invalidArgType(name, 'AbortSignal', signal);
-}
 
 /** @param {any} signal */
 const abortedBy = (signal) => abortError(signal.reason);
@@ -70,20 +65,21 @@ class Watch {
     if (!otherCounts || otherDone) this.settle();
   }
 
-  /** @param {boolean} strict Whether a side that is not through is an error. */
-  closed(strict) {
+  /** What to call back with, as things stand. @param {boolean} closed Whether it is too late for a side that is not through. */
+  outcome(closed) {
     const { stream } = this;
     const error = status.writeError(stream) || status.readError(stream);
-    if (error && error !== true) return this.settle(error);
-    const unread = this.reads && !this.readDone && status.hasReadSide(stream, true) && !status.readFinished(stream);
-    const unwritten = this.writes && !this.writeDone && !status.writeFinished(stream);
-    if (strict && (unread || unwritten)) this.settle(streamError('STREAM_PREMATURE_CLOSE'));
-    else this.settle();
+    if (error && error !== true) return [error];
+    const unread = this.reads && !this.readDone && status.hasReadSide(stream, true) && !status.readFinished(stream, false);
+    const unwritten = this.writes && !this.writeDone && !status.writeFinished(stream, false);
+    return closed && (unread || unwritten) ? [streamError('STREAM_PREMATURE_CLOSE')] : [];
   }
 
   /** Whether all that counts was over before the watch began. */
   get over() {
     const { stream, awaitsClose } = this;
+    if (status.isClosed(stream)) return true;
+    if (status.stateOf(stream)?.errorEmitted) return !awaitsClose;
     const [readable, writable] = [status.isReadable(stream), status.isWritable(stream)];
     const flushed = !stream._writableState?.pendingcb;
     if (!this.reads && (!awaitsClose || readable) && (this.writeDone || writable === false) && flushed) return true;
@@ -93,23 +89,24 @@ class Watch {
   /** @param {{error?: boolean, signal?: any}} options */
   start({ error, signal }) {
     const { stream } = this;
-    if (this.writes && !stream._writableState)
-      for (const event of ['end', 'close']) this.listen(event, () => stream.writable || this.sideDone('write'));
-    this.listen('end', () => this.sideDone('read'));
-    this.listen('finish', () => this.sideDone('write'));
-    if (error !== false) this.listen('error', this.settle);
-    this.listen('close', () => this.closed(true));
-
-    if (status.isClosed(stream)) nextTick(() => this.closed(true));
-    else if (status.stateOf(stream)?.errorEmitted ? !this.awaitsClose : this.over) nextTick(() => this.closed(false));
-
-    const abort = () => {
-      const { callback } = this;
-      this.stop();
-      callback?.call(stream, abortedBy(signal));
-    };
-    if (signal?.aborted) nextTick(abort);
-    else if (signal) this.forgetSignal = onAbort(signal, abort);
+    if (this.over) {
+      if (error !== false) this.listen('error', () => {});
+      nextTick(this.settle, ...this.outcome(Boolean(status.isClosed(stream))));
+    } else if (signal?.aborted) {
+      nextTick(this.settle, abortedBy(signal));
+    } else {
+      if (this.writes && !stream._writableState)
+        for (const event of ['end', 'close']) this.listen(event, () => stream.writable || this.sideDone('write'));
+      this.listen('end', () => this.sideDone('read'));
+      this.listen('finish', () => this.sideDone('write'));
+      if (error !== false) this.listen('error', this.settle);
+      this.listen('close', () => this.settle(...this.outcome(true)));
+      this.forgetSignal = onAbort(signal, () => {
+        const { callback } = this;
+        this.stop();
+        callback?.call(stream, abortedBy(signal));
+      });
+    }
     return this.stop;
   }
 }
@@ -123,9 +120,9 @@ class Watch {
 function finished(stream, options, callback) {
   if (callback === undefined) [options, callback] = [null, options];
   options ??= {};
-  if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
-  if (typeof callback !== 'function') throw invalidArgType('callback', 'function', callback);
-  checkSignal(options.signal, 'options.signal');
+  validateObject(options, 'options');
+validateFunction(callback, 'callback');
+  validateAbortSignal(options.signal, 'options.signal');
   if (status.isNodeStream(stream)) return new Watch(stream, options, callback).start(options);
   if (!status.isWebStream(stream)) throw invalidArgType('stream', STREAM_KINDS, stream);
   return require('./web.js').webFinished(stream, options.signal, callback);
@@ -133,7 +130,7 @@ function finished(stream, options, callback) {
 
 /** @param {any} signal @param {any} stream */
 function destroyOnAbort(signal, stream) {
-  checkSignal(signal, 'signal');
+  validateAbortSignal(signal, 'signal');
   const abort = () =>
     status.isNodeStream(stream)
       ? stream.destroy(abortedBy(signal))
@@ -145,9 +142,9 @@ function destroyOnAbort(signal, stream) {
 
 /** @param {any} signal @param {any} stream */
 function addAbortSignal(signal, stream) {
-  checkSignal(signal ?? null, 'signal');
+  validateAbortSignal(signal ?? null, 'signal');
   if (!status.isNodeStream(stream) && !status.isWebStream(stream)) throw invalidArgType('stream', STREAM_KINDS, stream);
   return destroyOnAbort(signal, stream);
 }
 
-module.exports = { abortedBy, addAbortSignal, checkSignal, destroyOnAbort, finished, onAbort };
+module.exports = { abortedBy, addAbortSignal, destroyOnAbort, finished, onAbort };

@@ -46,13 +46,9 @@ function from(Class, source, options) {
   }
 
   stream._read = () => pumping || pump();
-  /** @param {unknown} error @param {(error: unknown) => void} done */
-  stream._destroy = (error, done) => {
-    closeIterator(iterator, error).then(
-      () => nextTick(done, error),
-      (failure) => nextTick(done, bothErrors(failure, error)),
-    );
-  };
+  const destroyOwn = stream._destroy.bind(stream);
+/** @param {unknown} reason @param {(error: unknown) => void} done */
+stream._destroy = (reason, done) => destroyOwn(reason, (/** @type {unknown} */ own) => { const error = own || reason; closeIterator(iterator, error).then( () => nextTick(done, error), (failure) => nextTick(done, bothErrors(failure, error)), ); });
   return stream;
 }
 

@@ -1,6 +1,7 @@
 // The iterator helpers of Readable: map, filter, reduce and their kin.
-const { codedError, invalidArgType, outOfRange } = require('../../shared/errors.js');
-const { abortedBy, checkSignal, finished, onAbort } = require('./finished.js');
+const { codedError, outOfRange } = require('../../shared/errors.js');
+const { validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
+const { abortedBy,  finished, onAbort } = require('./finished.js');
 const Readable = require('./readable.js');
 
 /** @typedef {{signal?: any, concurrency?: number, highWaterMark?: number}} Options */
@@ -11,15 +12,12 @@ const ignore = () => {};
 
 /** @param {any} options @returns {Options} */
 function checkOptions(options) {
-  if (options != null && typeof options !== 'object') throw invalidArgType('options', 'Object', options);
-  checkSignal(options?.signal ?? undefined, 'options.signal');
+  validateObject(options ?? {}, 'options');
+validateAbortSignal(options?.signal ?? undefined, 'options.signal');
   return options ?? {};
 }
 
-/** @param {unknown} fn */
-function checkFunction(fn, name = 'fn') {
-  if (typeof fn !== 'function') throw invalidArgType(name, 'function', fn);
-}
+
 
 /** @param {unknown} value @param {string} name @param {number} least */
 function checkCount(value, name, least) {
@@ -54,7 +52,7 @@ class Mapping {
 
   /** @param {AsyncIterable<unknown>} source @param {Function} fn @param {unknown} options */
   constructor(source, fn, options) {
-    checkFunction(fn);
+    validateFunction(fn, 'fn');
     const { signal, concurrency, highWaterMark } = checkOptions(options);
     this.source = source;
     this.fn = fn;
@@ -131,7 +129,7 @@ class Mapping {
 
 /** @param {any} stream @param {Function} fn @param {unknown} options */
 function matching(stream, fn, options) {
-  checkFunction(fn);
+  validateFunction(fn, 'fn');
   /** @param {unknown} chunk @param {unknown} context */
   const keep = async (chunk, context) => ((await fn(chunk, context)) ? chunk : SKIP);
   return new Mapping(stream, keep, options);
@@ -172,11 +170,11 @@ const operators = {
     return found;
   },
   async every(stream, fn, options) {
-    checkFunction(fn);
+    validateFunction(fn, 'fn');
     return !(await operators.some(stream, async (/** @type {unknown[]} */ ...args) => !(await fn(...args)), options));
   },
   async forEach(stream, fn, options) {
-    checkFunction(fn);
+    validateFunction(fn, 'fn');
     const visit = async (/** @type {unknown[]} */ ...args) => (await fn(...args), SKIP);
     await new Mapping(stream, visit, options)[Symbol.asyncIterator]().next();
   },
@@ -190,7 +188,7 @@ const operators = {
     return chunks;
   },
   async reduce(stream, reducer, ...rest) {
-    checkFunction(reducer, 'reducer');
+    validateFunction(reducer, 'reducer');
     const { signal = new (require('../../shared/events/abort.js').AbortController)().signal } = checkOptions(rest[1]);
     if (signal.aborted) finished(stream.destroy(abortedBy(signal)), ignore);
     throwIfAborted(signal);

@@ -89,12 +89,12 @@ class Link {
   };
 }
 
-/** The standard streams outlive whatever is piped to them. @param {any} stream */
-const isStandardOutput = (stream) => stream._isStdio === true;
+
 
 /** @param {any} source @param {any} target @param {{end?: boolean}} [options] */
 function pipe(source, target, options) {
-  new Link(source, target, options?.end !== false && !isStandardOutput(target)).open();
+  // The standard streams outlive whatever is piped to them.
+new Link(source, target, options?.end !== false && !target._isStdio).open();
   return target;
 }
 
@@ -108,4 +108,4 @@ function unpipe(source, target) {
   for (const each of removed) each.emit('unpipe', source, { hasUnpiped: false });
 }
 
-module.exports = { isStandardOutput, pipe, unpipe };
+module.exports = {  pipe, unpipe };

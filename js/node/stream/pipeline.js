@@ -1,10 +1,11 @@
 // pipeline(): joins streams, iterables and functions, and destroys them all if one fails.
 const { nextTick } = require('native:schedule');
-const { invalidArgType } = require('../../shared/errors.js');
-const { badReturn, streamError } = require('./errors.js');
-const { abortedBy, checkSignal, finished, onAbort } = require('./finished.js');
+const { invalidArgType, missingArgs } = require('../../shared/errors.js');
+const { validateAbortSignal, validateFunction } = require('../../shared/validate.js');
+const { badReturn, bothErrors, streamError } = require('./errors.js');
+const { abortedBy,  finished, onAbort } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
-const { isStandardOutput } = require('./pipe.js');
+
 const status = require('./status.js');
 
 const SOURCES = ['Readable', 'Iterable', 'AsyncIterable', 'ReadableStream', 'TransformStream'];
@@ -36,7 +37,7 @@ class Pipeline {
 
   /** @param {{signal?: any, end?: boolean}} options @param {(error: unknown, value: unknown) => void} callback */
   constructor({ signal, end }, callback) {
-    checkSignal(signal, 'options.signal');
+    validateAbortSignal(signal, 'options.signal');
     this.callback = callback;
     this.endsLast = end !== false;
     const abort = () => this.note(abortedBy(signal));
@@ -73,7 +74,7 @@ class Pipeline {
 
   /** @param {any[]} stages */
   run(stages) {
-    if (stages.length < 2) throw streamError('MISSING_ARGS', '"streams"');
+    if (stages.length < 2) throw missingArgs('streams');
     let output;
     for (const [index, stage] of stages.entries()) {
       const last = index === stages.length - 1;
@@ -117,9 +118,9 @@ class Pipeline {
           this.value = value;
           if (value != null) stream.write(value);
           if (this.endsLast) stream.end();
-          this.report();
+nextTick(this.report);
         },
-        (/** @type {unknown} */ error) => (stream.destroy(error), this.report(error)),
+        (/** @type {unknown} */ error) => (stream.destroy(error), nextTick(this.report, error)),
       );
       this.running++;
     } else if (status.isAsyncIterable(result) || status.isWebPair(result)) {
@@ -155,7 +156,7 @@ class Pipeline {
     this.running += 2;
     target.on('close', () => ended || this.note(streamError('STREAM_PREMATURE_CLOSE')));
     source.pipe(target, { end: false });
-    if (!ends || isStandardOutput(target)) this.report();
+    if (!ends) this.report();
     else if (status.readFinished(source)) nextTick(end);
     else source.once('end', end);
 
@@ -191,10 +192,10 @@ class Pipeline {
     try {
       if (target.writableNeedDrain) await news();
       for await (const chunk of source) if (!target.write(chunk)) await news();
-      if (ends && !isStandardOutput(target)) await (target.end(), news());
+      if (ends) await (target.end(), news());
       this.report();
     } catch (error) {
-      this.report(require('./errors.js').bothErrors(failure, error));
+      this.report(bothErrors(failure, error));
     }
     unwatch();
     target.off('drain', onNews);
@@ -230,7 +231,7 @@ function startPipeline(stages, options, callback) {
 /** @param {any[]} stages The last is the callback. */
 function pipeline(...stages) {
   const callback = stages.pop();
-  if (typeof callback !== 'function') throw invalidArgType('streams[stream.length - 1]', 'function', callback);
+  validateFunction(callback, 'streams[stream.length - 1]');
   return startPipeline(stages, {}, callback);
 }
 

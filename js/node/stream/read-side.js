@@ -21,7 +21,9 @@ const ticks = {
 class ReadableState extends Side {
   /** @type {any} */
   #stream;
-  /** The queue starts at `bufferIndex`. @type {any[]} */
+/** The end came while nobody listened. */
+#endUnannounced = false;
+/** The queue starts at `bufferIndex`. @type {any[]} */
   buffer = [];
   bufferIndex = 0;
   /** @type {any[]} */
@@ -145,8 +147,8 @@ class ReadableState extends Side {
     if (rest) this.#enqueue(rest, false);
     this.ended = true;
     if (this.sync) {
-      this.planAnnouncement();
-    } else {
+ if (this.flowing || this.needReadable || this.#stream.listenerCount('readable') > 0) this.planAnnouncement();
+else this.#endUnannounced = true; } else {
       this.needReadable = false;
       this.emittedReadable = true;
       this.announce();
@@ -209,7 +211,7 @@ class ReadableState extends Side {
       if (size > LARGEST_READ) throw outOfRange('size', '<= 1GiB', size);
       this.highWaterMark = 2 ** (32 - Math.clz32(size - 1));
     }
-    if (size !== 0) this.emittedReadable = false;
+    if (size !== 0) this.emittedReadable = this.#endUnannounced = false;
     if (this.ended && this.length === 0) return this.#planEnd();
     if (size === 0 && this.needReadable && !this.hasRoom) {
       this.planAnnouncement();
@@ -338,7 +340,7 @@ class ReadableState extends Side {
     } else if (event === 'readable' && !this.endEmitted && !this.readableListening) {
       this.readableListening = this.needReadable = true;
       this.flowing = this.emittedReadable = false;
-      if (this.length > 0) this.planAnnouncement();
+      if (this.length > 0 || this.#endUnannounced) this.planAnnouncement();
       else if (!this.reading) nextTick(() => stream.read(0));
     }
   }

@@ -1,13 +1,13 @@
 // What the readable side and the writable side of a stream both keep.
-const { invalidArgType, invalidArgValue } = require('../../shared/errors.js');
+const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
 const { Buffer } = require('../lib/buffer.js');
-const { streamError } = require('./errors.js');
+
 
 const defaultMarks = { bytes: 64 * 1024, objects: 16 };
 
 /** @param {string} encoding */
 function checkEncoding(encoding) {
-  if (!Buffer.isEncoding(encoding)) throw streamError('UNKNOWN_ENCODING', encoding);
+  if (!Buffer.isEncoding(encoding)) throw unknownEncoding(encoding);
   return encoding;
 }
 

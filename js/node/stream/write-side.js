@@ -9,6 +9,7 @@ const { Side, badChunk, checkEncoding, viewAsBuffer } = require('./side.js');
 /** @typedef {{chunk: any, encoding: string, callback: Callback}} Write */
 
 const ignore = () => {};
+const SILENT = { callback: ignore, count: 1 };
 
 /** @type {Record<string, (side: WritableState, value?: any) => void>} */
 const ticks = {
@@ -22,6 +23,7 @@ class WritableState extends Side {
   #stream;
   /** Writes that succeeded at once with one callback, and so share a tick. @type {{callback: Callback, count: number} | null} */
   #streak = null;
+  #reportDue = false;
   /** Those given to end(). @type {Callback[]} */
   #endCallbacks = [];
   /** The backlog starts at `bufferedIndex`. @type {Write[]} */
@@ -173,20 +175,28 @@ class WritableState extends Side {
     }
     if (this.buffered.length) this.flush();
     if (!sync) return this.#report(callback, 1);
-    if (this.#streak?.callback === callback) this.#streak.count++;
-    else if (callback !== ignore || this.destroyed || (this.needDrain && this.length === 0))
+    if (callback !== ignore) {
+      if (this.#streak?.callback === callback) return void this.#streak.count++;
       nextTick(ticks.report, this, (this.#streak = { callback, count: 1 }));
-    else if (--this.pendingcb === 0) this.#tryFinish(true);
+    } else if (!this.#reportDue && (this.objectMode || (this.needDrain && this.length === 0))) {
+      // With no callback only a 'drain' needs a tick, but Node takes one for objects too.
+      nextTick(ticks.report, this, SILENT);
+    } else {
+      this.pendingcb--;
+      return this.#tryFinish(true);
+    }
+    this.#reportDue = true;
   }
 
   /** @param {{callback: Callback, count: number}} streak */
   reportStreak({ callback, count }) {
-    this.#streak = null;
+    if (callback !== ignore) this.#streak = null;
     this.#report(callback, count);
   }
 
   /** @param {Callback} callback @param {number} count */
   #report(callback, count) {
+    this.#reportDue = false;
     if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
       this.needDrain = false;
       this.#stream.emit('drain');
@@ -248,7 +258,8 @@ class WritableState extends Side {
 
   get #drained() {
     if (!this.ending || !this.constructed || this.writing || this.length > 0 || this.bufferedRequestCount) return false;
-    return !(this.finished || this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
+    if (this.bufferProcessing) return false;
+return !(this.finished || this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
   }
 
   /** @param {boolean} later Whether 'finish' has to wait for a tick. */
