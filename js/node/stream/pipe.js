@@ -85,7 +85,7 @@ class Link {
     source.removeListener('data', this.onData);
     const state = source._readableState;
     const awaited = state.pipes.length > 0 || state.awaitDrainWriters?.size;
-    if (this.awaitsDrains && awaited && target._writableState?.needDrain !== false) this.onDrain();
+    if (this.awaitsDrains && awaited ) this.onDrain();
   };
 }
 

@@ -219,7 +219,8 @@ else this.#endUnannounced = true; } else {
     }
 
     let count = this.#available(size);
-    const hungry = this.needReadable || this.length === 0 || this.length - count < this.highWaterMark;
+if (count === 0 && this.ended) return null;
+const hungry = this.needReadable || this.length === 0 || this.length - count < this.highWaterMark;
     if (hungry && this.constructed && !(this.reading || this.ended || this.destroyed || this.errored)) {
       this.#pull();
       if (!this.reading) count = this.#available(size);
@@ -341,7 +342,7 @@ else this.#endUnannounced = true; } else {
       this.readableListening = this.needReadable = true;
       this.flowing = this.emittedReadable = false;
       if (this.length > 0 || this.#endUnannounced) this.planAnnouncement();
-      else if (!this.reading) nextTick(() => stream.read(0));
+if (this.length === 0 && !this.reading) nextTick(() => stream.read(0));
     }
   }
 
