@@ -5,7 +5,7 @@ const { codedError, describeValue } = require('../../shared/errors.js');
 const KINDS = {
   INVALID_RETURN_VALUE: [TypeError, 'Expected %s to be returned from the "%s" function but got %s.'],
   METHOD_NOT_IMPLEMENTED: [Error, 'The %s method is not implemented'],
-  
+
   MULTIPLE_CALLBACK: [Error, 'Callback called multiple times'],
   STREAM_ALREADY_FINISHED: [Error, 'Cannot call %s after a stream was finished'],
   STREAM_CANNOT_PIPE: [Error, 'Cannot pipe, not readable'],
@@ -16,7 +16,6 @@ const KINDS = {
   STREAM_UNABLE_TO_PIPE: [Error, 'Cannot pipe to a closed or destroyed stream'],
   STREAM_UNSHIFT_AFTER_END_EVENT: [Error, 'stream.unshift() after end event'],
   STREAM_WRITE_AFTER_END: [Error, 'write after end'],
-  
 };
 
 /**

@@ -70,7 +70,8 @@ class Watch {
     const { stream } = this;
     const error = status.writeError(stream) || status.readError(stream);
     if (error && error !== true) return [error];
-    const unread = this.reads && !this.readDone && status.hasReadSide(stream, true) && !status.readFinished(stream, false);
+    const unread =
+      this.reads && !this.readDone && status.hasReadSide(stream, true) && !status.readFinished(stream, false);
     const unwritten = this.writes && !this.writeDone && !status.writeFinished(stream, false);
     return closed && (unread || unwritten) ? [streamError('STREAM_PREMATURE_CLOSE')] : [];
   }
@@ -121,7 +122,7 @@ function finished(stream, options, callback) {
   if (callback === undefined) [options, callback] = [null, options];
   options ??= {};
   validateObject(options, 'options');
-validateFunction(callback, 'callback');
+  validateFunction(callback, 'callback');
   validateAbortSignal(options.signal, 'options.signal');
   if (status.isNodeStream(stream)) return new Watch(stream, options, callback).start(options);
   if (!status.isWebStream(stream)) throw invalidArgType('stream', STREAM_KINDS, stream);

@@ -47,8 +47,15 @@ function from(Class, source, options) {
 
   stream._read = () => pumping || pump();
   const destroyOwn = stream._destroy.bind(stream);
-/** @param {unknown} reason @param {(error: unknown) => void} done */
-stream._destroy = (reason, done) => destroyOwn(reason, (/** @type {unknown} */ own) => { const error = own || reason; closeIterator(iterator, error).then( () => nextTick(done, error), (failure) => nextTick(done, bothErrors(failure, error)), ); });
+  /** @param {unknown} reason @param {(error: unknown) => void} done */
+  stream._destroy = (reason, done) =>
+    destroyOwn(reason, (/** @type {unknown} */ own) => {
+      const error = own || reason;
+      closeIterator(iterator, error).then(
+        () => nextTick(done, error),
+        (failure) => nextTick(done, bothErrors(failure, error)),
+      );
+    });
   return stream;
 }
 

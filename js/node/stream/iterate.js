@@ -63,7 +63,10 @@ class Chunks {
     this.#unwatch ??= this.#open();
     const chunk = this.stream.destroyed ? null : this.stream.read();
     if (typeof chunk?.then === 'function')
-      return Promise.resolve(chunk).then((value) => ({ done: false, value }), (error) => this.#fail(error));
+      return Promise.resolve(chunk).then(
+        (value) => ({ done: false, value }),
+        (error) => this.#fail(error),
+      );
     if (chunk !== null) return { done: false, value: chunk };
     if (this.#failure) this.#fail(this.#failure);
     if (this.#over) return (this.#close(), { done: true, value: undefined });

@@ -1,7 +1,7 @@
 // The iterator helpers of Readable: map, filter, reduce and their kin.
 const { codedError, outOfRange } = require('../../shared/errors.js');
 const { validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
-const { abortedBy,  finished, onAbort } = require('./finished.js');
+const { abortedBy, finished, onAbort } = require('./finished.js');
 const Readable = require('./readable.js');
 
 /** @typedef {{signal?: any, concurrency?: number, highWaterMark?: number}} Options */
@@ -13,11 +13,9 @@ const ignore = () => {};
 /** @param {any} options @returns {Options} */
 function checkOptions(options) {
   validateObject(options ?? {}, 'options');
-validateAbortSignal(options?.signal ?? undefined, 'options.signal');
+  validateAbortSignal(options?.signal ?? undefined, 'options.signal');
   return options ?? {};
 }
-
-
 
 /** @param {unknown} value @param {string} name @param {number} least */
 function checkCount(value, name, least) {

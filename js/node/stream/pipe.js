@@ -16,7 +16,7 @@ class Link {
 
   open() {
     const { source, target } = this;
-    source._readableState.pipes.push(target);
+    if (source._readableState.pipes.push(target) > 1) source._readableState.multiAwaitDrain = true;
     if (source._readableState.endEmitted) nextTick(this.onEnd);
     else source.once('end', this.onEnd);
     target.on('unpipe', this.onUnpipe);
@@ -84,17 +84,15 @@ class Link {
     source.removeListener('end', this.onEnd);
     source.removeListener('data', this.onData);
     const state = source._readableState;
-    const awaited = state.pipes.length > 0 || state.awaitDrainWriters?.size;
-    if (this.awaitsDrains && awaited ) this.onDrain();
+    const awaited = state.multiAwaitDrain || state.awaitDrainWriters?.size;
+    if (this.awaitsDrains && awaited) this.onDrain();
   };
 }
-
-
 
 /** @param {any} source @param {any} target @param {{end?: boolean}} [options] */
 function pipe(source, target, options) {
   // The standard streams outlive whatever is piped to them.
-new Link(source, target, options?.end !== false && !target._isStdio).open();
+  new Link(source, target, options?.end !== false && !target._isStdio).open();
   return target;
 }
 
@@ -108,4 +106,4 @@ function unpipe(source, target) {
   for (const each of removed) each.emit('unpipe', source, { hasUnpiped: false });
 }
 
-module.exports = {  pipe, unpipe };
+module.exports = { pipe, unpipe };

@@ -3,7 +3,7 @@ const { nextTick } = require('native:schedule');
 const { invalidArgType, missingArgs } = require('../../shared/errors.js');
 const { validateAbortSignal, validateFunction } = require('../../shared/validate.js');
 const { badReturn, bothErrors, streamError } = require('./errors.js');
-const { abortedBy,  finished, onAbort } = require('./finished.js');
+const { abortedBy, finished, onAbort } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
 
 const status = require('./status.js');
@@ -118,7 +118,7 @@ class Pipeline {
           this.value = value;
           if (value != null) stream.write(value);
           if (this.endsLast) stream.end();
-nextTick(this.report);
+          nextTick(this.report);
         },
         (/** @type {unknown} */ error) => (stream.destroy(error), nextTick(this.report, error)),
       );

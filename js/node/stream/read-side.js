@@ -21,15 +21,16 @@ const ticks = {
 class ReadableState extends Side {
   /** @type {any} */
   #stream;
-/** The end came while nobody listened. */
-#endUnannounced = false;
-/** The queue starts at `bufferIndex`. @type {any[]} */
+  /** The end came while nobody listened. */
+  #endUnannounced = false;
+  /** The queue starts at `bufferIndex`. @type {any[]} */
   buffer = [];
   bufferIndex = 0;
   /** @type {any[]} */
   pipes = [];
   /** The pipes whose 'drain' is awaited. @type {Set<object> | null} */
   awaitDrainWriters = null;
+  multiAwaitDrain = false;
   /** @type {boolean | null} */
   flowing = null;
   /** @type {boolean | null} */
@@ -147,8 +148,9 @@ class ReadableState extends Side {
     if (rest) this.#enqueue(rest, false);
     this.ended = true;
     if (this.sync) {
- if (this.flowing || this.needReadable || this.#stream.listenerCount('readable') > 0) this.planAnnouncement();
-else this.#endUnannounced = true; } else {
+      if (this.flowing || this.needReadable || this.#stream.listenerCount('readable') > 0) this.planAnnouncement();
+      else this.#endUnannounced = true;
+    } else {
       this.needReadable = false;
       this.emittedReadable = true;
       this.announce();
@@ -219,8 +221,8 @@ else this.#endUnannounced = true; } else {
     }
 
     let count = this.#available(size);
-if (count === 0 && this.ended) return null;
-const hungry = this.needReadable || this.length === 0 || this.length - count < this.highWaterMark;
+    if (count === 0 && this.ended) return null;
+    const hungry = this.needReadable || this.length === 0 || this.length - count < this.highWaterMark;
     if (hungry && this.constructed && !(this.reading || this.ended || this.destroyed || this.errored)) {
       this.#pull();
       if (!this.reading) count = this.#available(size);
@@ -342,7 +344,7 @@ const hungry = this.needReadable || this.length === 0 || this.length - count < t
       this.readableListening = this.needReadable = true;
       this.flowing = this.emittedReadable = false;
       if (this.length > 0 || this.#endUnannounced) this.planAnnouncement();
-if (this.length === 0 && !this.reading) nextTick(() => stream.read(0));
+      if (this.length === 0 && !this.reading) nextTick(() => stream.read(0));
     }
   }
 

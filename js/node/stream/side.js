@@ -2,7 +2,6 @@
 const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
 const { Buffer } = require('../lib/buffer.js');
 
-
 const defaultMarks = { bytes: 64 * 1024, objects: 16 };
 
 /** @param {string} encoding */

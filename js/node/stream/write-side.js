@@ -259,7 +259,7 @@ class WritableState extends Side {
   get #drained() {
     if (!this.ending || !this.constructed || this.writing || this.length > 0 || this.bufferedRequestCount) return false;
     if (this.bufferProcessing) return false;
-return !(this.finished || this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
+    return !(this.finished || this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
   }
 
   /** @param {boolean} later Whether 'finish' has to wait for a tick. */

@@ -21,6 +21,8 @@ class Sink {
   controller;
   /** @type {Deferred | undefined} */
   closing;
+  /** Made by whoever waits for the end without taking the lock. @type {PromiseWithResolvers<void> | undefined} */
+  ended;
   full = false;
   #steps;
   #strategy;
@@ -107,6 +109,7 @@ class Sink {
         this.#aborting?.done.resolve();
         this.#aborting = this.failure = undefined;
         this.state = 'closed';
+        this.ended?.resolve();
         this.#steps = {};
         this.pen?.closed.resolve();
       });
@@ -134,6 +137,7 @@ class Sink {
     const { abort } = this.#steps;
     const aborting = this.#aborting;
     this.state = 'errored';
+    this.ended?.reject(this.failure);
     this.#steps = {};
     this.#aborting = undefined;
     this.#chunks.clear();

@@ -24,6 +24,8 @@ class Source {
   lock;
   /** @type {object | undefined} */
   controller;
+  /** Made by whoever waits for the end without taking the lock. @type {PromiseWithResolvers<void> | undefined} */
+  ended;
   disturbed = false;
   closing = false;
   holdsBytes = false;
@@ -91,6 +93,7 @@ class Source {
   finish() {
     this.state = 'closed';
     this.steps = {};
+    this.ended?.resolve();
     this.lock?.closed.resolve();
     if (this.lock && !this.lock.byob) for (const read of this.lock.reads.takeAll()) read.close();
   }
@@ -102,6 +105,7 @@ class Source {
     this.state = 'errored';
     this.failure = error;
     this.steps = {};
+    this.ended?.reject(error);
     this.lock?.closed.reject(error);
     for (const read of this.lock?.reads.takeAll() ?? []) read.error(error);
   }

@@ -1,0 +1,14 @@
+// Node's `readline`.
+const { defineLazily } = require('../../shared/lazy.js');
+const { lacking } = require('../lacking.js');
+const { writers } = require('../readline/cursor.js');
+const { Interface } = require('../readline/interface.js');
+
+module.exports = {
+  ...writers,
+  Interface,
+  /** @param {unknown} input @param {unknown} [output] */
+  createInterface: (input, output) => Interface(input, output),
+  emitKeypressEvents: lacking('readline.emitKeypressEvents'),
+};
+defineLazily(module.exports, { promises: () => require('./readline/promises.js') }, true);
