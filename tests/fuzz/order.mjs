@@ -8,6 +8,7 @@
 //   generate(random, seed)  a program's text; random() is seeded, and gives a number from 0 up to 1
 //   oracle(file)            promises the real runtime's {stdout, status}; a null status means it broke
 //   extension               of the program's file; "js" if left out
+//   args                    more options for `phased run`; optional
 //   close()                 optional
 //
 // Shrinking removes one line at a time, with the lines indented below it and their closing line.
@@ -59,7 +60,9 @@ async function judge(mode, target, file, source, reruns) {
       writeFileSync(memory, JSON.stringify(theirs));
     }
     if (theirs.includes(null)) return { verdict: 'broken' };
-    ours.push(outcome(await execute(binary, ['run', '--mode', mode, file], { timeout: PATIENCE_MS })));
+    ours.push(
+      outcome(await execute(binary, ['run', '--mode', mode, ...(target.args ?? []), file], { timeout: PATIENCE_MS })),
+    );
     if (ours.includes(null)) break;
     if (ours.some((printed) => theirs.includes(printed))) return { verdict: run ? 'rerun' : 'agree' };
   }

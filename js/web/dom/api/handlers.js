@@ -11,12 +11,14 @@ const { wrap } = require('./wrap.js');
 function compile(element, name, code, forWindow) {
   const { markupFile, placed } = require('../../page/address.js');
   const parameters = forWindow && name === 'onerror' ? 'event, source, lineno, colno, error' : 'event';
-  const scopes = forWindow ? [] : [element.doc, nearest(element, (node) => isTag(node, 'form')) ?? element, element];
+  const form = wrap(nearest(element, (node) => isTag(node, 'form')));
+  const controls = form && new Proxy(form.elements, { has: (list, key) => typeof key === 'string' && !!list.namedItem(key) });
+  const scopes = forWindow ? [] : [wrap(element.doc), controls, form, wrap(element)].filter(Boolean);
   const opening = scopes.map((_, i) => `with (arguments[${i}]) `).join('');
   const source = `(function () { ${opening}return function ${name}(${parameters}) {${code}\n}; })`;
   try {
     const make = evaluate(placed(source, { line: findAttribute(element, name)?.line ?? 1, column: 1 }), markupFile());
-    return make(...scopes.map(wrap));
+    return make(...scopes);
   } catch (error) {
     require('../../scope/errors.js').reportException(error);
     return null;

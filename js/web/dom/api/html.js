@@ -23,7 +23,7 @@ const { mix, recordOf, wrap } = require('./wrap.js');
 
 /** Without layout: the text with its spaces collapsed, a line for each <br>, and no scripts or styles. @param {Rec} root */
 function visibleText(root) {
-  if (!root.live) return textOf(root);
+  if (!root.live || attribute(root, 'hidden') !== null) return textOf(root);
   let text = '';
   for (let node = following(root, root); node; node = following(node, root)) {
     const parent = /** @type {Rec} */ (node.parent);

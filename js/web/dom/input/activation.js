@@ -46,7 +46,8 @@ function submit(form, submitter, fromTask) {
   once(form, 'submitting', () => {
     const unchecked = attribute(form, 'novalidate') ?? (submitter && attribute(submitter, 'formnovalidate'));
     const missing = unchecked === null ? controls().controlsOf(form).filter(controls().isMissing) : [];
-    for (const control of missing) send(control, new Event('invalid', { cancelable: true }), fromTask);
+    const [shown] = missing.filter((control) => send(control, new Event('invalid', { cancelable: true }), fromTask));
+    if (shown) require('./focus.js').focus(shown, fromTask);
     const event = new events.SubmitEvent('submit', { bubbles: true, cancelable: true, submitter: wrap(submitter) });
     if (!missing.length && send(form, event, fromTask))
       require('../../window/location.js').stay(attribute(form, 'action') ?? '');
@@ -105,7 +106,7 @@ const BEHAVIOURS = {
   label: (label, fromTask, target, trusted) => (cancelled) => {
     const control = controls().controlOf(label);
     if (cancelled || !control || contains(control, target)) return;
-    if (fromTask) require('./focus.js').focus(control, true);
+    require('./focus.js').focus(control, fromTask);
     click(control, trusted, fromTask);
   },
   summary:

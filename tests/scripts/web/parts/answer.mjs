@@ -1,0 +1,3 @@
+/* global note */
+note('module part');
+export const answer = 42;

@@ -1,0 +1,2 @@
+/* global note */
+note('external ' + document.currentScript.id);
