@@ -8,12 +8,16 @@
 
 enum { THREADS = 4, STACK_SIZE = 8 << 20 };
 
+/*
+ * Waking a thread costs far more than most work. So one idle thread at a time is the scout: it
+ * is on its way to the queue, and wakes the next only if it leaves work behind.
+ */
 struct ph_pool {
     pthread_mutex_t lock; /* guards all below, and each work's `place` and `taken` */
     pthread_cond_t arrived;
     struct ph_link waiting, finished;
-    size_t waiting_count, idle;
-    bool closing;
+    size_t waiting_count, idle, asleep;
+    bool has_scout, closing;
     struct ph_poller *poller;
     size_t started;
     pthread_t threads[THREADS];
@@ -25,29 +29,49 @@ static struct ph_work *shift_work(struct ph_link *list)
     return link ? PH_CONTAINER(link, struct ph_work, place) : NULL;
 }
 
+/* Unlocks, and wakes a scout if work waits with none on the way. */
+static void unlock_and_call_scout(struct ph_pool *pool)
+{
+    bool needed = pool->waiting_count && pool->asleep && !pool->has_scout;
+    pool->has_scout |= needed;
+    pthread_mutex_unlock(&pool->lock);
+    if (needed)
+        pthread_cond_signal(&pool->arrived);
+}
+
+/* With the lock held. Returns NULL once the pool is closing. */
+static struct ph_work *take_work(struct ph_pool *pool)
+{
+    while (!pool->waiting_count && !pool->closing) {
+        pool->asleep++;
+        pthread_cond_wait(&pool->arrived, &pool->lock);
+        pool->asleep--;
+        pool->has_scout = false;
+    }
+    return pool->closing ? NULL : shift_work(&pool->waiting);
+}
+
 static void *serve(void *data)
 {
     struct ph_pool *pool = data;
     pthread_mutex_lock(&pool->lock);
-    while (!pool->closing) {
-        struct ph_work *work = shift_work(&pool->waiting);
-        if (!work) {
-            pthread_cond_wait(&pool->arrived, &pool->lock);
-            continue;
-        }
+    for (struct ph_work *work; (work = take_work(pool));) {
         work->taken = true;
         pool->waiting_count--;
         pool->idle--;
-        pthread_mutex_unlock(&pool->lock);
+        unlock_and_call_scout(pool);
 
         work->run(work->task.data);
 
         pthread_mutex_lock(&pool->lock);
         pool->idle++;
+        bool is_first = ph_list_empty(&pool->finished);
         ph_list_append(&pool->finished, &work->place);
-        pthread_mutex_unlock(&pool->lock);
-        ph_poller_interrupt(pool->poller);
-        pthread_mutex_lock(&pool->lock);
+        if (is_first) {
+            pthread_mutex_unlock(&pool->lock);
+            ph_poller_interrupt(pool->poller);
+            pthread_mutex_lock(&pool->lock);
+        }
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -92,15 +116,12 @@ int ph_pool_submit(struct ph_loop *loop, struct ph_work *work)
         pool->idle++;
     }
     bool served = pool->started > 0;
-    bool sleeper = pool->waiting_count < pool->idle;
     if (served) {
         work->taken = false;
         ph_list_append(&pool->waiting, &work->place);
         pool->waiting_count++;
     }
-    pthread_mutex_unlock(&pool->lock);
-    if (sleeper)
-        pthread_cond_signal(&pool->arrived);
+    unlock_and_call_scout(pool);
     return served ? 0 : -EAGAIN;
 }
 
