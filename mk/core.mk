@@ -1,5 +1,7 @@
 # The loop's own tests, examples and benchmarks.
 
+phased_SOURCES += js/host/memory.c
+
 check_PROGRAMS += \
 	tests/unit/test_phases \
 	tests/unit/test_modes \

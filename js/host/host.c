@@ -188,7 +188,7 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
     js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
     ph_list_init(&js->resources);
 
-    if (!(js->rt = JS_NewRuntime()) || !(js->ctx = JS_NewContext(js->rt)) ||
+    if (!(js->rt = ph_js_runtime_new(&js->spares)) || !(js->ctx = JS_NewContext(js->rt)) ||
         !ph_js_builtins_open(js)) {
         ph_js_free(js);
         return NULL;
@@ -224,6 +224,7 @@ void ph_js_free(struct ph_js *js)
     }
     if (js->rt)
         JS_FreeRuntime(js->rt);
+    ph_js_spares_free(&js->spares);
     js->loop->microtasks = &js->loop->own_microtasks;
     this_threads_loop = NULL;
     free(js);

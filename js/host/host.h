@@ -27,9 +27,18 @@ struct ph_js_options {
     void *owner;
 };
 
+enum { PH_JS_SPARE_BINS = 32 };
+
+/* Freed blocks that wait to be used again, by size. */
+struct ph_js_spares {
+    void *first[PH_JS_SPARE_BINS];
+    uint8_t count[PH_JS_SPARE_BINS];
+};
+
 struct ph_js {
     struct ph_loop *loop;
     JSRuntime *rt;
+    struct ph_js_spares spares;
     JSContext *ctx;
     const struct ph_js_options *options;
 
@@ -100,6 +109,12 @@ static inline void ph_js_unhold(struct ph_js_resource *resource)
     if (ph_linked(&resource->link))
         ph_unlink(&resource->link);
 }
+
+/* ---- Memory (memory.c) ---- */
+
+/* `spares` starts zeroed, and is freed after the runtime. */
+JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares);
+void ph_js_spares_free(struct ph_js_spares *spares);
 
 /* ---- Built-in modules (builtins.c) ---- */
 

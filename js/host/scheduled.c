@@ -31,7 +31,6 @@ static void finalize(JSRuntime *rt, JSValue object)
         JS_FreeValueRT(rt, value_of(scheduled->callback));
     for (int i = 0; i < scheduled->argument_count; i++)
         JS_FreeValueRT(rt, scheduled->arguments[i]);
-    js_free_rt(rt, scheduled->arguments);
     js_free_rt(rt, scheduled);
 }
 
@@ -67,14 +66,14 @@ static void unpin(struct ph_js *js, struct ph_js_scheduled *scheduled)
         JS_DeleteProperty(js->ctx, js->scheduled_by_id, atom, 0);
         JS_FreeAtom(js->ctx, atom);
     }
-    JS_FreeValue(js->ctx, value_of(scheduled->object));
+    JS_FreeValue(js->ctx, value_of(scheduled->timer.task.data));
 }
 
 static void run(struct ph_loop *loop, void *data)
 {
     struct ph_js *js = PH_CONTAINER(loop->microtasks, struct ph_js, microtasks);
-    struct ph_js_scheduled *scheduled = data;
-    JSValue object = ph_js_scheduled_value(js->ctx, scheduled);
+    JSValue object = JS_DupValue(js->ctx, value_of(data));
+    struct ph_js_scheduled *scheduled = ph_js_scheduled_of(object);
     JSValue self =
         scheduled->passes_self ? JS_DupValue(js->ctx, object) : JS_GetGlobalObject(js->ctx);
     scheduled->called = true;
@@ -97,26 +96,23 @@ struct ph_js_scheduled *ph_js_scheduled_new(JSContext *ctx, JSValueConst prototy
     }
     JSValue object = JS_IsUndefined(prototype) ? JS_NewObjectClass(ctx, (int)class_id)
                                                : JS_NewObjectProtoClass(ctx, prototype, class_id);
+    uint16_t count = argc > 0 ? (uint16_t)argc : 0;
     struct ph_js_scheduled *scheduled =
-        JS_IsException(object) ? NULL : js_malloc(ctx, sizeof(*scheduled));
-    JSValue *arguments = scheduled && argc > 0 ? js_malloc(ctx, argc * sizeof(*arguments)) : NULL;
-    if (!scheduled || (argc > 0 && !arguments)) {
-        js_free(ctx, scheduled);
+        JS_IsException(object) ? NULL : js_malloc(ctx, sizeof(*scheduled) + count * sizeof(*argv));
+    if (!scheduled) {
         JS_FreeValue(ctx, object);
         return NULL;
     }
 
     *scheduled = (struct ph_js_scheduled){
-        .object = JS_VALUE_GET_PTR(object),
         .callback = JS_VALUE_GET_PTR(JS_DupValue(ctx, callback)),
-        .arguments = arguments,
-        .argument_count = argc > 0 ? (uint16_t)argc : 0,
+        .argument_count = count,
         .pinned = true,
         .passes_self = !JS_IsUndefined(prototype),
     };
-    for (int i = 0; i < argc; i++)
-        arguments[i] = JS_DupValue(ctx, argv[i]);
-    ph_task_init(&scheduled->timer.task, run, scheduled);
+    for (int i = 0; i < count; i++)
+        scheduled->arguments[i] = JS_DupValue(ctx, argv[i]);
+    ph_task_init(&scheduled->timer.task, run, JS_VALUE_GET_PTR(object));
     JS_SetOpaque(object, scheduled);
     return scheduled;
 }
@@ -131,7 +127,7 @@ struct ph_js_scheduled *ph_js_timer_new(JSContext *ctx, JSValueConst prototype,
         return NULL;
     double longest = (double)(UINT64_MAX / 2);
     double delay = milliseconds > 0 ? milliseconds * (double)PH_MS : 0;
-    ph_timer_init(&scheduled->timer, run, scheduled);
+    ph_timer_init(&scheduled->timer, run, scheduled->timer.task.data);
     if ((repeats ? ph_timer_repeat : ph_timer_start)(
             js->loop, &scheduled->timer, (uint64_t)(delay < longest ? delay : longest)) == 0)
         return scheduled;
@@ -142,7 +138,7 @@ struct ph_js_scheduled *ph_js_timer_new(JSContext *ctx, JSValueConst prototype,
 
 JSValue ph_js_scheduled_value(JSContext *ctx, const struct ph_js_scheduled *scheduled)
 {
-    return scheduled ? JS_DupValue(ctx, value_of(scheduled->object)) : JS_EXCEPTION;
+    return scheduled ? JS_DupValue(ctx, value_of(scheduled->timer.task.data)) : JS_EXCEPTION;
 }
 
 JSValue ph_js_scheduled_id(JSContext *ctx, struct ph_js_scheduled *scheduled)
@@ -184,7 +180,7 @@ int ph_js_scheduled_refresh(JSContext *ctx, struct ph_js_scheduled *scheduled)
     if (scheduled->pinned)
         return 0;
     scheduled->pinned = true;
-    JS_DupValue(ctx, value_of(scheduled->object));
+    JS_DupValue(ctx, value_of(scheduled->timer.task.data));
     return scheduled->id && publish_id(js, scheduled) < 0 ? -1 : 0;
 }
 

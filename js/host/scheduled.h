@@ -6,16 +6,16 @@
 
 /* Scripts hold these by the million, so objects are kept as bare pointers. */
 struct ph_js_scheduled {
-    struct ph_timer timer; /* all but timers use only its task */
-    void *object;          /* its own JavaScript object */
-    void *callback;        /* NULL once it is cleared */
-    JSValue *arguments;
-    uint32_t id; /* 0 until one is asked for */
+    struct ph_timer
+        timer;      /* all but timers use only its task, whose data is the JavaScript object */
+    void *callback; /* NULL once it is cleared */
+    uint32_t id;    /* 0 until one is asked for */
     uint16_t argument_count;
     bool pinned : 1;      /* it holds a reference to its object */
     bool passes_self : 1; /* the callback's `this` is the object, not the global */
     bool called : 1;      /* its callback has begun, at least once */
     bool last_call : 1;   /* it is cleared after its next callback */
+    JSValue arguments[];
 };
 
 /* Registers the class, whose prototype has `ref`, `unref`, `hasRef` and `close`. -1 if it threw. */
