@@ -3,7 +3,7 @@
 
 #include "phases/phases.h"
 
-enum { PENDING_ROUNDS = 8 };
+enum { PENDING_ROUNDS = 8, START_UP_CALLBACKS = 3 };
 
 /* Appends the timer to its duration's list, counting from `start`. */
 static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t duration, uint64_t start)
@@ -133,7 +133,6 @@ static void run_immediates(struct ph_loop *loop)
 {
     struct ph_link batch;
     ph_list_init(&batch);
-    ph_drain(loop);
     ph_list_move(&batch, &loop->immediate_queue);
     for (struct ph_task *task; (task = ph_task_shift(&batch));) {
         if (ph_dispatch(loop, task))
@@ -150,6 +149,13 @@ static void after_script(struct ph_loop *loop, bool returned)
     ph_timers_pass_first_ms(loop);
 }
 
+/* Node's start-up leaves callbacks of its own here. Their drains matter after a tick has thrown. */
+static void finish_start_up(struct ph_loop *loop)
+{
+    for (int i = 0; i < START_UP_CALLBACKS; i++)
+        ph_drain(loop);
+}
+
 static void begin(struct ph_loop *loop)
 {
     ph_phase_timers(loop, timers_pass);
@@ -162,6 +168,8 @@ static void iterate(struct ph_loop *loop)
     ph_phase_poll(loop);
     for (int round = 0; round < PENDING_ROUNDS && !ph_list_empty(&loop->pending_queue); round++)
         ph_phase_pending(loop);
+    if (loop->iteration == 1)
+        finish_start_up(loop);
     ph_phase_check(loop, run_immediates);
     ph_phase_close(loop);
     ph_phase_timers(loop, timers_pass);

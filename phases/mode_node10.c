@@ -3,16 +3,10 @@
 
 #include "phases/phases.h"
 
-static void closed(struct ph_loop *loop, void *data)
-{
-    (void)loop, (void)data;
-}
-
 /* Each list is a loop timer, and closing that keeps the loop turning until its close phase. */
 static void close_handle(struct ph_loop *loop)
 {
-    loop->timers.closer.callback = closed;
-    ph_close(loop, &loop->timers.closer);
+    ph_task_set_flags(loop, &loop->timers.closer, PH_TASK_ACTIVE);
 }
 
 static void close_list(struct ph_loop *loop, struct ph_timer_list *list)
@@ -104,34 +98,49 @@ static int rearm(struct ph_loop *loop, struct ph_timer *timer, uint64_t start)
     return insert(loop, timer, period, now - start >= period ? now + PH_MS : start + period);
 }
 
-/* Runs an unlisted timer. Returns false if it threw. */
+/* Runs the picked timer, which is in no list. Returns false if it threw. */
 static bool fire(struct ph_loop *loop, struct ph_timer *timer)
 {
     bool repeats = timer->task.flags & PH_TASK_REPEATS;
-    uint64_t start = repeats ? ph_timers_read_ms(loop) : 0;
-    loop->timers.picked = timer;
+    uint64_t start = repeats && !(timer->task.flags & PH_TIMER_ALONE) ? ph_timers_read_ms(loop) : 0;
     bool returned = ph_dispatch(loop, &timer->task);
-    if (repeats && loop->timers.picked && timer->task.flags & PH_TASK_REPEATS) {
-        int error = returned ? rearm(loop, timer, start) : 0;
+    if (!repeats || !loop->timers.picked || !(timer->task.flags & PH_TASK_REPEATS)) {
+        loop->timers.picked = NULL;
+    } else if (returned) {
+        int error = rearm(loop, timer, start);
         if (error)
             ph_timers_fail(loop, timer, error);
-        else if (!ph_timer_list_of(timer))
-            ph_cancel(loop, &timer->task);
     }
-    loop->timers.picked = NULL;
     return returned;
 }
 
+/* After an exception, even one in the drain, an interval that is still set is called again. */
 static void run_alone(struct ph_loop *loop, struct ph_timer_list *list)
 {
-    struct ph_timer *timer = ph_timer_list_first(list);
+    struct ph_timer *timer = loop->timers.picked = ph_timer_list_first(list);
     ph_timer_unlist(timer);
     if (timer->task.flags & PH_TASK_REPEATS)
         ph_timer_list_delete(&loop->timers.store, list);
     else
         close_list(loop, list);
-    if (fire(loop, timer))
-        ph_drain(loop);
+    for (bool whole = false; !whole;) {
+        if (loop->timers.picked && (list = ph_timer_list_of(timer))) {
+            ph_timer_unlist(timer);
+            ph_timer_list_delete(&loop->timers.store, list);
+        }
+        whole = (!loop->timers.picked || fire(loop, timer)) && ph_drain(loop);
+    }
+    loop->timers.picked = NULL;
+}
+
+/* An interval that throws is not armed again. */
+static void run_listed(struct ph_loop *loop, struct ph_timer *timer)
+{
+    ph_timer_unlist(timer);
+    loop->timers.picked = timer;
+    if (!fire(loop, timer) && loop->timers.picked && !ph_timer_list_of(timer))
+        ph_cancel(loop, &timer->task);
+    loop->timers.picked = NULL;
 }
 
 static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t now)
@@ -142,8 +151,7 @@ static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t 
         if (!timer) {
             close_list(loop, list);
         } else if (timer->deadline <= now) {
-            ph_timer_unlist(timer);
-            fire(loop, timer);
+            run_listed(loop, timer);
         } else {
             now = ph_timers_read_ms(loop);
             ph_timer_list_expire_at(
@@ -151,7 +159,8 @@ static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t 
             break;
         }
     }
-    ph_drain(loop);
+    while (!ph_drain(loop))
+        continue;
 }
 
 /* Every reading of the clock lets newly due lists into the same phase. */
@@ -170,6 +179,8 @@ static void timers_pass(struct ph_loop *loop)
 
 static uint64_t next_due(struct ph_loop *loop)
 {
+    if (ph_task_active(&loop->timers.closer))
+        return 0;
     return ph_timers_absolute(loop, ph_timer_store_expiry(&loop->timers.store));
 }
 
@@ -204,6 +215,7 @@ static void iterate(struct ph_loop *loop)
     ph_phase_prepare(loop);
     ph_phase_poll(loop);
     ph_phase_check(loop, run_immediates);
+    ph_task_deactivate(loop, &loop->timers.closer);
     ph_phase_close(loop);
 }
 
