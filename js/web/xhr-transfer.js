@@ -36,6 +36,7 @@ class Transfer {
       }
       const { head, bytes } = require('../shared/fetch/local.js').answerLocally(url, method, headers);
       later(() => {
+        if (url.startsWith('data:')) head.rawHeaders.push('content-length', `${bytes.length}`);
         this.#steps.response(head);
         if (!this.#stopped && bytes.length && method !== 'HEAD') this.#steps.chunk(bytes);
         if (!this.#stopped) this.#steps.end();

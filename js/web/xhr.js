@@ -90,13 +90,12 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     if (size !== undefined) this.#tell(this.#upload, types, fromTask, whole ? size : 0, whole ? size : 0);
   }
 
-  /** Returns whether there was any to report. @param {Received} received */
+  /** @param {Received} received */
   #reportProgress(received) {
-    if (received.size === this.#reported) return false;
+    if (received.size === this.#reported) return;
     this.#reported = received.size;
-    this.#enter(LOADING, true);
-    if (this.#received === received) this.#tell(this, ['progress'], true, received.size, received.total);
-    return true;
+    if (!received.complete) this.#enter(LOADING, true);
+    this.#tell(this, ['progress'], true, this.#received?.size, this.#received?.total);
   }
 
   /** @param {Received} received */
@@ -127,14 +126,12 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   /** @param {Received} received @param {boolean} fromTask */
   #finish(received, fromTask) {
-    if (fromTask) this.#reportProgress(received);
-    if (this.#received !== received) return;
-    received.complete = true;
     this.#stop();
-    this.#enter(DONE, fromTask);
-    if (this.#received === received) this.#tell(this, ['load'], fromTask, received.size, received.total);
-    const last = this.#received === received ? received : undefined;
-    this.#tell(this, ['loadend'], fromTask, last?.size, last?.total);
+    received.complete = true;
+    this.#state = DONE;
+    if (fromTask) this.#reportProgress(received);
+    if (this.#received === received) this.#enter(DONE, fromTask);
+    if (this.#received === received) this.#tell(this, ['load', 'loadend'], fromTask, received.size, received.total);
   }
 
   #armDeadline() {
