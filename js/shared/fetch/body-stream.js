@@ -19,6 +19,9 @@ function spend(stream) {
   inside(stream).cancel(undefined);
 }
 
+/** @param {unknown} stream */
+const split = (stream) => require('../streams/tee.js').tee(inside(stream), true).map(streamOf);
+
 /** @param {Exchange} exchange */
 function streamFromNetwork(exchange) {
   /** @type {InstanceType<typeof ByteSource>} */
@@ -93,4 +96,4 @@ function upload(exchange, stream, length) {
   return giveUp;
 }
 
-module.exports = { adopt, gather, isDisturbed, spend, streamFor, upload };
+module.exports = { adopt, gather, isDisturbed, spend, split, streamFor, upload };

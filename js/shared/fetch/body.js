@@ -46,7 +46,7 @@ class Body {
 
   clone() {
     if (this.data !== undefined) return new Body(this.data);
-    const [mine, other] = this.asStream().tee();
+    const [mine, other] = streams().split(this.asStream());
     this.stream = mine;
     return new Body(undefined, undefined, other);
   }

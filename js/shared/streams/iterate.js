@@ -16,10 +16,16 @@ class StreamIterator {
     this.#preventCancel = preventCancel;
   }
 
-  /** @param {(resolve: (result: unknown) => void, reject: (error: unknown) => void) => void} step */
+  /**
+   * With none before it, a call acts at once: the engine does not await `return` when a loop is left.
+   * @param {(resolve: (result: unknown) => void, reject: (error: unknown) => void) => void} step
+   */
   #inTurn(step) {
     const run = () => new Promise(step);
-    return (this.#latest = this.#latest ? this.#latest.then(run, run) : run());
+    const call = (this.#latest = this.#latest ? this.#latest.then(run, run) : run());
+    const ended = () => this.#latest === call && (this.#latest = undefined);
+    call.then(ended, ended);
+    return call;
   }
 
   next() {

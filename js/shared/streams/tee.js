@@ -4,11 +4,11 @@ const { ONE, defer } = require('./common.js');
 const { Lock } = require('./source.js');
 
 /**
- * Each branch of a byte stream gets bytes of its own; other chunks are shared.
  * @param {import('./source.js').Source} source
+ * @param {boolean} [copies] Whether each branch gets bytes of its own.
  * @returns {import('./source.js').Source[]} Not yet started.
  */
-function tee(source) {
+function tee(source, copies = source.holdsBytes) {
   const lock = new Lock(source);
   const cancelled = defer();
   /** @type {unknown[]} */
@@ -25,7 +25,7 @@ function tee(source) {
     chunk: (chunk) =>
       queueMicrotask(() => {
         readAgain = false;
-        const copy = source.holdsBytes && !cancels ? chunk.slice() : chunk;
+        const copy = copies && !cancels && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk;
         branches[0].enqueue(chunk);
         branches[1].enqueue(copy);
         reading = false;

@@ -8,7 +8,8 @@ const read = (name) => readFileSync(fileOf(name), 'utf8');
 
 export const names = readdirSync(fileOf('')).flatMap((file) => /^(?!prelude)(.*)\.js$/.exec(file)?.[1] ?? []);
 
-export const modesOf = (name) => /^\/\/ modes: (.*)/.exec(read(`${name}.js`))?.[1].split(' ') ?? ['node', 'node10', 'browser'];
+export const modesOf = (name) =>
+  /^\/\/ modes: (.*)/.exec(read(`${name}.js`))?.[1].split(' ') ?? ['node', 'node10', 'browser'];
 
 /** Starts the servers for the length of a test, and returns the whole program. */
 export async function prepare(test, name) {

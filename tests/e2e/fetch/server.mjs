@@ -44,10 +44,14 @@ export function routes() {
       const body = hex ? Buffer.from(hex, 'hex') : Buffer.from(text);
       const packed = packing ? PACKERS[packing](body) : body;
       if (packing) headers['content-encoding'] = packing;
-      request.resume().on('end', () => response.writeHead(+status, { 'content-length': packed.length, ...headers }).end(packed));
+      request
+        .resume()
+        .on('end', () => response.writeHead(+status, { 'content-length': packed.length, ...headers }).end(packed));
     },
-    loop: (request, response, { left }) => response.writeHead(+left ? 302 : 200, { location: `?left=${left - 1}` }).end(),
-    cookies: (request, response) => response.writeHead(200, { 'set-cookie': ['a=1', 'b=2'], 'x-twice': ['1', '2'] }).end(),
+    loop: (request, response, { left }) =>
+      response.writeHead(+left ? 302 : 200, { location: `?left=${left - 1}` }).end(),
+    cookies: (request, response) =>
+      response.writeHead(200, { 'set-cookie': ['a=1', 'b=2'], 'x-twice': ['1', '2'] }).end(),
     zeros: (request, response, { size }) =>
       response.writeHead(200, { 'content-encoding': 'gzip' }).end(zlib.gzipSync(Buffer.alloc(+size))),
     bytes(request, response, { size }) {
@@ -79,7 +83,9 @@ export function routes() {
   return (request, response) => {
     const url = new URL(request.url, 'http://localhost');
     const route = table[url.pathname.split('/')[1]] ?? (() => response.writeHead(404).end('missing'));
-    Promise.resolve(route(request, response, Object.fromEntries(url.searchParams))).catch(() => request.socket.destroy());
+    Promise.resolve(route(request, response, Object.fromEntries(url.searchParams))).catch(() =>
+      request.socket.destroy(),
+    );
   };
 }
 
@@ -95,11 +101,13 @@ export async function listen(test, server = http.createServer(routes()), scheme 
   return `${scheme}://127.0.0.1:${server.address().port}`;
 }
 
-/** A self-signed certificate, in `folder`. */
-export function makeCertificate(folder, name = 'IP:127.0.0.1') {
+/** A certificate in `folder`, signed by itself or by another that this made. */
+export function makeCertificate(folder, name = 'IP:127.0.0.1', issuer = undefined) {
   const [keyFile, file] = ['key.pem', 'certificate.pem'].map((base) => path.join(folder, base));
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30 -subj /CN=phased-test';
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30';
   const args = [...request.split(' '), '-addext', `subjectAltName=${name}`, '-keyout', keyFile, '-out', file];
+  args.push('-subj', `/CN=${path.basename(folder)}`);
+  if (issuer) args.push('-CA', issuer.file, '-CAkey', issuer.keyFile, '-addext', 'basicConstraints=CA:FALSE');
   execFileSync('openssl', args, { stdio: 'pipe' });
   return { file, keyFile, key: readFileSync(keyFile), cert: readFileSync(file) };
 }

@@ -13,7 +13,11 @@
   }
   await attempt('303 HEAD', async () => (await fetch(to('/echo', 303), { method: 'HEAD' })).body);
   const headers = { Authorization: 'a', Cookie: 'b', 'Proxy-Authorization': 'c', 'X-Other': 'd' };
-  const trips = { 'same origin': to('/echo'), 'another origin': to(`${other}/echo`), 'there and back': to(to(`${base}/echo`, 302, other)) };
+  const trips = {
+    'same origin': to('/echo'),
+    'another origin': to(`${other}/echo`),
+    'there and back': to(to(`${base}/echo`, 302, other)),
+  };
   for (const [label, url] of Object.entries(trips)) {
     await attempt(label, async () => {
       const echo = await (await fetch(url, { headers })).json();
@@ -31,7 +35,9 @@
     return [response.status, response.redirected, response.headers.get('location'), await response.text()];
   });
   await attempt('no location', async () => (await fetch(at('reply', { status: 302 }))).status);
-  await attempt('refused', () => fetch(to('/echo'), { redirect: 'error' }).catch((error) => [code(error), error.cause.message]));
+  await attempt('refused', () =>
+    fetch(to('/echo'), { redirect: 'error' }).catch((error) => [code(error), error.cause.message]),
+  );
   await attempt('20 hops', async () => (await fetch(at('loop', { left: 20 }))).status);
   await attempt('21 hops', () => fetch(at('loop', { left: 21 })).catch((error) => [code(error), error.cause.message]));
   for (const location of ['file:///nowhere', 'data:,a', 'ftp://127.0.0.1/', 'http://[bad/']) {

@@ -25,7 +25,9 @@
     new URLSearchParams({ a: 'b c' }),
   ];
   for (const body of bodies) await attempt('body', () => sent({ method: 'POST', body }));
-  await attempt('own type', () => sent({ method: 'POST', body: '{}', headers: { 'Content-Type': 'application/json' } }));
+  await attempt('own type', () =>
+    sent({ method: 'POST', body: '{}', headers: { 'Content-Type': 'application/json' } }),
+  );
   await attempt('stream', () => sent({ method: 'POST', body: streamOf('a', '', 'b'), duplex: 'half' }));
   await attempt('stream of known length', () =>
     sent({ method: 'PUT', body: streamOf('ab', 'c'), duplex: 'half', headers: { 'content-length': 3 } }),
@@ -34,7 +36,16 @@
     sent({ method: 'PUT', body: streamOf('ab'), duplex: 'half', headers: { 'content-length': 3 } }),
   );
   await attempt('stream without duplex', () => sent({ method: 'POST', body: streamOf('a') }));
-  await attempt('generator', () => sent({ method: 'POST', body: (async function* () { yield 'a'; yield new Uint8Array([98]); })(), duplex: 'half' }));
+  await attempt('generator', () =>
+    sent({
+      method: 'POST',
+      body: (async function* () {
+        yield 'a';
+        yield new Uint8Array([98]);
+      })(),
+      duplex: 'half',
+    }),
+  );
   await attempt('stream that fails', () => {
     const body = new ReadableStream({ pull: (controller) => controller.error(new Error('no more')) });
     return sent({ method: 'POST', body, duplex: 'half' });
@@ -43,7 +54,9 @@
     const { body } = await fetch(at('bytes', { size: 3e6 }));
     return (await fetch(`${base}/count`, { method: 'POST', body, duplex: 'half' })).text();
   });
-  await attempt('large body', async () => (await fetch(`${base}/count`, { method: 'POST', body: new Uint8Array(5e6) })).text());
+  await attempt('large body', async () =>
+    (await fetch(`${base}/count`, { method: 'POST', body: new Uint8Array(5e6) })).text(),
+  );
 
   const request = new Request(`${base}/echo`, { method: 'POST', body: 'once' });
   const copy = request.clone();
@@ -55,14 +68,27 @@
     await attempt('path', async () => (await (await fetch(base + rest)).json()).url);
   }
 
-  await attempt('joined', () => header('x-a', { headers: [['x-a', '1'], ['X-A', ' 2 ']] }));
+  await attempt('joined', () =>
+    header('x-a', {
+      headers: [
+        ['x-a', '1'],
+        ['X-A', ' 2 '],
+      ],
+    }),
+  );
   await attempt('empty', () => header('x-a', { headers: new Headers({ 'x-a': '' }) }));
   await attempt('latin1', () => header('x-a', { headers: { 'x-a': 'é\xff' } }));
   await attempt('own agent', () => header('user-agent', { headers: { 'User-Agent': 'mine' } }));
   await attempt('own accept', () => header('accept', { headers: { accept: 'a/b' } }));
   await attempt('no-store', () => header('cache-control', { cache: 'no-store' }));
   await attempt('referrer', () => header('referer', { referrer: 'http://localhost/secret' }));
-  for (const headers of [{ a: 'b\r\nc: d' }, { a: 'b\0' }, { 'a:': 'b' }, { a: '€' }, { 'transfer-encoding': 'chunked' }]) {
+  for (const headers of [
+    { a: 'b\r\nc: d' },
+    { a: 'b\0' },
+    { 'a:': 'b' },
+    { a: '€' },
+    { 'transfer-encoding': 'chunked' },
+  ]) {
     await attempt('bad header', () => sent({ headers }));
   }
   await attempt('wrong length', () => sent({ method: 'POST', body: 'abc', headers: { 'content-length': 5 } }));

@@ -9,7 +9,8 @@
     request.addEventListener('readystatechange', () => events.push(request.readyState));
     for (const type of TYPES) {
       request.addEventListener(type, (event) => events.push(`${type} ${event.loaded}/${event.total}`));
-      if (body) request.upload.addEventListener(type, (event) => events.push(`up ${type} ${event.loaded}/${event.total}`));
+      if (body)
+        request.upload.addEventListener(type, (event) => events.push(`up ${type} ${event.loaded}/${event.total}`));
     }
     const ended = new Promise((resolve) => request.addEventListener('loadend', () => setTimeout(resolve)));
     request.open(method, url);
@@ -40,7 +41,11 @@
   await attempt('failure', () => story(at('raw', { text: '' })));
   await attempt('timeout', () => story(at('wait', { name: 'never' }), { timeout: 5 }));
   await attempt('abort', () =>
-    story(`${base}/count`, { method: 'POST', body: 'abcd', after: (request, events) => (request.abort(), events.push('aborted')) }),
+    story(`${base}/count`, {
+      method: 'POST',
+      body: 'abcd',
+      after: (request, events) => (request.abort(), events.push('aborted')),
+    }),
   );
   for (const state of [2, 3, 4]) {
     await attempt(`abort in state ${state}`, async () => {
@@ -56,35 +61,69 @@
     const parts = [];
     const onprogress = ({ target }) => (parts.push(target.responseText), fetch(at('signal', { name: 'parts' })));
     // State 3 comes again only if the parts are 50 ms apart.
-    return [await story(at('wait', { name: 'parts', first: 'x'.repeat(1100) }), { onprogress }).then((all) => all[0].replace('0, 3, ', '0, ')), parts.map((part) => part.length)];
+    return [
+      await story(at('wait', { name: 'parts', first: 'x'.repeat(1100) }), { onprogress }).then((all) =>
+        all[0].replace('0, 3, ', '0, '),
+      ),
+      parts.map((part) => part.length),
+    ];
   });
 
   const response = async (query, settings) => (await run(at('reply', query), settings)).response;
   await attempt('json', () => response({ text: '{"a":"é"}' }, { responseType: 'json' }));
   await attempt('bad json', () => response({ text: '{' }, { responseType: 'json' }));
-  await attempt('arraybuffer', async () => [...new Uint8Array(await response({ hex: '00ff' }, { responseType: 'arraybuffer' }))]);
-  await attempt('as a blob', async () => (await response({ text: 'a', 'content-type': 'a/b; charset=c' }, { responseType: 'blob' })).type);
+  await attempt('arraybuffer', async () => [
+    ...new Uint8Array(await response({ hex: '00ff' }, { responseType: 'arraybuffer' })),
+  ]);
+  await attempt(
+    'as a blob',
+    async () => (await response({ text: 'a', 'content-type': 'a/b; charset=c' }, { responseType: 'blob' })).type,
+  );
   await attempt('charset', () => response({ hex: 'e9', 'content-type': 'text/plain; charset=latin1' }));
   await attempt('byte order mark', () => response({ hex: 'fffee900', 'content-type': 'text/plain; charset=latin1' }));
-  await attempt('override', () => response({ hex: 'e9' }, { before: (request) => request.overrideMimeType('a/b;charset=latin1') }));
+  await attempt('override', () =>
+    response({ hex: 'e9' }, { before: (request) => request.overrideMimeType('a/b;charset=latin1') }),
+  );
 
   const cookies = await run(`${base}/cookies#a`);
-  show('headers', [cookies.getResponseHeader('X-TWICE'), cookies.getResponseHeader('set-cookie'), cookies.responseURL.replace(base, '')]);
+  show('headers', [
+    cookies.getResponseHeader('X-TWICE'),
+    cookies.getResponseHeader('set-cookie'),
+    cookies.responseURL.replace(base, ''),
+  ]);
   show('all headers', cookies.getAllResponseHeaders().replace(/: .*/g, ''));
   await attempt('request headers', async () => {
-    const before = (request) => ['x-a', 'X-A', 'content-length'].forEach((name, i) => request.setRequestHeader(name, i));
-    const { headers, body } = (await run(`${base}/echo`, { method: 'put', body: 'abc', before, responseType: 'json' })).response;
+    const before = (request) =>
+      ['x-a', 'X-A', 'content-length'].forEach((name, i) => request.setRequestHeader(name, i));
+    const { headers, body } = (await run(`${base}/echo`, { method: 'put', body: 'abc', before, responseType: 'json' }))
+      .response;
     return [headers['x-a'], headers['content-type'], body];
   });
-  await attempt('redirect', async () => (await run(at('reply', { status: 302, location: '/echo' }))).responseURL.replace(base, ''));
+  await attempt('redirect', async () =>
+    (await run(at('reply', { status: 302, location: '/echo' }))).responseURL.replace(base, ''),
+  );
 
   const fresh = new XMLHttpRequest();
   show('before open', [nameOf(() => fresh.send()), nameOf(() => fresh.setRequestHeader('a', 'b')), fresh.responseText]);
-  show('bad open', [['a b', base], ['TRACE', base], ['GET', 'http://[']].map((args) => nameOf(() => fresh.open(...args))));
+  show(
+    'bad open',
+    [
+      ['a b', base],
+      ['TRACE', base],
+      ['GET', 'http://['],
+    ].map((args) => nameOf(() => fresh.open(...args))),
+  );
   fresh.open('GET', at('reply', { text: 'waited' }), false);
-  show('bad header', [['a b', 'c'], ['a', 'b\nc']].map((args) => nameOf(() => fresh.setRequestHeader(...args))));
+  show(
+    'bad header',
+    [
+      ['a b', 'c'],
+      ['a', 'b\nc'],
+    ].map((args) => nameOf(() => fresh.setRequestHeader(...args))),
+  );
   const order = [];
-  for (const type of ['readystatechange', ...TYPES]) fresh.addEventListener(type, () => order.push(`${type} ${fresh.readyState}`));
+  for (const type of ['readystatechange', ...TYPES])
+    fresh.addEventListener(type, () => order.push(`${type} ${fresh.readyState}`));
   queueMicrotask(() => order.push('microtask'));
   fresh.send();
   show('synchronous', [order, fresh.status, fresh.responseText]);

@@ -1,0 +1,160 @@
+// What no recording shows: TLS, HTTP/2, proxies, limits, memory, and when the process ends.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import http from 'node:http';
+import http2 from 'node:http2';
+import https from 'node:https';
+import path from 'node:path';
+import { test } from 'node:test';
+import { binary, execute, folderWith, phased } from '../support.mjs';
+import { listen, makeCertificate, routes } from './server.mjs';
+
+const NO_AUTHORITIES = { SSL_CERT_FILE: '', SSL_CERT_DIR: '', CURL_CA_BUNDLE: '', NODE_EXTRA_CA_CERTS: '' };
+
+const wrap = (body) =>
+  `(async () => { ${body} })().then(value => value, error => ({ threw: error.message, cause: error.cause?.code, why: error.cause?.message }))
+     .then(value => console.log(JSON.stringify(value)))`;
+
+/** What an async function with this body returns. */
+async function result(body, env, mode = 'node') {
+  const run = await phased(['run', '--mode', mode, '-e', wrap(body)], { env: { ...NO_AUTHORITIES, ...env } });
+  assert.equal(run.status, 0, run.stderr || run.signal);
+  return JSON.parse(run.stdout);
+}
+
+const PEAK_MB = `/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1] / 1024`;
+
+async function secure(t, create = https.createServer, name = undefined) {
+  const certificate = makeCertificate(folderWith(t), name);
+  const { key, cert, file } = certificate;
+  const server = create({ key, cert }, routes());
+  return { ...certificate, server, base: await listen(t, server, 'https'), trust: { NODE_EXTRA_CA_CERTS: file } };
+}
+
+test('fetch: a certificate must be trusted, and be for the host', async (t) => {
+  const { base, file, cert } = await secure(t);
+  const status = `return (await fetch('${base}/echo')).status`;
+  assert.equal((await result(status)).cause, 'DEPTH_ZERO_SELF_SIGNED_CERT');
+  const stranger = await secure(t, undefined, 'DNS:phased.invalid');
+  const both = { SSL_CERT_FILE: stranger.file, CURL_CA_BUNDLE: stranger.file };
+  for (const name of ['SSL_CERT_FILE', 'CURL_CA_BUNDLE', 'NODE_EXTRA_CA_CERTS']) {
+    assert.equal(await result(status, { [name]: file }), 200, name);
+    assert.equal(await result(status, { ...both, [name]: file }), 200, `${name} among others`);
+  }
+  const hash = (await execute('openssl', ['x509', '-noout', '-subject_hash', '-in', file])).lines[0];
+  assert.equal(await result(status, { SSL_CERT_DIR: folderWith(t, { [`${hash}.0`]: cert }) }), 200);
+  assert.equal((await result(`await fetch('${stranger.base}')`, stranger.trust)).cause, 'ERR_TLS_CERT_ALTNAME_INVALID');
+
+  const missing = path.join(path.dirname(file), 'missing.pem');
+  assert.match((await result(status, { SSL_CERT_FILE: missing })).why, /missing\.pem could not be read/);
+  writeFileSync(file, `\ufeff${cert.toString().trim().replaceAll('\n', '\r\n')}`);
+  assert.equal(await result(status, { ...both, NODE_EXTRA_CA_CERTS: file }), 200, 'as Windows saves it');
+});
+
+test('fetch: requests over HTTP/1.1 and TLS do not wait for each other', async (t) => {
+  const { base, trust } = await secure(t);
+  const script = `const first = fetch('${base}/wait?name=a'); await fetch('${base}/signal?name=a'); return (await first).text()`;
+  assert.equal(await result(script, trust), 'last');
+});
+
+test('fetch: HTTP/2 carries many requests on one connection', async (t) => {
+  const { base, trust, server } = await secure(t, http2.createSecureServer);
+  let sessions = 0;
+  server.on('session', () => sessions++);
+  const script = `return Promise.all(Array.from({ length: 30 }, async (_, body) =>
+    (await fetch('${base}/echo', { method: 'POST', body })).json()))`;
+  const echoes = await result(script, trust);
+  assert.deepEqual(
+    echoes.map(({ version, body, headers }) => [version, body, /^phased\/\d/.test(headers['user-agent'])]),
+    Array.from({ length: 30 }, (_, i) => ['2.0', `${i}`, true]),
+  );
+  assert.equal(sessions, 1);
+});
+
+test('fetch: an unread or aborted HTTP/2 body holds up no other', async (t) => {
+  const { base, trust } = await secure(t, http2.createSecureServer);
+  const script = `
+    const size = async (response) => (await (await response).bytes()).length;
+    const unread = await fetch('${base}/bytes?size=40000000');
+    const sizes = [await size(fetch('${base}/bytes?size=5000000'))];
+    const dropped = await fetch('${base}/bytes?size=40000000');
+    await dropped.body.cancel();
+    const body = new Blob([new Uint8Array(3e6)]).stream();
+    sizes.push(+(await (await fetch('${base}/count', { method: 'POST', body, duplex: 'half' })).text()));
+    return [...sizes, await size(unread)]`;
+  assert.deepEqual(await result(script, trust), [5e6, 3e6, 4e7]);
+});
+
+test('fetch: a refused connection names its address', async (t) => {
+  const server = http.createServer();
+  const base = await listen(t, server);
+  server.close();
+  const why = `connect ECONNREFUSED ${base.slice('http://'.length)}`;
+  assert.deepEqual(await result(`await fetch('${base}')`), { threw: 'fetch failed', cause: 'ECONNREFUSED', why });
+});
+
+test('fetch: the proxy of the environment is for all but loopback', async (t) => {
+  const env = { http_proxy: await listen(t) };
+  const base = await listen(t);
+  const asked = (url) => result(`return (await (await fetch('${url}')).json()).url`, env);
+  assert.equal(await asked('http://phased.invalid/echo'), 'http://phased.invalid/echo');
+  assert.equal(await asked(`${base}/echo`), '/echo');
+  assert.equal(await asked(`${base.replace('127.0.0.1', 'localhost')}/echo`), '/echo');
+});
+
+test('fetch: a slowly read body needs little memory', async (t) => {
+  const base = await listen(t);
+  const script = `
+    let size = 0;
+    for await (const chunk of (await fetch('${base}/bytes?size=200000000')).body) {
+      if (chunk[0] !== size % 251) return 'out of order';
+      if ((size += chunk.length) < 2e6) await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+    return [size, ${PEAK_MB}]`;
+  const [size, peak] = await result(script);
+  assert.equal(size, 2e8);
+  assert.ok(peak < 50, `${peak} MB`);
+});
+
+test('fetch: a highly compressed body survives a pause', async (t) => {
+  const base = await listen(t);
+  const script = `
+    const response = await fetch('${base}/zeros?size=120000000');
+    await fetch('${base}/echo');
+    let size = 0;
+    for await (const chunk of response.body) size += chunk.length;
+    return size`;
+  assert.equal(await result(script), 12e7);
+});
+
+test('fetch: a body too large to gather is refused at once', async (t) => {
+  const text = encodeURIComponent('HTTP/1.1 200 OK\r\nContent-Length: 2000000000\r\n\r\nabc');
+  const { threw } = await result(`await (await fetch('${await listen(t)}/raw?text=${text}')).text()`);
+  assert.match(threw, /1 GiB/);
+});
+
+for (const mode of ['node', 'node10', 'browser']) {
+  test(`fetch: an unread body does not keep ${mode} mode running`, async (t) => {
+    const base = await listen(t);
+    const script = `globalThis.kept = [await fetch('${base}/wait?name=a&first=a'), (await fetch('${base}/bytes?size=1e9')).body]; return 1`;
+    assert.equal(await result(script, {}, mode), 1);
+  });
+}
+
+test('fetch: dropped responses give their sockets back, even under a lasting signal', async (t) => {
+  const script = `
+    const { signal } = new AbortController();
+    for (let i = 0; i < 700; i++) (await fetch('${await listen(t)}/wait?first=a', { signal })).body;
+    return 'done'`;
+  const run = await execute('sh', ['-c', 'ulimit -n 400 && exec "$@"', 'sh', binary, 'run', '-e', wrap(script)]);
+  assert.equal(run.stdout, '"done"\n');
+});
+
+test('fetch: a page is told why a file is not fetched', async (t) => {
+  const folder = folderWith(t, {
+    'data.json': '{}',
+    'page.html': `<script>${wrap(`await fetch('data.json')`)}</script>`,
+  });
+  const { why } = JSON.parse((await phased(['run', path.join(folder, 'page.html')])).stdout);
+  assert.ok(why.startsWith(`file://${folder}/data.json is a local file`), why);
+});
