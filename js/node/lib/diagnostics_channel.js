@@ -72,9 +72,13 @@ const STAGES = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 
 class TracingChannel {
   /** @param {string | Record<string, Channel>} given A name, or a channel for each stage. */
   constructor(given) {
-    [this.start, this.end, this.asyncStart, this.asyncEnd, this.error] = STAGES.map((stage) =>
-      typeof given === 'string' ? channel(`tracing:${given}:${stage}`) : given[stage],
-    );
+    /** @param {string} stage */
+    const channelOf = (stage) => (typeof given === 'string' ? channel(`tracing:${given}:${stage}`) : given[stage]);
+    this.start = channelOf('start');
+    this.end = channelOf('end');
+    this.asyncStart = channelOf('asyncStart');
+    this.asyncEnd = channelOf('asyncEnd');
+    this.error = channelOf('error');
   }
 
   get hasSubscribers() {

@@ -17,8 +17,9 @@ const loaded = new Map();
 
 /** Its name without `node:`, if `id` means a built-in. @param {string} id */
 function builtinName(id) {
-  const name = id.startsWith('node:') ? id.slice('node:'.length) : id;
-  return PLAIN.has(name) || PREFIXED.includes(id) ? name : undefined;
+  if (PLAIN.has(id)) return id;
+  const name = id.slice('node:'.length);
+  return id.startsWith('node:') && (PLAIN.has(name) || PREFIXED.includes(id)) ? name : undefined;
 }
 
 /** @param {string} name */

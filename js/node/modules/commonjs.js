@@ -5,7 +5,9 @@ const { formatOf, searchPaths } = require('./packages.js');
 
 const WRAPPER = '(function (exports, require, module, __filename, __dirname) { ';
 
-const builtins = () => require('./builtins.js');
+/** @type {typeof import('./builtins.js') | undefined} */
+let builtinsModule;
+const builtins = () => (builtinsModule ??= require('./builtins.js'));
 const errors = () => require('../../shared/errors.js');
 const esm = () => require('./esm.js');
 const resolver = () => require('./resolve.js');
@@ -16,7 +18,7 @@ engine.onImport(() => esm().graph.hooks);
 let main;
 /** The files that were compiled inside the wrapper. @type {Set<string>} */
 const wrapped = new Set();
-/** Files by the folder and request that found them. @type {Map<string, string>} */
+/** Files by the folder, then the request, that found them. @type {Map<string | undefined, Map<string, string>>} */
 const found = new Map();
 
 /**
@@ -75,8 +77,8 @@ class Module {
   static _extensions = Object.assign(Object.create(null), {
     /** @param {Module} module @param {string} file */
     '.js': (module, file) => module._compile(host.readText(file), file, formatOf(file)),
-    /** @param {Module} module @param {string} file */
-    '.json': (module, file) => void (module.exports = readJson(file)),
+    /** @param {Module} json @param {string} file */
+    '.json': (json, file) => void (json.exports = readJson(file)),
     /** @param {Module} _module @param {string} file */
     '.node': (_module, file) => {
       throw errors().unsupported(`The native addon ${file}`);
@@ -122,23 +124,24 @@ class Module {
     return resolver().resolveRequire(request, parent, Object.keys(Module._extensions), options?.paths);
   }
 
-  /** @param {string} request @param {Module | null} [parent] */
+  /** @param {string} request @param {Module | null} [parent] @returns {any} */
   static _load(request, parent) {
-    if (request.startsWith('node:')) {
-      const name = builtins().builtinName(request);
-      if (!name) throw builtins().unknownBuiltin(request);
-      return builtins().loadBuiltin(name);
+    let known = found.get(parent?.path);
+    if (!known) found.set(parent?.path, (known = new Map()));
+    let file = known.get(request);
+    if (file === undefined || !Module._cache[file]) {
+      const builtin = request[0] !== '.' && builtins().builtinName(request);
+      if (builtin && !Module._cache[request]) return builtins().loadBuiltin(builtin);
+      if (!builtin && request.startsWith('node:')) throw builtins().unknownBuiltin(request);
+      known.set(request, (file = Module._resolveFilename(request, parent)));
     }
-    const key = `${parent?.path}\0${request}`;
-    let file = found.get(key);
-    if (file === undefined || !Module._cache[file]) found.set(key, (file = Module._resolveFilename(request, parent)));
     const cached = Module._cache[file];
     if (cached) {
       if (parent?.children && !parent.children.includes(cached)) parent.children.push(cached);
       return cached.exports;
     }
-    const name = file[0] !== '/' && builtins().builtinName(file);
-    return name ? builtins().loadBuiltin(name) : loadFile(new Module(file, parent), file).exports;
+    // A package's `imports` may lead to a built-in.
+    return file.startsWith('node:') ? Module._load(file) : loadFile(new Module(file, parent), file).exports;
   }
 
   /** @param {string} id */

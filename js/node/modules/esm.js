@@ -21,6 +21,8 @@ const coded = (Base, code, message) => require('../../shared/errors.js').codedEr
 
 /** @type {string | undefined} */
 let mainUrl;
+/** The URLs of files, by the folder and specifier that found them. @type {Map<string, string>} */
+const resolved = new Map();
 
 /** The file behind a module's URL or a script's name. @param {string} referrer */
 function fileOf(referrer) {
@@ -55,6 +57,9 @@ function locate(specifier, referrer) {
 
 /** @param {string} specifier @param {string} referrer @param {string} [source] */
 function resolve(specifier, referrer, source) {
+  const key = `${referrer.slice(0, referrer.lastIndexOf('/') + 1) || fileOf(referrer)}\0${specifier}`;
+  const known = resolved.get(key);
+  if (known) return known;
   const [target, query] = locate(specifier, referrer);
   if (query === undefined) {
     if (!target.startsWith('node:')) return target;
@@ -63,7 +68,11 @@ function resolve(specifier, referrer, source) {
     return facades().builtinUrl(name, specifier, source);
   }
   const file = resolver().fileAt(target);
-  if (file) return toUrl(file) + query;
+  if (file) {
+    const url = toUrl(file) + query;
+    resolved.set(key, url);
+    return url;
+  }
   const [code, problem] =
     files.kind(target) & files.FOLDER
       ? ['ERR_UNSUPPORTED_DIR_IMPORT', `Directory import '${target}' is not supported resolving ES modules`]
@@ -74,7 +83,7 @@ function resolve(specifier, referrer, source) {
 /** @param {string} url @param {string | null | undefined} type */
 function check(url, type) {
   if (type === null) return;
-  const json = /^file:[^?#]*\.json(?:$|[?#])|^data:application\/json[,;]/.test(url);
+  const json = url.includes('json') && /^file:[^?#]*\.json(?:$|[?#])|^data:application\/json[,;]/.test(url);
   if (type === undefined) {
     if (!json) return;
     throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "${url}" needs an import attribute of "type: json"`);

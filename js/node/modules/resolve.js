@@ -106,7 +106,7 @@ function resolveBare(request, from) {
 /** NODE_PATH and the folders in the user's home. */
 function globalPaths() {
   const { NODE_PATH = '', HOME } = require('../process/env.js').env;
-  const listed = NODE_PATH.split(':').flatMap((path) => (path ? [within(cwd(), path)] : []));
+  const listed = NODE_PATH.split(':').flatMap((/** @type {string} */ path) => (path ? [within(cwd(), path)] : []));
   return HOME ? [...listed, `${HOME}/.node_modules`, `${HOME}/.node_libraries`] : listed;
 }
 

@@ -1,6 +1,6 @@
 // process.stdin, stdout and stderr.
 const host = require('native:host');
-const { Readable, Writable } = require('../lib/stream.js');
+const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
 const life = require('./life.js');
 
 const errors = () => require('../../shared/errors.js');

@@ -31,6 +31,8 @@ class ModuleRecord {
   /** Why it can never be evaluated. @type {{error: unknown} | undefined} */
   failure;
   linked = false;
+  /** @type {Promise<void> | undefined} */
+  evaluation;
 
   /** @param {string} url @param {string | Declared} body */
   constructor(url, body) {
@@ -246,6 +248,7 @@ class ModuleGraph {
    * @param {ModuleRecord} record
    */
   evaluate(record) {
+    if (record.evaluation) return record.evaluation;
     const unlinked = reach(record, ({ linked }) => !linked);
     for (const { failure } of unlinked) if (failure) throw failure.error;
     let promise;
@@ -261,7 +264,7 @@ class ModuleGraph {
     for (const needed of unlinked) needed.linked = true;
     // The engine runs a module's body as an async function, and leaves that promise unhandled too.
     if (host.promiseState(promise) !== 1) promise.catch((error) => require('../rejections.js').excuse(error));
-    return promise;
+    return (record.evaluation = promise);
   }
 
   /** @param {ModuleRecord} record One that `evaluate` has linked. */
