@@ -5,28 +5,43 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { COPY_CHUNK = 256 << 10 };
+enum { COPY_CHUNK = 256 << 10, TRACKED = 1 << 20 };
 
 /*
- * Which descriptors scripts have opened, in any thread. A script that closes one twice
- * would otherwise hit whatever has the number by then, and libev aborts if that is its own.
+ * Which descriptors scripts have opened, in any thread, and whose they are. A script that closes
+ * one twice would otherwise hit whatever has the number by then, and libev aborts if that is its
+ * own.
  */
-static atomic_bool opened[1 << 20];
+static const void *_Atomic opened[TRACKED];
+static atomic_int highest_opened;
 
-static int64_t open_for_script(const struct ph_world *world, struct ph_file_op *op)
+static int64_t open_for_script(const struct ph_world *world, const void *owner,
+                               struct ph_file_op *op)
 {
     int64_t fd = ph_file(world, op);
-    if (fd >= 0 && fd < (int64_t)sizeof(opened))
-        atomic_store(&opened[fd], true);
+    if (fd < 0 || fd >= TRACKED)
+        return fd;
+    opened[fd] = owner;
+    int highest = highest_opened;
+    while (fd > highest && !atomic_compare_exchange_weak(&highest_opened, &highest, (int)fd))
+        continue;
     return fd;
 }
 
 static int64_t close_for_script(const struct ph_world *world, struct ph_file_op *op)
 {
-    bool known =
-        op->fd < 0 || op->fd >= (int)sizeof(opened) || atomic_exchange(&opened[op->fd], false);
+    bool known = op->fd < 0 || op->fd >= TRACKED || atomic_exchange(&opened[op->fd], NULL);
     /* All of ours are close-on-exec, and none that the process inherited is. */
     return known || fcntl(op->fd, F_GETFD) == 0 ? ph_file(world, op) : -EBADF;
+}
+
+void ph_fs_close_all(const struct ph_world *world, const void *owner)
+{
+    for (int fd = highest_opened; fd >= 0; fd--) {
+        const void *expected = owner;
+        if (atomic_compare_exchange_strong(&opened[fd], &expected, NULL))
+            ph_file(world, &(struct ph_file_op){.verb = PH_FILE_CLOSE, .fd = fd});
+    }
 }
 
 static int64_t open_path(const struct ph_world *world, const char *path, int flags, mode_t mode)
@@ -122,14 +137,14 @@ static int64_t copy_file(const struct ph_world *world, const struct ph_file_op *
     return result;
 }
 
-int64_t ph_fs_run(const struct ph_world *world, int job, struct ph_file_op *op)
+int64_t ph_fs_run(const struct ph_world *world, const void *owner, int job, struct ph_file_op *op)
 {
     if (job == PH_FS_COPY_FILE)
         return op->path ? copy_file(world, op) : -EINVAL;
     if (job == PH_FS_READ_FILE || job == PH_FS_WRITE_FILE)
         return whole_file(world, job, op);
     op->verb = (enum ph_file_verb)job;
-    return job == PH_FILE_OPEN    ? open_for_script(world, op)
+    return job == PH_FILE_OPEN    ? open_for_script(world, owner, op)
            : job == PH_FILE_CLOSE ? close_for_script(world, op)
                                   : ph_file(world, op);
 }

@@ -15,6 +15,10 @@ enum {
 /* Subtracted from a series' negative errno if the file had been opened by then. */
 enum { PH_FS_AFTER_OPEN = 1 << 16 };
 
-int64_t ph_fs_run(const struct ph_world *world, int job, struct ph_file_op *op);
+/* `owner` stands for the runtime that asks. */
+int64_t ph_fs_run(const struct ph_world *world, const void *owner, int job, struct ph_file_op *op);
+
+/* Closes the files that it left open. */
+void ph_fs_close_all(const struct ph_world *world, const void *owner);
 
 #endif

@@ -151,7 +151,8 @@ static void run(void *data)
 {
     struct request *request = data;
     if (!request->done)
-        request->result = ph_fs_run(request->js->loop->world, request->job, &request->op);
+        request->result =
+            ph_fs_run(request->js->loop->world, request->js, request->job, &request->op);
     request->done = true;
 }
 
@@ -267,8 +268,6 @@ static void release(struct ph_js *js, struct ph_js_resource *resource)
 {
     struct request *request = PH_CONTAINER(resource, struct request, resource);
     ph_cancel(js->loop, &request->work.task);
-    if (request->job == PH_FILE_OPEN && request->done && request->result >= 0)
-        ph_fs_run(js->loop->world, PH_FILE_CLOSE, &(struct ph_file_op){.fd = (int)request->result});
     clear(js->ctx, request);
     free(request);
 }
@@ -369,8 +368,19 @@ static const JSCFunctionListEntry exports[] = {
     JS_PROP_INT32_DEF("AFTER_OPEN", PH_FS_AFTER_OPEN, 0),
 };
 
+static void close_files(struct ph_js *js, struct ph_js_resource *resource)
+{
+    ph_fs_close_all(js->loop->world, js);
+    js_free(js->ctx, resource);
+}
+
 PH_JS_NATIVE(fs)
 {
+    struct ph_js_resource *open_files = js_mallocz(ctx, sizeof(*open_files));
+    if (!open_files)
+        return JS_EXCEPTION;
+    ph_js_hold(ph_js_of(ctx), open_files, close_files);
+
     JSValue numbers = JS_NewObject(ctx);
     if (JS_IsException(numbers))
         return numbers;
