@@ -7,11 +7,14 @@
 #include "js/shared/messaging/handle.h"
 #include "js/shared/messaging/rest.h"
 
+#define LONGEST_HEAD_START (10 * PH_MS)
+
 enum { MOST_WORKERS = 1024, STACK_SIZE = 24 << 20, EXIT_TERMINATED = 1 };
 
 struct worker {
     /* The parent's. */
     struct ph_js_resource resource;
+    struct ph_task opener;
     uint32_t id;
 
     /* The thread's, from its start. */
@@ -25,11 +28,11 @@ struct worker {
     /* Guarded by ph_ports_lock. */
     struct ph_js *js; /* while it may run JavaScript */
     struct ph_wake stop;
-    bool terminated, ended;
+    bool may_begin, terminated, ended;
 };
 
 static _Thread_local struct worker *this_worker;
-static pthread_cond_t one_ended = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static atomic_uint last_id, worker_count;
 
 /* ---- On the worker's thread ---- */
@@ -69,6 +72,22 @@ static bool expose(struct worker *worker, struct ph_js *js)
     return wanted;
 }
 
+/*
+ * Real workers are slow to start, and programs count on the code after `new Worker` running
+ * first. So this waits for the parent's next task, unless the parent is busy or blocks.
+ */
+static void give_head_start(struct worker *worker)
+{
+    struct ph_clock real = ph_clock_real();
+    uint64_t time = real.wall(&real) + LONGEST_HEAD_START;
+    struct timespec until = {(time_t)(time / PH_SECOND), (long)(time % PH_SECOND)};
+    pthread_mutex_lock(&ph_ports_lock);
+    while (!worker->may_begin && !worker->terminated &&
+           pthread_cond_timedwait(&changed, &ph_ports_lock, &until) == 0)
+        continue;
+    pthread_mutex_unlock(&ph_ports_lock);
+}
+
 static int run_program(struct worker *worker)
 {
     struct ph_js *js = ph_js_new(worker->loop, &worker->options);
@@ -80,6 +99,7 @@ static int run_program(struct worker *worker)
     ph_wake_start(worker->loop, &worker->stop, on_stop, NULL);
     ph_unref(worker->loop, &worker->stop.task);
 
+    give_head_start(worker);
     int code = EXIT_SUCCESS;
     if (expose(worker, js)) {
         tell_parent(ph_message_new(PH_MESSAGE_ONLINE, "", 0));
@@ -105,7 +125,7 @@ static void finish(struct worker *worker, int32_t code)
     if (worker->page)
         ph_rest_leave(worker->page);
     worker->ended = true;
-    pthread_cond_broadcast(&one_ended);
+    pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&ph_ports_lock);
 }
 
@@ -146,10 +166,21 @@ static int make_loop(struct ph_loop *parent, struct ph_loop **loop)
     return error;
 }
 
+static void let_begin(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct worker *worker = data;
+    pthread_mutex_lock(&ph_ports_lock);
+    worker->may_begin = true;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&ph_ports_lock);
+}
+
 static void interrupt(struct worker *worker)
 {
     pthread_mutex_lock(&ph_ports_lock);
     worker->terminated = true;
+    pthread_cond_broadcast(&changed);
     if (worker->js) {
         worker->js->exiting = true;
         ph_wake_send(&worker->stop);
@@ -170,12 +201,12 @@ static void free_worker(struct worker *worker)
 /* Ends the thread if it still runs, and waits for that. */
 static void release(struct ph_js *js, struct ph_js_resource *resource)
 {
-    (void)js;
     struct worker *worker = PH_CONTAINER(resource, struct worker, resource);
+    ph_cancel(js->loop, &worker->opener);
     interrupt(worker);
     pthread_mutex_lock(&ph_ports_lock);
     while (!worker->ended)
-        pthread_cond_wait(&one_ended, &ph_ports_lock);
+        pthread_cond_wait(&changed, &ph_ports_lock);
     pthread_mutex_unlock(&ph_ports_lock);
     ph_port_release(worker->parent_port);
     free_worker(worker);
@@ -241,6 +272,8 @@ static JSValue start(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
         return JS_NewInt32(ctx, error);
     }
     ph_js_hold(js, &worker->resource, release);
+    ph_task_init(&worker->opener, let_begin, worker);
+    ph_post(js->loop, &worker->opener, PH_SOURCE_MESSAGE);
     JS_SetOpaque(thread, worker);
     JS_DefinePropertyValueStr(ctx, thread, "id", JS_NewUint32(ctx, worker->id), 0);
     return thread;

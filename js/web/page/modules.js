@@ -166,4 +166,4 @@ function loadModule(url, source, onReady = require('./progress.js').wake) {
   return pending;
 }
 
-module.exports = { graph, addImportMap, importsOf, loadModule };
+module.exports = { graph, gather, addImportMap, importsOf, loadModule };

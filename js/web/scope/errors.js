@@ -4,7 +4,10 @@ const { ErrorEvent } = require('../../shared/events/kinds.js');
 const { dispatch } = require('../../shared/events/target.js');
 const { stackOf } = require('../../shared/stack/capture.js');
 
-/** @typedef {{message: string, filename: string, lineno: number, colno: number, error: unknown}} Details */
+/**
+ * A worker's error stays on its thread, and `shown` is its text.
+ * @typedef {{message: string, filename: string, lineno: number, colno: number, error: unknown, shown?: string}} Details
+ */
 
 const OUR_FRAME = /\n {4}at (?:.* \()?(?:phased:.*|native\))$/gm;
 const POLYFILLED = /^ReferenceError: '?(process|setImmediate|clearImmediate)'? is not defined/;
@@ -50,7 +53,7 @@ function detailsOf(error) {
 const fieldsOf = ({ name, message }) => ({ name, message, stack: undefined });
 
 /** Where an exception goes when no listener cancels it. A worker's scope sends it to its owner. */
-const fallback = { take: (/** @type {Details} */ { error }) => printUncaught('Uncaught', error) };
+const fallback = { take: (/** @type {Details} */ { error, shown }) => printUncaught('Uncaught', shown ?? error) };
 
 let reporting = false;
 
@@ -68,4 +71,4 @@ function reportDetails(details) {
 /** @param {unknown} error */
 const reportException = (error) => reportDetails(detailsOf(error));
 
-module.exports = { reportException, reportDetails, printUncaught, fallback };
+module.exports = { describe, reportException, reportDetails, printUncaught, fallback };

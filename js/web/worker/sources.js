@@ -1,0 +1,53 @@
+// Where a worker's scripts are, and their text where it is needed at once.
+const { manners } = require('../../shared/fetch/manners.js');
+const { URL } = require('../../shared/url/url.js');
+
+/**
+ * @param {string} message
+ * @param {string} name
+ */
+const exception = (message, name) => new (require('../../shared/dom-exception.js').DOMException)(message, name);
+
+/** @param {unknown} script */
+function scriptUrl(script) {
+  const url = URL.parse(script, manners.baseUrl());
+  if (!url) throw exception(`The URL '${script}' is invalid.`, 'SyntaxError');
+  return url.href;
+}
+
+/** @param {Uint8Array} bytes */
+const textOf = (bytes) => new (require('../../shared/encoding/text.js').TextDecoder)().decode(bytes);
+
+/**
+ * Nothing unless the URL names one of this thread's Blobs.
+ * @param {string} url
+ */
+function blobText(url) {
+  const blob = url.startsWith('blob:') && require('../../shared/blob/urls.js').blobAt(url);
+  return blob ? textOf(require('../../shared/blob/blob.js').bytesOf(blob)) : undefined;
+}
+
+/** @param {string} url */
+function download(url) {
+  const request = new (require('../xhr.js').XMLHttpRequest)();
+  request.open('GET', url, false);
+  request.send();
+  if (request.status < 200 || request.status > 299) throw new Error(`the server answered ${request.status}`);
+  return request.responseText;
+}
+
+/**
+ * For importScripts(), which blocks.
+ * @param {string} url
+ * @returns {string}
+ */
+function importedText(url) {
+  const { isFile, readFile } = require('../page/resources.js');
+  try {
+    return isFile(url) ? readFile(url) : download(url);
+  } catch (error) {
+    throw exception(`The script at '${url}' failed to load: ${/** @type {Error} */ (error).message}`, 'NetworkError');
+  }
+}
+
+module.exports = { blobText, importedText, scriptUrl };
