@@ -154,7 +154,7 @@ function withoutDots(path, rooted) {
     if (segment === '..' && kept.length && kept.at(-1) !== '..') kept.pop();
     else if (segment !== '.' && !(segment === '..' && rooted)) kept.push(segment);
   }
-  if (/^\.\.?$/.test(segments[segments.length - 1])) kept.push('');
+  if ((rooted || segments.length > 1) && /^\.\.?$/.test(segments[segments.length - 1])) kept.push('');
   return (rooted ? '/' : '') + kept.join('/');
 }
 
@@ -167,22 +167,19 @@ function takeServer(to, from) {
 }
 
 /**
- * Without slashes, as in mailto:, the host is one more segment of the path.
+ * Outside the slashed protocols, as in mailto:, the host is one more segment of the path.
  * @param {any} base
  * @param {any} reference
  */
-function resolveWithoutSlashes(base, reference) {
+function resolveHostInPath(base, reference) {
   /** @param {any} url */
-  const pathOf = (url) => formatHost(url) + (url.pathname ?? '');
+  const pathOf = (url) => (url.host ?? '') + (url.pathname ?? '');
   const own = pathOf(reference);
-  const whole = !own
-    ? pathOf(base)
-    : own[0] === '/' || reference.host
-      ? own
-      : pathOf(base).replace(/[^/]*$/, () => own);
-  const rooted = own[0] === '/';
-  const url = parse(`${base.protocol}${base.slashes ? '//' : ''}${withoutDots(whole, rooted || whole[0] === '/')}`);
-  return Object.assign(url, { search: own ? reference.search : (reference.search ?? base.search) });
+  if (!own) return Object.assign(blank(), base, { search: reference.search ?? base.search });
+  const whole = own[0] === '/' || reference.host ? own : pathOf(base).replace(/[^/]*$/, () => own);
+  const path = withoutDots(whole, true).slice(whole[0] === '/' ? 0 : 1);
+  const url = parse(`${base.protocol}${base.slashes || reference.slashes ? '//' : ''}${path}`);
+  return Object.assign(url, { auth: reference.host ? reference.auth : base.auth, search: reference.search });
 }
 
 /**
@@ -201,9 +198,9 @@ function combine(base, reference) {
       return Object.assign(url, reference, {
         slashes: reference.slashes || (reference.protocol === 'file:' && base.slashes),
       });
-    return parse(`${reference.protocol}//${(reference.path ?? '').replace(/^\/+/, '')}`);
+    return parse(`${reference.protocol}//${reference.pathname?.replace(/^\/+/, '') || '/'}${reference.search ?? ''}`);
   }
-  if (base.protocol && !SLASHED.test(base.protocol) && !base.slashes) return resolveWithoutSlashes(base, reference);
+  if (base.protocol && !SLASHED.test(base.protocol)) return resolveHostInPath(base, reference);
 
   if (hasServer)
     takeServer(url, { ...reference, auth: reference.auth ?? (reference.host === base.host ? base.auth : null) });

@@ -3,8 +3,10 @@ const { classOf } = require('native:reflect');
 
 const BUFFER_CLASS = classOf(new ArrayBuffer(0));
 
-/** Filled in by port.js, as no port exists before it is loaded. */
+/** Filled in by the modules for ports, which load only when one is made or arrives. */
 const ports = {
+  /** @type {() => {portFor(handle: PortHandle): object}} */
+  load: () => require('../messaging/port.js'),
   /** @type {(value: object) => PortHandle | undefined} */
   handleOf: () => undefined,
   /** It is about to leave. @type {(port: any) => void} */
@@ -81,4 +83,7 @@ function carriersOf(items) {
   return carriers;
 }
 
-module.exports = { carriersOf, cloneError, isDetached, ports, transfersOf, transfersOfPost, untransferable };
+/** For handle.c, when a port arrives. @param {PortHandle} handle */
+const portFor = (handle) => ports.load().portFor(handle);
+
+module.exports = { carriersOf, cloneError, isDetached, portFor, ports, transfersOf, transfersOfPost, untransferable };

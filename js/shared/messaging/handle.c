@@ -331,7 +331,7 @@ static JSValue open_port(JSContext *ctx, struct ph_cargo *cargo)
     cargo->thing = NULL;
     if (JS_IsException(handle))
         return handle;
-    JSValue port = ph_js_call_builtin(ctx, "shared/messaging/port.js", "portFor", 1, &handle);
+    JSValue port = ph_js_call_builtin(ctx, "shared/clone/transfer.js", "portFor", 1, &handle);
     JS_FreeValue(ctx, handle);
     return port;
 }
