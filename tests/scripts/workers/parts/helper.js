@@ -1,0 +1,1 @@
+self.helper = 1;
