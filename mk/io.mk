@@ -8,3 +8,6 @@ phased_SOURCES += \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
 	js/node/net/native.c
+
+check_PROGRAMS += tests/unit/test_tcp
+tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c

@@ -6,10 +6,17 @@ import { parseArgs } from 'node:util';
 import { binary, root } from '../e2e/support.mjs';
 
 const text = { type: 'string' };
-const { seed = '1000', count = '2000', show = '3' } = parseArgs({ options: { seed: text, count: text, show: text } }).values;
+const {
+  seed = '1000',
+  count = '2000',
+  show = '3',
+} = parseArgs({ options: { seed: text, count: text, show: text } }).values;
 const output = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 30 }).trim();
 const script = path.join(root, 'tests/scripts/stream/generated.js');
-const scenarios = (...command) => output(...command, seed, count, '1').split('\n').map((line) => JSON.parse(line));
+const scenarios = (...command) =>
+  output(...command, seed, count, '1')
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 const expected = scenarios(path.join(output(path.join(root, 'dev'), 'peer', 'node26'), 'bin/node'), script);
 const actual = scenarios(binary, 'run', script, '--');

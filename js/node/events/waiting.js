@@ -47,9 +47,10 @@ async function once(emitter, name, options = {}) {
 
 /**
  * @param {any} emitter @param {Name} name @param {any} [options]
- * @returns {AsyncIterableIterator<any[]>}
+ * @param {(args: unknown[]) => any} [pick] What to yield for an event's arguments.
+ * @returns {AsyncIterableIterator<any>}
  */
-function on(emitter, name, options = {}) {
+function on(emitter, name, options = {}, pick = (args) => args) {
   const signal = liveSignalOf(options);
   const high = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
   const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
@@ -81,8 +82,9 @@ function on(emitter, name, options = {}) {
     end();
   }
 
-  /** @param {unknown[]} value */
-  function receive(...value) {
+  /** @param {unknown[]} args */
+  function receive(...args) {
+    const value = pick(args);
     if (readers.length) {
       readers.shift()?.resolve({ value, done: false });
     } else if (backlog.push(value) - taken > high && !paused) {
@@ -94,7 +96,7 @@ function on(emitter, name, options = {}) {
   function take() {
     const value = backlog[taken++];
     if (taken * 2 >= backlog.length) [backlog, taken] = [backlog.slice(taken), 0];
-    if (paused && backlog.length - taken < low) {
+    if (paused && !ended && backlog.length - taken < low) {
       paused = false;
       emitter.resume();
     }

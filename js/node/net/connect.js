@@ -6,6 +6,7 @@ const { codedError, errnoError } = require('../../shared/errors.js');
 const { validateFunction, validateInteger, validateString } = require('../../shared/validate.js');
 const { UNIX, isIP, portOf } = require('./addresses.js');
 
+const TIMED_OUT = -110;
 const defaults = { autoSelectFamily: true, attemptTimeout: 500 };
 
 /** @param {unknown} address */
@@ -101,7 +102,7 @@ class Dialer {
     const [to] = this.addresses;
     const error = errnoError(status, 'connect', to[0], to[1]);
     if (this.addresses.length === 1) this.socket.connecting = false;
-    if (to[2] !== UNIX) this.socket.emit('connectionAttemptFailed', ...to, error);
+    this.socket.emit('connectionAttemptFailed', ...to, error);
     this.next(error);
   }
 
@@ -118,7 +119,5 @@ class Dialer {
     this.socket.destroy(this.errors.length > 1 ? Object.assign(new AggregateError(this.errors), { code }) : error);
   }
 }
-
-const TIMED_OUT = -110;
 
 module.exports = { Dialer, defaults };

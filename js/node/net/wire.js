@@ -113,10 +113,10 @@ class Wire {
   write(bytes, callback) {
     const handle = /** @type {NetHandle} */ (this.handle);
     this.idleTimer?.refresh();
-    this.bytesSent += bytes.length;
     const status = handle.write(bytes);
-    if (status === 0) return callback();
     if (status < 0) return callback(errnoError(status, 'write'));
+    this.bytesSent += bytes.length;
+    if (status === 0) return callback();
     this.lastQueued = handle.queued();
     this.waiting.written = callback;
   }

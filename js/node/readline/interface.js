@@ -10,6 +10,7 @@ const { inherit } = require('../stream/inherit.js');
 const STATE = Symbol('state');
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 const OTHER_LINE_END = /[\r\u2028\u2029]/;
+const MOST_WAITING_LINES = 1024;
 const LEAST_CRLF_DELAY = 100;
 
 /** @param {any} reader */
@@ -87,7 +88,11 @@ function ask(reader, query, signal, answer, aborted) {
   if (signal?.aborted) return aborted?.(abortError(signal.reason));
   checkOpen(reader);
   if (!reader[STATE].question) {
-    const forgetSignal = onAbort(signal, () => (withdrawQuestion(reader), aborted?.(abortError(signal.reason))));
+    const forgetSignal = onAbort(signal, () => {
+      withdrawQuestion(reader);
+      reader.output?.write('\r\n');
+      aborted?.(abortError(signal.reason));
+    });
     reader[STATE].question = { answer, forgetSignal, formerPrompt: reader.getPrompt() };
     reader.setPrompt(query);
   }
@@ -146,7 +151,8 @@ inherit(Interface, EventEmitter, {
     this.close();
   },
   [Symbol.asyncIterator]() {
-    return (this[STATE].lines ??= require('./lines.js').linesOf(this));
+    const options = { close: ['close'], highWaterMark: MOST_WAITING_LINES };
+    return (this[STATE].lines ??= require('../events/waiting.js').on(this, 'line', options, (args) => args[0]));
   },
 });
 Reflect.get(Interface.prototype, 'question')[Symbol.for('nodejs.util.promisify.custom')] = promisedQuestion;

@@ -38,7 +38,10 @@ class Facade extends Duplex {
     this.#input = input;
     this.#output = output;
     this.#parts = parts;
-    input?.on('drain', () => this.#answer('drain')).on('finish', () => this.#answer('finish'));
+    input?.on('drain', () => this.#answer('drain'));
+    // What was written is through only when it has left the last of a chain.
+    if (parts.includes(input)) input.on('finish', () => this.#answer('finish'));
+    else if (input) finished(parts[0], () => this.#answer('finish'));
     output?.on('readable', () => this.#wantsData && this._read()).on('end', () => this.push(null));
   }
 

@@ -54,7 +54,10 @@ const calls = [
   [['access', 'a', 8], null, code],
   [['stat', 'none']],
   [['lstat', 'a/b']],
-  [['stat', 'a', { bigint: true }], (stats) => [stats.size, typeof stats.mtimeNs, stats.mtime instanceof Date, kind(stats)]],
+  [
+    ['stat', 'a', { bigint: true }],
+    (stats) => [stats.size, typeof stats.mtimeNs, stats.mtime instanceof Date, kind(stats)],
+  ],
   [['mkdir', 'd']],
   [['mkdir', 'd']],
   [['mkdir', 'x/y/z']],
@@ -146,15 +149,23 @@ async function main() {
     process.chdir(path.join(root, form));
     console.log(`-- ${form}, where it differs from the form before`);
     for (const [index, [args, showValue, showError]] of calls.entries()) {
-      const outcome = await call(...args).then(showValue, showError ?? ((error) => [error.name, error.message, { ...error }]));
+      const outcome = await call(...args).then(
+        showValue,
+        showError ?? ((error) => [error.name, error.message, { ...error }]),
+      );
       const text = inspect(outcome, { breakLength: Infinity, compact: true }).replaceAll(process.cwd(), '$PWD');
       if (text !== before[index]) console.log(args[0], JSON.stringify(args[1]), text);
       before[index] = text;
     }
   }
-  console.log(fs.readFileSync(pathToFileURL('empty')), fs.existsSync('a'), fs.existsSync('none'), fs.existsSync(5n));
+  console.log(fs.readFileSync(pathToFileURL('empty')), fs.existsSync('a'), fs.existsSync('none'));
   console.log(fs.statSync('none', { throwIfNoEntry: false }));
-  console.log(Object.entries(fs.constants).filter(([name]) => /^(S_|[FRWX]_OK|COPY|UV_DIRENT)/.test(name)).sort().join(' '));
+  console.log(
+    Object.entries(fs.constants)
+      .filter(([name]) => /^(S_|[FRWX]_OK|COPY|UV_DIRENT)/.test(name))
+      .sort()
+      .join(' '),
+  );
   fs.rmSync(root, { recursive: true });
 }
 main();

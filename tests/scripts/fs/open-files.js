@@ -22,13 +22,28 @@ async function attempt(act) {
 
 async function descriptors() {
   const fd = fs.openSync('a', 'w+');
-  console.log(fs.writeSync(fd, 'héllo'), fs.writeSync(fd, Buffer.from('0123456'), 1, 3), fs.writeSync(fd, '4a', 0, 'hex'));
+  console.log(
+    fs.writeSync(fd, 'héllo'),
+    fs.writeSync(fd, Buffer.from('0123456'), 1, 3),
+    fs.writeSync(fd, '4a', 0, 'hex'),
+  );
   console.log(await all('write', fd, Buffer.from('xyz'), { offset: 1 }), await all('write', fd, 'end'), text('a'));
   console.log(await all('writev', fd, [Buffer.from('1'), Buffer.from('23')], 20), fs.fstatSync(fd).size);
-  console.log(await all('read', fd, Buffer.alloc(4), 1, 2, 0), await all('read', fd, { buffer: Buffer.alloc(2), position: 1n }));
-  console.log(await all('readv', fd, [Buffer.alloc(1), Buffer.alloc(2)], 20), fs.readSync(fd, Buffer.alloc(4), 0, 4, 99));
+  console.log(
+    await all('read', fd, Buffer.alloc(4), 1, 2, 0),
+    await all('read', fd, { buffer: Buffer.alloc(2), position: 1n }),
+  );
+  console.log(
+    await all('readv', fd, [Buffer.alloc(1), Buffer.alloc(2)], 20),
+    fs.readSync(fd, Buffer.alloc(4), 0, 4, 99),
+  );
   console.log(await promisify(fs.read)(fd, Buffer.alloc(1), 0, 1, 0), await promisify(fs.exists)('a'));
-  console.log(await all('ftruncate', fd, 2), await all('fsync', fd), await all('fchmod', fd, 0o600), await all('exists', 'b'));
+  console.log(
+    await all('ftruncate', fd, 2),
+    await all('fsync', fd),
+    await all('fchmod', fd, 0o600),
+    await all('exists', 'b'),
+  );
   await attempt(() => fs.readSync(fd, Buffer.alloc(2), 0, 3, 0));
   await attempt(() => fs.writeSync(fd, Buffer.alloc(2), 3));
   await attempt(() => fs.writeSync(fd, 5));
@@ -52,7 +67,12 @@ async function handles() {
   console.log((await late).bytesWritten, file.fd, await file.close(), text('h'));
   await attempt(() => file.stat());
   for await (const line of (await fs.promises.open('h')).readLines()) console.log('line', line);
-  await fs.promises.writeFile('parts', (async function* () { yield* ['a', Buffer.from('b')]; })());
+  await fs.promises.writeFile(
+    'parts',
+    (async function* () {
+      yield* ['a', Buffer.from('b')];
+    })(),
+  );
   await fs.promises.appendFile('parts', fs.createReadStream('h', { end: 2 }));
   console.log(text('parts'));
 

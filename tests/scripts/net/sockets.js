@@ -7,7 +7,16 @@ const os = require('os');
 const path = require('path');
 
 const HOST = '127.0.0.1';
-const EVENTS = ['lookup', 'connectionAttempt', 'connectionAttemptFailed', 'connect', 'ready', 'end', 'finish', 'timeout'];
+const EVENTS = [
+  'lookup',
+  'connectionAttempt',
+  'connectionAttemptFailed',
+  'connect',
+  'ready',
+  'end',
+  'finish',
+  'timeout',
+];
 const plain = (text) => text.replace(/:\d{4,5}\b/g, ':PORT').replace(/\/\S*\//g, '');
 const describe = (error) => plain(`${error.code} (${error.message}) ${Object.keys(error)}`);
 
@@ -25,7 +34,10 @@ async function talk(title, serve, call, { server: serverOptions, client: clientO
   const server = net.createServer(serverOptions).listen(0, HOST);
   await once(server, 'listening');
   const client = net.connect({ port: server.address().port, host: HOST, ...clientOptions });
-  const stories = [story(client), new Promise((resolve) => server.on('connection', (peer) => (resolve(story(peer)), serve(peer, client))))];
+  const stories = [
+    story(client),
+    new Promise((resolve) => server.on('connection', (peer) => (resolve(story(peer)), serve(peer, client)))),
+  ];
   call(client);
   const [ours, theirs] = await Promise.all(stories);
   console.log(`${title}\n  client: ${ours}\n  server: ${theirs}\n  bytes: ${client.bytesWritten} ${client.bytesRead}`);
@@ -33,7 +45,11 @@ async function talk(title, serve, call, { server: serverOptions, client: clientO
 }
 
 async function conversations() {
-  await talk('echo', (peer) => peer.pipe(peer), (client) => listen(client).end('héllo', note(client, 'ended')));
+  await talk(
+    'echo',
+    (peer) => peer.pipe(peer),
+    (client) => listen(client).end('héllo', note(client, 'ended')),
+  );
   await talk(
     'corked writes before the connection',
     (peer) => listen(peer),
@@ -54,9 +70,16 @@ async function conversations() {
   await talk(
     'a write after the other side has ended',
     (peer) => peer.resume().end(),
-    (client) => client.resume().on('end', () => process.nextTick(() => process.nextTick(() => client.write('x', note(client, 'written'))))),
+    (client) =>
+      client
+        .resume()
+        .on('end', () => process.nextTick(() => process.nextTick(() => client.write('x', note(client, 'written'))))),
   );
-  await talk('reset', (peer) => peer.once('data', () => peer.resetAndDestroy()), (client) => client.resume().write('x'));
+  await talk(
+    'reset',
+    (peer) => peer.once('data', () => peer.resetAndDestroy()),
+    (client) => client.resume().write('x'),
+  );
   await talk(
     'writing to a socket that is gone',
     (peer) => peer.destroy(),
@@ -66,15 +89,52 @@ async function conversations() {
     },
     { client: { allowHalfOpen: true } },
   );
-  await talk('timeout', (peer) => peer.resume(), (client) => client.on('connect', () => client.setTimeout(5, () => client.end())).resume());
-  await talk('destroyed with an error', (peer) => peer.resume(), (client) => client.on('connect', () => client.destroy(new Error('enough'))));
-  await talk('paused on connect', (peer) => setImmediate(() => listen(peer).resume()), (client) => client.resume().end('kept'), { server: { pauseOnConnect: true } });
-  await talk('a buffer of its own', (peer) => peer.end('abcde'), () => {}, {
-    client: { onread: { buffer: Buffer.alloc(2), callback(size, buffer) { this.events.push(buffer.toString('utf8', 0, size)); } } },
-  });
-  await talk('by name', (peer) => peer.end(), (client) => client.resume(), {
-    client: { host: 'example.test', lookup: (name, options, done) => setImmediate(done, null, [{ address: '127.0.0.2', family: 4 }, { address: HOST, family: 4 }]) },
-  });
+  await talk(
+    'timeout',
+    (peer) => peer.resume(),
+    (client) => client.on('connect', () => client.setTimeout(5, () => client.end())).resume(),
+  );
+  await talk(
+    'destroyed with an error',
+    (peer) => peer.resume(),
+    (client) => client.on('connect', () => client.destroy(new Error('enough'))),
+  );
+  await talk(
+    'paused on connect',
+    (peer) => setImmediate(() => listen(peer).resume()),
+    (client) => client.resume().end('kept'),
+    { server: { pauseOnConnect: true } },
+  );
+  await talk(
+    'a buffer of its own',
+    (peer) => peer.end('abcde'),
+    () => {},
+    {
+      client: {
+        onread: {
+          buffer: Buffer.alloc(2),
+          callback(size, buffer) {
+            this.events.push(buffer.toString('utf8', 0, size));
+          },
+        },
+      },
+    },
+  );
+  await talk(
+    'by name',
+    (peer) => peer.end(),
+    (client) => client.resume(),
+    {
+      client: {
+        host: 'example.test',
+        lookup: (name, options, done) =>
+          setImmediate(done, null, [
+            { address: '127.0.0.2', family: 4 },
+            { address: HOST, family: 4 },
+          ]),
+      },
+    },
+  );
 
   const large = Buffer.alloc(24 << 20, 'abcdefg');
   await talk(
@@ -105,8 +165,18 @@ async function failures() {
   console.log(describe((await once(net.createServer().listen(port, HOST), 'error'))[0]));
   server.maxConnections = 0;
   const dropped = story(net.connect(port, HOST).resume());
-  console.log(Object.keys((await once(server, 'drop'))[0]).sort().join(), await dropped);
-  for (const act of [() => server.listen(0), () => net.createServer().listen(70000), () => net.connect(), () => net.connect(-1)]) {
+  console.log(
+    Object.keys((await once(server, 'drop'))[0])
+      .sort()
+      .join(),
+    await dropped,
+  );
+  for (const act of [
+    () => server.listen(0),
+    () => net.createServer().listen(70000),
+    () => net.connect(),
+    () => net.connect(-1),
+  ]) {
     try {
       act();
     } catch (error) {
@@ -123,7 +193,11 @@ async function failures() {
   console.log(await story(net.connect(port, HOST).destroy()));
   console.log(await story(new net.Socket().end('x')));
   console.log(await story(net.connect({ port, host: HOST, signal: AbortSignal.abort() })));
-  const lookup = (name, options, done) => done(null, ['127.0.0.2', HOST].map((address) => ({ address, family: 4 })));
+  const lookup = (name, options, done) =>
+    done(
+      null,
+      ['127.0.0.2', HOST].map((address) => ({ address, family: 4 })),
+    );
   const [both] = await once(net.connect({ port, host: 'example.test', lookup }), 'error');
   console.log(both.name, both.code, both.errors.map(describe));
 }
@@ -143,14 +217,25 @@ async function addresses() {
   const client = new net.Socket().setNoDelay().setKeepAlive(true, 1000);
   for (const round of ['first', 'again']) {
     const [answer] = await once(client.connect(server.address().port, HOST), 'data');
-    console.log(round, Number(answer) === client.localPort, client.remoteAddress, client.remoteFamily, client.address().family);
+    console.log(
+      round,
+      Number(answer) === client.localPort,
+      client.remoteAddress,
+      client.remoteFamily,
+      client.address().family,
+    );
     await once(client, 'close');
   }
-  console.log(['1.2.3.4', '01.2.3.4', '1.2.3', '::1', 'fe80::1%lo', '::ffff:1.2.3.4', ':::', '', null].map(net.isIP).join());
+  console.log(
+    ['1.2.3.4', '01.2.3.4', '1.2.3', '::1', 'fe80::1%lo', '::ffff:1.2.3.4', ':::', '', null].map(net.isIP).join(),
+  );
   console.log(await dns.promises.lookup('localhost', 4), await dns.promises.lookup('::1', { all: true }));
 
   // Neither of these keeps the program alive.
-  server.removeAllListeners('connection').on('connection', (peer) => peer.unref()).unref();
+  server
+    .removeAllListeners('connection')
+    .on('connection', (peer) => peer.unref())
+    .unref();
   net.connect(server.address().port, HOST, () => console.log('an unreferenced socket still connects')).unref();
 }
 

@@ -2,11 +2,14 @@ const { once } = require('events');
 const readline = require('readline');
 const { PassThrough, Readable, Writable } = require('stream');
 
-const output = new Writable({ write: (chunk, encoding, done) => done(console.log('output', JSON.stringify(`${chunk}`))) });
+const output = new Writable({
+  write: (chunk, encoding, done) => done(console.log('output', JSON.stringify(`${chunk}`))),
+});
 
 async function linesOf(chunks) {
   const lines = [];
-  for await (const line of readline.createInterface({ input: Readable.from(chunks), crlfDelay: Infinity })) lines.push(line);
+  for await (const line of readline.createInterface({ input: Readable.from(chunks), crlfDelay: Infinity }))
+    lines.push(line);
   return lines;
 }
 
@@ -37,7 +40,11 @@ async function main() {
   setImmediate(() => keys.write('yes\n'));
   console.log(await asker.question('second? '));
   setImmediate(() => keys.destroy(new Error('unplugged')));
-  console.log(await asker[Symbol.asyncIterator]().next().catch((error) => error.message));
+  console.log(
+    await asker[Symbol.asyncIterator]()
+      .next()
+      .catch((error) => error.message),
+  );
 
   readline.cursorTo(output, 1);
   readline.cursorTo(output, 1, 2);

@@ -118,7 +118,8 @@ class Scenario {
     const note = (what) => (value) => log(it.name, what, value);
     const onData = note('data');
     const readAll = () => {
-      for (let chunk, size = random.pick(undefined, undefined, 3); (chunk = it.read(size)) !== null; ) note('got')(chunk);
+      for (let chunk, size = random.pick(undefined, undefined, 3); (chunk = it.read(size)) !== null;)
+        note('got')(chunk);
     };
     const any = {
       destroy: () => void (random.below(3) || it.destroy(this.failure(random))),
@@ -134,7 +135,8 @@ class Scenario {
       pause: () => void it.pause(),
       resume: () => void it.resume(),
       unshift: () => it.unshift(this.chunk(random)),
-      pipe: () => void it.pipe(this.make(random.pick('Writable', 'Writable', 'PassThrough')), { end: random.below(5) > 0 }),
+      pipe: () =>
+        void it.pipe(this.make(random.pick('Writable', 'Writable', 'PassThrough')), { end: random.below(5) > 0 }),
       unpipe: () => void it.unpipe(random.pick(undefined, this.streams.at(-1))),
     };
     const writing = {
@@ -177,7 +179,8 @@ class Scenario {
     pipeline: () => {
       const { random } = this;
       const stages = [this.make(random.pick('Readable', 'From', 'Duplex'))];
-      for (let more = random.below(3); more > 0; more--) stages.push(this.make(random.pick('Transform', 'PassThrough')));
+      for (let more = random.below(3); more > 0; more--)
+        stages.push(this.make(random.pick('Transform', 'PassThrough')));
       stages.push(this.make(random.pick('Writable', 'Writable', 'Duplex', 'Transform')));
       stream.pipeline(stages, (error) => this.log('pipeline', error));
       this.act(random.pick(0, 0, 2));

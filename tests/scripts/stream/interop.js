@@ -9,7 +9,12 @@ const { Duplex, PassThrough, Readable, Transform, Writable } = stream;
 const letters = (options) => Readable.from(['a', 'b', 'c'], options);
 const upper = () => new Transform({ transform: (chunk, encoding, done) => done(null, `${chunk}`.toUpperCase()) });
 const printer = (name) => new Writable({ write: (chunk, encoding, done) => done(console.log(name, `${chunk}`)) });
-const failing = () => new Readable({ read() { this.destroy(new Error('broken')); } });
+const failing = () =>
+  new Readable({
+    read() {
+      this.destroy(new Error('broken'));
+    },
+  });
 
 const cases = {
   async 'old-style inheritance'() {
@@ -20,9 +25,22 @@ const cases = {
     Twice.prototype._transform = (chunk, encoding, done) => done(null, `${chunk}${chunk}`);
     const twice = new Twice({ highWaterMark: 7 });
     const { _readableState: read, _writableState: write } = twice;
-    console.log(read.highWaterMark, read.flowing, read.ended, read.pipesCount, write.ending, write.needDrain, write.getBuffer());
+    console.log(
+      read.highWaterMark,
+      read.flowing,
+      read.ended,
+      read.pipesCount,
+      write.ending,
+      write.needDrain,
+      write.getBuffer(),
+    );
     console.log([stream, Readable, Writable, Duplex, EventEmitter, PassThrough].map((Class) => twice instanceof Class));
-    return [await consumers.text(letters().pipe(twice)), read.endEmitted, write.finished, Readable() instanceof Readable];
+    return [
+      await consumers.text(letters().pipe(twice)),
+      read.endEmitted,
+      write.finished,
+      Readable() instanceof Readable,
+    ];
   },
   async 'a stream that only emits'() {
     const old = new stream.Stream();
@@ -38,7 +56,13 @@ const cases = {
   'no _read': () => finished(new Readable().resume()),
   'one stage': () => pipeline(letters()),
   'not a stream': () => finished({}),
-  'cut characters': () => Readable.from([...Buffer.from('é€')].map((byte) => Buffer.of(byte)), { objectMode: false }).setEncoding('utf8').toArray(),
+  'cut characters': () =>
+    Readable.from(
+      [...Buffer.from('é€')].map((byte) => Buffer.of(byte)),
+      { objectMode: false },
+    )
+      .setEncoding('utf8')
+      .toArray(),
   async 'leaving a loop'() {
     const [dropped, kept] = [letters(), letters()];
     for await (const letter of dropped) if (letter) break;
@@ -50,7 +74,11 @@ const cases = {
     return Promise.all([1, 2, 3, 4].map(async () => (await iterator.next()).value));
   },
   helpers: async () => [
-    await letters().flatMap((letter) => [letter, letter]).drop(1).take(3).toArray(),
+    await letters()
+      .flatMap((letter) => [letter, letter])
+      .drop(1)
+      .take(3)
+      .toArray(),
     await letters().some((letter) => letter === 'b'),
     await letters().every((letter) => letter === 'a'),
     await letters().find(async (letter) => letter > 'a'),
@@ -66,16 +94,37 @@ const cases = {
   addAbortSignal: () => finished(stream.addAbortSignal(AbortSignal.abort(), new PassThrough())),
   'to stdout': () => pipeline(Readable.from(['through stdout\n']), process.stdout),
   promisified: () => util.promisify(stream.pipeline)(letters(), upper(), printer('promisified')),
-  consumers: async () => [await consumers.buffer(letters()), await consumers.json(Readable.from(['[1,', Buffer.from('2]')])), (await consumers.blob(letters())).size],
-  compose: () => consumers.text(letters().pipe(stream.compose(upper(), async function* (source) { for await (const chunk of source) yield `${chunk}.`.replace(/\.$/, ''); }))),
+  consumers: async () => [
+    await consumers.buffer(letters()),
+    await consumers.json(Readable.from(['[1,', Buffer.from('2]')])),
+    (await consumers.blob(letters())).size,
+  ],
+  compose: () =>
+    consumers.text(
+      letters().pipe(
+        stream.compose(upper(), async function* (source) {
+          for await (const chunk of source) yield `${chunk}.`.replace(/\.$/, '');
+        }),
+      ),
+    ),
   'compose a source': () => consumers.text(letters().compose(upper())),
-  'compose a sink': () => pipeline(letters(), stream.compose(upper(), async (source) => console.log(await consumers.text(source)))),
+  'compose a sink': () =>
+    pipeline(
+      letters(),
+      stream.compose(upper(), async (source) => console.log(await consumers.text(source))),
+    ),
   'compose a failure': () => consumers.text(stream.compose(failing(), upper())),
   'Duplex.from': async () => [
     await Duplex.from(Promise.resolve('value')).toArray(),
-    await Duplex.from(new Blob(['blob'])).map((bytes) => bytes.byteLength).toArray(),
+    await Duplex.from(new Blob(['blob']))
+      .map((bytes) => bytes.byteLength)
+      .toArray(),
     await consumers.text(Duplex.from({ readable: letters(), writable: printer('pair') }).end('x')),
-    await consumers.text(Duplex.from(async function* (source) { for await (const chunk of source) yield `<${chunk}>`; }).end('x')),
+    await consumers.text(
+      Duplex.from(async function* (source) {
+        for await (const chunk of source) yield `<${chunk}>`;
+      }).end('x'),
+    ),
   ],
   duplexPair() {
     const [near, far] = stream.duplexPair();
@@ -84,12 +133,19 @@ const cases = {
   },
   'to the web and back': () => consumers.text(Readable.fromWeb(Readable.toWeb(letters({ objectMode: false })))),
   'web writable': () => ReadableStream.from(['x', 'y']).pipeTo(Writable.toWeb(printer('web'))),
-  'from a web writable': () => pipeline(letters(), Writable.fromWeb(new WritableStream({ write: (chunk) => console.log(`${chunk}`), close: () => console.log('closed') }))),
+  'from a web writable': () =>
+    pipeline(
+      letters(),
+      Writable.fromWeb(
+        new WritableStream({ write: (chunk) => console.log(`${chunk}`), close: () => console.log('closed') }),
+      ),
+    ),
   'web duplex': () => consumers.text(ReadableStream.from(['x']).pipeThrough(Duplex.toWeb(upper()))),
   'from a web pair': () => consumers.text(Duplex.fromWeb(new TransformStream()).end('paired')),
   'web stages': () => pipeline(ReadableStream.from(['x']), new TextEncoderStream(), upper(), printer('stages')),
   'a failure reaches the web': () => Readable.toWeb(failing()).getReader().read(),
-  'a failure comes from the web': () => Readable.fromWeb(new ReadableStream({ pull: (source) => source.error(new Error('web')) })).toArray(),
+  'a failure comes from the web': () =>
+    Readable.fromWeb(new ReadableStream({ pull: (source) => source.error(new Error('web')) })).toArray(),
   async 'cancelling from the web'() {
     const source = letters();
     await Readable.toWeb(source).cancel();
