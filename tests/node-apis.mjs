@@ -7,14 +7,20 @@ import { binary, root } from './e2e/support.mjs';
 const MARK = '<!-- generated -->\n';
 
 /** Runs in both runtimes. A stand-in for something absent is named after its `node:` path. */
-function survey() {
+async function survey(probe) {
   const real = (value) => !(typeof value === 'function' && String(value.name).startsWith('node:'));
   const { builtinModules } = process.getBuiltinModule('module');
-  const usable = (object, key) => {
+  // Some functions exist only to refuse by name. With no arguments, the others do no harm.
+  const usable = async (object, key) => {
     try {
-      return !key.startsWith('_') && real(object[key]);
-    } catch {
-      return false;
+      if (key.startsWith('_') || !real(object[key])) return false;
+      if (probe && object !== process && typeof object[key] === 'function') {
+        const isClass = /^[A-Z]/.test(key);
+        await Promise.race([isClass ? new object[key]() : object[key](), 0]);
+      }
+      return true;
+    } catch (error) {
+      return error?.code !== 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM';
     }
   };
   const globals = Object.getOwnPropertyNames(globalThis).filter(
@@ -23,17 +29,28 @@ function survey() {
   const modules = {};
   for (const id of builtinModules.filter((name) => !name.startsWith('_'))) {
     const exports = process.getBuiltinModule(id);
-    if (exports && real(exports)) modules[id] = Object.keys(exports).filter((key) => usable(exports, key));
+    if (!exports || !real(exports)) continue;
+    modules[id] = [];
+    for (const key of Object.keys(exports)) if (await usable(exports, key)) modules[id].push(key);
   }
-  console.log(JSON.stringify({ globals, modules }));
+  process.stdout.write(`\n${JSON.stringify({ globals, modules })}`, () => process.exit(0));
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
-const ask = (program) => JSON.parse(output(program, ['-e', `(${survey})()`]));
+const ask = (program) =>
+  JSON.parse(
+    output(program, ['-e', `(${survey})(${program === binary})`])
+      .split('\n')
+      .at(-1),
+  );
 const ours = ask(binary);
 const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`);
 
-const list = (names) => names.toSorted().map((name) => `\`${name}\``).join(', ');
+const list = (names) =>
+  names
+    .toSorted()
+    .map((name) => `\`${name}\``)
+    .join(', ');
 const split = (wanted, had) => [true, false].map((has) => wanted.filter((name) => had.includes(name) === has));
 
 function row(id) {
@@ -45,7 +62,7 @@ function row(id) {
 const [modules, absent] = split(Object.keys(theirs.modules), Object.keys(ours.modules));
 const [globals, absentGlobals] = split(theirs.globals, ours.globals);
 const ofTheLanguage = (await import('node:vm')).runInNewContext('Object.getOwnPropertyNames(globalThis)');
-const ofTheScript = ['require', 'module', 'exports', '__filename', '__dirname'];
+const ofTheScript = ['Float16Array', 'Iterator', 'require', 'module', 'exports', '__filename', '__dirname'];
 
 const page = path.join(root, 'docs/node-apis.md');
 writeFileSync(
@@ -61,7 +78,7 @@ Absent: ${list(absent)}.
 
 ## Globals
 
-Beyond the language's own: ${list(split(globals, [...ofTheLanguage, ...ofTheScript])[1])}.
+Beside the language's own: ${list(split(globals, [...ofTheLanguage, ...ofTheScript])[1])}.
 
 Absent: ${list(absentGlobals)}.
 `,

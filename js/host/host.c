@@ -214,8 +214,12 @@ void ph_js_free(struct ph_js *js)
         resource->release(js, resource);
     }
     if (js->ctx) {
-        const JSValue held[] = {js->side, js->rejections, js->scheduled_by_id,
-                                js->timeout_prototype, js->immediate_prototype};
+        const JSValue held[] = {js->side,
+                                js->rejections,
+                                js->scheduled_by_id,
+                                js->timeout_prototype,
+                                js->immediate_prototype,
+                                js->binder};
         for (size_t i = 0; i < PH_COUNT(held); i++)
             JS_FreeValue(js->ctx, held[i]);
         ph_js_builtins_close(js);

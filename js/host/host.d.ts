@@ -69,6 +69,10 @@ declare module 'native:schedule' {
   export function after(milliseconds: number, callback: () => void): Scheduled;
   /** A task from that source in browser mode, else a callback of the next poll phase. */
   export function post(source: number, callback: () => void): Scheduled;
+  /** From now on, each callback that is scheduled is replaced by what this makes of it. */
+  export function setBinder(binder: (callback: Function) => Function): void;
+  /** The same replacement, for a callback that waits elsewhere. */
+  export function bound<F extends Function>(callback: F): F;
   /** A callback of the next close phase. */
   export function closing(callback: () => void): Scheduled;
   /** `process.nextTick`; a microtask in browser mode. */

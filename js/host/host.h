@@ -57,6 +57,7 @@ struct ph_js {
     JSValue scheduled_by_id;
     uint32_t last_id;
     JSValue timeout_prototype, immediate_prototype;
+    JSValue binder; /* an object once setBinder() of host.d.ts has been called */
 };
 
 /* ---- Life (host.c) ---- */

@@ -38,18 +38,38 @@ static JSValue next_tick(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     (void)self;
     if (!JS_IsFunction(ctx, argv[0]))
         return ph_js_throw_type(ctx, "callback", "function", argv[0]);
-    struct tick *tick = js_malloc(ctx, sizeof(*tick) + argc * sizeof(JSValue));
-    if (!tick)
+    JSValue bound = ph_js_bound(ctx, argv[0]);
+    struct tick *tick =
+        JS_IsException(bound) ? NULL : js_malloc(ctx, sizeof(*tick) + argc * sizeof(JSValue));
+    if (!tick) {
+        JS_FreeValue(ctx, bound);
         return JS_EXCEPTION;
+    }
 
     tick->js = ph_js_of(ctx);
     tick->count = argc;
-    for (int i = 0; i < argc; i++)
+    tick->values[0] = bound;
+    for (int i = 1; i < argc; i++)
         tick->values[i] = JS_DupValue(ctx, argv[i]);
     ph_task_init(&tick->task, run_tick, tick);
     ph_js_hold(tick->js, &tick->resource, release_tick);
     ph_next_tick(tick->js->loop, &tick->task);
     return JS_UNDEFINED;
+}
+
+static JSValue set_binder(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    struct ph_js *js = ph_js_of(ctx);
+    JS_FreeValue(ctx, js->binder);
+    js->binder = JS_DupValue(ctx, argv[0]);
+    return JS_UNDEFINED;
+}
+
+static JSValue bind_callback(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    return ph_js_bound(ctx, argv[0]);
 }
 
 static JSValue after(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -89,6 +109,8 @@ static JSValue closing(JSContext *ctx, JSValueConst self, int argc, JSValueConst
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("nextTick", 1, next_tick),
+    JS_CFUNC_DEF("setBinder", 1, set_binder),
+    JS_CFUNC_DEF("bound", 1, bind_callback),
     JS_CFUNC_DEF("after", 2, after),
     JS_CFUNC_DEF("post", 2, post),
     JS_CFUNC_DEF("closing", 1, closing),

@@ -94,6 +94,9 @@ struct ph_js_scheduled *ph_js_scheduled_new(JSContext *ctx, JSValueConst prototy
         ph_js_throw_type(ctx, "callback", "function", callback);
         return NULL;
     }
+    JSValue bound = ph_js_bound(ctx, callback);
+    if (!JS_IsObject(bound))
+        return NULL; /* it threw */
     JSValue object = JS_IsUndefined(prototype) ? JS_NewObjectClass(ctx, (int)class_id)
                                                : JS_NewObjectProtoClass(ctx, prototype, class_id);
     uint16_t count = argc > 0 ? (uint16_t)argc : 0;
@@ -101,11 +104,12 @@ struct ph_js_scheduled *ph_js_scheduled_new(JSContext *ctx, JSValueConst prototy
         JS_IsException(object) ? NULL : js_malloc(ctx, sizeof(*scheduled) + count * sizeof(*argv));
     if (!scheduled) {
         JS_FreeValue(ctx, object);
+        JS_FreeValue(ctx, bound);
         return NULL;
     }
 
     *scheduled = (struct ph_js_scheduled){
-        .callback = JS_VALUE_GET_PTR(JS_DupValue(ctx, callback)),
+        .callback = JS_VALUE_GET_PTR(bound),
         .argument_count = count,
         .pinned = true,
         .passes_self = !JS_IsUndefined(prototype),
@@ -204,9 +208,9 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
                            int method)
 {
     (void)argc, (void)argv;
-    struct ph_js_scheduled *scheduled = JS_GetOpaque2(ctx, self, class_id);
+    struct ph_js_scheduled *scheduled = ph_js_scheduled_of(self);
     if (!scheduled)
-        return JS_EXCEPTION;
+        return method == HAS_REF ? JS_NewBool(ctx, false) : JS_DupValue(ctx, self);
     struct ph_task *task = &scheduled->timer.task;
     if (method == HAS_REF)
         return JS_NewBool(ctx, ph_has_ref(task) && (is_timer(scheduled) || ph_task_active(task)));

@@ -1,4 +1,5 @@
 // Every file call is written once, as a plan of steps. Here it gets its three forms.
+const { bound, nextTick } = require('native:schedule');
 const { perform, submit } = require('native:fs');
 
 /** @typedef {import('./arguments.js').Plan} Plan */
@@ -99,9 +100,9 @@ function callbackForm(name) {
   function form(...args) {
     while (args.length > 1 && args[args.length - 1] === undefined) args.pop();
     if (name === 'close' && args.length < 2) args[1] = (/** @type {unknown} */ error) => error && raise(error);
-    const callback = args.pop();
-    if (typeof callback !== 'function')
-      throw errors().invalidArgType('cb', 'function', args.length ? callback : undefined);
+    const given = args.pop();
+    if (typeof given !== 'function') throw errors().invalidArgType('cb', 'function', args.length ? given : undefined);
+    const callback = bound(given);
     try {
       runLater((call ??= loaders[name]()).apply(undefined, args), (error, value) => {
         if (counts)
@@ -111,7 +112,7 @@ function callbackForm(name) {
       });
     } catch (error) {
       if (/** @type {Error} */ (error)?.name !== 'AbortError') throw error;
-      require('native:schedule').nextTick(callback, error);
+      nextTick(given, error);
     }
   }
   if (counts) Reflect.set(form, Symbol.for('nodejs.util.promisify.custom'), promiseForm(name));

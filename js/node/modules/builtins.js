@@ -10,7 +10,7 @@ const PLAIN = new Set(
     'timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib'
   ).split(' '),
 );
-const PREFIXED = ['node:sea', 'node:sqlite', 'node:test', 'node:test/reporters'];
+const PREFIXED = ['node:ffi', 'node:sea', 'node:sqlite', 'node:test', 'node:test/reporters'];
 
 /** @type {Map<string, any>} */
 const loaded = new Map();

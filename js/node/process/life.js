@@ -15,6 +15,8 @@ const state = {
   awaiting: undefined,
   /** Stands in for the `uncaughtException` listeners. @type {((error: unknown) => void) | null} */
   capture: null,
+  /** Offers an error to `domain`, once that is loaded. @type {((error: unknown) => boolean) | undefined} */
+  route: undefined,
   /** @type {(error: unknown) => void} */
   report: (error) => require('./report.js').report(error),
 };
@@ -50,7 +52,9 @@ function announceExit() {
 function uncaught(error, origin = 'uncaughtException') {
   try {
     emit('uncaughtExceptionMonitor', error, origin);
-    if (state.capture ? (state.capture(error), true) : emit('uncaughtException', error, origin)) {
+    const { capture, route } = state;
+    capture?.(error);
+    if (capture || route?.(error) || emit('uncaughtException', error, origin)) {
       // One more turn of the loop, for whatever the exception cut short.
       require('native:node_timers').setImmediate(() => {});
       return;

@@ -25,6 +25,10 @@ const CAUSES =
   'This error originated either by throwing inside of an async function without a catch block, ' +
   'or by rejecting a promise which was not handled with .catch().';
 
+const ADVICE =
+  'To terminate the node process on unhandled promise rejection, use the CLI flag `--unhandled-rejections=strict` ' +
+  '(see https://nodejs.org/api/cli.html#cli_unhandled_rejections_mode).';
+
 /** @param {unknown} reason */
 function raise(reason) {
   if (isErrorLike(reason)) return uncaught(reason, 'unhandledRejection');
@@ -38,7 +42,7 @@ function raise(reason) {
 function warnOnly(reason, id) {
   const name = 'UnhandledPromiseRejectionWarning';
   warn(isErrorLike(reason) ? require('../../shared/stack/capture.js').stackOf(reason) : describe(reason), name);
-  warn(`Unhandled promise rejection. ${CAUSES} (rejection id: ${id})`, name);
+  warn(`Unhandled promise rejection. ${CAUSES} ${ADVICE} (rejection id: ${id})`, name);
 }
 
 /**

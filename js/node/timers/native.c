@@ -104,7 +104,7 @@ static JSValue to_number(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return ph_js_scheduled_id(ctx, receiver(ctx, self));
 }
 
-/* Libraries read these fields of Node's, though they are not documented. */
+/* Libraries use these fields of Node's, though they are not documented. */
 enum field { DESTROYED, CALLBACK, DELAY, REPEAT };
 
 static JSValue get_field(JSContext *ctx, JSValueConst self, int field)
@@ -124,6 +124,32 @@ static JSValue get_field(JSContext *ctx, JSValueConst self, int field)
     if (field == DELAY && !scheduled->callback)
         return JS_NewInt32(ctx, -1);
     return JS_NewFloat64(ctx, (double)ph_timer_delay(&scheduled->timer) / (double)PH_MS);
+}
+
+static JSValue set_field(JSContext *ctx, JSValueConst self, JSValueConst value, int field)
+{
+    double delay = 0;
+    if (field != CALLBACK && JS_ToFloat64(ctx, &delay, value) < 0)
+        return JS_EXCEPTION;
+    struct ph_js_scheduled *scheduled = ph_js_scheduled_of(self);
+    if (!scheduled || !scheduled->callback)
+        return JS_UNDEFINED;
+    struct ph_timer *timer = &scheduled->timer;
+    if (field == CALLBACK && JS_IsFunction(ctx, value)) {
+        JSValue former = JS_MKPTR(JS_TAG_OBJECT, scheduled->callback);
+        scheduled->callback = JS_VALUE_GET_PTR(JS_DupValue(ctx, value));
+        JS_FreeValue(ctx, former);
+    } else if (field == CALLBACK || (field == DELAY && delay < 0)) {
+        ph_js_scheduled_clear(ctx, scheduled);
+    } else if (field == REPEAT && !(delay > 0)) {
+        scheduled->last_call = true;
+    } else if (scheduled->pinned && timer->task.kind == PH_KIND_TIMER) {
+        bool repeats = field == REPEAT || timer->task.flags & PH_TASK_REPEATS;
+        uint64_t wait = (uint64_t)((delay >= 1 && delay <= INT32_MAX ? delay : 1) * (double)PH_MS);
+        if ((repeats ? ph_timer_repeat : ph_timer_start)(ph_js_of(ctx)->loop, timer, wait) < 0)
+            return JS_ThrowOutOfMemory(ctx);
+    }
+    return JS_UNDEFINED;
 }
 
 static JSValue refuse_construction(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -152,9 +178,9 @@ static const JSCFunctionListEntry timeout_members[] = {
     JS_CFUNC_DEF("refresh", 0, refresh),
     JS_CFUNC_DEF("[Symbol.toPrimitive]", 0, to_number),
     JS_CGETSET_MAGIC_DEF("_destroyed", get_field, NULL, DESTROYED),
-    JS_CGETSET_MAGIC_DEF("_onTimeout", get_field, NULL, CALLBACK),
-    JS_CGETSET_MAGIC_DEF("_idleTimeout", get_field, NULL, DELAY),
-    JS_CGETSET_MAGIC_DEF("_repeat", get_field, NULL, REPEAT),
+    JS_CGETSET_MAGIC_DEF("_onTimeout", get_field, set_field, CALLBACK),
+    JS_CGETSET_MAGIC_DEF("_idleTimeout", get_field, set_field, DELAY),
+    JS_CGETSET_MAGIC_DEF("_repeat", get_field, set_field, REPEAT),
 };
 
 static const JSCFunctionListEntry node10_timeout_members[] = {
@@ -163,7 +189,7 @@ static const JSCFunctionListEntry node10_timeout_members[] = {
 
 static const JSCFunctionListEntry immediate_members[] = {
     JS_CGETSET_MAGIC_DEF("_destroyed", get_field, NULL, DESTROYED),
-    JS_CGETSET_MAGIC_DEF("_onImmediate", get_field, NULL, CALLBACK),
+    JS_CGETSET_MAGIC_DEF("_onImmediate", get_field, set_field, CALLBACK),
 };
 
 static const JSCFunctionListEntry exports[] = {
