@@ -22,6 +22,9 @@ test('a built-in that we lack loads in every way, and its first use names it', a
     'passes.mjs': `export { fork } from 'node:child_process';`,
     'library.cjs': `
       const { gzip, constants } = require('zlib');
+      const asTypeScript = (m) => (m.__esModule ? m : { ...m, default: m });
+      const asBundler = (m) => Object.assign(Object.create(Object.getPrototypeOf(m)), m);
+      for (const star of [asTypeScript, asBundler]) (class extends star(require('https')).Agent {});
       module.exports = { use: () => gzip(), count: () => constants.Z_OK + 1 };`,
   });
   const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork path.notInAnyNode';

@@ -1,7 +1,7 @@
 // Stands in for a part of Node that we lack, so that a library which only mentions it still loads.
 
-/** What `await`, bundlers and serializers probe any value for. */
-const PROBED = new Set(['then', '__esModule', 'toJSON', 'inspect']);
+/** What `await` and serializers probe any value for. */
+const PROBED = new Set(['then', 'toJSON', 'inspect']);
 
 /**
  * It can be taken apart and extended. Calling it, or using it as a value, throws an error that names it.
@@ -12,19 +12,22 @@ function absent(name) {
   const refuse = () => {
     throw require('../../shared/errors.js').unsupported(name);
   };
-  const target = function () {
+  const standIn = function () {
     refuse();
   };
-  Object.defineProperties(target, { name: { value: name }, [Symbol.toPrimitive]: { value: refuse } });
+  Object.defineProperties(standIn, { name: { value: name }, [Symbol.toPrimitive]: { value: refuse } });
+
+  // Compiled `import *` copies a module's own members, unless it has this mark; some keep the prototype.
   /** @type {Map<string, unknown>} */
-  const members = new Map();
-  return new Proxy(target, {
-    get(_, key) {
-      if (typeof key === 'symbol' || key in target || PROBED.has(key)) return Reflect.get(target, key);
+  const members = new Map().set('__esModule', true).set('default', standIn);
+  const anyMember = new Proxy(Object.create(Function.prototype), {
+    get(inherited, key) {
+      if (typeof key === 'symbol' || key in inherited || PROBED.has(key)) return Reflect.get(inherited, key, standIn);
       if (!members.has(key)) members.set(key, absent(`${name}.${key}`));
       return members.get(key);
     },
   });
+  return Object.setPrototypeOf(standIn, anyMember);
 }
 
 module.exports = { absent };
