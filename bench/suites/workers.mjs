@@ -20,7 +20,12 @@ const WORKLOADS = [
 
 export default async function (bench) {
   for (const [name, script, usual, ...args] of WORKLOADS) {
-    const contenders = (size) => bench.runtimes(bench.file(`scripts/workers/${script}.cjs`), [size, ...args]);
+    const contenders = async (size) => {
+      const runtimes = await bench.runtimes(bench.file(`scripts/workers/${script}.cjs`), [size, ...args]);
+      // conda-forge's Bun 1.3.11 crashes, or prints nothing, when a worker ends.
+      if (script === 'start' || script === 'messages') delete runtimes.bun;
+      return runtimes;
+    };
     await bench.compare({ name, size: usual, contenders });
   }
 }

@@ -15,28 +15,24 @@ function post(handle, given, source) {
   handle.post(given[0], list);
 }
 
-/**
- * The `message` or `messageerror` event for a delivery.
- * @param {number} kind
- * @param {unknown} data
- * @param {object[]} [transferred]
- */
-function eventFor(kind, data, transferred) {
-  const { MessageEvent } = require('../events/kinds.js');
-  const ports = transferred?.filter((item) => transfer().ports.handleOf(item));
-  return new MessageEvent(kind === VALUE ? 'message' : 'messageerror', { data, ports });
-}
+/** @type {typeof import('../events/kinds.js').MessageEvent} */
+let MessageEvent;
+/** @type {typeof import('../events/target.js').fire} */
+let fire;
 
 /**
- * Fires that event, if the delivery is a message.
+ * Fires `message` or `messageerror`, if the delivery is a message.
  * @param {object} target
  * @param {number} kind
  * @param {unknown} data
  * @param {object[]} [transferred]
  */
 function fireMessage(target, kind, data, transferred) {
-  if (kind === VALUE || kind === UNREADABLE)
-    require('../events/target.js').fire(target, eventFor(kind, data, transferred));
+  if (kind !== VALUE && kind !== UNREADABLE) return;
+  MessageEvent ??= require('../events/kinds.js').MessageEvent;
+  fire ??= require('../events/target.js').fire;
+  const ports = transferred?.filter((item) => transfer().ports.handleOf(item));
+  fire(target, new MessageEvent(kind === VALUE ? 'message' : 'messageerror', { data, ports }));
 }
 
 module.exports = { post, fireMessage };

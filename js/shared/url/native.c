@@ -1,10 +1,11 @@
-/* native:url: percent-encoding, and the way to libcurl's URL parser. */
+/* native:url: the steps that go byte by byte, and the way to libcurl's URL parser. */
 #include <ctype.h>
 #include <dlfcn.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "js/host/host.h"
 #include "net/http/curl.h"
@@ -25,9 +26,14 @@ static const char *const escaped_in[SET_COUNT] = {
     [USERINFO] = IN_USERINFO, [FORM] = IN_USERINFO "$%&+,!'()~",
 };
 
+static bool is_letter(char c)
+{
+    return (uint8_t)((c | 0x20) - 'a') < 26;
+}
+
 static bool is_escaped(uint8_t byte, enum set set)
 {
-    bool alphanumeric = (uint8_t)((byte | 0x20) - 'a') < 26 || (uint8_t)(byte - '0') < 10;
+    bool alphanumeric = is_letter((char)byte) || (uint8_t)(byte - '0') < 10;
     return !alphanumeric && (byte < ' ' || byte > '~' || strchr(escaped_in[set], byte));
 }
 
@@ -90,6 +96,120 @@ static JSValue unescape(JSContext *ctx, JSValueConst self, int argc, JSValueCons
     }
     JSValue result = out ? ph_js_new_bytes(ctx, out, count) : JS_EXCEPTION;
     js_free(ctx, out);
+    JS_FreeCString(ctx, text);
+    return result;
+}
+
+/* ---- Parts ---- */
+
+/* Drops the spaces and controls around the text, and the tabs and line breaks in it. */
+static char *put_cleaned(char *out, const char *text, const char *end)
+{
+    while (text < end && (uint8_t)*text <= ' ')
+        text++;
+    while (text < end && (uint8_t)end[-1] <= ' ')
+        end--;
+    for (; text < end; text++)
+        if (*text != '\t' && *text != '\n' && *text != '\r')
+            *out++ = *text;
+    *out = '\0';
+    return out;
+}
+
+/* Makes the scheme lower case, and returns the colon after it; or NULL if there is none. */
+static char *find_scheme(char *text)
+{
+    char *at = text;
+    while (is_letter(*at) || (at > text && *at && strchr("0123456789+-.", *at)))
+        at++;
+    if (at == text || *at != ':')
+        return NULL;
+    for (; text < at; text++)
+        *text |= 0x20;
+    return at;
+}
+
+static JSValue split(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size;
+    const char *input = JS_ToCStringLen(ctx, &size, argv[0]);
+    char *text = input ? js_malloc(ctx, size + 1) : NULL;
+    JSValue parts = text ? JS_NewArray(ctx) : JS_EXCEPTION;
+    if (!JS_IsException(parts)) {
+        const char *end = put_cleaned(text, input, input + size);
+        const char *colon = find_scheme(text);
+        const char *hash = memchr(text, '#', end - text);
+        const char *mark = memchr(text, '?', (hash ? hash : end) - text);
+        const char *const bounds[][2] = {
+            {colon ? text : NULL, colon},
+            {colon ? colon + 1 : text, mark   ? mark
+                                       : hash ? hash
+                                              : end},
+            {mark ? mark + 1 : NULL, hash ? hash : end},
+            {hash ? hash + 1 : NULL, end},
+        };
+        for (uint32_t i = 0; i < PH_COUNT(bounds) && !JS_IsException(parts); i++) {
+            const char *start = bounds[i][0];
+            JSValue part = start ? JS_NewStringLen(ctx, start, bounds[i][1] - start) : JS_NULL;
+            if (JS_IsException(part) ||
+                JS_DefinePropertyValueUint32(ctx, parts, i, part, JS_PROP_C_W_E) < 0) {
+                JS_FreeValue(ctx, parts);
+                parts = JS_EXCEPTION;
+            }
+        }
+    }
+    js_free(ctx, text);
+    JS_FreeCString(ctx, input);
+    return parts;
+}
+
+/* 1 for a segment that means ".", 2 for "..", else 0. */
+static int dots_in(const char *at, const char *end)
+{
+    int dots = 0;
+    for (; at < end && dots < 2 && (*at == '.' || strncasecmp(at, "%2e", 3) == 0); dots++)
+        at += *at == '.' ? 1 : 3;
+    return at == end ? dots : 0;
+}
+
+/* Whether this is just a slash and a Windows drive letter. */
+static bool is_drive(const char *path, const char *end)
+{
+    return end - path == 3 && is_letter(path[1]) && (path[2] == ':' || path[2] == '|');
+}
+
+static char *put_path(char *path, const char *at, const char *end, bool has_drives)
+{
+    char *out = path;
+    while (at < end) {
+        const char *next = memchr(at + 1, '/', end - at - 1);
+        next = next ? next : end;
+        int dots = dots_in(at + 1, next);
+        if (!dots)
+            out = put_escaped(out, (const uint8_t *)at, next - at, PATH);
+        if (has_drives && is_drive(path, out))
+            path[2] = ':';
+        else if (dots == 2 && out > path)
+            out = memrchr(path, '/', out - path);
+        if (dots && next == end)
+            *out++ = '/';
+        at = next;
+    }
+    return out;
+}
+
+static JSValue normal_path(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size;
+    const char *text = JS_ToCStringLen(ctx, &size, argv[0]);
+    char *path = text ? js_malloc(ctx, 3 * size + 1) : NULL;
+    JSValue result = JS_EXCEPTION;
+    if (path)
+        result = JS_NewStringLen(ctx, path,
+                                 put_path(path, text, text + size, JS_ToBool(ctx, argv[1])) - path);
+    js_free(ctx, path);
     JS_FreeCString(ctx, text);
     return result;
 }
@@ -160,13 +280,14 @@ static JSValue to_unicode(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("escape", 2, escape),
     JS_CFUNC_DEF("unescape", 1, unescape),
+    JS_CFUNC_DEF("split", 1, split),
+    JS_CFUNC_DEF("normalPath", 2, normal_path),
     JS_CFUNC_DEF("parseHost", 1, parse_host),
     JS_CFUNC_DEF("toUnicode", 1, to_unicode),
     SET(CONTROL),
     SET(FRAGMENT),
     SET(QUERY),
     SET(SPECIAL_QUERY),
-    SET(PATH),
     SET(FILE_NAME),
     SET(USERINFO),
     SET(FORM),

@@ -1,5 +1,5 @@
 // A URL's parts, and the way between them and its text.
-const { escape, CONTROL, FRAGMENT, QUERY, SPECIAL_QUERY, PATH, USERINFO } = require('native:url');
+const { escape, normalPath, split, CONTROL, FRAGMENT, QUERY, SPECIAL_QUERY, USERINFO } = require('native:url');
 const { parseHost } = require('./host.js');
 
 /**
@@ -18,46 +18,11 @@ const { parseHost } = require('./host.js');
 /** The special schemes, and their default ports. */
 const SPECIAL = new Map(Object.entries({ http: '80', https: '443', ws: '80', wss: '443', ftp: '21', file: '' }));
 
-const PARTS = /^(?:([a-zA-Z][a-zA-Z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#([^]*))?$/;
+const MOST_RECENT = 256;
+const LONGEST_RECENT = 300;
+
 const HOST_AND_PORT = /^(\[[^\]]*\]|[^:]*)(?::(\d*))?$/;
 const DRIVE = /^[a-zA-Z][:|](?:\/|$)/;
-const DOTS = /^(?:\.|%2e)(\.|%2e)?$/i;
-
-/** @param {string} text */
-const withoutBreaks = (text) => text.replace(/[\t\n\r]/g, '');
-
-/** @param {string} text */
-function trimmed(text) {
-  let [start, end] = [0, text.length];
-  while (start < end && text.charCodeAt(start) <= 32) start++;
-  while (start < end && text.charCodeAt(end - 1) <= 32) end--;
-  return text.slice(start, end);
-}
-
-/**
- * Encodes a path that is empty or starts with a slash, and resolves its dot segments.
- * @param {string} scheme
- * @param {string} path
- */
-function normalPath(scheme, path) {
-  path = escape(path, PATH);
-  if (scheme !== 'file' && !path.includes('/.') && !path.includes('/%2')) return path;
-  /** @type {string[]} */
-  const kept = [];
-  const segments = path.split('/');
-  const atDrive = (/** @type {string} */ segment) => scheme === 'file' && DRIVE.test(segment);
-  for (let i = 1; i < segments.length; i++) {
-    const segment = segments[i];
-    const dots = segment.length <= 6 && DOTS.exec(segment);
-    if (!dots) {
-      kept.push(!kept.length && atDrive(segment) ? `${segment[0]}:` : segment);
-      continue;
-    }
-    if (dots[1] && !(kept.length === 1 && atDrive(kept[0]))) kept.pop();
-    if (i === segments.length - 1) kept.push('');
-  }
-  return kept.length ? `/${kept.join('/')}` : '';
-}
 
 /**
  * @param {string} scheme
@@ -86,29 +51,41 @@ function normalHost(scheme, text) {
   return scheme === 'file' && host === 'localhost' ? '' : host;
 }
 
+/** @typedef {Pick<UrlRecord, 'username' | 'password' | 'host' | 'port'>} Authority */
+
 /**
- * Fills in the authority and path from what follows the slashes.
- * @param {UrlRecord} url
+ * @param {string} scheme
  * @param {string} text
+ * @returns {Authority | undefined} Nothing if it is invalid.
  */
-function readAuthority(url, text) {
-  const slash = text.indexOf('/');
-  const authority = slash < 0 ? text : text.slice(0, slash);
-  const at = authority.lastIndexOf('@');
-  if (at >= 0) {
-    const [username, ...password] = authority.slice(0, at).split(':');
-    url.username = escape(username, USERINFO);
-    url.password = escape(password.join(':'), USERINFO);
+function parseAuthority(scheme, text) {
+  const at = text.lastIndexOf('@');
+  const match = HOST_AND_PORT.exec(text.slice(at + 1));
+  if (!match || (text && !match[1])) return undefined;
+  const host = normalHost(scheme, match[1]);
+  const port = normalPort(scheme, match[2] ?? '');
+  if (host === undefined || port === undefined) return undefined;
+  if (at < 0) return { username: '', password: '', host, port };
+  const [username, ...password] = text.slice(0, at).split(':');
+  return { username: escape(username, USERINFO), password: escape(password.join(':'), USERINFO), host, port };
+}
+
+/** @type {Authority} */
+const NO_AUTHORITY = { username: '', password: '', host: null, port: '' };
+
+/** A program's URLs name few servers. @type {Map<string, Authority | undefined>} */
+const recent = new Map();
+
+/** @type {typeof parseAuthority} */
+function authorityOf(scheme, text) {
+  if (text.length > LONGEST_RECENT) return parseAuthority(scheme, text);
+  const key = `${scheme}:${text}`;
+  let authority = recent.get(key);
+  if (!authority) {
+    if (recent.size >= MOST_RECENT) recent.clear();
+    recent.set(key, (authority = parseAuthority(scheme, text)));
   }
-  const match = HOST_AND_PORT.exec(authority.slice(at + 1));
-  if (!match || (authority && !match[1])) return false;
-  const host = normalHost(url.scheme, match[1]);
-  const port = normalPort(url.scheme, match[2] ?? '');
-  if (host === undefined || port === undefined) return false;
-  url.host = host;
-  url.port = port;
-  url.path = slash >= 0 ? normalPath(url.scheme, text.slice(slash)) : SPECIAL.has(url.scheme) ? '/' : '';
-  return true;
+  return authority;
 }
 
 /**
@@ -119,17 +96,17 @@ const joinPaths = (base, path) => (path[0] === '/' ? path : `${base.slice(0, bas
 
 /**
  * A file: URL has no credentials or port, and keeps a Windows drive letter at its root.
- * @param {UrlRecord} url
  * @param {string} text
  * @param {UrlRecord} [base]
+ * @returns {[Authority, path: string] | undefined}
  */
-function readFile(url, text, base) {
+function parseFile(text, base) {
   let host = base?.host ?? '';
   let path = text;
   if (text.startsWith('//')) {
     const end = DRIVE.test(text.slice(2)) ? 2 : `${text}/`.indexOf('/', 2);
     const parsed = normalHost('file', text.slice(2, end));
-    if (parsed === undefined) return false;
+    if (parsed === undefined) return undefined;
     host = parsed;
     path = text.slice(end);
   } else if (base && !DRIVE.test(text)) {
@@ -137,9 +114,7 @@ function readFile(url, text, base) {
     if (text[0] !== '/') path = joinPaths(base.path === drive ? `${drive}/` : base.path, text);
     else if (!DRIVE.test(text.slice(1))) path = drive + text;
   }
-  url.host = host;
-  url.path = normalPath('file', joinPaths('', path));
-  return true;
+  return [{ ...NO_AUTHORITY, host }, normalPath(joinPaths('', path), true)];
 }
 
 /**
@@ -148,28 +123,40 @@ function readFile(url, text, base) {
  * @returns {UrlRecord | undefined} Nothing if it is invalid.
  */
 function parse(input, base) {
-  const parts = /** @type {(string | undefined)[]} */ (PARTS.exec(withoutBreaks(trimmed(input))));
-  const scheme = parts[1]?.toLowerCase() ?? base?.scheme;
+  const parts = split(input);
+  const scheme = parts[0] ?? base?.scheme;
   if (!scheme) return undefined;
   const special = SPECIAL.has(scheme);
-  const text = (special ? parts[2]?.replaceAll('\\', '/') : parts[2]) ?? '';
-  const query = parts[3] === undefined ? null : normalQuery(scheme, parts[3]);
-  const fragment = parts[4] === undefined ? null : escape(parts[4], FRAGMENT);
+  const text = special && parts[1].includes('\\') ? parts[1].replaceAll('\\', '/') : parts[1];
+  const query = parts[2] && normalQuery(scheme, parts[2]);
+  const fragment = parts[3] && escape(parts[3], FRAGMENT);
   // "http:path" is relative too.
-  const from = !parts[1] || (special && scheme === base?.scheme) ? base : undefined;
+  const from = !parts[0] || (special && scheme === base?.scheme) ? base : undefined;
 
   if (from?.opaque && (text || query !== null || fragment === null)) return undefined;
   if (from && !text) return { ...from, query: query ?? from.query, fragment };
 
-  /** @type {UrlRecord} */
-  const url = { scheme, username: '', password: '', host: null, port: '', path: '', opaque: false, query, fragment };
-  if (scheme === 'file') return readFile(url, text, from) ? url : undefined;
-  if (text.startsWith('//') || (special && !from))
-    return readAuthority(url, special ? text.replace(/^\/+/, '') : text.slice(2)) ? url : undefined;
-  if (from) return { ...from, path: normalPath(scheme, joinPaths(from.path, text)), query, fragment };
-  url.opaque = text[0] !== '/';
-  url.path = url.opaque ? escape(text, CONTROL).replace(/ $/, '%20') : normalPath(scheme, text);
-  return url;
+  /** @type {Authority | undefined} */
+  let authority = from ?? NO_AUTHORITY;
+  let path;
+  let opaque = false;
+  if (scheme === 'file') {
+    [authority, path = ''] = parseFile(text, from) ?? [];
+  } else if (text.startsWith('//') || (special && !from)) {
+    let start = special ? 0 : 2;
+    while (special && text[start] === '/') start++;
+    const slash = text.indexOf('/', start);
+    authority = authorityOf(scheme, text.slice(start, slash < 0 ? undefined : slash));
+    path = slash >= 0 ? normalPath(text.slice(slash), false) : special ? '/' : '';
+  } else if (from || text[0] === '/') {
+    path = normalPath(joinPaths(from?.path ?? '', text), false);
+  } else {
+    opaque = true;
+    path = escape(text, CONTROL).replace(/ $/, '%20');
+  }
+  if (!authority) return undefined;
+  const { username, password, host, port } = authority;
+  return { scheme, username, password, host, port, path, opaque, query, fragment };
 }
 
 /** @param {UrlRecord} url */
@@ -195,7 +182,5 @@ module.exports = {
   hostAndPort,
   normalHost,
   normalPort,
-  normalPath,
   normalQuery,
-  withoutBreaks,
 };

@@ -1,8 +1,11 @@
 // What assigning to each part of a URL does. A value that does not fit is ignored.
-const { escape, FRAGMENT, USERINFO } = require('native:url');
-const { SPECIAL, normalHost, normalPath, normalPort, normalQuery, withoutBreaks } = require('./record.js');
+const { escape, normalPath, FRAGMENT, USERINFO } = require('native:url');
+const { SPECIAL, normalHost, normalPort, normalQuery } = require('./record.js');
 
 /** @typedef {import('./record.js').UrlRecord} UrlRecord */
+
+/** @param {string} text */
+const withoutBreaks = (text) => text.replace(/[\t\n\r]/g, '');
 
 /** @param {UrlRecord} url */
 const hasServer = (url) => Boolean(url.host) && url.scheme !== 'file';
@@ -59,7 +62,7 @@ const setters = {
     const special = SPECIAL.has(url.scheme);
     const path = withoutBreaks(special ? value.replaceAll('\\', '/') : value);
     const rooted = path[0] === '/' || (!path && !special && url.host !== null);
-    url.path = normalPath(url.scheme, rooted ? path : `/${path}`);
+    url.path = normalPath(rooted ? path : `/${path}`, url.scheme === 'file');
   },
   search(url, value) {
     url.query = value ? normalQuery(url.scheme, withoutBreaks(value.replace(/^\?/, ''))) : null;

@@ -9,6 +9,9 @@ const SHOWN = /** @type {const} */ ([
   'searchParams', 'hash',
 ]);
 
+/** References tend to come in runs with one base. @type {{text?: string, parts?: UrlRecord}} */
+let lastBase = {};
+
 /**
  * @param {number} count Of the caller's arguments.
  * @param {unknown} input
@@ -18,8 +21,9 @@ function parseArguments(count, input, base) {
   if (!count) throw require('../errors.js').missingArgs('url');
   const text = `${input}`;
   if (base === undefined) return parse(text);
-  const from = parse(`${base}`);
-  return from && parse(text, from);
+  const baseText = `${base}`;
+  if (baseText !== lastBase.text) lastBase = { text: baseText, parts: parse(baseText) };
+  return lastBase.parts && parse(text, lastBase.parts);
 }
 
 /**
