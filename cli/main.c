@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/config.h"
 #include "daemon/suggest.h"
 #include "loop/list.h"
 
@@ -13,6 +13,13 @@ static const struct ph_command commands[] = {
     {"run", PH_RUN, ph_command_run, "FILE|-|-e CODE [-- ARG...]",
      "Run a script or a page, or each job of a config once",
      "phased run --mode node10 examples/order.js"},
+    {"serve", PH_SERVE, ph_command_serve, "CONFIG", "Run a config's jobs as a service",
+     "phased serve examples/service.yaml"},
+    {"check", PH_CHECK, ph_command_check, "CONFIG",
+     "Find a config's mistakes, or list its jobs' next runs",
+     "phased check examples/service.yaml --next 5"},
+    {"ctl", PH_CTL, ph_command_ctl, "CONFIG status|run JOB|reload|stop",
+     "Talk to the service that runs a config", "phased ctl examples/service.yaml status"},
 };
 
 static void print_help(FILE *out)

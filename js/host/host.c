@@ -34,8 +34,16 @@ int __wrap_gettimeofday(struct timeval *now, void *zone)  // NOLINT(bugprone-res
 
 /* ---- Calling and ending ---- */
 
+static int leave(struct ph_js *js, int code)
+{
+    int (*leaving)(struct ph_js *, int) = js->leaving;
+    js->leaving = NULL;
+    return leaving ? leaving(js, code) : code;
+}
+
 static void stop(struct ph_js *js, int code)
 {
+    code = leave(js, code);
     js->exit_code = code;
     if (js->options->exit)
         js->options->exit(js, code);
@@ -164,7 +172,7 @@ int ph_js_run(struct ph_js *js)
     run_step(js, "finish");
     for (struct ph_task *task; (task = js->microtasks.next(&js->microtasks, loop));)
         ph_dispatch(loop, task);
-    return js->exit_code;
+    return leave(js, js->exit_code);
 }
 
 /* ---- Making and freeing ---- */

@@ -18,6 +18,8 @@ struct ph_js_options {
     const char *html;
     char *const *clicks; /* NULL-terminated, or NULL */
     bool polyfill;
+    const char *job;   /* the `job` global as JSON, or NULL */
+    int job_state_fd;  /* takes `job.state` at a clean end; 0 for none */
     size_t stack_size; /* of the thread that runs it */
 
     /* Replaces the write to descriptor 1 or 2. May be NULL. */
@@ -47,6 +49,9 @@ struct ph_js {
     struct ph_link resources;
     uint64_t started; /* on the loop's clock */
     int exit_code;
+    /* Called once as the program ends, while JavaScript still runs. Returns the code. May be NULL.
+     */
+    int (*leaving)(struct ph_js *js, int code);
     atomic_bool exiting; /* no more JavaScript runs; another thread may set it */
 
     struct ph_microtasks microtasks;

@@ -43,3 +43,4 @@ defineLazily(globalThis, {
   URLSearchParams: () => require('./url/search-params.js').URLSearchParams,
 });
 defineLazily(globalThis, require('./streams/classes.js'));
+if (require('native:job').take) defineLazily(globalThis, { job: () => require('./job.js').job });

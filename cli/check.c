@@ -1,0 +1,101 @@
+/* phased check */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/config.h"
+#include "daemon/clocks.h"
+#include "daemon/duration.h"
+#include "daemon/timestamp.h"
+
+enum { USUAL_COUNT = 3, MOST_COUNT = 100000 };
+
+struct listing {
+    int64_t from; /* Unix seconds */
+    long count;
+    bool json;
+};
+
+/* The run that follows the one at `last`, in Unix milliseconds; or -1. `every` starts at once. */
+static int64_t next_run(const struct ph_spec *spec, int64_t last, bool first)
+{
+    int64_t next = -1;
+    if (spec->cron)
+        next = 1000 * ph_cron_next(spec->cron, &spec->config->zone, last / 1000);
+    else if (spec->every)
+        next = first ? last : last + (int64_t)(spec->every / PH_MS);
+    return next < 1000 * PH_END_OF_TIME ? next : -1;
+}
+
+static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
+{
+    char *beat = ph_format("at start, then every %s", ph_duration_format(spec->every).text);
+    const char *triggers[] = {
+        spec->every ? beat : NULL,
+        spec->cron ? "by cron" : NULL,
+        spec->service ? "starts with the daemon" : NULL,
+        spec->token ? "by webhook" : NULL,
+        spec->called ? "when another job calls it" : NULL,
+    };
+    ph_buffer_text(out, spec->name);
+    const char *separator = ": ";
+    for (size_t i = 0; i < sizeof(triggers) / sizeof(*triggers); i++) {
+        if (triggers[i]) {
+            ph_buffer_format(out, "%s%s", separator, triggers[i]);
+            separator = ", and ";
+        }
+    }
+    ph_buffer_text(out, "\n");
+    free(beat);
+}
+
+static void list_job(const struct ph_spec *spec, const struct listing *listing)
+{
+    struct ph_buffer out = {0};
+    if (listing->json) {
+        ph_buffer_quote(&out, spec->name);
+        ph_buffer_text(&out, ": {\"next\": [");
+    } else {
+        describe_triggers(spec, &out);
+    }
+    int64_t time = 1000 * listing->from;
+    for (long i = 0; i < listing->count && (time = next_run(spec, time, !i)) >= 0; i++)
+        ph_buffer_format(&out,
+                         !listing->json ? "  %s\n"
+                         : i            ? ", \"%s\""
+                                        : "\"%s\"",
+                         ph_timestamp(&spec->config->zone, time, false).text);
+    printf("%s%s", out.bytes, listing->json ? "]}" : "");
+    ph_buffer_free(&out);
+}
+
+static int list_jobs(const struct ph_cli *cli, const struct ph_config *config)
+{
+    struct listing listing = {ph_wall_ms() / 1000, USUAL_COUNT, cli->json};
+    char *end = NULL;
+    if (cli->next && ((listing.count = strtol(cli->next, &end, 10)) < 0 ||
+                      listing.count > MOST_COUNT || *end || end == cli->next))
+        return ph_cli_error("--next takes a number from 0 to %d", MOST_COUNT);
+    if (cli->from && !ph_timestamp_parse(&config->zone, cli->from, &listing.from))
+        return ph_cli_error("'%s' is not a time; give --from one like 2027-03-28T00:00:00Z",
+                            cli->from);
+
+    if (cli->json)
+        fputs("{\"jobs\": {", stdout);
+    else
+        printf("%s is valid, with %zu job%s\n", cli->operands[0], config->count,
+               config->count == 1 ? "" : "s");
+    for (size_t i = 0; i < config->count; i++) {
+        fputs(cli->json && i ? ", " : "", stdout);
+        list_job(&config->specs[i], &listing);
+    }
+    fputs(cli->json ? "}}\n" : "", stdout);
+    return 0;
+}
+
+int ph_command_check(const struct ph_cli *cli)
+{
+    struct ph_config *config = ph_cli_config(cli);
+    int status = config ? list_jobs(cli, config) : PH_EXIT_USAGE;
+    ph_config_drop(config);
+    return status;
+}

@@ -1,0 +1,290 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "daemon/daemon.h"
+#include "daemon/duration.h"
+#include "daemon/limits.h"
+#include "daemon/status.h"
+
+#define REST (100 * PH_MS)
+
+struct client {
+    struct ph_daemon *daemon;
+    struct ph_link link;
+    struct ph_watch watch;
+    int fd;
+    struct ph_buffer in, out;
+    size_t dropped;
+    bool asked, answered, awaits_stop;
+
+    struct ph_job_run *run;
+    struct ph_witness witness;
+    struct ph_state_waiter saved;
+    int status;
+};
+
+/* ---- Answering ---- */
+
+static void hang_up(struct client *client)
+{
+    if (client->run)
+        client->run->witness = NULL;
+    if (ph_linked(&client->saved.link))
+        ph_unlink(&client->saved.link);
+    ph_watch_stop(client->daemon->loop, &client->watch);
+    close(client->fd);
+    ph_unlink(&client->link);
+    ph_buffer_free(&client->in);
+    ph_buffer_free(&client->out);
+    free(client);
+}
+
+/* Begins a line of the answer. */
+static struct ph_buffer *line_for(struct client *client, enum ph_control_tag tag)
+{
+    ph_buffer_add(&client->out, &(char){(char)tag}, 1);
+    ph_watch_start(client->daemon->loop, &client->watch, PH_READABLE | PH_WRITABLE);
+    return &client->out;
+}
+
+static void finish(struct client *client, int status)
+{
+    ph_buffer_format(line_for(client, PH_CONTROL_EXIT), "%d\n", status);
+    client->answered = true;
+}
+
+static void refuse(struct client *client, int status, const char *why)
+{
+    struct ph_buffer *out = line_for(client, PH_CONTROL_STDERR);
+    ph_buffer_text(out, "phased: ");
+    ph_buffer_escape(out, why, strlen(why), PH_ESCAPE_CONTROLS);
+    ph_buffer_text(out, "\n");
+    finish(client, status);
+}
+
+/* ---- run ---- */
+
+static void on_line(struct ph_witness *witness, const struct ph_line *line)
+{
+    struct client *client = PH_CONTAINER(witness, struct client, witness);
+    if (client->out.size >= PH_MOST_CONTROL_BACKLOG) {
+        client->dropped++;
+        return;
+    }
+    struct ph_buffer *out =
+        line_for(client, line->fd == STDOUT_FILENO ? PH_CONTROL_STDOUT : PH_CONTROL_STDERR);
+    ph_buffer_add(out, line->bytes, line->size);
+    ph_buffer_text(out, "\n");
+}
+
+static void on_saved(struct ph_state_waiter *waiter)
+{
+    struct client *client = PH_CONTAINER(waiter, struct client, saved);
+    finish(client, client->status);
+}
+
+static void on_end(struct ph_witness *witness, const struct ph_outcome *outcome)
+{
+    struct client *client = PH_CONTAINER(witness, struct client, witness);
+    const struct ph_job *job = client->run->job;
+    if (client->dropped)
+        ph_buffer_format(line_for(client, PH_CONTROL_STDERR),
+                         "phased: %zu lines were left out, because they were not read in time\n",
+                         client->dropped);
+    if (!outcome->ok)
+        ph_buffer_format(line_for(client, PH_CONTROL_STDERR), "phased: %s failed: %s\n", job->name,
+                         outcome->result);
+    else if (job->spec && job->spec->http)
+        ph_buffer_format(line_for(client, PH_CONTROL_STDOUT), "%s: %s in %s\n", job->name,
+                         outcome->result, ph_duration_format(outcome->duration).text);
+    client->run = NULL;
+    client->status = outcome->status;
+    ph_state_await(client->daemon, &client->saved);
+}
+
+static bool are_words(const json_t *args)
+{
+    for (size_t i = 0; i < json_array_size(args); i++)
+        if (!json_is_string(json_array_get(args, i)))
+            return false;
+    return json_is_array(args);
+}
+
+static void run_job(struct client *client, const char *name, json_t *args)
+{
+    struct ph_daemon *daemon = client->daemon;
+    struct ph_problem problem;
+    const struct ph_spec *spec = ph_config_job(daemon->config, name, &problem);
+    if (!spec || (args && (!are_words(args) || spec->action > PH_ACTION_FILE))) {
+        refuse(client, 2, spec ? "that needs a job with a `script` or `file`" : problem.text);
+        return;
+    }
+    struct ph_job *job = ph_job_find(daemon, name);
+    enum ph_admission admission = ph_runs_admit(job, PH_CAUSE_MANUAL, 0);
+    if (admission != PH_ADMITTED) {
+        refuse(client, 1,
+               admission == PH_BUSY ? "that job has no trigger, and is already running"
+                                    : "that job's queue is full");
+        return;
+    }
+    client->run = ph_runs_queue(job, PH_CAUSE_MANUAL, NULL);
+    client->run->witness = &client->witness;
+    client->run->args = json_incref(args);
+}
+
+/* ---- Requests ---- */
+
+static void reload(struct client *client)
+{
+    struct ph_buffer report = {0};
+    bool done = ph_daemon_reload(client->daemon, &report);
+    char *rest = NULL;
+    for (char *line = strtok_r(report.bytes, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        ph_buffer_format(line_for(client, done ? PH_CONTROL_STDOUT : PH_CONTROL_STDERR), "%s\n",
+                         line);
+    finish(client, done ? 0 : 2);
+    ph_buffer_free(&report);
+}
+
+static void obey(struct client *client, json_t *request)
+{
+    struct ph_daemon *daemon = client->daemon;
+    const char *command = "", *job = NULL;
+    json_t *args = NULL;
+    json_unpack(request, "{s:s, s?s, s?o}", "command", &command, "job", &job, "args", &args);
+    if (strcmp(command, "status") == 0) {
+        ph_status_describe(daemon, line_for(client, PH_CONTROL_STDOUT));
+        ph_buffer_text(&client->out, "\n");
+        finish(client, 0);
+    } else if (strcmp(command, "stop") == 0) {
+        client->awaits_stop = true;
+        ph_daemon_stop(daemon, "ctl stop");
+    } else if (daemon->stopping) {
+        refuse(client, 1, "the daemon is stopping");
+    } else if (strcmp(command, "reload") == 0) {
+        reload(client);
+    } else if (strcmp(command, "run") == 0 && job) {
+        run_job(client, job, args);
+    } else {
+        refuse(client, 2, "the daemon does not understand that request");
+    }
+}
+
+/* Each returns false if the client has gone. */
+static bool receive(struct client *client)
+{
+    char chunk[4 * PH_KIB];
+    ssize_t size = read(client->fd, chunk, sizeof(chunk));
+    if (size <= 0 || client->asked)
+        return size > 0 || (size < 0 && errno == EAGAIN);
+    ph_buffer_add(&client->in, chunk, (size_t)size);
+    if ((client->asked = client->in.size > PH_MOST_CONTROL_REQUEST)) {
+        refuse(client, 2, "the request is over the limit of 64 KiB");
+    } else if ((client->asked = memchr(chunk, '\n', (size_t)size) != NULL)) {
+        json_t *request = json_loadb(client->in.bytes, client->in.size, 0, NULL);
+        obey(client, request);
+        json_decref(request);
+    }
+    return true;
+}
+
+static bool transmit(struct client *client)
+{
+    ssize_t size = client->out.size ? write(client->fd, client->out.bytes, client->out.size) : 0;
+    if (size < 0)
+        return errno == EAGAIN;
+    ph_buffer_drop(&client->out, (size_t)size);
+    if (!client->out.size)
+        ph_watch_start(client->daemon->loop, &client->watch, PH_READABLE);
+    return client->out.size || !client->answered;
+}
+
+static void on_ready(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct client *client = data;
+    if ((client->watch.ready & PH_READABLE && !receive(client)) || !transmit(client))
+        hang_up(client);
+}
+
+/* ---- The socket ---- */
+
+static bool is_owner(int fd)
+{
+    struct ucred peer;
+    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof(peer)}) == 0 &&
+           (peer.uid == geteuid() || peer.uid == 0);
+}
+
+static void on_connection(struct ph_loop *loop, void *data)
+{
+    struct ph_daemon *daemon = data;
+    struct ph_control *control = &daemon->control;
+    int fd = accept4(control->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (fd < 0 && errno != EAGAIN) {
+        ph_watch_stop(loop, &control->watch);
+        ph_timer_start(loop, &control->rest, REST);
+    } else if (fd >= 0 && !is_owner(fd)) {
+        close(fd);
+    } else if (fd >= 0) {
+        struct client *client = ph_allocate(1, sizeof(*client));
+        *client = (struct client){daemon, .fd = fd, .witness = {on_line, on_end},
+                                  .saved.on_saved = on_saved};
+        ph_list_append(&control->clients, &client->link);
+        ph_watch_init(&client->watch, fd, on_ready, client);
+        ph_watch_start(loop, &client->watch, PH_READABLE);
+    }
+}
+
+static void accept_again(struct ph_loop *loop, void *data)
+{
+    struct ph_control *control = data;
+    ph_watch_start(loop, &control->watch, PH_READABLE);
+}
+
+bool ph_control_open(struct ph_daemon *daemon, struct ph_problem *problem)
+{
+    struct ph_control *control = &daemon->control;
+    struct sockaddr_un address = ph_store_address(daemon->store.folder);
+    ph_list_init(&control->clients);
+    ph_timer_init(&control->rest, accept_again, control);
+    unlinkat(daemon->store.folder, PH_SOCKET_NAME, 0);
+    control->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    /* Linux gives the socket's file the mode that the socket has when it is bound. */
+    if (control->fd < 0 || fchmod(control->fd, 0600) != 0 ||
+        bind(control->fd, (struct sockaddr *)&address, sizeof(address)) != 0 ||
+        listen(control->fd, SOMAXCONN) != 0)
+        return ph_problem(problem, "cannot make the control socket in %s: %s",
+                          daemon->config->state, strerror(errno));
+    ph_watch_init(&control->watch, control->fd, on_connection, daemon);
+    accept_again(daemon->loop, control);
+    return true;
+}
+
+void ph_control_shut(struct ph_daemon *daemon)
+{
+    struct ph_control *control = &daemon->control;
+    if (control->fd < 0)
+        return;
+    ph_timer_stop(daemon->loop, &control->rest);
+    ph_watch_stop(daemon->loop, &control->watch);
+    unlinkat(daemon->store.folder, PH_SOCKET_NAME, 0);
+    close(control->fd);
+}
+
+void ph_control_close(struct ph_daemon *daemon)
+{
+    struct ph_link *clients = &daemon->control.clients;
+    for (struct ph_link *link = clients->next, *next; link && link != clients; link = next) {
+        struct client *client = PH_CONTAINER(link, struct client, link);
+        next = link->next;
+        if (client->awaits_stop)
+            finish(client, 0);
+        transmit(client);
+        hang_up(client);
+    }
+}

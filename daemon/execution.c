@@ -1,0 +1,67 @@
+#include "daemon/execution.h"
+
+#include <stdlib.h>
+
+#include "daemon/duration.h"
+#include "daemon/mask.h"
+
+void ph_execution_end(struct ph_execution *execution, struct ph_outcome outcome)
+{
+    if (execution->failure) {
+        outcome.ok = false;
+        outcome.status = 1;
+        outcome.state = NULL;
+    }
+    char *result = ph_masked_line(execution->failure ? execution->failure : outcome.result);
+    outcome.result = result;
+    outcome.errors = outcome.errors ? outcome.errors : "";
+    outcome.last_error = outcome.last_error ? outcome.last_error : "";
+    outcome.duration = ph_loop_now(execution->loop) - execution->started;
+    ph_timer_stop(execution->loop, &execution->timer);
+    execution->order.on_end(execution->order.data, &outcome);
+    execution->executor->release(execution);
+    free(result);
+    free(execution->failure);
+    free(execution);
+}
+
+static void end_in_failure(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    ph_execution_end(data, (struct ph_outcome){0});
+}
+
+void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t patience)
+{
+    if (!execution->failure)
+        execution->failure = ph_format("%s", reason);
+    if (!ph_task_active(&execution->ender) && !execution->executor->stop(execution, patience))
+        ph_pending(execution->loop, &execution->ender);
+}
+
+static void time_out(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_execution *execution = data;
+    char *reason =
+        ph_format("timed out after %s (its timeout)", ph_duration_format(execution->timeout).text);
+    ph_execution_stop(execution, reason, PH_KILL_PATIENCE);
+    free(reason);
+}
+
+struct ph_execution *ph_execute(struct ph_children *children, const struct ph_order *order)
+{
+    const struct ph_executor *executor =
+        order->spec->http ? &ph_http_executor : &ph_process_executor;
+    struct ph_loop *loop = children->loop;
+    struct ph_execution *execution = ph_allocate(1, executor->size);
+    *execution = (struct ph_execution){*order, loop, executor, ph_loop_now(loop),
+                                       .timeout = order->spec->timeout};
+    ph_timer_init(&execution->timer, time_out, execution);
+    ph_task_init(&execution->ender, end_in_failure, execution);
+    if (!executor->start(execution, children))
+        ph_pending(loop, &execution->ender);
+    else if (execution->timeout)
+        ph_timer_start(loop, &execution->timer, execution->timeout);
+    return execution;
+}

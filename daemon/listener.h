@@ -1,0 +1,20 @@
+/* The HTTP listener: /healthz, /metrics and /hooks/JOB, on the daemon's own loop. */
+#ifndef PH_DAEMON_LISTENER_H
+#define PH_DAEMON_LISTENER_H
+
+#include "daemon/job.h"
+
+struct ph_http_listener;
+
+/* On the address in `config`. Returns NULL if it cannot. */
+struct ph_http_listener *ph_http_listener_open(struct ph_daemon *daemon,
+                                               const struct ph_config *config,
+                                               struct ph_problem *problem);
+
+/* NULL is ignored. */
+void ph_http_listener_close(struct ph_http_listener *listener);
+
+/* With the port that it really has. */
+const char *ph_http_listener_address(const struct ph_http_listener *listener);
+
+#endif

@@ -1,0 +1,20 @@
+/* The mistakes found in one config, to be reported together. Starts zeroed. */
+#ifndef PH_DAEMON_MISTAKES_H
+#define PH_DAEMON_MISTAKES_H
+
+#include "daemon/buffer.h"
+
+struct ph_mistakes {
+    struct ph_mistake *found;
+    size_t count;
+};
+
+/* `line` counts from 1; with 0, the message itself names the file. */
+void ph_mistake(struct ph_mistakes *mistakes, unsigned line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Adds each to `report` in the file's order, masked and with its line of `text`, and frees them. */
+void ph_mistakes_report(struct ph_mistakes *mistakes, const char *file, const char *text,
+                        struct ph_buffer *report);
+
+#endif

@@ -1,0 +1,181 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "daemon/daemon.h"
+#include "daemon/duration.h"
+
+/* A run is missed when it is later than this, or than the next one and a second. */
+#define TOO_LATE PH_MINUTE
+
+/* A clock that goes back further than this was wrong before, and is not waited for. */
+enum { LONGEST_REPEAT = 2 * PH_DAY_SECONDS };
+
+static void trigger(struct ph_job *job, uint64_t due)
+{
+    enum ph_admission admission = ph_runs_admit(job, PH_CAUSE_SCHEDULE, 0);
+    if (admission == PH_ADMITTED)
+        ph_runs_queue(job, PH_CAUSE_SCHEDULE, NULL)->due = due;
+    else if (admission == PH_FULL)
+        ph_runs_skip(job, "a run: its queue is full");
+    else
+        ph_runs_skip(job, job->running_count ? "a run: the last one is still running"
+                                             : "a run: the last one is still waiting");
+}
+
+/* However many times have passed, at most one run makes up for them. */
+static void miss(struct ph_job *job, uint64_t late)
+{
+    char *what = ph_format("a run that was missed %s ago", ph_duration_format(late).text);
+    if (job->spec->run_missed) {
+        ph_log(&job->daemon->log, PH_INFO, job->name, "making up for %s", what);
+        trigger(job, 0);
+    } else {
+        ph_runs_skip(job, what);
+    }
+    free(what);
+}
+
+static void come_due(struct ph_job *job, uint64_t late, bool overtaken)
+{
+    if (late > TOO_LATE || (overtaken && late > PH_SECOND))
+        miss(job, late);
+    else
+        trigger(job, ph_now(PH_STEADY) - late);
+}
+
+/* ---- every ---- */
+
+static void on_beat(struct ph_appointment *appointment, uint64_t now)
+{
+    struct ph_job *job = PH_CONTAINER(appointment, struct ph_job, next);
+    uint64_t late = now - appointment->due, period = job->spec->every;
+    ph_appointment_set(appointment, &job->daemon->schedules.beats, now - late % period + period);
+    come_due(job, late, late >= period);
+}
+
+/* ---- cron ---- */
+
+static int64_t next_time(const struct ph_job *job)
+{
+    return ph_cron_next(job->spec->cron, &job->spec->config->zone, job->record.scheduled);
+}
+
+static void await_time(struct ph_job *job)
+{
+    int64_t now = ph_wall_ms() / 1000;
+    if (job->record.scheduled > now + LONGEST_REPEAT) {
+        ph_log(&job->daemon->log, PH_WARNING, job->name,
+               "the clock went back by more than two days, so its schedule starts afresh");
+        job->record.scheduled = now;
+    }
+    int64_t next = next_time(job);
+    ph_appointment_cancel(&job->next);
+    if (next < (int64_t)(UINT64_MAX / PH_SECOND))
+        ph_appointment_set(&job->next, &job->daemon->schedules.times, (uint64_t)next * PH_SECOND);
+}
+
+static void on_time(struct ph_appointment *appointment, uint64_t now)
+{
+    struct ph_job *job = PH_CONTAINER(appointment, struct ph_job, next);
+    uint64_t late = now - appointment->due;
+    job->record.scheduled = (int64_t)(appointment->due / PH_SECOND);
+    bool overtaken = late >= PH_SECOND && next_time(job) <= (int64_t)(now / PH_SECOND);
+    job->record.scheduled = (int64_t)(now / PH_SECOND);
+    await_time(job);
+    come_due(job, late, overtaken);
+    ph_state_changed(job->daemon, job->spec->run_missed ? PH_URGENT : PH_ROUTINE);
+}
+
+static void start_cron(struct ph_job *job, const struct ph_spec *former)
+{
+    int64_t now = ph_wall_ms() / 1000;
+    /* A time that came while the config was being reloaded is still to be run. */
+    bool pending =
+        former && former->cron && job->next.agenda && job->next.due / PH_SECOND <= (uint64_t)now;
+    if (!job->daemon->ready && job->record.scheduled && next_time(job) <= now)
+        miss(job, (uint64_t)(now - next_time(job)) * PH_SECOND);
+    job->record.scheduled =
+        MAX(job->record.scheduled, pending ? (int64_t)(job->next.due / PH_SECOND) - 1 : now);
+    await_time(job);
+}
+
+static void watch_for_steps(const struct ph_schedules *schedules)
+{
+    const struct itimerspec far_off = {.it_value.tv_sec = (time_t)(INT64_MAX / PH_SECOND) - 1};
+    timerfd_settime(schedules->steps_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &far_off,
+                    NULL);
+}
+
+static void on_step(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_daemon *daemon = data;
+    uint64_t expirations;
+    if (read(daemon->schedules.steps_fd, &expirations, sizeof(expirations)) < 0)
+        watch_for_steps(&daemon->schedules);
+    PH_EACH_JOB(daemon, job)
+    if (job->next.agenda == &daemon->schedules.times)
+        await_time(job);
+}
+
+/* ---- Both ---- */
+
+void ph_schedule_start(struct ph_job *job, const struct ph_spec *former, struct ph_stagger *stagger)
+{
+    const struct ph_spec *spec = job->spec;
+    if (spec->cron) {
+        start_cron(job, former);
+        return;
+    }
+    job->record.scheduled = 0;
+    ph_appointment_cancel(&job->next);
+    if (spec->service) {
+        ph_runs_queue(job, PH_CAUSE_START, NULL);
+    } else if (spec->every) {
+        ph_appointment_set(&job->next, &job->daemon->schedules.beats,
+                           stagger->start + stagger->offset % spec->every);
+        stagger->offset += PH_MS;
+    }
+}
+
+void ph_schedule_keep(struct ph_job *job)
+{
+    if (job->spec->cron)
+        start_cron(job, job->spec);
+}
+
+int64_t ph_schedule_next(const struct ph_job *job)
+{
+    const struct ph_agenda *agenda = job->next.agenda;
+    if (!agenda)
+        return 0;
+    uint64_t shift = agenda->clock == PH_WALL ? 0 : ph_now(PH_WALL) - ph_now(agenda->clock);
+    return (int64_t)((job->next.due + shift) / PH_MS);
+}
+
+int ph_schedules_open(struct ph_daemon *daemon)
+{
+    struct ph_schedules *schedules = &daemon->schedules;
+    int error = ph_agenda_open(&schedules->beats, daemon->loop, PH_STEADY, on_beat);
+    if (error || (error = ph_agenda_open(&schedules->times, daemon->loop, PH_WALL, on_time)))
+        return error;
+    if ((schedules->steps_fd = timerfd_create(PH_WALL, TFD_CLOEXEC | TFD_NONBLOCK)) < 0)
+        return -errno;
+    watch_for_steps(schedules);
+    ph_watch_init(&schedules->steps, schedules->steps_fd, on_step, daemon);
+    return ph_watch_start(daemon->loop, &schedules->steps, PH_READABLE);
+}
+
+void ph_schedules_close(struct ph_daemon *daemon)
+{
+    struct ph_schedules *schedules = &daemon->schedules;
+    ph_agenda_close(&schedules->beats);
+    ph_agenda_close(&schedules->times);
+    if (!ph_task_active(&schedules->steps.task))
+        return;
+    ph_watch_stop(daemon->loop, &schedules->steps);
+    close(schedules->steps_fd);
+}

@@ -1,0 +1,32 @@
+/* When jobs come due: `every` on the steady clock, `cron` on the wall clock. */
+#ifndef PH_DAEMON_SCHEDULE_H
+#define PH_DAEMON_SCHEDULE_H
+
+#include "daemon/job.h"
+
+struct ph_schedules {
+    struct ph_agenda beats, times;
+    struct ph_watch steps; /* readable when the wall clock has been set */
+    int steps_fd;
+};
+
+/* Jobs that start together begin their beats a millisecond apart, or they would meet at each. */
+struct ph_stagger {
+    uint64_t start, offset;
+};
+
+/* Returns 0 or a negative errno. Close them either way. */
+int ph_schedules_open(struct ph_daemon *daemon);
+void ph_schedules_close(struct ph_daemon *daemon);
+
+/* For a job with new settings. `former` is NULL for one that had none. */
+void ph_schedule_start(struct ph_job *job, const struct ph_spec *former,
+                       struct ph_stagger *stagger);
+
+/* For a job whose settings a reload left alone; its time zone may have changed. */
+void ph_schedule_keep(struct ph_job *job);
+
+/* When it is next due, in Unix milliseconds, or 0. */
+int64_t ph_schedule_next(const struct ph_job *job);
+
+#endif

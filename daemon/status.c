@@ -1,0 +1,73 @@
+#include "daemon/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "daemon/daemon.h"
+#include "daemon/mask.h"
+
+/* ---- In the daemon ---- */
+
+static void add_text(struct ph_buffer *out, const char *key, const char *text)
+{
+    ph_buffer_format(out, ",\"%s\":%s", key, text ? "" : "null");
+    if (text)
+        ph_buffer_quote(out, text);
+}
+
+static void add_time(struct ph_buffer *out, const char *key, const struct ph_zone *zone,
+                     int64_t milliseconds)
+{
+    struct ph_timestamp stamp = ph_timestamp(zone, milliseconds, false);
+    add_text(out, key, milliseconds ? stamp.text : NULL);
+}
+
+static const char *state_of(const struct ph_job *job)
+{
+    if (job->running_count)
+        return "running";
+    return ph_task_active(&job->back_off.task) ? "backoff" : job->waiting_count ? "queued" : "idle";
+}
+
+static void describe_job(const struct ph_job *job, struct ph_buffer *out)
+{
+    const struct ph_record *record = &job->record;
+    const struct ph_zone *zone = &job->spec->config->zone;
+    ph_buffer_quote(out, job->name);
+    ph_buffer_format(out,
+                     ":{\"state\":\"%s\",\"runs\":%" PRIu64 ",\"failures\":%" PRIu64
+                     ",\"skips\":%" PRIu64 ",\"failing\":%s,\"running\":%zu,\"queued\":%zu",
+                     state_of(job), job->runs, job->failures, job->skips,
+                     record->failing ? "true" : "false", job->running_count, job->waiting_count);
+    add_time(out, "last_run", zone, record->last_run);
+    ph_buffer_format(out,
+                     record->last_run ? ",\"last_ok\":%s,\"last_duration\":%.6f"
+                                      : ",\"last_ok\":null,\"last_duration\":null",
+                     record->ok ? "true" : "false", ph_seconds(record->duration));
+    add_text(out, "last_result", json_string_value(record->result));
+    add_time(out, "last_success", zone, record->last_success);
+    add_time(out, "next", zone, ph_schedule_next(job));
+    ph_buffer_text(out, "}");
+}
+
+void ph_status_describe(struct ph_daemon *daemon, struct ph_buffer *out)
+{
+    char *address =
+        daemon->listener ? ph_masked_line(ph_http_listener_address(daemon->listener)) : NULL;
+    ph_buffer_format(out, "{\"pid\":%d,\"version\":\"%s\"", getpid(), PACKAGE_VERSION);
+    add_time(out, "started", &daemon->config->zone, daemon->started);
+    add_text(out, "listen", address);
+    ph_buffer_format(out, ",\"stopping\":%s,\"jobs\":{", daemon->stopping ? "true" : "false");
+    const char *comma = "";
+    PH_EACH_JOB(daemon, job)
+    {
+        if (!job->spec)
+            continue;
+        ph_buffer_text(out, comma);
+        describe_job(job, out);
+        comma = ",";
+    }
+    ph_buffer_text(out, "}}");
+    free(address);
+}

@@ -1,0 +1,37 @@
+/* The state folder: its lock, its control socket's address and its state file. */
+#ifndef PH_DAEMON_STORE_H
+#define PH_DAEMON_STORE_H
+
+#include <jansson.h>
+#include <sys/un.h>
+
+#include "daemon/buffer.h"
+#include "daemon/problem.h"
+
+enum { PH_STATE_VERSION = 1 };
+
+#define PH_SOCKET_NAME "control.sock"
+
+struct ph_store {
+    int folder, lock;
+};
+
+/* Makes the folder if need be, and locks it until ph_store_close() or the process's end. */
+bool ph_store_open(struct ph_store *store, const char *path, struct ph_problem *problem);
+void ph_store_close(struct ph_store *store);
+
+/* An address that fits, however long the folder's path is. */
+struct sockaddr_un ph_store_address(int folder);
+
+enum ph_stored { PH_STORED_SOUND, PH_STORED_DAMAGED, PH_STORED_UNUSABLE };
+
+/* Gives the file's content, which has an object `jobs` and is empty unless sound. Needs no lock. */
+enum ph_stored ph_store_read(const char *path, json_t **content, struct ph_problem *problem);
+
+/* Renames a damaged file, so that it is not overwritten, and returns its new name for free(). */
+char *ph_store_set_aside(const struct ph_store *store);
+
+/* Replaces the file in one step, durably. Blocks; for any thread. Returns 0 or a negative errno. */
+int ph_store_write(const struct ph_store *store, const char *bytes, size_t size);
+
+#endif
