@@ -3,13 +3,22 @@
 #define PH_CLI_CONFIG_H
 
 #include "cli/cli.h"
-#include "daemon/config.h"
+#include "daemon/job_program.h"
 
 /* The first operand, with --mode applied; or NULL after printing every mistake. */
 struct ph_config *ph_cli_config(const struct ph_cli *cli);
 
 /* The job that --job names, or NULL after printing that there is none. */
 const struct ph_spec *ph_cli_job(const struct ph_cli *cli, const struct ph_config *config);
+
+/* Whether `phased run` was given a config, rather than a program or a job to take over. */
+bool ph_cli_names_config(const struct ph_cli *cli);
+
+/*
+ * In a process that a daemon started for a job, makes that job the program.
+ * Elsewhere it does nothing. Returns 0, or PH_EXIT_USAGE after saying why not.
+ */
+int ph_cli_inherit_job(struct ph_js_options *program, const struct ph_mode **mode);
 
 /* `phased run CONFIG`. Returns the exit status. */
 int ph_cli_run_config(const struct ph_cli *cli);

@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/config.h"
 #include "js/program.h"
 #include "loop/files.h"
 
@@ -23,6 +23,8 @@ static void exit_at_once(struct ph_js *js, int code)
 
 int ph_command_run(const struct ph_cli *cli)
 {
+    if (ph_cli_names_config(cli))
+        return ph_cli_run_config(cli);
     struct ph_js_options options = {
         .file = cli->eval ? "[eval]" : cli->operands[0],
         .source = cli->eval,
@@ -37,6 +39,8 @@ int ph_command_run(const struct ph_cli *cli)
     const struct ph_mode *mode = cli->mode ? cli->mode : page ? &ph_mode_browser : &ph_mode_node;
     if (page && mode != &ph_mode_browser)
         return ph_cli_error("a page, --html and --click need --mode browser");
+    if (ph_cli_inherit_job(&options, &mode))
+        return PH_EXIT_USAGE;
 
     char *input = NULL;
     if (strcmp(options.file, "-") == 0) {
