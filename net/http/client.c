@@ -2,6 +2,7 @@
 #include "net/http/client.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -18,6 +19,7 @@ struct ph_http_socket {
     struct ph_watch watch;
     struct ph_http_client *client;
     int fd;
+    bool adopted; /* we hear of its closing, so its watch serves again with no system call */
 };
 
 void ph_http_client_wake(struct ph_http_client *client)
@@ -96,6 +98,14 @@ static void unwatch(struct ph_http_client *client, int fd)
         ph_watch_stop(client->loop, &client->sockets[fd]->watch);
 }
 
+static void renew(struct ph_http_client *client, struct ph_http_socket *socket, int fd)
+{
+    socket->client = client;
+    socket->fd = fd;
+    ph_watch_init(&socket->watch, fd, on_ready, socket);
+    ph_unref(client->loop, &socket->watch.task);
+}
+
 static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *data, void *assigned)
 {
     (void)easy, (void)assigned;
@@ -107,22 +117,32 @@ static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *data, void
     struct ph_http_socket *socket = socket_at(client, fd);
     if (!socket)
         return -1;
-    if (!ph_task_active(&socket->watch.task)) {
-        socket->client = client;
-        socket->fd = fd;
-        ph_watch_init(&socket->watch, fd, on_ready, socket);
-        ph_unref(client->loop, &socket->watch.task);
-    }
+    if (!socket->adopted && !ph_task_active(&socket->watch.task))
+        renew(client, socket, fd);
     ph_watch_start(client->loop, &socket->watch,
                    (what & CURL_POLL_IN ? PH_READABLE : 0) |
                        (what & CURL_POLL_OUT ? PH_WRITABLE : 0));
     return 0;
 }
 
-/* libcurl does not always remove a socket before it closes it. */
-int ph_http_client_close_socket(void *client, curl_socket_t fd)
+void ph_http_client_adopt_socket(struct ph_http_client *client, curl_socket_t fd)
 {
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    struct ph_http_socket *socket = socket_at(client, fd);
+    if (!socket)
+        return;
     unwatch(client, fd);
+    renew(client, socket, fd);
+    socket->adopted = true;
+}
+
+/* libcurl does not always remove a socket before it closes it. */
+int ph_http_client_close_socket(void *data, curl_socket_t fd)
+{
+    struct ph_http_client *client = data;
+    unwatch(client, fd);
+    if ((size_t)fd < client->socket_room && client->sockets[fd])
+        client->sockets[fd]->adopted = false;
     return close(fd);
 }
 

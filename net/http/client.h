@@ -20,7 +20,7 @@ struct ph_http_client {
     struct ph_link spare;            /* their handles, kept for the next */
     size_t running_count, running_limit, spare_count;
     size_t lookups, lookup_limit;
-    struct ph_http_trust trust; /* fd is -1 until the first TLS transfer */
+    struct ph_http_trust trust;
     bool has_proxy;
 };
 
@@ -32,7 +32,8 @@ int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **client);
 /* Asks for a turn in the next poll phase. */
 void ph_http_client_wake(struct ph_http_client *client);
 
-/* For CURLOPT_CLOSESOCKETFUNCTION. */
+/* A connection's socket, from its opening to its closing. */
+void ph_http_client_adopt_socket(struct ph_http_client *client, curl_socket_t fd);
 int ph_http_client_close_socket(void *client, curl_socket_t fd);
 
 /* ---- transfer.c ---- */

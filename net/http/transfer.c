@@ -1,6 +1,5 @@
 /* The real transport: one request on libcurl, hop by hop. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +25,7 @@ struct handle {
     CURL *easy;
     struct transfer *transfer;
     struct ph_http_head head;
-    bool trusts;
+    bool trusts_folder;
     char message[CURL_ERROR_SIZE];
 };
 
@@ -73,7 +72,7 @@ static int on_socket(void *data, curl_socket_t fd, curlsocktype purpose)
     (void)purpose;
     struct transfer *transfer = ((struct handle *)data)->transfer;
     set_looking_up(transfer, false);
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    ph_http_client_adopt_socket(transfer->client, fd);
     return transfer->sink ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
 }
 
@@ -261,9 +260,11 @@ static int give_trust(struct ph_http_client *client, struct handle *handle)
         if (error)
             return error;
     }
-    handle->trusts = SET(handle, CAINFO, client->trust.path) == CURLE_OK;
-    SET(handle, CAPATH, NULL);
-    return handle->trusts ? 0 : -ENOMEM;
+    const struct ph_http_trust *trust = &client->trust;
+    handle->trusts_folder = trust->folder != NULL;
+    bool given = SET(handle, CAINFO, trust->folder && !trust->size ? NULL : trust->path) == CURLE_OK &&
+                 SET(handle, CAPATH, trust->folder) == CURLE_OK;
+    return given ? 0 : -ENOMEM;
 }
 
 static int aim(struct transfer *transfer)
@@ -297,7 +298,7 @@ static int aim(struct transfer *transfer)
     bool is_implied = is_head || strcmp(route->method, has_body ? "POST" : "GET") == 0;
     if (SET(handle, CUSTOMREQUEST, is_implied ? NULL : route->method) != CURLE_OK)
         return -ENOMEM;
-    return secure && !handle->trusts ? give_trust(transfer->client, handle) : 0;
+    return secure || transfer->client->has_proxy ? give_trust(transfer->client, handle) : 0;
 }
 
 /* ---- A transfer's life ---- */
@@ -423,18 +424,29 @@ static void fail(struct transfer *transfer, CURLcode result)
     finish(transfer, error, reason);
 }
 
+static void requeue(struct transfer *transfer, bool ended_well)
+{
+    land(transfer, ended_well);
+    ph_link_after(&transfer->client->waiting, &transfer->link);
+}
+
+/* The bundle may hold an authority that the folder lacks. Nothing has been sent yet. */
+static void verify_again(struct transfer *transfer)
+{
+    ph_http_trust_settle(&transfer->client->trust);
+    requeue(transfer, false);
+}
+
 static void follow(struct transfer *transfer, bool ended_well)
 {
     const struct ph_http_head *head = &transfer->handle->head;
     const char *reason;
     int error = ph_http_route_follow(&transfer->route, head->status,
                                      ph_http_head_find(head, "location"), &reason);
-    if (error) {
+    if (error)
         finish(transfer, error, reason);
-        return;
-    }
-    land(transfer, ended_well);
-    ph_link_after(&transfer->client->waiting, &transfer->link);
+    else
+        requeue(transfer, ended_well);
 }
 
 void ph_http_transfer_done(CURL *easy, CURLcode result)
@@ -446,6 +458,9 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
         finish(transfer, transfer->error, transfer->reason);
     else if (transfer->redirected)
         follow(transfer, result == CURLE_OK);
+    else if ((result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) &&
+             transfer->handle->trusts_folder)
+        verify_again(transfer);
     else if (result != CURLE_OK)
         fail(transfer, result);
     else if (!transfer->answered)

@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { MOST_PARSED_AGAIN = 8 << 10 }; /* for each connection, beside a folder */
 
 static bool same(const char *a, const char *b)
 {
@@ -26,10 +27,14 @@ static void add_file(struct ph_http_trust *trust, const char *path)
     FILE *file = fopen(path, "re");
     char *text = NULL;
     size_t capacity = 0;
+    int count = -1;
     /* A byte order mark would hide the first certificate, and a missing newline the next. */
-    if (!file || getdelim(&text, &capacity, '\0', file) < 0 ||
-        dprintf(trust->fd, "%s\n", text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0)) < 0)
+    if (file && getdelim(&text, &capacity, '\0', file) >= 0)
+        count = dprintf(trust->fd, "%s\n", text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+    if (count < 0)
         snprintf(trust->problem, sizeof(trust->problem), "%s could not be read", path);
+    else
+        trust->size += (size_t)count;
     free(text);
     if (file)
         fclose(file);
@@ -65,15 +70,24 @@ int ph_http_trust_gather(struct ph_http_trust *trust, const char *system_bundle,
                            setting("NODE_EXTRA_CA_CERTS")};
     if (!files[0] && !files[1])
         files[0] = system_bundle;
-    bool has_system = false;
     for (int i = 0; i < 3; i++) {
-        if (files[i] && !(i > 0 && same(files[i], files[0])) &&
-            !(i > 1 && same(files[i], files[1])))
+        if (same(files[i], system_bundle))
+            trust->bundle = system_bundle;
+        else if (files[i] && (i != 1 || !same(files[1], files[0])))
             add_file(trust, files[i]);
-        has_system |= same(files[i], system_bundle);
     }
+    trust->folder = trust->bundle ? system_folder : NULL;
     const char *folders = setting("SSL_CERT_DIR");
     if (folders)
-        add_folders(trust, folders, has_system ? system_folder : NULL);
+        add_folders(trust, folders, trust->folder);
+    if (!trust->folder || trust->size > MOST_PARSED_AGAIN)
+        ph_http_trust_settle(trust);
     return 0;
+}
+
+void ph_http_trust_settle(struct ph_http_trust *trust)
+{
+    if (trust->bundle)
+        add_file(trust, trust->bundle);
+    trust->bundle = trust->folder = NULL;
 }
