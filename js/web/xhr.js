@@ -1,11 +1,12 @@
 // XMLHttpRequest: its states and events, in Chromium's order.
+const { BUFFER_LIMIT, isToken } = require('native:fetch');
 const host = require('native:host');
 const { after } = require('native:schedule');
 const { Event } = require('../shared/events/event.js');
 const { ProgressEvent } = require('../shared/events/kinds.js');
 const { EventTarget, defineHandlers, listenersOf, run } = require('../shared/events/target.js');
 const { extractBody } = require('../shared/fetch/body.js');
-const { HeaderList, byteString, checkValue, isToken } = require('../shared/fetch/header-list.js');
+const { HeaderList, byteString, checkValue } = require('../shared/fetch/header-list.js');
 const { checkMethod, parseUrl } = require('../shared/fetch/request-state.js');
 const { defineInterface, INTERNAL, needArguments, refuseScripts } = require('../shared/interface.js');
 const { Received } = require('./xhr-response.js');
@@ -205,7 +206,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
       },
       chunk: (chunk) => {
         received.add(chunk);
-        if (received.size > require('native:fetch').BUFFER_LIMIT) this.#fail('error', true);
+        if (received.size > BUFFER_LIMIT) this.#fail('error', true);
         else this.#paceProgress(received);
       },
       end: () => this.#finish(received, true),

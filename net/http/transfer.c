@@ -262,8 +262,9 @@ static int give_trust(struct ph_http_client *client, struct handle *handle)
     }
     const struct ph_http_trust *trust = &client->trust;
     handle->trusts_folder = trust->folder != NULL;
-    bool given = SET(handle, CAINFO, trust->folder && !trust->size ? NULL : trust->path) == CURLE_OK &&
-                 SET(handle, CAPATH, trust->folder) == CURLE_OK;
+    bool given =
+        SET(handle, CAINFO, trust->folder && !trust->size ? NULL : trust->path) == CURLE_OK &&
+        SET(handle, CAPATH, trust->folder) == CURLE_OK;
     return given ? 0 : -ENOMEM;
 }
 

@@ -8,8 +8,7 @@ const blobs = new Map();
 /** @param {unknown} blob */
 function createObjectURL(blob) {
   if (!isBlob(blob)) throw require('../errors.js').invalidArgType('obj', 'Blob', blob);
-  const digits = require('native:fetch').randomHex();
-  const url = `blob:${manners.blobOrigin}${digits.replace(/(.{8})(.{4}).(.{3}).(.{3})/, '$1-$2-4$3-8$4-')}`;
+  const url = `blob:${manners.blobOrigin}${require('../crypto/random.js').randomUUID()}`;
   blobs.set(url, blob);
   return url;
 }

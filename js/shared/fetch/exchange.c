@@ -338,6 +338,8 @@ static JSValue raw_headers(JSContext *ctx, const struct ph_http_response *respon
     JSValue list = JS_NewArray(ctx);
     for (uint32_t i = 0; i < 2 * response->header_count && !JS_IsException(list); i++) {
         const struct ph_http_header *header = &response->headers[i / 2];
+        for (char *at = (char *)header->name; i % 2 == 0 && *at; at++)
+            *at += *at >= 'A' && *at <= 'Z' ? 'a' - 'A' : 0;
         JSValue text = new_latin1(ctx, i % 2 ? header->value : header->name);
         if (JS_IsException(text) ||
             JS_DefinePropertyValueUint32(ctx, list, i, text, JS_PROP_C_W_E) < 0) {
@@ -346,6 +348,25 @@ static JSValue raw_headers(JSContext *ctx, const struct ph_http_response *respon
         }
     }
     return list;
+}
+
+static JSValue find_header(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)argc;
+    const struct exchange *exchange = JS_GetOpaque2(ctx, self, class_id);
+    const char *name = exchange ? JS_ToCString(ctx, argv[0]) : NULL;
+    if (!name)
+        return JS_EXCEPTION;
+    const char *value = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; exchange->response && i < exchange->response->header_count; i++) {
+        if (strcasecmp(exchange->response->headers[i].name, name) == 0) {
+            value = exchange->response->headers[i].value;
+            matches++;
+        }
+    }
+    JS_FreeCString(ctx, name);
+    return !value ? JS_NULL : matches == 1 ? new_latin1(ctx, value) : JS_UNDEFINED;
 }
 
 enum field { STATUS, STATUS_TEXT, URL, REDIRECTED, RAW_HEADERS };
@@ -403,6 +424,7 @@ int ph_js_exchange_class(JSContext *ctx)
         JS_CGETSET_MAGIC_DEF("url", get_field, NULL, URL),
         JS_CGETSET_MAGIC_DEF("redirected", get_field, NULL, REDIRECTED),
         JS_CGETSET_MAGIC_DEF("rawHeaders", get_field, NULL, RAW_HEADERS),
+        JS_CFUNC_DEF("header", 1, find_header),
         JS_CFUNC_DEF("read", 2, read_chunk),
         JS_CFUNC_DEF("collect", 3, collect),
         JS_CFUNC_DEF("write", 2, write_chunk),

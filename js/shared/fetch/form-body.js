@@ -13,7 +13,7 @@ const unquoted = (text) => text.replace(/%(?:22|0D|0A)/gi, decodeURIComponent);
 
 /** @param {import('./form-data.js').Entry[]} entries */
 function writeMultipart(entries) {
-  const boundary = `----formdata-phased-${require('native:fetch').randomHex()}`;
+  const boundary = `----formdata-phased-${require('../crypto/random.js').randomUUID()}`;
   const parts = entries.flatMap(([name, value]) => {
     const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(withCrlf(name))}`;
     if (typeof value === 'string') return [encode(`${head}\r\n\r\n${withCrlf(value)}\r\n`)];

@@ -1,10 +1,5 @@
 // Checked headers, without the Headers class.
-
-const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
-const PLAIN_VALUE = /^[!-~](?:[ -~]*[!-~])?$/;
-
-/** @param {string} text */
-const isToken = (text) => TOKEN.test(text);
+const { isPlainValue, isToken } = require('native:fetch');
 
 /** @param {unknown} value */
 function byteString(value) {
@@ -20,14 +15,14 @@ function byteString(value) {
 /** @param {unknown} given @param {string} caller */
 function checkName(given, caller) {
   const name = `${given}`;
-  if (TOKEN.test(name)) return name;
+  if (isToken(name)) return name;
   throw new TypeError(`Headers.${caller}: "${byteString(name)}" is an invalid header name.`);
 }
 
 /** Returns it trimmed. @param {unknown} given @param {string} caller */
 function checkValue(given, caller) {
   const text = `${given}`;
-  if (PLAIN_VALUE.test(text)) return text;
+  if (isPlainValue(text)) return text;
   const value = byteString(text).replace(/^[\t\n\r ]+|(?<![\t\n\r ])[\t\n\r ]+$/g, '');
   if (!/[\0\n\r]/.test(value)) return value;
   throw new TypeError(`Headers.${caller}: "${value}" is an invalid header value.`);
@@ -40,8 +35,8 @@ class HeaderList {
   #sorted;
 
   /** @param {string[]} [raw] Name, value, name, value... */
-  constructor(raw = []) {
-    for (let i = 0; i < raw.length; i += 2) this.append(raw[i], raw[i + 1]);
+  constructor(raw) {
+    for (let i = 0; raw && i < raw.length; i += 2) this.append(raw[i], raw[i + 1]);
   }
 
   /** Checks and adds what a script gave as headers. @param {any} init */
@@ -130,4 +125,4 @@ class HeaderList {
   }
 }
 
-module.exports = { HeaderList, byteString, checkName, checkValue, isToken };
+module.exports = { HeaderList, byteString, checkName, checkValue };

@@ -1,25 +1,34 @@
 // The Headers class.
-const { defineInterface, INTERNAL, needArguments } = require('../interface.js');
+const { defineInterface, needArguments } = require('../interface.js');
 const { showFields } = require('../streams/show.js');
 const { HeaderList, checkName, checkValue } = require('./header-list.js');
 const { definePairIteration } = require('./pairs.js');
 
 /** @type {(value: object) => HeaderList | undefined} */
 let listOf;
-/** @type {(list: HeaderList, immutable: boolean) => Headers} */
+/** @typedef {import('./response.js').Head} Head */
+
+/** @type {(list: HeaderList) => Headers} */
 let headersOver;
+/** They cannot be changed. @type {(head: Head) => Headers} */
+let headersOf;
 
 class Headers {
-  /** @type {HeaderList} */
-  #list;
-  #immutable = false;
+  /** @type {HeaderList | undefined} */
+  #own;
+  /** Looking one up here saves making the list. @type {Head | undefined} */
+  #head;
 
   static {
-    listOf = (value) => (#list in value ? value.#list : undefined);
-    headersOver = (list, immutable) => {
-      const headers = new Headers(INTERNAL);
-      headers.#list = list;
-      headers.#immutable = immutable;
+    listOf = (value) => (#own in value ? value.#list : undefined);
+    headersOver = (list) => {
+      const headers = new Headers();
+      headers.#own = list;
+      return headers;
+    };
+    headersOf = (head) => {
+      const headers = new Headers();
+      headers.#head = head;
       return headers;
     };
     definePairIteration(this, (headers) => headers.#list.sorted);
@@ -31,12 +40,15 @@ class Headers {
 
   /** @param {unknown} [init] */
   constructor(init = undefined) {
-    this.#list = new HeaderList();
-    if (init !== undefined && init !== INTERNAL) this.#list.fill(init);
+    if (init !== undefined) this.#list.fill(init);
+  }
+
+  get #list() {
+    return (this.#own ??= new HeaderList(this.#head?.rawHeaders));
   }
 
   get #changeable() {
-    if (this.#immutable) throw new TypeError('immutable');
+    if (this.#head) throw new TypeError('immutable');
     return this.#list;
   }
 
@@ -55,7 +67,9 @@ class Headers {
   /** @param {unknown} name */
   get(name) {
     needArguments(arguments.length, 1, 'Headers.get');
-    return this.#list.get(checkName(name, 'get').toLowerCase());
+    const checked = checkName(name, 'get');
+    const value = this.#head?.header?.(checked);
+    return value === undefined ? this.#list.get(checked.toLowerCase()) : value;
   }
 
   /** @param {unknown} name */
@@ -77,4 +91,4 @@ class Headers {
 
 defineInterface(Headers);
 
-module.exports = { Headers, headersOver, listOf };
+module.exports = { Headers, headersOf, headersOver, listOf };

@@ -5,7 +5,10 @@ const { decode } = require('../encoding/codec.js');
 /** Only the strongest algorithm that is named counts. @param {any} response @param {string} integrity */
 async function verified(response, integrity) {
   const hashes = [...integrity.matchAll(/(?:^|\s)(sha(?:256|384|512))-([\w+/-]*)/gi)];
-  const name = hashes.map((hash) => hash[1].toLowerCase()).sort().at(-1);
+  const name = hashes
+    .map((hash) => hash[1].toLowerCase())
+    .sort()
+    .at(-1);
   const bytes = await response.clone().bytes();
   if (!name) return response;
   const running = hasher(Object.keys(algorithms()).indexOf(name));

@@ -1,5 +1,5 @@
 // MIME types, and other values with parameters.
-const { isToken } = require('./header-list.js');
+const { isToken } = require('native:fetch');
 
 /**
  * The first value of each parameter, by its lower-case name.

@@ -1,11 +1,10 @@
 /* native:fetch, as native.d.ts describes it. */
 #include <arpa/inet.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "js/shared/fetch/exchange.h"
+#include "net/http/transport.h"
 
 #define IDLE_TIMEOUT (300 * PH_SECOND) /* as Node's */
 #define DIGITS "0123456789"
@@ -112,7 +111,7 @@ static JSValue send_and_wait(JSContext *ctx, JSValueConst self, int argc, JSValu
     return exchange;
 }
 
-/* ---- URLs that need no parsing ---- */
+/* ---- Text that needs no parsing ---- */
 
 static bool is_plain_host(const char *start, size_t size)
 {
@@ -125,7 +124,7 @@ static bool is_plain_host(const char *start, size_t size)
     return *last >= 'a' ? !strstr(host, "xn--") : inet_pton(AF_INET, host, &address) == 1;
 }
 
-static bool is_plain(const char *url, const char *end)
+static bool is_plain_url(const char *url, const char *end)
 {
     bool secure = strncmp(url, "https://", 8) == 0;
     if (!secure && strncmp(url, "http://", 7) != 0)
@@ -144,37 +143,38 @@ static bool is_plain(const char *url, const char *end)
            at + strspn(at, LOWER "ABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "!$%&()*+,-./:;=?@_~") == end;
 }
 
-static JSValue is_plain_url(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static bool is_token(const char *text, const char *end)
 {
-    (void)self, (void)argc;
-    size_t size;
-    const char *url = JS_ToCStringLen(ctx, &size, argv[0]);
-    JSValue result = url ? JS_NewBool(ctx, is_plain(url, url + size)) : JS_EXCEPTION;
-    JS_FreeCString(ctx, url);
-    return result;
+    return ph_http_is_token(text) && text + strlen(text) == end;
 }
 
-/* ---- Names for boundaries and blobs ---- */
-
-static JSValue random_hex(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static bool is_plain_value(const char *text, const char *end)
 {
-    (void)self, (void)argc, (void)argv;
-    const struct ph_world *world = ph_js_of(ctx)->loop->world;
-    uint64_t bits[2];
-    int error = world->random(world, bits, sizeof(bits));
-    if (error)
-        return ph_js_throw_errno(ctx, error, "getrandom", NULL);
-    char text[33];
-    snprintf(text, sizeof(text), "%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
-    return JS_NewString(ctx, text);
+    for (const char *at = text; at < end; at++)
+        if (*at < ' ' || *at > '~')
+            return false;
+    return text == end || (*text != ' ' && end[-1] != ' ');
+}
+
+static JSValue test_text(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int which)
+{
+    (void)self, (void)argc;
+    static bool (*const tests[])(const char *, const char *) = {is_plain_url, is_token,
+                                                                is_plain_value};
+    size_t size;
+    const char *text = JS_ToCStringLen(ctx, &size, argv[0]);
+    JSValue result = text ? JS_NewBool(ctx, tests[which](text, text + size)) : JS_EXCEPTION;
+    JS_FreeCString(ctx, text);
+    return result;
 }
 
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_INT32_DEF("BUFFER_LIMIT", PH_JS_BODY_LIMIT, 0),
     JS_CFUNC_DEF("send", 7, send_request),
     JS_CFUNC_DEF("sendAndWait", 7, send_and_wait),
-    JS_CFUNC_DEF("isPlainUrl", 1, is_plain_url),
-    JS_CFUNC_DEF("randomHex", 0, random_hex),
+    JS_CFUNC_MAGIC_DEF("isPlainUrl", 1, test_text, 0),
+    JS_CFUNC_MAGIC_DEF("isToken", 1, test_text, 1),
+    JS_CFUNC_MAGIC_DEF("isPlainValue", 1, test_text, 2),
 };
 
 PH_JS_NATIVE(fetch)

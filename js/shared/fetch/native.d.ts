@@ -8,8 +8,10 @@ declare module 'native:fetch' {
     readonly statusText: string;
     readonly url: string;
     readonly redirected: boolean;
-    /** Name, value, name, value... */
+    /** Name, value, name, value..., with the names in lower case. */
     readonly rawHeaders: string[];
+    /** A header's value, null if there is none, or nothing if there are several. */
+    header(name: string): string | null | undefined;
     /** Ours, for a body's stream to hear of an abort between reads. */
     onabort?: (reason: unknown) => void;
 
@@ -43,6 +45,8 @@ declare module 'native:fetch' {
 
   /** Whether this is an http: or https: URL that parsing would leave as it is. It may miss some. */
   export function isPlainUrl(url: string): boolean;
-  /** 32 random hexadecimal digits. */
-  export function randomHex(): string;
+  /** Whether this may be a method or a header's name. */
+  export function isToken(text: string): boolean;
+  /** Whether this is printable ASCII with nothing to trim. */
+  export function isPlainValue(text: string): boolean;
 }

@@ -1,6 +1,6 @@
 // What the arguments of `fetch` and `new Request` come to.
-const { isPlainUrl } = require('native:fetch');
-const { HeaderList, byteString, isToken } = require('./header-list.js');
+const { isPlainUrl, isToken } = require('native:fetch');
+const { HeaderList, byteString } = require('./header-list.js');
 
 /**
  * @typedef {object} RequestState

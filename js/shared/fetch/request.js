@@ -60,7 +60,7 @@ class Request {
   }
 
   get headers() {
-    return (this.#headers ??= require('./headers.js').headersOver(this.#state.headers, false));
+    return (this.#headers ??= require('./headers.js').headersOver(this.#state.headers));
   }
 
   get signal() {

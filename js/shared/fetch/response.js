@@ -11,8 +11,8 @@ const { Body, defineBodyMembers, extractBody } = require('./body.js');
  * @property {string} url
  * @property {boolean} redirected
  * @property {string[]} rawHeaders
+ * @property {(name: string) => string | null | undefined} [header]
  * @property {string} [type] If it was not fetched.
- * @property {boolean} [changeable] Whether a script may change its headers.
  */
 
 /** @param {number} status */
@@ -36,7 +36,7 @@ class Response {
   #head;
   /** @type {Body | null} */
   #body = null;
-  /** @type {HeaderList | undefined} */
+  /** Only if a script made it, and so may change them. @type {HeaderList | undefined} */
   #list;
   /** @type {object | undefined} */
   #headers;
@@ -65,7 +65,7 @@ class Response {
     if (status < 200 || status > 599)
       throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
     if (/[^\t -~\x80-\xff]/.test(statusText)) throw new TypeError('Invalid statusText');
-    this.#head = { ...madeHead(status, []), statusText, changeable: true };
+    this.#head = { ...madeHead(status, []), statusText };
     this.#list = headers === undefined ? new HeaderList() : new HeaderList().fill(headers);
     if (!content) return;
     if (forbidsBody(status)) throw new TypeError(`Response constructor: Invalid response status code ${status}`);
@@ -117,10 +117,8 @@ class Response {
 
   get headers() {
     if (this.#headers) return this.#headers;
-    this.#list ??= new (require('./header-list.js').HeaderList)(
-      this.#head.rawHeaders.map((text, i) => (i % 2 ? text : text.toLowerCase())),
-    );
-    return (this.#headers = require('./headers.js').headersOver(this.#list, !this.#head.changeable));
+    const { headersOf, headersOver } = require('./headers.js');
+    return (this.#headers = this.#list ? headersOver(this.#list) : headersOf(this.#head));
   }
 
   clone() {

@@ -1,12 +1,13 @@
 // What no recording shows: TLS, HTTP/2, proxies, limits, memory, and when the process ends.
 import assert from 'node:assert/strict';
+import { X509Certificate } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import http from 'node:http';
 import http2 from 'node:http2';
 import https from 'node:https';
 import path from 'node:path';
 import { test } from 'node:test';
-import { binary, execute, folderWith, phased } from '../support.mjs';
+import { binary, build, execute, folderWith, phased } from '../support.mjs';
 import { listen, makeCertificate, routes } from './server.mjs';
 
 const NO_AUTHORITIES = { SSL_CERT_FILE: '', SSL_CERT_DIR: '', CURL_CA_BUNDLE: '', NODE_EXTRA_CA_CERTS: '' };
@@ -31,6 +32,36 @@ async function secure(t, create = https.createServer, name = undefined) {
   return { ...certificate, server, base: await listen(t, server, 'https'), trust: { NODE_EXTRA_CA_CERTS: file } };
 }
 
+/** A folder with this certificate, as `openssl rehash` leaves one. */
+async function indexed(t, { file, cert }) {
+  const [hash] = (await execute('openssl', ['x509', '-noout', '-subject_hash', '-in', file])).lines;
+  return folderWith(t, { [`${hash}.0`]: cert });
+}
+
+for (const [protocol, create] of Object.entries({
+  'HTTP/1.1': https.createServer,
+  'HTTP/2': http2.createSecureServer,
+})) {
+  test(`fetch: over ${protocol}, the system's folder or bundle verifies, and a reused connection has an expiry`, async (t) => {
+    const peer = await secure(t, create);
+    const stranger = makeCertificate(folderWith(t));
+    let connections = 0;
+    peer.server.on('connection', () => connections++);
+    const probe = async (bundle, folder) => {
+      const args = [bundle.file, await indexed(t, folder), `${peer.base}/echo`];
+      return (await execute(path.join(build, 'tests/e2e/fetch/probe'), args, { env: NO_AUTHORITIES })).lines;
+    };
+    const verified = `0 ${Date.parse(new X509Certificate(peer.cert).validTo) / 1000}`;
+    assert.deepEqual(await probe(stranger, peer), [verified, verified]);
+    assert.equal(connections, 1);
+    assert.deepEqual(await probe(peer, stranger), [verified, verified]);
+    assert.deepEqual(
+      (await probe(stranger, stranger)).map((line) => /^-\d+ 0$/.test(line)),
+      [true, true],
+    );
+  });
+}
+
 test('fetch: a certificate must be trusted, and be for the host', async (t) => {
   const { base, file, cert } = await secure(t);
   const status = `return (await fetch('${base}/echo')).status`;
@@ -41,8 +72,7 @@ test('fetch: a certificate must be trusted, and be for the host', async (t) => {
     assert.equal(await result(status, { [name]: file }), 200, name);
     assert.equal(await result(status, { ...both, [name]: file }), 200, `${name} among others`);
   }
-  const hash = (await execute('openssl', ['x509', '-noout', '-subject_hash', '-in', file])).lines[0];
-  assert.equal(await result(status, { SSL_CERT_DIR: folderWith(t, { [`${hash}.0`]: cert }) }), 200);
+  assert.equal(await result(status, { SSL_CERT_DIR: await indexed(t, { file, cert }) }), 200);
   assert.equal((await result(`await fetch('${stranger.base}')`, stranger.trust)).cause, 'ERR_TLS_CERT_ALTNAME_INVALID');
 
   const missing = path.join(path.dirname(file), 'missing.pem');
@@ -148,6 +178,23 @@ test('fetch: dropped responses give their sockets back, even under a lasting sig
     return 'done'`;
   const run = await execute('sh', ['-c', 'ulimit -n 400 && exec "$@"', 'sh', binary, 'run', '-e', wrap(script)]);
   assert.equal(run.stdout, '"done"\n');
+});
+
+test('fetch: a worker may end with requests in every state', async (t) => {
+  const base = await listen(t);
+  const inside = `(async () => {
+    const signal = AbortSignal.timeout(1e6);
+    globalThis.kept = await fetch('${base}/wait?first=a', { signal });
+    (await fetch('${base}/wait?first=a')).text();
+    (await fetch('${base}/wait?first=a')).body.pipeTo(new WritableStream());
+    fetch('${base}/wait', { method: 'POST', body: new Blob([new Uint8Array(3e7)]).stream(), duplex: 'half', signal });
+    await fetch('${base}/echo');
+    fetch('${base}/wait');
+    process.exit(3);
+  })()`;
+  const script = `const worker = new (require('worker_threads').Worker)(${JSON.stringify(inside)}, { eval: true });
+    return new Promise((resolve) => worker.on('exit', resolve))`;
+  assert.equal(await result(script), 3);
 });
 
 test('fetch: a page is told why a file is not fetched', async (t) => {
