@@ -45,7 +45,7 @@ async function attempt(label, action) {
     [...form].map(([name, value]) => [name, value.name ?? value, value.size]),
   );
   const parse = async (body, type) => [...(await new Response(body, { headers: { 'content-type': type } }).formData())];
-  await attempt('URL-encoded', () => parse('?a=b+c&d=%C3%A9', 'application/x-www-form-urlencoded'));
+  await attempt('URL-encoded', () => parse('a=b+c&d=%C3%A9', 'application/x-www-form-urlencoded'));
   const part = '--x\r\ncontent-disposition: form-data; name="a;b"\r\n\r\n--y\r\n';
   await attempt('multipart', () => parse(`${part}--x--\r\n`, 'Multipart/Form-Data; boundary="x"'));
   await attempt('unfinished', () => parse(part, 'multipart/form-data; boundary=x'));
