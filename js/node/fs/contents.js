@@ -1,9 +1,12 @@
 // The calls that open, read and write files.
 const { AFTER_OPEN, flags: bits, jobs } = require('native:fs');
+const { decode } = require('../../shared/encoding/codec.js');
 const { validateBuffer, validateInteger, validateObject } = require('../../shared/validate.js');
 const given = require('./arguments.js');
 
 const { bytesOf, check, descriptorOf, errno, failed, flagsOf, modeOf, optionsOf, pathOf, positionOf } = given;
+/** Buffer's quick constructor. A script that reads only text never loads it. @type {any} */
+let Bytes;
 const errors = () => require('../../shared/errors.js');
 
 /** @param {number} result @param {string} syscall @param {import('./arguments.js').Path | number} file */
@@ -111,9 +114,8 @@ const calls = {
       throw errors().codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);
     }
     if (failed(result)) failWhole(result, 'read', file);
-    if (encoding && encoding !== 'buffer')
-      return require('../../shared/encoding/codec.js').decode(new Uint8Array(result), encoding);
-    return require('../lib/buffer.js').Buffer.from(result);
+    if (encoding && encoding !== 'buffer') return decode(new Uint8Array(result), encoding);
+    return new (Bytes ??= require('../lib/buffer.js') && require('../buffer/class.js').Bytes)(result);
   },
   writeFile: wholeWriter('w'),
   appendFile: wholeWriter('a'),

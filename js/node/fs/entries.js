@@ -2,6 +2,7 @@
 const { flags, jobs } = require('native:fs');
 const { validateInteger } = require('../../shared/validate.js');
 const given = require('./arguments.js');
+const { BigIntStats, Stats } = require('./stats.js');
 
 const { check, descriptorOf, errno, failed, modeOf, nameIn, optionsOf, pathOf, rawNames, timeOf } = given;
 const NO_FOLLOW = flags.AT_SYMLINK_NOFOLLOW;
@@ -67,7 +68,6 @@ for (const [prefix, targetOf, how] of /** @type {const} */ ([
     target = targetOf(target);
     const result = yield [jobs.stat, target, null, how, options?.bigint ? 1 : 0];
     if (options?.throwIfNoEntry === false && (result === errno.ENOENT || result === errno.ENOTDIR)) return undefined;
-    const { BigIntStats, Stats } = require('./stats.js');
     return new (options?.bigint ? BigIntStats : Stats)(check(result, statName, target));
   };
   calls[`${prefix}chown`] = function* (target, user, group) {

@@ -14,7 +14,7 @@ function isIP(input) {
 /** @param {any} port @param {string} name */
 function portOf(port, name) {
   const given = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
-  if (given && Number(port) === (port & 0xffff)) return Number(port);
+  if (given && Number(port) === (Number(port) & 0xffff)) return Number(port);
   const message = `${name} should be >= 0 and < 65536. Received ${describeValue(port)}.`;
   throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', message);
 }

@@ -8,8 +8,10 @@ const { onAbort } = require('../stream/finished.js');
 const { inherit } = require('../stream/inherit.js');
 
 const STATE = Symbol('state');
-const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
-const OTHER_LINE_END = /[\r\u2028\u2029]/;
+const OTHER_LINE_ENDS = ['\r\n', '\r', '\u2028', '\u2029'];
+
+const OTHER_LAST_BYTES = [0x0d, 0xa8, 0xa9];
+const hasByte = Uint8Array.prototype.includes;
 const MOST_WAITING_LINES = 1024;
 const LEAST_CRLF_DELAY = 100;
 
@@ -35,7 +37,10 @@ function feed(reader, chunk) {
   // A CR LF may be cut in two.
   if (text[0] === '\n' && state.returnAt && Date.now() - state.returnAt <= reader.crlfDelay) text = text.slice(1);
   state.returnAt = text.endsWith('\r') ? Date.now() : 0;
-  const lines = text.split(OTHER_LINE_END.test(text) ? LINE_END : '\n');
+  // The engine searches bytes many times faster than text, and text faster than with a pattern.
+  if (typeof chunk === 'string' || OTHER_LAST_BYTES.some((byte) => hasByte.call(chunk, byte)))
+    for (const end of OTHER_LINE_ENDS) text = text.replaceAll(end, '\n');
+  const lines = text.split('\n');
   lines[0] = state.partial + lines[0];
   state.partial = lines.pop();
   for (const line of lines) {

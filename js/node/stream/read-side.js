@@ -1,6 +1,7 @@
 // The readable side of a stream: its queue, and when it asks for more and tells of what it has.
 const { nextTick } = require('native:schedule');
 const { outOfRange } = require('../../shared/errors.js');
+const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 const { streamError } = require('./errors.js');
 const { fail } = require('./lifecycle.js');
@@ -92,47 +93,46 @@ class ReadableState extends Side {
   /** push(), or unshift() for the `front`. @param {any} chunk @param {string | undefined} encoding @param {boolean} front */
   accept(chunk, encoding, front) {
     if (chunk === null) return this.#acceptEnd();
-    let decoded = Boolean(encoding);
     if (!this.objectMode) {
-      decoded = false;
-      if (typeof chunk === 'string') {
-        encoding ||= this.defaultEncoding;
-        decoded = encoding === this.encoding;
-        if (!decoded) chunk = Buffer.from(chunk, encoding);
-        if (!decoded && front && this.encoding) chunk = chunk.toString(this.encoding);
-      } else if (ArrayBuffer.isView(chunk)) {
-        chunk = viewAsBuffer(chunk);
-      } else if (chunk !== undefined) {
-        return this.#refuse(badChunk(chunk));
-      }
-      if (!chunk?.length) return front ? this.hasRoom : this.#acceptNothing();
+      if (!(chunk instanceof Bytes)) chunk = this.#convert(chunk, encoding || this.defaultEncoding, front);
+      if (chunk === null) return false;
+      if (chunk.length === 0) return front ? this.hasRoom : this.#acceptNothing();
     }
-    if (front ? this.endEmitted : this.ended)
-      return this.#refuse(streamError(front ? 'STREAM_UNSHIFT_AFTER_END_EVENT' : 'STREAM_PUSH_AFTER_EOF'));
+    if (front ? this.endEmitted : this.ended) {
+      fail(this.#stream, streamError(front ? 'STREAM_UNSHIFT_AFTER_END_EVENT' : 'STREAM_PUSH_AFTER_EOF'));
+      return false;
+    }
     if (this.destroyed || this.errored) return false;
     if (!front) {
-      if (this.decoder && !decoded) {
+      this.reading = false;
+      if (this.decoder && (this.objectMode ? !encoding : typeof chunk !== 'string')) {
         chunk = this.decoder.write(chunk);
         if (!chunk && !this.objectMode) return this.#acceptNothing();
       }
-      this.reading = false;
     }
-    if (this.flowing && this.dataListening && !this.sync && this.length === 0) {
-      this.awaitDrainWriters?.clear();
+    if (!this.sync && this.flowing && this.length === 0 && this.dataListening) {
+      if (this.awaitDrainWriters?.size) this.awaitDrainWriters.clear();
       this.dataEmitted = true;
       this.#stream.emit('data', chunk);
     } else {
       this.#enqueue(chunk, front);
       if (this.needReadable) this.planAnnouncement();
     }
-    this.planReadAhead();
+    if (!this.readingMore) this.planReadAhead();
     return this.hasRoom;
   }
 
-  /** @param {Error} error */
-  #refuse(error) {
-    fail(this.#stream, error);
-    return false;
+  /** To a Buffer, or to text in the stream's encoding; null if it is refused. @param {unknown} chunk @param {string} encoding @param {boolean} front */
+  #convert(chunk, encoding, front) {
+    if (typeof chunk === 'string') {
+      if (encoding === this.encoding) return chunk;
+      const bytes = Buffer.from(chunk, encoding);
+      return front && this.encoding ? bytes.toString(this.encoding) : bytes;
+    }
+    if (ArrayBuffer.isView(chunk)) return viewAsBuffer(chunk);
+    if (chunk === undefined) return '';
+    fail(this.#stream, badChunk(chunk));
+    return null;
   }
 
   #acceptNothing() {
@@ -170,12 +170,13 @@ class ReadableState extends Side {
 
   /** Takes the first chunk, or its first `most` units. @param {number} most */
   #takeFirst(most) {
-    const { buffer } = this;
+    const buffer = this.buffer;
     const chunk = buffer[this.bufferIndex];
     if (!this.objectMode && chunk.length > most) {
       buffer[this.bufferIndex] = chunk.slice(most);
       return chunk.slice(0, most);
     }
+    if (buffer.length === 1) return buffer.pop();
     buffer[this.bufferIndex++] = null;
     if (this.bufferIndex === buffer.length) {
       buffer.length = this.bufferIndex = 0;
@@ -220,7 +221,7 @@ class ReadableState extends Side {
       return null;
     }
 
-    let count = this.#available(size);
+    let count = this.length && this.#available(size);
     if (count === 0 && this.ended) return null;
     const hungry = this.needReadable || this.length === 0 || this.length - count < this.highWaterMark;
     if (hungry && this.constructed && !(this.reading || this.ended || this.destroyed || this.errored)) {
@@ -229,8 +230,8 @@ class ReadableState extends Side {
     }
 
     const chunk = count > 0 && this.length > 0 ? this.#take(count) : null;
-    if (chunk !== null) this.awaitDrainWriters?.clear();
-    else if (this.length <= this.highWaterMark) this.needReadable = true;
+    if (chunk === null) this.needReadable ||= this.length <= this.highWaterMark;
+    else if (this.awaitDrainWriters?.size) this.awaitDrainWriters.clear();
     if (this.length === 0) {
       if (!this.ended) this.needReadable = true;
       else if (size !== (chunk === null ? 0 : count)) this.#planEnd();

@@ -1,5 +1,6 @@
 // What the readable side and the writable side of a stream both keep.
 const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
+const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 
 const defaultMarks = { bytes: 64 * 1024, objects: 16 };
@@ -12,7 +13,7 @@ function checkEncoding(encoding) {
 
 /** @param {ArrayBufferView} view */
 function viewAsBuffer(view) {
-  return view instanceof Buffer ? view : Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+  return new Bytes(view.buffer, view.byteOffset, view.byteLength);
 }
 
 /** @param {unknown} chunk */

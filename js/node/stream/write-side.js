@@ -1,5 +1,6 @@
 // The writable side of a stream: one write at a time, a backlog behind it, and the steps from end() to 'finish'.
 const { nextTick } = require('native:schedule');
+const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 const { streamError } = require('./errors.js');
 const { fail, noteError } = require('./lifecycle.js');
@@ -52,7 +53,7 @@ class WritableState extends Side {
     this.#stream = stream;
     this.decodeStrings = options?.decodeStrings !== false;
     /** @type {Callback} */
-    this.onwrite = (error) => this.#written(error);
+    this.onwrite = this.#written.bind(this);
   }
 
   get bufferedRequestCount() {
@@ -93,7 +94,9 @@ class WritableState extends Side {
     if (!this.objectMode) {
       if (!encoding) encoding = this.defaultEncoding;
       else if (encoding !== 'buffer') checkEncoding(encoding);
-      if (typeof chunk !== 'string') {
+      if (chunk instanceof Bytes) {
+        encoding = 'buffer';
+      } else if (typeof chunk !== 'string') {
         if (!ArrayBuffer.isView(chunk)) throw badChunk(chunk);
         chunk = viewAsBuffer(chunk);
         encoding = 'buffer';
@@ -163,7 +166,8 @@ class WritableState extends Side {
 
   /** @param {unknown} error */
   #written(error) {
-    const { writecb: callback, sync } = this;
+    const callback = this.writecb;
+    const sync = this.sync;
     if (!callback) return fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
     this.writing = false;
     this.writecb = null;
@@ -171,7 +175,7 @@ class WritableState extends Side {
     this.writelen = 0;
     if (error) {
       noteError(this.#stream, error);
-      return sync ? nextTick(() => this.#reportFailure(callback, error)) : this.#reportFailure(callback, error);
+      return sync ? nextTick(this.#reportFailure.bind(this), callback, error) : this.#reportFailure(callback, error);
     }
     if (this.buffered.length) this.flush();
     if (!sync) return this.#report(callback, 1);
@@ -183,7 +187,8 @@ class WritableState extends Side {
       nextTick(ticks.report, this, SILENT);
     } else {
       this.pendingcb--;
-      return this.#tryFinish(true);
+      if (this.ending) this.#tryFinish(true);
+      return;
     }
     this.#reportDue = true;
   }
@@ -206,7 +211,7 @@ class WritableState extends Side {
       callback(null);
     }
     if (this.destroyed) this.rejectAll();
-    this.#tryFinish(true);
+    if (this.ending) this.#tryFinish(true);
   }
 
   /** @param {Callback} callback @param {unknown} error */

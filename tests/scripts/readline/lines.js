@@ -14,7 +14,7 @@ async function linesOf(chunks) {
 }
 
 async function main() {
-  const bytes = Buffer.from('é\r\n\nmac\rlast €');
+  const bytes = Buffer.from('é\r\n\nmac\rpara\u2029last €');
   console.log(await linesOf([bytes]), await linesOf([...bytes].map((byte) => Buffer.of(byte))), await linesOf([]));
   console.log((await linesOf(Array(5).fill('line\n'.repeat(3000)))).length);
 

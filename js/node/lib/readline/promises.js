@@ -2,7 +2,10 @@
 const { Readline } = require('../../readline/cursor.js');
 const base = require('../../readline/interface.js');
 
-class Interface extends base.Interface {
+/** @type {new (input: unknown, output: unknown) => object} */
+const Base = /** @type {any} */ (base.Interface);
+
+class Interface extends Base {
   /** @param {string} query @param {{signal?: unknown}} [options] */
   question(query, options) {
     return base.promisedQuestion.call(this, query, options);
