@@ -130,7 +130,7 @@ function invalidArgValue(name, value, reason = 'is invalid', Base = TypeError) {
  * @param {any} value
  */
 function outOfRange(name, range, value) {
-  const large = (Number.isInteger(value) || typeof value === 'bigint') && (value > 2 ** 32 || value < -(2 ** 32));
+  const large = (Number.isInteger(value) || typeof value === 'bigint') && Math.abs(Number(value)) > 2 ** 32;
   const received = show(value, { numericSeparator: large });
   const message = `The value of "${name}" is out of range. It must be ${range}. Received ${received}`;
   return codedError(RangeError, 'ERR_OUT_OF_RANGE', message);

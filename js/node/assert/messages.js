@@ -16,7 +16,6 @@ const IN_FULL = {
   showProxy: false,
   sorted: true,
   getters: true,
-  breakLength: Infinity,
 };
 
 /** @type {Record<string, string>} */

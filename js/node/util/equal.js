@@ -53,7 +53,7 @@ class Comparison {
 
   /** @param {object} object @param {string} kind */
   #keys(object, kind) {
-    const indexed = kind === 'Array' || kind === 'TypedArray';
+    const indexed = kind === 'Array' || kind === 'TypedArray' || kind === 'DataView';
     const keys = indexed ? namedKeys(object, false) : [...Object.keys(object), ...Object.getOwnPropertySymbols(object)];
     return keys.filter((key) => typeof key === 'string' || (!this.loose && propertyIsEnumerable.call(object, key)));
   }
@@ -134,7 +134,10 @@ const unknowable = () => false;
 const CONTENTS = {
   Object: (_, a, b) => a[Symbol.toStringTag] !== 'URL' || a.href === b.href,
   Array: sameItems,
-  TypedArray: (comparison, a, b) => (comparison.loose || comparison.partial ? sameItems : sameBytes)(comparison, a, b),
+  TypedArray: (comparison, a, b) => {
+    if (!comparison.loose) return (comparison.partial ? sameItems : sameBytes)(comparison, a, b);
+    return a.length === b.length && a.every((/** @type {number} */ item, /** @type {number} */ i) => item === b[i]);
+  },
   ArrayBuffer: sameBytes,
   SharedArrayBuffer: sameBytes,
   DataView: sameBytes,

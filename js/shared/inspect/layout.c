@@ -43,10 +43,11 @@ static void add_spaces(struct ph_text *text, size_t count)
         memset(spaces, ' ', count);
 }
 
-static void new_line(struct ph_text *text, size_t indent)
+/* A space, or a new line with this indentation. */
+static void add_gap(struct ph_text *text, bool same_line, size_t indent)
 {
-    ph_text_put(text, "\n");
-    add_spaces(text, indent);
+    ph_text_put(text, same_line ? " " : "\n");
+    add_spaces(text, same_line ? 0 : indent);
 }
 
 /* A line's length is in UTF-16 units, without colour codes. */
@@ -101,10 +102,8 @@ static void add_grid(struct ph_text *text, const struct ph_entries *entries, siz
         struct entry entry = entry_at(entries, i);
         size_t padding = widths[i % columns] - ph_text_width(entry.bytes, entry.size);
         ph_text_put(text, i ? "," : "");
-        if (i % columns)
-            add_spaces(text, 1 + owed);
-        else
-            new_line(text, layout->indent + STEP);
+        add_spaces(text, i % columns ? owed : 0);
+        add_gap(text, i % columns, layout->indent + STEP);
         add_spaces(text, layout->numeric ? padding : 0);
         ph_text_add(text, entry.bytes, entry.size);
         owed = layout->numeric ? 0 : padding;
@@ -130,14 +129,10 @@ void ph_text_lay_out(struct ph_text *text, const struct ph_entries *entries,
     for (size_t i = columns > 1 ? cells : 0; i < count; i++) {
         struct entry entry = entry_at(entries, i);
         ph_text_put(text, i ? "," : "");
-        if (one_line)
-            ph_text_put(text, " ");
-        else
-            new_line(text, layout->indent + STEP);
+        add_gap(text, one_line, layout->indent + STEP);
         ph_text_add(text, entry.bytes, entry.size);
     }
-    if (one_line)
-        ph_text_put(text, " ");
-    else
-        new_line(text, layout->indent);
+    if (!count) /* a spent iterator has its spaces all the same */
+        add_gap(text, one_line, layout->indent + STEP);
+    add_gap(text, one_line, layout->indent);
 }

@@ -112,7 +112,13 @@ function ordinary(printer, object, identity) {
 /** @type {Shaper} */
 function error(printer, object, identity) {
   const keys = keysOf(printer, object);
-  return textual(keys, require('./error.js').errorText(printer, object, identity, keys));
+  const shape = textual(keys, require('./error.js').errorText(printer, object, identity, keys));
+  if (keys.includes('stack') && !getOwnPropertyDescriptor(object, 'stack')?.enumerable) {
+    // In V8 it is an accessor, and comes first.
+    keys.splice(keys.indexOf('stack'), 1);
+    shape.items = () => [`[stack]: ${printer.special('[Getter/Setter]')}`];
+  }
+  return shape;
 }
 
 /** @type {Shaper} */

@@ -26,7 +26,8 @@ function normalize(text) {
   const { device, rest } = split(text);
   const body = backward(posix.normalize(rest));
   // A relative path must not come to look like a drive.
-  return !device && body[0] !== '\\' && /^[a-z]:|:(?:\\|$)/i.test(body) ? `.\\${body}` : device + body;
+  const ambiguous = !device && body[0] !== '\\' && (/^[a-z]:/i.test(body) || /:(?:\/|$)/.test(rest));
+  return ambiguous ? `.\\${body}` : device + body;
 }
 
 /** @param {string[]} paths */
