@@ -11,4 +11,5 @@ phased_SOURCES += \
 	js/shared/inspect/plain.c \
 	js/shared/inspect/print.c \
 	js/shared/inspect/reflect.c \
+	js/shared/inspect/template.c \
 	js/shared/inspect/text.c

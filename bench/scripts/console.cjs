@@ -5,7 +5,7 @@ class Reading {
   constructor(i) {
     this.sensor = `probe-${i % 7}`;
     this.at = new Date(i * 1000);
-    this.tags = new Map([['room', i % 12]]);
+    this.values = [i % 12, i / 4];
   }
 }
 
@@ -21,6 +21,7 @@ const KINDS = {
   objects: (i) => console.log(order(i)),
   lists: () => console.log(orders),
   instances: (i) => console.log(new Reading(i)),
+  maps: (i) => console.log(new Map(Object.entries(order(i)))),
 };
 
 for (let i = 0; i < count; i++) KINDS[kind](i);

@@ -6,7 +6,8 @@ const WORKLOADS = [
   ['console.log with a format', 'formats', 50_000, ['node']],
   ['console.log of small objects', 'objects', 20_000, ['node']],
   ['console.log of 60 objects at once', 'lists', 500, ['node']],
-  ['console.log of class instances', 'instances', 5_000, ['node']],
+  ['console.log of class instances', 'instances', 20_000, ['node']],
+  ['console.log of Maps', 'maps', 5_000, ['node']],
 ];
 
 export default async function (bench) {

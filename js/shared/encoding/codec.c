@@ -100,16 +100,16 @@ static size_t write_base64(struct text text, uint8_t *out, size_t room)
 {
     size_t size = 0;
     for (unsigned held = 0, bits = 0; text.at < text.end && size < room;) {
-        if (!bits && text.end - text.at >= 4 && room - size >= 3) {
+        while (!bits && text.end - text.at > 4 && room - size > 3) {
             unsigned a = base64_digits[text.at[0]] - 1U, b = base64_digits[text.at[1]] - 1U;
             unsigned c = base64_digits[text.at[2]] - 1U, d = base64_digits[text.at[3]] - 1U;
-            if ((a | b | c | d) < 64) {
-                out[size++] = (uint8_t)(a << 2 | b >> 4);
-                out[size++] = (uint8_t)(b << 4 | c >> 2);
-                out[size++] = (uint8_t)(c << 6 | d);
-                text.at += 4;
-                continue;
-            }
+            if ((a | b | c | d) >= 64)
+                break;
+            unsigned group = a << 18 | b << 12 | c << 6 | d;
+            out[size++] = (uint8_t)(group >> 16);
+            out[size++] = (uint8_t)(group >> 8);
+            out[size++] = (uint8_t)group;
+            text.at += 4;
         }
         uint8_t letter = (uint8_t)next_unit(&text);
         if (letter == '=')

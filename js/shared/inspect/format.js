@@ -1,5 +1,6 @@
 // util.format, which console.log also uses.
-const { show } = require('./show.js');
+const print = require('native:print');
+const { defaults, show } = require('./show.js');
 
 /** @typedef {Record<string, any> | undefined} Options */
 
@@ -23,11 +24,11 @@ function describesItself(object) {
   );
 }
 
-/** @param {(value: any) => number} convert @returns {(value: any, options: Options) => string} */
-const numeric = (convert) => (value, options) =>
-  numeral(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : convert(value), options);
+/** @param {(value: any) => number} parse @returns {(value: any, options: Options) => string} */
+const numeric = (parse) => (value, options) =>
+  numeral(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : parse(value), options);
 
-/** @type {Record<string, ((value: any, options: Options) => string) | undefined>} */
+/** @type {Record<string, (value: any, options: Options) => string>} */
 const CONVERSIONS = {
   s(value, options) {
     if (typeof value === 'string') return value;
@@ -51,30 +52,13 @@ const CONVERSIONS = {
   c: () => '',
 };
 
+/** @param {unknown} value @param {number} letter @param {Options} options */
+const convert = (value, letter, options) => (letter ? CONVERSIONS[String.fromCharCode(letter)] : show)(value, options);
+
 /** @param {unknown[]} values @param {Options} [options] */
 function formatList(values, options) {
-  const count = values.length;
-  const template = values[0];
-  let text = '';
-  let used = 0;
-  if (typeof template === 'string') {
-    let copied = 0;
-    used = 1;
-    for (let at = count > 1 ? template.indexOf('%') : -1; at >= 0; at = template.indexOf('%', at + 2)) {
-      const letter = template[at + 1];
-      const convert = used < count ? CONVERSIONS[letter] : undefined;
-      if (!convert && letter !== '%') continue;
-      text += template.slice(copied, at) + (convert ? convert(values[used++], options) : '%');
-      copied = at + 2;
-    }
-    text = copied ? text + template.slice(copied) : template;
-  }
-  for (; used < count; used++) {
-    const value = values[used];
-    if (used) text += ' ';
-    text += typeof value === 'string' ? value : show(value, options);
-  }
-  return text;
+  const bare = !options && !defaults.colors && !defaults.numericSeparator;
+  return print.format(values, values.length, bare, convert, options);
 }
 
 /** @param {unknown[]} values */

@@ -64,10 +64,18 @@ void ph_text_lay_out(struct ph_text *text, const struct ph_entries *entries,
                      const struct ph_layout *layout);
 
 /*
- * Adds a tree of plain objects, arrays and primitives, by the options in
- * `layout`. Returns false, with no script run, if the value is anything more.
+ * Adds a tree of plain objects, arrays, primitives and whatever `describe`
+ * outlines, by the options in `layout`. Returns false if the value is anything
+ * more, or if something threw.
  */
 bool ph_text_plain(JSContext *ctx, struct ph_text *text, JSValueConst value, double depth,
-                   const struct ph_layout *layout);
+                   JSValueConst describe, const struct ph_layout *layout);
+
+/* Adds a string as it is, or another primitive's literal. Returns false if it threw. */
+bool ph_text_primitive(JSContext *ctx, struct ph_text *text, JSValueConst value);
+
+/* `format` of print.d.ts. Returns false if it threw. */
+bool ph_text_format(JSContext *ctx, struct ph_text *text, JSValueConst values, uint32_t count,
+                    bool bare, JSValueConst convert, JSValueConst options);
 
 #endif

@@ -84,10 +84,22 @@ static JSValue plain(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
     if (!read_options(ctx, &layout, argv) || JS_ToFloat64(ctx, &depth, argv[4]) < 0)
         return JS_EXCEPTION;
     struct ph_text text = {0};
-    if (ph_text_plain(ctx, &text, argv[0], depth, &layout))
+    if (ph_text_plain(ctx, &text, argv[0], depth, argv[5], &layout))
         return finish(ctx, &text);
     free(text.bytes);
     return JS_HasException(ctx) ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
+static JSValue format(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    uint32_t count;
+    struct ph_text text = {0};
+    if (JS_ToUint32(ctx, &count, argv[1]) == 0 &&
+        ph_text_format(ctx, &text, argv[0], count, JS_ToBool(ctx, argv[2]), argv[3], argv[4]))
+        return finish(ctx, &text);
+    free(text.bytes);
+    return JS_EXCEPTION;
 }
 
 static bool is_set(const char *variable)
@@ -112,7 +124,8 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_MAGIC_DEF("key", 1, of_string, KEY),
     JS_CFUNC_MAGIC_DEF("width", 1, of_string, WIDTH),
     JS_CFUNC_DEF("layOut", 7, lay_out),
-    JS_CFUNC_DEF("plain", 5, plain),
+    JS_CFUNC_DEF("plain", 6, plain),
+    JS_CFUNC_DEF("format", 5, format),
     JS_CFUNC_DEF("wantsColor", 1, wants_color),
     JS_PROP_INT32_DEF("SHALLOW", SHALLOW, 0),
     JS_PROP_INT32_DEF("LIST", LIST, 0),

@@ -76,8 +76,8 @@ class Printer {
     return excess > 0 ? quoted + remainder(excess, 'character') : quoted;
   }
 
-  /** @param {any} value @param {number} level @param {boolean} [brief] An ArrayBuffer without its bytes. @returns {string} */
-  value(value, level, brief) {
+  /** @param {any} value @param {number} level @returns {string} */
+  value(value, level) {
     if (typeof value === 'object' ? value === null : typeof value !== 'function') return this.primitive(value);
     let target = value;
     let brand = brandOf(value);
@@ -90,15 +90,15 @@ class Printer {
     }
     const custom = this.options.customInspect ? this.#custom(target, value, level) : undefined;
     if (custom !== undefined) return custom;
-    if (!this.path.has(target)) return this.#wrapped(this.#object(target, value, brand, level, brief), proxies);
+    if (!this.path.has(target)) return this.#wrapped(this.#object(target, value, brand, level), proxies);
     if (!this.cycles.has(target)) this.cycles.set(target, this.cycles.size + 1);
     return this.special(`[Circular *${this.cycles.get(target)}]`);
   }
 
-  /** A value one step further in. @param {unknown} value @param {number} level @param {number} [step] @param {boolean} [brief] */
-  inner(value, level, step = 2, brief = false) {
+  /** A value one step further in. @param {unknown} value @param {number} level @param {number} [step] */
+  inner(value, level, step = 2) {
     this.indent += step;
-    const text = this.value(value, level + 1, brief);
+    const text = this.value(value, level + 1);
     this.indent -= step;
     return text;
   }
@@ -161,9 +161,9 @@ class Printer {
     return listed ? '' : tag;
   }
 
-  /** @param {any} object @param {object} self @param {string} brand @param {number} level @param {boolean} [brief] */
-  #object(object, self, brand, level, brief) {
-    const identity = { name: this.#nameOf(object, brand, level), tag: this.#tagOf(object), brand, level, brief };
+  /** @param {any} object @param {object} self @param {string} brand @param {number} level */
+  #object(object, self, brand, level) {
+    const identity = { name: this.#nameOf(object, brand, level), tag: this.#tagOf(object), brand, level };
     const inherited = this.options.showHidden && level <= this.depth ? this.#inherited(object, level) : [];
     const shape = shapeOf(this, object, identity);
     if (!shape.items && shape.keys.length === 0 && inherited.length === 0) {

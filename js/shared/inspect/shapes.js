@@ -1,7 +1,7 @@
 // How each kind of object looks.
 const host = require('native:host');
 const { iteratorParts, namedKeys } = require('native:reflect');
-const { mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
+const { brandOf, mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
 const { hexBytes, plural, remainder, title } = require('./text.js');
 
 /**
@@ -17,7 +17,7 @@ const { hexBytes, plural, remainder, title } = require('./text.js');
  * @property {string} [kind] What to call it there, if it has no prototype.
  *
  * @typedef {import('./printer.js').Printer} Printer
- * @typedef {{name: string | null, tag: string, brand: string, level: number, brief?: boolean}} Identity
+ * @typedef {{name: string | null, tag: string, brand: string, level: number}} Identity
  * @typedef {(printer: Printer, object: any, identity: Identity) => Shape} Shaper
  */
 
@@ -56,9 +56,9 @@ function some(printer, items, count, textOf) {
   return count > entries.length ? [...entries, remainder(count - entries.length)] : entries;
 }
 
-/** `[name]: value` for getters of its prototype. @param {Printer} printer @param {any} object @param {string[]} names @param {number} level @param {boolean} [brief] */
-const accessors = (printer, object, names, level, brief) =>
-  names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(object[name], level, 2, brief)}`);
+/** `[name]: value` for getters of its prototype. @param {Printer} printer @param {any} object @param {string[]} names @param {number} level */
+const accessors = (printer, object, names, level) =>
+  names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(object[name], level)}`);
 
 /** @param {Printer} printer @param {unknown[]} array @param {number} level */
 function arrayItems(printer, array, level) {
@@ -116,7 +116,7 @@ function error(printer, object, identity) {
   if (keys.includes('stack') && !getOwnPropertyDescriptor(object, 'stack')?.enumerable) {
     // In V8 it is an accessor, and comes first.
     keys.splice(keys.indexOf('stack'), 1);
-    shape.items = () => [`[stack]: ${printer.special('[Getter/Setter]')}`];
+    shape.items = () => [`[stack]: ${printer.content({ get: () => object.stack, set() {} }, object, identity.level)}`];
   }
   return shape;
 }
@@ -177,7 +177,6 @@ const weak = (printer, object, identity) =>
 const memory = (printer, buffer, identity) =>
   braced(printer, buffer, title(identity, identity.brand), () => {
     const size = accessors(printer, buffer, ['byteLength'], identity.level);
-    if (identity.brief) return size;
     if (buffer.detached) return [printer.special('(detached)'), ...size];
     return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.mostItems)}>`, ...size];
   });
@@ -201,10 +200,16 @@ const SHAPERS = {
     const { showHidden } = printer.options;
     const length = typedArrayLength(view);
     const kind = typedArrayName(view) ?? '';
-    const hidden = showHidden ? ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'] : [];
+    const hidden = () => {
+      const size = printer.style(`${view.buffer.byteLength}`, 'number');
+      return [
+        ...accessors(printer, view, ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset'], identity.level),
+        `${printer.style('[buffer]', 'string')}: ${brandOf(view.buffer)} { [byteLength]: ${size} }`,
+      ];
+    };
     const items = () => [
       ...some(printer, Uint8Array.prototype.values.call(view), length, (item) => printer.primitive(item)),
-      ...hidden.map((name) => `[${name}]: ${printer.inner(view[name], identity.level, 2, true)}`),
+      ...(showHidden ? hidden() : []),
     ];
     return {
       open: `${title(identity, kind, `(${length})`)}[`,

@@ -1,7 +1,6 @@
 // The way into inspection that loads the least: plain data never reaches printer.js.
 const { plain } = require('native:print');
-
-const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
+const { CUSTOM, outline } = require('./outline.js');
 
 /** `util.inspect.defaultOptions`. @type {Record<string, any>} */
 const defaults = Object.seal({
@@ -35,7 +34,8 @@ function show(value, given) {
     (compact >= 1 ? compact !== true : compact === false) &&
     (maxStringLength === null || maxStringLength >= 10000) &&
     inherited[CUSTOM] === undefined;
-  const text = usual && plain(value, options.breakLength, compact, maxArrayLength ?? Infinity, depth ?? Infinity);
+  const text =
+    usual && plain(value, options.breakLength, compact, maxArrayLength ?? Infinity, depth ?? Infinity, outline);
   return text || new (require('./printer.js').Printer)(options).value(value, 0);
 }
 

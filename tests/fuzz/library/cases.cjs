@@ -65,7 +65,8 @@ const SUBJECTS = {
   },
   assert() {
     const [a, b] = twice(() => [value(3, chance(2))]);
-    if (chance(2)) Reflect.set(Object(pick(b, b[0], b[0]?.[0], b[0]?.a)), pick(0, 1, 'a'), pick(below(3), 'x', [1], {}));
+    const part = Object(pick(b, b[0], b[0]?.[0], b[0]?.a));
+    if (chance(2) && !(part instanceof DataView)) Reflect.set(part, pick(0, 1, 'a'), pick(below(3), 'x', [1], {}));
     const name = pick('deepStrictEqual', 'deepStrictEqual', 'deepEqual', 'strictEqual', 'notDeepStrictEqual', 'partialDeepStrictEqual');
     return [name, () => assert[name](a[0], b[0])];
   },
@@ -109,20 +110,20 @@ const SUBJECTS = {
   },
 };
 
-function printCases(subject, first, count) {
-  for (let number = first; number < first + count; number++) {
-    seed(number);
-    const [question, ask] = SUBJECTS[subject]();
-    let answer;
-    try {
-      answer = ask();
-    } catch (error) {
-      // The engines word their own errors differently.
-      answer = error.code ? `${error.code}: ${error.message}` : error.name;
-    }
-    console.log(JSON.stringify([number, question, answer]));
+function answerCase(subject, number) {
+  seed(number);
+  const [question, ask] = SUBJECTS[subject]();
+  try {
+    return JSON.stringify([number, question, ask()]);
+  } catch (error) {
+    // The engines word their own errors differently.
+    return JSON.stringify([number, question, error.code ? `${error.code}: ${error.message}` : error.name]);
   }
 }
 
-module.exports = { printCases, subjects: Object.keys(SUBJECTS) };
-if (require.main === module) printCases(process.argv[2], Number(process.argv[3]), Number(process.argv[4]));
+module.exports = { answerCase, subjects: Object.keys(SUBJECTS) };
+
+if (require.main === module) {
+  const [subject, first, count] = process.argv.slice(2);
+  for (let i = 0; i < Number(count); i++) console.log(answerCase(subject, Number(first) + i));
+}
