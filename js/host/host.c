@@ -177,11 +177,17 @@ int ph_js_run(struct ph_js *js)
 
 /* ---- Making and freeing ---- */
 
+/*
+ * An async function or a promise's executor turns an interrupt into a rejection, and its caller
+ * goes on. With no stack left neither can run again, so an interrupt reaches the caller itself.
+ */
 static int should_interrupt(JSRuntime *rt, void *data)
 {
-    (void)rt;
     const struct ph_js *js = data;
-    return js->exiting;
+    if (!js->exiting)
+        return false;
+    JS_SetMaxStackSize(rt, 1);
+    return true;
 }
 
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options)
