@@ -26,7 +26,7 @@ const VIEWS = ['DataView', 'Uint8ClampedArray', 'BigInt64Array', 'BigUint64Array
 const REFUSED =
   options.mode === 'browser'
     ? /^[A-Z]/
-    : /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|\w+Stream|BroadcastChannel)$/;
+    : /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|\w+Stream|BroadcastChannel|CryptoKey)$/;
 
 /**
  * @param {ArrayBuffer} bytes

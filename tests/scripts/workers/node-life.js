@@ -47,6 +47,8 @@ const terminate = (worker) => worker.terminate();
 
   for (const body of [
     'for (;;);',
+    'for (;;) (async () => { for (;;); })()',
+    'for (;;) new Promise(() => { for (;;); })',
     'setInterval(() => {}, 1e6)',
     '(async () => { for (;;) await 0 })()',
     'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); console.log("never")',
