@@ -28,7 +28,7 @@ new PerformanceObserver((list, observer) => {
   observer.disconnect();
 }).observe({ entryTypes: ['measure', 'function'] });
 setImmediate(() => console.log('immediate'));
-console.log(performance.mark('a', { startTime: 5, detail: { n: 1 } }));
+console.log(performance.mark('a', { startTime: 0, detail: { n: 1 } }));
 console.log(performance.measure('span', { start: 'a', duration: 2 }).toJSON());
 console.log(performance.timerify(Math.max)(1, 2), performance.getEntriesByType('mark').length);
 performance.clearMarks('a');
