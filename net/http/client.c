@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-    /* A burst starts in steps, so quick answers free connections for the rest of it. */
     LAUNCHES_PER_TURN = 64,
     MOST_RUNNING = 16384,
     MOST_LOOKUPS = 256, /* each is a thread */
@@ -37,8 +36,10 @@ static void act(struct ph_http_client *client, curl_socket_t fd, int events)
 {
     int count;
     ph_curl.multi_socket_action(client->multi, fd, events, &count);
-    for (CURLMsg *message; (message = ph_curl.multi_info_read(client->multi, &count));)
+    for (CURLMsg *message; (message = ph_curl.multi_info_read(client->multi, &count));) {
         ph_http_transfer_done(message->easy_handle, message->data.result);
+        client->finished++;
+    }
     if (may_launch(client))
         ph_http_client_wake(client);
 }
@@ -46,7 +47,14 @@ static void act(struct ph_http_client *client, curl_socket_t fd, int events)
 static void take_turn(struct ph_loop *loop, void *data)
 {
     struct ph_http_client *client = data;
-    for (int i = 0; i < LAUNCHES_PER_TURN && may_launch(client); i++)
+    /*
+     * A burst starts in steps, and widens only while no answers come. Quick
+     * ones then serve all of it from a few connections.
+     */
+    bool keeps_width =
+        client->finished && client->running_count + client->finished >= LAUNCHES_PER_TURN;
+    size_t count = keeps_width ? client->finished : LAUNCHES_PER_TURN;
+    for (client->finished = 0; count && may_launch(client); count--)
         ph_http_transfer_launch_next(client);
     ph_cancel(loop, &client->turn); /* this is the turn that the launches asked for */
     act(client, CURL_SOCKET_TIMEOUT, 0);

@@ -19,6 +19,7 @@ struct ph_http_client {
     struct ph_link waiting, running; /* transfers */
     struct ph_link spare;            /* their handles, kept for the next */
     size_t running_count, running_limit, spare_count;
+    size_t finished; /* since the last turn */
     size_t lookups, lookup_limit;
     struct ph_http_trust trust;
     bool has_proxy;

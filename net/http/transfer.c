@@ -12,7 +12,9 @@
 
 enum {
     MOST_SPARE = 64,
-    READ_SIZE = 48 << 10,    /* gunzipped, one read still fits libcurl's 64 MiB pause buffer */
+    READ_SIZE = 48 << 10, /* gunzipped, one read still fits libcurl's 64 MiB pause buffer */
+    CROWD = 256,          /* transfers, past which memory matters more than speed */
+    CROWDED_READ_SIZE = 4 << 10,
     MOST_SKIPPED = 64 << 10, /* of a redirect's body, to keep its connection */
     CONNECT_MS = 10000,
 };
@@ -216,7 +218,6 @@ static struct handle *new_handle(struct ph_http_client *client)
     SET(handle, PROTOCOLS_STR, "http,https");
     SET(handle, USERAGENT, "phased/" PACKAGE_VERSION);
     SET(handle, ACCEPT_ENCODING, "");
-    SET(handle, BUFFERSIZE, (long)READ_SIZE);
     SET(handle, TCP_KEEPALIVE, 1L);
     SET(handle, SUPPRESS_CONNECT_HEADERS, 1L);
     SET(handle, RESOLVER_START_FUNCTION, on_lookup);
@@ -279,6 +280,8 @@ static int aim(struct transfer *transfer)
     bool has_body = ph_http_route_has_body(route), is_head = strcmp(route->method, "HEAD") == 0;
 
     SET(handle, CURLU, route->url);
+    SET(handle, BUFFERSIZE,
+        (long)(transfer->client->running_count > CROWD ? CROWDED_READ_SIZE : READ_SIZE));
     SET(handle, HTTPHEADER, transfer->headers);
     SET(handle, HTTP_CONTENT_DECODING, 1L);
     SET(handle, PIPEWAIT, (long)secure); /* for a connection that may turn out to be HTTP/2 */
