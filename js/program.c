@@ -19,10 +19,19 @@ static size_t raise_stack_limit(void)
     return size;
 }
 
+/* As Node does: the usual 1,024 are few for a program with many sockets. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 int ph_program_run(struct ph_loop *loop, struct ph_js_options *options)
 {
     options->entry = loop->mode == &ph_mode_browser ? "web/main.js" : "node/main.js";
     options->stack_size = raise_stack_limit();
+    raise_descriptor_limit();
     struct ph_js *js = ph_js_new(loop, options);
     if (!js) {
         fputs("phased: out of memory\n", stderr);

@@ -56,9 +56,17 @@ class Received {
     return (this.#text += this.#decoder.decode(bytes, { stream: !this.complete }));
   }
 
+  /** @param {string | null} override @param {boolean} mayBeHtml */
+  document(override, mayBeHtml) {
+    const essence = parseMimeType(override ?? this.headers.get('content-type'))?.essence ?? '';
+    if (!/[/+]xml$/.test(essence) && !(mayBeHtml && essence === 'text/html')) return null;
+    return new (require('./dom/api/implementation.js').DOMParser)().parseFromString(this.text(override), essence);
+  }
+
   /** Once it is complete. @param {string} type @param {string | null} override */
   value(type, override) {
     if (this.#value !== undefined) return this.#value;
+    if (type === 'document') return (this.#value = this.document(override, true));
     const bytes = concatBytes(this.#chunks.splice(0));
     if (type === 'arraybuffer') return (this.#value = bytes.buffer);
     if (type === 'blob') {

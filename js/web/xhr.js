@@ -289,8 +289,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   set responseType(given) {
     const type = `${given}`;
-    if (type === 'document') throw require('../shared/errors.js').unsupported("The responseType 'document'");
-    if (!['', 'arraybuffer', 'blob', 'json', 'text'].includes(type)) return;
+    if (!['', 'arraybuffer', 'blob', 'document', 'json', 'text'].includes(type)) return;
     if (this.#state >= LOADING) throw wrongState('The response type cannot be set if the state is LOADING or DONE.');
     this.#responseType = type;
   }
@@ -331,6 +330,12 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   get response() {
     if (this.#wantsText) return this.responseText;
     return this.#received?.complete ? this.#received.value(this.#responseType, this.#mimeType) : null;
+  }
+
+  get responseXML() {
+    if (this.#responseType === 'document') return this.response;
+    if (this.#responseType) throw wrongState(`There is no document when 'responseType' is '${this.#responseType}'.`);
+    return this.#received?.complete ? this.#received.document(this.#mimeType, false) : null;
   }
 
   get responseText() {

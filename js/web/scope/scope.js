@@ -50,6 +50,8 @@ Object.assign(manners, {
 
 Object.assign(require('../../shared/fetch/manners.js').manners, {
   baseUrl: () => /** @type {any} */ (globalThis).location?.href,
+  formEntries: (/** @type {unknown} */ form, /** @type {unknown} */ submitter) =>
+    require('../form-entries.js').formEntries(form, submitter),
   blobOrigin: 'null/',
   beforeReading: () =>
     new Promise((resolve) => require('../../shared/fetch/fetch.js').inTask(() => resolve(undefined))),

@@ -1,6 +1,7 @@
 // node tests/e2e/fetch/record.mjs NAME...: writes cases/NAME.out from a real runtime.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { findChromium, OFFLINE } from '../../chromium.mjs';
 import { execute, root } from '../support.mjs';
 import { fileOf, modesOf, prepare } from './cases.mjs';
 
@@ -11,7 +12,7 @@ async function inNode({ program }) {
 
 async function inChromium({ base, program }) {
   const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
+  const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
   const page = await browser.newPage();
   let output = '';
   page.on('console', (message) => message.type() === 'log' && (output += `${message.text()}\n`));

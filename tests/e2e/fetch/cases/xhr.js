@@ -79,6 +79,10 @@
     'as a blob',
     async () => (await response({ text: 'a', 'content-type': 'a/b; charset=c' }, { responseType: 'blob' })).type,
   );
+  await attempt('document', async () => {
+    const page = await response({ text: '<p>a', 'content-type': 'text/html' }, { responseType: 'document' });
+    return [page.querySelector('p').textContent, (await run(`${base}/echo`)).responseXML];
+  });
   await attempt('charset', () => response({ hex: 'e9', 'content-type': 'text/plain; charset=latin1' }));
   await attempt('byte order mark', () => response({ hex: 'fffee900', 'content-type': 'text/plain; charset=latin1' }));
   await attempt('override', () =>
