@@ -59,7 +59,7 @@ const streamStandIn = new Proxy(Object.create(null), {
 });
 
 function becomeStreams() {
-  const { Transform } = require('../lib/stream.js');
+  const { Transform } = /** @type {any} */ (require('../lib/stream.js'));
   const prototype = Object.create(Transform.prototype);
   for (const key of ['_readableState', '_writableState']) {
     /** @this {object} @param {unknown} value */

@@ -1,5 +1,5 @@
 // A worker's standard streams, where its parent asks for them.
-const { Readable, Writable } = require('../lib/stream.js');
+const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
 
 /**
  * worker.stdin, which writes to a port. Null ends it.

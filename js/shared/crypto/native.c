@@ -175,7 +175,10 @@ static JSValue uuid(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     uint8_t *bytes = ph_js_bytes(ctx, argv[0], &size);
     if (!bytes)
         return JS_EXCEPTION;
-    bytes += JS_VALUE_GET_INT(argv[1]);
+    size_t offset = (uint32_t)JS_VALUE_GET_INT(argv[1]);
+    if (offset + 16 > size)
+        return JS_ThrowRangeError(ctx, "too few random bytes");
+    bytes += offset;
     bytes[6] = (bytes[6] & 0x0F) | 0x40;
     bytes[8] = (bytes[8] & 0x3F) | 0x80;
     char text[36], *out = text;

@@ -191,14 +191,16 @@ struct ph_port *ph_handle_detach(JSContext *ctx, JSValueConst self)
     return port;
 }
 
-/* ---- Methods. Only our own modules see a handle, so `self` is always one. ---- */
+/* ---- Methods ---- */
 
 enum action { LISTEN, HOLD, START, STOP, REF, UNREF, HAS_REF, IS_OPEN, QUIT, CLOSE };
 
 static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int action)
 {
     (void)argc;
-    struct handle *handle = JS_GetOpaque(self, handle_class);
+    struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    if (!handle)
+        return JS_EXCEPTION;
     struct ph_loop *loop = handle->js->loop;
     if (!handle->port)
         return JS_FALSE;
@@ -245,10 +247,12 @@ static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
 static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc;
+    const struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    if (!handle)
+        return JS_EXCEPTION;
     struct ph_message *message = ph_message_write(ctx, argv[0], argv[1]);
     if (!message)
         return JS_EXCEPTION;
-    const struct handle *handle = JS_GetOpaque(self, handle_class);
     if (!handle->port || handle->quitting || handle->js->exiting)
         ph_message_free(message);
     else if (!ph_port_post(handle->port, message))
@@ -259,7 +263,9 @@ static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 static JSValue receive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc, (void)argv;
-    struct handle *handle = JS_GetOpaque(self, handle_class);
+    struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    if (!handle)
+        return JS_EXCEPTION;
     struct ph_port_news news;
     struct ph_message *message = handle->port ? ph_port_take(handle->port, true, &news) : NULL;
     if (!message)
