@@ -60,3 +60,18 @@ phased_SOURCES += \
 	daemon/zone.c \
 	daemon/zone_rule.c \
 	js/shared/job.c
+
+DAEMON_TEXT = daemon/buffer.c daemon/memory.c daemon/problem.c
+DAEMON_ZONES = $(DAEMON_TEXT) daemon/suggest.c daemon/text_file.c daemon/timestamp.c \
+	daemon/zone.c daemon/zone_rule.c
+
+check_PROGRAMS += \
+	tests/unit/test_cron \
+	tests/unit/test_duration \
+	tests/unit/test_mask \
+	tests/unit/test_zone
+tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/cron_next.c daemon/cron_parse.c \
+	$(DAEMON_ZONES)
+tests_unit_test_duration_SOURCES = tests/unit/test_duration.c daemon/duration.c daemon/problem.c
+tests_unit_test_mask_SOURCES = tests/unit/test_mask.c daemon/mask.c $(DAEMON_TEXT)
+tests_unit_test_zone_SOURCES = tests/unit/test_zone.c $(DAEMON_ZONES)

@@ -12,12 +12,12 @@
 //   close()                 optional
 //
 // Shrinking removes one line at a time, with the lines indented below it and their closing line.
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { execute } from '../e2e/support.mjs';
+import { digest, seeded } from './random.mjs';
 
 const RERUNS = 12;
 const PATIENCE_MS = 10_000;
@@ -37,13 +37,7 @@ const binary = path.resolve(positionals[0], 'phased');
 // Programs that differ stay here, and so do the real runtime's answers, which are slow to get.
 const folder = path.join(tmpdir(), `phased-fuzz-${userInfo().uid}`);
 
-const digest = (text) => createHash('sha256').update(text).digest();
 const outcome = ({ stdout, status }) => (status === null ? null : `${stdout}exit ${status}\n`);
-
-function seeded(seed) {
-  let drawn = 0;
-  return () => digest(`${seed}/${drawn++}`).readUInt32LE() / 2 ** 32;
-}
 
 /**
  * "agree" if phased printed what the real runtime did at least once, and "differ" if it never did though that

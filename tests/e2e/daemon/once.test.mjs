@@ -1,0 +1,114 @@
+// phased run CONFIG, and what a script sees of its job.
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { awaiting, never, serve, Service, together } from './support.mjs';
+
+const run = (t, config, args, options) => new Service(t, config, options).command('run', args);
+
+describe('run CONFIG', together, () => {
+  const jobs = {
+    beat: { every: '1h', command: `${awaiting('go')}; echo beat`, on_failure: 'alert' },
+    time: { cron: never, file: 'in/time.mjs' },
+    start: { command: 'printf start; touch go' },
+    hook: { webhook: { token: 'x' }, command: 'echo hook; exit 5' },
+    alert: { script: 'console.log(job.event.text)' },
+  };
+  const [config, files] = [{ listen: 1, jobs }, { 'in/time.mjs': 'console.log(await job.name)' }];
+
+  it('runs each job once, side by side, but not those that wait for a call', async (t) => {
+    const { status, lines, stderr } = await run(t, config, [], { files });
+    assert.deepEqual([status, lines.sort(), stderr], [0, ['beat', 'start', 'time'], '']);
+  });
+
+  it('runs any one by --job, with its status', async (t) => {
+    assert.deepEqual((await run(t, config, ['--job', 'alert'], { files })).lines, ['alert was run by hand']);
+    assert.equal((await run(t, config, ['--job', 'hook'], { files })).status, 5);
+    const { status, stderr } = await run(t, config, ['--job', 'hok'], { files });
+    assert.deepEqual([status, stderr], [2, 'phased: unknown job `hok`: did you mean `hook`?\n']);
+  });
+
+  it('exits 1 if a job fails, and still runs the rest', async (t) => {
+    const { status, lines, stderr } = await run(t, {
+      concurrency: 1,
+      jobs: { a: { script: 'for (;;);', timeout: '100ms' }, b: { command: 'echo b' } },
+    });
+    assert.deepEqual([status, lines], [1, ['b']]);
+    assert.match(stderr, /^phased: a failed: timed out/);
+  });
+
+  it("hands job.state on, but leaves a running daemon's alone", async (t) => {
+    const service = new Service(t, {
+      jobs: { a: { cron: never, script: 'console.log(job.state.n = (job.state.n ?? 0) + 1)' } },
+    });
+    assert.deepEqual([(await service.command('run')).stdout, (await service.command('run')).stdout], ['1\n', '2\n']);
+    await service.start();
+    const beside = await service.command('run');
+    assert.deepEqual(
+      [beside.stdout, /job.state was not saved: phased is already running/.test(beside.stderr)],
+      ['3\n', true],
+    );
+    assert.equal((await service.ctl('run', 'a')).stdout, '3\n');
+  });
+});
+
+describe('a script job', together, () => {
+  for (const mode of ['node', 'node10', 'browser']) {
+    it(`has \`job\` and top-level await in ${mode} mode`, async (t) => {
+      const script =
+        'await 0; console.log(job.name, JSON.stringify([job.env, job.state]), job.event.type, typeof document); job.state.seen = true';
+      const service = await serve(t, { mode, jobs: { a: { cron: never, env: { N: 1 }, script } } });
+      const page = mode === 'browser' ? 'object' : 'undefined';
+      assert.deepEqual((await service.ctl('run', 'a')).lines, [`a [{"N":"1"},{}] manual ${page}`]);
+      assert.deepEqual((await service.ctl('run', 'a')).lines, [`a [{"N":"1"},{"seen":true}] manual ${page}`]);
+    });
+
+    it(`shows an error at its line of the config in ${mode} mode`, async (t) => {
+      const { status, stderr } = await run(
+        t,
+        `# jobs\njobs:\n  a:\n    mode: ${mode}\n    script: |\n      const x = null;\n\n      x.y;\n`,
+      );
+      assert.equal(status, 1);
+      assert.match(stderr, /jobs\.yaml:8:/);
+    });
+  }
+
+  it("takes its own mode, else the config's, and --mode over both", async (t) => {
+    const script =
+      'for (const n of [1, 2]) setTimeout(() => { console.log("t" + n); Promise.resolve().then(() => console.log("p" + n)); }); for (const end = Date.now() + 5; Date.now() < end;);';
+    const config = { mode: 'node10', jobs: { shared: { script }, own: { mode: 'node', script } } };
+    const order = async (...args) => (await run(t, config, args)).lines.join(' ');
+    assert.equal(await order('--job', 'shared'), 't1 t2 p1 p2');
+    assert.equal(await order('--job', 'own'), 't1 p1 t2 p2');
+    assert.equal(await order('--job', 'own', '--mode', 'node10'), 't1 t2 p1 p2');
+  });
+
+  it('is ordered as CommonJS unless it needs to be a module, and loads files beside the config', async (t) => {
+    const race = 'Promise.resolve().then(() => console.log("promise")); process.nextTick(() => console.log(word));';
+    const files = { 'word.cjs': 'module.exports = "tick"' };
+    assert.deepEqual(
+      (await run(t, { jobs: { a: { script: `const word = require("./word.cjs"); ${race}` } } }, [], { files })).lines,
+      ['tick', 'promise'],
+    );
+    assert.deepEqual(
+      (await run(t, { jobs: { a: { script: `import word from "./word.cjs"; ${race}` } } }, [], { files })).lines,
+      ['promise', 'tick'],
+    );
+  });
+
+  it('can be a page with clicks', async (t) => {
+    const listener =
+      'document.querySelector("#save").onclick = () => console.log("saved", job.name, typeof setImmediate)';
+    const files = {
+      'page.html': `<button id=save></button><script>${listener}</script>`,
+      'bare.html': '<button id=save></button>',
+    };
+    const jobs = {
+      page: { file: 'page.html', click: ['#save'] },
+      bare: { script: listener, html: 'bare.html', click: '#save', polyfill: true },
+    };
+    assert.deepEqual((await run(t, { jobs }, [], { files })).lines.sort(), [
+      'saved bare function',
+      'saved page undefined',
+    ]);
+  });
+});

@@ -1,0 +1,34 @@
+/*
+ * Preloaded into a daemon under test. The file named by $CLOCK_SHIFTS holds two
+ * 64-bit counts of milliseconds: one is added to the wall clock, one to the boot clock.
+ */
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+static const volatile int64_t *shifts;
+
+__attribute__((constructor)) static void map_shifts(void)
+{
+    const char *path = getenv("CLOCK_SHIFTS");
+    int fd = path ? open(path, O_RDONLY) : -1;
+    if (fd < 0)
+        return;
+    shifts = mmap(NULL, 2 * sizeof(int64_t), PROT_READ, MAP_SHARED, fd, 0);
+    close(fd);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+    int result = (int)syscall(SYS_clock_gettime, clock, now);
+    if (shifts && (clock == CLOCK_REALTIME || clock == CLOCK_BOOTTIME)) {
+        int64_t time =
+            now->tv_sec * 1000000000 + now->tv_nsec + shifts[clock == CLOCK_BOOTTIME] * 1000000;
+        *now = (struct timespec){time / 1000000000, time % 1000000000};
+    }
+    return result;
+}

@@ -1,0 +1,55 @@
+#include "daemon/mask.h"
+#include "tests/unit/daemon_support.h"
+
+static void assert_masked(const char *text, const char *wanted)
+{
+    char *masked = ph_masked_line(text);
+    assert_string_equal(masked, wanted);
+    free(masked);
+}
+
+static void hides_secrets_whole(void **state)
+{
+    (void)state;
+    const char *secrets[] = {"short", "secret", "secret-and-more", "more-again",
+                             "first line\r\nsecond line\n"};
+    for (size_t i = 0; i < PH_COUNT(secrets); i++)
+        ph_mask_add(secrets[i]);
+    assert_masked("a short secre secret.", "a short secre ***.");
+    assert_masked("<secret-and-more> <secret-and-more-again>", "<***> <***>");
+    assert_masked("2: second line", "2: ***");
+}
+
+static void hides_a_secret_wherever_the_text_is_cut(void **state)
+{
+    (void)state;
+    static char secret[10000];
+    for (size_t i = 0; i + 1 < sizeof(secret); i++)
+        secret[i] = (char)('a' + below(26));
+    ph_mask_add(secret);
+    for (int round = 0; round < 200; round++) {
+        struct ph_buffer text = {0}, out = {0};
+        ph_buffer_format(&text, "%*s%s%*s", (int)below(9000), "", round % 2 ? secret : "secret",
+                         (int)below(9000), "");
+        size_t taken = ph_mask(&out, text.bytes, below((unsigned)text.size), true);
+        ph_mask(&out, text.bytes + taken, text.size - taken, false);
+        assert_int_equal(strspn(out.bytes, " *"), out.size);
+        ph_buffer_free(&text);
+        ph_buffer_free(&out);
+    }
+}
+
+static void repairs_what_is_not_utf8(void **state)
+{
+    (void)state;
+    assert_masked("\xf0\x9f\x98\x80 \xc3\xa9", "\xf0\x9f\x98\x80 \xc3\xa9");
+    assert_masked("\xc0\x80|\xed\xa0\x80|\xe2\x82", "\ufffd\ufffd|\ufffd\ufffd\ufffd|\ufffd\ufffd");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(hides_secrets_whole),
+                                       cmocka_unit_test(hides_a_secret_wherever_the_text_is_cut),
+                                       cmocka_unit_test(repairs_what_is_not_utf8)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
