@@ -129,6 +129,17 @@ export class Bench {
     }
   }
 
+  /**
+   * Reports a workload that is watched once, for a while. Each of `contenders` promises {ms, kb, note}.
+   * `target.most` may give ceilings for our own, as {ms, kb}.
+   */
+  async watch({ name, target = {}, contenders }) {
+    if (!this.wants(name)) return;
+    const results = {};
+    for (const [who, contender] of Object.entries(contenders)) results[who] = { ...(await contender()), runs: 1 };
+    this.#options.report({ name, target, results });
+  }
+
   async close() {
     for (const cleanup of this.#cleanups.reverse()) await cleanup();
   }

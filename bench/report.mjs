@@ -19,7 +19,12 @@ function verdicts({ results, target }) {
     const ratio = results[peer].ms / ours.ms;
     return judge('speed', peer, ratio, goal, ratio >= goal);
   };
-  const all = [[best('ms'), target.speed], ...Object.entries(target.peers ?? {})].map(speed);
+  const ceiling = ([field, most]) => ({
+    text: `under ${field === 'kb' ? `${most / 1024} MB` : `${most} ms`}: ${ours[field] < most ? 'met' : 'MISSED'}`,
+    missed: !(ours[field] < most),
+  });
+  const speeds = ours.ms ? [[best('ms'), target.speed], ...Object.entries(target.peers ?? {})] : [];
+  const all = [...Object.entries(target.most ?? {}).map(ceiling), ...speeds.map(speed)];
   const share = ours.kb / results[best('kb')].kb;
   return share ? [...all, judge('memory', best('kb'), share, target.memory, share <= target.memory)] : all;
 }
@@ -32,14 +37,14 @@ export function printHeading({ cpu }) {
 export function printRow(row) {
   console.log(`\n${titleOf(row)}`);
   if (row.error) return console.log(`  FAILED: ${row.error}`);
-  for (const [name, { ms, spread, kb, runs }] of Object.entries(row.results)) {
+  for (const [name, { ms, spread, kb, runs, note = '' }] of Object.entries(row.results)) {
     const cells = [
       `${figure(ms)} ms`,
-      `±${(spread * 100).toFixed(0)}%`,
+      spread === undefined ? '' : `±${(spread * 100).toFixed(0)}%`,
       kb ? `${figure(kb / 1024)} MB` : '',
       `n=${runs}`,
     ];
-    console.log(`  ${name.padEnd(16)}${cells.map((cell) => cell.padStart(10)).join('')}`);
+    console.log(`  ${name.padEnd(16)}${cells.map((cell) => cell.padStart(10)).join('')}  ${note}`.trimEnd());
   }
   for (const { text } of verdicts(row)) console.log(`  ${text}`);
 }

@@ -1,57 +1,22 @@
 // fetch against an nginx of our own on loopback, beside Node, Bun and Deno.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import net from 'node:net';
-import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { makeCertificate } from '../../tests/e2e/fetch/server.mjs';
+import { freePort, runNginx } from '../nginx.mjs';
 
 const RECORD = { id: 7, name: 'parcel', tags: ['small', 'fragile'], weight: 3.5, sent: true, note: 'x'.repeat(100) };
 const MEGABYTE = 1 << 20;
 
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-const answers = (port) =>
-  new Promise((resolve) => {
-    const socket = net.connect(port, '127.0.0.1', () => resolve(Boolean(socket.destroy())));
-    socket.on('error', () => resolve(false));
-  });
-
 async function startNginx(bench) {
-  bench.need('nginx:nginx-light', 'openssl');
+  bench.need('openssl');
   const folder = bench.folder({ large: Buffer.alloc(20 * MEGABYTE, 'phased') });
   const authority = makeCertificate(bench.folder({}), 'DNS:authority.invalid');
   const { file, keyFile } = makeCertificate(folder, 'IP:127.0.0.1', authority);
   const [plain, secure] = [await freePort(), await freePort()];
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path temp;`);
-  writeFileSync(
-    path.join(folder, 'nginx.conf'),
-    `daemon off; master_process off; pid nginx.pid; error_log stderr;
-     events { worker_connections 1000; }
-     http {
-       access_log off; sendfile on; keepalive_requests 100000000; ${temporary.join(' ')}
-       server {
-         listen 127.0.0.1:${plain}; listen 127.0.0.1:${secure} ssl; root .;
-         ssl_certificate ${file}; ssl_certificate_key ${keyFile}; ssl_protocols TLSv1.2 TLSv1.3;
-         location /json { default_type application/json; return 200 '${JSON.stringify(RECORD)}'; }
-       }
-     }`,
-  );
-  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const nginx = spawn('nginx', ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit', env });
-  const ended = once(nginx, 'exit');
-  bench.after(() => (nginx.kill(), ended));
-  while (!(await answers(plain))) {
-    if (nginx.exitCode !== null) throw new Error('nginx did not start');
-    await sleep(10);
-  }
+  const server = `server {
+    listen 127.0.0.1:${plain}; listen 127.0.0.1:${secure} ssl; root .; access_log off;
+    ssl_certificate ${file}; ssl_certificate_key ${keyFile}; ssl_protocols TLSv1.2 TLSv1.3;
+    location /json { default_type application/json; return 200 '${JSON.stringify(RECORD)}'; }
+  }`;
+  await runNginx(bench, folder, plain, server);
   return {
     http: `http://127.0.0.1:${plain}`,
     https: `https://127.0.0.1:${secure}`,
