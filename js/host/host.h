@@ -57,6 +57,8 @@ struct ph_js {
     struct ph_microtasks microtasks;
     struct ph_task job, judge;
     JSValue rejections; /* promise, handled, promise, handled... */
+    /* Told at once that a rejected promise has gained a handler. It must run no JavaScript. */
+    void (*handled)(struct ph_js *js, JSValueConst promise);
     uint32_t rejection_count, microtask_serial;
 
     JSValue scheduled_by_id;

@@ -85,6 +85,8 @@ static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst r
         for (size_t i = 0; i < PH_COUNT(entry); i++)
             JS_DefinePropertyValueUint32(ctx, js->rejections, js->rejection_count++, entry[i],
                                          JS_PROP_C_W_E);
+        if (handled && js->handled)
+            js->handled(js, promise);
     }
     js->microtasks.epilogue = js->rejection_count ? &js->judge : NULL;
 }

@@ -47,7 +47,31 @@ static JSValue choose(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     return JS_NewBool(ctx, ph_choose(ph_js_of(ctx)->loop, choice, 2) != 0);
 }
 
+static JSValue announce_handled(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self;
+    return ph_js_call_builtin(ctx, "web/scope/rejections.js", "announceHandled", argc, argv);
+}
+
+static void post_handled(struct ph_js *js, JSValueConst promise)
+{
+    JSValue step = JS_NewCFunction(js->ctx, announce_handled, "", 1);
+    struct ph_js_scheduled *task =
+        JS_IsException(step) ? NULL : ph_js_scheduled_new(js->ctx, JS_UNDEFINED, step, 1, &promise);
+    if (task)
+        ph_post(js->loop, &task->timer.task, PH_SOURCE_DOM);
+    JS_FreeValue(js->ctx, step);
+}
+
+static JSValue watch_handlers(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    ph_js_of(ctx)->handled = post_handled;
+    return JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry exports[] = {
+    JS_CFUNC_DEF("watchHandlers", 0, watch_handlers),
     JS_CFUNC_DEF("postAfter", 3, post_after),
     JS_CFUNC_DEF("freeTime", 0, free_time),
     JS_CFUNC_DEF("choose", 1, choose),

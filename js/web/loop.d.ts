@@ -6,6 +6,8 @@ declare module 'native:web_loop' {
   export function postAfter(source: number, milliseconds: number, callback: () => void): Scheduled;
   /** Milliseconds until the next timer or frame, or Infinity. */
   export function freeTime(): number;
+  /** From now on, a handler for a rejected promise at once queues a task for `announceHandled`. */
+  export function watchHandlers(): void;
   /** Where the rules allow two ways: whether to take the one that a plain run does not. */
   export function choose(choice: number): boolean;
 }

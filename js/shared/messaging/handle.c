@@ -1,6 +1,8 @@
 /* native:ports, as native.d.ts describes it: when a port's messages reach JavaScript. */
 #include "js/shared/messaging/handle.h"
 
+#include <stdlib.h>
+
 #include "js/shared/messaging/rest.h"
 
 /* Node ends a visit after this many messages, or as many as were waiting if that is more. */
@@ -15,8 +17,10 @@ struct handle {
     JSValue self; /* counted only while `resource` is held */
     JSValue callback;
     struct ph_wake wake;
-    struct ph_task turn; /* a browser's one task */
-    size_t allowance;    /* what is left of Node's visit */
+    struct ph_task turn;        /* a browser's task for a message that finds the port at rest */
+    struct ph_link later_turns; /* and those for the messages that waited */
+    size_t later_count;
+    size_t allowance; /* what is left of Node's visit */
     bool started, delivering, told_of_end;
     bool quitting; /* no new visit begins */
 };
@@ -87,19 +91,49 @@ static void wake_up(struct ph_port_owner *owner)
     ph_wake_send(&handle->wake);
 }
 
+struct later_turn {
+    struct ph_task task;
+    struct ph_link link;
+};
+
+static void take_later_turn(struct ph_loop *loop, void *data);
+
+static bool has_turn(const struct handle *handle)
+{
+    return handle->later_count || ph_task_active(&handle->turn);
+}
+
 static void queue_turn(struct handle *handle)
 {
-    if (handle->started && !handle->delivering)
+    if (handle->started && !handle->delivering && !has_turn(handle))
         ph_post(handle->js->loop, &handle->turn, PH_SOURCE_MESSAGE);
 }
 
-/* A browser: one message, and the next goes behind whatever its handler queued. */
+/* Without memory there are fewer, and the messages still come. */
+static void queue_later_turns(struct handle *handle, size_t count)
+{
+    for (struct later_turn *turn; handle->later_count < count && (turn = malloc(sizeof(*turn)));) {
+        handle->later_count++;
+        ph_task_init(&turn->task, take_later_turn, handle);
+        ph_list_append(&handle->later_turns, &turn->link);
+        ph_post(handle->js->loop, &turn->task, PH_SOURCE_MESSAGE);
+    }
+}
+
+static void drop_later_turn(struct handle *handle)
+{
+    struct later_turn *turn =
+        PH_CONTAINER(ph_list_shift(&handle->later_turns), struct later_turn, link);
+    handle->later_count--;
+    ph_cancel(handle->js->loop, &turn->task);
+    free(turn);
+}
+
+/* A browser: one message. Then all that wait get their tasks, behind what its handler queued. */
 static void take_turn(struct ph_loop *loop, void *data)
 {
     (void)loop;
     struct handle *handle = data;
-    if (ph_task_active(&handle->turn))
-        return; /* a wake-up, while a turn is queued */
     JSValue self = JS_DupValue(handle->js->ctx, handle->self);
     handle->delivering = true;
     bool delivered = deliver(handle);
@@ -107,10 +141,23 @@ static void take_turn(struct ph_loop *loop, void *data)
     if (delivered && handle->port) {
         struct ph_port_news news;
         ph_port_take(handle->port, false, &news);
+        queue_later_turns(handle, news.waiting);
         if (news.waiting || news.ended)
             queue_turn(handle);
     }
     JS_FreeValue(handle->js->ctx, self);
+}
+
+static void take_later_turn(struct ph_loop *loop, void *data)
+{
+    drop_later_turn(data);
+    take_turn(loop, data);
+}
+
+static void take_woken_turn(struct ph_loop *loop, void *data)
+{
+    if (!has_turn(data))
+        take_turn(loop, data);
 }
 
 static void queue_or_wake_up(struct ph_port_owner *owner)
@@ -133,6 +180,8 @@ static struct ph_port *detach(struct handle *handle)
         ph_port_own(port, NULL);
         ph_wake_stop(handle->js->loop, &handle->wake);
         ph_cancel(handle->js->loop, &handle->turn);
+        while (handle->later_count)
+            drop_later_turn(handle);
     }
     return port;
 }
@@ -324,7 +373,8 @@ JSValue ph_handle_new(JSContext *ctx, struct ph_port *port)
     };
     JS_SetOpaque(self, handle);
     ph_task_init(&handle->turn, take_turn, handle);
-    ph_wake_start(js->loop, &handle->wake, in_turns ? take_turn : visit, handle);
+    ph_list_init(&handle->later_turns);
+    ph_wake_start(js->loop, &handle->wake, in_turns ? take_woken_turn : visit, handle);
     ph_unref(js->loop, &handle->wake.task);
     return self;
 }

@@ -11,18 +11,35 @@ const PromiseRejectionEvent = defineEvent('PromiseRejectionEvent', Event, { prom
 const announce = (type, promise, cancelable) =>
   fire(globalThis, new PromiseRejectionEvent(type, { promise, reason: promiseResult(promise), cancelable }));
 
-/** At the end of a checkpoint. */
-function queueReports() {
-  for (const promise of takeHandledLate()) post(DOM, () => announce('rejectionhandled', promise, false));
-  const promises = takeUnhandled();
-  if (!promises.length) return;
-  post(DOM, () => {
-    for (const promise of promises) {
-      if (markReported(promise) && announce('unhandledrejection', promise, true)) {
-        require('./errors.js').printUncaught('Uncaught (in promise)', promiseResult(promise));
-      }
-    }
-  });
+/** Reported promises that have a handler now, and wait for their task. @type {Set<Promise<unknown>>} */
+const handledLate = new Set();
+
+/** @param {Promise<unknown>} promise */
+function takeIfHandledLate(promise) {
+  for (const each of takeHandledLate()) handledLate.add(each);
+  return handledLate.delete(promise);
 }
 
-module.exports = { PromiseRejectionEvent, queueReports };
+/** @param {Promise<unknown>} promise */
+function announceHandled(promise) {
+  if (takeIfHandledLate(promise)) announce('rejectionhandled', promise, false);
+}
+
+/** @param {Promise<unknown>} promise */
+function announceUnhandled(promise) {
+  if (!markReported(promise)) return;
+  if (announce('unhandledrejection', promise, true)) {
+    require('./errors.js').printUncaught('Uncaught (in promise)', promiseResult(promise));
+  }
+  // A handler that the listeners added is not late.
+  takeIfHandledLate(promise);
+  require('native:web_loop').watchHandlers();
+}
+
+/** At the end of a checkpoint. */
+function queueReports() {
+  const promises = takeUnhandled();
+  if (promises.length) post(DOM, () => promises.forEach(announceUnhandled));
+}
+
+module.exports = { PromiseRejectionEvent, queueReports, announceHandled };

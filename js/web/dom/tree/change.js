@@ -133,7 +133,8 @@ function replace(child, node) {
 
 /** @param {Rec} parent @param {Rec | null} node */
 function replaceChildren(parent, node) {
-  const nodes = node ? take(node) : [];
+  // Chromium counts a child that stays among the removed, in the one record.
+  const nodes = !node ? [] : node.parent === parent ? [node] : take(node);
   splice(parent, nodes, null, unlinkChildren(parent));
 }
 
