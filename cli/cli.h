@@ -23,7 +23,8 @@ struct ph_cli {
     char **clicks;
     const struct ph_mode *mode;
     const char *mode_name, *eval, *html, *job, *next, *from;
-    bool polyfill, json, daemon;
+    const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;
+    bool polyfill, json, daemon, check, live;
 };
 
 struct ph_command {

@@ -30,6 +30,12 @@ static const struct option {
     {"--polyfill", NULL, FLAG, FIELD(polyfill), PROGRAM,
      "give browser mode process.nextTick and setImmediate"},
     {"--job", "NAME", TEXT, FIELD(job), PROGRAM, "of a config, only this job"},
+    {"--clock", "real|virtual", TEXT, FIELD(clock), PH_RUN,
+     "virtual jumps to each deadline, and starts at a fixed date"},
+    {"--trace", "OUT.json|OUT.html|-", TEXT, FIELD(trace), PH_RUN | PH_COMPARE | PH_CTL,
+     "record every callback: for Perfetto, as a page, or as text"},
+    {"--timeout", "DURATION", TEXT, FIELD(timeout), PH_RUN | PH_COMPARE,
+     "end a run that takes longer, and say what held it"},
     {"--daemon", NULL, FLAG, FIELD(daemon), PH_SERVE, "detach, and return once ready"},
     {"--next", "N", TEXT, FIELD(next), PH_CHECK, "how many runs of each job to list"},
     {"--from", "TIME", TEXT, FIELD(from), PH_CHECK,
@@ -50,7 +56,7 @@ int ph_cli_error(const char *format, ...)
 
 static int print_help(const struct ph_command *command)
 {
-    enum { COLUMN = 28 };
+    enum { COLUMN = 31 };
     printf("Usage: phased %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command->name, command->operands,
            command->summary);
     for (const struct option *option = options; option < options + PH_COUNT(options); option++) {

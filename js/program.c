@@ -1,6 +1,5 @@
 #include "js/program.h"
 
-#include <stdio.h>
 #include <sys/resource.h>
 
 /* A call takes the engine about 1.5 KB, so this allows a depth like Node's. */
@@ -27,22 +26,10 @@ static void raise_descriptor_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-int ph_program_run(struct ph_loop *loop, struct ph_js_options *options)
+struct ph_js *ph_program_new(struct ph_loop *loop, struct ph_js_options *options)
 {
     options->entry = loop->mode == &ph_mode_browser ? "web/main.js" : "node/main.js";
     options->stack_size = raise_stack_limit();
     raise_descriptor_limit();
-    struct ph_js *js = ph_js_new(loop, options);
-    if (!js) {
-        fputs("phased: out of memory\n", stderr);
-        return 1;
-    }
-    int code = ph_js_run(js);
-#ifndef __SANITIZE_ADDRESS__
-    /* The process is about to end, which frees everything faster than we could. */
-    if (options->exit)
-        options->exit(js, code);
-#endif
-    ph_js_free(js);
-    return code;
+    return ph_js_new(loop, options);
 }

@@ -6,8 +6,8 @@
 
 /*
  * On the main thread: chooses the entry for the loop's mode, makes room on the
- * stack, and runs the program. Returns its exit code.
+ * stack, and makes the runtime. Returns NULL if memory ran out.
  */
-int ph_program_run(struct ph_loop *loop, struct ph_js_options *options);
+struct ph_js *ph_program_new(struct ph_loop *loop, struct ph_js_options *options);
 
 #endif

@@ -115,5 +115,7 @@ void ph_cancel(struct ph_loop *loop, struct ph_task *task)
     if (ph_linked(&task->link))
         ph_unlink(&task->link);
     ph_task_deactivate(loop, task);
+    if (task->flags & PH_TASK_REPEATS && loop->keeper && !loop->observer)
+        loop->keeper->cancel(loop->keeper, task);
     PH_OBSERVE(loop, cancel, task);
 }

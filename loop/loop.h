@@ -37,7 +37,9 @@ struct ph_sources {
 struct ph_loop {
     const struct ph_mode *mode;
     struct ph_observer *observer; /* may be NULL */
-    struct ph_chooser *chooser;   /* may be NULL */
+    struct ph_observer
+        *keeper; /* without an observer, told when handles and intervals start and stop */
+    struct ph_chooser *chooser; /* may be NULL */
     struct ph_clock *clock;
     const struct ph_world *world;
     struct ph_microtasks *microtasks;
@@ -98,6 +100,8 @@ static inline void ph_task_activate(struct ph_loop *loop, struct ph_task *task, 
 {
     task->kind = (uint8_t)kind;
     ph_task_set_flags(loop, task, (task->flags & ~PH_TASK_REPEATS) | PH_TASK_ACTIVE | repeats);
+    if (repeats && loop->keeper && !loop->observer)
+        loop->keeper->enqueue(loop->keeper, task);
     PH_OBSERVE(loop, enqueue, task);
 }
 

@@ -136,6 +136,18 @@ void ph_pool_collect(struct ph_loop *loop)
     pthread_mutex_unlock(&pool->lock);
 }
 
+bool ph_pool_busy(struct ph_loop *loop)
+{
+    struct ph_pool *pool = loop->pool;
+    if (!pool)
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    bool busy =
+        pool->waiting_count || pool->idle < pool->started || !ph_list_empty(&pool->finished);
+    pthread_mutex_unlock(&pool->lock);
+    return busy;
+}
+
 void ph_pool_close(struct ph_loop *loop)
 {
     struct ph_pool *pool = loop->pool;

@@ -11,6 +11,9 @@ int ph_pool_submit(struct ph_loop *loop, struct ph_work *work);
 /* Passes the work that has finished to ph_work_finished(), in finishing order. */
 void ph_pool_collect(struct ph_loop *loop);
 
+/* Whether any work waits, runs or has yet to be collected. */
+bool ph_pool_busy(struct ph_loop *loop);
+
 /* Waits for the work that has begun and ends the threads. No more callbacks come. */
 void ph_pool_close(struct ph_loop *loop);
 

@@ -22,6 +22,17 @@ struct ph_clock {
 
 struct ph_clock ph_clock_real(void);
 
+/*
+ * Time that is settled only as far as it is looked at. Timers then hold instants
+ * in place of times: a delay may be added to one, but only these compare them.
+ * A plain time, PH_NEVER too, is also an instant.
+ */
+struct ph_instants {
+    uint64_t (*read)(void);
+    bool (*not_after)(uint64_t a, uint64_t b);
+    uint64_t (*earliest)(uint64_t instant); /* the first time that it could still be */
+};
+
 /* ---- The observer ---- */
 
 enum ph_kind {
@@ -67,6 +78,7 @@ enum ph_choice {
     PH_CHOICE_QUICK_START,  /* whether the loop starts within the main script's millisecond */
     PH_CHOICE_READY,        /* which of the descriptors found by one poll goes next */
     PH_CHOICE_TIMER_TURN,   /* whether an undelayed task follows three delayed timers */
+    PH_CHOICE_EARLY_CLICK,  /* whether a user clicks before the page has settled */
     PH_CHOICE_FRAME_LATE,   /* whether a requested frame is a whole period away */
     PH_CHOICE_FRAME_TURN,   /* whether a requested frame and a ready task swap places */
     PH_CHOICE_IDLE_PUT_OFF, /* whether an idle period waits for later timers and frames */
@@ -76,6 +88,11 @@ enum ph_choice {
 struct ph_chooser {
     /* Returns a number below `count`. 0 is what a plain run does. */
     unsigned (*choose)(struct ph_chooser *chooser, enum ph_choice choice, unsigned count);
+    /*
+     * Does the poll phase's waiting and finding, if not NULL. It is asked for one
+     * task after another, the first time with the deadline, until it returns NULL.
+     */
+    struct ph_task *(*poll)(struct ph_chooser *chooser, struct ph_loop *loop, uint64_t deadline);
 };
 
 /* ---- The world ---- */

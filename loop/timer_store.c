@@ -5,8 +5,12 @@
 /* Four children a node halve the depth, and siblings share cache lines. */
 enum { ARITY = 4, FIRST_CAPACITY = 16, MOST_SPARES = 64 };
 
-static bool precedes(const struct ph_timer_slot *a, const struct ph_timer_slot *b)
+static inline bool precedes(const struct ph_timer_store *store, const struct ph_timer_slot *a,
+                            const struct ph_timer_slot *b)
 {
+    if (__builtin_expect(store->instants != NULL, 0))
+        return a->order < b->order ? ph_not_after(store, a->expiry, b->expiry)
+                                   : !ph_not_after(store, b->expiry, a->expiry);
     return a->expiry != b->expiry ? a->expiry < b->expiry : a->order < b->order;
 }
 
@@ -20,14 +24,14 @@ static void put(struct ph_timer_store *store, uint32_t at, struct ph_timer_slot 
 static void settle(struct ph_timer_store *store, uint32_t at, struct ph_timer_slot slot)
 {
     struct ph_timer_slot *heap = store->heap;
-    for (; at > 0 && precedes(&slot, &heap[(at - 1) / ARITY]); at = (at - 1) / ARITY)
+    for (; at > 0 && precedes(store, &slot, &heap[(at - 1) / ARITY]); at = (at - 1) / ARITY)
         put(store, at, heap[(at - 1) / ARITY]);
     for (size_t first; (first = (size_t)at * ARITY + 1) < store->count;) {
         size_t least = first;
         for (size_t child = first + 1; child < first + ARITY && child < store->count; child++)
-            if (precedes(&heap[child], &heap[least]))
+            if (precedes(store, &heap[child], &heap[least]))
                 least = child;
-        if (!precedes(&heap[least], &slot))
+        if (!precedes(store, &heap[least], &slot))
             break;
         put(store, at, heap[least]);
         at = (uint32_t)least;

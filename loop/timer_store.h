@@ -28,8 +28,20 @@ struct ph_timer_store {
     uint64_t order;
     struct ph_timer_list *spares;
     uint32_t spare_count;
-    struct ph_timer_list *running; /* set by a pass; NULL once that list is deleted */
+    struct ph_timer_list *running;      /* set by a pass; NULL once that list is deleted */
+    const struct ph_instants *instants; /* NULL where times are plain numbers */
 };
+
+/* Every comparison of a timer's times goes through here. */
+static inline bool ph_not_after(const struct ph_timer_store *store, uint64_t a, uint64_t b)
+{
+    return __builtin_expect(store->instants != NULL, 0) ? store->instants->not_after(a, b) : a <= b;
+}
+
+static inline uint64_t ph_earliest(const struct ph_timer_store *store, uint64_t instant)
+{
+    return store->instants ? store->instants->earliest(instant) : instant;
+}
 
 void ph_timer_store_free(struct ph_timer_store *store);
 
@@ -55,7 +67,7 @@ static inline uint64_t ph_timer_store_expiry(const struct ph_timer_store *store)
 static inline struct ph_timer_list *ph_timer_store_due(const struct ph_timer_store *store,
                                                        uint64_t now)
 {
-    return ph_timer_store_expiry(store) <= now ? store->heap[0].list : NULL;
+    return ph_not_after(store, ph_timer_store_expiry(store), now) ? store->heap[0].list : NULL;
 }
 
 static inline struct ph_timer *ph_timer_of(struct ph_link *link)

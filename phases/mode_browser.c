@@ -73,6 +73,12 @@ static void post_message(struct ph_loop *loop, struct ph_task *task)
 
 /* ---- Timers ---- */
 
+static uint64_t read_clock(struct ph_loop *loop)
+{
+    const struct ph_instants *instants = loop->timers.store.instants;
+    return instants ? instants->read() : ph_loop_now(loop);
+}
+
 /* Lists stay in deadline order, and a list's expiry is never after its first deadline. */
 static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t deadline)
 {
@@ -87,9 +93,9 @@ static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, 
     if (!list && !(list = ph_timer_list_new(store, delay, deadline, true)))
         return -ENOMEM;
     struct ph_link *before = list->timers.prev;
-    while (before != &list->timers && ph_timer_of(before)->deadline > deadline)
+    while (before != &list->timers && !ph_not_after(store, ph_timer_of(before)->deadline, deadline))
         before = before->prev;
-    if (deadline < store->heap[list->slot].expiry)
+    if (!ph_not_after(store, store->heap[list->slot].expiry, deadline))
         ph_timer_list_expire_at(store, list, deadline);
     ph_timer_enlist(list, before, timer);
     return 0;
@@ -117,16 +123,19 @@ static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t dela
 {
     clear_timer(loop, timer);
     delay = nest(&loop->sources, timer, delay);
-    return insert(loop, timer, delay, delay ? ph_loop_now(loop) + delay : 0);
+    return insert(loop, timer, delay, delay ? read_clock(loop) + delay : 0);
 }
 
 /* An interval keeps to its grid, and is armed again before its callback. */
 static void arm_next_beat(struct ph_loop *loop, struct ph_timer *timer)
 {
     uint64_t period = nest(&loop->sources, timer, timer->at.delay);
-    uint64_t now = ph_loop_now(loop);
-    uint64_t late = period && period == timer->at.delay ? (now - timer->deadline) % period : 0;
-    int error = insert(loop, timer, period, now + period - late);
+    const struct ph_timer_store *store = &loop->timers.store;
+    uint64_t now = read_clock(loop);
+    uint64_t beat = (period == timer->at.delay ? timer->deadline : now) + period;
+    if (period && ph_not_after(store, beat, now))
+        beat += ((ph_earliest(store, now) - ph_earliest(store, beat)) / period + 1) * period;
+    int error = insert(loop, timer, period, beat);
     if (error)
         ph_timers_fail(loop, timer, error);
 }
@@ -135,7 +144,7 @@ static void arm_next_beat(struct ph_loop *loop, struct ph_timer *timer)
 static void queue_due_timers(struct ph_loop *loop)
 {
     struct ph_timer_store *store = &loop->timers.store;
-    uint64_t now = ph_loop_now(loop);
+    uint64_t now = read_clock(loop);
     for (struct ph_timer_list *list; (list = ph_timer_store_due(store, now));) {
         struct ph_timer *timer = ph_timer_list_first(list);
         if (timer->deadline == ph_timer_store_expiry(store)) {
@@ -236,7 +245,7 @@ static uint64_t next_due(struct ph_loop *loop)
             return 0;
     uint64_t timer =
         ph_list_empty(&sources->delayed) ? ph_timer_store_expiry(&loop->timers.store) : 0;
-    return frame < timer ? frame : timer;
+    return frame < ph_earliest(&loop->timers.store, timer) ? frame : timer;
 }
 
 static void run_one_task(struct ph_loop *loop)

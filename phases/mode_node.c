@@ -15,7 +15,7 @@ static int insert(struct ph_loop *loop, struct ph_timer *timer, uint64_t duratio
     if (!list) {
         if (!(list = ph_timer_list_new(&timers->store, duration, start + duration, true)))
             return -ENOMEM;
-        if (start + duration < timers->lowest) {
+        if (!ph_not_after(&timers->store, timers->lowest, start + duration)) {
             timers->lowest = start + duration;
             timers->wake = timers->now + duration;
         }
@@ -81,7 +81,7 @@ static bool run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t 
             ph_timer_list_delete(&timers->store, list);
             break;
         }
-        if (timer->deadline > now) {
+        if (!ph_not_after(&timers->store, timer->deadline, now)) {
             ph_timer_list_expire_at(&timers->store, list, timer->deadline);
             break;
         }
@@ -113,20 +113,22 @@ static void timers_pass(struct ph_loop *loop)
 {
     struct ph_timers *timers = &loop->timers;
     uint64_t now = ph_timers_read_ms(loop);
-    if (now < timers->wake)
+    if (!ph_not_after(&timers->store, timers->wake, now))
         return;
     while (!run_lists(loop, now))
         continue;
     timers->lowest = ph_timer_store_expiry(&timers->store);
-    timers->wake = timers->lowest > timers->now ? timers->lowest : timers->now + PH_MS;
+    timers->wake = ph_not_after(&timers->store, timers->lowest, timers->now) ? timers->now + PH_MS
+                                                                             : timers->lowest;
     ph_drain(loop);
 }
 
 static uint64_t next_due(struct ph_loop *loop)
 {
     /* A wake-up left by a cleared timer would find nothing to do, so sleep through it. */
-    uint64_t expiry = ph_timer_store_expiry(&loop->timers.store);
-    return ph_timers_absolute(loop, expiry > loop->timers.wake ? expiry : loop->timers.wake);
+    const struct ph_timer_store *store = &loop->timers.store;
+    uint64_t expiry = ph_timer_store_expiry(store), wake = loop->timers.wake;
+    return ph_timers_absolute(loop, ph_not_after(store, wake, expiry) ? expiry : wake);
 }
 
 static void run_immediates(struct ph_loop *loop)

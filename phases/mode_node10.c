@@ -24,13 +24,12 @@ static struct ph_timer_list *home_of(struct ph_loop *loop, const struct ph_timer
                : ph_timer_list_find(&loop->timers.store, timer->at.delay);
 }
 
-/* Arms the timer as a list of one, `wait` after the cached clock. */
-static int insert_alone(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t wait)
+/* Arms the timer as a list of one, which expires in the millisecond of `due`. */
+static int insert_alone(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay, uint64_t due)
 {
     struct ph_timer_store *store = &loop->timers.store;
     struct ph_timer_list *former = home_of(loop, timer);
-    uint64_t expiry = loop->timers.now + ph_whole_ms(wait);
-    struct ph_timer_list *list = ph_timer_list_new(store, delay, expiry, false);
+    struct ph_timer_list *list = ph_timer_list_new(store, delay, ph_whole_ms(due), false);
     if (!list)
         return -ENOMEM;
     ph_timer_unlist(timer);
@@ -76,7 +75,7 @@ static int arm_timer(struct ph_loop *loop, struct ph_timer *timer, uint64_t dela
     /* A refresh of a timer with its own handle counts from the cached clock. */
     if (!ph_task_active(&timer->task))
         ph_timers_read_ms(loop);
-    return insert_alone(loop, timer, delay, delay);
+    return insert_alone(loop, timer, delay, loop->timers.now + delay);
 }
 
 static void unref_timer(struct ph_loop *loop, struct ph_timer *timer)
@@ -86,16 +85,17 @@ static void unref_timer(struct ph_loop *loop, struct ph_timer *timer)
     uint64_t now = ph_timers_read_ms(loop);
     /* Without memory for a list of its own it keeps its place, and is unreferenced all the same. */
     insert_alone(loop, timer, ph_timer_delay(timer),
-                 timer->deadline > now ? timer->deadline - now : 0);
+                 ph_not_after(&loop->timers.store, timer->deadline, now) ? now : timer->deadline);
 }
 
 static int rearm(struct ph_loop *loop, struct ph_timer *timer, uint64_t start)
 {
     uint64_t period = ph_timer_delay(timer);
     if (timer->task.flags & PH_TIMER_ALONE)
-        return insert_alone(loop, timer, period, period);
+        return insert_alone(loop, timer, period, loop->timers.now + period);
     uint64_t now = ph_timers_read_ms(loop);
-    return insert(loop, timer, period, now - start >= period ? now + PH_MS : start + period);
+    bool outlasted = ph_not_after(&loop->timers.store, start + period, now);
+    return insert(loop, timer, period, outlasted ? now + PH_MS : start + period);
 }
 
 /* Runs the picked timer, which is in no list. Returns false if it threw. */
@@ -150,12 +150,13 @@ static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t 
         struct ph_timer *timer = ph_timer_list_first(list);
         if (!timer) {
             close_list(loop, list);
-        } else if (timer->deadline <= now) {
+        } else if (ph_not_after(store, timer->deadline, now)) {
             run_listed(loop, timer);
         } else {
             now = ph_timers_read_ms(loop);
-            ph_timer_list_expire_at(
-                store, list, timer->deadline > now ? ph_whole_ms(timer->deadline) : now + PH_MS);
+            bool overdue = ph_not_after(store, timer->deadline, now);
+            ph_timer_list_expire_at(store, list,
+                                    overdue ? now + PH_MS : ph_whole_ms(timer->deadline));
             break;
         }
     }

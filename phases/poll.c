@@ -30,12 +30,23 @@ uint64_t ph_poll_deadline(struct ph_loop *loop)
     return busy ? 0 : loop->mode->next_due(loop);
 }
 
+static void serve_chosen(struct ph_loop *loop, uint64_t deadline)
+{
+    for (struct ph_task *task; (task = ph_task_shift(&loop->serving)) ||
+                               (task = loop->chooser->poll(loop->chooser, loop, deadline));)
+        loop->mode->serve(loop, task);
+}
+
 void ph_phase_poll(struct ph_loop *loop)
 {
     struct ph_poller *poller = &loop->poller;
     ph_phase_enter(loop, PH_PHASE_POLL);
 
     uint64_t deadline = loop->may_sleep && loop->alive ? ph_poll_deadline(loop) : 0;
+    if (loop->chooser && loop->chooser->poll) {
+        serve_chosen(loop, deadline);
+        return;
+    }
     if (deadline)
         loop->clock->wait(loop->clock, loop, deadline);
     else if (poller->watching || poller->embedded)

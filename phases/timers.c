@@ -7,6 +7,8 @@
 uint64_t ph_timers_read_ms(struct ph_loop *loop)
 {
     struct ph_timers *timers = &loop->timers;
+    if (timers->store.instants)
+        return timers->now = timers->store.instants->read();
     uint64_t now = ph_loop_now(loop);
     /* Counting from the first reading keeps a short script's timers in one millisecond. */
     if (timers->origin == PH_NEVER)
@@ -16,9 +18,10 @@ uint64_t ph_timers_read_ms(struct ph_loop *loop)
 
 void ph_timers_pass_first_ms(struct ph_loop *loop)
 {
-    uint64_t expiry = ph_timer_store_expiry(&loop->timers.store);
-    if (expiry <= loop->timers.now + PH_MS && !ph_choose(loop, PH_CHOICE_QUICK_START, 2))
-        loop->clock->pause(loop->clock, ph_timers_absolute(loop, expiry));
+    const struct ph_timer_store *store = &loop->timers.store;
+    if (store->count && store->heap[0].list->duration < 2 * PH_MS &&
+        !ph_choose(loop, PH_CHOICE_QUICK_START, 2))
+        loop->clock->pause(loop->clock, ph_timers_absolute(loop, store->heap[0].expiry));
 }
 
 void ph_timer_init(struct ph_timer *timer, ph_callback callback, void *data)

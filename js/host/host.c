@@ -16,6 +16,8 @@ enum {
     EXIT_HANDLER_THREW = 7,
 };
 
+const struct ph_js_inspector *ph_js_inspector;
+
 /* ---- Date ---- */
 
 static _Thread_local struct ph_loop *this_threads_loop;
@@ -95,6 +97,8 @@ static JSValue invoke_side(struct ph_js *js, const char *name, int argc, JSValue
 void ph_js_report(struct ph_js *js)
 {
     JSValue error = JS_GetException(js->ctx);
+    if (js->exiting && js->inspector)
+        js->inspector->unwound(js, error);
     if (js->loop->mode->threw)
         js->loop->mode->threw(js->loop);
     JSValue result = js->exiting ? JS_UNDEFINED : invoke_side(js, "uncaught", 1, &error);
@@ -124,6 +128,7 @@ void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, 
 
 void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
 {
+    js->step = name;
     finish_call(js, js->exiting ? JS_UNDEFINED : invoke_side(js, name, argc, argv));
 }
 
@@ -183,7 +188,9 @@ int ph_js_run(struct ph_js *js)
  */
 static int should_interrupt(JSRuntime *rt, void *data)
 {
-    const struct ph_js *js = data;
+    struct ph_js *js = data;
+    if (js->inspector)
+        js->inspector->interrupt(js);
     if (!js->exiting)
         return false;
     JS_SetMaxStackSize(rt, 1);
@@ -197,8 +204,11 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
         return NULL;
     js->loop = this_threads_loop = loop;
     js->options = options;
+    js->inspector = options->private ? NULL : ph_js_inspector;
+    if (js->inspector)
+        js->inspector->enter(js);
     js->started = ph_loop_now(loop);
-    js->side = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
+    js->side = js->engine_error = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
     js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
     ph_list_init(&js->resources);
 
@@ -214,6 +224,9 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
     JS_SetInterruptHandler(js->rt, should_interrupt, js);
     if (options->stack_size > 2 * (size_t)STACK_RESERVE)
         JS_SetMaxStackSize(js->rt, options->stack_size - STACK_RESERVE);
+    JSValue global = JS_GetGlobalObject(js->ctx);
+    js->engine_error = JS_GetPropertyStr(js->ctx, global, "Error");
+    JS_FreeValue(js->ctx, global);
     ph_js_jobs_attach(js);
     ph_js_shared_attach(js);
     return js;
@@ -222,6 +235,8 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
 void ph_js_free(struct ph_js *js)
 {
     js->exiting = true;
+    if (js->inspector)
+        js->inspector->leave(js);
     ph_pool_close(js->loop);
     for (struct ph_link *link; (link = ph_list_shift(&js->resources));) {
         struct ph_js_resource *resource = PH_CONTAINER(link, struct ph_js_resource, link);
@@ -233,7 +248,8 @@ void ph_js_free(struct ph_js *js)
                                 js->scheduled_by_id,
                                 js->timeout_prototype,
                                 js->immediate_prototype,
-                                js->binder};
+                                js->binder,
+                                js->engine_error};
         for (size_t i = 0; i < PH_COUNT(held); i++)
             JS_FreeValue(js->ctx, held[i]);
         ph_js_builtins_close(js);

@@ -23,10 +23,14 @@ declare module 'native:host' {
     html?: string;
     clicks: string[];
     polyfill: boolean;
+    /** Whether `note` has a reader. */
+    tracing: boolean;
   };
 
   /** Writes all of it at once. Returns 0 or a negative errno. */
   export function write(fd: 1 | 2, data: string | Uint8Array): number;
+  /** Tells the trace of a DOM change that this frame makes visible. */
+  export function note(kind: 'paint', change: string): void;
   export function isTerminal(fd: number): boolean;
   /** Sets the code that the program will end with. */
   export function setExitCode(code: number): void;

@@ -9,6 +9,19 @@
 
 struct ph_js;
 
+/* What a tool is told of each runtime in the process, on that runtime's thread. */
+struct ph_js_inspector {
+    void (*enter)(struct ph_js *js); /* before the engine exists */
+    void (*leave)(struct ph_js *js);
+    void (*interrupt)(struct ph_js *js);                   /* now and then, inside running code */
+    void (*unwound)(struct ph_js *js, JSValueConst error); /* by `exiting` */
+    /* Descriptor 0 stands for a painted change. Returns true if it has been shown. */
+    bool (*output)(struct ph_js *js, int fd, const char *bytes, size_t size);
+};
+
+/* Set before the first runtime is made. May be NULL. */
+extern const struct ph_js_inspector *ph_js_inspector;
+
 /* Borrowed for the runtime's life. Scripts see it as `options` in host.d.ts. */
 struct ph_js_options {
     const char *entry;  /* the built-in module that exports a `Side`, such as "node/main.js" */
@@ -20,6 +33,7 @@ struct ph_js_options {
     bool polyfill;
     const char *job;   /* the `job` global as JSON, or NULL */
     int job_state_fd;  /* takes `job.state` at a clean end; 0 for none */
+    bool private;      /* a tool's own runtime, which the inspector does not see */
     size_t stack_size; /* of the thread that runs it */
 
     /* Replaces the write to descriptor 1 or 2. May be NULL. */
@@ -44,8 +58,13 @@ struct ph_js {
     JSContext *ctx;
     const struct ph_js_options *options;
 
+    const struct ph_js_inspector *inspector; /* may be NULL */
+    bool tracing;                            /* its output() wants painted changes */
+
     JSValue side;
-    JSValue *builtins; /* each built-in's `module`, once loaded */
+    const char *step;     /* the method of the side that the loop called last */
+    JSValue engine_error; /* the engine's own Error, which only takes a backtrace */
+    JSValue *builtins;    /* each built-in's `module`, once loaded */
     struct ph_link resources;
     uint64_t started; /* on the loop's clock */
     int exit_code;

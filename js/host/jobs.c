@@ -53,6 +53,7 @@ JSValue ph_js_queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSVal
     (void)self, (void)argc;
     if (!JS_IsFunction(ctx, argv[0]))
         return ph_js_throw_type(ctx, "callback", "function", argv[0]);
+    PH_OBSERVE(ph_js_of(ctx)->loop, enqueue, &ph_js_of(ctx)->job);
     return JS_EnqueueJob(ctx, run_callback, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
 }
 
@@ -76,8 +77,9 @@ static bool forget_last(struct ph_js *js, JSValueConst promise)
 static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason,
                             JS_BOOL handled, void *data)
 {
-    (void)reason;
     struct ph_js *js = data;
+    if (js->exiting && js->inspector)
+        js->inspector->unwound(js, reason);
     if (!handled || !forget_last(js, promise)) {
         if (!JS_IsObject(js->rejections))
             js->rejections = JS_NewArray(ctx);

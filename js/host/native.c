@@ -33,6 +33,7 @@ static JSValue new_options(JSContext *ctx)
     JS_SetPropertyStr(ctx, object, "html", text_or_undefined(ctx, options->html));
     JS_SetPropertyStr(ctx, object, "clicks", text_array(ctx, options->clicks));
     JS_SetPropertyStr(ctx, object, "polyfill", JS_NewBool(ctx, options->polyfill));
+    JS_SetPropertyStr(ctx, object, "tracing", JS_NewBool(ctx, js->tracing));
     return object;
 }
 
@@ -52,6 +53,18 @@ static JSValue host_write(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     if (text)
         JS_FreeCString(ctx, bytes);
     return JS_NewInt32(ctx, error);
+}
+
+static JSValue note_paint(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    struct ph_js *js = ph_js_of(ctx);
+    size_t size;
+    const char *text = JS_ToCStringLen(ctx, &size, argv[1]);
+    if (text && js->tracing)
+        js->inspector->output(js, 0, text, size);
+    JS_FreeCString(ctx, text);
+    return text ? JS_UNDEFINED : JS_EXCEPTION;
 }
 
 static JSValue is_terminal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -159,6 +172,7 @@ static JSValue promise_result(JSContext *ctx, JSValueConst self, int argc, JSVal
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("version", PACKAGE_VERSION, 0),
     JS_CFUNC_DEF("write", 2, host_write),
+    JS_CFUNC_DEF("note", 2, note_paint),
     JS_CFUNC_DEF("isTerminal", 1, is_terminal),
     JS_CFUNC_MAGIC_DEF("setExitCode", 1, set_exit, false),
     JS_CFUNC_MAGIC_DEF("exit", 1, set_exit, true),

@@ -172,6 +172,12 @@ struct ph_js_scheduled *ph_js_scheduled_find(JSContext *ctx, uint32_t id)
     return scheduled;
 }
 
+JSValueConst ph_js_scheduled_callback(const struct ph_task *task)
+{
+    const struct ph_js_scheduled *scheduled = task->callback == run ? task->data : NULL;
+    return scheduled && scheduled->callback ? value_of(scheduled->callback) : JS_UNDEFINED;
+}
+
 int ph_js_scheduled_refresh(JSContext *ctx, struct ph_js_scheduled *scheduled)
 {
     struct ph_js *js = ph_js_of(ctx);

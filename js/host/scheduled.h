@@ -52,6 +52,9 @@ JSValue ph_js_scheduled_id(JSContext *ctx, struct ph_js_scheduled *scheduled);
 struct ph_js_scheduled *ph_js_scheduled_of(JSValueConst value);
 struct ph_js_scheduled *ph_js_scheduled_find(JSContext *ctx, uint32_t id);
 
+/* The function that this task of the loop would call, borrowed, or undefined if it is not ours. */
+JSValueConst ph_js_scheduled_callback(const struct ph_task *task);
+
 /* Starts a timer again, unless it was cleared. Returns -1 if it threw. */
 int ph_js_scheduled_refresh(JSContext *ctx, struct ph_js_scheduled *scheduled);
 

@@ -67,6 +67,15 @@ static pthread_mutex_t *_Atomic engine_mutex;
 __typeof__(pthread_cond_wait) __real_pthread_cond_wait, __wrap_pthread_cond_wait;
 __typeof__(pthread_cond_timedwait) __real_pthread_cond_timedwait, __wrap_pthread_cond_timedwait;
 
+int ph_js_plain_wait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                     const struct timespec *until)
+{
+    return until ? __real_pthread_cond_timedwait(condition, mutex, until)
+                 : __real_pthread_cond_wait(condition, mutex);
+}
+
+ph_js_wait_fn *ph_js_wait = ph_js_plain_wait;
+
 static int sleep_on(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until)
 {
     struct ph_js_sleeper *sleeper = in_atomics_wait ? this_threads_sleeper : NULL;
@@ -76,8 +85,7 @@ static int sleep_on(pthread_cond_t *condition, pthread_mutex_t *mutex, const str
             return 0;
         sleeper->condition = condition;
     }
-    int result = until ? __real_pthread_cond_timedwait(condition, mutex, until)
-                       : __real_pthread_cond_wait(condition, mutex);
+    int result = ph_js_wait(condition, mutex, until);
     if (sleeper)
         sleeper->condition = NULL;
     return result;

@@ -25,4 +25,10 @@ void ph_js_sleeper_attach(struct ph_js_sleeper *sleeper, struct ph_js *js);
 /* From any thread, once the runtime's `exiting` is set. */
 void ph_js_sleeper_rouse(struct ph_js_sleeper *sleeper);
 
+/* Every wait on a condition calls ph_js_wait, which a tool may replace. `until` may be NULL. */
+typedef int ph_js_wait_fn(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                          const struct timespec *until);
+ph_js_wait_fn ph_js_plain_wait;
+extern ph_js_wait_fn *ph_js_wait;
+
 #endif

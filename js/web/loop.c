@@ -31,7 +31,8 @@ static JSValue free_time(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 {
     (void)self, (void)argc, (void)argv;
     struct ph_loop *loop = ph_js_of(ctx)->loop;
-    uint64_t due = ph_timer_store_expiry(&loop->timers.store), now = ph_loop_now(loop);
+    const struct ph_timer_store *store = &loop->timers.store;
+    uint64_t due = ph_earliest(store, ph_timer_store_expiry(store)), now = ph_loop_now(loop);
     if (!ph_list_empty(&loop->sources.queues[PH_SOURCE_FRAME]) && loop->sources.frame_due < due)
         due = loop->sources.frame_due;
     double left = due > now ? (double)(due - now) / (double)PH_MS : 0;

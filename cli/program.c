@@ -1,0 +1,74 @@
+#include "cli/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "daemon/duration.h"
+#include "loop/files.h"
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
+                   const struct ph_mode **mode)
+{
+    static char *input;
+    *program = (struct ph_js_options){
+        .file = cli->eval ? "[eval]" : cli->operands[0],
+        .source = cli->eval,
+        .args = cli->args,
+        .html = cli->html,
+        .clicks = cli->clicks,
+        .polyfill = cli->polyfill,
+    };
+    bool page = has_extension(program->file, "html") || has_extension(program->file, "htm") ||
+                cli->html || cli->clicks[0];
+    *mode = cli->mode ? cli->mode : page ? &ph_mode_browser : NULL;
+    if (page && *mode != &ph_mode_browser)
+        return ph_cli_error("a page, --html and --click need --mode browser");
+
+    if (strcmp(program->file, "-") == 0) {
+        int64_t size = ph_file_read_rest(&ph_world_real, STDIN_FILENO, &input);
+        if (size < 0)
+            return ph_cli_error("cannot read standard input: %s", strerror((int)-size));
+        program->file = "[stdin]";
+        program->source = input;
+    } else if (!program->source && access(program->file, R_OK) != 0) {
+        return ph_cli_error("cannot read %s: %s", program->file, strerror(errno));
+    }
+    return 0;
+}
+
+int ph_cli_duration(const char *option, const char *text, uint64_t *duration)
+{
+    struct ph_problem problem;
+    if (!text || ph_duration_parse(text, duration, &problem))
+        return 0;
+    return ph_cli_error("%s: %s", option, problem.text);
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+int ph_cli_trace(const struct ph_cli *cli, const struct ph_trace_format **format, int *fd)
+{
+    *format = cli->trace ? ph_trace_format_for(cli->trace) : NULL;
+    *fd = STDOUT_FILENO;
+    if (cli->trace && !*format)
+        return ph_cli_error("--trace takes OUT.json, OUT.html or -, not '%s'", cli->trace);
+    if (is_same_file(cli->trace, cli->operands[0]) || is_same_file(cli->trace, cli->html))
+        return ph_cli_error("--trace would overwrite the program, %s", cli->trace);
+    if (*format && *format != &ph_trace_text &&
+        (*fd = open(cli->trace, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) < 0)
+        return ph_cli_error("cannot write %s: %s", cli->trace, strerror(errno));
+    return 0;
+}

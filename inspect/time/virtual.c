@@ -1,0 +1,162 @@
+#include "inspect/time/virtual.h"
+
+#include <sys/param.h>
+#include <sys/socket.h>
+
+#include "inspect/time/turns.h"
+#include "inspect/transfers.h"
+#include "loop/pool.h"
+#include "net/tcp/sockets.h"
+
+/* What a stretch of JavaScript between two of the engine's interrupts counts as. */
+#define SLICE (PH_MS / 10)
+
+enum { MOST_LISTENERS = 256 };
+
+static uint64_t now;
+static unsigned idle_turns;
+static int listeners[MOST_LISTENERS];
+static size_t listener_count;
+
+static uint64_t peek(void)
+{
+    return now;
+}
+
+static uint64_t monotonic(struct ph_clock *clock)
+{
+    (void)clock;
+    return now += PH_VIRTUAL_STEP;
+}
+
+static uint64_t wall(struct ph_clock *clock)
+{
+    return PH_VIRTUAL_EPOCH + monotonic(clock);
+}
+
+static void pause_until(struct ph_clock *clock, uint64_t deadline)
+{
+    (void)clock;
+    now = MAX(now, deadline);
+}
+
+static void sleep_for(uint64_t duration)
+{
+    now += duration;
+}
+
+/* Forgets those that were closed, and `reused`. Returns how many are left. */
+static size_t count_listeners(int reused)
+{
+    for (size_t i = listener_count; i--;) {
+        int listens = 0;
+        getsockopt(listeners[i], SOL_SOCKET, SO_ACCEPTCONN, &listens,
+                   &(socklen_t){sizeof(listens)});
+        if (!listens || listeners[i] == reused)
+            listeners[i] = listeners[--listener_count];
+    }
+    return listener_count;
+}
+
+static int note_listener(const struct ph_world *world, const struct ph_address *address,
+                         int backlog, unsigned flags)
+{
+    int fd = ph_sockets_real.listen(world, address, backlog, flags);
+    if (fd >= 0 && count_listeners(fd) < MOST_LISTENERS)
+        listeners[listener_count++] = fd;
+    return fd;
+}
+
+/* Pool work, a request or an open connection. A listener alone expects nothing. */
+static bool in_flight(void)
+{
+    size_t watching = 0;
+    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next) {
+        struct ph_loop *loop = ph_turn_of(at)->loop;
+        if (loop && ph_pool_busy(loop))
+            return true;
+        watching += loop ? loop->poller.watching : 0;
+    }
+    return ph_transfers_under_way() || ph_turns_any_blocked() || watching > count_listeners(-1);
+}
+
+/* No thread can run. */
+static void let_time_pass(struct ph_loop *loop)
+{
+    uint64_t earliest = PH_NEVER;
+    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
+        if (!ph_turn_of(at)->blocked)
+            earliest = MIN(earliest, ph_turn_of(at)->deadline);
+    if (earliest != PH_NEVER && !in_flight()) {
+        now = MAX(now, earliest);
+        return;
+    }
+    uint64_t span = earliest == PH_NEVER ? PH_NEVER : earliest - MIN(now, earliest);
+    /* Only this thread's descriptors can end the wait, so the others need a look now and then. */
+    span = ph_turns_alone() ? span : MIN(span, PH_MS);
+    struct ph_clock real = ph_clock_real();
+    uint64_t before = real.monotonic(&real);
+    ph_poller_wait(loop, span);
+    uint64_t elapsed = real.monotonic(&real) - before;
+    now += MIN(span, elapsed);
+}
+
+bool ph_loop_has_news(struct ph_loop *loop)
+{
+    ph_poller_wait(loop, 0);
+    return loop->poller.woken || !ph_list_empty(&loop->ready) ||
+           !ph_list_empty(&loop->poller.behind);
+}
+
+static unsigned count_turns(void)
+{
+    unsigned count = 0;
+    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
+        count += !ph_turn_of(at)->blocked;
+    return count;
+}
+
+static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
+{
+    (void)clock;
+    ph_turn->deadline = deadline;
+    for (idle_turns = 0; !ph_loop_has_news(loop) && now < deadline;) {
+        /* Twice round, as a thread that ends may have left news for one already asked. */
+        if (!ph_turns_alone() && ++idle_turns < 2 * count_turns()) {
+            ph_turn_pass(ph_turn_next());
+        } else {
+            let_time_pass(loop);
+            idle_turns = 0;
+        }
+    }
+    ph_turn->deadline = 0;
+}
+
+static void busy(void)
+{
+    if (ph_turns_alone())
+        return;
+    now += SLICE;
+    idle_turns = 0;
+    ph_turn_pass(ph_turn_next());
+}
+
+static struct ph_virtual_clock virtual_clock;
+
+static void attach(struct ph_loop *loop)
+{
+    loop->clock = &virtual_clock.clock;
+}
+
+struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world)
+{
+    static struct ph_sockets sockets;
+    sockets = ph_sockets_real;
+    sockets.listen = note_listener;
+    world->sockets = &sockets;
+    world->thread = ph_turns_start_thread;
+    ph_turns_begin(sleep_for);
+    virtual_clock =
+        (struct ph_virtual_clock){{monotonic, wall, wait_until, pause_until}, peek, attach, busy};
+    return &virtual_clock;
+}

@@ -1,0 +1,80 @@
+/* What a trace is made of, and the formats that it can take. */
+#ifndef PH_INSPECT_TRACE_EVENT_H
+#define PH_INSPECT_TRACE_EVENT_H
+
+#include "inspect/trace/place.h"
+#include "inspect/trace/writer.h"
+
+/* The queues of the Node modes, then a browser's task sources in the order of enum ph_source. */
+enum ph_queue {
+    PH_QUEUE_SCRIPT,
+    PH_QUEUE_TICKS,
+    PH_QUEUE_MICROTASKS,
+    PH_QUEUE_TIMERS,
+    PH_QUEUE_PENDING,
+    PH_QUEUE_PREPARE,
+    PH_QUEUE_POLL,
+    PH_QUEUE_CHECK,
+    PH_QUEUE_CLOSE,
+    PH_QUEUE_SOURCES,
+    PH_QUEUE_COUNT = PH_QUEUE_SOURCES + PH_SOURCE_FRAME + 1,
+};
+
+/* One run of a callback, from when it was asked for. Times count from the program's start. */
+struct ph_callback {
+    uint64_t id;     /* in the order of asking; a promise job gets its own as it starts */
+    uint64_t parent; /* the callback that asked; 0 if none did */
+    uint64_t queued, began;
+    uint64_t delay;   /* a timer's */
+    const char *name; /* such as "timer" or "promise job" */
+    enum ph_queue queue;
+    bool announced;               /* there was a PH_EVENT_QUEUED for it */
+    const struct ph_place *place; /* that asked for it; may be NULL */
+    const struct ph_place *first; /* of its first call into our APIs; may be NULL */
+};
+
+enum ph_event_type {
+    PH_EVENT_THREAD, /* text: its name */
+    PH_EVENT_QUEUED,
+    PH_EVENT_CANCELLED,
+    PH_EVENT_BEGIN,
+    PH_EVENT_END,
+    PH_EVENT_PHASE,    /* has ended; `since` is when it began */
+    PH_EVENT_OUTPUT,   /* number: the descriptor */
+    PH_EVENT_PAINT,    /* a DOM change that this frame made visible */
+    PH_EVENT_REQUEST,  /* number: the transfer's; text: method and URL */
+    PH_EVENT_RESPONSE, /* number: the transfer's; text: how it ended */
+};
+
+struct ph_event {
+    enum ph_event_type type;
+    unsigned thread; /* 0 is the main one */
+    unsigned depth;  /* of the callbacks that have begun around it */
+    enum ph_phase phase;
+    uint64_t iteration, time, since, number;
+    const struct ph_callback *callback;
+    size_t queue_length; /* of the callback's queue, afterwards */
+    const struct ph_place *place;
+    const char *text;
+    size_t size;
+};
+
+const char *ph_queue_name(enum ph_queue queue);
+const char *ph_phase_name(enum ph_phase phase);
+
+struct ph_trace;
+
+struct ph_trace_format {
+    size_t state_size;
+    bool shows_output; /* so the program's own is not written as well */
+    void (*open)(struct ph_trace *trace);
+    void (*write)(struct ph_trace *trace, const struct ph_event *event);
+    void (*close)(struct ph_trace *trace);
+};
+
+extern const struct ph_trace_format ph_trace_text;   /* for people */
+extern const struct ph_trace_format ph_trace_chrome; /* Trace Event JSON */
+extern const struct ph_trace_format ph_trace_log;    /* a JSON array of rows: see log.c */
+extern const struct ph_trace_format ph_trace_page;   /* that log inside the viewer */
+
+#endif

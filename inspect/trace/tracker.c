@@ -1,0 +1,510 @@
+#include "inspect/trace/tracker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A poll shorter than this that served nothing is left out of the trace. */
+#define NOTABLE_SLEEP (PH_MS / 10)
+
+enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so */
+
+static atomic_uint_fast64_t last_id;
+
+/* ---- Names ---- */
+
+const char *ph_task_name(const struct ph_task *task)
+{
+    static const char *const kinds[] = {
+        [PH_KIND_SCRIPT] = "script",        [PH_KIND_TICK] = "tick",
+        [PH_KIND_MICROTASK] = "microtask",  [PH_KIND_TIMER] = "timer",
+        [PH_KIND_PENDING] = "completion",   [PH_KIND_IDLE] = "idle hook",
+        [PH_KIND_PREPARE] = "prepare hook", [PH_KIND_IO] = "socket event",
+        [PH_KIND_WORK] = "pool request",    [PH_KIND_WAKE] = "message or signal",
+        [PH_KIND_IMMEDIATE] = "immediate",  [PH_KIND_CHECK] = "check hook",
+        [PH_KIND_CLOSE] = "close callback",
+    };
+    static const char *const sources[] = {
+        [PH_SOURCE_INPUT] = "user input",
+        [PH_SOURCE_BLOCKING] = "user-blocking task",
+        [PH_SOURCE_TIMER] = "timer",
+        [PH_SOURCE_MESSAGE] = "message",
+        [PH_SOURCE_NETWORK] = "network event",
+        [PH_SOURCE_DOM] = "document task",
+        [PH_SOURCE_VISIBLE] = "user-visible task",
+        [PH_SOURCE_BACKGROUND] = "background task",
+        [PH_SOURCE_IDLE] = "idle callback",
+        [PH_SOURCE_FRAME] = "frame",
+    };
+    if (task->kind == PH_KIND_WORK && PH_CONTAINER(task, struct ph_work, task)->name)
+        return PH_CONTAINER(task, struct ph_work, task)->name;
+    if (task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS)
+        return "interval";
+    return task->kind == PH_KIND_POSTED ? sources[task->source] : kinds[task->kind];
+}
+
+static enum ph_queue queue_of(const struct ph_loop *loop, const struct ph_task *task)
+{
+    static const enum ph_queue queues[] = {
+        [PH_KIND_SCRIPT] = PH_QUEUE_SCRIPT,
+        [PH_KIND_TICK] = PH_QUEUE_TICKS,
+        [PH_KIND_MICROTASK] = PH_QUEUE_MICROTASKS,
+        [PH_KIND_TIMER] = PH_QUEUE_TIMERS,
+        [PH_KIND_PENDING] = PH_QUEUE_PENDING,
+        [PH_KIND_IDLE] = PH_QUEUE_PREPARE,
+        [PH_KIND_PREPARE] = PH_QUEUE_PREPARE,
+        [PH_KIND_IO] = PH_QUEUE_POLL,
+        [PH_KIND_WORK] = PH_QUEUE_POLL,
+        [PH_KIND_WAKE] = PH_QUEUE_POLL,
+        [PH_KIND_POSTED] = PH_QUEUE_POLL,
+        [PH_KIND_IMMEDIATE] = PH_QUEUE_CHECK,
+        [PH_KIND_CHECK] = PH_QUEUE_CHECK,
+        [PH_KIND_CLOSE] = PH_QUEUE_CLOSE,
+    };
+    enum ph_queue queue = queues[task->kind];
+    /* A mode in which poll only posts what it finds has a queue for each source. */
+    bool by_source = loop->mode->serve == loop->mode->post;
+    if (by_source && queue == PH_QUEUE_POLL)
+        return PH_QUEUE_SOURCES + task->source;
+    return queue;
+}
+
+static const char *step_name(const char *step)
+{
+    static const char *const names[][2] = {
+        {"main", "main script"}, {"idle", "beforeExit"}, {"rejections", "rejection report"}};
+    for (size_t i = 0; step && i < PH_COUNT(names); i++)
+        if (strcmp(step, names[i][0]) == 0)
+            return names[i][1];
+    return "exit";
+}
+
+/* ---- Events ---- */
+
+static struct ph_running *top(struct ph_tracker *tracker)
+{
+    return tracker->depth && tracker->depth <= PH_MOST_NESTED
+               ? &tracker->running[tracker->depth - 1]
+               : NULL;
+}
+
+static void emit(struct ph_tracker *tracker, struct ph_event *event)
+{
+    event->thread = tracker->thread;
+    event->phase = tracker->phase;
+    event->iteration = tracker->phase_iteration;
+    if (event->callback)
+        event->queue_length = tracker->lengths[event->callback->queue];
+    ph_trace_write(tracker->trace, event);
+}
+
+/* A callback is written only once it is known to be the program's, and to have a name. */
+static void show(struct ph_tracker *tracker)
+{
+    struct ph_running *running = top(tracker);
+    if (!running || running->shown)
+        return;
+    struct ph_callback *callback = &running->callback;
+    running->shown = tracker->phase_used = true;
+    if (!callback->id)
+        callback->id = ++last_id;
+    if (callback->queue == PH_QUEUE_SCRIPT)
+        callback->name = step_name(tracker->js->step);
+    if (tracker->trace)
+        emit(tracker, &(struct ph_event){.type = PH_EVENT_BEGIN,
+                                         .time = callback->began,
+                                         .callback = callback,
+                                         .depth = tracker->depth - 1});
+}
+
+static void report(struct ph_tracker *tracker, enum ph_event_type type,
+                   const struct ph_callback *callback, uint64_t time)
+{
+    if (tracker->trace)
+        emit(tracker,
+             &(struct ph_event){
+                 .type = type, .time = time, .callback = callback, .depth = tracker->depth});
+}
+
+static uint64_t now(struct ph_tracker *tracker)
+{
+    uint64_t time = tracker->trace ? tracker->now() : 0;
+    return tracker->time = time > tracker->time ? time : tracker->time + 1;
+}
+
+/* The place of a call that the running callback makes now. */
+static const struct ph_place *capture(struct ph_tracker *tracker)
+{
+    const struct ph_place *place = ph_place_here(tracker->js);
+    struct ph_running *running = top(tracker);
+    if (running && !running->callback.first)
+        running->callback.first = place;
+    return place;
+}
+
+void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
+                     const char *text, size_t size)
+{
+    if (!tracker->trace)
+        return;
+    show(tracker);
+    emit(tracker, &(struct ph_event){.type = type,
+                                     .time = now(tracker),
+                                     .number = number,
+                                     .callback = top(tracker) ? &top(tracker)->callback : NULL,
+                                     .depth = tracker->depth,
+                                     .place = capture(tracker),
+                                     .text = text,
+                                     .size = size});
+}
+
+/* ---- Waiting tasks ---- */
+
+static struct ph_waiter **slot_of(const struct ph_tracker *tracker, const struct ph_task *task)
+{
+    uint64_t hash = ((uintptr_t)task * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+    struct ph_waiter **slot = &tracker->buckets[hash & (tracker->bucket_count - 1)];
+    while (*slot && (*slot)->task != task)
+        slot = &(*slot)->chain;
+    return slot;
+}
+
+static struct ph_waiter *find(const struct ph_tracker *tracker, const struct ph_task *task)
+{
+    return tracker->waiter_count ? *slot_of(tracker, task) : NULL;
+}
+
+const struct ph_waiter *ph_tracker_find(const struct ph_tracker *tracker,
+                                        const struct ph_task *task)
+{
+    return find(tracker, task);
+}
+
+static bool make_room(struct ph_tracker *tracker)
+{
+    if (tracker->waiter_count < tracker->bucket_count)
+        return true;
+    size_t count = tracker->bucket_count ? 2 * tracker->bucket_count : 16;
+    struct ph_waiter **buckets = calloc(count, sizeof(struct ph_waiter *));
+    if (!buckets)
+        return false;
+    free(tracker->buckets);
+    tracker->buckets = buckets;
+    tracker->bucket_count = count;
+    for (struct ph_link *at = tracker->waiters.next; at != &tracker->waiters; at = at->next) {
+        struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
+        waiter->chain = NULL;
+        *slot_of(tracker, waiter->task) = waiter;
+    }
+    return true;
+}
+
+static struct ph_waiter *add(struct ph_tracker *tracker, struct ph_task *task)
+{
+    if (!make_room(tracker))
+        return NULL;
+    struct ph_waiter *waiter = tracker->spares;
+    if (waiter)
+        tracker->spares = waiter->chain;
+    else if (!(waiter = malloc(sizeof(*waiter))))
+        return NULL;
+    waiter->task = task;
+    waiter->chain = NULL;
+    *slot_of(tracker, task) = waiter;
+    ph_list_append(&tracker->waiters, &waiter->link);
+    tracker->waiter_count++;
+    return waiter;
+}
+
+static void forget(struct ph_tracker *tracker, struct ph_waiter *waiter)
+{
+    *slot_of(tracker, waiter->task) = waiter->chain;
+    ph_unlink(&waiter->link);
+    tracker->waiter_count--;
+    waiter->chain = tracker->spares;
+    tracker->spares = waiter;
+}
+
+/* Gives the callback its number and parent, and writes that it waits. */
+static void announce(struct ph_tracker *tracker, struct ph_callback *callback)
+{
+    show(tracker);
+    callback->id = ++last_id;
+    callback->parent = top(tracker) ? top(tracker)->callback.id : 0;
+    callback->queued = now(tracker);
+    callback->announced = true;
+    tracker->lengths[callback->queue]++;
+    report(tracker, PH_EVENT_QUEUED, callback, callback->queued);
+}
+
+static struct ph_callback describe(const struct ph_tracker *tracker, struct ph_task *task)
+{
+    return (struct ph_callback){
+        .name = ph_task_name(task),
+        .queue = queue_of(tracker->js->loop, task),
+        .delay = task->kind == PH_KIND_TIMER
+                     ? ph_timer_delay(PH_CONTAINER(task, struct ph_timer, task))
+                     : 0,
+    };
+}
+
+/* From here on the loop tells only of handles and intervals, which costs it next to nothing. */
+static void leave(struct ph_tracker *tracker)
+{
+    tracker->js->loop->observer = NULL;
+    tracker->depth = 0;
+    for (struct ph_link *at = tracker->waiters.next; at != &tracker->waiters;) {
+        struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
+        at = at->next;
+        if (!(waiter->task->flags & PH_TASK_REPEATS))
+            forget(tracker, waiter);
+    }
+}
+
+/* ---- Promise jobs ---- */
+
+/*
+ * The engine tells nothing of a job. So a marker job of ours follows whatever
+ * each callback has queued, and the jobs ahead of a marker are that callback's.
+ */
+struct mark {
+    struct ph_link link;
+    uint64_t parent, time;
+    struct ph_callback next; /* if announced: the job right behind the marker */
+};
+
+static struct mark *first_mark(struct ph_tracker *tracker)
+{
+    return ph_list_empty(&tracker->marks) ? NULL
+                                          : PH_CONTAINER(tracker->marks.next, struct mark, link);
+}
+
+static JSValue run_marker(JSContext *ctx, int argc, JSValueConst *argv)
+{
+    (void)argc, (void)argv;
+    struct ph_tracker *tracker = ph_tracker_of(ph_js_of(ctx)->loop);
+    struct mark *mark = first_mark(tracker);
+    if (top(tracker))
+        top(tracker)->marker = true;
+    if (mark && mark->next.announced) {
+        mark->parent = PH_NEVER; /* it stays for that job */
+    } else if (mark) {
+        ph_unlink(&mark->link);
+        free(mark);
+    }
+    return JS_UNDEFINED;
+}
+
+static struct mark *add_mark(struct ph_tracker *tracker, uint64_t time)
+{
+    struct mark *mark = top(tracker) && tracker->js->ctx ? calloc(1, sizeof(*mark)) : NULL;
+    if (!mark || JS_EnqueueJob(tracker->js->ctx, run_marker, 0, NULL) < 0) {
+        free(mark);
+        return NULL;
+    }
+    show(tracker);
+    mark->parent = top(tracker)->callback.id;
+    mark->time = time;
+    ph_list_append(&tracker->marks, &mark->link);
+    return mark;
+}
+
+static void mark_jobs(struct ph_tracker *tracker, uint64_t time)
+{
+    if (tracker->trace && JS_IsJobPending(tracker->js->rt))
+        add_mark(tracker, time);
+}
+
+static struct ph_callback identify_job(struct ph_tracker *tracker)
+{
+    struct ph_callback job = {.name = "promise job", .queue = PH_QUEUE_MICROTASKS};
+    struct mark *mark = first_mark(tracker);
+    if (mark && mark->parent == PH_NEVER) {
+        job = mark->next;
+        ph_unlink(&mark->link);
+        free(mark);
+    } else if (mark) {
+        job.parent = mark->parent;
+        job.queued = mark->time;
+    }
+    return job;
+}
+
+/* ---- The observer ---- */
+
+static struct ph_tracker *tracker_of(struct ph_observer *observer)
+{
+    return PH_CONTAINER(observer, struct ph_tracker, observer);
+}
+
+static void on_cancel(struct ph_observer *observer, struct ph_task *task)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    struct ph_waiter *waiter = find(tracker, task);
+    if (!waiter)
+        return;
+    show(tracker);
+    tracker->lengths[waiter->callback.queue]--;
+    report(tracker, PH_EVENT_CANCELLED, &waiter->callback, now(tracker));
+    forget(tracker, waiter);
+}
+
+static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    if (tracker->follower)
+        tracker->follower->enqueue(tracker->follower, task);
+    struct ph_callback callback = describe(tracker, task);
+    if (task == &tracker->js->job) {
+        struct mark *mark = tracker->trace ? add_mark(tracker, now(tracker)) : NULL;
+        if (mark) {
+            mark->next = callback;
+            mark->next.place = capture(tracker);
+            announce(tracker, &mark->next);
+        }
+        return;
+    }
+
+    bool lasting = task->flags & PH_TASK_REPEATS;
+    const struct ph_waiter *former = find(tracker, task);
+    const struct ph_place *origin = former         ? former->origin
+                                    : top(tracker) ? top(tracker)->origin
+                                                   : NULL;
+    if (former && lasting && !tracker->trace)
+        return;
+    on_cancel(observer, task);
+    if (lasting || tracker->captures) {
+        tracker->captures -= tracker->captures > 0;
+        callback.place = capture(tracker);
+    } else if (tracker->leaves && !tracker->stepped) {
+        leave(tracker);
+        return;
+    }
+    struct ph_waiter *waiter = add(tracker, task);
+    if (!waiter)
+        return;
+    waiter->callback = callback;
+    waiter->origin = callback.place ? callback.place : origin;
+    announce(tracker, &waiter->callback);
+}
+
+static void on_begin(struct ph_observer *observer, struct ph_task *task)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    if (tracker->follower)
+        tracker->follower->begin(tracker->follower, task);
+    uint64_t time = now(tracker);
+    if (top(tracker) && !top(tracker)->marked) {
+        mark_jobs(tracker, time);
+        top(tracker)->marked = true;
+        time = now(tracker);
+    }
+    show(tracker);
+    tracker->begun++;
+    tracker->streak =
+        task->kind == PH_KIND_TICK || task->kind == PH_KIND_MICROTASK ? tracker->streak + 1 : 0;
+    tracker->depth++;
+    struct ph_running *running = top(tracker);
+    if (!running)
+        return;
+
+    struct ph_waiter *waiter = find(tracker, task);
+    *running = (struct ph_running){
+        .callback = waiter                      ? waiter->callback
+                    : task == &tracker->js->job ? identify_job(tracker)
+                                                : describe(tracker, task),
+        .origin = waiter ? waiter->origin : NULL,
+    };
+    running->callback.began = time;
+    running->marker = task == tracker->ignored;
+    if (task->kind == PH_KIND_TICK)
+        tracker->last_tick = running->origin;
+    else if (!tracker->streak || task == &tracker->js->job)
+        tracker->last_tick = NULL;
+    tracker->lengths[running->callback.queue] -= running->callback.announced;
+    if (waiter && task->flags & PH_TASK_REPEATS)
+        announce(tracker, &waiter->callback);
+    else if (waiter)
+        forget(tracker, waiter);
+}
+
+static void finish(struct ph_tracker *tracker, bool may_have_jobs)
+{
+    struct ph_running *running = top(tracker);
+    bool silent = running && running->callback.queue == PH_QUEUE_SCRIPT && tracker->begun > 1;
+    uint64_t time = now(tracker);
+    if (running && !running->marker && may_have_jobs)
+        mark_jobs(tracker, time);
+    if (running && !running->marker && !silent)
+        show(tracker);
+    tracker->depth--;
+    if (top(tracker) && may_have_jobs && !JS_IsJobPending(tracker->js->rt))
+        top(tracker)->marked = false;
+    if (running && running->shown)
+        report(tracker, PH_EVENT_END, &running->callback, ++tracker->time);
+}
+
+static void on_end(struct ph_observer *observer)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    if (tracker->depth)
+        finish(tracker, true);
+    if (tracker->stepped)
+        tracker->stepped(tracker);
+    else if (tracker->leaves && tracker->begun > PLAIN_CALLBACKS)
+        leave(tracker);
+}
+
+static void on_phase(struct ph_observer *observer, enum ph_phase phase)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    /* An empty phase takes no time worth reading the clock for. */
+    if (tracker->trace && (tracker->phase_used || tracker->phase == PH_PHASE_POLL)) {
+        uint64_t time = now(tracker);
+        if (tracker->phase != PH_PHASE_NONE &&
+            (tracker->phase_used || time - tracker->phase_began > NOTABLE_SLEEP))
+            emit(tracker, &(struct ph_event){
+                              .type = PH_EVENT_PHASE, .time = time, .since = tracker->phase_began});
+        tracker->phase_began = time;
+    }
+    tracker->phase = phase;
+    tracker->phase_iteration = tracker->js->loop->iteration;
+    tracker->phase_used = false;
+    tracker->streak = 0;
+    if (tracker->stepped)
+        tracker->stepped(tracker);
+}
+
+void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
+{
+    tracker->observer = (struct ph_observer){on_enqueue, on_cancel, on_phase, on_begin, on_end};
+    tracker->js = js;
+    ph_list_init(&tracker->waiters);
+    ph_list_init(&tracker->marks);
+    js->loop->observer = js->loop->keeper = &tracker->observer;
+
+    char name[sizeof("worker 4294967295")] = "main";
+    if (tracker->thread)
+        snprintf(name, sizeof(name), "worker %u", tracker->thread);
+    ph_tracker_note(tracker, PH_EVENT_THREAD, 0, name, strlen(name));
+}
+
+void ph_tracker_unwind(struct ph_tracker *tracker)
+{
+    tracker->stepped = NULL;
+    while (tracker->depth)
+        finish(tracker, false);
+    on_phase(&tracker->observer, PH_PHASE_NONE);
+}
+
+void ph_tracker_stop(struct ph_tracker *tracker)
+{
+    ph_tracker_unwind(tracker);
+    tracker->js->loop->observer = tracker->js->loop->keeper = NULL;
+    for (struct ph_link *link; (link = ph_list_shift(&tracker->marks));)
+        free(PH_CONTAINER(link, struct mark, link));
+    for (struct ph_link *link; (link = ph_list_shift(&tracker->waiters));)
+        free(PH_CONTAINER(link, struct ph_waiter, link));
+    for (struct ph_waiter *spare; (spare = tracker->spares); free(spare))
+        tracker->spares = spare->chain;
+    free(tracker->buckets);
+}

@@ -1,0 +1,78 @@
+/* The observer of one runtime: knows what waits and what runs, and who asked for each. */
+#ifndef PH_INSPECT_TRACE_TRACKER_H
+#define PH_INSPECT_TRACE_TRACKER_H
+
+#include "inspect/trace/trace.h"
+
+/* A task that is queued or started. */
+struct ph_waiter {
+    struct ph_link link; /* oldest first */
+    struct ph_waiter *chain;
+    struct ph_task *task;
+    struct ph_callback callback;
+    const struct ph_place *origin; /* its place, or else its nearest ancestor's */
+};
+
+struct ph_running {
+    struct ph_callback callback;
+    const struct ph_place *origin;
+    bool shown;  /* its PH_EVENT_BEGIN has been written */
+    bool marked; /* the jobs that it has queued so far have a marker behind them */
+    bool marker; /* a job of ours, not the program's */
+};
+
+enum { PH_MOST_NESTED = 8 };
+
+struct ph_tracker {
+    struct ph_observer observer;
+    struct ph_js *js;
+    struct ph_trace *trace; /* may be NULL */
+    uint64_t (*now)(void);  /* reads the time without moving a virtual clock */
+    unsigned thread;
+    uint64_t captures; /* of the stack, left for short-lived tasks */
+    bool leaves;       /* stops observing those once `captures` runs out */
+    void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
+    struct ph_observer *follower;                /* told of each enqueue and begin; may be NULL */
+    const struct ph_task *ignored;               /* a task of the tool's own */
+
+    uint64_t time; /* the last reading; each is later, so that slices nest */
+    struct ph_link waiters;
+    struct ph_waiter **buckets, *spares;
+    size_t waiter_count, bucket_count, lengths[PH_QUEUE_COUNT];
+
+    struct ph_running running[PH_MOST_NESTED];
+    unsigned depth;
+    uint64_t begun;                   /* callbacks */
+    uint64_t streak;                  /* ticks and microtasks since anything else ran */
+    const struct ph_place *last_tick; /* that queued the latest of those, if it is a tick */
+
+    enum ph_phase phase;
+    uint64_t phase_began, phase_iteration;
+    bool phase_used;
+
+    struct ph_link marks; /* one for each marker job in the engine's queue */
+};
+
+/* Fills in all but the options, which the caller has set, and starts observing. */
+void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js);
+void ph_tracker_stop(struct ph_tracker *tracker);
+
+/* Ends the callbacks that are running, as the program will not. */
+void ph_tracker_unwind(struct ph_tracker *tracker);
+
+/* Writes an event with text, as part of the running callback. */
+void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
+                     const char *text, size_t size);
+
+const struct ph_waiter *ph_tracker_find(const struct ph_tracker *tracker,
+                                        const struct ph_task *task);
+
+/* What to call a task, such as "timer". */
+const char *ph_task_name(const struct ph_task *task);
+
+static inline struct ph_tracker *ph_tracker_of(const struct ph_loop *loop)
+{
+    return PH_CONTAINER(loop->keeper, struct ph_tracker, observer);
+}
+
+#endif

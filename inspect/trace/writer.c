@@ -1,0 +1,76 @@
+#include "inspect/trace/writer.h"
+
+#include <stdio.h>
+
+#include "js/host/host.h"
+
+void ph_writer_flush(struct ph_writer *out)
+{
+    if (!out->error)
+        out->error = ph_write_all(out->fd, out->bytes, out->used);
+    out->used = 0;
+}
+
+void ph_put_long(struct ph_writer *out, const char *bytes, size_t size)
+{
+    ph_writer_flush(out);
+    if (size <= sizeof(out->bytes))
+        memcpy(out->bytes, bytes, out->used = size);
+    else if (!out->error)
+        out->error = ph_write_all(out->fd, bytes, size);
+}
+
+void ph_put_number(struct ph_writer *out, uint64_t number)
+{
+    char digits[20], *at = digits + sizeof(digits);
+    do
+        *--at = (char)('0' + number % 10);
+    while (number /= 10);
+    ph_put_bytes(out, at, (size_t)(digits + sizeof(digits) - at));
+}
+
+void ph_put_thousandths(struct ph_writer *out, uint64_t number)
+{
+    ph_put_number(out, number / 1000);
+    const char decimals[] = {'.', (char)('0' + number / 100 % 10), (char)('0' + number / 10 % 10),
+                             (char)('0' + number % 10)};
+    ph_put_bytes(out, decimals, sizeof(decimals));
+}
+
+/* The length of the well-formed sequence of several bytes at `at`, or 0. */
+static size_t sequence_length(const unsigned char *at, size_t left)
+{
+    size_t length = at[0] < 0xc2 ? 0 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : at[0] < 0xf5 ? 4 : 0;
+    if (!length || length > left)
+        return 0;
+    unsigned low = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
+    unsigned high = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
+    for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
+        if (at[i] < low || at[i] > high)
+            return 0;
+    return length;
+}
+
+void ph_put_string(struct ph_writer *out, const char *bytes, size_t size)
+{
+    const unsigned char *text = (const unsigned char *)bytes;
+    size_t plain = 0;
+    ph_put(out, "\"");
+    for (size_t at = 0; at < size;) {
+        unsigned c = text[at];
+        size_t length = c >= 0x80 ? sequence_length(text + at, size - at)
+                                  : c >= ' ' && c != '"' && c != '\\' && c != '<';
+        if (length) {
+            at += length;
+            continue;
+        }
+        ph_put_bytes(out, bytes + plain, at - plain);
+        char escape[sizeof("\\u0000")] = "\\n";
+        if (c != '\n')
+            snprintf(escape, sizeof(escape), "\\u%04x", c < 0x80 ? c : 0xfffd);
+        ph_put(out, escape);
+        plain = ++at;
+    }
+    ph_put_bytes(out, bytes + plain, size - plain);
+    ph_put(out, "\"");
+}
