@@ -64,9 +64,11 @@ test('a worker that ends amid I/O closes its sockets', async (t) => {
 
 test('what is missing says so by name', async () => {
   const code = `
-    for (const use of [fs.watch, require('dns').resolve4, () => new net.BlockList()])
+    for (const use of [fs.watch, require('dns').resolve4, () => net.createServer({ blockList: {} })])
       try { use(); } catch (error) { console.log(error.message); }`;
-  const expected = ['fs.watch', 'dns.resolve4', 'net.BlockList'].map((name) => `${name} is not supported by phased`);
+  const expected = ['fs.watch', 'dns.resolve4', "net's blockList option"].map(
+    (name) => `${name} is not supported by phased`,
+  );
   assert.deepEqual(await linesOf(code), expected);
 });
 

@@ -42,6 +42,7 @@ const wholeWriter = (usualFlag) =>
     given.throwIfAborted(signal);
     const result = yield [jobs.writeFile, file, bytes, flagsOf(flag || usualFlag), modeOf(mode, 0o666), flush ? 1 : 0];
     if (failed(result)) failWhole(result, 'write', file);
+    given.throwIfAborted(signal);
   };
 
 /** @param {any} length */

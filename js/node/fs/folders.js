@@ -55,8 +55,9 @@ function* readFolders(root, { encoding, recursive, withFileTypes }, syscall) {
       if (!recursive || items[at + 1] === TYPES.File) continue;
       const path =
         typeof folder === 'string' && typeof name === 'string' ? paths().join(folder, name) : childOf(folder, name);
-      // As in Node, links to folders are followed only where types are not asked for.
-      const type = items[at + 1] === TYPES.SymbolicLink && !withFileTypes ? yield* typeAt(path, 0) : items[at + 1];
+      // As in Node, readdir() follows links to folders.
+      const type =
+        items[at + 1] === TYPES.SymbolicLink && syscall === 'scandir' ? yield* typeAt(path, 0) : items[at + 1];
       if (type === TYPES.Directory) queue.push([path, shown]);
     }
   }

@@ -39,6 +39,8 @@ class FileHandle extends EventEmitter {
   }
 
   get fd() {
+    // Whoever takes the number may keep it and drop the handle.
+    forgotten.unregister(this);
     return this.#fd;
   }
 
@@ -100,7 +102,7 @@ class FileHandle extends EventEmitter {
 
   /** @param {{autoClose?: boolean}} [options] */
   readableWebStream({ autoClose = false } = {}) {
-    return require('../stream/readable.js').toWeb(this.createReadStream({ autoClose }));
+    return require('../stream/readable.js').toWeb(this.createReadStream({ autoClose }), { type: 'bytes' });
   }
 
   static {

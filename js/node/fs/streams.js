@@ -25,7 +25,7 @@ function callsOn(handle) {
         callback,
       );
     };
-  return { read: via('read'), write: via('write'), fsync: via('sync'), close: via('close') };
+  return { read: via('read'), write: via('write'), writev: via('writev'), fsync: via('sync'), close: via('close') };
 }
 
 /** A stream's file. It is never closed under a read or write, whose descriptor could by then be another file's. */
@@ -44,7 +44,7 @@ class OpenFile {
   /**
    * Reads or writes once. The callback gets the count, unless the stream has been destroyed.
    * @param {'read' | 'write'} verb
-   * @param {Uint8Array} bytes
+   * @param {Uint8Array | Uint8Array[]} bytes
    * @param {Callback} callback
    */
   transfer(verb, bytes, callback) {
@@ -57,7 +57,14 @@ class OpenFile {
       callback(error, count);
       if (!this.busy) this.whenIdle?.(error);
     };
-    this.calls[verb](stream.fd, bytes, 0, bytes.length, stream.pos, done);
+    try {
+      if (Array.isArray(bytes)) this.calls.writev(stream.fd, bytes, stream.pos, done);
+      else this.calls[verb](stream.fd, bytes, 0, bytes.length, stream.pos, done);
+    } catch (error) {
+      // A refused call must not keep the file from closing.
+      this.busy = false;
+      throw error;
+    }
   }
 
   /** @param {unknown} reason @param {Callback} callback */
@@ -67,17 +74,21 @@ class OpenFile {
     this.whenIdle = this.busy ? (error) => this.close(reason || error, callback) : undefined;
     if (this.busy) return;
     if (fd === null) return callback(reason);
-    stream.fd = null;
     /** @param {unknown} earlier */
     const close = (earlier) => calls.close(fd, (/** @type {unknown} */ error) => callback(error || earlier || reason));
     if (this.flushes) calls.fsync(fd, close);
     else close(null);
+    stream.fd = null;
   }
 }
 
-/** Returns the options for the stream's base class. @param {any} stream @param {unknown} path @param {unknown} given @param {string} usualFlags */
+/** Returns the options for the stream's base class. @param {any} stream @param {unknown} path @param {any} given @param {string} usualFlags */
 function setUp(stream, path, given, usualFlags) {
-  const options = optionsOf(given);
+  /** @type {Record<string, any>} */
+  const options = {};
+  given = optionsOf(given);
+  // Inherited options count too.
+  for (const name in given) options[name] = given[name];
   const { fd, flags = usualFlags, mode = 0o666, start, autoClose = true } = options;
   let calls = options.fs ?? require('../lib/fs.js');
   if (fd == null) {
@@ -96,17 +107,25 @@ function setUp(stream, path, given, usualFlags) {
   return { ...options, autoDestroy: autoClose };
 }
 
+/** graceful-fs and its kin bring an open() that emits its outcome. @param {any} stream @param {Callback} callback */
+function openOwnWay(stream, callback) {
+  const { emit } = stream;
+  /** @param {string} event @param {unknown[]} args */
+  stream.emit = (event, ...args) => {
+    if (event === 'open' || event === 'error') {
+      stream.emit = emit;
+      callback(event === 'error' ? args[0] : null);
+    }
+    return event === 'error' || emit.call(stream, event, ...args);
+  };
+  stream.open();
+}
+
 /** @type {import('../stream/inherit.js').Methods} */
 const shared = {
   _construct(callback) {
     if (typeof this.fd === 'number') return callback();
-    // graceful-fs and its kin bring their own open(), which emits 'open' or destroys the stream.
-    if (typeof this.open === 'function') {
-      const { destroy } = this;
-      const settle = (/** @type {unknown} */ error) => ((this.destroy = destroy), callback(error));
-      this.destroy = (/** @type {unknown[]} */ ...args) => (args[0] && settle(args[0]), destroy.apply(this, args));
-      return this.once('open', () => settle(null)).open();
-    }
+    if (typeof this.open === 'function') return openOwnWay(this, callback);
     this[FILE].calls.open(
       this.path,
       this.flags,
@@ -172,21 +191,32 @@ function WriteStream(path, given) {
   if (options.encoding) stream.setDefaultEncoding(options.encoding);
 }
 
+/** @param {any} stream @param {Uint8Array[]} chunks @param {Callback} callback */
+function writeAll(stream, chunks, callback) {
+  /** @type {Callback} */
+  const done = (error, count) => {
+    if (error || stream.destroyed) return callback(error || streamError('STREAM_DESTROYED', 'write'));
+    stream.bytesWritten += count;
+    if (count === chunks.reduce((size, chunk) => size + chunk.length, 0)) callback();
+    else writeAll(stream, [Buffer.concat(chunks).subarray(count)], callback);
+  };
+  // The `fs` option may have only one of the two.
+  const { write, writev } = stream[FILE].calls;
+  const asList = writev && (chunks.length > 1 || !write);
+  stream[FILE].transfer('write', asList ? chunks : chunks.length > 1 ? Buffer.concat(chunks) : chunks[0], done);
+}
+
 inherit(WriteStream, Writable, {
   ...shared,
-  _write(bytes, encoding, callback) {
-    /** @type {Callback} */
-    const done = (error, count) => {
-      if (error || this.destroyed) return callback(error || streamError('STREAM_DESTROYED', 'write'));
-      this.bytesWritten += count;
-      if (count < bytes.length) WriteStream.prototype._write.call(this, bytes.subarray(count), encoding, callback);
-      else callback();
-    };
-    this[FILE].transfer('write', bytes, done);
+  _write(bytes, _encoding, callback) {
+    writeAll(this, [bytes], callback);
   },
   _writev(writes, callback) {
-    const all = Buffer.concat(writes.map((/** @type {{chunk: Uint8Array}} */ { chunk }) => chunk));
-    WriteStream.prototype._write.call(this, all, 'buffer', callback);
+    writeAll(
+      this,
+      writes.map((/** @type {{chunk: Uint8Array}} */ { chunk }) => chunk),
+      callback,
+    );
   },
   close(callback) {
     if (callback && this.closed) return require('native:schedule').nextTick(callback);

@@ -1,7 +1,7 @@
 // Node's `fs`.
 const { jobs, perform } = require('native:fs');
 const { defineLazily } = require('../../shared/lazy.js');
-const { pathOf } = require('../fs/arguments.js');
+const { pathOf, timeOf } = require('../fs/arguments.js');
 const { callbackForm, names, syncForm } = require('../fs/calls.js');
 const { lacking } = require('../lacking.js');
 
@@ -12,6 +12,7 @@ for (const name of names) {
   fs[name] = callbackForm(name);
   fs[`${name}Sync`] = syncForm(name);
 }
+fs._toUnixTimestamp = timeOf;
 fs.realpath.native = callbackForm('nativeRealpath');
 fs.realpathSync.native = syncForm('nativeRealpath');
 

@@ -1,6 +1,6 @@
 // Addresses, as scripts give and get them.
 const { familyOf } = require('native:net');
-const { codedError, describeValue } = require('../../shared/errors.js');
+const { codedError, describeValue, unsupported } = require('../../shared/errors.js');
 
 const UNIX = 1;
 
@@ -30,6 +30,7 @@ const isPath = (value) => typeof value === 'string' && !(Number(value) >= 0);
 function readArguments(args) {
   const callback = typeof args.at(-1) === 'function' ? args.at(-1) : undefined;
   const [first, second] = args;
+  refuseUnsupported(first);
   if (typeof first === 'object' && first) return [first, callback];
   if (isPath(first)) return [{ path: first }, callback];
   const host = typeof second === 'string' ? second : undefined;
@@ -42,4 +43,10 @@ function describe(found) {
   return { address: found[0], family: `IPv${found[2]}`, port: found[1] };
 }
 
-module.exports = { UNIX, describe, isIP, portOf, readArguments };
+/** Ignoring one of these would let in peers that the script means to keep out, or the reverse. @param {any} options */
+function refuseUnsupported(options) {
+  for (const name of ['blockList', 'readableAll', 'writableAll'])
+    if (options?.[name]) throw unsupported(`net's ${name} option`);
+}
+
+module.exports = { UNIX, describe, isIP, portOf, readArguments, refuseUnsupported };

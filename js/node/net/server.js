@@ -5,7 +5,7 @@ const errors = require('../../shared/errors.js');
 const { validateAbortSignal } = require('../../shared/validate.js');
 const EventEmitter = require('../lib/events.js');
 const { asyncDispose, defineAccessors, inherit } = require('../stream/inherit.js');
-const { UNIX, describe, portOf, readArguments } = require('./addresses.js');
+const { UNIX, describe, portOf, readArguments, refuseUnsupported } = require('./addresses.js');
 const { ACCEPTED, LEFT, Socket } = require('./socket.js');
 
 const STATE = Symbol('state');
@@ -16,6 +16,7 @@ function Server(options, listener) {
   if (!(this instanceof Server)) return Reflect.construct(Server, [options, listener]);
   if (typeof options === 'function') [options, listener] = [undefined, options];
   if (options != null && typeof options !== 'object') throw errors.invalidArgType('options', 'Object', options);
+  refuseUnsupported(options);
   const server = /** @type {any} */ (this);
   Reflect.apply(EventEmitter, server, []);
   if (typeof listener === 'function') server.on('connection', listener);

@@ -20,7 +20,7 @@ module.exports = inherit(Stream, EventEmitter, {
     /** @param {any} emitter */
     const failed = (emitter) => (/** @type {unknown} */ error) => {
       unlink();
-      if (emitter.listenerCount('error') === 0) emitter.emit('error', error);
+      if (EventEmitter.listenerCount(emitter, 'error') === 0) emitter.emit('error', error);
     };
     /** @type {[any, string, (value: unknown) => unknown][]} */
     const links = [

@@ -29,6 +29,9 @@ for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(Wri
 const statics = {
   from: (body) => require('./compose.js').toDuplex(body, 'body'),
   fromWeb: (pair, options) => require('./web.js').duplexFromWeb(pair, options),
-  toWeb: (duplex) => ({ writable: Writable.toWeb(duplex), readable: Readable.toWeb(duplex) }),
+  toWeb: (duplex, options) => ({
+    writable: Writable.toWeb(duplex),
+    readable: Readable.toWeb(duplex, { type: options?.readableType ?? options?.type }),
+  }),
 };
 Object.assign(Duplex, statics);

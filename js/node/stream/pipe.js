@@ -33,6 +33,7 @@ class Link {
     const state = this.source._readableState;
     if (!this.broken) {
       if (state.pipes.includes(this.target)) (state.awaitDrainWriters ??= new Set()).add(this.target);
+      state.multiAwaitDrain &&= state.pipes.length > 1;
       this.source.pause();
     }
     if (!this.awaitsDrains) this.target.on('drain', this.onDrain);

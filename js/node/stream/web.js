@@ -3,6 +3,7 @@ const { nextTick } = require('native:schedule');
 const { abortError, invalidArgType } = require('../../shared/errors.js');
 const { ReadableStream, sourceOf } = require('../../shared/streams/readable.js');
 const { WritableStream, needSink } = require('../../shared/streams/writable.js');
+const { validateOneOf } = require('../../shared/validate.js');
 const { abortedBy, finished, onAbort } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
 const status = require('./status.js');
@@ -40,17 +41,21 @@ function webFinished(stream, signal, callback) {
 /** To the web, a stream that is cut short has been aborted. @param {any} error */
 const asWebError = (error) => (error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? abortError(error) : error);
 
-/** @param {any} stream @param {{strategy?: object}} [options] */
+/** @param {any} stream @param {{strategy?: object, type?: string}} [options] */
 function readableToWeb(stream, options) {
   if (typeof stream?._readableState !== 'object') throw invalidArgType('streamReadable', 'stream.Readable', stream);
   const { readableObjectMode: objects, readableHighWaterMark: highWaterMark } = stream;
+  const type = options?.type;
+  validateOneOf(type, 'options.type', ['bytes', undefined]);
   let cancelled = false;
   /** @type {Methods} */
   const source = {
     start(controller) {
       finished(stream.pause(), { writable: false }, (/** @type {unknown} */ error) => {
-        if (error) controller.error(asWebError(error));
-        else if (!cancelled) controller.close();
+        if (error) return controller.error(asWebError(error));
+        if (cancelled) return;
+        controller.close();
+        controller.byobRequest?.respond(0);
       });
       stream.on('data', (/** @type {unknown} */ chunk) => {
         if (cancelled) return;
@@ -65,6 +70,7 @@ function readableToWeb(stream, options) {
       dispose(stream, reason);
     },
   };
+  if (type) return new ReadableStream({ ...source, type }, { highWaterMark });
   const size = objects ? undefined : (/** @type {{length: number}} */ chunk) => chunk.length;
   return new ReadableStream(source, options?.strategy ?? { highWaterMark, size });
 }

@@ -96,6 +96,11 @@ const calls = [
   [['readdir', './d/', { recursive: true, withFileTypes: true }], entries],
   [['readdir', 'a']],
   [['readdir', 'none']],
+  [['symlink', 'd/e', 'shortcut']],
+  [
+    ['readdir', '.', { recursive: true, withFileTypes: true }],
+    (list) => entries(list).filter((entry) => entry.includes('shortcut')),
+  ],
   [['opendir', 'none'], null, code],
   [['cp', 'd', 'tree/copy', { recursive: true, filter: (from) => !from.endsWith('/f') }]],
   [['readdir', 'tree', { recursive: true }], sorted],

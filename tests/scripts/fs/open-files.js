@@ -108,6 +108,29 @@ async function streams() {
   await story(fs.createReadStream('s', { signal: AbortSignal.abort() }), gather);
   await attempt(() => fs.createReadStream('s', { start: 2, end: 1 }));
 
+  await story(fs.createReadStream('s', Object.create({ start: 8 })), gather);
+  const ownOpen = Object.assign(fs.createReadStream('none'), {
+    open() {
+      fs.open(this.path, (error) => this.emit('error', error));
+    },
+  });
+  await story(ownOpen, gather);
+  const halves = {
+    ...fs,
+    write: (fd, bytes, at, size, position, done) => fs.write(fd, bytes, at, Math.ceil(size / 2), position, done),
+  };
+  await story(fs.createWriteStream('halves', { fs: halves }), (stream) => stream.end('short writes'));
+  const controller = new AbortController();
+  const aborted = fs.promises.writeFile('aborted', 'x', { signal: controller.signal });
+  controller.abort();
+  await attempt(() => aborted);
+  const file = await fs.promises.open('halves');
+  console.log(
+    (await file.readableWebStream().getReader({ mode: 'byob' }).read(new Uint8Array(5))).value,
+    text('halves'),
+  );
+  await file.close();
+
   const kept = fs.createReadStream('s', { autoClose: false }).resume();
   await once(kept, 'end');
   console.log(fs.fstatSync(kept.fd).size);

@@ -231,6 +231,10 @@ async function addresses() {
   );
   console.log(await dns.promises.lookup('localhost', 4), await dns.promises.lookup('::1', { all: true }));
 
+  const anywhere = net.createServer((peer) => peer.end('found')).listen();
+  console.log(await net.connect(anywhere.address().port).setEncoding('utf8').toArray());
+  anywhere.close();
+
   // Neither of these keeps the program alive.
   server
     .removeAllListeners('connection')

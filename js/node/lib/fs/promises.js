@@ -19,6 +19,7 @@ async function writeParts(file, parts, { encoding, flag, flush, mode, signal }) 
   const fd = typeof file === 'number' ? file : await plain.open(file, flag, mode);
   try {
     for await (const part of parts) await plain.writeFile(fd, part, { encoding, signal });
+    throwIfAborted(signal);
     if (flush) await promiseForm('fsync')(fd);
   } finally {
     if (fd !== file) await promiseForm('close')(fd);
