@@ -232,7 +232,9 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   /** @param {import('../shared/fetch/request-state.js').RequestState} request */
   #sendAndWait(request) {
     /** @type {any} */
-    let received, failure;
+    let received;
+    /** @type {any} */
+    let failure;
     new Transfer({
       response: (head) => (received = new Received(head)),
       chunk: (chunk) => received.add(chunk),

@@ -45,6 +45,7 @@ struct transfer {
     struct handle *handle;
     struct curl_slist *headers;
     size_t skipped;
+    curl_off_t uploaded; /* when last looked at */
     bool looking_up, answered, redirected;
     bool paused, stalled, flushing; /* asked to wait; libcurl was told; it is catching up */
 
@@ -489,6 +490,14 @@ static void on_silence(struct ph_loop *loop, void *data)
 {
     (void)loop;
     struct transfer *transfer = data;
+    /* No callback tells of a body that is going out from memory. */
+    curl_off_t before = transfer->uploaded;
+    if (transfer->handle)
+        ph_curl.easy_getinfo(transfer->handle->easy, CURLINFO_SIZE_UPLOAD_T, &transfer->uploaded);
+    if (transfer->uploaded != before) {
+        expect_more(transfer);
+        return;
+    }
     ph_http_client_wake(transfer->client);
     finish(transfer, -ETIME, "the peer fell silent");
 }

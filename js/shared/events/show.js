@@ -2,7 +2,7 @@
 
 /**
  * @param {Function} Class
- * @param {string[]} keys
+ * @param {string[] | ((object: any) => object)} keys Or a function that gives the fields.
  */
 function showAs(Class, keys) {
   Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), {
@@ -10,7 +10,7 @@ function showAs(Class, keys) {
     value(depth, options, inspect) {
       const { name } = this.constructor;
       if (depth < 0) return `[${name}]`;
-      const fields = Object.fromEntries(keys.map((key) => [key, this[key]]));
+      const fields = typeof keys === 'function' ? keys(this) : Object.fromEntries(keys.map((key) => [key, this[key]]));
       return `${name} ${inspect(fields, { ...options, depth })}`;
     },
     writable: true,

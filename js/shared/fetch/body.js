@@ -58,7 +58,7 @@ class Body {
    * @returns {Promise<T>}
    */
   consume(asText, convert) {
-    if (this.unusable) return Promise.reject(new TypeError('Body is unusable: Body has already been read'));
+    if (this.unusable) throw new TypeError('Body is unusable: Body has already been read');
     const { exchange, stream } = this;
     this.taken = true;
     if (!exchange || stream) return this.#gather(asText).then(convert);
@@ -111,7 +111,13 @@ const { parse } = JSON;
  */
 function defineBodyMembers(Class, bodyOf) {
   /** @template T @param {object} object @param {boolean} asText @param {(content: any) => T} convert */
-  const consume = (object, asText, convert) => (bodyOf(object) ?? new Body('')).consume(asText, convert);
+  function consume(object, asText, convert) {
+    try {
+      return (bodyOf(object) ?? new Body('')).consume(asText, convert);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
   /** @param {any} object @returns {string | null} */
   const typeOf = (object) => object.headers.get('content-type');
 

@@ -1,7 +1,7 @@
 // The FormData class.
 const { File, isBlob } = require('../blob/blob.js');
+const { showAs } = require('../events/show.js');
 const { defineInterface, needArguments } = require('../interface.js');
-const { showFields } = require('../streams/show.js');
 const { manners } = require('./manners.js');
 const { definePairIteration } = require('./pairs.js');
 
@@ -34,7 +34,7 @@ class FormData {
   static {
     entriesOf = (value) => (#entries in value ? value.#entries : undefined);
     definePairIteration(this, (form) => form.#entries);
-    showFields(this, (form) => {
+    showAs(this, (form) => {
       const groups = [...Map.groupBy(form.#entries, ([name]) => name)];
       return Object.fromEntries(groups.map(([name, all]) => [name, all[1] ? all.map((each) => each[1]) : all[0][1]]));
     });

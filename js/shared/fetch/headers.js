@@ -1,6 +1,6 @@
 // The Headers class.
+const { showAs } = require('../events/show.js');
 const { defineInterface, needArguments } = require('../interface.js');
-const { showFields } = require('../streams/show.js');
 const { HeaderList, checkName, checkValue } = require('./header-list.js');
 const { definePairIteration } = require('./pairs.js');
 
@@ -32,7 +32,7 @@ class Headers {
       return headers;
     };
     definePairIteration(this, (headers) => headers.#list.sorted);
-    showFields(this, (headers) => {
+    showAs(this, (headers) => {
       const list = headers.#list;
       return Object.fromEntries([...list.fields].map(([key, [name]]) => [name, list.get(key)]));
     });

@@ -59,11 +59,12 @@ function answerLocally(url, method, headers) {
   [url] = url.split('#', 1);
   if (url.startsWith('data:')) return readDataUrl(url);
   if (url.startsWith('blob:')) return readBlobUrl(url, method, headers.get('range'));
-  const reason = url.startsWith('file:')
-    ? `${url} is a local file, and only http:, https:, data: and blob: URLs are fetched. ` +
-      'A relative URL in a page points beside its file: serve the file over HTTP and give its whole URL.'
-    : 'unknown scheme';
-  throw refusal(reason, 'ERR_INVALID_URL_SCHEME');
+  if (!url.startsWith('file:')) throw refusal('unknown scheme', 'ERR_INVALID_URL_SCHEME');
+  const reason = `${url} is a local file, and only http:, https:, data: and blob: URLs are fetched`;
+  const error = refusal(reason, 'ERR_INVALID_URL_SCHEME');
+  // A page's relative URLs all end here, and its console shows no causes.
+  if (require('./manners.js').manners.baseUrl() === undefined) throw error;
+  throw new TypeError(`fetch failed: ${reason}. Serve it over HTTP, and give its whole URL.`, { cause: error.cause });
 }
 
 module.exports = { answerLocally };

@@ -1,8 +1,8 @@
 // ReadableStream and its readers.
 const errors = require('../errors.js');
+const { showAs } = require('../events/show.js');
 const { defineInterface, dictionary, INTERNAL } = require('../interface.js');
 const { ignore, invalidState, method, needObject, readStrategy, rejecting } = require('./common.js');
-const { showFields } = require('./show.js');
 const { Lock } = require('./source.js');
 
 /** @typedef {import('./source.js').Source} Source */
@@ -183,7 +183,7 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
   writable: true,
   configurable: true,
 });
-showFields(ReadableStream, (stream) => {
+showAs(ReadableStream, (stream) => {
   const { state, holdsBytes } = needSource(stream, 'this');
   return { locked: stream.locked, state, supportsBYOB: holdsBytes };
 });

@@ -4,7 +4,6 @@ const { showAs } = require('../events/show.js');
 const { defineInterface, INTERNAL, refuseScripts } = require('../interface.js');
 const { attempt, defer, invalidState, method, needObject, readStrategy } = require('./common.js');
 const { streamOf } = require('./readable.js');
-const { showFields } = require('./show.js');
 const { Sink } = require('./sink.js');
 const { ValueSource } = require('./value-source.js');
 const { WritableStream } = require('./writable.js');
@@ -127,7 +126,7 @@ class TransformStream {
   #inside;
 
   static {
-    showFields(this, (stream) => {
+    showAs(this, (stream) => {
       const { readable, writable, blocked } = stream.#inside;
       return { readable, writable, backpressure: Boolean(blocked) };
     });

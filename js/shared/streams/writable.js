@@ -3,7 +3,6 @@ const errors = require('../errors.js');
 const { showAs } = require('../events/show.js');
 const { defineInterface, INTERNAL, refuseScripts } = require('../interface.js');
 const { invalidState, method, needObject, readStrategy, rejecting } = require('./common.js');
-const { showFields } = require('./show.js');
 const { Pen, Sink } = require('./sink.js');
 
 /** @type {(stream: unknown, name: string) => Sink} */
@@ -122,7 +121,7 @@ class WritableStreamDefaultController {
 for (const Class of [WritableStream, WritableStreamDefaultWriter, WritableStreamDefaultController]) {
   defineInterface(Class);
 }
-showFields(WritableStream, (stream) => ({ locked: stream.locked, state: needSink(stream, 'this').state }));
+showAs(WritableStream, (stream) => ({ locked: stream.locked, state: needSink(stream, 'this').state }));
 showAs(WritableStreamDefaultController, []);
 
 module.exports = { WritableStream, WritableStreamDefaultWriter, WritableStreamDefaultController, needSink };

@@ -202,6 +202,6 @@ test('fetch: a page is told why a file is not fetched', async (t) => {
     'data.json': '{}',
     'page.html': `<script>${wrap(`await fetch('data.json')`)}</script>`,
   });
-  const { why } = JSON.parse((await phased(['run', path.join(folder, 'page.html')])).stdout);
-  assert.ok(why.startsWith(`file://${folder}/data.json is a local file`), why);
+  const { threw } = JSON.parse((await phased(['run', path.join(folder, 'page.html')])).stdout);
+  assert.ok(threw.startsWith(`fetch failed: file://${folder}/data.json is a local file`), threw);
 });

@@ -92,7 +92,7 @@ async function attempt(label, action) {
     'data:;base64,@',
     'data:a',
     'about:blank',
-    'file:///nowhere',
+    'ftp://127.0.0.1/',
   ];
   for (const url of urls) await attempt(url, () => describe(url));
   const url = URL.createObjectURL(blob);

@@ -130,6 +130,7 @@ function setSelected(option, selected) {
 function valueOf(control) {
   const written = attribute(control, 'value');
   if (control.name === 'option') return written ?? labelOf(control);
+  if (control.name === 'button') return written ?? '';
   if (control.name === 'select') return selectedOf(control).map(valueOf)[0] ?? '';
   if (control.name !== 'input') return control.state?.value ?? textOf(control);
   if (FIXED_VALUE.test(typeOf(control))) return written ?? (isCheckable(control) ? 'on' : '');

@@ -1,5 +1,5 @@
 // Comes before each case, after the lines that define `base` and `other`, two origins with the routes of server.mjs.
-/* exported at, show, attempt */
+/* eslint-disable no-unused-vars */
 /* global base */
 const at = (route, query = {}, origin = base) => `${origin}/${route}?${new URLSearchParams(query)}`;
 const show = (label, value) => console.log(`${label}: ${JSON.stringify(value)}`);
