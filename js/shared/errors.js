@@ -213,7 +213,6 @@ class AbortError extends Error {
  */
 function abortError(reason) {
   const error = new AbortError('The operation was aborted', reason === undefined ? undefined : { cause: reason });
-  if (typeof error.stack === 'string') error.stack = error.stack.replace(/^Error/, 'AbortError');
   retitle(error, 'AbortError');
   return error;
 }

@@ -30,10 +30,11 @@ class AssertionError extends Error {
       configurable: true,
     });
     /** @type {any} */ (Error).captureStackTrace(this, stackStartFn ?? new.target);
+    const { stack } = this;
     this.name = 'AssertionError';
     const headline = this.toString();
-    if (typeof this.stack === 'string' && this.stack.startsWith(headline)) {
-      this.stack = headline + this.stack.slice(headline.length).replace(OUR_FRAMES, '');
+    if (typeof stack === 'string' && stack.startsWith(headline)) {
+      this.stack = headline + stack.slice(headline.length).replace(OUR_FRAMES, '');
     }
   }
 

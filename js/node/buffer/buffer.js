@@ -109,7 +109,7 @@ Object.assign(Buffer, {
     let total = 0;
     for (let i = 0; i < list.length; i++) {
       if (!isBytes(list[i])) throw refusals().notBytes(`list[${i}]`, list[i]);
-      total += list[i].length;
+      total += list[i].byteLength;
     }
     const whole = new Bytes(length === undefined ? total : checkOffset(length, 'length'));
     for (let i = 0, at = 0; i < list.length; i++) at += native.copy(list[i], whole, at, 0, total);

@@ -36,7 +36,7 @@ function search(bytes, value, from, encoding, way) {
   start = Math.min(start < 0 ? start + length : start, length);
   if (needle.length === 0) return Math.max(start, 0);
   if (way > 0) start = Math.max(start, 0);
-  if (start < 0) return -1;
+  if (start < 0 || (id === UTF16 && needle.length < 2)) return -1;
   return id === UTF16 ? native.search(bytes, needle, start & ~1, way * 2) : native.search(bytes, needle, start, way);
 }
 

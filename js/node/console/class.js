@@ -49,7 +49,12 @@ const Console =
     const methods = consoleMethods(this, out, err, groupIndentation);
     methodsOf.set(this, methods);
     // Bound, so that each can be passed around; through the prototype, so that a subclass's own are kept.
-    for (const name of Object.keys(methods)) this[name] = this[name].bind(this);
+    for (const name of Object.keys(methods)) {
+      this[name] = Object.defineProperty(this[name].bind(this), 'name', { value: name });
+    }
+    const streams = { _stdout: settings.stdout, _stderr: settings.stderr ?? settings.stdout };
+    for (const [name, value] of Object.entries(streams))
+      Object.defineProperty(this, name, { value, configurable: true });
     return this;
   };
 

@@ -90,7 +90,7 @@ const checks = {
     thrown().expectSuccess('doesNotReject', await thrown().eventualOutcomeOf(action), args),
   ifError(actual) {
     if (actual == null) return;
-    const what = typeof actual.message === 'string' ? actual.message || actual.constructor?.name : show(actual);
+    const what = typeof actual.message === 'string' ? actual.message || (actual.constructor?.name ?? '') : show(actual);
     throw new AssertionError({
       actual,
       expected: null,

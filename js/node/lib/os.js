@@ -93,7 +93,9 @@ const os = {
 };
 
 // Old code writes `${os.platform}` without the call.
-for (const name of 'arch endianness homedir hostname machine platform release tmpdir type version'.split(' ')) {
+for (const name of 'arch availableParallelism endianness freemem homedir hostname machine platform release tmpdir totalmem type uptime version'.split(
+  ' ',
+)) {
   os[name][Symbol.toPrimitive] = () => os[name]();
 }
 

@@ -1,6 +1,6 @@
 // How an error prints: its stack, under the name of its class.
 const { stackOf } = require('../stack/capture.js');
-const { title } = require('./text.js');
+const { readSafely, title } = require('./text.js');
 
 /**
  * @typedef {import('./printer.js').Printer} Printer
@@ -9,19 +9,10 @@ const { title } = require('./text.js');
 
 const FRAME = '\n    at';
 
-/** A property, or nothing if reading it throws. @param {any} error @param {string} key */
-function read(error, key) {
-  try {
-    return error[key];
-  } catch {
-    return undefined;
-  }
-}
-
 /** @param {Printer} printer @param {any} error @param {number} level */
 function stackText(printer, error, level) {
-  const stack = read(error, 'stack');
-  const headline = () => stackOf({ name: read(error, 'name'), message: read(error, 'message'), stack: '' });
+  const stack = readSafely(error, 'stack');
+  const headline = () => stackOf({ name: readSafely(error, 'name'), message: readSafely(error, 'message'), stack: '' });
   if (!stack) return headline();
   if (typeof stack === 'string') return stackOf(error);
   printer.path.add(error);
@@ -45,7 +36,7 @@ function named(stack, identity, given) {
 
 /** Replaces a long run of frames that the cause's stack has too. @param {Printer} printer @param {string[]} frames @param {unknown} cause */
 function foldCause(printer, frames, cause) {
-  if (!(cause instanceof Error) || typeof read(cause, 'stack') !== 'string') return;
+  if (!(cause instanceof Error) || typeof readSafely(cause, 'stack') !== 'string') return;
   const stack = stackOf(cause);
   const theirs = stack.includes(FRAME) ? stack.slice(stack.indexOf(FRAME) + 1).split('\n') : [];
   for (let start = 0; start < frames.length - 3; start++) {
@@ -89,20 +80,21 @@ function highlight(printer, frame) {
 function errorText(printer, error, identity, keys) {
   let stack = stackText(printer, error, identity.level);
   for (const key of printer.options.showHidden ? [] : ['name', 'message', 'stack']) {
-    const value = keys.includes(key) && read(error, key);
+    const value = keys.includes(key) && readSafely(error, key);
     if (keys.includes(key) && (typeof value !== 'string' || stack.includes(value))) keys.splice(keys.indexOf(key), 1);
   }
   if ('cause' in error && !keys.includes('cause')) keys.push('cause');
-  if (Array.isArray(read(error, 'errors')) && !keys.includes('errors')) keys.push('errors');
+  if (Object.hasOwn(error, 'errors') && Array.isArray(readSafely(error, 'errors')) && !keys.includes('errors'))
+    keys.push('errors');
 
-  stack = named(stack, identity, read(error, 'name') ?? 'Error');
-  const message = read(error, 'message');
+  stack = named(stack, identity, readSafely(error, 'name') ?? 'Error');
+  const message = readSafely(error, 'message');
   const messageAt = typeof message === 'string' ? stack.indexOf(message) : -1;
   const framesAt = stack.indexOf(FRAME, messageAt > 0 ? messageAt + message.length : 0);
   if (framesAt < 0) return printer.indented(`[${stack}]`);
 
   const frames = stack.slice(framesAt + 1).split('\n');
-  foldCause(printer, frames, read(error, 'cause'));
+  foldCause(printer, frames, readSafely(error, 'cause'));
   if (frames.length > 10) foldRepeats(printer, frames);
   const lines = printer.options.colors ? frames.map((frame) => highlight(printer, frame)) : frames;
   return printer.indented(`${stack.slice(0, framesAt)}\n${lines.join('\n')}`);

@@ -4,6 +4,8 @@ const { classOf } = require('native:reflect');
 const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
 const [LEAF, SET, MAP, OBJECT] = [0, 1, 2, 3];
 const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const { getTime, toISOString } = Date.prototype;
+const { forEach } = Map.prototype;
 
 /** A larger collection is cheaper for printer.js, which reads only the start of it. */
 const LARGEST = 1000;
@@ -19,12 +21,12 @@ function forBuiltIn(sample, outliner) {
   outliners[classOf(sample)] = (object, prototype) => prototype === usual && outliner(object);
 }
 
-forBuiltIn(new Date(0), (date) => !Number.isNaN(date.getTime()) && [date.toISOString(), LEAF, 0]);
+forBuiltIn(new Date(0), (date) => !Number.isNaN(getTime.call(date)) && [toISOString.call(date), LEAF, 0]);
 forBuiltIn(new Set(), (set) => set.size <= LARGEST && ['Set', SET, set.size, ...set]);
 forBuiltIn(new Map(), (map) => {
   /** @type {Result} */
   const outline = map.size <= LARGEST && ['Map', MAP, map.size];
-  if (outline) map.forEach((value, key) => outline.push(key, value));
+  if (outline) forEach.call(map, (value, key) => outline.push(key, value));
   return outline;
 });
 

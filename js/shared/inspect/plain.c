@@ -4,8 +4,8 @@
 
 #include "js/shared/inspect/layout.h"
 
-/* Anything deeper, or a string that would be cut or split, is left to printer.js. */
-enum { DEEPEST = 64, LONGEST_STRING = 10000, LONGEST_UNSPLIT = 16 };
+/* Anything deeper or longer, or a string that would be cut or split, is left to printer.js. */
+enum { DEEPEST = 64, LONGEST_TEXT = 1 << 26, LONGEST_STRING = 10000, LONGEST_UNSPLIT = 16 };
 
 struct walk {
     JSContext *ctx;
@@ -97,7 +97,8 @@ static JSValue part(struct walk *walk, const struct node *node, uint32_t index)
 static bool add_child(struct walk *walk, struct ph_text *text, const struct node *node,
                       JSValue child)
 {
-    bool added = !JS_IsUninitialized(child) && !JS_IsException(child) && !text->failed &&
+    bool added = !JS_IsUninitialized(child) && !JS_IsException(child) &&
+                 text->size < LONGEST_TEXT && !text->failed &&
                  add_value(walk, text, child, node->level + 1);
     JS_FreeValue(walk->ctx, child);
     return added;

@@ -5,7 +5,7 @@ const { brandOf } = require('./brands.js');
 const { inspect } = require('./inspect.js');
 const { shapeOf } = require('./shapes.js');
 const { CUSTOM } = require('./show.js');
-const { numberText, remainder, title } = require('./text.js');
+const { numberText, readSafely, remainder, title } = require('./text.js');
 
 /** @typedef {import('./shapes.js').Shape} Shape */
 
@@ -14,6 +14,7 @@ const { propertyIsEnumerable } = Object.prototype;
 
 /** Past this much text, objects print as their names alone. */
 const BUDGET = 2 ** 27;
+const LONG = 1024;
 
 /** @param {string} text */
 const stylizeNoColor = (text) => text;
@@ -153,7 +154,7 @@ class Printer {
 
   /** Its tag, unless that will be listed as a property. @param {any} object */
   #tagOf(object) {
-    const tag = object[Symbol.toStringTag];
+    const tag = readSafely(object, Symbol.toStringTag);
     if (typeof tag !== 'string') return '';
     const listed = this.options.showHidden
       ? hasOwn(object, Symbol.toStringTag)
@@ -278,6 +279,14 @@ class Printer {
   #join(entries, shape, base, level, object) {
     const { compact, breakLength } = this.options;
     if (compact === true) return this.#joinTightly(entries, shape, base);
+    const head = `${base}${base && ' '}${shape.open}`;
+    if (entries.some((entry) => entry.length > 16 * breakLength + LONG)) {
+      // Such an entry gets its own line. Adding strings shares them, where `layOut` would copy them at every level.
+      const newLine = this.indented('\n');
+      return (
+        entries.reduce((text, entry, i) => text + `${i ? ',' : ''}${newLine}  ` + entry, head) + newLine + shape.close
+      );
+    }
     const limit = typeof compact === 'number' ? compact : 0;
     let flags = limit >= 1 && this.lastLevel - level < limit && !base.includes('\n') ? print.SHALLOW : 0;
     if (shape.list) {
@@ -286,7 +295,7 @@ class Printer {
     }
     const opening = shape.open.length + base.length;
     const body = print.layOut(entries, breakLength, limit, this.mostItems, this.indent, opening, flags);
-    return `${base}${base && ' '}${shape.open}${body}${shape.close}`;
+    return head + body + shape.close;
   }
 
   /** The layout of `compact: true`. @param {string[]} entries @param {Shape} shape @param {string} base */

@@ -1,8 +1,8 @@
 // How each kind of object looks.
 const host = require('native:host');
-const { iteratorParts, namedKeys } = require('native:reflect');
+const { classOf, iteratorParts, namedKeys } = require('native:reflect');
 const { brandOf, mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
-const { hexBytes, plural, remainder, title } = require('./text.js');
+const { hexBytes, plural, readSafely, remainder, title } = require('./text.js');
 
 /**
  * @typedef {object} Shape
@@ -58,7 +58,7 @@ function some(printer, items, count, textOf) {
 
 /** `[name]: value` for getters of its prototype. @param {Printer} printer @param {any} object @param {string[]} names @param {number} level */
 const accessors = (printer, object, names, level) =>
-  names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(object[name], level)}`);
+  names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(readSafely(object, name), level)}`);
 
 /** @param {Printer} printer @param {unknown[]} array @param {number} level */
 function arrayItems(printer, array, level) {
@@ -114,20 +114,23 @@ function error(printer, object, identity) {
   const keys = keysOf(printer, object);
   const shape = textual(keys, require('./error.js').errorText(printer, object, identity, keys));
   if (keys.includes('stack') && !getOwnPropertyDescriptor(object, 'stack')?.enumerable) {
-    // In V8 it is an accessor, and comes first.
+    // In V8 it comes first, and stays an accessor when it is set.
     keys.splice(keys.indexOf('stack'), 1);
     shape.items = () => [`[stack]: ${printer.content({ get: () => object.stack, set() {} }, object, identity.level)}`];
   }
   return shape;
 }
 
+/** Our code has no source text, and only its error constructors fix their prototype as a class does. @param {Function} fn */
+const isOurClass = (fn) =>
+  classOf(fn) === classOf(isOurClass) && !(`${fn.name}`.endsWith('Error') && fn.name in globalThis);
+
 /** @type {Shaper} */
 function callable(printer, fn, { name, tag, brand }) {
   const source = Function.prototype.toString.call(fn);
   const prototype = getOwnPropertyDescriptor(fn, 'prototype');
-  // Our own classes have no source text.
   const isClass = source.endsWith('[native code]\n}')
-    ? prototype?.writable === false && Object.hasOwn(fn, 'fileName')
+    ? prototype?.writable === false && isOurClass(fn)
     : /^class(?![\w$]|\s*\()/.test(source) && prototype !== undefined;
   const tagged = tag && tag !== name ? ` [${tag}]` : '';
   let text;
@@ -208,7 +211,7 @@ const SHAPERS = {
       ];
     };
     const items = () => [
-      ...some(printer, Uint8Array.prototype.values.call(view), length, (item) => printer.primitive(item)),
+      ...some(printer, length ? Uint8Array.prototype.values.call(view) : [], length, (item) => printer.primitive(item)),
       ...(showHidden ? hidden() : []),
     ];
     return {

@@ -35,4 +35,13 @@ function title({ name, tag }, kind, size = '') {
   return `${name}${size} ${implied ? '' : `[${tag}] `}`;
 }
 
-module.exports = { hexBytes, numberText, plural, remainder, title };
+/** A property, or nothing if reading it throws. @param {any} object @param {PropertyKey} key */
+function readSafely(object, key) {
+  try {
+    return object[key];
+  } catch {
+    return undefined;
+  }
+}
+
+module.exports = { hexBytes, numberText, plural, readSafely, remainder, title };

@@ -42,18 +42,36 @@ function restack(target, frames = '', above) {
   // The engine knows a frame only by its function's name.
   const named = typeof above === 'function' && above.name ? frames.indexOf(`${FRAME}${above.name} (`) : -1;
   const lines = limited(frames, frames.indexOf('\n', Math.max(named, 0)) + 1);
+  Object.defineProperty(target, 'stack', lazyStack(lines));
+}
+
+/**
+ * As in V8, the first line is written on the first read, so it has the name that a subclass's constructor sets.
+ * @param {string} lines
+ * @returns {PropertyDescriptor}
+ */
+function lazyStack(lines) {
+  let written = false;
   /** @type {unknown} */
-  let value = headline(target) + lines;
-  if (typeof settings.prepareStackTrace === 'function' && !preparing) {
-    preparing = true;
-    try {
-      Object.defineProperty(target, 'stack', { value, writable: true, configurable: true });
-      value = settings.prepareStackTrace(target, require('./call-site.js').parseFrames(lines));
-    } finally {
-      preparing = false;
-    }
-  }
-  Object.defineProperty(target, 'stack', { value, writable: true, configurable: true });
+  let value;
+  return {
+    configurable: true,
+    get() {
+      if (written) return value;
+      written = true;
+      value = headline(this) + lines;
+      if (typeof settings.prepareStackTrace !== 'function' || preparing) return value;
+      preparing = true;
+      try {
+        return (value = settings.prepareStackTrace(this, require('./call-site.js').parseFrames(lines)));
+      } finally {
+        preparing = false;
+      }
+    },
+    set(given) {
+      Reflect.defineProperty(this, 'stack', { value: given, writable: true, configurable: true });
+    },
+  };
 }
 
 /**

@@ -26,6 +26,8 @@ console.log(
 );
 console.log({ ['__proto__']: 1, 'a-b': -0, [Symbol('s')]: 2n, $: '\x9f\ud800' });
 
+console.log(URL, TypeError, Map, structuredClone(new Error('cloned')).stack.startsWith('Error: cloned\n'));
+
 const ring = { name: 'ring', list: [] };
 ring.list.push(ring, new Map([[ring, ring.list]]));
 console.log(ring);
@@ -51,6 +53,16 @@ console.log(withStack(new AggregateError([withStack(new Error('one'))], 'all')),
   nested: withStack(new Error('n'), 'f'),
 });
 console.log(withStack(new Error('deep'), 'start', ...Array(6).fill(['ping', 'pong']).flat()));
+
+class Invalid extends Error {
+  name = 'Invalid';
+}
+Error.stackTraceLimit = 0;
+console.log(new Invalid('named after it was made'), Object.assign(new Error(), { message: 'set later' }).stack);
+
+const detached = new Uint8Array(2);
+structuredClone(detached, { transfer: [detached.buffer] });
+console.log(detached, detached.buffer, Object.assign(new Date(0), { toISOString: null }));
 
 const custom = { [inspect.custom]: (depth, options, again) => `depth ${depth}\n${again([1], options)}` };
 console.log(
