@@ -1,4 +1,5 @@
 /* Picks the command. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,8 +44,17 @@ static int run_command(const struct ph_command *command, int argc, char **argv)
     return status;
 }
 
+/* Else the next descriptor that is opened would be taken for a closed one of these. */
+static void fill_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int main(int argc, char **argv)
 {
+    fill_standard_descriptors();
     signal(SIGPIPE, SIG_IGN);
     const char *word = argv[1];
     if (argc < 2) {
