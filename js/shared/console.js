@@ -11,7 +11,10 @@ function outletFor(fd) {
   const isTerminal = () => host.isTerminal(fd);
   /** @type {boolean | undefined} */
   let colors;
-  const options = () => ((colors ??= require('native:print').wantsColor(isTerminal())) ? { colors } : undefined);
+  const options = () => {
+    colors ??= require('native:print').wantsColor(isTerminal());
+    return colors ? { colors } : undefined;
+  };
   return {
     isTerminal,
     options,

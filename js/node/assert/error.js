@@ -30,11 +30,11 @@ class AssertionError extends Error {
       configurable: true,
     });
     /** @type {any} */ (Error).captureStackTrace(this, stackStartFn ?? new.target);
-    const { stack } = this;
+    const stack = /** @type {unknown} */ (Reflect.get(this, 'stack'));
     this.name = 'AssertionError';
     const headline = this.toString();
     if (typeof stack === 'string' && stack.startsWith(headline)) {
-      this.stack = headline + stack.slice(headline.length).replace(OUR_FRAMES, '');
+      Reflect.set(this, 'stack', headline + stack.slice(headline.length).replace(OUR_FRAMES, ''));
     }
   }
 

@@ -56,6 +56,7 @@ function lineDiff(left, right, listed, full) {
   const same = (/** @type {string} */ a, /** @type {string} */ b) =>
     a === b || (listed && (`${a},` === b || a === `${b},`));
   const lines = [];
+  /** @type {string[]} */
   let common = [];
   let skipped = false;
   for (const [side, line] of shortestEdit(left, right, same)) {

@@ -3,7 +3,7 @@ const numbers = require('native:buffer_numbers');
 const native = require('native:bytes');
 const codec = require('native:codec');
 const { ENCODINGS, encodingId, viewBytes } = require('../../shared/encoding/codec.js');
-const { Bytes, bytesOfText, checkBytes, checkOffset, errors, isBytes, refusals } = require('./class.js');
+const { Bytes, MAX_LENGTH, bytesOfText, checkBytes, checkOffset, errors, isBytes, refusals } = require('./class.js');
 
 const UTF8 = encodingId('utf8');
 const UTF16 = encodingId('utf16le');
@@ -90,7 +90,7 @@ const methods = {
   },
 
   /** @param {Uint8Array} target @param {unknown} [targetStart] @param {unknown} [sourceStart] @param {unknown} [sourceEnd] */
-  copy(target, targetStart = 0, sourceStart = 0, sourceEnd = this.length) {
+  copy(target, targetStart = 0, sourceStart = 0, sourceEnd = MAX_LENGTH) {
     if (!ArrayBuffer.isView(target)) throw refusals().notBytes('target', target);
     const to = notNegative(targetStart, 'targetStart');
     const start = Math.floor(/** @type {number} */ (sourceStart));
@@ -111,13 +111,13 @@ const methods = {
   },
 
   /** @param {Uint8Array} target @param {number} [targetStart] @param {number} [targetEnd] @param {number} [sourceStart] @param {number} [sourceEnd] */
-  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = this.length) {
+  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = undefined) {
     checkBytes(target, 'target');
     if (arguments.length === 1) return native.compare(this, target);
     checkOffset(targetStart, 'targetStart');
     checkOffset(targetEnd, 'targetEnd', target.length);
     checkOffset(sourceStart, 'sourceStart');
-    checkOffset(sourceEnd, 'sourceEnd', this.length);
+    if (sourceEnd !== undefined) checkOffset(sourceEnd, 'sourceEnd', this.length);
     return native.compare(subarray.call(this, sourceStart, sourceEnd), subarray.call(target, targetStart, targetEnd));
   },
 
@@ -153,7 +153,7 @@ methods.toLocaleString = methods.toString;
 methods[Symbol.for('nodejs.util.inspect.custom')] = methods.inspect;
 
 for (const bits of [16, 32, 64]) {
-  methods[`swap${bits}`] = function () {
+  methods[`swap${bits}`] = /** @this {Uint8Array} */ function () {
     if (this.length % (bits / 8)) {
       throw errors().codedError(
         RangeError,
@@ -169,11 +169,11 @@ for (const bits of [16, 32, 64]) {
 // Undocumented, but old libraries call them: utf8Slice, hexWrite and so on.
 ENCODINGS.forEach((encoding, id) => {
   const name = id === UTF16 ? 'ucs2' : encoding;
-  methods[`${name}Slice`] = function (start = 0, end = this.length) {
+  methods[`${name}Slice`] = /** @this {Uint8Array} */ function (start = 0, end = MAX_LENGTH) {
     return codec.decode(this, id, start, end);
   };
-  methods[`${name}Write`] = function (/** @type {string} */ text, offset = 0, length = this.length) {
-    return codec.write(this, id, offset, offset + length, text);
+  methods[`${name}Write`] = /** @this {Uint8Array} */ function (text = '', offset = 0, length = MAX_LENGTH) {
+    return codec.write(this, id, offset, Math.min(offset + length, this.length), text);
   };
 });
 

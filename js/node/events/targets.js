@@ -42,7 +42,7 @@ function addAbortListener(signal, listener) {
 function getEventListeners(target, name) {
   if (typeof target?.listeners === 'function') return target.listeners(name);
   checkTarget(target);
-  return require('../../shared/events/target.js').listenersOf(target, name);
+  return require('../../shared/events/target.js').listenersOf(target, String(name));
 }
 
 /** @param {any} target @param {Name} name @returns {number} */

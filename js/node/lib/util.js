@@ -56,7 +56,7 @@ const util = {
 
   /** @param {string} name */
   convertProcessSignalToExitCode(name) {
-    const { signals } = require('../os/constants.js');
+    const { signals } = require('./os.js').constants;
     validate().validateOneOf(name, 'signalCode', Object.keys(signals));
     return 128 + signals[name];
   },

@@ -5,8 +5,8 @@ const { colors } = require('../../shared/inspect/colors.js');
 const { validateBoolean, validateOneOf, validateString } = require('../../shared/validate.js');
 
 // A command that ends in a terminator, such as a link; else a control sequence.
-// eslint-disable-next-line no-control-regex
 const ESCAPES =
+  // eslint-disable-next-line no-control-regex
   /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[\]()#;?]*(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]/g;
 
 /** @param {string} text */

@@ -1,4 +1,4 @@
-/* native:codec, as codec.d.ts describes it. */
+/* native:codec, as native.d.ts describes it. */
 #include <nettle/base16.h>
 #include <nettle/base64.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* native:iconv, as codec.d.ts describes it. */
+/* native:iconv, as native.d.ts describes it. */
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>

@@ -12,7 +12,8 @@ const FRAME = '\n    at';
 /** @param {Printer} printer @param {any} error @param {number} level */
 function stackText(printer, error, level) {
   const stack = readSafely(error, 'stack');
-  const headline = () => stackOf({ name: readSafely(error, 'name'), message: readSafely(error, 'message'), stack: '' });
+  const headline = () =>
+    Error.prototype.toString.call({ name: readSafely(error, 'name'), message: readSafely(error, 'message') });
   if (!stack) return headline();
   if (typeof stack === 'string') return stackOf(error);
   printer.path.add(error);

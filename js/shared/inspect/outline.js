@@ -12,7 +12,7 @@ const LARGEST = 1000;
 
 /** @typedef {import('native:print').Outline | false} Result */
 
-/** By the engine's class. @type {((object: any, prototype: object) => Result)[]} */
+/** By the engine's class. @type {(((object: any, prototype: object) => Result) | undefined)[]} */
 const outliners = [];
 
 /** @template {object} T @param {T} sample @param {(object: T) => Result} outliner */
@@ -40,8 +40,9 @@ outliners[classOf({})] = (object, prototype) => {
 /** @param {object} object @returns {Result} */
 function outline(object) {
   const outliner = outliners[classOf(object)];
-  const prototype = outliner && getPrototypeOf(object);
-  return Boolean(prototype) && !(CUSTOM in object) && outliner(object, prototype);
+  if (!outliner) return false;
+  const prototype = getPrototypeOf(object);
+  return prototype !== null && !(CUSTOM in object) && outliner(object, prototype);
 }
 
 module.exports = { CUSTOM, outline };

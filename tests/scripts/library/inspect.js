@@ -26,7 +26,7 @@ console.log(
 );
 console.log({ ['__proto__']: 1, 'a-b': -0, [Symbol('s')]: 2n, $: '\x9f\ud800' });
 
-console.log(URL, TypeError, Map, structuredClone(new Error('cloned')).stack.startsWith('Error: cloned\n'));
+console.log(TextEncoder, TypeError, Map, structuredClone(new Error('cloned')).stack.startsWith('Error: cloned\n'));
 
 const ring = { name: 'ring', list: [] };
 ring.list.push(ring, new Map([[ring, ring.list]]));
