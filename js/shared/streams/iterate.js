@@ -7,6 +7,7 @@ const ASYNC_ITERATOR = Object.getPrototypeOf(Object.getPrototypeOf(async functio
 class StreamIterator {
   #lock;
   #preventCancel;
+  #begun = false;
   /** Calls take turns. @type {Promise<any> | undefined} */
   #latest;
 
@@ -30,6 +31,8 @@ class StreamIterator {
 
   next() {
     const lock = this.#lock;
+    if (!this.#begun) this.#latest ??= Promise.resolve(); // as in Node, a new source starts first
+    this.#begun = true;
     return this.#inTurn((resolve, reject) => {
       const close = () => {
         lock.release();
