@@ -25,9 +25,6 @@ struct birth {
 
 void ph_spawn_prepare(void)
 {
-    for (int fd = 0; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0)
-            open("/dev/null", O_RDWR);
     getrlimit(RLIMIT_NOFILE, &inherited_limit);
     rlim_t most = inherited_limit.rlim_max;
     setrlimit(RLIMIT_NOFILE,

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { binary, folderWith, phased } from './support.mjs';
+import { binary, execute, folderWith, phased } from './support.mjs';
 
 // A file, its text, the line to blame, the mark under it, and the error's first line.
 const FAILURES = [
@@ -99,6 +99,11 @@ for (const release of ['pause', 'unref', 'destroy']) {
     assert.deepEqual([output, status], ['one\n', 0]);
   });
 }
+
+test('a closed stdin is empty', async () => {
+  const script = `process.stdin.resume().on('end', () => console.log('end'))`;
+  assert.equal((await execute('sh', ['-c', 'exec "$0" -e "$1" <&-', binary, script])).stdout, 'end\n');
+});
 
 test('a large input arrives whole', async () => {
   const input = 'é0123456789'.repeat(100_000);

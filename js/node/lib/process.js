@@ -43,6 +43,7 @@ const standIn = new Proxy(Object.create(null), {
 const prototype = Object.create(standIn, {
   constructor: { value: function process() {}, writable: true, configurable: true },
 });
+prototype.constructor.prototype = prototype;
 
 /** @param {unknown} code */
 function setExitCode(code) {

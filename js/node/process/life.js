@@ -11,8 +11,6 @@ const state = {
   /** @type {number | undefined} */
   exitCode: undefined,
   exiting: false,
-  /** Signals and the time zone are the main thread's. */
-  inWorker: false,
   /** The main module's URL, while its top-level await is unsettled. @type {string | undefined} */
   awaiting: undefined,
   /** Stands in for the `uncaughtException` listeners. @type {((error: unknown) => void) | null} */

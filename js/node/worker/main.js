@@ -2,11 +2,10 @@
 const host = require('native:host');
 const { defineLazily } = require('../../shared/lazy.js');
 const { enter } = require('../../shared/messaging/thread.js');
-const { createSide, state } = require('../process/life.js');
+const { createSide } = require('../process/life.js');
 const { thread } = require('./thread.js');
 
 require('../globals.js');
-state.inWorker = true;
 
 // What a worker writes goes to its parent.
 Object.assign(host, { isTerminal: () => false });
