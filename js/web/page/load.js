@@ -30,9 +30,9 @@ function readProgram() {
   return isPage ? { markup: source } : { markup: htmlIsFile() ? read(markupFile()) : html, script: source };
 }
 
-/** @returns {Steps} */
-function* mayYield() {
-  if (!choose(PARSER_YIELD)) return;
+/** Lets the queued tasks run first. Chromium usually does so only at the end of the markup. @returns {Steps} */
+function* mayYield(usual = false) {
+  if (choose(PARSER_YIELD) === usual) return;
   let over = false;
   post(DOM, () => {
     over = true;
@@ -89,13 +89,13 @@ function* steps(onLoaded) {
     if (markup !== undefined) require('./markup.js').addBareScript();
     const module = require('./bare.js').startBareScript(script, options.file);
     if (module) deferred.push(module);
-    else yield* mayYield();
   } else if (!require('./markup.js').hasCode()) {
     host.write(
       2,
       `phased: ${options.file} has no script to run; to add one, use: phased run SCRIPT --html ${options.file}\n`,
     );
   }
+  yield* mayYield(true);
   enter('interactive');
   yield* runInOrder(deferred);
   announce('DOMContentLoaded', true);

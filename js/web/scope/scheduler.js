@@ -48,17 +48,6 @@ const SOURCES = { 'user-blocking': BLOCKING, 'user-visible': VISIBLE, background
 /** What `yield` inherits: that of the running task and its microtasks. @type {Context} */
 let running = {};
 
-/** @param {Context} context @param {() => void} callback */
-function runIn(context, callback) {
-  running = context;
-  try {
-    callback();
-    checkpoint();
-  } finally {
-    running = {};
-  }
-}
-
 /**
  * @param {typeof TASKS | typeof CONTINUATIONS} queues
  * @param {Context} context
@@ -75,14 +64,19 @@ function schedule(queues, context, delay, callback, resolve, reject) {
 
   function run() {
     followed?.moves.delete(move);
-    runIn(context, () => {
-      try {
-        resolve(callback());
-      } catch (error) {
-        reject(error);
-      }
-      forget?.();
-    });
+    running = context;
+    let [settle, outcome] = [resolve, /** @type {unknown} */ (undefined)];
+    try {
+      outcome = callback();
+    } catch (error) {
+      [settle, outcome] = [reject, error];
+    }
+    // The callback's own microtasks come before its promise settles.
+    checkpoint();
+    forget?.();
+    settle(outcome);
+    checkpoint();
+    running = {};
   }
   function move() {
     queued.close();
@@ -132,4 +126,4 @@ class Scheduler {
 
 defineInterface(Scheduler);
 
-module.exports = { Scheduler, scheduler: new Scheduler(INTERNAL), runIn };
+module.exports = { Scheduler, scheduler: new Scheduler(INTERNAL) };

@@ -12,7 +12,8 @@ function compile(element, name, code, forWindow) {
   const { markupFile, placed } = require('../../page/address.js');
   const parameters = forWindow && name === 'onerror' ? 'event, source, lineno, colno, error' : 'event';
   const form = wrap(nearest(element, (node) => isTag(node, 'form')));
-  const controls = form && new Proxy(form.elements, { has: (list, key) => typeof key === 'string' && !!list.namedItem(key) });
+  const controls =
+    form && new Proxy(form.elements, { has: (list, key) => typeof key === 'string' && !!list.namedItem(key) });
   const scopes = forWindow ? [] : [wrap(element.doc), controls, form, wrap(element)].filter(Boolean);
   const opening = scopes.map((_, i) => `with (arguments[${i}]) `).join('');
   const source = `(function () { ${opening}return function ${name}(${parameters}) {${code}\n}; })`;

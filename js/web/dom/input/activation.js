@@ -36,7 +36,15 @@ function once(element, key, step) {
 /** A click with no pointer behind it. @param {Rec} element */
 function click(element, trusted = false, fromTask = false) {
   if (isDisabled(element)) return;
-  const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, pointerId: -1, which: 1 };
+  const init = {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: globalThis,
+    pointerId: -1,
+    detail: +trusted,
+    which: 1,
+  };
   once(element, 'clicking', () => run(wrap(element), new events.PointerEvent('click', init), trusted, fromTask));
 }
 

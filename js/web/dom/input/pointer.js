@@ -52,7 +52,7 @@ function press(target) {
   const disabled = () => lineage.some(isDisabled);
   moveTo(target);
   const mouse = emit(target, 'pointerdown', { buttons: 1, which: 1 });
-  if (mouse && !disabled() && emit(target, 'mousedown', { buttons: 1, detail: 1, which: 1 })) {
+  if (mouse && (disabled() || emit(target, 'mousedown', { buttons: 1, detail: 1, which: 1 }))) {
     moveFocus(
       nearest(target, (node) => node.type === ELEMENT && isFocusable(node)),
       true,

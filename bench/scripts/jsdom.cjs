@@ -1,0 +1,4 @@
+// Runs a page under jsdom.
+const { JSDOM } = require('jsdom');
+
+JSDOM.fromFile(process.argv[2], { runScripts: 'dangerously' });
