@@ -24,9 +24,13 @@ int ph_loop_new(const struct ph_mode *mode, struct ph_loop **result)
     }
 
     struct ph_link *lists[] = {
-        &loop->tick_queue,  &loop->microtask_queue, &loop->pending_queue, &loop->immediate_queue,
-        &loop->close_queue, &loop->idle_hooks,      &loop->prepare_hooks, &loop->check_hooks,
-        &loop->ready,       &loop->serving,         &loop->attachments,   &loop->sources.delayed,
+        &loop->tick_queue,      &loop->microtask_queue,
+        &loop->pending_queue,   &loop->immediate_queue,
+        &loop->close_queue,     &loop->idle_hooks,
+        &loop->prepare_hooks,   &loop->check_hooks,
+        &loop->ready,           &loop->late,
+        &loop->serving,         &loop->attachments,
+        &loop->sources.delayed,
     };
     for (size_t i = 0; i < PH_COUNT(lists); i++)
         ph_list_init(lists[i]);

@@ -55,6 +55,7 @@ struct ph_loop {
     struct ph_link pending_queue, immediate_queue, close_queue;
     struct ph_link idle_hooks, prepare_hooks, check_hooks;
     struct ph_link ready;   /* for the next poll phase */
+    struct ph_link late;    /* for its end */
     struct ph_link serving; /* for this one */
 
     struct ph_timers timers;

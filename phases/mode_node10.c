@@ -124,6 +124,7 @@ static void run_alone(struct ph_loop *loop, struct ph_timer_list *list)
     else
         close_list(loop, list);
     for (bool whole = false; !whole;) {
+        ph_timers_read_ms(loop);
         if (loop->timers.picked && (list = ph_timer_list_of(timer))) {
             ph_timer_unlist(timer);
             ph_timer_list_delete(&loop->timers.store, list);
@@ -134,33 +135,43 @@ static void run_alone(struct ph_loop *loop, struct ph_timer_list *list)
 }
 
 /* An interval that throws is not armed again. */
-static void run_listed(struct ph_loop *loop, struct ph_timer *timer)
+static bool run_listed(struct ph_loop *loop, struct ph_timer *timer)
 {
     ph_timer_unlist(timer);
     loop->timers.picked = timer;
-    if (!fire(loop, timer) && loop->timers.picked && !ph_timer_list_of(timer))
+    bool returned = fire(loop, timer);
+    if (!returned && loop->timers.picked && !ph_timer_list_of(timer))
         ph_cancel(loop, &timer->task);
     loop->timers.picked = NULL;
+    return returned;
 }
 
-static void run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t now)
+/* Runs the running list's timers that are due by `now`. Returns false if one threw. */
+static bool run_due(struct ph_loop *loop, uint64_t now)
 {
     struct ph_timer_store *store = &loop->timers.store;
-    for (store->running = list; store->running;) {
+    for (struct ph_timer_list *list; (list = store->running);) {
         struct ph_timer *timer = ph_timer_list_first(list);
         if (!timer) {
             close_list(loop, list);
-        } else if (ph_not_after(store, timer->deadline, now)) {
-            run_listed(loop, timer);
-        } else {
+        } else if (!ph_not_after(store, timer->deadline, now)) {
             now = ph_timers_read_ms(loop);
             bool overdue = ph_not_after(store, timer->deadline, now);
             ph_timer_list_expire_at(store, list,
                                     overdue ? now + PH_MS : ph_whole_ms(timer->deadline));
             break;
+        } else if (!run_listed(loop, timer)) {
+            return false;
         }
     }
-    while (!ph_drain(loop))
+    return true;
+}
+
+/* After an exception, even one in the drain, the list is entered again with a new `now`. */
+static void run_list(struct ph_loop *loop, struct ph_timer_list *list)
+{
+    loop->timers.store.running = list;
+    while (!(run_due(loop, ph_timers_read_ms(loop)) && ph_drain(loop)))
         continue;
 }
 
@@ -170,9 +181,8 @@ static void timers_pass(struct ph_loop *loop)
     ph_timers_read_ms(loop);
     for (struct ph_timer_list *list;
          (list = ph_timer_store_due(&loop->timers.store, loop->timers.now));) {
-        uint64_t now = ph_timers_read_ms(loop);
         if (list->shared)
-            run_list(loop, list, now);
+            run_list(loop, list);
         else
             run_alone(loop, list);
     }
@@ -197,9 +207,10 @@ static void run_immediates(struct ph_loop *loop)
         ph_drain(loop);
 }
 
+/* Node 10 asks the next poll whether the socket is writable, so whatever was ready comes first. */
 static void complete_in_next_poll(struct ph_loop *loop, struct ph_task *task)
 {
-    ph_post(loop, task, PH_SOURCE_NETWORK);
+    ph_task_queue(loop, loop->late.prev, task, PH_KIND_POSTED, 0);
 }
 
 static void after_script(struct ph_loop *loop, bool returned)

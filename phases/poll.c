@@ -23,7 +23,7 @@ void ph_queue_first_in_poll(struct ph_loop *loop, struct ph_task *task)
 
 uint64_t ph_poll_deadline(struct ph_loop *loop)
 {
-    bool busy = loop->immediates || !ph_list_empty(&loop->ready) ||
+    bool busy = loop->immediates || !ph_list_empty(&loop->ready) || !ph_list_empty(&loop->late) ||
                 !ph_list_empty(&loop->pending_queue) || !ph_list_empty(&loop->close_queue) ||
                 !ph_list_empty(&loop->idle_hooks) || !ph_list_empty(&loop->tick_queue) ||
                 !ph_list_empty(&loop->microtask_queue);
@@ -52,6 +52,7 @@ void ph_phase_poll(struct ph_loop *loop)
     else if (poller->watching || poller->embedded)
         ph_poller_wait(loop, 0);
 
+    ph_list_move(&poller->behind, &loop->late);
     if (atomic_load_explicit(&poller->woken, memory_order_relaxed) &&
         atomic_exchange(&poller->woken, false)) {
         ph_pool_collect(loop);

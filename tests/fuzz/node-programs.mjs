@@ -136,7 +136,7 @@ function connect(main) {
     ends[end] = socket.unref();
     for (const event of ['data', 'end', 'close']) socket.on(event, () => log(event + end));
     socket.on('error', () => log('error' + end));
-    if (ends[0] && ends[1]) server.close(() => {}), setImmediate(main);
+    if (ends[0] && ends[1]) server.close(() => {}), setImmediate(() => setImmediate(main));
   };
   const server = require('net').createServer({ allowHalfOpen: true }, (socket) => ready(0, socket));
   server.listen(0, '127.0.0.1', () => {
@@ -155,6 +155,12 @@ function socketCall(program, depth) {
   const call = program.pick(['write', 'write', 'end']);
   const opening = `if (open(${end})) ${call === 'end' ? `(ends[${end}].done = true), ` : ''}ends[${end}].${call}('x', () => {`;
   return [...program.callback(opening, call, depth, '});', { mayThrow: false }), STEP];
+}
+
+/** Both modes have today's streams. Node 10's answer a write or an end() that meets a destroy() differently. */
+function destroyCall(program) {
+  const call = `ends[${program.below(2)}].destroy();`;
+  return [program.modern ? call : `if (open(0) && open(1)) (ends[0].done = ends[1].done = true), ${call}`, STEP];
 }
 
 // Weight, the feature that it needs, and what makes its lines.
@@ -179,7 +185,7 @@ const STATEMENTS = [
   [2, 'rejections', (p) => [when(p.some('rejected'), `#.catch(() => log('${p.label('catch')}'))`)]],
   [3, 'files', (p, depth) => [...p.callback("require('fs').stat(__filename, () => {", 'stat', depth, '});'), SETTLE]],
   [4, 'sockets', socketCall],
-  [1, 'sockets', (p) => [`ends[${p.below(2)}].destroy();`, STEP]],
+  [1, 'sockets', destroyCall],
 ];
 
 /** A mode of order.mjs, with this peer of `./dev peer` as its oracle. */
