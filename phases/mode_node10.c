@@ -98,52 +98,36 @@ static int rearm(struct ph_loop *loop, struct ph_timer *timer, uint64_t start)
     return insert(loop, timer, period, outlasted ? now + PH_MS : start + period);
 }
 
-/* Runs the picked timer, which is in no list. Returns false if it threw. */
+/* Returns false if it threw. An interval that throws is not armed again. */
 static bool fire(struct ph_loop *loop, struct ph_timer *timer)
 {
     bool repeats = timer->task.flags & PH_TASK_REPEATS;
     uint64_t start = repeats && !(timer->task.flags & PH_TIMER_ALONE) ? ph_timers_read_ms(loop) : 0;
+    ph_timer_unlist(timer);
+    loop->timers.picked = timer;
     bool returned = ph_dispatch(loop, &timer->task);
-    if (!repeats || !loop->timers.picked || !(timer->task.flags & PH_TASK_REPEATS)) {
-        loop->timers.picked = NULL;
-    } else if (returned) {
-        int error = rearm(loop, timer, start);
+    if (repeats && loop->timers.picked && timer->task.flags & PH_TASK_REPEATS) {
+        int error = returned ? rearm(loop, timer, start) : 0;
         if (error)
             ph_timers_fail(loop, timer, error);
+        else if (!ph_timer_list_of(timer))
+            ph_cancel(loop, &timer->task);
     }
+    loop->timers.picked = NULL;
     return returned;
 }
 
-/* After an exception, even one in the drain, an interval that is still set is called again. */
 static void run_alone(struct ph_loop *loop, struct ph_timer_list *list)
 {
-    struct ph_timer *timer = loop->timers.picked = ph_timer_list_first(list);
+    struct ph_timer *timer = ph_timer_list_first(list);
+    ph_timers_read_ms(loop);
     ph_timer_unlist(timer);
     if (timer->task.flags & PH_TASK_REPEATS)
         ph_timer_list_delete(&loop->timers.store, list);
     else
         close_list(loop, list);
-    for (bool whole = false; !whole;) {
-        ph_timers_read_ms(loop);
-        if (loop->timers.picked && (list = ph_timer_list_of(timer))) {
-            ph_timer_unlist(timer);
-            ph_timer_list_delete(&loop->timers.store, list);
-        }
-        whole = (!loop->timers.picked || fire(loop, timer)) && ph_drain(loop);
-    }
-    loop->timers.picked = NULL;
-}
-
-/* An interval that throws is not armed again. */
-static bool run_listed(struct ph_loop *loop, struct ph_timer *timer)
-{
-    ph_timer_unlist(timer);
-    loop->timers.picked = timer;
-    bool returned = fire(loop, timer);
-    if (!returned && loop->timers.picked && !ph_timer_list_of(timer))
-        ph_cancel(loop, &timer->task);
-    loop->timers.picked = NULL;
-    return returned;
+    if (fire(loop, timer))
+        ph_drain(loop);
 }
 
 /* Runs the running list's timers that are due by `now`. Returns false if one threw. */
@@ -160,7 +144,7 @@ static bool run_due(struct ph_loop *loop, uint64_t now)
             ph_timer_list_expire_at(store, list,
                                     overdue ? now + PH_MS : ph_whole_ms(timer->deadline));
             break;
-        } else if (!run_listed(loop, timer)) {
+        } else if (!fire(loop, timer)) {
             return false;
         }
     }
