@@ -6,7 +6,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { execute, root } from '../e2e/support.mjs';
 
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 30_000;
 const FEATURES = ['refresh', 'unref', 'durations', 'throws', 'rejections', 'exit', 'files', 'sockets'];
 const DEEPEST = 5;
 

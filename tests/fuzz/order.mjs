@@ -11,7 +11,8 @@
 //   args                    more options for `phased run`; optional
 //   close()                 optional
 //
-// Shrinking removes one line at a time, with the lines indented below it and their closing line.
+// Shrinking removes one line at a time, with the lines indented below it and their closing line, unless it ends
+// in "// keep".
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import path from 'node:path';
@@ -20,7 +21,7 @@ import { execute } from '../e2e/support.mjs';
 import { digest, seeded } from './random.mjs';
 
 const RERUNS = 12;
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 30_000;
 
 const number = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
@@ -46,7 +47,8 @@ const outcome = ({ stdout, status }) => (status === null ? null : `${stdout}exit
 async function judge(mode, target, file, source, reruns) {
   writeFileSync(file, source);
   const memory = path.join(folder, `${mode}-${digest(source).toString('hex', 0, 12)}.json`);
-  const theirs = existsSync(memory) ? JSON.parse(readFileSync(memory, 'utf8')) : [];
+  // A run that seemed to hang may only have been slow, so it is not believed a second time.
+  const theirs = existsSync(memory) ? JSON.parse(readFileSync(memory, 'utf8')).filter(Boolean) : [];
   const ours = [];
   for (let run = 0; run < reruns; run++) {
     if (run === theirs.length) {
