@@ -32,6 +32,7 @@ uint64_t ph_poll_deadline(struct ph_loop *loop)
 
 static void serve_chosen(struct ph_loop *loop, uint64_t deadline)
 {
+    ph_list_move(&loop->ready, &loop->late);
     for (struct ph_task *task; (task = ph_task_shift(&loop->serving)) ||
                                (task = loop->chooser->poll(loop->chooser, loop, deadline));)
         loop->mode->serve(loop, task);

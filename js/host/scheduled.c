@@ -174,7 +174,8 @@ struct ph_js_scheduled *ph_js_scheduled_find(JSContext *ctx, uint32_t id)
 
 JSValueConst ph_js_scheduled_callback(const struct ph_task *task)
 {
-    const struct ph_js_scheduled *scheduled = task->callback == run ? task->data : NULL;
+    const struct ph_js_scheduled *scheduled =
+        task->callback == run ? ph_js_scheduled_of(value_of(task->data)) : NULL;
     return scheduled && scheduled->callback ? value_of(scheduled->callback) : JS_UNDEFINED;
 }
 
