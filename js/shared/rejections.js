@@ -25,10 +25,15 @@ function catchUp() {
   }
 }
 
+/** What `takeUnhandled` would give now. */
+function stillUnhandled() {
+  catchUp();
+  return [...fresh];
+}
+
 /** The promises rejected since the last call that still have no handler, oldest first. */
 function takeUnhandled() {
-  catchUp();
-  const promises = [...fresh];
+  const promises = stillUnhandled();
   fresh.clear();
   return promises;
 }
@@ -60,4 +65,4 @@ function excuse(reason) {
   if (promise) fresh.delete(promise);
 }
 
-module.exports = { takeUnhandled, takeHandledLate, markReported, excuse };
+module.exports = { stillUnhandled, takeUnhandled, takeHandledLate, markReported, excuse };

@@ -1,5 +1,5 @@
 // node:domain. A domain follows timers, ticks, file callbacks and emitters, but not promise jobs.
-const schedule = require('native:schedule');
+const { addBinder } = require('../binders.js');
 const { state } = require('../process/life.js');
 const EventEmitter = /** @type {any} */ (require('./events.js'));
 const process = require('./process.js');
@@ -123,7 +123,7 @@ prototype.emit = function (event, ...args) {
 };
 
 state.route = route;
-schedule.setBinder((callback) => (entered.length ? bindTo(entered[entered.length - 1], callback) : callback));
+addBinder((callback) => (entered.length ? bindTo(entered[entered.length - 1], callback) : callback));
 
 const create = () => new Domain();
 

@@ -164,6 +164,7 @@ function runMain(file, source) {
       life.state.awaiting = undefined;
       life.uncaught(error, 'unhandledRejection');
     }
+    for (const callback of life.state.loaded.splice(0)) callback();
   });
 }
 

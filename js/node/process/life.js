@@ -13,6 +13,8 @@ const state = {
   exiting: false,
   /** The main module's URL, while its top-level await is unsettled. @type {string | undefined} */
   awaiting: undefined,
+  /** For when that has settled. @type {(() => void)[]} */
+  loaded: [],
   /** Stands in for the `uncaughtException` listeners. @type {((error: unknown) => void) | null} */
   capture: null,
   /** Offers an error to `domain`, once that is loaded. @type {((error: unknown) => boolean) | undefined} */
@@ -35,6 +37,12 @@ function emit(event, ...args) {
 function setExitCode(code) {
   state.exitCode = code;
   host.setExitCode(code ?? 0);
+}
+
+/** Calls back at once, or when the main module is past its top-level awaits. @param {() => void} callback */
+function whenLoaded(callback) {
+  if (state.awaiting === undefined) callback();
+  else state.loaded.push(callback);
 }
 
 /** Tells the `exit` listeners, once. */
@@ -106,4 +114,4 @@ function createSide({ main, report = state.report }) {
   };
 }
 
-module.exports = { state, emit, setExitCode, announceExit, uncaught, writeFailed, createSide };
+module.exports = { state, emit, whenLoaded, setExitCode, announceExit, uncaught, writeFailed, createSide };

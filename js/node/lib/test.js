@@ -1,0 +1,15 @@
+// node:test.
+const { defineLazily } = require('../../shared/lazy.js');
+const { absent } = require('../modules/absent.js');
+const { declarer, hookDeclarers } = require('../test/declare.js');
+const { Suite, Test, currentParent } = require('../test/tree.js');
+
+const test = declarer(Test, currentParent);
+const suite = declarer(Suite, currentParent);
+
+Object.assign(test, { test, it: test, suite, describe: suite }, hookDeclarers(currentParent));
+defineLazily(test, { mock: () => new (require('../test/mock.js').MockTracker)() }, true);
+for (const name of ['assert', 'getTestContext', 'run', 'snapshot'])
+  Reflect.set(test, name, absent(`node:test.${name}`));
+
+module.exports = test;

@@ -1,0 +1,56 @@
+// What a test run prints. It holds no durations, so that equal runs print the same.
+const host = require('native:host');
+const { setExitCode } = require('../process/life.js');
+
+const LONGEST_SUMMARY = 200;
+const OUR_FRAMES = /\n {4}at (?:.*\((?:phased:.*|native)\)|phased:.*?)(?= \{$|$)/gm;
+
+const counts = { passed: 0, failed: 0, skipped: 0, todo: 0 };
+
+/** @param {unknown} error @param {object} [options] */
+const show = (error, options) => require('../../shared/inspect/inspect.js').inspect(error, options);
+
+/** @param {any} error */
+function summarize(error) {
+  const text = typeof error === 'string' ? error : error instanceof Error ? error.message || error.name : show(error);
+  const line = String(text).replace(/\s+/g, ' ').trim();
+  return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY)}...` : line;
+}
+
+/** @param {string} line */
+const print = (line) => void host.write(1, `${line.toWellFormed()}\n`);
+
+/** @param {unknown} reason */
+const because = (reason) => (typeof reason === 'string' && reason ? `: ${reason}` : '');
+
+/** @param {string} title @param {unknown} error A string, where the runner itself found the fault. */
+function failed(title, error) {
+  counts.failed++;
+  setExitCode(1);
+  print(`✖ ${title}: ${summarize(error)}`);
+  const details = typeof error === 'string' ? error : show(error).replace(OUR_FRAMES, '');
+  host.write(2, `${title}\n${details.replace(/^(?=.)/gm, '  ')}\n`.toWellFormed());
+}
+
+/** @param {string} title */
+function passed(title) {
+  counts.passed++;
+  print(`✔ ${title}`);
+}
+
+/** @param {'skipped' | 'todo'} kind @param {string} title @param {unknown} [reason] */
+function setAside(kind, title, reason) {
+  counts[kind]++;
+  print(`- ${title} (${kind}${because(reason)})`);
+}
+
+/** @param {unknown} message */
+const note = (message) => print(`  # ${message}`);
+
+function finish() {
+  const shown = Object.entries(counts).filter(([kind, count]) => count || kind === 'passed' || kind === 'failed');
+  print(shown.map(([kind, count]) => `${count} ${kind}`).join(', '));
+  if (counts.failed) setExitCode(1);
+}
+
+module.exports = { failed, finish, note, passed, setAside };
