@@ -10,6 +10,7 @@
 #include "daemon/launch.h"
 #include "daemon/limits.h"
 #include "daemon/mask.h"
+#include "loop/files.h"
 
 enum { MOST_QUOTED_BYTES = 200 };
 
@@ -108,13 +109,13 @@ static char *take_state(struct child *child)
     if (child->handover < 0 || fstat(child->handover, &file) != 0 || !file.st_size)
         return NULL;
     char *state = NULL;
-    if (file.st_size > PH_MOST_STATE_BYTES)
+    if (file.st_size <= PH_MOST_STATE_BYTES && lseek(child->handover, 0, SEEK_SET) == 0 &&
+        ph_file_read_rest(&ph_world_real, child->handover, &state) >= 0)
+        return state;
+    if (!child->execution.failure)
         child->execution.failure =
             ph_format("job.state is over the limit of %d MiB", PH_MOST_STATE_BYTES / PH_MIB);
-    else if (pread(child->handover, state = ph_allocate(1, (size_t)file.st_size + 1),
-                   (size_t)file.st_size, 0) != file.st_size)
-        child->execution.failure = ph_format("job.state could not be read");
-    return state;
+    return NULL;
 }
 
 static char *describe_end(const struct ph_process *process)
@@ -144,7 +145,7 @@ static void on_end(struct ph_process *process)
     int status = WIFEXITED(process->wait_status) && !process->too_large
                      ? WEXITSTATUS(process->wait_status)
                      : 1;
-    char *state = status == 0 && !child->execution.failure ? take_state(child) : NULL;
+    char *state = status == 0 ? take_state(child) : NULL;
     char *result = describe_end(process), *last_error = telling_line(tail);
     ph_execution_end(&child->execution,
                      (struct ph_outcome){status == 0, status, result, tail, last_error, state, 0});

@@ -10,7 +10,6 @@ void ph_execution_end(struct ph_execution *execution, struct ph_outcome outcome)
     if (execution->failure) {
         outcome.ok = false;
         outcome.status = 1;
-        outcome.state = NULL;
     }
     char *result = ph_masked_line(execution->failure ? execution->failure : outcome.result);
     outcome.result = result;

@@ -17,7 +17,7 @@ struct ph_outcome {
     const char *result;     /* on one line: "exit status 3", "HTTP 200", "timed out after 5s" */
     const char *errors;     /* the end of its stderr */
     const char *last_error; /* the line of those that says most, or "" */
-    const char *state;      /* the new `job.state`, or NULL */
+    const char *state;      /* `job.state`, if the process left one and exited with 0 */
     uint64_t duration;
 };
 

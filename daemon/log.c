@@ -43,11 +43,12 @@ static void write_batch(void *data)
     if (log->batch.path)
         log->batch.fd = follow(log->batch.path, log->batch.fd);
     int fd = log->batch.path ? log->batch.fd : STDERR_FILENO;
-    /* A write that failed may have left half a line. */
-    bool mid_line = log->batch.error != 0;
-    log->batch.error = fd < 0 ? -errno : ph_write_all(fd, "\n", mid_line);
-    if (!log->batch.error)
-        log->batch.error = ph_write_all(fd, log->batch.bytes.bytes, log->batch.bytes.size);
+    off_t end = log->batch.path && fd >= 0 ? lseek(fd, 0, SEEK_END) : -1;
+    log->batch.error =
+        fd < 0 ? -errno : ph_write_all(fd, log->batch.bytes.bytes, log->batch.bytes.size);
+    /* A disk that filled up would leave half a line. */
+    if (log->batch.error && end >= 0)
+        (void)!ftruncate(fd, end);
 }
 
 /* ---- On the loop ---- */

@@ -66,7 +66,11 @@ void ph_mistakes_report(struct ph_mistakes *mistakes, const char *file, const ch
             ph_buffer_format(report, "%5u | ", line);
             size_t size = strnlen(text, 8 * (size_t)PH_KIB);
             const char *end = memchr(text, '\n', size);
-            add_masked(report, text, end ? (size_t)(end - text) : size, MOST_SHOWN);
+            size = end ? (size_t)(end - text) : size;
+            add_masked(report, text, size, MOST_SHOWN);
+            if (memmem(text, size, PH_NO_BREAK_SPACE, strlen(PH_NO_BREAK_SPACE)))
+                ph_buffer_text(report,
+                               "      | this line has a no-break space: make it an ordinary one\n");
         }
         free(mistake->message);
     }

@@ -4,6 +4,9 @@
 
 #include "daemon/buffer.h"
 
+/* It comes with text pasted from a web page, and looks like the space that it is not. */
+#define PH_NO_BREAK_SPACE "\xc2\xa0"
+
 struct ph_mistakes {
     struct ph_mistake *found;
     size_t count;

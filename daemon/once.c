@@ -24,7 +24,8 @@ struct batch {
         size_t next;
         unsigned room;
     } lanes[2]; /* for processes, and for HTTP checks */
-    json_t *stored;
+    json_t *stored, *unsaved;
+    struct ph_timer saver;
     struct ph_buffer output[2];
     struct ph_task flusher;
     int status;
@@ -72,19 +73,23 @@ static const char *state_in(const json_t *stored, const char *name)
     return state ? state : "{}";
 }
 
+static void complain(struct batch *batch, const char *job, const char *what, const char *why)
+{
+    char *masked = ph_masked_line(why);
+    ph_buffer_format(output(batch, STDERR_FILENO), "phased: %s%s: %s\n", job, what, masked);
+    free(masked);
+}
+
 /* Changes nothing else in the file, and holds the lock only meanwhile. */
-static bool save_state(const struct ph_spec *spec, const char *state, struct ph_problem *problem)
+static bool merge_into_file(const char *folder, json_t *changes, struct ph_problem *problem)
 {
     struct ph_store store;
-    if (!ph_store_open(&store, spec->config->state, problem))
+    if (!ph_store_open(&store, folder, problem))
         return false;
     json_t *stored;
-    bool saved = ph_store_read(spec->config->state, &stored, problem) == PH_STORED_SOUND;
+    bool saved = ph_store_read(folder, &stored, problem) == PH_STORED_SOUND;
     if (saved) {
-        json_t *jobs = json_object_get(stored, "jobs");
-        if (!json_is_object(json_object_get(jobs, spec->name)))
-            json_object_set_new(jobs, spec->name, json_object());
-        json_object_set_new(json_object_get(jobs, spec->name), "state", json_string(state));
+        json_object_update_recursive(json_object_get(stored, "jobs"), changes);
         char *text = ph_must(json_dumps(stored, JSON_COMPACT));
         int error = ph_store_write(&store, text, strlen(text));
         saved = !error || ph_problem(problem, "%s", strerror(-error));
@@ -95,11 +100,25 @@ static bool save_state(const struct ph_spec *spec, const char *state, struct ph_
     return saved;
 }
 
-static void complain(struct batch *batch, const char *job, const char *what, const char *why)
+static void save(struct ph_loop *loop, void *data)
 {
-    char *masked = ph_masked_line(why);
-    ph_buffer_format(output(batch, STDERR_FILENO), "phased: %s%s: %s\n", job, what, masked);
-    free(masked);
+    (void)loop;
+    struct batch *batch = data;
+    struct ph_problem problem;
+    if (json_object_size(batch->unsaved) &&
+        !merge_into_file(batch->config->state, batch->unsaved, &problem))
+        complain(batch, "", "job.state was not saved", problem.text);
+    json_object_clear(batch->unsaved);
+}
+
+/* Runs that end close together share one save. */
+static void keep_state(struct batch *batch, const char *name, const char *state)
+{
+    if (strcmp(state, state_in(batch->stored, name)) == 0)
+        return;
+    json_object_set_new(batch->unsaved, name, json_pack("{s:s}", "state", state));
+    if (!ph_task_active(&batch->saver.task))
+        ph_timer_start(batch->children.loop, &batch->saver, PH_SECOND);
 }
 
 static void advance(struct batch *batch);
@@ -109,7 +128,6 @@ static void on_end(void *data, const struct ph_outcome *outcome)
     struct turn *turn = data;
     struct batch *batch = turn->batch;
     const struct ph_spec *spec = turn->spec;
-    struct ph_problem problem;
     if (!outcome->ok) {
         complain(batch, spec->name, " failed", outcome->result);
         batch->status = outcome->status;
@@ -117,9 +135,8 @@ static void on_end(void *data, const struct ph_outcome *outcome)
         ph_buffer_format(output(batch, STDOUT_FILENO), "%s: %s in %s\n", spec->name,
                          outcome->result, ph_duration_format(outcome->duration).text);
     }
-    if (outcome->state && strcmp(outcome->state, state_in(batch->stored, spec->name)) != 0 &&
-        !save_state(spec, outcome->state, &problem))
-        complain(batch, spec->name, "'s job.state was not saved", problem.text);
+    if (outcome->ok && outcome->state)
+        keep_state(batch, spec->name, outcome->state);
     turn->execution = NULL;
     batch->lanes[spec->http != NULL].room++;
     batch->ended++;
@@ -174,12 +191,15 @@ static void run_batch(struct batch *batch, struct ph_loop *loop)
     struct ph_problem problem;
     ph_children_open(&batch->children, loop);
     ph_task_init(&batch->flusher, flush, batch);
+    ph_timer_init(&batch->saver, save, batch);
+    batch->unsaved = ph_must(json_object());
     ph_signal_start(loop, &batch->interrupts[0], SIGINT, on_interrupt, batch);
     ph_signal_start(loop, &batch->interrupts[1], SIGTERM, on_interrupt, batch);
     if (ph_store_read(batch->config->state, &batch->stored, &problem) != PH_STORED_SOUND)
         complain(batch, "", "jobs start with no job.state", problem.text);
     advance(batch);
     ph_loop_run(loop, PH_RUN_ALL);
+    save(loop, batch);
     flush(loop, batch);
 }
 
@@ -204,6 +224,7 @@ int ph_run_once(struct ph_config *config, const struct ph_spec *only, const json
         run_batch(&batch, loop);
     ph_loop_free(loop);
     json_decref(batch.stored);
+    json_decref(batch.unsaved);
     ph_buffer_free(&batch.output[0]);
     ph_buffer_free(&batch.output[1]);
     free(batch.turns);

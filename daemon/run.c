@@ -53,7 +53,8 @@ static uint64_t retry_delay(const struct ph_job_run *run, bool ok)
         spec->restart == PH_RESTART_ALWAYS || (spec->restart == PH_RESTART_ON_FAILURE && !ok);
     if (run->cause == PH_CAUSE_ALERT && !ok)
         return ph_back_off(FIRST_ALERT_RETRY, ++job->retries);
-    if (restarts && (spec->service || run->cause != PH_CAUSE_MANUAL) && !run->dismissal)
+    if (restarts && (spec->service ? run->service : run->cause != PH_CAUSE_MANUAL) &&
+        !run->dismissal)
         return ph_back_off(FIRST_RESTART, ++job->retries);
     job->retries = 0;
     return 0;
@@ -74,7 +75,8 @@ static void on_end(void *data, const struct ph_outcome *outcome)
         record_end(run, outcome);
     else
         ph_log(&daemon->log, PH_INFO, job->name, "ended: %s", outcome->result);
-    const char *state = outcome->state;
+    /* A service has no other clean end than the one that it is asked for. */
+    const char *state = outcome->ok || (run->stopped && run->service) ? outcome->state : NULL;
     bool new_state = state && (job->record.state || strcmp(state, "{}") != 0) &&
                      ph_record_set(&job->record.state, state);
     ph_state_changed(daemon, new_state || ph_run_is_durable(run) ? PH_URGENT : PH_ROUTINE);
@@ -136,7 +138,7 @@ void ph_runs_wind_down(struct ph_job *job, const char *why)
             continue;
         run->dismissal = why;
         /* A service that is replaced, or has shown that it does not end, is not waited for. */
-        if (job->spec->service &&
+        if (run->service &&
             (run->settled || !daemon->stopping || job->spec->restart == PH_RESTART_ALWAYS))
             stop(run, grace + PH_KILL_PATIENCE);
         else
@@ -182,7 +184,7 @@ void ph_run_start(struct ph_job_run *run, struct ph_lane *lane)
     run->lane = lane;
     run->started = ph_wall_ms();
     ph_timer_init(&run->timer, on_timer, run);
-    if (job->spec->service)
+    if ((run->service = job->spec->service))
         ph_timer_start(daemon->loop, &run->timer, SETTLED);
 
     json_t *event = event_of(run);

@@ -34,7 +34,7 @@ struct ph_job_run {
     int64_t started;       /* Unix milliseconds */
     struct ph_timer timer; /* until a service has settled, or a run's grace is over */
     const char *dismissal; /* why the daemon is ending it, which is then no failure */
-    bool settled, stopped;
+    bool service, settled, stopped;
 };
 
 /* Jobs whose next run may start, and how many runs are going, under one cap. */

@@ -7,8 +7,12 @@
 
 #include "daemon/text_file.h"
 
+/* The engine keeps each module that it compiles, in a list that it searches. */
+enum { USES_OF_A_CONTEXT = 256 };
+
 struct ph_syntax {
-    JSContext *ctx;        /* made for the first script */
+    JSContext *ctx; /* made for the first script */
+    unsigned uses;
     struct ph_table sound; /* the files and scripts that compiled */
 };
 
@@ -17,13 +21,18 @@ struct ph_syntax *ph_syntax_new(void)
     return ph_allocate(1, sizeof(struct ph_syntax));
 }
 
+static void free_context(struct ph_syntax *syntax)
+{
+    if (!syntax->ctx)
+        return;
+    JSRuntime *rt = JS_GetRuntime(syntax->ctx);
+    JS_FreeContext(syntax->ctx);
+    JS_FreeRuntime(rt);
+}
+
 void ph_syntax_free(struct ph_syntax *syntax)
 {
-    if (syntax->ctx) {
-        JSRuntime *rt = JS_GetRuntime(syntax->ctx);
-        JS_FreeContext(syntax->ctx);
-        JS_FreeRuntime(rt);
-    }
+    free_context(syntax);
     ph_table_free(&syntax->sound);
     free(syntax);
 }
@@ -37,7 +46,8 @@ static JSModuleDef *load_anything(JSContext *ctx, const char *name, void *data)
 
 static JSContext *context_of(struct ph_syntax *syntax)
 {
-    if (!syntax->ctx) {
+    if (syntax->uses++ % USES_OF_A_CONTEXT == 0) {
+        free_context(syntax);
         JSRuntime *rt = ph_must(JS_NewRuntime());
         JS_SetModuleLoaderFunc(rt, NULL, load_anything, NULL);
         syntax->ctx = ph_must(JS_NewContext(rt));
@@ -95,14 +105,16 @@ static bool check_file(struct ph_syntax *syntax, const char *path, struct ph_syn
 {
     if (ph_has_extension(path, "html") || ph_has_extension(path, "htm"))
         return true;
-    struct ph_buffer text = {0};
     /* A file that is too large or too odd to check here may still run. */
-    bool sound = !ph_text_read(path, &text, &error->problem);
+    struct ph_buffer bytes = {0}, text = {0};
+    bool sound = !ph_text_read(path, &bytes, &error->problem);
+    ph_buffer_escape(&text, bytes.bytes, sound ? 0 : bytes.size, PH_ESCAPE_NOTHING);
     bool module = ph_has_extension(path, "mjs");
     if (!sound && (module || ph_has_extension(path, "cjs")))
         sound = compiles(context_of(syntax), text.bytes, module, error);
     else if (!sound)
         sound = compiles_either_way(context_of(syntax), text.bytes, error);
+    ph_buffer_free(&bytes);
     ph_buffer_free(&text);
     return sound;
 }

@@ -28,14 +28,33 @@ static const char *line_at(const char *text, size_t line)
     return text;
 }
 
-static void explain_encoding(const yaml_parser_t *yaml, const char *text,
-                             struct ph_mistakes *mistakes)
+static unsigned line_of(const char *text, const char *place)
 {
     unsigned line = 1;
-    for (size_t i = 0; i < yaml->problem_offset && text[i]; i++)
-        line += text[i] == '\n';
-    ph_mistake(mistakes, line, "%s: save the file as UTF-8, without control characters",
-               yaml->problem);
+    for (; text < place && *text; text++)
+        line += *text == '\n';
+    return line;
+}
+
+/* Looks above `end` for what text from elsewhere brings, which libyaml trips over further down. */
+static bool explain_foreign(const char *text, const char *end, struct ph_mistakes *mistakes)
+{
+    static const char *const marks[][2] = {
+        {"```", "this is Markdown's fence around the config: remove it"},
+        {"//", "a comment begins with `#`, in JSON too"},
+    };
+    const char *first = text + strspn(text, " \n{");
+    for (size_t i = 0; i < PH_COUNT(marks); i++) {
+        if (strncmp(first, marks[i][0], strlen(marks[i][0])) == 0) {
+            ph_mistake(mistakes, line_of(text, first), "%s", marks[i][1]);
+            return true;
+        }
+    }
+    const char *odd = strstr(text, ":" PH_NO_BREAK_SPACE);
+    if (odd && odd < end)
+        ph_mistake(mistakes, line_of(text, odd),
+                   "write `key: value`, with a space after the colon");
+    return odd && odd < end;
 }
 
 void ph_yaml_explain(const yaml_parser_t *yaml, const char *text, struct ph_mistakes *mistakes)
@@ -45,12 +64,15 @@ void ph_yaml_explain(const yaml_parser_t *yaml, const char *text, struct ph_mist
         return;
     }
     if (yaml->error == YAML_READER_ERROR) {
-        explain_encoding(yaml, text, mistakes);
+        ph_mistake(mistakes, line_of(text, text + yaml->problem_offset),
+                   "%s: save the file as UTF-8, without control characters", yaml->problem);
         return;
     }
     const char *context = yaml->context ? yaml->context : "";
     const char *start = line_at(text, yaml->problem_mark.line);
     unsigned line = (unsigned)yaml->problem_mark.line + 1;
+    if (explain_foreign(text, strchrnul(start, '\n'), mistakes))
+        return;
     size_t indent = strspn(start, " \t");
     if (yaml->problem_mark.column < indent && memchr(start, '\t', indent)) {
         ph_mistake(mistakes, line, "a tab is used to indent: YAML needs spaces");

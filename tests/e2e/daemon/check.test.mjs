@@ -77,6 +77,9 @@ describe('check', together, () => {
     'Latin-1': [Buffer.from('jobs:\n  a:\n    command: echo é a\n', 'latin1'), /:3: .*save the file as UTF-8/],
     'a second document': ['jobs: {}\n---\njobs: {}\n', /:2: a config is one YAML document/],
     'a cycle of aliases': ['jobs: &a {b: *a}\n', /:1: .*makes a cycle/],
+    'a no-break space': ['listen:\u00a09464\njobs: {}\n', /:1: .*\n.*\n.*has a no-break space/],
+    'a Markdown fence': ['```yaml\njobs: {}\n```\n', /:1: this is Markdown's fence/],
+    'a comment in JSON': ['// jobs\n{"jobs": {"a": {"command": "date"}}}\n', /:1: a comment begins with `#`/],
     'an empty file': ['', /:1: there are no jobs/],
   };
   for (const [name, [text, message]] of Object.entries(broken)) {
@@ -121,7 +124,8 @@ describe('check', together, () => {
       b: { script: 'import a from "./absent.js"; export default await a' },
       c: { script: `${'['.repeat(3000)}${']'.repeat(3000)}` },
     };
-    const { status, stdout, stderr } = await check(t, JSON.stringify({ jobs }));
+    const files = { 'old.js': Buffer.from('console.log("é")', 'latin1') };
+    const { status, stdout, stderr } = await check(t, JSON.stringify({ jobs: { ...jobs, d: { file: 'old.js' } } }), { files });
     assert.deepEqual([status, stderr, stdout.includes('ran')], [0, '', false]);
   });
 });

@@ -83,6 +83,24 @@ describe('the log', together, () => {
     assert.equal(await service.stop(), 0);
   });
 
+  it('has no half line where a file could not grow', async (t) => {
+    const before = ['sh', '-c', 'ulimit -f 64; exec "$@"', 'sh'];
+    const service = await serve(
+      t,
+      { log: { file: 'out.log', format: 'json' }, jobs: { a: { command: 'seq 100000' } } },
+      { before },
+    );
+    await service.job('a', (job) => job.runs);
+    assert.equal(await service.stop(), 0);
+    assert.ok(
+      service
+        .read('out.log')
+        .trimEnd()
+        .split('\n')
+        .every((line) => JSON.parse(line).time),
+    );
+  });
+
   it('on a full disk blocks nothing', async (t) => {
     const service = await serve(t, { listen, log: { file: '/dev/full' }, jobs: { flood } });
     await weather(service);

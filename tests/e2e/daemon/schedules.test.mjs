@@ -8,17 +8,16 @@ import { awaiting, serve, Service, site, together } from './support.mjs';
 
 const HOUR = 3_600_000;
 
-/** A daemon that starts at `time`, and whose clocks `jump(wall, boot)` moves on from there. */
+/** A daemon that starts at `time`, and whose clocks `jump(wall, boot, monotonic)` moves on from there. */
 async function serveAt(t, time, config) {
   const service = new Service(t, config);
   const source = fileURLToPath(new URL('shifted_clock.c', import.meta.url));
   const built = await execute('cc', ['-shared', '-fPIC', '-o', service.path('clock.so'), source]);
   assert.equal(built.status, 0, built.stderr);
-  const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n]);
+  const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n, 0n]);
   service.write('shifts', shifts);
-  service.jump = (wall, boot = 0) => {
-    shifts[0] += BigInt(wall);
-    shifts[1] += BigInt(boot);
+  service.jump = (...steps) => {
+    steps.forEach((step, i) => (shifts[i] += BigInt(step)));
     writeFileSync(service.path('shifts'), shifts, { flag: 'r+' });
   };
   Object.assign(service.env, {
@@ -152,6 +151,19 @@ describe('schedules', together, () => {
     service.jump(-365 * 24 * HOUR);
     await service.start();
     assert.equal((await service.job('a')).next, '2039-01-01T11:00:00+00:00');
+  });
+
+  it("a triggered job's timeout is an hour, unless it is none; a service has none", async (t) => {
+    const hang = { command: 'echo began; sleep 1000' };
+    const jobs = { usual: { ...hang, every: '1d' }, lifted: { ...hang, every: '1d', timeout: 'none' }, service: hang };
+    const service = await serveAt(t, '2027-01-01T10:20:00Z', { jobs });
+    await service.logged(/began/, 3);
+    service.jump(HOUR, HOUR, HOUR);
+    assert.equal((await service.job('usual', (job) => job.runs)).last_result, 'timed out after 1h (its timeout)');
+    assert.deepEqual(
+      Object.values((await service.status()).jobs).map((job) => job.running),
+      [0, 1, 1],
+    );
   });
 
   it('runs over the cap queue, and all get their turn', async (t) => {

@@ -1,6 +1,6 @@
 /*
- * Preloaded into a daemon under test. The file named by $CLOCK_SHIFTS holds two
- * 64-bit counts of milliseconds: one is added to the wall clock, one to the boot clock.
+ * Preloaded into a daemon under test. The file named by $CLOCK_SHIFTS holds three
+ * 64-bit counts of milliseconds, to add to the wall, boot and monotonic clocks.
  */
 #include <fcntl.h>
 #include <stdint.h>
@@ -18,16 +18,19 @@ __attribute__((constructor)) static void map_shifts(void)
     int fd = path ? open(path, O_RDONLY) : -1;
     if (fd < 0)
         return;
-    shifts = mmap(NULL, 2 * sizeof(int64_t), PROT_READ, MAP_SHARED, fd, 0);
+    shifts = mmap(NULL, 3 * sizeof(int64_t), PROT_READ, MAP_SHARED, fd, 0);
     close(fd);
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
     int result = (int)syscall(SYS_clock_gettime, clock, now);
-    if (shifts && (clock == CLOCK_REALTIME || clock == CLOCK_BOOTTIME)) {
-        int64_t time =
-            now->tv_sec * 1000000000 + now->tv_nsec + shifts[clock == CLOCK_BOOTTIME] * 1000000;
+    int index = clock == CLOCK_REALTIME    ? 0
+                : clock == CLOCK_BOOTTIME  ? 1
+                : clock == CLOCK_MONOTONIC ? 2
+                                           : -1;
+    if (shifts && index >= 0) {
+        int64_t time = now->tv_sec * 1000000000 + now->tv_nsec + shifts[index] * 1000000;
         *now = (struct timespec){time / 1000000000, time % 1000000000};
     }
     return result;

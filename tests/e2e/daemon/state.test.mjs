@@ -48,6 +48,16 @@ describe('state', together, () => {
     assert.deepEqual(JSON.parse((await run('end')).stdout), { step: 'exit', odd: ['\0\ud800é', 2 ** 64, 0.1] });
   });
 
+  it('job.state of a service is saved if it ends cleanly when asked to', async (t) => {
+    const script = `process.on('SIGTERM', () => { job.state.n = 1; process.exit(0); });
+      setInterval(() => {}, 1000); console.log('up with', job.state.n)`;
+    const service = await serve(t, { grace: 'none', jobs: { a: { script } } });
+    await service.logged(/up with undefined/);
+    await service.stop();
+    await service.start();
+    await service.logged(/up with 1/);
+  });
+
   it('is whole whenever it is read, and whenever the daemon is killed', async (t) => {
     const a = { every: '5ms', script: 'job.state.n = (job.state.n ?? 0) + 1; job.state.padding = "x".repeat(50000)' };
     const service = new Service(t, { state: 'state', jobs: { a } });
