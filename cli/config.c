@@ -1,7 +1,11 @@
 #include "cli/config.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "cli/program.h"
 #include "daemon/once.h"
 
 struct ph_config *ph_cli_config(const struct ph_cli *cli)
@@ -50,14 +54,49 @@ int ph_cli_inherit_job(struct ph_js_options *program, const struct ph_mode **mod
     return 0;
 }
 
+/* The options that a script's own process acts on. It runs in the config's folder. */
+static json_t *script_options(const struct ph_cli *cli)
+{
+    json_t *args = ph_must(json_array());
+    if (cli->clock) {
+        json_array_append_new(args, json_string("--clock"));
+        json_array_append_new(args, json_string_nocheck(cli->clock));
+    }
+    if (cli->trace) {
+        bool relative = *cli->trace != '/' && strcmp(cli->trace, "-") != 0;
+        char *here = relative ? getcwd(NULL, 0) : NULL;
+        char *option = ph_format("--trace=%s%s%s", here ? here : "", here ? "/" : "", cli->trace);
+        json_array_append_new(args, json_string_nocheck(option));
+        free(option);
+        free(here);
+    }
+    return args;
+}
+
+static int run_jobs(const struct ph_cli *cli, struct ph_config *config)
+{
+    const struct ph_spec *only = cli->job ? ph_cli_job(cli, config) : NULL;
+    if (cli->job && !only)
+        return PH_EXIT_USAGE;
+    const struct ph_spec *traced = only ? only : config->count == 1 ? config->specs : NULL;
+    if (cli->trace && (!traced || traced->action > PH_ACTION_FILE))
+        return ph_cli_error("--trace needs one job with a `script` or `file`; name it with --job");
+    for (size_t i = 0; i < config->count; i++)
+        if (ph_cli_duration("--timeout", cli->timeout, &config->specs[i].timeout))
+            return PH_EXIT_USAGE;
+    json_t *args = script_options(cli);
+    int status = ph_run_once(config, only, json_array_size(args) ? args : NULL);
+    json_decref(args);
+    return status;
+}
+
 int ph_cli_run_config(const struct ph_cli *cli)
 {
     if (cli->html || cli->clicks[0] || cli->polyfill)
         return ph_cli_error(
             "a config's jobs take `html`, `click` and `polyfill` as keys, not as options");
     struct ph_config *config = ph_cli_config(cli);
-    const struct ph_spec *only = config && cli->job ? ph_cli_job(cli, config) : NULL;
-    int status = !config || (cli->job && !only) ? PH_EXIT_USAGE : ph_run_once(config, only, NULL);
+    int status = config ? run_jobs(cli, config) : PH_EXIT_USAGE;
     ph_config_drop(config);
     return status;
 }

@@ -125,7 +125,9 @@ describe('check', together, () => {
       c: { script: `${'['.repeat(3000)}${']'.repeat(3000)}` },
     };
     const files = { 'old.js': Buffer.from('console.log("é")', 'latin1') };
-    const { status, stdout, stderr } = await check(t, JSON.stringify({ jobs: { ...jobs, d: { file: 'old.js' } } }), { files });
+    const { status, stdout, stderr } = await check(t, JSON.stringify({ jobs: { ...jobs, d: { file: 'old.js' } } }), {
+      files,
+    });
     assert.deepEqual([status, stderr, stdout.includes('ran')], [0, '', false]);
   });
 });

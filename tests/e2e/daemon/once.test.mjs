@@ -1,6 +1,7 @@
 // phased run CONFIG, and what a script sees of its job.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { phased } from '../support.mjs';
 import { awaiting, never, serve, Service, together } from './support.mjs';
 
 const run = (t, config, args, options) => new Service(t, config, options).command('run', args);
@@ -34,6 +35,20 @@ describe('run CONFIG', together, () => {
     });
     assert.deepEqual([status, lines], [1, ['b']]);
     assert.match(stderr, /^phased: a failed: timed out/);
+  });
+
+  it('passes --clock and --trace to scripts, and lets --timeout override theirs', async (t) => {
+    const service = new Service(
+      t,
+      { jobs: { a: { script: 'setTimeout(() => console.log("a day later"), 864e5)' } } },
+      { files: { 'out/.keep': '' } },
+    );
+    const traced = await phased(['run', service.config, '--clock', 'virtual', '--trace', 'a.json'], {
+      cwd: service.path('out'),
+      env: service.env,
+    });
+    assert.deepEqual([traced.lines, typeof JSON.parse(service.read('out/a.json'))], [['a day later'], 'object']);
+    assert.match((await service.command('run', ['--timeout', '50ms'])).stderr, /a failed: timed out after 50ms/);
   });
 
   it("hands job.state on, but leaves a running daemon's alone", async (t) => {
