@@ -101,7 +101,11 @@ function callbackForm(name) {
     while (args.length > 1 && args[args.length - 1] === undefined) args.pop();
     if (name === 'close' && args.length < 2) args[1] = (/** @type {unknown} */ error) => error && raise(error);
     const given = args.pop();
-    if (typeof given !== 'function') throw errors().invalidArgType('cb', 'function', args.length ? given : undefined);
+    if (typeof given !== 'function') {
+      // A fault in the other arguments is named first. No step is taken.
+      loaders[name]()(...args, given).next();
+      throw errors().invalidArgType('cb', 'function', args.length ? given : undefined);
+    }
     const callback = bound(given);
     try {
       runLater((call ??= loaders[name]()).apply(undefined, args), (error, value) => {

@@ -1,7 +1,7 @@
 // dns.lookup(): the system's resolver, on the work pool.
 const native = require('native:net');
 const { nextTick } = require('native:schedule');
-const { errnoError, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
+const { errnoError, invalidArgType, invalidArgValue, unsupported } = require('../../shared/errors.js');
 const { validateFunction, validateOneOf, validateString } = require('../../shared/validate.js');
 const { isIP } = require('./addresses.js');
 
@@ -28,6 +28,7 @@ function lookup(hostname, options, callback) {
   if (options != null && typeof options !== 'object') throw invalidArgType('options', ['integer', 'object'], options);
   const family = /^IPv[46]$/.test(options?.family) ? Number(options.family[3]) : (options?.family ?? 0);
   const order = options?.order ?? (options?.verbatim === undefined ? settings.order : ORDERS[options.verbatim ? 0 : 1]);
+  if (options?.hints) throw unsupported("dns.lookup's hints option");
   validateOneOf(family, 'options.family', [0, 4, 6]);
   validateOneOf(order, 'options.order', ORDERS);
 
