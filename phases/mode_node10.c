@@ -98,12 +98,11 @@ static int rearm(struct ph_loop *loop, struct ph_timer *timer, uint64_t start)
     return insert(loop, timer, period, outlasted ? now + PH_MS : start + period);
 }
 
-/* Returns false if it threw. An interval that throws is not armed again. */
+/* Runs an unlisted timer. Returns false if it threw. An interval that throws is not armed again. */
 static bool fire(struct ph_loop *loop, struct ph_timer *timer)
 {
     bool repeats = timer->task.flags & PH_TASK_REPEATS;
     uint64_t start = repeats && !(timer->task.flags & PH_TIMER_ALONE) ? ph_timers_read_ms(loop) : 0;
-    ph_timer_unlist(timer);
     loop->timers.picked = timer;
     bool returned = ph_dispatch(loop, &timer->task);
     if (repeats && loop->timers.picked && timer->task.flags & PH_TASK_REPEATS) {
@@ -144,8 +143,10 @@ static bool run_due(struct ph_loop *loop, uint64_t now)
             ph_timer_list_expire_at(store, list,
                                     overdue ? now + PH_MS : ph_whole_ms(timer->deadline));
             break;
-        } else if (!fire(loop, timer)) {
-            return false;
+        } else {
+            ph_timer_unlist(timer);
+            if (!fire(loop, timer))
+                return false;
         }
     }
     return true;

@@ -72,7 +72,7 @@ static const char *order_of_three_watches(struct ph_chooser *chooser)
 
 TEST(the_chooser_orders_the_descriptors_of_one_poll)
 {
-    static struct ph_chooser chooser = {choose_last};
+    static struct ph_chooser chooser = {.choose = choose_last};
     assert_string_equal(order_of_three_watches(NULL), "a b c");
     assert_string_equal(order_of_three_watches(&chooser), "c b a");
 }
@@ -96,7 +96,7 @@ static const char *order_of_timeout_and_immediate(struct ph_chooser *chooser)
 
 TEST(the_chooser_settles_the_race_after_the_main_script)
 {
-    static struct ph_chooser chooser = {start_quickly};
+    static struct ph_chooser chooser = {.choose = start_quickly};
     assert_string_equal(order_of_timeout_and_immediate(NULL), "timeout immediate");
     assert_string_equal(order_of_timeout_and_immediate(&chooser), "immediate timeout");
 }
