@@ -8,6 +8,7 @@ import { folderWith, root } from '../tests/e2e/support.mjs';
 const PATIENCE_MS = 300_000;
 // A contender runs until it has the most runs, or has used its time and has the fewest.
 const EFFORT = { full: { fewest: 3, most: 21, ms: 600 }, quick: { fewest: 1, most: 5, ms: 150 } };
+const LONG_MS = 5000; // one that has taken this long needs no more runs
 
 const RUNTIMES = {
   node: { peer: 'node26', argv: ['bin/node'] },
@@ -102,7 +103,7 @@ export class Bench {
     const { fewest, most, ms } = EFFORT[this.quick ? 'quick' : 'full'];
     const entries = Object.entries(contenders).map(([name, contender]) => ({ name, contender, runs: [], spent: 0 }));
     for (let round = 0; round < most; round++) {
-      for (const entry of entries.filter(({ spent }) => round < fewest || spent < ms)) {
+      for (const entry of entries.filter(({ spent }) => spent < (round < fewest ? LONG_MS : ms))) {
         const start = performance.now();
         const run = await this.measure(entry.contender);
         entry.spent += performance.now() - start;
