@@ -54,8 +54,7 @@ int ph_cli_inherit_job(struct ph_js_options *program, const struct ph_mode **mod
     return 0;
 }
 
-/* The options that a script's own process acts on. It runs in the config's folder. */
-static json_t *script_options(const struct ph_cli *cli)
+json_t *ph_cli_script_options(const struct ph_cli *cli)
 {
     json_t *args = ph_must(json_array());
     if (cli->clock) {
@@ -84,7 +83,7 @@ static int run_jobs(const struct ph_cli *cli, struct ph_config *config)
     for (size_t i = 0; i < config->count; i++)
         if (ph_cli_duration("--timeout", cli->timeout, &config->specs[i].timeout))
             return PH_EXIT_USAGE;
-    json_t *args = script_options(cli);
+    json_t *args = ph_cli_script_options(cli);
     int status = ph_run_once(config, only, json_array_size(args) ? args : NULL);
     json_decref(args);
     return status;

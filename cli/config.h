@@ -2,6 +2,8 @@
 #ifndef PH_CLI_CONFIG_H
 #define PH_CLI_CONFIG_H
 
+#include <jansson.h>
+
 #include "cli/cli.h"
 #include "daemon/job_program.h"
 
@@ -19,6 +21,9 @@ bool ph_cli_names_config(const struct ph_cli *cli);
  * Elsewhere it does nothing. Returns 0, or PH_EXIT_USAGE after saying why not.
  */
 int ph_cli_inherit_job(struct ph_js_options *program, const struct ph_mode **mode);
+
+/* The options that a script's own process acts on. It runs in the config's folder. */
+json_t *ph_cli_script_options(const struct ph_cli *cli);
 
 /* `phased run CONFIG`. Returns the exit status. */
 int ph_cli_run_config(const struct ph_cli *cli);

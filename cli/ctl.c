@@ -29,15 +29,22 @@ static int show_status(const struct ph_cli *cli, json_t *request)
     return status;
 }
 
+static int trace(const struct ph_cli *cli, json_t *request)
+{
+    struct ph_cli traced = *cli;
+    traced.trace = cli->trace ? cli->trace : "-";
+    json_object_set_new(request, "command", json_string("run"));
+    json_object_set_new(request, "args", ph_cli_script_options(&traced));
+    return ask(cli, request);
+}
+
 static const struct action {
     const char *name;
     bool takes_job;
     int (*run)(const struct ph_cli *cli, json_t *request);
 } actions[] = {
-    {"status", false, show_status},
-    {"run", true, ask},
-    {"reload", false, ask},
-    {"stop", false, ask},
+    {"status", false, show_status}, {"run", true, ask},   {"trace", true, trace},
+    {"reload", false, ask},         {"stop", false, ask},
 };
 
 static int act(const struct ph_cli *cli, const struct action *action)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/config.h"
+#include "cli/sealed.h"
 #include "daemon/suggest.h"
 #include "loop/list.h"
 
@@ -14,12 +15,16 @@ static const struct ph_command commands[] = {
     {"run", PH_RUN, ph_command_run, "FILE|-|-e CODE [-- ARG...]",
      "Run a script or a page, or each job of a config once",
      "phased run --mode node10 examples/order.js"},
+    {"compare", PH_COMPARE, ph_command_compare, "FILE|-|-e CODE|CONFIG --job NAME",
+     "Run it in each mode, and say why the orders differ", "phased compare examples/order.js"},
+    {"explore", PH_EXPLORE, ph_command_explore, "FILE|-|-e CODE|CONFIG --job NAME",
+     "List the outcomes that the mode's rules allow", "phased explore examples/race.js"},
     {"serve", PH_SERVE, ph_command_serve, "CONFIG", "Run a config's jobs as a service",
      "phased serve examples/service.yaml"},
     {"check", PH_CHECK, ph_command_check, "CONFIG",
      "Find a config's mistakes, or list its jobs' next runs",
      "phased check examples/service.yaml --next 5"},
-    {"ctl", PH_CTL, ph_command_ctl, "CONFIG status|run JOB|reload|stop",
+    {"ctl", PH_CTL, ph_command_ctl, "CONFIG status|run JOB|trace JOB|reload|stop",
      "Talk to the service that runs a config", "phased ctl examples/service.yaml status"},
 };
 

@@ -6,12 +6,19 @@
 #include <unistd.h>
 
 #include "daemon/duration.h"
+#include "daemon/mask.h"
 #include "loop/files.h"
 
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+bool ph_cli_is_page(const struct ph_js_options *program)
+{
+    return has_extension(program->file, "html") || has_extension(program->file, "htm") ||
+           program->html || (program->clicks && program->clicks[0]);
 }
 
 int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
@@ -26,8 +33,7 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
         .clicks = cli->clicks,
         .polyfill = cli->polyfill,
     };
-    bool page = has_extension(program->file, "html") || has_extension(program->file, "htm") ||
-                cli->html || cli->clicks[0];
+    bool page = ph_cli_is_page(program);
     *mode = cli->mode ? cli->mode : page ? &ph_mode_browser : NULL;
     if (page && *mode != &ph_mode_browser)
         return ph_cli_error("a page, --html and --click need --mode browser");
@@ -59,10 +65,20 @@ static bool is_same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static char *without_secrets(const char *text, size_t *size)
+{
+    struct ph_buffer masked = {0};
+    ph_buffer_text(&masked, "");
+    ph_mask(&masked, text, *size, false);
+    *size = masked.size;
+    return masked.bytes;
+}
+
 int ph_cli_trace(const struct ph_cli *cli, const struct ph_trace_format **format, int *fd)
 {
     *format = cli->trace ? ph_trace_format_for(cli->trace) : NULL;
     *fd = STDOUT_FILENO;
+    ph_trace_mask = without_secrets;
     if (cli->trace && !*format)
         return ph_cli_error("--trace takes OUT.json, OUT.html or -, not '%s'", cli->trace);
     if (is_same_file(cli->trace, cli->operands[0]) || is_same_file(cli->trace, cli->html))

@@ -5,6 +5,8 @@
 #include "cli/cli.h"
 #include "inspect/session.h"
 
+bool ph_cli_is_page(const struct ph_js_options *program);
+
 /* Each of these returns 0, or PH_EXIT_USAGE after saying what is wrong. */
 
 /* Fills in the program that the command line names. `*mode` is NULL unless something implies one.

@@ -1,19 +1,24 @@
 /* phased run */
 #include "cli/config.h"
-#include "cli/program.h"
+#include "cli/sealed.h"
 
 int ph_command_run(const struct ph_cli *cli)
 {
     static struct ph_js_options program;
     static struct ph_session session = {.program = &program, .timeout_status = PH_EXIT_FAILED};
-    if (ph_cli_names_config(cli))
-        return ph_cli_run_config(cli);
+    if (cli->schedule)
+        return ph_cli_replay(cli);
+    if (cli->mock || cli->live)
+        return ph_cli_error("--mock and --live are for compare, explore and run --schedule");
     bool virtual = cli->clock && strcmp(cli->clock, "virtual") == 0;
     if (cli->clock && !virtual && strcmp(cli->clock, "real") != 0)
         return ph_cli_error("there is no clock '%s'; use real or virtual", cli->clock);
+    if (ph_cli_duration("--timeout", cli->timeout, &session.timeout))
+        return PH_EXIT_USAGE;
+    if (ph_cli_names_config(cli))
+        return ph_cli_run_config(cli);
     if (ph_cli_program(cli, &program, &session.mode) ||
         ph_cli_inherit_job(&program, &session.mode) ||
-        ph_cli_duration("--timeout", cli->timeout, &session.timeout) ||
         ph_cli_trace(cli, &session.format, &session.trace_fd))
         return PH_EXIT_USAGE;
 

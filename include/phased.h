@@ -276,6 +276,8 @@ struct ph_http_request {
     bool want_certificate; /* fills in certificate_expiry */
     bool streams_body;     /* the body comes through ph_http_write() */
     uint64_t idle_timeout; /* how long the peer may be silent; for ever */
+    const char
+        *abstract_socket; /* a Unix socket's abstract name, to use for any host; not copied */
 };
 
 /* Valid during the on_response callback. */

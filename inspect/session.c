@@ -22,6 +22,7 @@ static struct ph_tracker main_tracker;
 static struct ph_trace *trace;
 static uint64_t started;
 static bool running;
+static volatile sig_atomic_t asked, timed_out, fatal_signal;
 
 /* ---- Ending ---- */
 
@@ -37,6 +38,8 @@ void ph_session_end(int status)
     if (trace && (!ph_turn || !ph_turn->loop || ph_turn->number == 0))
         ph_tracker_unwind(&main_tracker);
     close_trace();
+    if (session->ended)
+        session->ended(timed_out);
     _exit(status);
 }
 
@@ -61,7 +64,6 @@ static _Noreturn void die_of(int number)
 /* ---- Signals: acted on by the main thread, between callbacks or at the engine's interrupt ---- */
 
 static struct ph_wake alarm_bell;
-static volatile sig_atomic_t asked, timed_out, fatal_signal;
 static struct ph_inquiry inquiry;
 static timer_t alarm_timer;
 
@@ -136,6 +138,14 @@ static void set_alarm(uint64_t delay)
     timer_settime(alarm_timer, 0, &when, NULL);
 }
 
+void ph_session_stop_timeout(bool stopped)
+{
+    static struct itimerspec left;
+    if (session->timeout)
+        timer_settime(alarm_timer, 0, stopped ? &(struct itimerspec){0} : &left,
+                      stopped ? &left : NULL);
+}
+
 static void on_signal(int number)
 {
     int saved = errno;
@@ -202,7 +212,7 @@ static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)
         .leaves = !thorough && !session->timeout && !session->follower,
         .follower = session->follower,
     };
-    js->tracing = trace != NULL;
+    js->tracing = trace && !session->no_paints;
     ph_tracker_start(tracker, js);
 }
 

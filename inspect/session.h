@@ -17,8 +17,10 @@ struct ph_session {
     uint64_t timeout;         /* real time; 0 for none */
     const char *timeout_text; /* as the user wrote it */
     int timeout_status;
-    bool thorough;                /* the tracker knows the place of every task */
-    struct ph_observer *follower; /* see tracker.h */
+    bool no_paints;                /* so that a trace adds no frames */
+    void (*ended)(bool timed_out); /* just before the process does; may be NULL */
+    bool thorough;                 /* the tracker knows the place of every task */
+    struct ph_observer *follower;  /* see tracker.h */
 };
 
 /* Makes the loop and the runtime. Once a process. Returns NULL after saying why not. */
@@ -26,6 +28,9 @@ struct ph_js *ph_session_open(struct ph_session *session);
 
 /* Runs the program, and ends the process with its exit status. */
 _Noreturn void ph_session_run(void);
+
+/* Stops the timeout's clock, or lets it go on. */
+void ph_session_stop_timeout(bool stopped);
 
 /* From any of its threads: completes the trace and ends the process. */
 _Noreturn void ph_session_end(int status);

@@ -7,7 +7,14 @@
 
 #define WATCH_TIME (50 * PH_MS)
 
-enum { CHAIN = 500, ITERATIONS = 3, MOST_LINES = 20, CAPTURES = 2000, LOOK_AHEAD = 5 };
+enum {
+    CHAIN = 500,
+    ITERATIONS = 3,
+    MOST_LINES = 20,
+    CAPTURES = 2000,
+    LOOK_AHEAD = 5,
+    MOST_SHIFT = 5
+};
 
 static uint64_t real_now(void)
 {
@@ -20,8 +27,8 @@ struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)
     tracker->js->loop->observer = &tracker->observer;
     if (tracker->captures < CAPTURES)
         tracker->captures = CAPTURES;
-    return (struct ph_inquiry){tracker, tracker->begun, tracker->js->loop->iteration, real_now(),
-                               NULL};
+    return (struct ph_inquiry){tracker,    tracker->begun, tracker->js->loop->iteration,
+                               real_now(), NULL,           0};
 }
 
 bool ph_inquiry_blocked(const struct ph_inquiry *inquiry)
@@ -34,6 +41,9 @@ bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)
     struct ph_tracker *tracker = inquiry->tracker;
     struct ph_loop *loop = tracker->js->loop;
     const struct ph_place *place = running ? ph_place_here(tracker->js) : NULL;
+    /* Each look moves the engine's next interrupt, which could else keep step with a chain. */
+    for (unsigned looks = running && !place ? inquiry->misses++ % MOST_SHIFT : 0; looks; looks--)
+        ph_place_here(tracker->js);
     if (place)
         inquiry->sample = place;
     bool resting = !running && tracker->phase == PH_PHASE_POLL && !tracker->depth &&

@@ -11,6 +11,7 @@ struct ph_inquiry {
     uint64_t begun, iteration;     /* the tracker's and the loop's, when it opened */
     uint64_t opened;               /* real time */
     const struct ph_place *sample; /* where JavaScript was last seen running */
+    unsigned misses;
 };
 
 /* Turns the tracker's full attention on the program. */

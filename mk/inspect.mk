@@ -1,5 +1,25 @@
 phased_SOURCES += \
+	cli/compare.c \
+	cli/explore.c \
 	cli/program.c \
+	cli/replay.c \
+	cli/sealed.c \
+	inspect/compare/compare.c \
+	inspect/compare/explain.c \
+	inspect/compare/table.c \
+	inspect/sealed/bounds.c \
+	inspect/sealed/choices.c \
+	inspect/sealed/instants.c \
+	inspect/sealed/mock.c \
+	inspect/sealed/outside.c \
+	inspect/sealed/requests.c \
+	inspect/sealed/run.c \
+	inspect/sealed/schedule.c \
+	inspect/sealed/scratch.c \
+	inspect/sealed/sockets.c \
+	inspect/search/report.c \
+	inspect/search/runner.c \
+	inspect/search/search.c \
 	inspect/session.c \
 	inspect/stuck.c \
 	inspect/time/turns.c \

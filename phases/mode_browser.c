@@ -248,10 +248,31 @@ static uint64_t next_due(struct ph_loop *loop)
     return frame < ph_earliest(&loop->timers.store, timer) ? frame : timer;
 }
 
+/* A click that waits for the page to settle is an unreferenced input timer. It may come sooner. */
+static void offer_early_click(struct ph_loop *loop)
+{
+    const struct ph_timer_store *store = &loop->timers.store;
+    for (uint32_t slot = 0; slot < store->count; slot++) {
+        struct ph_link *timers = &store->heap[slot].list->timers;
+        for (struct ph_link *at = timers->next; at != timers; at = at->next) {
+            struct ph_task *task = ph_task_of(at);
+            if (task->source != PH_SOURCE_INPUT || ph_has_ref(task))
+                continue;
+            if (ph_choose(loop, PH_CHOICE_EARLY_CLICK, 2)) {
+                clear_timer(loop, ph_timer_of(at));
+                post(loop, task);
+            }
+            return;
+        }
+    }
+}
+
 static void run_one_task(struct ph_loop *loop)
 {
     struct ph_sources *sources = &loop->sources;
     ph_phase_enter(loop, PH_PHASE_TASK);
+    if (loop->chooser)
+        offer_early_click(loop);
     struct ph_link *queue = pick(loop);
     if (!queue)
         return;

@@ -1,12 +1,15 @@
 /* Trace Event JSON, which Perfetto opens. Its times are in microseconds. */
 #include "inspect/trace/trace.h"
 
+static char process[] =
+    ",\"pid\":1,\"tid\":"; /* one for each mode, so that they can share a file */
+
 /* `type` is the event's letter, in quotes, and any fixed fields. */
 static inline void start(struct ph_writer *out, const char *type, unsigned thread, uint64_t time)
 {
     ph_put(out, ",\n{\"ph\":");
     ph_put(out, type);
-    ph_put(out, ",\"pid\":1,\"tid\":");
+    ph_put_bytes(out, process, sizeof(process) - 1);
     ph_put_number(out, thread + 1);
     ph_put(out, ",\"ts\":");
     ph_put_thousandths(out, time);
@@ -124,13 +127,29 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     }
 }
 
-static void open_json(struct ph_trace *trace)
+static void open_part(struct ph_trace *trace)
 {
-    ph_put(&trace->out, "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
-                        "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"tid\":1,\"ts\":0,"
-                        "\"args\":{\"name\":\"phased ");
+    *strchr(process, '1') = trace->mode == &ph_mode_node     ? '1'
+                            : trace->mode == &ph_mode_node10 ? '2'
+                                                             : '3';
+    ph_put(&trace->out, "{\"ph\":\"M\",\"name\":\"process_name\"");
+    ph_put(&trace->out, process);
+    ph_put(&trace->out, "1,\"ts\":0,\"args\":{\"name\":\"phased ");
     ph_put(&trace->out, ph_mode_name(trace->mode));
     ph_put(&trace->out, "\"}}");
+}
+
+static void close_part(struct ph_trace *trace)
+{
+    ph_put(&trace->out, "\n");
+}
+
+const struct ph_trace_format ph_trace_chrome_part = {0, false, open_part, write_event, close_part};
+
+static void open_json(struct ph_trace *trace)
+{
+    ph_put(&trace->out, "{\"traceEvents\":[\n");
+    open_part(trace);
 }
 
 static void close_json(struct ph_trace *trace)

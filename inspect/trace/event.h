@@ -72,9 +72,10 @@ struct ph_trace_format {
     void (*close)(struct ph_trace *trace);
 };
 
-extern const struct ph_trace_format ph_trace_text;   /* for people */
-extern const struct ph_trace_format ph_trace_chrome; /* Trace Event JSON */
-extern const struct ph_trace_format ph_trace_log;    /* a JSON array of rows: see log.c */
-extern const struct ph_trace_format ph_trace_page;   /* that log inside the viewer */
+extern const struct ph_trace_format ph_trace_text;        /* for people */
+extern const struct ph_trace_format ph_trace_chrome;      /* Trace Event JSON */
+extern const struct ph_trace_format ph_trace_chrome_part; /* only the events of that */
+extern const struct ph_trace_format ph_trace_log;         /* a JSON array of rows: see log.c */
+extern const struct ph_trace_format ph_trace_page;        /* that log inside the viewer */
 
 #endif

@@ -9,16 +9,18 @@
  *   ["cancelled", THREAD, TIME, ID]
  *   ["end", THREAD, TIME, ID, PLACE]          the place of its first call into our APIs
  *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, PLACE]
+ *   ["cut"]                                   the rest is more than a browser would open
  */
 #include <search.h>
 #include <stdlib.h>
 
 #include "inspect/trace/trace.h"
 
-enum { LARGEST_SOURCE = 4 << 20, PLACE_IDS = 1 << 16 };
+enum { LARGEST_SOURCE = 4 << 20, PLACE_IDS = 1 << 16, MOST_ROWS = 2000000 };
 
 struct state {
     void *files; /* a tsearch() tree of those whose source was written */
+    size_t rows;
     bool written[PLACE_IDS];
 };
 
@@ -92,8 +94,13 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     struct ph_writer *out = &trace->out;
     const struct ph_callback *callback = event->callback;
     const char *name = row_name(event);
-    if (!name)
+    struct state *state = trace->state;
+    if (!name || state->rows++ > MOST_ROWS)
         return;
+    if (state->rows > MOST_ROWS) {
+        ph_put(out, ",\n[\"cut\"]");
+        return;
+    }
     uint32_t place = introduce(trace, event->text                   ? event->place
                                       : event->type == PH_EVENT_END ? callback->first
                                                                     : callback->place);
@@ -148,7 +155,7 @@ static void open_page(struct ph_trace *trace)
 static void close_page(struct ph_trace *trace)
 {
     close_log(trace);
-    ph_page_tail(&trace->out, "");
+    ph_page_tail(&trace->out, NULL, 0);
 }
 
 const struct ph_trace_format ph_trace_page = {sizeof(struct state), false, open_page, write_event,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+char *(*ph_trace_mask)(const char *text, size_t *size);
+
 const char *ph_queue_name(enum ph_queue queue)
 {
     static const char *const names[PH_QUEUE_COUNT] = {
@@ -53,10 +55,18 @@ struct ph_trace *ph_trace_open(const struct ph_trace_format *format, int fd,
 
 void ph_trace_write(struct ph_trace *trace, const struct ph_event *event)
 {
+    struct ph_event masked;
+    char *copy = NULL;
     pthread_mutex_lock(&trace->lock);
+    if (event->text && ph_trace_mask) {
+        masked = *event;
+        masked.text = copy = ph_trace_mask(event->text, &masked.size);
+        event = &masked;
+    }
     if (!trace->closed)
         trace->format->write(trace, event);
     pthread_mutex_unlock(&trace->lock);
+    free(copy);
 }
 
 int ph_trace_close(struct ph_trace *trace)

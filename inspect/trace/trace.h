@@ -16,6 +16,10 @@ struct ph_trace {
     struct ph_writer out;
 };
 
+/* Gives a copy, for free(), of any text that goes into a trace, without its secrets. May be NULL.
+ */
+extern char *(*ph_trace_mask)(const char *text, size_t *size);
+
 /* The format for "-" or a file's name, or NULL. */
 const struct ph_trace_format *ph_trace_format_for(const char *target);
 
@@ -30,6 +34,6 @@ int ph_trace_close(struct ph_trace *trace);
 
 /* The viewer's page is its head, then logs with commas between them, then its tail. */
 void ph_page_head(struct ph_writer *out);
-void ph_page_tail(struct ph_writer *out, const char *caption);
+void ph_page_tail(struct ph_writer *out, const char *const *captions, size_t count);
 
 #endif

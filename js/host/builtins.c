@@ -11,7 +11,8 @@ bool ph_js_builtins_open(struct ph_js *js)
 {
     /* A zeroed value is the number 0, and so not yet an object. */
     js->builtins = calloc(ph_js_builtin_count, sizeof(*js->builtins));
-    return js->builtins != NULL;
+    js->builtin_order = calloc(ph_js_builtin_count, sizeof(*js->builtin_order));
+    return js->builtins && js->builtin_order;
 }
 
 void ph_js_builtins_close(struct ph_js *js)
@@ -19,6 +20,7 @@ void ph_js_builtins_close(struct ph_js *js)
     for (size_t i = 0; js->builtins && i < ph_js_builtin_count; i++)
         JS_FreeValue(js->ctx, js->builtins[i]);
     free(js->builtins);
+    free(js->builtin_order);
 }
 
 /* Resolves "./" and "../" at the start of `name` against the file `from`. */
@@ -84,8 +86,11 @@ JSValue ph_js_require(JSContext *ctx, const char *path)
         bsearch(path, ph_js_builtins, ph_js_builtin_count, sizeof(*builtin), compare_path);
     if (!builtin)
         return JS_ThrowReferenceError(ctx, "phased has no built-in module %s", path);
-    JSValue *module = &ph_js_of(ctx)->builtins[builtin - ph_js_builtins];
+    struct ph_js *js = ph_js_of(ctx);
+    JSValue *module = &js->builtins[builtin - ph_js_builtins];
     if (!JS_IsObject(*module)) {
+        if (js->builtin_count < ph_js_builtin_count)
+            js->builtin_order[js->builtin_count++] = (uint16_t)(builtin - ph_js_builtins);
         *module = JS_NewObjectProto(ctx, JS_NULL);
         if (JS_IsException(*module) || load(ctx, builtin, *module) < 0) {
             JS_FreeValue(ctx, *module);

@@ -22,6 +22,11 @@ const struct ph_js_inspector *ph_js_inspector;
 
 static _Thread_local struct ph_loop *this_threads_loop;
 
+void ph_js_enter(struct ph_js *js)
+{
+    this_threads_loop = js->loop;
+}
+
 /* The linker sends the engine's gettimeofday() here, so that Date follows the loop's clock. */
 int __wrap_gettimeofday(struct timeval *now, void *zone); // NOLINT(bugprone-reserved-identifier)
 int __wrap_gettimeofday(struct timeval *now, void *zone)  // NOLINT(bugprone-reserved-identifier)

@@ -23,6 +23,8 @@ declare module 'native:host' {
     html?: string;
     clicks: string[];
     polyfill: boolean;
+    /** Whether Mocha's globals are wanted. */
+    testGlobals: boolean;
     /** Whether `note` has a reader. */
     tracing: boolean;
   };

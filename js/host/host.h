@@ -31,6 +31,7 @@ struct ph_js_options {
     const char *html;
     char *const *clicks; /* NULL-terminated, or NULL */
     bool polyfill;
+    bool test_globals; /* Mocha's */
     const char *job;   /* the `job` global as JSON, or NULL */
     int job_state_fd;  /* takes `job.state` at a clean end; 0 for none */
     bool private;      /* a tool's own runtime, which the inspector does not see */
@@ -62,9 +63,11 @@ struct ph_js {
     bool tracing;                            /* its output() wants painted changes */
 
     JSValue side;
-    const char *step;     /* the method of the side that the loop called last */
-    JSValue engine_error; /* the engine's own Error, which only takes a backtrace */
-    JSValue *builtins;    /* each built-in's `module`, once loaded */
+    const char *step;        /* the method of the side that the loop called last */
+    JSValue engine_error;    /* the engine's own Error, which only takes a backtrace */
+    JSValue *builtins;       /* each built-in's `module`, once loaded */
+    uint16_t *builtin_order; /* their numbers, as they began to load */
+    size_t builtin_count;
     struct ph_link resources;
     uint64_t started; /* on the loop's clock */
     int exit_code;
@@ -90,6 +93,9 @@ struct ph_js {
 
 /* On the thread that will run it. Returns NULL if memory ran out. */
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options);
+
+/* Makes Date follow this runtime's clock, where one thread has several. */
+void ph_js_enter(struct ph_js *js);
 
 /* Runs the program and its loop to the end, and returns the exit code. */
 int ph_js_run(struct ph_js *js);

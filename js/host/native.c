@@ -33,6 +33,7 @@ static JSValue new_options(JSContext *ctx)
     JS_SetPropertyStr(ctx, object, "html", text_or_undefined(ctx, options->html));
     JS_SetPropertyStr(ctx, object, "clicks", text_array(ctx, options->clicks));
     JS_SetPropertyStr(ctx, object, "polyfill", JS_NewBool(ctx, options->polyfill));
+    JS_SetPropertyStr(ctx, object, "testGlobals", JS_NewBool(ctx, options->test_globals));
     JS_SetPropertyStr(ctx, object, "tracing", JS_NewBool(ctx, js->tracing));
     return object;
 }

@@ -10,8 +10,11 @@ struct block {
     alignas(max_align_t) uint8_t bytes[];
 };
 
+atomic_bool ph_js_memory_was_shared;
+
 void ph_js_shared_keep(void *bytes)
 {
+    ph_js_memory_was_shared = true;
     PH_CONTAINER(bytes, struct block, bytes)->users++;
 }
 

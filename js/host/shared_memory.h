@@ -25,6 +25,9 @@ void ph_js_sleeper_attach(struct ph_js_sleeper *sleeper, struct ph_js *js);
 /* From any thread, once the runtime's `exiting` is set. */
 void ph_js_sleeper_rouse(struct ph_js_sleeper *sleeper);
 
+/* Whether a SharedArrayBuffer has ever been put in a message. */
+extern atomic_bool ph_js_memory_was_shared;
+
 /* Every wait on a condition calls ph_js_wait, which a tool may replace. `until` may be NULL. */
 typedef int ph_js_wait_fn(pthread_cond_t *condition, pthread_mutex_t *mutex,
                           const struct timespec *until);

@@ -289,6 +289,7 @@ static int aim(struct transfer *transfer)
     SET(handle, CONNECTTIMEOUT_MS, CONNECT_MS + (long)(request->timeout / PH_MS));
     if (transfer->client->has_proxy)
         SET(handle, PROXY, ph_http_route_is_loopback(route) ? "" : NULL);
+    SET(handle, ABSTRACT_UNIX_SOCKET, request->abstract_socket);
     SET(handle, HTTPGET, 1L);
     if (is_head) {
         SET(handle, NOBODY, 1L);

@@ -78,6 +78,9 @@ static bool expose(struct worker *worker, struct ph_js *js)
  */
 static void give_head_start(struct worker *worker)
 {
+    /* Under another clock threads take turns, and the parent's comes first. */
+    if (worker->loop->clock != &worker->loop->real_clock)
+        return;
     struct ph_clock real = ph_clock_real();
     uint64_t time = real.wall(&real) + LONGEST_HEAD_START;
     struct timespec until = {(time_t)(time / PH_SECOND), (long)(time % PH_SECOND)};

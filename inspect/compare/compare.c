@@ -1,0 +1,237 @@
+#include "inspect/compare/compare.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "inspect/search/search.h"
+
+/* How hard to look for a second legal order. */
+#define PROBE_TIME (2 * PH_SECOND)
+enum { PROBE_SCHEDULES = 200, PROBE_JITTER = 1, PROBE_LATENCY = 1000 };
+
+/* ---- Lines ---- */
+
+static struct ph_lines split(struct ph_text text)
+{
+    struct ph_lines lines = {text, text.size && text.bytes[text.size - 1] != '\n', NULL};
+    for (size_t at = 0; at < text.size; at++)
+        lines.count += text.bytes[at] == '\n';
+    if (!(lines.starts = calloc(lines.count + 1, sizeof(*lines.starts))))
+        errx(EXIT_FAILURE, "out of memory");
+    lines.starts[lines.count] = text.size + 1;
+    for (size_t at = 0, line = 1; at < text.size; at++)
+        if (text.bytes[at] == '\n')
+            lines.starts[line++] = at + 1;
+    return lines;
+}
+
+const char *ph_line(const struct ph_lines *lines, size_t index, int *length)
+{
+    *length = index < lines->count ? (int)(lines->starts[index + 1] - lines->starts[index] - 1) : 0;
+    return index < lines->count ? lines->text.bytes + lines->starts[index] : NULL;
+}
+
+bool ph_same_line(const struct ph_lines *a, size_t in_a, const struct ph_lines *b, size_t in_b)
+{
+    int a_length, b_length;
+    const char *first = ph_line(a, in_a, &a_length), *second = ph_line(b, in_b, &b_length);
+    return first && second ? a_length == b_length && memcmp(first, second, (size_t)a_length) == 0
+                           : first == second;
+}
+
+/* ---- Runs ---- */
+
+/* With a `format`, its trace is left in `*trace`. Only a column's first run gives its result. */
+static bool run(struct ph_comparison *comparison, struct ph_column *column,
+                const struct ph_trace_format *format, struct ph_text *trace)
+{
+    static struct ph_schedule ordinary;
+    ordinary.mode = column->mode;
+    ordinary.seed = comparison->seed;
+    struct ph_lane lane;
+    int fd = memfd_create("trace", MFD_CLOEXEC);
+    int error = ph_lane_open(&lane, comparison->seal, &ordinary, NULL);
+    bool fine = !error && fd >= 0;
+    if (fine) {
+        struct ph_trial *order = ph_lane_prepare(&lane, &ordinary, comparison->timeout);
+        order->format = format;
+        order->trace_fd = fd;
+        order->paints = true;
+        fine = ph_lane_run(&lane);
+    }
+    if (!fine)
+        snprintf(comparison->refusal, sizeof(comparison->refusal), "%.511s",
+                 error ? strerror(-error) : lane.run->story);
+    if (fine && format)
+        *trace = ph_text_of(fd);
+    if (fine && !column->lines.starts) {
+        column->lines = split(ph_lane_output(&lane, STDOUT_FILENO));
+        column->errors = ph_lane_output(&lane, STDERR_FILENO);
+        column->status = lane.status;
+        column->endless = lane.run->ending == PH_ENDLESS;
+    }
+    ph_lane_close(&lane);
+    close(fd);
+    return fine;
+}
+
+static bool need_log(struct ph_comparison *comparison, struct ph_column *column)
+{
+    return column->trace.bytes || run(comparison, column, &ph_trace_log, &column->trace);
+}
+
+static void probe(const struct ph_comparison *comparison, struct ph_column *column)
+{
+    static struct ph_search search;
+    search = (struct ph_search){
+        .seal = comparison->seal,
+        .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, comparison->seed},
+        .budget = PROBE_TIME,
+        .shards = 1,
+        .most_schedules = PROBE_SCHEDULES,
+    };
+    ph_search_run(&search);
+    if (search.outcome_count > 1) {
+        ph_search_explain(&search, &search.outcomes[1]);
+        const char *story = search.outcomes[1].story;
+        column->other_order = story ? strndup(story, strcspn(story, "\n")) : strdup("");
+    }
+    ph_search_free(&search);
+}
+
+/* ---- Judging ---- */
+
+/* A name that is not defined here, but is in another mode. */
+static void find_lack(const struct ph_comparison *comparison, struct ph_column *column)
+{
+    static const char *const elsewhere[] = {"process",  "require", "setImmediate",         "Buffer",
+                                            "document", "window",  "requestAnimationFrame"};
+    const char *report = strstr(column->errors.bytes, "ReferenceError: ");
+    char name[sizeof(column->lacks)], phrase[sizeof(name) + sizeof("ReferenceError: '")];
+    int end = 0;
+    report = report ? report + strlen("ReferenceError: ") : "";
+    sscanf(report + (*report == '\''), "%63[A-Za-z0-9_$]%*[' ]is not defined%n", name, &end);
+    if (!end)
+        return;
+    bool known = false;
+    snprintf(phrase, sizeof(phrase), "ReferenceError: %s%s", *report == '\'' ? "'" : "", name);
+    for (size_t i = 0; i < comparison->count; i++)
+        known |=
+            !strstr(comparison->columns[i].errors.bytes, phrase) && !comparison->columns[i].status;
+    for (size_t i = 0; i < PH_COUNT(elsewhere); i++)
+        known |= strcmp(name, elsewhere[i]) == 0;
+    if (known)
+        memcpy(column->lacks, name, sizeof(name));
+}
+
+static void find_parting(struct ph_comparison *comparison)
+{
+    const struct ph_column *first = comparison->columns;
+    comparison->parting = SIZE_MAX;
+    comparison->same = true;
+    for (const struct ph_column *other = first + 1; other < first + comparison->count; other++) {
+        /* Runs that never end are cut off at places that mean nothing. */
+        bool cut = first->endless && other->endless;
+        size_t line = 0, count = cut ? MIN(first->lines.count, other->lines.count)
+                                     : MAX(first->lines.count, other->lines.count);
+        while (line < count && ph_same_line(&first->lines, line, &other->lines, line))
+            line++;
+        if (line < count)
+            comparison->parting = MIN(comparison->parting, line);
+        comparison->same &= line == count && first->status == other->status;
+    }
+}
+
+static const struct ph_column *rival_of(const struct ph_comparison *comparison,
+                                        const struct ph_column *column)
+{
+    const struct ph_column *rival = NULL;
+    size_t line = comparison->parting;
+    for (const struct ph_column *other = comparison->columns;
+         other < comparison->columns + comparison->count; other++)
+        if (!ph_same_line(&column->lines, line, &other->lines, line) &&
+            (!rival || line >= rival->lines.count))
+            rival = other;
+    return rival;
+}
+
+/* ---- Traces ---- */
+
+static bool write_traces(struct ph_comparison *comparison)
+{
+    static struct ph_writer out;
+    const struct ph_trace_format *format = comparison->format;
+    bool page = format == &ph_trace_page, text = format == &ph_trace_text;
+    out.fd = comparison->trace_fd;
+    if (page)
+        ph_page_head(&out);
+    else if (!text)
+        ph_put(&out, "{\"traceEvents\":[\n");
+    for (size_t i = 0; i < comparison->count; i++) {
+        struct ph_column *column = &comparison->columns[i];
+        struct ph_text part = {0};
+        if (page ? !need_log(comparison, column)
+                 : !run(comparison, column, text ? format : &ph_trace_chrome_part, &part))
+            return false;
+        const char *around[] = {text ? "== "
+                                : i  ? ",\n"
+                                     : "",
+                                text ? ph_mode_name(column->mode) : "", text ? " ==\n" : "",
+                                page ? column->trace.bytes : part.bytes, "\n"};
+        for (size_t j = 0; j < PH_COUNT(around); j++)
+            ph_put(&out, around[j]);
+        free(part.bytes);
+    }
+    if (page) {
+        const char *captions[PH_MOST_MODES];
+        for (size_t i = 0; i < comparison->count; i++)
+            captions[i] =
+                comparison->columns[i].explanation ? comparison->columns[i].explanation : "";
+        ph_page_tail(&out, captions, comparison->count);
+    } else if (!text) {
+        ph_put(&out, "]}\n");
+    }
+    ph_writer_flush(&out);
+    if (out.error)
+        snprintf(comparison->refusal, sizeof(comparison->refusal), "cannot write the trace: %s",
+                 strerror(-out.error));
+    return !out.error;
+}
+
+bool ph_compare(struct ph_comparison *comparison)
+{
+    /* A live run may not be repeated, so it is traced in case that is needed. */
+    bool live = comparison->seal->live;
+    struct ph_column *first = comparison->columns, *end = first + comparison->count;
+    for (struct ph_column *column = first; column < end; column++)
+        if (!run(comparison, column, live ? &ph_trace_log : NULL, &column->trace))
+            return false;
+    find_parting(comparison);
+    for (struct ph_column *column = first; column < end; column++) {
+        find_lack(comparison, column);
+        if (!live && !column->endless && !column->lacks[0])
+            probe(comparison, column);
+        if (comparison->parting >= column->lines.count)
+            continue;
+        if (!need_log(comparison, column))
+            return false;
+        column->explanation =
+            ph_explain(column, column->trace, rival_of(comparison, column), comparison->parting);
+    }
+    return (!comparison->format || write_traces(comparison)) && !ph_interrupted;
+}
+
+void ph_comparison_free(struct ph_comparison *comparison)
+{
+    for (struct ph_column *column = comparison->columns;
+         column < comparison->columns + comparison->count; column++) {
+        void *owned[] = {column->lines.text.bytes, column->lines.starts, column->errors.bytes,
+                         column->trace.bytes,      column->other_order,  column->explanation};
+        for (size_t i = 0; i < PH_COUNT(owned); i++)
+            free(owned[i]);
+    }
+}

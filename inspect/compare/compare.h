@@ -1,0 +1,56 @@
+/* One program in several modes, side by side. */
+#ifndef PH_INSPECT_COMPARE_COMPARE_H
+#define PH_INSPECT_COMPARE_COMPARE_H
+
+#include "inspect/search/runner.h"
+
+enum { PH_MOST_MODES = 3 };
+
+struct ph_lines {
+    struct ph_text text;
+    size_t count;
+    size_t *starts; /* one more than `count`: where the line after the last would start */
+};
+
+struct ph_column {
+    const struct ph_mode *mode;
+    struct ph_lines lines;
+    struct ph_text errors, trace;
+    int status;
+    bool endless;
+    char lacks[64];    /* a global that the program uses and this mode has not */
+    char *other_order; /* how another legal order comes about; NULL if none was found */
+    char *explanation; /* of the first difference; may be NULL */
+};
+
+struct ph_comparison {
+    const struct ph_seal *seal;
+    uint64_t timeout;
+    uint32_t seed;
+    const struct ph_trace_format *format; /* may be NULL */
+    int trace_fd;
+    struct ph_column columns[PH_MOST_MODES]; /* the caller sets each mode */
+    size_t count;
+
+    bool same;
+    size_t parting; /* the first line that differs; SIZE_MAX if the output is the same */
+    char refusal[512];
+};
+
+/* Returns false if it was refused or interrupted. */
+bool ph_compare(struct ph_comparison *comparison);
+void ph_comparison_free(struct ph_comparison *comparison);
+
+/* A line, without its newline; NULL past the end. */
+const char *ph_line(const struct ph_lines *lines, size_t index, int *length);
+bool ph_same_line(const struct ph_lines *a, size_t in_a, const struct ph_lines *b, size_t in_b);
+
+/* explain.c: why this mode printed line `index` rather than `rival`'s, from its log. For free(). */
+char *ph_explain(const struct ph_column *column, struct ph_text log, const struct ph_column *rival,
+                 size_t index);
+
+/* table.c */
+void ph_comparison_print(const struct ph_comparison *comparison);
+void ph_comparison_print_json(const struct ph_comparison *comparison);
+
+#endif

@@ -1,0 +1,234 @@
+/* A comparison, for people and as JSON. */
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "inspect/compare/compare.h"
+
+enum {
+    MOST_ROWS = 200,
+    CONTEXT = 20,
+    GAP = 3,
+    WIDEST_PADDING = 60,
+    NARROWEST = 12,
+    MARGIN = 28,
+    PROSE_WIDTH = 100
+};
+
+struct layout {
+    bool colour;
+    int room;  /* for a cell */
+    int prose; /* the width of a paragraph; 0 to leave its lines whole */
+    int widths[PH_MOST_MODES];
+    size_t first, end; /* the rows shown */
+};
+
+static const char *style(const struct layout *layout, const char *code)
+{
+    return layout->colour ? code : "";
+}
+
+/* How many of the bytes fit in `room` cells of a terminal. Sets `*width` to the cells that they
+ * take. */
+static int fit(const char *text, int length, int room, int *width)
+{
+    int at = 0;
+    for (*width = 0; at < length;) {
+        wchar_t c = L'?';
+        int size = mbtowc(&c, text + at, (size_t)(length - at));
+        int cells = MAX(wcwidth(c), 0);
+        if (*width + cells > room)
+            break;
+        *width += cells;
+        at += MAX(size, 1);
+    }
+    return at;
+}
+
+static struct layout lay_out(const struct ph_comparison *comparison)
+{
+    struct winsize window = {0};
+    bool terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0;
+    struct layout layout = {
+        .colour = terminal && !getenv("NO_COLOR"),
+        .room = window.ws_col
+                    ? MAX((window.ws_col - MARGIN) / (int)comparison->count - GAP, NARROWEST)
+                    : INT32_MAX,
+        .prose = MIN(window.ws_col, PROSE_WIDTH),
+    };
+    for (size_t i = 0; i < comparison->count; i++)
+        layout.end = MAX(layout.end, comparison->columns[i].lines.count);
+    if (comparison->parting != SIZE_MAX && comparison->parting + CONTEXT > MOST_ROWS)
+        layout.first = comparison->parting - CONTEXT;
+    bool endless = comparison->columns[0].endless && comparison->parting == SIZE_MAX;
+    layout.end = MIN(layout.end, layout.first + (endless ? CONTEXT : MOST_ROWS));
+    for (size_t i = 0; i < comparison->count; i++) {
+        layout.widths[i] = (int)strlen(ph_mode_name(comparison->columns[i].mode));
+        for (size_t row = layout.first; row < layout.end; row++) {
+            int length, width;
+            const char *text = ph_line(&comparison->columns[i].lines, row, &length);
+            fit(text, length, MIN(layout.room, WIDEST_PADDING), &width);
+            layout.widths[i] = MAX(layout.widths[i], width);
+        }
+    }
+    return layout;
+}
+
+static void print_cell(const struct layout *layout, const char *text, int length, int pad_to,
+                       const char *code)
+{
+    int width, shown = fit(text, length, layout->room, &width);
+    if (shown < length)
+        shown = fit(text, length, layout->room - 1, &width);
+    printf("%*s%s%.*s%s%s", GAP, "", style(layout, code), shown, text ? text : "",
+           shown < length ? "~" : "", style(layout, "\033[m"));
+    printf("%*s", MAX(pad_to - width - (shown < length), 0), "");
+}
+
+static void print_rows(const struct ph_comparison *comparison, const struct layout *layout)
+{
+    const struct ph_column *columns = comparison->columns;
+    int digits = snprintf(NULL, 0, "%zu", layout->end);
+    size_t last = comparison->count - 1, longest = 0;
+    printf("%*s", digits, "");
+    for (size_t i = 0; i <= last; i++) {
+        const char *name = ph_mode_name(columns[i].mode);
+        print_cell(layout, name, (int)strlen(name), i < last ? layout->widths[i] : 0, "\033[1;4m");
+        longest = MAX(longest, columns[i].lines.count);
+    }
+    putchar('\n');
+    for (size_t row = layout->first; row < layout->end; row++) {
+        printf("%s%*zu%s", style(layout, "\033[2m"), digits, row + 1, style(layout, "\033[m"));
+        size_t final = last;
+        while (row != comparison->parting && final && row >= columns[final].lines.count)
+            final--;
+        for (size_t i = 0; i <= final; i++) {
+            int length;
+            const char *text = ph_line(&columns[i].lines, row, &length);
+            bool differs = !ph_same_line(&columns[0].lines, row, &columns[i].lines, row);
+            print_cell(layout, text, length,
+                       i < final || row == comparison->parting ? layout->widths[i] : 0,
+                       differs ? "\033[33m" : "");
+        }
+        if (row == comparison->parting)
+            printf("%*s%s<- first difference%s", GAP, "", style(layout, "\033[1;31m"),
+                   style(layout, "\033[m"));
+        putchar('\n');
+    }
+    if (layout->end < longest)
+        printf("... up to line %zu; --json has them all.\n", longest);
+}
+
+static void print_paragraph(const struct layout *layout, const char *text)
+{
+    for (int indent = 0; *text; indent = 2) {
+        int length = (int)strlen(text);
+        const char *space = layout->prose && length > layout->prose - indent
+                                ? memrchr(text, ' ', (size_t)(layout->prose - indent))
+                                : NULL;
+        length = space ? (int)(space - text) : length;
+        printf("%*s%.*s\n", indent, "", length, text);
+        text += length + (space != NULL);
+    }
+}
+
+/* The line of stderr that says what went wrong. */
+static const char *trouble(const struct ph_column *column, int *length)
+{
+    const char *text = column->errors.bytes;
+    const char *found = strstr(text, column->endless ? "phased: " : "Error: ");
+    while (found && found > text && found[-1] != '\n')
+        found--;
+    found = found ? found : text;
+    found += strncmp(found, "phased: ", strlen("phased: ")) == 0 ? strlen("phased: ") : 0;
+    *length = (int)strcspn(found, "\n");
+    return found;
+}
+
+static void print_notes(const struct layout *layout, const struct ph_column *column)
+{
+    const char *name = ph_mode_name(column->mode);
+    char note[1024];
+    int length;
+    const char *reason = trouble(column, &length);
+    bool polyfilled =
+        strcmp(column->lacks, "process") == 0 || strcmp(column->lacks, "setImmediate") == 0;
+    if (column->lacks[0])
+        snprintf(
+            note, sizeof(note), "Mode %s has no `%s`, so the program fails there.%s", name,
+            column->lacks,
+            polyfilled
+                ? " --polyfill adds the process.nextTick and setImmediate that bundlers supply."
+                : "");
+    else if (column->endless)
+        snprintf(note, sizeof(note), "In %s the program never ends: %.*s", name, length, reason);
+    else
+        snprintf(note, sizeof(note), "In %s the program exits with status %d%s%.*s", name,
+                 column->status, length ? ": " : ".", length, reason);
+    if (column->status)
+        print_paragraph(layout, note);
+    if (!column->other_order)
+        return;
+    snprintf(note, sizeof(note),
+             "In %s this is only one of several legal orders%s%s. `phased explore --mode %s` lists "
+             "them.",
+             name, column->other_order[0] ? "; in another, " : "", column->other_order, name);
+    print_paragraph(layout, note);
+}
+
+void ph_comparison_print(const struct ph_comparison *comparison)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+    struct layout layout = lay_out(comparison);
+    print_rows(comparison, &layout);
+    putchar('\n');
+    if (comparison->parting != SIZE_MAX)
+        printf("The modes first differ at line %zu.\n", comparison->parting + 1);
+    else if (comparison->count > 1)
+        puts(comparison->same ? "The modes print the same."
+                              : "The modes print the same, but end differently.");
+    for (size_t i = 0; i < comparison->count; i++)
+        if (comparison->columns[i].explanation)
+            print_paragraph(&layout, comparison->columns[i].explanation);
+    for (size_t i = 0; i < comparison->count; i++)
+        print_notes(&layout, &comparison->columns[i]);
+}
+
+static void put_member(struct ph_writer *out, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    ph_put(out, key);
+    ph_put_quoted(out, text);
+}
+
+void ph_comparison_print_json(const struct ph_comparison *comparison)
+{
+    static struct ph_writer writer, *out = &writer;
+    out->fd = STDOUT_FILENO;
+    ph_put(out, comparison->same ? "{\"same\": true" : "{\"same\": false");
+    if (comparison->parting != SIZE_MAX) {
+        ph_put(out, ", \"first_difference\": ");
+        ph_put_number(out, comparison->parting + 1);
+    }
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct ph_column *column = &comparison->columns[i];
+        put_member(out, i ? ",\n  " : ", \"modes\": {\n  ", ph_mode_name(column->mode));
+        ph_put(out, ": {\"stdout\": ");
+        ph_put_lines(out, column->lines.text);
+        ph_put(out, ", \"exit\": ");
+        ph_put_number(out, (uint64_t)column->status);
+        ph_put(out, column->endless ? ", \"endless\": true, \"stderr\": " : ", \"stderr\": ");
+        ph_put_lines(out, column->errors);
+        put_member(out, ", \"lacks\": ", column->lacks[0] ? column->lacks : NULL);
+        put_member(out, ", \"other_order\": ", column->other_order);
+        put_member(out, ", \"explanation\": ", column->explanation);
+        ph_put(out, "}");
+    }
+    ph_put(out, "}}\n");
+    ph_writer_flush(out);
+}

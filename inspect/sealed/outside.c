@@ -1,0 +1,573 @@
+#include "inspect/sealed/outside.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "inspect/sealed/instants.h"
+#include "inspect/time/turns.h"
+#include "loop/pool.h"
+
+enum {
+    PATIENCE = 64,       /* polls that an event may be passed over by an ordinary run */
+    LONG_CALLBACK = 500, /* interrupts of the engine, after which other threads get a turn */
+    CHAIN_OF_TIMERS = 0,
+    CHAIN_OF_THE_LOOP = 1,
+    FIRST_CHAIN = 1 << 16, /* below this, the threads' */
+};
+
+static struct ph_link events = {&events, &events};
+static size_t event_count;
+static uint32_t last_serial, spare_chain;
+static struct ph_turn *obliged; /* was given the turn in order to get something done */
+static unsigned pauses, interrupts;
+static bool live;
+
+/* Where one thread's poll phase has got to. */
+static _Thread_local struct {
+    enum { WAITING, BEFORE_PORTS, AT_PORTS, AFTER_PORTS } stage;
+    struct ph_link held; /* the ready watches, so that stopping one takes it off */
+    uint32_t horizon;    /* events after this came too late for this poll */
+    bool served, visits;
+} here;
+
+#define EACH_EVENT(event)                                                                          \
+    for (struct ph_outside *event = event_at(events.next); event;                                  \
+         event = event_at(event->link.next))
+#define EACH_TURN(turn)                                                                            \
+    for (struct ph_turn *turn = turn_at(ph_turns.next); turn; turn = turn_at(turn->link.next))
+
+static struct ph_outside *event_at(struct ph_link *link)
+{
+    return link == &events ? NULL : PH_CONTAINER(link, struct ph_outside, link);
+}
+
+static struct ph_turn *turn_at(struct ph_link *link)
+{
+    return link == &ph_turns ? NULL : ph_turn_of(link);
+}
+
+static uint64_t latency(void)
+{
+    return ph_trial->schedule.latency * PH_MS;
+}
+
+/* ---- Events ---- */
+
+void ph_outside_add(struct ph_outside *event, uint64_t delay)
+{
+    event->turn = ph_turn;
+    event->earliest = ph_instants_now() + delay;
+    event->latest = event->earliest + latency();
+    event->born = ph_instants_peek() + delay;
+    event->serial = ++last_serial;
+    /* The first thing that an event's callback starts carries on its chain. */
+    event->chain = spare_chain ? spare_chain : FIRST_CHAIN + event->serial;
+    spare_chain = 0;
+    event->passed = 0;
+    event->held = false;
+    ph_list_append(&events, &event->link);
+    event_count++;
+}
+
+void ph_outside_remove(struct ph_outside *event)
+{
+    if (!ph_linked(&event->link))
+        return;
+    ph_unlink(&event->link);
+    event_count--;
+}
+
+static void finish_work(struct ph_outside *event)
+{
+    struct ph_work *work = PH_CONTAINER(event->task, struct ph_work, task);
+    work->run(work->task.data);
+    ph_work_finished(event->turn->loop, work);
+    free(event);
+}
+
+static void serve_socket(struct ph_outside *event)
+{
+    struct ph_link *link = (struct ph_link *)&event->task->link;
+    ph_unlink(link);
+    ph_list_append(&event->turn->loop->ready, link);
+    free(event);
+}
+
+/* A worker's loop ends with whatever it had in flight. */
+static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
+{
+    (void)loop;
+    for (struct ph_outside *event = event_at(events.next), *next; event; event = next) {
+        next = event_at(event->link.next);
+        if (event->turn == ph_turn && (event->socket || event->arrive == finish_work)) {
+            ph_outside_remove(event);
+            free(event);
+        }
+    }
+    free(attachment);
+}
+
+static struct ph_outside *new_event(struct ph_loop *loop, struct ph_outside model)
+{
+    struct ph_attachment *attachment = ph_loop_attachment(loop, drop_events);
+    if (!attachment && (attachment = malloc(sizeof(*attachment)))) {
+        attachment->release = drop_events;
+        ph_list_append(&loop->attachments, &attachment->link);
+    }
+    struct ph_outside *event = attachment ? malloc(sizeof(*event)) : NULL;
+    if (event) {
+        *event = model;
+        ph_outside_add(event, 0);
+    }
+    return event;
+}
+
+int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work)
+{
+    (void)world;
+    if (loop->chooser)
+        return new_event(loop, (struct ph_outside){finish_work, .task = &work->task}) ? 0 : -ENOMEM;
+    work->run(work->task.data);
+    ph_work_finished(loop, work);
+    return 0;
+}
+
+/* ---- Sockets: the kernel says which are ready, and each is then an event ---- */
+
+static bool is_held(const struct ph_task *task)
+{
+    for (const struct ph_link *at = here.held.next; at != &here.held; at = at->next)
+        if (at == &task->link)
+            return true;
+    return false;
+}
+
+static void forget_unready_sockets(void)
+{
+    for (struct ph_outside *event = event_at(events.next), *next; event; event = next) {
+        next = event_at(event->link.next);
+        if (event->socket && event->turn == ph_turn && !is_held(event->task)) {
+            ph_outside_remove(event);
+            free(event);
+        }
+    }
+}
+
+static void scan_sockets(struct ph_loop *loop, uint64_t timeout)
+{
+    struct ph_link posted;
+    ph_list_init(&posted);
+    ph_list_move(&posted, &loop->ready);
+    if (loop->poller.watching || loop->poller.embedded)
+        ph_poller_wait(loop, timeout);
+    for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
+        bool known = false;
+        EACH_EVENT(event)
+        known |= event->task == task;
+        if (known || new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true,
+                                                         .socket = true}))
+            ph_list_append(&here.held, &task->link);
+    }
+    ph_list_move(&loop->ready, &posted);
+    forget_unready_sockets();
+}
+
+void ph_outside_go_live(void)
+{
+    live = true;
+}
+
+/* ---- Options ---- */
+
+struct option {
+    enum { GO_ON, EVENT, THREAD, SLEEP } type;
+    struct ph_outside *event;
+    struct ph_turn *turn; /* to run, or whose deadline to sleep until */
+    int rank;             /* the lowest is the ordinary one */
+};
+
+enum { RIPE, GOING_ON, AWAITED, BY_TIME, SLOW };
+
+struct options {
+    struct option all[PH_MOST_OPTIONS];
+    unsigned count;
+};
+
+static void offer(struct options *options, struct option option)
+{
+    if (options->count < PH_MOST_OPTIONS)
+        options->all[options->count++] = option;
+    else
+        ph_trial->gaps |= PH_GAP_CHOICES;
+}
+
+static bool has_begun(const struct ph_outside *event)
+{
+    return !ph_instants_possible(ph_instants_now() + 1, event->earliest);
+}
+
+static bool is_overdue(const struct ph_outside *event)
+{
+    return !ph_instants_possible(ph_instants_now(), event->latest);
+}
+
+static void offer_event(struct options *options, struct ph_outside *event)
+{
+    bool old = ph_instants_peek() >= event->born + PH_MS;
+    bool ripe =
+        has_begun(event) && (event->passed >= PATIENCE || (!event->held && (event->prompt || old)));
+    int rank = ripe ? RIPE : event->held ? SLOW : has_begun(event) ? AWAITED : BY_TIME;
+    offer(options, (struct option){EVENT, event, .rank = rank});
+}
+
+static bool wants_turn(struct ph_turn *turn)
+{
+    if (turn->blocked || turn->paused)
+        return !turn->blocked && !turn->deadline;
+    bool wants = !turn->polling || !turn->deadline || turn->loop->poller.woken;
+    EACH_EVENT(event)
+    wants |= event->turn == turn;
+    if (!wants && turn->loop->poller.watching) {
+        turn->fd = turn->fd ? turn->fd : ph_loop_fd(turn->loop);
+        wants = poll(&(struct pollfd){.fd = turn->fd, .events = POLLIN}, 1, 0) > 0;
+    }
+    return wants;
+}
+
+/* The main thread is never slow, as that would be more than jitter. */
+static void offer_threads(struct options *options)
+{
+    EACH_TURN(turn)
+    {
+        if (turn == ph_turn || !wants_turn(turn)) {
+            turn->latest = 0;
+            continue;
+        }
+        if (!turn->latest)
+            turn->latest = ph_instants_now() + (turn->number ? latency() : 0) + 1;
+        int rank = turn->passed >= PATIENCE ? RIPE : turn->held ? SLOW : AWAITED;
+        offer(options, (struct option){THREAD, .turn = turn, .rank = rank});
+    }
+}
+
+/* Whether time can reach `instant` with nothing from outside overdue; or makes it so. */
+static bool stays_in_time(uint64_t instant, bool require)
+{
+    bool possible = true;
+    EACH_EVENT(event)
+    {
+        possible &= ph_instants_possible(instant, event->latest);
+        if (require)
+            ph_instants_require(instant, event->latest);
+    }
+    EACH_TURN(turn)
+    {
+        possible &= !turn->latest || ph_instants_possible(instant, turn->latest);
+        if (require && turn->latest)
+            ph_instants_require(instant, turn->latest);
+    }
+    return possible;
+}
+
+static bool is_asleep(const struct ph_turn *turn)
+{
+    return (turn->polling || turn->paused) && !turn->blocked && turn->deadline &&
+           turn->deadline != PH_NEVER;
+}
+
+static void offer_sleep(struct options *options)
+{
+    struct ph_turn *first = NULL;
+    EACH_TURN(turn)
+    if (is_asleep(turn) &&
+        (!first || !ph_sealed_instants.not_after(first->deadline, turn->deadline)))
+        first = turn;
+    if (first && (!options->count || stays_in_time(first->deadline, false)))
+        offer(options, (struct option){SLEEP, .turn = first, .rank = BY_TIME});
+}
+
+/* ---- Choosing ---- */
+
+static uint64_t time_of(const struct option *option)
+{
+    return ph_sealed_instants.earliest(option->event ? option->event->earliest
+                                                     : option->turn->deadline);
+}
+
+static bool goes_before(const struct option *a, const struct option *b)
+{
+    return a->rank != b->rank ? a->rank < b->rank : a->rank == BY_TIME && time_of(a) < time_of(b);
+}
+
+static struct ph_phrase name_of(const struct option *option)
+{
+    struct ph_phrase phrase = {"the loop's next callback"};
+    const struct ph_loop *loop = option->turn ? option->turn->loop : ph_turn->loop;
+    if (option->type == EVENT)
+        return option->event->phrase ? *option->event->phrase
+                                     : ph_phrase_for(loop, option->event->task);
+    if (option->type == SLEEP && loop)
+        return ph_next_timer(loop) ? ph_phrase_for(loop, ph_next_timer(loop))
+                                   : (struct ph_phrase){"the next frame"};
+    if (option->type == GO_ON && !ph_list_empty(&loop->immediate_queue))
+        return ph_phrase_for(loop, ph_task_of(loop->immediate_queue.next));
+    if (option->type == THREAD)
+        snprintf(phrase.text, sizeof(phrase.text),
+                 option->turn->number ? "worker %u" : "the main thread", option->turn->number);
+    return phrase;
+}
+
+static const char *verb_of(const struct option *option)
+{
+    if (option->type == EVENT)
+        return option->event->socket || option->event->phrase ? "arrived" : "finished";
+    return option->type == SLEEP ? "fired" : "ran";
+}
+
+static struct option choose(struct options *options)
+{
+    struct option *all = options->all;
+    uint32_t chains[PH_MOST_OPTIONS];
+    unsigned ordinary = 0;
+    for (unsigned i = 1; i < options->count; i++)
+        if (goes_before(&all[i], &all[ordinary]))
+            ordinary = i;
+    struct option first = all[ordinary];
+    memmove(all + 1, all, ordinary * sizeof(*all));
+    all[0] = first;
+    for (unsigned i = 0; i < options->count; i++)
+        chains[i] = all[i].type == EVENT    ? all[i].event->chain
+                    : all[i].type == THREAD ? CHAIN_OF_THE_LOOP + 1 + all[i].turn->number
+                    : all[i].type == SLEEP  ? CHAIN_OF_TIMERS
+                                            : CHAIN_OF_THE_LOOP;
+
+    unsigned chosen = pauses ? 0 : ph_decide(options->count, chains);
+    if (chosen && ph_trial->explains)
+        ph_tell("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
+                name_of(&first).text, verb_of(&first));
+    /* What has been overtaken once stays slow, so that one departure can make it very late. */
+    if (chosen && first.type == EVENT)
+        first.event->held = true;
+    if (chosen && first.type == THREAD)
+        first.turn->held = true;
+    for (unsigned i = 0; all[chosen].type == GO_ON && i < options->count; i++) {
+        if (all[i].type == EVENT)
+            all[i].event->passed++;
+        else if (all[i].type == THREAD)
+            all[i].turn->passed++;
+    }
+    return all[chosen];
+}
+
+/* Any time may pass in which nothing else had to happen. */
+static void wait_for(const struct option *option)
+{
+    if (option->event)
+        ph_instants_reach(option->event->earliest);
+    ph_instants_elapse(latency());
+    uint64_t now = ph_instants_now();
+    stays_in_time(now, true);
+    EACH_TURN(turn)
+    if (is_asleep(turn))
+        ph_instants_require(now, turn->deadline);
+}
+
+static void let_in(struct ph_outside *event)
+{
+    here.served = true;
+    here.visits |= event->arrive == finish_work;
+    spare_chain = event->chain;
+    ph_outside_remove(event);
+    event->arrive(event);
+}
+
+static void hand_over(struct ph_turn *turn)
+{
+    turn->latest = turn->passed = 0;
+    turn->held = false;
+    obliged = turn;
+    if (turn != ph_turn)
+        ph_turn_pass(turn);
+}
+
+/* Real time passes for a thread in Atomics.wait(), or a socket that leads outside. */
+static bool wait_really(struct ph_loop *loop)
+{
+    if (!ph_turns_any_blocked() && !(live && loop->poller.watching))
+        return false;
+    ph_trial->gaps |= live ? PH_GAP_LIVE : PH_GAP_THREADS;
+    if (loop->poller.watching && !ph_turn->paused)
+        scan_sockets(loop, PH_MS);
+    else
+        poll(NULL, 0, 1);
+    ph_instants_reach(ph_instants_now() + PH_MS);
+    EACH_TURN(turn)
+    if (is_asleep(turn) && ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
+        turn->deadline = 0;
+    return true;
+}
+
+/* Returns true once this thread has something to do. */
+static bool take_step(struct ph_loop *loop)
+{
+    struct options options;
+    options.count = 0;
+    bool deaf = ph_turn->paused, overdue = false;
+    if (!deaf)
+        scan_sockets(loop, 0);
+    bool awake =
+        !ph_turn->deadline || (!deaf && (loop->poller.woken || !ph_list_empty(&loop->ready)));
+    EACH_EVENT(event)
+    {
+        if (event->turn != ph_turn || deaf || (awake && !has_begun(event)))
+            continue;
+        offer_event(&options, event);
+        overdue |= is_overdue(event);
+    }
+    if (awake && !overdue)
+        offer(&options, (struct option){GO_ON, .rank = GOING_ON});
+    if (obliged != ph_turn || !options.count) {
+        offer_threads(&options);
+        if (!options.count && wait_really(loop))
+            return false;
+        if (!awake)
+            offer_sleep(&options);
+    }
+    obliged = NULL;
+    if (!options.count)
+        ph_give_up("it waits for something that can never come.");
+
+    struct option option = choose(&options);
+    if (!awake && (option.type == EVENT || option.type == THREAD))
+        wait_for(&option);
+    if (option.type == SLEEP) {
+        stays_in_time(option.turn->deadline, true);
+        ph_instants_reach(option.turn->deadline);
+        option.turn->deadline = 0;
+    }
+    here.horizon = last_serial;
+    if (option.type == EVENT)
+        let_in(option.event);
+    else if (option.turn)
+        hand_over(option.turn);
+    return !option.turn;
+}
+
+static void keep_instants(void (*keep)(uint64_t instant))
+{
+    EACH_EVENT(event)
+    keep(event->latest);
+    EACH_TURN(turn)
+    {
+        keep(turn->deadline);
+        keep(turn->latest);
+    }
+}
+
+static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
+{
+    ph_list_init(&here.held);
+    here.served = here.visits = false;
+    ph_turn->deadline = deadline;
+    ph_turn->polling = true;
+    ph_instants_polling(deadline != 0, event_count);
+    if (!pauses && !ph_turns_any_blocked())
+        ph_instants_collect(keep_instants);
+    while (!take_step(loop))
+        continue;
+    ph_turn->polling = false;
+    here.visits |= loop->poller.woken;
+}
+
+/*
+ * Whether a further event was ready in the same poll. That matters only if the
+ * loop would do something else before its next poll.
+ */
+static bool let_in_another(struct ph_loop *loop)
+{
+    uint64_t expiry = ph_timer_store_expiry(&loop->timers.store);
+    bool timer_is_due = expiry != PH_NEVER && !ph_instants_possible(ph_instants_now() + 1, expiry);
+    if (!here.served || (ph_loop_is_quiet(loop) && !timer_is_due && loop->alive))
+        return false;
+    struct options options;
+    options.count = 0;
+    forget_unready_sockets();
+    offer(&options, (struct option){GO_ON, .rank = GOING_ON});
+    EACH_EVENT(event)
+    if (event->turn == ph_turn && event->serial <= here.horizon && has_begun(event) &&
+        (here.stage == BEFORE_PORTS || event->arrive != finish_work))
+        offer_event(&options, event);
+    struct option option = choose(&options);
+    if (option.event)
+        let_in(option.event);
+    return option.event;
+}
+
+struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop, uint64_t deadline)
+{
+    (void)chooser;
+    struct ph_task *task = NULL;
+    if (here.stage == WAITING) {
+        wait_in_poll(loop, deadline);
+        ph_list_move(&loop->serving, &loop->ready);
+        here.stage = BEFORE_PORTS;
+    }
+    while (!(task = ph_task_shift(&loop->serving))) {
+        struct ph_link *last_posted = loop->ready.prev;
+        if (here.stage == AT_PORTS) {
+            if ((task = ph_wake_visit(&loop->poller))) {
+                here.served = true;
+                break;
+            }
+            here.stage = AFTER_PORTS;
+        } else if (let_in_another(loop)) {
+            /* Only what has just arrived: tasks posted during this poll wait for the next. */
+            for (struct ph_link *link; (link = last_posted->next) != &loop->ready;) {
+                ph_unlink(link);
+                ph_list_append(&loop->serving, link);
+            }
+        } else if (here.stage == BEFORE_PORTS && here.visits &&
+                   atomic_exchange(&loop->poller.woken, false)) {
+            ph_list_move(&loop->poller.unvisited, &loop->poller.wakes);
+            here.stage = AT_PORTS;
+            here.served = false;
+        } else {
+            while (ph_list_shift(&here.held))
+                continue;
+            here.stage = WAITING;
+            break;
+        }
+    }
+    return task;
+}
+
+/* ---- Long callbacks ---- */
+
+void ph_outside_pause(void)
+{
+    if (!ph_turn || ph_turns_alone() || ph_turn->paused || ph_turn->polling || !ph_turn->loop)
+        return;
+    ph_trial->gaps |= PH_GAP_THREADS;
+    pauses++;
+    ph_turn->paused = true;
+    ph_turn->deadline = ph_instants_now() + PH_MS;
+    uint32_t horizon = here.horizon;
+    while (!take_step(ph_turn->loop))
+        continue;
+    here.horizon = horizon;
+    ph_turn->paused = false;
+    pauses--;
+}
+
+void ph_outside_begun(void)
+{
+    interrupts = 0;
+}
+
+void ph_outside_busy(void)
+{
+    if (++interrupts > LONG_CALLBACK)
+        ph_outside_pause();
+}
