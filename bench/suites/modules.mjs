@@ -1,4 +1,6 @@
 // Loading code: a real package, and generated trees of CommonJS and ES modules.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { root } from '../../tests/e2e/support.mjs';
 
@@ -44,7 +46,10 @@ export default async function (bench) {
   // The linters' own packages: ESLint's parser, its schema validator, and the 9 MB of TypeScript.
   for (const name of ['espree', 'ajv', 'typescript']) {
     const contenders = () => {
-      bench.need('npm');
+      if (!existsSync(path.join(root, 'node_modules', name))) {
+        bench.need('npm');
+        execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
+      }
       const main = `console.log(typeof require(${JSON.stringify(path.join(root, 'node_modules', name))}));`;
       return beside({ 'main.cjs': main }, 'main.cjs');
     };

@@ -85,7 +85,11 @@ class Domain extends EventEmitter {
   }
 }
 
-/** Offers an uncaught error to the entered domains, innermost first. Returns whether one took it. @param {unknown} error */
+/**
+ * Offers an uncaught error to the entered domains, innermost first. Returns whether one took it.
+ * @param {unknown} error
+ * @returns {boolean}
+ */
 function route(error) {
   const domain = entered.at(-1);
   if (!domain) return false;
