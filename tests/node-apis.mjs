@@ -33,16 +33,12 @@ async function survey(probe) {
     modules[id] = [];
     for (const key of Object.keys(exports)) if (await usable(exports, key)) modules[id].push(key);
   }
-  process.stdout.write(`\n${JSON.stringify({ globals, modules })}`, () => process.exit(0));
+  process.stdout.write(`\n${JSON.stringify({ globals, modules })}\n`, () => process.exit(0));
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 const ask = (program) =>
-  JSON.parse(
-    output(program, ['-e', `(${survey})(${program === binary})`])
-      .split('\n')
-      .at(-1),
-  );
+  JSON.parse(/^\{"globals".*/m.exec(output(program, ['-e', `(${survey})(${program === binary})`]))[0]);
 const ours = ask(binary);
 const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`);
 
