@@ -29,8 +29,7 @@ function inputBytes(input) {
   return bytes;
 }
 
-/** @type {Record<string, any>} */
-const exported = {
+module.exports = {
   Buffer,
   transcode,
   isUtf8: (/** @type {unknown} */ input) => codec.isUtf8(inputBytes(input)),
@@ -49,7 +48,7 @@ const exported = {
 };
 
 defineLazily(
-  exported,
+  module.exports,
   {
     atob: () => require('../../shared/encoding/base64.js').atob,
     btoa: () => require('../../shared/encoding/base64.js').btoa,
@@ -58,5 +57,3 @@ defineLazily(
   },
   true,
 );
-
-module.exports = exported;

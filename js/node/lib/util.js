@@ -56,7 +56,7 @@ const util = {
 
   /** @param {string} name */
   convertProcessSignalToExitCode(name) {
-    const { signals } = require('./os.js').constants;
+    const signals = require('../os/constants.js').signals;
     validate().validateOneOf(name, 'signalCode', Object.keys(signals));
     return 128 + signals[name];
   },

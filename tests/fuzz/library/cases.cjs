@@ -43,7 +43,8 @@ function bufferCall() {
     ['compare', bytes(), ...some(offset, offset, offset, offset)],
     [pick('slice', 'subarray'), ...some(offset, offset)],
     [pick('swap16', 'swap32', 'swap64', 'toJSON')],
-    [`read${type}`, offset(), ...width],
+    // One mistake at a time: of two, the runtimes may name different ones.
+    [`read${type}`, width[0] === 0 ? 0 : offset(), ...width],
     [`write${type}`, type.startsWith('Big') ? BigInt(number) ** 2n * BigInt(Math.sign(number)) : number, offset() ?? 0, ...width],
   );
 }
