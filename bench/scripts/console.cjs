@@ -22,7 +22,8 @@ const KINDS = {
   lists: () => console.log(orders),
   instances: (i) => console.log(new Reading(i)),
   maps: (i) => console.log(new Map(Object.entries(order(i)))),
-  handlers: (i) => console.log({ ...order(i), onPaid: order, token: Buffer.of(i) }),
+  handlers: (i) => console.log({ ...order(i), onPaid: order }),
+  buffers: (i) => console.log({ ...order(i), token: Buffer.of(i) }),
 };
 
 for (let i = 0; i < count; i++) KINDS[kind](i);

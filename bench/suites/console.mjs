@@ -8,7 +8,8 @@ const WORKLOADS = [
   ['console.log of 60 objects at once', 'lists', 500, ['node']],
   ['console.log of class instances', 'instances', 20_000, ['node']],
   ['console.log of Maps', 'maps', 5_000, ['node']],
-  ['console.log of functions and Buffers', 'handlers', 5_000, ['node']],
+  ['console.log of objects with a function', 'handlers', 5_000, ['node']],
+  ['console.log of objects with a Buffer', 'buffers', 2_000, ['node']],
 ];
 
 export default async function (bench) {

@@ -3,7 +3,7 @@ const { classOf } = require('native:reflect');
 
 const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
 const [LEAF, SET, MAP, OBJECT] = [0, 1, 2, 3];
-const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf } = Object;
 const { getTime, toISOString } = Date.prototype;
 const { forEach } = Map.prototype;
 
@@ -21,7 +21,19 @@ function forBuiltIn(sample, outliner) {
   outliners[classOf(sample)] = (object, prototype) => prototype === usual && outliner(object);
 }
 
-forBuiltIn(new Date(0), (date) => !Number.isNaN(getTime.call(date)) && [toISOString.call(date), LEAF, 0]);
+/** An object that is only its text, if it has no properties to list. @param {object} object @param {string} text @returns {Result} */
+const leaf = (object, text) =>
+  Object.keys(object).length + getOwnPropertySymbols(object).length === 0 && [text, LEAF, 0];
+
+for (const sample of [() => {}, async () => {}]) {
+  const kind = sample.constructor.name;
+  forBuiltIn(sample, (fn) => {
+    const { name } = fn;
+    const isClass = getOwnPropertyDescriptor(fn, 'prototype')?.writable === false;
+    return typeof name === 'string' && !isClass && leaf(fn, name ? `[${kind}: ${name}]` : `[${kind} (anonymous)]`);
+  });
+}
+forBuiltIn(new Date(0), (date) => !Number.isNaN(getTime.call(date)) && leaf(date, toISOString.call(date)));
 forBuiltIn(new Set(), (set) => set.size <= LARGEST && ['Set', SET, set.size, ...set]);
 forBuiltIn(new Map(), (map) => {
   /** @type {Result} */

@@ -167,6 +167,8 @@ static bool add_entries(struct walk *walk, struct ph_text *text, const struct no
 /* Whether its keys leave its name alone, and an array has an item at each index and no more. */
 static bool has_plain_keys(struct walk *walk, const struct node *node)
 {
+    if (node->kind == LEAF) /* outline.js has looked */
+        return true;
     if (node->kind == ARRAY) {
         uint32_t length;
         JS_ToUint32(walk->ctx, &length, JS_GetProperty(walk->ctx, node->object, walk->length));
