@@ -64,8 +64,10 @@ static void free_job(struct ph_job *job)
 
 void ph_jobs_free(struct ph_daemon *daemon)
 {
-    for (struct ph_job *job; (job = ph_job_after(daemon, &daemon->jobs));)
+    for (struct ph_job *job = ph_job_after(daemon, &daemon->jobs), *next; job; job = next) {
+        next = ph_job_after(daemon, &job->link);
         free_job(job);
+    }
 }
 
 /* Its job.state and its accepted webhooks and alerts are kept, in case it comes back. */

@@ -158,10 +158,10 @@ static int open_socket(const struct ph_config *config, struct ph_problem *proble
                             &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
     int fd = -1;
     if (!error) {
-        const struct addrinfo *ipv4 = found;
-        while (ipv4 && ipv4->ai_family != AF_INET)
-            ipv4 = ipv4->ai_next;
-        fd = bind_to(ipv4 ? ipv4 : found);
+        const struct addrinfo *address = found;
+        while (address->ai_family != AF_INET && address->ai_next)
+            address = address->ai_next;
+        fd = bind_to(address);
         freeaddrinfo(found);
     }
     if (fd < 0)

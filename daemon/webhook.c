@@ -120,21 +120,22 @@ static void resume(struct request *request)
 {
     if (ph_linked(&request->saved.link))
         ph_unlink(&request->saved.link);
-    ph_unlink(&request->link);
     ph_mhd.resume_connection(request->connection);
     ph_immediate(request->webhooks->daemon->loop, request->webhooks->pump);
 }
 
 static void on_saved(struct ph_state_waiter *waiter)
 {
-    resume(PH_CONTAINER(waiter, struct request, saved));
+    struct request *request = PH_CONTAINER(waiter, struct request, saved);
+    ph_unlink(&request->link);
+    resume(request);
 }
 
 void ph_webhooks_resume(struct ph_webhooks *webhooks)
 {
     webhooks->closing = true;
-    while (!ph_list_empty(&webhooks->suspended))
-        resume(PH_CONTAINER(webhooks->suspended.next, struct request, link));
+    for (struct ph_link *link; (link = ph_list_shift(&webhooks->suspended));)
+        resume(PH_CONTAINER(link, struct request, link));
 }
 
 /* Asked before the body and again after it, since a reload or other requests may come between. */

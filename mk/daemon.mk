@@ -59,7 +59,7 @@ phased_SOURCES += \
 	daemon/yaml_errors.c \
 	daemon/zone.c \
 	daemon/zone_rule.c \
-	js/shared/job.c
+	js/shared/job-data.c
 
 DAEMON_TEXT = daemon/buffer.c daemon/memory.c daemon/problem.c
 DAEMON_ZONES = $(DAEMON_TEXT) daemon/suggest.c daemon/text_file.c daemon/timestamp.c \

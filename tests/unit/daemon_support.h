@@ -17,7 +17,7 @@
 static inline unsigned below(unsigned bound)
 {
     static unsigned short seed[3] = {1, 2, 3};
-    return (unsigned)nrand48(seed) % bound;
+    return (unsigned)(erand48(seed) * bound);
 }
 
 static inline void assert_mentions(const char *text, const char *words)

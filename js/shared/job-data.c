@@ -1,4 +1,4 @@
-/* native:job, as job.d.ts describes it. */
+/* native:job, as job-data.d.ts describes it. */
 #include "js/host/host.h"
 
 static int leave(struct ph_js *js, int code)
