@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { site } from '../daemon/support.mjs';
+import { inFolder } from './support.mjs';
+
+const compare = (t, files, ...args) => inFolder(t, files, ['compare', ...args, 'a.js']);
+const asJson = async (...args) => JSON.parse((await compare(...args, '--json')).stdout);
+const outputs = ({ modes }) => Object.values(modes).map(({ stdout }) => stdout.join(' '));
+
+const TWO_TIMERS = `for (const n of [1, 2]) setTimeout(() => {
+  console.log('t' + n);
+  Promise.resolve().then(() => console.log('p' + n));
+});`;
+
+test('--json has each mode, and --check judges node and browser unless told otherwise', async (t) => {
+  const result = await asJson(t, TWO_TIMERS);
+  assert.deepEqual([result.same, Object.keys(result.modes)], [false, ['node', 'node10', 'browser']]);
+  assert.deepEqual(outputs(result), ['t1 p1 t2 p2', 't1 t2 p1 p2', 't1 p1 t2 p2']);
+  assert.equal((await compare(t, TWO_TIMERS)).status, 0);
+  assert.equal((await compare(t, TWO_TIMERS, '--check')).status, 0);
+  assert.equal((await compare(t, TWO_TIMERS, '--check', '--modes', 'node,node10')).status, 1);
+  assert.equal((await compare(t, TWO_TIMERS, '--modes', 'node,deno')).status, 2);
+});
+
+test('the explanation names both callbacks and the rule', async (t) => {
+  const explain = async (source, ...args) => Object.values((await asJson(t, source, ...args)).modes).map((each) => each.explanation);
+  const delays = "setTimeout(() => console.log('one'), 1);\nsetTimeout(() => console.log('zero'), 0);";
+  const [node, browser] = await explain(delays, '--modes', 'node,browser');
+  assert.match(node, /timer from a\.js:1 \(timers queue\) runs before the 1 ms timer from a\.js:2: .*under 1 ms is 1 ms/);
+  assert.match(browser, /timer from a\.js:2 .* before the 1 ms timer from a\.js:1: a browser queues a zero timer at once/);
+
+  const ticks = "Promise.resolve().then(() => console.log('p'));\nprocess.nextTick(() => console.log('t'));";
+  const [first, polyfilled] = await explain(ticks, '--modes', 'node,browser', '--polyfill');
+  assert.match(first, /tick from a\.js:2 \(nextTick queue\) .* logs at a\.js:1: a drain runs its ticks before/);
+  assert.match(polyfilled, /logs at a\.js:1 \(microtasks queue\) .* from a\.js:2: that queue runs in the order/);
+});
+
+test('it says where the order is one of several, and where a mode lacks an API', async (t) => {
+  const { stdout } = await compare(t, "setTimeout(() => console.log('t'));\nsetImmediate(() => console.log('i'));");
+  assert.match(stdout, /In node this is only one of several legal orders/);
+  assert.match(stdout, /Mode browser has no `setImmediate`.*--polyfill/);
+  assert.doesNotMatch(stdout, / {4}at /);
+  assert.ok(!stdout.includes('\x1b'));
+  assert.doesNotMatch((await compare(t, 'setTimeout(console.log, 50, 1); setTimeout(console.log, 9, 2)')).stdout, /legal/);
+});
+
+test('a program that never ends stops at a stated bound', async (t) => {
+  const { stdout, status } = await compare(t, "setInterval(() => console.log('beat'), 1000)", '--modes', 'node,browser');
+  assert.match(stdout, /The modes print the same\.\nIn node the program never ends: stopped after 100000 callbacks\./);
+  assert.equal(status, 0);
+  assert.match((await compare(t, 'for (;;);', '--modes', 'node', '--timeout', '200ms')).stdout, /never ends: timed out after 0\.2 s/);
+  assert.match((await compare(t, "require('net').createServer().listen(0)", '--modes', 'node')).stdout, /never ends: it waits/);
+});
+
+test('each run writes to a layer of its own', async (t) => {
+  const source = `
+    const fs = require('fs');
+    fs.appendFileSync('kept.txt', '+');
+    fs.mkdirSync('made');
+    fs.renameSync('kept.txt', 'made/moved.txt');
+    console.log(fs.readFileSync('made/moved.txt', 'utf8'), fs.readdirSync('.').join());`;
+  const run = await compare(t, { 'a.js': source, 'kept.txt': 'real' }, '--json', '--modes', 'node,node10');
+  assert.deepEqual(outputs(JSON.parse(run.stdout)), ['real+ a.js,made', 'real+ a.js,made']);
+  assert.deepEqual([readdirSync(run.cwd), run.read('kept.txt')], [['a.js', 'kept.txt'], 'real']);
+});
+
+test('a GET is fetched once, and anything else needs --mock or --live', async (t) => {
+  const seen = [];
+  const { url } = await site(t, (request, response) => response.end(String(seen.push(request.method))));
+  const asking = (method) => `fetch('${url}', { method: '${method}' }).then((reply) => reply.text()).then(console.log)`;
+  assert.deepEqual(outputs(await asJson(t, asking('GET'))), ['1', '1', '1']);
+
+  for (const source of [asking('POST'), `require('net').connect(${new URL(url).port}, '127.0.0.1')`]) {
+    const { status, stdout, stderr } = await compare(t, source);
+    assert.deepEqual([status, stdout], [2, '']);
+    assert.match(stderr, /--mock FILE[^]*--live/);
+  }
+  const files = { 'a.js': asking('POST'), 'mock.mjs': 'export default (request) => new Response(request.method);' };
+  assert.deepEqual(outputs(await asJson(t, files, '--mock', 'mock.mjs')), ['POST', 'POST', 'POST']);
+  assert.deepEqual(seen, ['GET']);
+  assert.deepEqual(outputs(await asJson(t, asking('POST'), '--live')), ['2', '3', '4']);
+});
+
+test('a mock that cannot answer says why', async (t) => {
+  for (const [mock, complaint] of [['export const a = 1', /needs a default export/], ['export default () => 1', /returned no Response/], ['export {', /cannot be loaded: SyntaxError/]]) {
+    const run = await compare(t, { 'a.js': "fetch('http://127.0.0.1:1/')", 'm.mjs': mock }, '--mock', 'm.mjs');
+    assert.equal(run.status, 2);
+    assert.match(run.stderr, complaint);
+  }
+});
+
+test("it takes a config's job, and a page", async (t) => {
+  const config = { 'jobs.yaml': 'jobs:\n  hello:\n    env: {WHO: you}\n    script: console.log(job.env.WHO)\n' };
+  const job = await inFolder(t, config, ['compare', '--json', 'jobs.yaml', '--job', 'hello']);
+  assert.deepEqual(outputs(JSON.parse(job.stdout)), ['you', 'you', 'you']);
+  const page = await inFolder(t, { 'a.html': '<b onclick="console.log(1)">' }, ['compare', '--json', 'a.html', '--click', 'b']);
+  assert.deepEqual(Object.keys(JSON.parse(page.stdout).modes), ['browser']);
+  assert.deepEqual(outputs(JSON.parse(page.stdout)), ['1']);
+});
+
+test('its Trace Event JSON has a process for each mode', async (t) => {
+  const { traceEvents } = JSON.parse((await compare(t, TWO_TIMERS, '--trace', 't.json')).read('t.json'));
+  assert.deepEqual(traceEvents.filter(({ name }) => name === 'timer').map(({ pid }) => pid), [1, 1, 2, 2, 3, 3]);
+});
