@@ -79,7 +79,8 @@ else
 endif
 
 .PHONY: programs print-flags
-programs: all $(check_PROGRAMS)
+programs: all
+	$(MAKE) $(check_PROGRAMS)
 print-flags:
 	@echo $(DEFS) -I$(abs_builddir) $(AM_CPPFLAGS) $(AM_CFLAGS)
 

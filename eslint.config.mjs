@@ -15,6 +15,7 @@ export default [
     ignores: ['js/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser, job: 'readonly' } },
   },
+  { files: ['inspect/viewer/*.js'], languageOptions: { sourceType: 'script' } },
   {
     // Test scripts do odd things on purpose.
     files: ['tests/ordering/cases/**', 'tests/scripts/**'],

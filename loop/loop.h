@@ -72,9 +72,16 @@ struct ph_loop {
 struct ph_attachment *ph_loop_attachment(struct ph_loop *loop,
                                          void (*release)(struct ph_loop *, struct ph_attachment *));
 
+/* bench/unobserved is built without the seam, to show what it costs. */
+#ifdef PH_UNOBSERVED
+#define PH_OBSERVED(loop) false
+#else
+#define PH_OBSERVED(loop) __builtin_expect((loop)->observer != NULL, 0)
+#endif
+
 #define PH_OBSERVE(loop, event, ...)                                                               \
     do {                                                                                           \
-        if (__builtin_expect((loop)->observer != NULL, 0))                                         \
+        if (PH_OBSERVED(loop))                                                                     \
             (loop)->observer->event((loop)->observer, __VA_ARGS__);                                \
     } while (0)
 
@@ -131,7 +138,7 @@ static inline bool ph_dispatch(struct ph_loop *loop, struct ph_task *task)
         ph_task_deactivate(loop, task);
     PH_OBSERVE(loop, begin, task);
     task->callback(loop, task->data);
-    if (__builtin_expect(loop->observer != NULL, 0))
+    if (PH_OBSERVED(loop))
         loop->observer->end(loop->observer);
     bool threw = loop->threw;
     loop->threw = false;

@@ -44,6 +44,7 @@ enum ph_kind {
     PH_KIND_IDLE,
     PH_KIND_PREPARE,
     PH_KIND_IO,
+    PH_KIND_HTTP,
     PH_KIND_WORK,
     PH_KIND_WAKE,
     PH_KIND_POSTED,

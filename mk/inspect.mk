@@ -36,3 +36,10 @@ phased_SOURCES += \
 	inspect/viewer/embed.c
 AM_CFLAGS += -Wa,-I$(srcdir)/inspect/viewer
 inspect/viewer/embed.$(OBJEXT): $(wildcard $(srcdir)/inspect/viewer/*.js $(srcdir)/inspect/viewer/viewer.*)
+
+EXTRA_PROGRAMS += bench/unobserved
+bench_unobserved_SOURCES = $(phased_SOURCES) $(libphased_a_SOURCES)
+nodist_bench_unobserved_SOURCES = bytecode.c
+bench_unobserved_CPPFLAGS = $(AM_CPPFLAGS) -DPH_UNOBSERVED
+bench_unobserved_LDFLAGS = $(phased_LDFLAGS)
+bench_unobserved_LDADD = $(phased_LDADD)

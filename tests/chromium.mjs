@@ -42,9 +42,13 @@ async function serve(folders) {
   return server;
 }
 
-export async function openChromium() {
+export async function launchChromium() {
   const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+  return chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+}
+
+export async function openChromium() {
+  const browser = await launchChromium();
   const context = await browser.newContext();
   const folders = new Set();
   const server = await serve(folders);

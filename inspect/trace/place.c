@@ -80,7 +80,9 @@ static void describe(struct ph_place *place)
             asprintf(&place->site, "%s:%u", file, frame.line) < 0)
             continue;
         place->line = frame.line;
-        place->api = callee[0] && callee[0] != '<' ? strdup(callee) : NULL;
+        bool named = callee[0] && callee[0] != '<' && strcmp(callee, "set") != 0 &&
+                     strcmp(callee, "get") != 0;
+        place->api = named ? strdup(callee) : NULL;
     }
     if (!stack || fclose(stack) != 0)
         place->line = 0;

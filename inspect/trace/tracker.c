@@ -15,13 +15,13 @@ static atomic_uint_fast64_t last_id;
 const char *ph_task_name(const struct ph_task *task)
 {
     static const char *const kinds[] = {
-        [PH_KIND_SCRIPT] = "script",        [PH_KIND_TICK] = "tick",
-        [PH_KIND_MICROTASK] = "microtask",  [PH_KIND_TIMER] = "timer",
-        [PH_KIND_PENDING] = "completion",   [PH_KIND_IDLE] = "idle hook",
-        [PH_KIND_PREPARE] = "prepare hook", [PH_KIND_IO] = "socket event",
-        [PH_KIND_WORK] = "pool request",    [PH_KIND_WAKE] = "message or signal",
-        [PH_KIND_IMMEDIATE] = "immediate",  [PH_KIND_CHECK] = "check hook",
-        [PH_KIND_CLOSE] = "close callback",
+        [PH_KIND_SCRIPT] = "script",          [PH_KIND_TICK] = "tick",
+        [PH_KIND_MICROTASK] = "microtask",    [PH_KIND_TIMER] = "timer",
+        [PH_KIND_PENDING] = "completion",     [PH_KIND_IDLE] = "idle hook",
+        [PH_KIND_PREPARE] = "prepare hook",   [PH_KIND_IO] = "socket event",
+        [PH_KIND_HTTP] = "HTTP request",      [PH_KIND_WORK] = "pool request",
+        [PH_KIND_WAKE] = "message or signal", [PH_KIND_IMMEDIATE] = "immediate",
+        [PH_KIND_CHECK] = "check hook",       [PH_KIND_CLOSE] = "close callback",
     };
     static const char *const sources[] = {
         [PH_SOURCE_INPUT] = "user input",
@@ -53,6 +53,7 @@ static enum ph_queue queue_of(const struct ph_loop *loop, const struct ph_task *
         [PH_KIND_IDLE] = PH_QUEUE_PREPARE,
         [PH_KIND_PREPARE] = PH_QUEUE_PREPARE,
         [PH_KIND_IO] = PH_QUEUE_POLL,
+        [PH_KIND_HTTP] = PH_QUEUE_POLL,
         [PH_KIND_WORK] = PH_QUEUE_POLL,
         [PH_KIND_WAKE] = PH_QUEUE_POLL,
         [PH_KIND_POSTED] = PH_QUEUE_POLL,

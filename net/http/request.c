@@ -264,7 +264,7 @@ int ph_http_start(struct ph_loop *loop, const struct ph_http_request *request,
     ph_list_init(&http->chunks);
     ph_list_append(&requests->all, &http->link);
     ph_task_init(&http->task, deliver, http);
-    ph_task_activate(loop, &http->task, PH_KIND_IO, PH_TASK_REPEATS);
+    ph_task_activate(loop, &http->task, PH_KIND_HTTP, PH_TASK_REPEATS);
     ph_timer_init(&http->timeout, time_out, http);
     ph_unref(loop, &http->timeout.task);
 

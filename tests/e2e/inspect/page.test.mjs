@@ -1,13 +1,17 @@
 // The page of --trace OUT.html, in a real browser.
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { after, before, test } from 'node:test';
+import { after, test as always } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../../chromium.mjs';
+import { root } from '../support.mjs';
 import { inFolder } from './support.mjs';
 
-let browser;
-before(async () => (browser = await launchChromium()));
+// ./dev test installs what this needs; a plain `make check` installs nothing.
+const equipped = existsSync(path.join(root, 'node_modules/playwright-core'));
+const test = equipped ? always : always.skip;
+const browser = equipped ? await launchChromium() : undefined;
 after(() => browser?.close());
 
 async function open(t, files, args) {
