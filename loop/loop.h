@@ -37,8 +37,8 @@ struct ph_sources {
 struct ph_loop {
     const struct ph_mode *mode;
     struct ph_observer *observer; /* may be NULL */
-    struct ph_observer
-        *keeper; /* without an observer, told when handles and intervals start and stop */
+    /* While there is no observer, told only when handles and intervals start and stop. */
+    struct ph_observer *keeper;
     struct ph_chooser *chooser; /* may be NULL */
     struct ph_clock *clock;
     const struct ph_world *world;

@@ -111,6 +111,7 @@ struct ph_world {
     /* Starts a detached thread with every signal blocked. */
     int (*thread)(const struct ph_world *world, void *(*run)(void *), void *data, size_t stack);
     int (*random)(const struct ph_world *world, void *bytes, size_t size);
+    int (*signal)(const struct ph_world *world, int pid, int number); /* as kill() */
     /* The tables of net/, where NULL means the real network. */
     const struct ph_sockets *sockets;
     const struct ph_http_transport *http;

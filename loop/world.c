@@ -1,5 +1,6 @@
 /* The real world. */
 #include <errno.h>
+#include <signal.h>
 #include <sys/random.h>
 
 #include "loop/files.h"
@@ -35,9 +36,16 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
     return 0;
 }
 
+static int send_signal(const struct ph_world *world, int pid, int number)
+{
+    (void)world;
+    return kill(pid, number) == 0 ? 0 : -errno;
+}
+
 const struct ph_world ph_world_real = {
     .file = ph_file_real,
     .work = submit_work,
     .thread = start_thread,
     .random = fill_random,
+    .signal = send_signal,
 };

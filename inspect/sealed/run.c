@@ -133,6 +133,13 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
     return 0;
 }
 
+static int send_signal(const struct ph_world *world, int pid, int number)
+{
+    if (number && pid != getpid() && !ph_seal->live)
+        ph_refuse("the program sends a signal to process %d.\n" PH_WAYS_ON, pid);
+    return ph_world_real.signal(world, pid, number);
+}
+
 /* ---- Starting ---- */
 
 struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *mode, uint32_t seed)
@@ -148,7 +155,7 @@ struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *m
     session = (struct ph_session){
         .mode = mode,
         .program = seal->program,
-        .world = {ph_scratch_file, ph_outside_work, ph_turns_start_thread, fill_random,
+        .world = {ph_scratch_file, ph_outside_work, ph_turns_start_thread, fill_random, send_signal,
                   &ph_sealed_sockets, &ph_sealed_requests},
         .clock = &sealed_clock,
         .timeout_status = PH_EXIT_UNFINISHED,

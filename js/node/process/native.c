@@ -96,10 +96,8 @@ static JSValue send_signal(JSContext *ctx, JSValueConst self, int argc, JSValueC
     int32_t pid, number;
     if (JS_ToInt32(ctx, &pid, argv[0]) < 0 || JS_ToInt32(ctx, &number, argv[1]) < 0)
         return JS_EXCEPTION;
-    /* Another world keeps a program's side effects in. */
-    if (ph_js_of(ctx)->loop->world != &ph_world_real && number != 0 && pid != getpid())
-        return JS_NewInt32(ctx, -EPERM);
-    return JS_NewInt32(ctx, kill(pid, number) == 0 ? 0 : -errno);
+    const struct ph_world *world = ph_js_of(ctx)->loop->world;
+    return JS_NewInt32(ctx, world->signal(world, pid, number));
 }
 
 static JSValue signal_name(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)

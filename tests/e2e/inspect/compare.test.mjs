@@ -24,11 +24,18 @@ test('--json has each mode, and --check judges node and browser unless told othe
 });
 
 test('the explanation names both callbacks and the rule', async (t) => {
-  const explain = async (source, ...args) => Object.values((await asJson(t, source, ...args)).modes).map((each) => each.explanation);
+  const explain = async (source, ...args) =>
+    Object.values((await asJson(t, source, ...args)).modes).map((each) => each.explanation);
   const delays = "setTimeout(() => console.log('one'), 1);\nsetTimeout(() => console.log('zero'), 0);";
   const [node, browser] = await explain(delays, '--modes', 'node,browser');
-  assert.match(node, /timer from a\.js:1 \(timers queue\) runs before the 1 ms timer from a\.js:2: .*under 1 ms is 1 ms/);
-  assert.match(browser, /timer from a\.js:2 .* before the 1 ms timer from a\.js:1: a browser queues a zero timer at once/);
+  assert.match(
+    node,
+    /timer from a\.js:1 \(timers queue\) runs before the 1 ms timer from a\.js:2: .*under 1 ms is 1 ms/,
+  );
+  assert.match(
+    browser,
+    /timer from a\.js:2 .* before the 1 ms timer from a\.js:1: a browser queues a zero timer at once/,
+  );
 
   const ticks = "Promise.resolve().then(() => console.log('p'));\nprocess.nextTick(() => console.log('t'));";
   const [first, polyfilled] = await explain(ticks, '--modes', 'node,browser', '--polyfill');
@@ -42,15 +49,29 @@ test('it says where the order is one of several, and where a mode lacks an API',
   assert.match(stdout, /Mode browser has no `setImmediate`.*--polyfill/);
   assert.doesNotMatch(stdout, / {4}at /);
   assert.ok(!stdout.includes('\x1b'));
-  assert.doesNotMatch((await compare(t, 'setTimeout(console.log, 50, 1); setTimeout(console.log, 9, 2)')).stdout, /legal/);
+  assert.doesNotMatch(
+    (await compare(t, 'setTimeout(console.log, 50, 1); setTimeout(console.log, 9, 2)')).stdout,
+    /legal/,
+  );
 });
 
 test('a program that never ends stops at a stated bound', async (t) => {
-  const { stdout, status } = await compare(t, "setInterval(() => console.log('beat'), 1000)", '--modes', 'node,browser');
+  const { stdout, status } = await compare(
+    t,
+    "setInterval(() => console.log('beat'), 1000)",
+    '--modes',
+    'node,browser',
+  );
   assert.match(stdout, /The modes print the same\.\nIn node the program never ends: stopped after 100000 callbacks\./);
   assert.equal(status, 0);
-  assert.match((await compare(t, 'for (;;);', '--modes', 'node', '--timeout', '200ms')).stdout, /never ends: timed out after 0\.2 s/);
-  assert.match((await compare(t, "require('net').createServer().listen(0)", '--modes', 'node')).stdout, /never ends: it waits/);
+  assert.match(
+    (await compare(t, 'for (;;);', '--modes', 'node', '--timeout', '200ms')).stdout,
+    /never ends: timed out after 0\.2 s/,
+  );
+  assert.match(
+    (await compare(t, "require('net').createServer().listen(0)", '--modes', 'node')).stdout,
+    /never ends: it waits/,
+  );
 });
 
 test('each run writes to a layer of its own', async (t) => {
@@ -82,8 +103,18 @@ test('a GET is fetched once, and anything else needs --mock or --live', async (t
   assert.deepEqual(outputs(await asJson(t, asking('POST'), '--live')), ['2', '3', '4']);
 });
 
+test('only a plain run may signal another process', async (t) => {
+  const source = `process.kill(${process.pid}, 'SIGCONT')`;
+  assert.equal((await compare(t, source)).status, 2);
+  assert.equal((await inFolder(t, source, ['run', 'a.js'])).status, 0);
+});
+
 test('a mock that cannot answer says why', async (t) => {
-  for (const [mock, complaint] of [['export const a = 1', /needs a default export/], ['export default () => 1', /returned no Response/], ['export {', /cannot be loaded: SyntaxError/]]) {
+  for (const [mock, complaint] of [
+    ['export const a = 1', /needs a default export/],
+    ['export default () => 1', /returned no Response/],
+    ['export {', /cannot be loaded: SyntaxError/],
+  ]) {
     const run = await compare(t, { 'a.js': "fetch('http://127.0.0.1:1/')", 'm.mjs': mock }, '--mock', 'm.mjs');
     assert.equal(run.status, 2);
     assert.match(run.stderr, complaint);
@@ -94,12 +125,21 @@ test("it takes a config's job, and a page", async (t) => {
   const config = { 'jobs.yaml': 'jobs:\n  hello:\n    env: {WHO: you}\n    script: console.log(job.env.WHO)\n' };
   const job = await inFolder(t, config, ['compare', '--json', 'jobs.yaml', '--job', 'hello']);
   assert.deepEqual(outputs(JSON.parse(job.stdout)), ['you', 'you', 'you']);
-  const page = await inFolder(t, { 'a.html': '<b onclick="console.log(1)">' }, ['compare', '--json', 'a.html', '--click', 'b']);
+  const page = await inFolder(t, { 'a.html': '<b onclick="console.log(1)">' }, [
+    'compare',
+    '--json',
+    'a.html',
+    '--click',
+    'b',
+  ]);
   assert.deepEqual(Object.keys(JSON.parse(page.stdout).modes), ['browser']);
   assert.deepEqual(outputs(JSON.parse(page.stdout)), ['1']);
 });
 
 test('its Trace Event JSON has a process for each mode', async (t) => {
   const { traceEvents } = JSON.parse((await compare(t, TWO_TIMERS, '--trace', 't.json')).read('t.json'));
-  assert.deepEqual(traceEvents.filter(({ name }) => name === 'timer').map(({ pid }) => pid), [1, 1, 2, 2, 3, 3]);
+  assert.deepEqual(
+    traceEvents.filter(({ name }) => name === 'timer').map(({ pid }) => pid),
+    [1, 1, 2, 2, 3, 3],
+  );
 });
