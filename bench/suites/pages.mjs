@@ -37,7 +37,7 @@ const built = (nodes) => `<ul id="list"></ul><script>
     list.appendChild(item);
     if (i % 10 === 0) item.click();
   }
-  while (list.firstChild) list.removeChild(list.lastChild);
+  while (list.firstChild) list.removeChild(list.firstChild);
 </script>`;
 
 /** It is no dependency of ours, so it goes beside the other peers. */

@@ -154,14 +154,20 @@ const ownTrust = { ...Object.getOwnPropertyDescriptor(Event.prototype, 'isTruste
  */
 function defineEvent(name, Base, converters, legacy) {
   const keys = Object.keys(converters);
+  /** @type {object | undefined} */
+  let defaults;
   const Kind = {
     [name]: class extends Base {
       /** @param {string} type @param {any} [init] */
       constructor(type, init = undefined) {
-        needArguments(arguments.length, 1, name);
+        if (type === undefined) needArguments(arguments.length, 1, name);
         super(type, init);
         const { fields } = stateOf(/** @type {any} */ (this));
-        for (const key of keys) fields[key] = converters[key](init?.[key]);
+        Object.assign(fields, (defaults ??= Object.fromEntries(keys.map((key) => [key, converters[key](undefined)]))));
+        for (let i = 0; init && i < keys.length; i++) {
+          const value = init[keys[i]];
+          if (value !== undefined) fields[keys[i]] = converters[keys[i]](value);
+        }
       }
     },
   }[name];

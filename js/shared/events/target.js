@@ -153,8 +153,10 @@ function call(listener, target, event) {
  * @param {boolean} fromTask
  */
 function visit(target, event, phase, skipped, fromTask) {
+  const table = tableOf(target);
+  if (!table) return;
   const state = stateOf(event);
-  const listeners = tableOf(target)?.get(state.type)?.slice();
+  const listeners = table.get(state.type)?.slice();
   if (!listeners || state.stopped) return;
   state.phase = phase;
   state.currentTarget = target;

@@ -30,6 +30,9 @@ const {
 
 const collections = () => require('./collections.js');
 
+/** Names that have been checked, in lower case. @type {Map<unknown, string>} */
+const knownTags = new Map();
+
 /** The head or the body. @param {Rec} doc @param {string} name */
 function partOf(doc, name) {
   const root = elementFrom(doc.first, 'next');
@@ -130,9 +133,12 @@ class Document extends Node {
   }
   /** @param {unknown} name */
   createElement(name) {
-    needArguments(arguments.length, 1, 'createElement');
     const doc = recordOf(this);
+    const known = doc === page && knownTags.get(name);
+    if (known) return wrap(newElement(doc, known, HTML, null));
+    if (name === undefined) throw new TypeError('createElement: 1 argument required, but only 0 present.');
     const tag = checkName(`${name}`, ELEMENT_NAME);
+    if (typeof name === 'string') knownTags.set(name, tag.toLowerCase());
     return wrap(doc.state?.html ? newElement(doc, tag.toLowerCase(), HTML) : newElement(doc, tag, null));
   }
   /** @param {unknown} namespace @param {unknown} name */

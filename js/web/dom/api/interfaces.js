@@ -14,19 +14,22 @@ const {
 
 /** @type {Map<string, Function>} */
 const byTag = new Map();
+/** @type {Function | undefined} */
+let Text;
 
 /** @param {import('../tree/records.js').Rec} record @returns {Function} */
 function interfaceOf({ type, name, ns, state }) {
   if (type === ELEMENT && ns === HTML) {
-    if (!byTag.has(name)) byTag.set(name, require('./html.js').classOfTag(name));
-    return /** @type {Function} */ (byTag.get(name));
+    let Class = byTag.get(name);
+    if (!Class) byTag.set(name, (Class = require('./html.js').classOfTag(name)));
+    return Class;
   }
   switch (type) {
     case ELEMENT:
       if (ns === SVG || ns === MATHML) return require('./foreign.js')[ns === SVG ? 'SVGElement' : 'MathMLElement'];
       return require('./element.js').Element;
     case TEXT:
-      return require('./leaves.js').Text;
+      return (Text ??= require('./leaves.js').Text);
     case COMMENT:
       return require('./leaves.js').Comment;
     case INSTRUCTION:

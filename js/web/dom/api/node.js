@@ -1,6 +1,7 @@
 // The members of Node.
 const { ROUTE } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments } = require('../../../shared/interface.js');
+const { route } = require('../input/route.js');
 const change = require('../tree/change.js');
 const records = require('../tree/records.js');
 const { checkInsertion, fail } = require('../tree/rules.js');
@@ -219,7 +220,7 @@ mix(
 
     /** @param {any} event @param {boolean} fromTask */
     [ROUTE](event, fromTask) {
-      return require('../input/route.js').route(recordOf(this), event, fromTask);
+      return route(recordOf(this), event, fromTask);
     },
     [Symbol.for('nodejs.util.inspect.custom')]() {
       return require('../markup/describe.js').describe(recordOf(this));

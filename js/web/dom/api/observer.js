@@ -9,8 +9,8 @@ const { unwrap, wrap } = require('./wrap.js');
 /** @typedef {'childList' | 'attributes' | 'characterData'} Type */
 /** @typedef {Record<Type | 'subtree' | 'attributeOldValue' | 'characterDataOldValue', boolean> & {filter?: Set<string>}} Options */
 /** One with a `source` follows a node out of the observed subtree until the next delivery. @typedef {{observer: State, node: Rec, options: Options, source?: Registration}} Registration */
-/** @typedef {{api: MutationObserver, serial: number, callback: Function, records: MutationRecord[], lasting: Registration[], transient: Registration[]}} State */
-/** @typedef {{type: Type, target: Rec, added?: Rec[], removed?: Rec[], prev?: Rec | null, next?: Rec | null, name?: string, ns?: string}} Change */
+/** @typedef {{api: MutationObserver, serial: number, callback: Function, records: MutationRecord[], lasting: Registration[], transient: Registration[], latest?: Change}} State */
+/** @typedef {{type: Type, target: Rec, added?: Rec[], removed?: Rec[], prev?: Rec | null, next?: Rec | null, name?: string, ns?: string, addedList?: unknown, removedList?: unknown}} Change */
 
 /** Those with records or transient registrations. @type {Set<State>} */
 const active = new Set();
@@ -22,10 +22,6 @@ const listOf = (nodes = []) => require('./collections.js').fixedList(nodes);
 class MutationRecord {
   #change;
   #old;
-  /** @type {unknown} */
-  #added;
-  /** @type {unknown} */
-  #removed;
 
   /** @param {unknown} key @param {Change} change @param {string | null} old */
   constructor(key, change, old) {
@@ -41,10 +37,10 @@ class MutationRecord {
     return wrap(this.#change.target);
   }
   get addedNodes() {
-    return (this.#added ??= listOf(this.#change.added));
+    return (this.#change.addedList ??= listOf(this.#change.added));
   }
   get removedNodes() {
-    return (this.#removed ??= listOf(this.#change.removed));
+    return (this.#change.removedList ??= listOf(this.#change.removed));
   }
   get previousSibling() {
     return wrap(this.#change.prev);
@@ -103,46 +99,45 @@ function activate(observer) {
 /** @param {Change} change @param {string | null} old */
 function record(change, old) {
   const { type, target, name = '', ns } = change;
-  /** Whether each wants the old value. @type {Map<State, boolean> | undefined} */
-  let interested;
   for (let node = /** @type {Rec | null} */ (target); node; node = node.parent) {
-    for (let i = 0; node.observers && i < node.observers.length; i++) {
-      const { observer, options } = node.observers[i];
+    const { observers } = node;
+    for (let i = 0; observers && i < observers.length; i++) {
+      const { observer, options } = observers[i];
+      if (options.subtree && change.removed) followOut(observers[i], change.removed);
       if (!options[type] || (node !== target && !options.subtree)) continue;
       if (type === 'attributes' && options.filter && (ns || !options.filter.has(name))) continue;
-      interested ??= new Map();
-      interested.set(
-        observer,
-        interested.get(observer) || options[type === 'attributes' ? 'attributeOldValue' : 'characterDataOldValue'],
-      );
-    }
-  }
-  interested?.forEach((wantsOld, observer) => {
-    observer.records.push(new MutationRecord(INTERNAL, change, wantsOld ? old : null));
-    activate(observer);
-  });
-}
-
-/** @param {Rec} parent @param {Rec[]} removed */
-function followOut(parent, removed) {
-  for (let above = /** @type {Rec | null} */ (parent); above; above = above.parent) {
-    for (const registration of above.observers ?? []) {
-      const { observer, options, source = registration } = registration;
-      if (!options.subtree) continue;
-      for (const node of removed) {
-        if (!node.observers?.some((each) => each.source === source)) register({ observer, node, options, source });
+      // However many of an observer's registrations match, it gets one record.
+      const wantsOld = type === 'attributes' ? options.attributeOldValue : options.characterDataOldValue;
+      if (observer.latest === change) {
+        if (!wantsOld) continue;
+        observer.records.pop();
       }
+      observer.latest = change;
+      observer.records.push(new MutationRecord(INTERNAL, change, wantsOld ? old : null));
       activate(observer);
     }
   }
 }
 
+/** @param {Registration} registration @param {Rec[]} removed */
+function followOut(registration, removed) {
+  const { observer, options, source = registration } = registration;
+  for (const node of removed) {
+    if (!node.observers?.some((each) => each.source === source)) register({ observer, node, options, source });
+    activate(observer);
+  }
+}
+
+/** Most changes are to nodes that are not yet in any tree. @param {Rec} node */
+const mayBeObserved = (node) => node.parent || node.observers;
+
 watchers.push({
   children(target, added, removed, prev, next) {
-    if (removed.length) followOut(target, removed);
-    record({ type: 'childList', target, added, removed, prev, next }, null);
+    if (mayBeObserved(target)) record({ type: 'childList', target, added, removed, prev, next }, null);
   },
-  attribute: (target, attr, old) => record({ type: 'attributes', target, name: localNameOf(attr), ns: attr.ns }, old),
+  attribute(target, attr, old) {
+    if (mayBeObserved(target)) record({ type: 'attributes', target, name: localNameOf(attr), ns: attr.ns }, old);
+  },
   text: (target, old) => record({ type: 'characterData', target }, old),
 });
 

@@ -46,8 +46,11 @@ const wrap = (record) => (record ? (record.api ?? create(record)) : null);
 
 /** The record of an argument that must be a node. @param {unknown} value */
 function unwrap(value) {
-  if (!isNode(value)) throw new TypeError("The argument is not of type 'Node'.");
-  return recordOf(value);
+  try {
+    return recordOf(value);
+  } catch {
+    throw new TypeError("The argument is not of type 'Node'.");
+  }
 }
 
 /**

@@ -15,11 +15,25 @@ const IN_VALUE = /[&<>"\xa0]/g;
 /** @param {string} character */
 const entity = (character) => ENTITIES[character];
 
+/** Searching for each character is quicker than starting a pattern. @param {string} text @param {RegExp} special */
+function escape(text, special) {
+  const plain = !(
+    text.includes('&') ||
+    text.includes('<') ||
+    text.includes('>') ||
+    text.includes('"') ||
+    text.includes('\xa0')
+  );
+  return plain ? text : text.replace(special, entity);
+}
+
 /** @param {Rec} element */
 function startTag(element) {
-  let tag = `<${qualifiedName(element)}`;
-  for (const { name, value } of element.attrs ?? []) tag += ` ${name}="${value.replace(IN_VALUE, entity)}"`;
-  return `${tag}>`;
+  const { attrs } = element;
+  let tag = '<' + qualifiedName(element);
+  for (let i = 0; attrs && i < attrs.length; i++)
+    tag += ' ' + attrs[i].name + '="' + escape(attrs[i].value, IN_VALUE) + '"';
+  return tag + '>';
 }
 
 /** @param {Rec} node */
@@ -27,7 +41,7 @@ function leaf({ type, name, data = '', parent }) {
   if (type === COMMENT) return `<!--${data}-->`;
   if (type === DOCTYPE) return `<!DOCTYPE ${name}>`;
   if (type === INSTRUCTION) return `<?${name} ${data}?>`;
-  return parent?.ns === HTML && RAW.has(parent.name) ? data : data.replace(IN_TEXT, entity);
+  return parent?.ns === HTML && RAW.has(parent.name) ? data : escape(data, IN_TEXT);
 }
 
 /** @param {Rec} node */
@@ -58,7 +72,7 @@ function innerHtml(parent) {
 }
 
 /** @param {Rec} element */
-const endTag = (element) => (isVoid(element) ? '' : `</${qualifiedName(element)}>`);
+const endTag = (element) => (isVoid(element) ? '' : '</' + qualifiedName(element) + '>');
 
 /** @param {Rec} element */
 const outerHtml = (element) => startTag(element) + innerHtml(element) + endTag(element);

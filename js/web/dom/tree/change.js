@@ -11,6 +11,9 @@ const { ELEMENT, FRAGMENT, childrenOf, findAttribute, following, newText } = req
  * @property {(node: Rec, old: string) => void} text
  */
 
+/** Never changed. @type {Rec[]} */
+const NONE = [];
+
 /** @type {Watcher[]} */
 const watchers = [];
 /** Counts of changes anywhere, by which live collections know that they are stale. */
@@ -29,16 +32,16 @@ function count({ tally }, { type }, step) {
 
 /** Tells a subtree its document and whether it is in the page. @param {Rec} root @param {Rec} doc @param {boolean} live */
 function settle(root, doc, live) {
-  for (
-    let node = /** @type {Rec | null} */ (root);
-    node;
-    node = node.first ?? (node === root ? null : following(node, root))
-  ) {
+  for (let node = root; ;) {
     node.doc = doc;
-    if (node.live === live) continue;
-    node.live = live;
-    if (node.attrs) index(node, live ? 'add' : 'remove');
-    if (live && node.name === 'script' && node.type === ELEMENT && !node.state?.started) arrivals.push(node);
+    if (node.live !== live) {
+      node.live = live;
+      if (node.attrs) index(node, live ? 'add' : 'remove');
+      if (live && node.name === 'script' && node.type === ELEMENT && !node.state?.started) arrivals.push(node);
+    }
+    const next = node.first ?? (node !== root && (node.next ?? following(node, root)));
+    if (!next) return;
+    node = next;
   }
 }
 
@@ -80,11 +83,12 @@ function remove(node) {
   const { parent, prev, next } = node;
   if (!parent) return;
   unlink(node);
-  if (watchers.length) tellChildren(parent, [], [node], prev, next);
+  if (watchers.length) tellChildren(parent, NONE, [node], prev, next);
 }
 
 /** @param {Rec} parent */
 function unlinkChildren(parent) {
+  if (!parent.first) return NONE;
   const children = childrenOf(parent);
   children.forEach(unlink);
   return children;
@@ -93,7 +97,7 @@ function unlinkChildren(parent) {
 /** Takes a node, or a fragment's children, from where they are. @param {Rec} node */
 function take(node) {
   if (node.type !== FRAGMENT) {
-    remove(node);
+    if (node.parent) remove(node);
     return [node];
   }
   const children = unlinkChildren(node);
@@ -116,11 +120,11 @@ function splice(parent, nodes, next, removed) {
   const prev = (next ? next.prev : parent.last) ?? null;
   for (let i = 0; i < nodes.length; i++) link(parent, nodes[i], next);
   if (watchers.length) tellChildren(parent, nodes, removed, prev, next);
-  if (parent.live) startScripts(parent);
+  if (arrivals.length || parent.name === 'script') startScripts(parent);
 }
 
 /** @param {Rec} parent @param {Rec} node @param {Rec | null} next */
-const insert = (parent, node, next) => splice(parent, take(node), next, []);
+const insert = (parent, node, next) => splice(parent, take(node), next, NONE);
 
 /** @param {Rec} child @param {Rec} node */
 function replace(child, node) {
@@ -140,7 +144,7 @@ function replaceChildren(parent, node) {
 
 /** @param {Rec} parent @param {string} text */
 function setText(parent, text) {
-  replaceChildren(parent, text ? newText(parent.doc, text) : null);
+  splice(parent, text ? [newText(parent.doc, text)] : NONE, null, unlinkChildren(parent));
 }
 
 /** @param {Rec} node @param {string} data */
@@ -161,7 +165,7 @@ function attributeChanged(element, attr, old, value, summary) {
     table.add(element, value);
   } else if (name === 'src') {
     startScripts(element);
-  } else if (name.startsWith('on')) {
+  } else if (name[0] === 'o' && name[1] === 'n') {
     require('../api/handlers.js').followAttribute(element, name, value);
   }
 }
