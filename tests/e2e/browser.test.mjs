@@ -132,6 +132,20 @@ test('a page with no script says so', async (t) => {
   assert.equal(run.stderr, '');
 });
 
+test('a page reads the same however it was saved', async (t) => {
+  const html =
+    '<meta charset="iso-8859-1">\r\n<p id="p">caf\xe9\r\n</p><script>console.log(escape(p.textContent))</script>';
+  const saved = [Buffer.from(html, 'latin1'), Buffer.from(`\ufeff${html}`), Buffer.from(`\ufeff${html}`, 'utf16le')];
+  for (const bytes of saved) await prints(page(t, { 'page.html': bytes }), ['caf%E9%0A']);
+});
+
+test('a trace tells which changes a frame made visible', async () => {
+  const code = "setTimeout(() => { a.style.color = 'red'; b.textContent = 'hi'; b.remove(); b.id = 'unseen'; })";
+  const { stdout, stderr } = await script(code, ...BUTTONS, '--trace', '-');
+  const shown = Array.from(`${stdout}${stderr}`.matchAll(/shows (.*)/g), ([, change]) => change);
+  assert.deepEqual(shown, ['#a style.color = red', '#b text = "hi"', 'body lost #b']);
+});
+
 test('a bare script with import or await is a module', async (t) => {
   const cwd = folderWith(t, {
     'main.js': "import n from './n.js'; console.log(await n, this)",

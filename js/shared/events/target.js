@@ -26,6 +26,8 @@ const ROUTE = Symbol('route');
 /** A target with this method is told `(type, count)` when its listeners of a type change. */
 const LISTENERS_CHANGED = Symbol('listeners changed');
 
+const NO_OPTIONS = { once: false, passive: undefined, signal: undefined };
+
 /** The global object may inherit from EventTarget, but no constructor has run on it. @type {Table} */
 const globalTable = new Map();
 /** @type {Event | undefined} */
@@ -87,7 +89,7 @@ class EventTarget {
     type = `${type}`;
     checkCallback(callback);
     const { capture, once, passive, signal } =
-      Object(options) === options ? options : { __proto__: null, capture: options };
+      Object(options) === options ? options : { ...NO_OPTIONS, capture: options };
     if (signal !== undefined && !require('./abort.js').isAbortSignal(signal)) {
       throw require('../errors.js').invalidArgType('options.signal', 'AbortSignal', signal);
     }

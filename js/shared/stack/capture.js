@@ -85,4 +85,4 @@ function stackOf(error) {
   return stack.startsWith(FRAME) ? headline(error) + limited(stack, 0) : stack;
 }
 
-module.exports = { restack, stackOf };
+module.exports = { headline, restack, stackOf };

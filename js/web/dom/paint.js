@@ -4,7 +4,7 @@ const { afterFrame } = require('../window/frames.js');
 const { Builder } = require('./markup/build.js');
 const { label, shorten } = require('./markup/describe.js');
 const { watchers } = require('./tree/change.js');
-const { TEXT, attribute } = require('./tree/records.js');
+const { TEXT, attribute, isTag } = require('./tree/records.js');
 
 /** @typedef {import('./tree/records.js').Rec} Rec */
 
@@ -29,6 +29,7 @@ const listed = (verb, nodes) =>
 function watchForPaint() {
   watchers.push({
     children(parent, added, removed) {
+      if ([...added, ...removed].every((node) => isTag(node, 'script'))) return;
       const onlyText = added.length === 1 && added[0].type === TEXT && parent.first === parent.last;
       record(parent, () =>
         onlyText ? `text = ${label(added[0])}` : [...listed('lost', removed), ...listed('gained', added)].join(' and '),

@@ -26,7 +26,7 @@ function meantAsModule(source, error) {
  */
 function startBareScript(source, file) {
   let isModule = /\.mjs$/i.test(file);
-  /** @type {() => unknown} */
+  /** @type {() => void} */
   let script = () => {};
   try {
     if (!isModule) script = compileScript(source, file);

@@ -13,10 +13,18 @@ const { refuse } = require('./refuse.js');
 
 const { options } = host;
 
-/** @param {string} file */
+const CHARSET = /<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i;
+const CHARSET_WITHIN = 1024;
+
+/** A page that is not UTF-8 is read in the charset that it declares. @param {string} file */
 function read(file) {
   try {
-    return host.readText(file);
+    const text = host.readText(file);
+    const label = text.includes('\ufffd') && CHARSET.exec(text.slice(0, CHARSET_WITHIN))?.[1];
+    if (!label) return text;
+    return new (require('../../shared/encoding/text.js').TextDecoder)(label).decode(
+      require('native:window').readBytes(file),
+    );
   } catch (error) {
     return refuse(`cannot read ${file}: ${Object(error).message}`);
   }

@@ -13,6 +13,7 @@ const readFile = (url) => host.readText(nameOf(url));
 
 /** @param {string} url @returns {Promise<string>} */
 async function download(url) {
+  /** @type {any} */
   const response = await require('../../shared/fetch/fetch.js').fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return response.text();

@@ -3,7 +3,7 @@ const { checkpoint } = require('native:host');
 const { progress } = require('./progress.js');
 
 /**
- * @param {() => unknown} script
+ * @param {() => void} script
  * @param {typeof progress.currentScript} element
  * @param {boolean} fromTask Whether no other script is on the stack.
  */

@@ -2,7 +2,7 @@
 const host = require('native:host');
 const { ErrorEvent } = require('../../shared/events/kinds.js');
 const { dispatch } = require('../../shared/events/target.js');
-const { stackOf } = require('../../shared/stack/capture.js');
+const { headline, stackOf } = require('../../shared/stack/capture.js');
 
 /**
  * A worker's error stays on its thread, and `shown` is its text.
@@ -39,8 +39,7 @@ function printUncaught(prefix, error) {
 function detailsOf(error) {
   let summary = 'exception';
   try {
-    summary =
-      error instanceof Error ? stackOf({ __proto__: Object.getPrototypeOf(error), ...fieldsOf(error) }) : String(error);
+    summary = error instanceof Error ? headline(error) : String(error);
   } catch {
     // A value that cannot be turned into text keeps the general word.
   }
@@ -48,9 +47,6 @@ function detailsOf(error) {
     /^ {4}at (?:.*? \()?(.*):(\d+):(\d+)\)?$/m.exec(describe(error)) ?? [];
   return { message: `Uncaught ${summary}`, filename, lineno: +line, colno: +column, error };
 }
-
-/** @param {Error} error */
-const fieldsOf = ({ name, message }) => ({ name, message, stack: undefined });
 
 /** Where an exception goes when no listener cancels it. A worker's scope sends it to its owner. */
 const fallback = { take: (/** @type {Details} */ { error, shown }) => printUncaught('Uncaught', shown ?? error) };

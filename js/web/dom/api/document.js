@@ -69,7 +69,7 @@ class Document extends Node {
     return recordOf(this) === page ? require('../../window/location.js').location : null;
   }
   get URL() {
-    return this.location?.href ?? 'about:blank';
+    return this.location?.toString() ?? 'about:blank';
   }
   get documentURI() {
     return this.URL;

@@ -14,7 +14,7 @@ const STEPS = /\s*(?:(odd)|(even)|([+-]?)(\d*)n(?:\s*([+-])\s*(\d+))?|([+-]?\d+)
 /** Attributes of HTML whose values have no case. */
 const CASELESS = /^(?:type|method|dir|lang|rel|target|charset|enctype|checked|disabled|selected|readonly|multiple)$/;
 
-/** @type {Record<string, (value: string, wanted: string) => boolean>} */
+/** @type {Partial<Record<string, (value: string, wanted: string) => boolean>>} */
 const OPERATORS = {
   '=': (value, wanted) => value === wanted,
   '~=': (value, wanted) => words(value).some((word) => word === wanted),
@@ -164,7 +164,7 @@ class Parser {
     const lower = name.toLowerCase();
     const compare = OPERATORS[this.#need(/\s*([~|^$*]?=)?\s*/y)[1]];
     const quoted = compare && this.#take(STRING);
-    const wanted = quoted ? unescaped(quoted[1] ?? quoted[2]) : compare && this.#name();
+    const wanted = quoted ? unescaped(quoted[1] ?? quoted[2]) : compare ? this.#name() : '';
     const flag = this.#need(/\s*(i?)\s*(?:\]|$)/iy)[1];
     const caseless = CASELESS.test(lower);
     return (element) => {
