@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/duration.h"
+#include "daemon/job_program.h"
 #include "daemon/mask.h"
 #include "loop/files.h"
 
@@ -44,7 +45,7 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
             return ph_cli_error("cannot read standard input: %s", strerror((int)-size));
         program->file = "[stdin]";
         program->source = input;
-    } else if (!program->source && access(program->file, R_OK) != 0) {
+    } else if (!program->source && !ph_job_is_handed_over() && access(program->file, R_OK) != 0) {
         return ph_cli_error("cannot read %s: %s", program->file, strerror(errno));
     }
     return 0;

@@ -1,7 +1,7 @@
 // Starting, stopping, reloading, and getting on with an init system.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { execute } from '../support.mjs';
 import {
@@ -216,6 +216,16 @@ describe('reloading', together, () => {
     }
     const { runs } = await service.job('a');
     await service.job('a', (job) => job.runs > runs);
+  });
+
+  it('is the only thing that needs the file', async (t) => {
+    const service = await serve(t, {
+      jobs: { a: { every: '50ms', script: 'console.log(require("fs").existsSync("jobs.yaml"))' } },
+    });
+    rmSync(service.config);
+    service.child.kill('SIGHUP');
+    await service.logged(/cannot read .*jobs.yaml/);
+    await service.logged(/\[a\] false/, 2);
   });
 
   it('rereads the env_file', async (t) => {
