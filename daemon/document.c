@@ -49,7 +49,7 @@ static bool weigh(struct parser *parser, struct weight weight)
     if (parser->total.values <= PH_MOST_VALUES && parser->total.bytes <= PH_MOST_EXPANDED_BYTES)
         return true;
     ph_mistake(parser->mistakes, event_line(parser),
-               "with its aliases expanded, the config is over the limit of %d values or %d MiB",
+               "the config is over the limit of %d values or %d MiB, counting what aliases repeat",
                PH_MOST_VALUES, PH_MOST_EXPANDED_BYTES / PH_MIB);
     return false;
 }

@@ -110,7 +110,8 @@ static bool shows(const struct ph_cron *cron, int64_t local)
 static void compare_with_model(const struct ph_cron *cron, const struct ph_zone *zone,
                                int64_t change)
 {
-    int64_t time = change - PH_DAY_SECONDS, seen = time + ph_zone_at(zone, time).offset;
+    /* Some files list a change of nothing at 2^31 - 1, which is no whole minute. */
+    int64_t time = change / 60 * 60 - PH_DAY_SECONDS, seen = time + ph_zone_at(zone, time).offset;
     while ((time += 60) < change + PH_DAY_SECONDS) {
         int64_t local = time + ph_zone_at(zone, time).offset;
         bool runs = cron->starred >> PH_CRON_HOUR & 1 && shows(cron, local);
