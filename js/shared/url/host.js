@@ -9,6 +9,9 @@ const NOT_IN_HOST = /[\0 #/:<>?@[\\\]^|]/;
 const NOT_IN_DOMAIN = /[^!-~\x80-\uffff]|[#%/:<>?@[\\\]^|]/;
 const NOT_ASCII = /[^\0-~]/;
 
+/** @param {string} host */
+const asciiHost = (host) => native.asciiHost(`http://${host}/`);
+
 /**
  * libcurl keeps a valid address much as it was typed, so this writes its one standard form.
  * @param {string} address
@@ -30,7 +33,7 @@ function normalIPv6(address) {
 function parseIPv4(host) {
   if (DOTTED_QUAD.test(host)) return host;
   // libcurl takes what is no address for a name.
-  const address = native.parseHost(host.replace(/\.$/, '').replace(/\b0x\b/g, '0'));
+  const address = asciiHost(host.replace(/\.$/, '').replace(/\b0x\b/g, '0'));
   return address && DOTTED_QUAD.test(address) ? address : undefined;
 }
 
@@ -39,7 +42,7 @@ function parseDomain(text) {
   /** @type {string | undefined} */
   let domain = require('./percent.js').percentDecode(text);
   if (NOT_IN_DOMAIN.test(domain)) return undefined;
-  if (NOT_ASCII.test(domain)) domain = native.parseHost(domain);
+  if (NOT_ASCII.test(domain)) domain = asciiHost(domain);
   if (!domain || NOT_IN_DOMAIN.test(domain) || NOT_ASCII.test(domain)) return undefined;
   domain = domain.toLowerCase();
   return ENDS_IN_NUMBER.test(domain) ? parseIPv4(domain) : domain;
@@ -53,7 +56,7 @@ function parseDomain(text) {
 function parseHost(text, special) {
   if (PLAIN_NAME.test(text)) return text;
   if (text[0] === '[')
-    return /^\[[\da-f:.]+\]$/i.test(text) && native.parseHost(text) ? `[${normalIPv6(text.slice(1, -1))}]` : undefined;
+    return /^\[[\da-f:.]+\]$/i.test(text) && asciiHost(text) ? `[${normalIPv6(text.slice(1, -1))}]` : undefined;
   if (special) return parseDomain(text);
   return NOT_IN_HOST.test(text) ? undefined : native.escape(text, native.CONTROL);
 }

@@ -1,6 +1,7 @@
 // A URL's parts, and the way between them and its text.
-const { escape, normalPath, split, CONTROL, FRAGMENT, QUERY, SPECIAL_QUERY, USERINFO } = require('native:url');
+const { clean, escape, CONTROL, FRAGMENT, PATH, QUERY, SPECIAL_QUERY, USERINFO } = require('native:url');
 const { parseHost } = require('./host.js');
+const { resolve, split } = require('./libcurl.js');
 
 /**
  * @typedef {object} UrlRecord
@@ -18,11 +19,8 @@ const { parseHost } = require('./host.js');
 /** The special schemes, and their default ports. */
 const SPECIAL = new Map(Object.entries({ http: '80', https: '443', ws: '80', wss: '443', ftp: '21', file: '' }));
 
-const MOST_RECENT = 256;
-const LONGEST_RECENT = 300;
-
-const HOST_AND_PORT = /^(\[[^\]]*\]|[^:]*)(?::(\d*))?$/;
-const DRIVE = /^[a-zA-Z][:|](?:\/|$)/;
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const ESCAPED_DOTS = /(?<=^|\/)(?:\.|%2e){1,2}(?=\/|$)/gi;
 
 /**
  * @param {string} scheme
@@ -51,70 +49,117 @@ function normalHost(scheme, text) {
   return scheme === 'file' && host === 'localhost' ? '' : host;
 }
 
-/** @typedef {Pick<UrlRecord, 'username' | 'password' | 'host' | 'port'>} Authority */
+/**
+ * The standard reads a backslash as a slash, and "%2e" as the dot of a dot segment.
+ * @param {string} scheme
+ * @param {string} text What stands between the scheme and the query.
+ */
+function plainSegments(scheme, text) {
+  if (SPECIAL.has(scheme)) text = text.replaceAll('\\', '/');
+  return text.includes('%2') ? text.replace(ESCAPED_DOTS, (dots) => decodeURIComponent(dots)) : text;
+}
+
+/**
+ * Resolves a file's path without libcurl, which would triple the start-up time of a module or a page.
+ * @param {string} base
+ * @param {string} path
+ */
+function filePath(base, path) {
+  const steps = path[0] === '/' ? [] : base.split('/').slice(1, -1);
+  const given = path.replace(/^\//, '').split('/');
+  given.forEach((step, index) => {
+    if (step === '..') steps.pop();
+    if (step !== '.' && step !== '..') steps.push(step);
+    else if (index === given.length - 1) steps.push('');
+  });
+  return `/${steps.join('/')}`;
+}
 
 /**
  * @param {string} scheme
  * @param {string} text
- * @returns {Authority | undefined} Nothing if it is invalid.
+ * @returns {string | undefined} Nothing if it is past libcurl's limit.
  */
-function parseAuthority(scheme, text) {
-  const at = text.lastIndexOf('@');
-  const match = HOST_AND_PORT.exec(text.slice(at + 1));
-  if (!match || (text && !match[1])) return undefined;
-  const host = normalHost(scheme, match[1]);
-  const port = normalPort(scheme, match[2] ?? '');
-  if (host === undefined || port === undefined) return undefined;
-  if (at < 0) return { username: '', password: '', host, port };
-  const [username, ...password] = text.slice(0, at).split(':');
-  return { username: escape(username, USERINFO), password: escape(password.join(':'), USERINFO), host, port };
+function normalPath(scheme, text) {
+  const path = escape(plainSegments(scheme, text), PATH);
+  return scheme === 'file' ? filePath('', path) : resolve('/', path, '')?.path;
 }
 
-/** @type {Authority} */
-const NO_AUTHORITY = { username: '', password: '', host: null, port: '' };
+/** @typedef {Partial<UrlRecord> | undefined} Parts Not yet percent-encoded. Nothing if they are invalid. */
 
-/** A program's URLs name few servers. @type {Map<string, Authority | undefined>} */
-const recent = new Map();
-
-/** @type {typeof parseAuthority} */
-function authorityOf(scheme, text) {
-  if (text.length > LONGEST_RECENT) return parseAuthority(scheme, text);
-  const key = `${scheme}:${text}`;
-  let authority = recent.get(key);
-  if (!authority) {
-    if (recent.size >= MOST_RECENT) recent.clear();
-    recent.set(key, (authority = parseAuthority(scheme, text)));
-  }
-  return authority;
+/**
+ * @param {string} scheme
+ * @param {string} head From after the slashes.
+ * @param {string} tail
+ * @returns {Parts}
+ */
+function parseWithAuthority(scheme, head, tail) {
+  const parts = split(head, tail, SPECIAL.has(scheme));
+  if (!parts || (!parts.host && head && head[0] !== '/')) return undefined;
+  const host = normalHost(scheme, parts.host);
+  if (host === undefined) return undefined;
+  parts.host = host;
+  parts.port = normalPort(scheme, parts.port) ?? '';
+  parts.username &&= escape(parts.username, USERINFO);
+  parts.password &&= escape(parts.password, USERINFO);
+  if (!SPECIAL.has(scheme) && !head.includes('/')) parts.path = '';
+  return parts;
 }
 
 /**
- * @param {string} base
- * @param {string} path
- */
-const joinPaths = (base, path) => (path[0] === '/' ? path : `${base.slice(0, base.lastIndexOf('/'))}/${path}`);
-
-/**
- * A file: URL has no credentials or port, and keeps a Windows drive letter at its root.
- * @param {string} text
+ * @param {string} head
  * @param {UrlRecord} [base]
- * @returns {[Authority, path: string] | undefined}
+ * @returns {Parts}
  */
-function parseFile(text, base) {
-  let host = base?.host ?? '';
-  let path = text;
-  if (text.startsWith('//')) {
-    const end = DRIVE.test(text.slice(2)) ? 2 : `${text}/`.indexOf('/', 2);
-    const parsed = normalHost('file', text.slice(2, end));
-    if (parsed === undefined) return undefined;
-    host = parsed;
-    path = text.slice(end);
-  } else if (base && !DRIVE.test(text)) {
-    const drive = DRIVE.test(base.path.slice(1)) ? base.path.slice(0, 3) : '';
-    if (text[0] !== '/') path = joinPaths(base.path === drive ? `${drive}/` : base.path, text);
-    else if (!DRIVE.test(text.slice(1))) path = drive + text;
+function parseFile(head, base) {
+  if (!head.startsWith('//')) return { host: base?.host ?? '', path: filePath(base?.path ?? '', head) };
+  const end = `${head}/`.indexOf('/', 2);
+  const host = normalHost('file', head.slice(2, end));
+  return host === undefined ? undefined : { host, path: filePath('', head.slice(end)) };
+}
+
+/**
+ * @param {string} text
+ * @param {string} mark
+ */
+const endAt = (text, mark) => (text.includes(mark) ? text.indexOf(mark) : text.length);
+
+/**
+ * The query and fragment of a URL that libcurl does not get.
+ * @param {string} tail
+ * @param {string | null} query For a tail that has none.
+ */
+function parseTail(tail, query = null) {
+  const end = endAt(tail, '#');
+  return { query: end ? tail.slice(1, end) : query, fragment: end < tail.length ? tail.slice(end + 1) : null };
+}
+
+/**
+ * @param {string} scheme
+ * @param {string} text What follows the scheme.
+ * @param {UrlRecord} [base]
+ * @returns {Parts}
+ */
+function parseRest(scheme, text, base) {
+  const end = Math.min(endAt(text, '?'), endAt(text, '#'));
+  const tail = text.slice(end);
+  const special = SPECIAL.has(scheme);
+  if (base?.opaque && text[0] !== '#') return undefined;
+  if (base && !end) return { ...base, ...parseTail(tail, base.query) };
+  if (!base && !special && text[0] !== '/') {
+    const path = escape(text.slice(0, end), CONTROL);
+    return { opaque: true, path: path.endsWith(' ') ? `${path.slice(0, -1)}%20` : path, ...parseTail(tail) };
   }
-  return [{ ...NO_AUTHORITY, host }, normalPath(joinPaths('', path), true)];
+
+  const head = plainSegments(scheme, text.slice(0, end));
+  if (scheme === 'file') {
+    const file = parseFile(head, base);
+    return file && { ...file, ...parseTail(tail) };
+  }
+  if (head.startsWith('//') || (special && !base))
+    return parseWithAuthority(scheme, special ? head.replace(/^\/+/, '') : head.slice(2), tail);
+  const resolved = resolve(base?.path ?? '/', head, tail);
+  return resolved && { ...base, ...resolved };
 }
 
 /**
@@ -123,40 +168,27 @@ function parseFile(text, base) {
  * @returns {UrlRecord | undefined} Nothing if it is invalid.
  */
 function parse(input, base) {
-  const parts = split(input);
-  const scheme = parts[0] ?? base?.scheme;
+  const text = clean(input);
+  const prefix = SCHEME.exec(text)?.[0] ?? '';
+  const scheme = prefix ? prefix.slice(0, -1).toLowerCase() : base?.scheme;
   if (!scheme) return undefined;
-  const special = SPECIAL.has(scheme);
-  const text = special && parts[1].includes('\\') ? parts[1].replaceAll('\\', '/') : parts[1];
-  const query = parts[2] && normalQuery(scheme, parts[2]);
-  const fragment = parts[3] && escape(parts[3], FRAGMENT);
   // "http:path" is relative too.
-  const from = !parts[0] || (special && scheme === base?.scheme) ? base : undefined;
-
-  if (from?.opaque && (text || query !== null || fragment === null)) return undefined;
-  if (from && !text) return { ...from, query: query ?? from.query, fragment };
-
-  /** @type {Authority | undefined} */
-  let authority = from ?? NO_AUTHORITY;
-  let path;
-  let opaque = false;
-  if (scheme === 'file') {
-    [authority, path = ''] = parseFile(text, from) ?? [];
-  } else if (text.startsWith('//') || (special && !from)) {
-    let start = special ? 0 : 2;
-    while (special && text[start] === '/') start++;
-    const slash = text.indexOf('/', start);
-    authority = authorityOf(scheme, text.slice(start, slash < 0 ? undefined : slash));
-    path = slash >= 0 ? normalPath(text.slice(slash), false) : special ? '/' : '';
-  } else if (from || text[0] === '/') {
-    path = normalPath(joinPaths(from?.path ?? '', text), false);
-  } else {
-    opaque = true;
-    path = escape(text, CONTROL).replace(/ $/, '%20');
-  }
-  if (!authority) return undefined;
-  const { username, password, host, port } = authority;
-  return { scheme, username, password, host, port, path, opaque, query, fragment };
+  const relative = !prefix || (scheme === base?.scheme && SPECIAL.has(scheme));
+  const parts = parseRest(scheme, text.slice(prefix.length), relative ? base : undefined);
+  if (!parts) return undefined;
+  const { username = '', password = '', host = null, port = '', opaque = false } = parts;
+  const { path = '', query = null, fragment = null } = parts;
+  return {
+    scheme,
+    username,
+    password,
+    host,
+    port,
+    path: opaque ? path : escape(path, PATH),
+    opaque,
+    query: query && normalQuery(scheme, query),
+    fragment: fragment && escape(fragment, FRAGMENT),
+  };
 }
 
 /** @param {UrlRecord} url */
@@ -181,6 +213,7 @@ module.exports = {
   serialize,
   hostAndPort,
   normalHost,
+  normalPath,
   normalPort,
   normalQuery,
 };

@@ -1,6 +1,6 @@
 // What assigning to each part of a URL does. A value that does not fit is ignored.
-const { escape, normalPath, FRAGMENT, USERINFO } = require('native:url');
-const { SPECIAL, normalHost, normalPort, normalQuery } = require('./record.js');
+const { escape, FRAGMENT, USERINFO } = require('native:url');
+const { SPECIAL, normalHost, normalPath, normalPort, normalQuery } = require('./record.js');
 
 /** @typedef {import('./record.js').UrlRecord} UrlRecord */
 
@@ -59,10 +59,9 @@ const setters = {
   },
   pathname(url, value) {
     if (url.opaque) return;
-    const special = SPECIAL.has(url.scheme);
-    const path = withoutBreaks(special ? value.replaceAll('\\', '/') : value);
-    const rooted = path[0] === '/' || (!path && !special && url.host !== null);
-    url.path = normalPath(rooted ? path : `/${path}`, url.scheme === 'file');
+    const path = withoutBreaks(value);
+    const mayBeEmpty = !SPECIAL.has(url.scheme) && url.host !== null;
+    url.path = !path && mayBeEmpty ? '' : (normalPath(url.scheme, path) ?? url.path);
   },
   search(url, value) {
     url.query = value ? normalQuery(url.scheme, withoutBreaks(value.replace(/^\?/, ''))) : null;
