@@ -5,7 +5,7 @@ ARFLAGS = cr
 
 # libphased
 
-lib_LIBRARIES = libphased.a
+noinst_LIBRARIES = libphased.a
 include_HEADERS = include/phased.h
 libphased_a_SOURCES = \
 	loop/clock.c \
@@ -84,9 +84,9 @@ programs: all
 print-flags:
 	@echo $(DEFS) -I$(abs_builddir) $(AM_CPPFLAGS) $(AM_CFLAGS)
 
-EXTRA_DIST = LICENSE README.md dev
+EXTRA_DIST = dev eslint.config.mjs package.json package-lock.json
 dist-hook:
-	cd $(srcdir) && find bench cli daemon docs examples inspect js loop net phases tests \
+	cd $(srcdir) && find bench cli daemon docs examples inspect js loop net packaging phases tests \
 		-type f ! -name '*.[oa]' ! -name '.dirstamp' ! -path '*/.deps/*' \
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 
@@ -99,3 +99,4 @@ include mk/workers.mk
 include mk/browser.mk
 include mk/daemon.mk
 include mk/inspect.mk
+include mk/packaging.mk
