@@ -256,6 +256,18 @@ test('markup past a limit is refused', async (t) => {
   await fails(script('document.body.innerHTML = "<div>".repeat(150000)'), 1, /RangeError: .*nested too deeply/);
 });
 
+test("markup that trips one of gumbo's assertions does not end the process", () => {
+  // A gumbo built without them parses it.
+  const code = `try {
+      document.body.innerHTML = '<table><svg><desc><![CDATA[x]]>a</desc>';
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+    }
+    document.body.innerHTML = '<p>next';
+    console.log(document.body.innerHTML);`;
+  return prints(script(code), ['<p>next</p>']);
+});
+
 test('any tag soup parses or throws, and its tree is sound', () => {
   const code = `let seed = 1;
     const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
