@@ -369,7 +369,7 @@ struct ph_tcp_callbacks {
     void (*on_connect)(void *data, int error);                   /* poll or pending phase */
     void (*on_data)(void *data, const char *bytes, size_t size); /* poll phase; not kept */
     void (*on_end)(void *data, int error);      /* poll phase; nothing more will arrive */
-    void (*on_shutdown)(void *data, int error); /* pending phase; in node10, poll */
+    void (*on_shutdown)(void *data, int error); /* pending phase; in node10, maybe poll */
     void (*on_close)(void *data);               /* close phase; always last */
 };
 
@@ -378,7 +378,7 @@ struct ph_tcp {
     const struct ph_tcp_callbacks *callbacks;
     void *data;
     int fd, error;
-    unsigned state, reads;
+    unsigned state, reads, sent_before;
     struct ph_link waiting, written;
     size_t queued; /* public: bytes that the kernel has yet to take */
     struct ph_loop *loop;

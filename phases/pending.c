@@ -9,6 +9,7 @@ void ph_pending(struct ph_loop *loop, struct ph_task *task)
 void ph_phase_pending(struct ph_loop *loop)
 {
     ph_phase_enter(loop, PH_PHASE_PENDING);
+    loop->pending_phases++;
     if (!ph_list_empty(&loop->pending_queue))
         ph_run_batch(loop, &loop->pending_queue);
 }

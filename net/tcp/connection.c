@@ -45,9 +45,10 @@ static void update(struct ph_tcp *tcp)
 
 /* ---- Writing ---- */
 
-static ptrdiff_t send_some(int fd, const void *bytes, size_t size)
+static ptrdiff_t send_some(struct ph_tcp *tcp, const void *bytes, size_t size)
 {
-    ssize_t count = send(fd, bytes, size, MSG_NOSIGNAL);
+    tcp->sent_before = tcp->loop->pending_phases + 1;
+    ssize_t count = send(tcp->fd, bytes, size, MSG_NOSIGNAL);
     return count >= 0 ? count : errno == EAGAIN ? 0 : -errno;
 }
 
@@ -83,7 +84,7 @@ static void flush(struct ph_tcp *tcp)
 {
     while (!ph_list_empty(&tcp->waiting)) {
         struct ph_write *request = write_of(tcp->waiting.next);
-        ptrdiff_t count = send_some(tcp->fd, request->bytes, request->size);
+        ptrdiff_t count = send_some(tcp, request->bytes, request->size);
         if (count > 0) {
             request->bytes += count;
             request->size -= (size_t)count;
@@ -94,8 +95,10 @@ static void flush(struct ph_tcp *tcp)
         retire(tcp, request, count < 0 ? (int)count : 0);
         ph_pending(tcp->loop, &request->task);
     }
+    /* In every mode, the pending phase that follows a write takes a shutdown along. */
+    bool just_sent = tcp->sent_before == tcp->loop->pending_phases + 1;
     if (tcp->state & SHUTTING && !has_output(tcp))
-        tcp->loop->mode->shutdown(tcp->loop, &tcp->shutdown);
+        (just_sent ? ph_pending : tcp->loop->mode->shutdown)(tcp->loop, &tcp->shutdown);
     update(tcp);
 }
 
@@ -107,7 +110,7 @@ static int check_writable(const struct ph_tcp *tcp)
 ptrdiff_t ph_tcp_try_write(struct ph_tcp *tcp, const void *bytes, size_t size)
 {
     int error = check_writable(tcp);
-    return error || has_output(tcp) ? error : send_some(tcp->fd, bytes, size);
+    return error || has_output(tcp) ? error : send_some(tcp, bytes, size);
 }
 
 int ph_tcp_write(struct ph_tcp *tcp, struct ph_write *request, const void *bytes, size_t size,

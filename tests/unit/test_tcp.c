@@ -113,7 +113,7 @@ static void completions_use_their_phases(const struct ph_mode *mode, const char 
 TEST(completions_are_pending_and_closes_come_last)
 {
     completions_use_their_phases(&ph_mode_node, "written shutdown poll check closed");
-    completions_use_their_phases(&ph_mode_node10, "written poll shutdown check closed");
+    completions_use_their_phases(&ph_mode_node10, "written shutdown poll check closed");
 }
 
 TEST(writes_of_any_size_arrive_in_order_before_the_end)
