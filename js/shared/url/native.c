@@ -101,7 +101,8 @@ static JSValue clean(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
     const char *text = JS_ToCStringLen(ctx, &size, argv[0]);
     char *out = text ? js_malloc(ctx, size + 1) : NULL;
     for (size_t i = 0; out && i < size; i++)
-        if ((uint8_t)text[i] > ' ' || (count && !memchr("\t\n\r", text[i], 3)))
+        if ((uint8_t)text[i] > ' ' ||
+            (count && text[i] != '\t' && text[i] != '\n' && text[i] != '\r'))
             out[count++] = text[i];
     while (count && (uint8_t)out[count - 1] <= ' ')
         count--;
