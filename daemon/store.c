@@ -109,12 +109,20 @@ char *ph_store_set_aside(const struct ph_store *store)
     return name;
 }
 
+/* Else a `sudo phased run` would leave a file that the folder's own daemon cannot read. */
+static bool give_to_owner(int fd, int folder)
+{
+    struct stat status;
+    return geteuid() == 0 && fstat(folder, &status) == 0 && fchown(fd, status.st_uid, -1) == 0;
+}
+
 int ph_store_write(const struct ph_store *store, const char *bytes, size_t size)
 {
     unlinkat(store->folder, DRAFT_NAME, 0);
     int fd = openat(store->folder, DRAFT_NAME, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return -errno;
+    give_to_owner(fd, store->folder);
     int error = ph_write_all(fd, bytes, size);
     if (!error &&
         (fdatasync(fd) != 0 || renameat(store->folder, DRAFT_NAME, store->folder, STATE_NAME) != 0))

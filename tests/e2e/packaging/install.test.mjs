@@ -1,9 +1,9 @@
 // `make install`, into a scratch folder.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { build, folderWith, root } from '../support.mjs';
+import { binary, build, folderWith, root } from '../support.mjs';
 import { matches, needing, succeed } from './support.mjs';
 
 // The flags of an outer `make check` are not for this one.
@@ -92,4 +92,11 @@ test('an installation', async (t) => {
     await make('uninstall', ...where);
     assert.ok(!existsSync(at('etc/phased/jobs.yaml')));
   });
+});
+
+test("root's run leaves state that the service's user can read", { skip: process.getuid() !== 0 }, async (t) => {
+  const folder = folderWith(t, { 'jobs.yaml': 'state: .\njobs: {a: {script: job.state.n = 1}}' });
+  chownSync(folder, 65534, 65534);
+  await succeed(binary, ['run', 'jobs.yaml'], { cwd: folder });
+  assert.equal(statSync(path.join(folder, 'state.json')).uid, 65534);
 });
