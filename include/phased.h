@@ -231,7 +231,8 @@ struct ph_work {
     struct ph_task task; /* public: for ph_unref() and its kin */
     struct ph_link place;
     void (*run)(void *data);
-    const char *name; /* public: a label for traces, such as "stat", or NULL */
+    const char *name;              /* public: a label for traces, such as "stat", or NULL */
+    const struct ph_file_op *file; /* what it does to files, for a world that reorders them */
     bool taken;
 };
 

@@ -152,6 +152,8 @@ static int64_t call_on_path(struct ph_file_op *op)
                          (struct timespec[]){op->stat.st_atim, op->stat.st_mtim}, op->flags);
     case PH_FILE_TRUNCATE:
         return truncate(op->path, op->offset);
+    case PH_FILE_CHDIR:
+        return chdir(op->path);
     default:
         errno = EINVAL;
         return -1;

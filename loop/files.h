@@ -27,6 +27,7 @@ enum ph_file_verb {
     PH_FILE_CHOWN,    /* flags (AT_SYMLINK_NOFOLLOW), stat.st_uid, stat.st_gid */
     PH_FILE_UTIMES,   /* flags (AT_SYMLINK_NOFOLLOW), stat.st_atim, stat.st_mtim */
     PH_FILE_TRUNCATE, /* offset: the new length */
+    PH_FILE_CHDIR,
     PH_FILE_SYNC,
 };
 

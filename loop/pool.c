@@ -181,6 +181,7 @@ int ph_work_submit_named(struct ph_loop *loop, struct ph_work *work, const char 
 {
     ph_task_init(&work->task, done, data);
     work->name = name;
+    work->file = NULL;
     work->run = run;
     work->taken = true; /* until a pool queues it: other worlds cannot cancel */
     ph_task_activate(loop, &work->task, PH_KIND_WORK, 0);

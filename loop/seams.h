@@ -102,6 +102,9 @@ struct ph_file_op;
 struct ph_http_transport;
 struct ph_sockets;
 
+/* What a program in a sealed world is told of its process id. Its parent's is one less. */
+enum { PH_SEALED_PID = 4000002 };
+
 /* Every way out of the process. No binding goes round it. */
 struct ph_world {
     /* Blocks, on any thread. See loop/files.h. */
@@ -115,6 +118,7 @@ struct ph_world {
     /* The tables of net/, where NULL means the real network. */
     const struct ph_sockets *sockets;
     const struct ph_http_transport *http;
+    bool sealed; /* it keeps a program's side effects in, and repeats its runs */
 };
 
 extern const struct ph_world ph_world_real;

@@ -9,6 +9,7 @@ phased_SOURCES += \
 	inspect/compare/table.c \
 	inspect/sealed/bounds.c \
 	inspect/sealed/choices.c \
+	inspect/sealed/effects.c \
 	inspect/sealed/instants.c \
 	inspect/sealed/mock.c \
 	inspect/sealed/outside.c \

@@ -82,7 +82,7 @@ void ph_outside_remove(struct ph_outside *event)
 static void finish_work(struct ph_outside *event)
 {
     struct ph_work *work = PH_CONTAINER(event->task, struct ph_work, task);
-    work->run(work->task.data);
+    ph_effect_finish(&event->effect);
     ph_work_finished(event->turn->loop, work);
     free(event);
 }
@@ -102,6 +102,7 @@ static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
     for (struct ph_outside *event = event_at(events.next), *next; event; event = next) {
         next = event_at(event->link.next);
         if (event->turn == ph_turn && (event->socket || event->arrive == finish_work)) {
+            ph_effect_drop(&event->effect);
             ph_outside_remove(event);
             free(event);
         }
@@ -127,11 +128,16 @@ static struct ph_outside *new_event(struct ph_loop *loop, struct ph_outside mode
 int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work)
 {
     (void)world;
-    if (loop->chooser)
-        return new_event(loop, (struct ph_outside){finish_work, .task = &work->task}) ? 0 : -ENOMEM;
-    work->run(work->task.data);
-    ph_work_finished(loop, work);
-    return 0;
+    if (!loop->chooser) {
+        work->run(work->task.data);
+        ph_work_finished(loop, work);
+        return 0;
+    }
+    struct ph_outside *event =
+        new_event(loop, (struct ph_outside){finish_work, .task = &work->task});
+    if (event)
+        ph_effect_add(&event->effect, loop, work);
+    return event ? 0 : -ENOMEM;
 }
 
 /* ---- Sockets: the kernel says which are ready, and each is then an event ---- */
@@ -374,10 +380,33 @@ static void wait_for(const struct option *option)
         ph_instants_require(now, turn->deadline);
 }
 
+/* The pool and the ports share one wake-up. A port that is made from here on waits for the next. */
+static void plan_visits(struct ph_poller *poller)
+{
+    if (!here.visits)
+        ph_list_move(&poller->unvisited, &poller->wakes);
+    here.visits = true;
+}
+
+static void begin_visits(struct ph_poller *poller)
+{
+    bool left = false;
+    for (struct ph_link *at = poller->wakes.next; at != &poller->wakes; at = at->next)
+        left |= PH_CONTAINER(at, struct ph_wake, started)->sent != 0;
+    if (atomic_exchange(&poller->woken, left)) {
+        here.stage = AT_PORTS;
+        here.served = false;
+    } else {
+        ph_list_move(&poller->wakes, &poller->unvisited);
+        here.visits = here.served = false;
+    }
+}
+
 static void let_in(struct ph_outside *event)
 {
     here.served = true;
-    here.visits |= event->arrive == finish_work;
+    if (event->arrive == finish_work)
+        plan_visits(&event->turn->loop->poller);
     spare_chain = event->chain;
     ph_outside_remove(event);
     event->arrive(event);
@@ -478,7 +507,8 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
     while (!take_step(loop))
         continue;
     ph_turn->polling = false;
-    here.visits |= loop->poller.woken;
+    if (loop->poller.woken)
+        plan_visits(&loop->poller);
 }
 
 /*
@@ -528,11 +558,8 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
                 ph_unlink(link);
                 ph_list_append(&loop->serving, link);
             }
-        } else if (here.stage == BEFORE_PORTS && here.visits &&
-                   atomic_exchange(&loop->poller.woken, false)) {
-            ph_list_move(&loop->poller.unvisited, &loop->poller.wakes);
-            here.stage = AT_PORTS;
-            here.served = false;
+        } else if (here.stage == BEFORE_PORTS && here.visits) {
+            begin_visits(&loop->poller);
         } else {
             while (ph_list_shift(&here.held))
                 continue;

@@ -6,6 +6,7 @@
 #define PH_INSPECT_SEALED_OUTSIDE_H
 
 #include "inspect/sealed/choices.h"
+#include "inspect/sealed/effects.h"
 
 struct ph_outside {
     /* Makes its task ready. It has been removed by then. */
@@ -21,6 +22,7 @@ struct ph_outside {
     uint32_t serial, chain, passed;
     bool held; /* the schedule has made it a slow one */
     bool socket;
+    struct ph_effect effect; /* of pool work */
 };
 
 /* It comes after `delay`, and the schedule's latency at most. */

@@ -1,5 +1,6 @@
 #include "inspect/sealed/run.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,6 +136,9 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
 
 static int send_signal(const struct ph_world *world, int pid, int number)
 {
+    pid = pid == PH_SEALED_PID ? getpid() : pid;
+    if (pid == PH_SEALED_PID - 1)
+        return number ? -EPERM : 0;
     if (number && pid != getpid() && !ph_seal->live)
         ph_refuse("the program sends a signal to process %d.\n" PH_WAYS_ON, pid);
     return ph_world_real.signal(world, pid, number);
@@ -155,8 +159,8 @@ struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *m
     session = (struct ph_session){
         .mode = mode,
         .program = seal->program,
-        .world = {ph_scratch_file, ph_outside_work, ph_turns_start_thread, fill_random, send_signal,
-                  &ph_sealed_sockets, &ph_sealed_requests},
+        .world = {ph_effects_file, ph_outside_work, ph_turns_start_thread, fill_random, send_signal,
+                  &ph_sealed_sockets, &ph_sealed_requests, .sealed = true},
         .clock = &sealed_clock,
         .timeout_status = PH_EXIT_UNFINISHED,
         .follower = &follower,

@@ -10,11 +10,15 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/sendfile.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "inspect/sealed/instants.h"
 #include "inspect/sealed/run.h"
 #include "inspect/sealed/world.h"
+#include "inspect/time/virtual.h"
 
 enum { MOST_LINKS = 40, OPEN_FOLDERS = 16 };
 
@@ -23,10 +27,24 @@ enum { MOST_LINKS = 40, OPEN_FOLDERS = 16 };
 struct path {
     char text[2 * PATH_MAX];
     char *real;
+    bool slash; /* it was given with one at its end */
 };
 
 static char layer[PATH_MAX]; /* empty until the first write */
 static void *removed;        /* a tsearch() tree of real paths, hidden with all below them */
+static int highest_fd;       /* of those that have been opened */
+
+static bool is_in_layer(const char *name)
+{
+    return layer[0] && strncmp(name, layer, strlen(layer)) == 0;
+}
+
+/* A name from the kernel, as the program knows it. */
+static void strip_layer(char *name)
+{
+    if (is_in_layer(name))
+        memmove(name, name + strlen(layer), strlen(name + strlen(layer)) + 1);
+}
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -71,6 +89,8 @@ static int resolve(struct path *path, const char *name, bool follows)
         return -ENOENT;
     if (strlen(name) >= PATH_MAX || (name[0] != '/' && !getcwd(path->real, PATH_MAX)))
         return -ENAMETOOLONG;
+    strip_layer(path->real);
+    path->slash = name[strlen(name) - 1] == '/';
     char *end = strcmp(path->real, "/") == 0 ? path->real : strchr(path->real, '\0');
     *end = '\0';
     snprintf(rest, sizeof(rest), "%s", name);
@@ -149,24 +169,29 @@ static int64_t list(struct path *path, char **entries)
     return size;
 }
 
-static bool has_entries(struct path *path)
-{
-    char *entries = NULL;
-    int64_t size = list(path, &entries);
-    free(entries);
-    return size > 0;
-}
-
 /* ---- Copying up ---- */
 
-enum depth { NAME_ONLY, CONTENTS, TREE };
+enum depth { CONTENTS, TREE };
 
-static int copy_file(struct path *path, const struct stat *status, enum depth depth)
+/* What has the original open for reading must see the changes to the copy. */
+static void redirect_readers(const char *copy, const struct stat *original)
+{
+    struct stat status;
+    for (int fd = STDERR_FILENO + 1; fd <= highest_fd; fd++) {
+        if (fstat(fd, &status) != 0 || status.st_ino != original->st_ino ||
+            status.st_dev != original->st_dev)
+            continue;
+        int fresh = open(copy, O_RDONLY | O_CLOEXEC);
+        if (fresh >= 0 && lseek(fresh, lseek(fd, 0, SEEK_CUR), SEEK_SET) >= 0)
+            dup3(fresh, fd, O_CLOEXEC);
+        close(fresh);
+    }
+}
+
+static int copy_file(struct path *path, const struct stat *status)
 {
     int to = open(path->text, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU);
-    int from = to >= 0 && depth != NAME_ONLY && S_ISREG(status->st_mode)
-                   ? open(path->real, O_RDONLY | O_CLOEXEC)
-                   : -1;
+    int from = to >= 0 && S_ISREG(status->st_mode) ? open(path->real, O_RDONLY | O_CLOEXEC) : -1;
     ssize_t count = 0;
     while (from >= 0 && (count = sendfile(to, from, NULL, INT_MAX)) > 0)
         continue;
@@ -174,6 +199,8 @@ static int copy_file(struct path *path, const struct stat *status, enum depth de
     futimens(to, (struct timespec[]){status->st_atim, status->st_mtim});
     close(from);
     close(to);
+    if (!error && from >= 0)
+        redirect_readers(path->text, status);
     return error;
 }
 
@@ -185,7 +212,7 @@ static int copy_parent(struct path *path)
     if (!slash || slash == path->real)
         return 0;
     *slash = '\0';
-    int error = copy_up(path, NAME_ONLY);
+    int error = copy_up(path, CONTENTS);
     *slash = '/';
     return error;
 }
@@ -217,10 +244,23 @@ static int copy_up(struct path *path, enum depth depth)
         else if (S_ISLNK(status.st_mode) && readlink(path->real, target, sizeof(target) - 1) > 0)
             error = symlink(target, path->text) < 0 ? -errno : 0;
         else
-            error = copy_file(path, &status, depth);
+            error = copy_file(path, &status);
     }
     bool folder = depth == TREE && lstat(path->text, &status) == 0 && S_ISDIR(status.st_mode);
     return error ? error : folder ? copy_children(path) : 0;
+}
+
+/* So that the kernel sees that a folder is not empty. */
+static int copy_an_entry(struct path *path)
+{
+    struct stat status;
+    struct path child;
+    char *entries = NULL;
+    bool any =
+        lstat(path->text, &status) == 0 && S_ISDIR(status.st_mode) && list(path, &entries) > 0;
+    int error = any && child_of(path, entries, &child) ? copy_up(&child, CONTENTS) : 0;
+    free(entries);
+    return error;
 }
 
 static void hide(const struct path *path)
@@ -230,9 +270,60 @@ static void hide(const struct path *path)
         tsearch(copy, &removed, compare_paths);
 }
 
+/* ---- Times: those of the layer follow the run's clock, so that they repeat ---- */
+
+static time_t layer_made;
+static dev_t layer_device;
+
+/* With no path, the descriptor's file. */
+static void stamp(int fd, const char *path)
+{
+    uint64_t now = PH_VIRTUAL_EPOCH + ph_instants_peek();
+    const struct timespec times[] = {{0, UTIME_OMIT},
+                                     {(time_t)(now / PH_SECOND), (long)(now % PH_SECOND)}};
+    if (path)
+        utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
+    else
+        futimens(fd, times);
+}
+
+static bool is_real_time(struct timespec when)
+{
+    return when.tv_sec >= layer_made - 1 && when.tv_sec <= time(NULL) + 1;
+}
+
+/* Stamps it if the kernel has just given it the real time. */
+static void restamp(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && is_real_time(status.st_mtim))
+        stamp(-1, path);
+}
+
+static void stamp_change(struct path *path)
+{
+    restamp(path->text);
+    char *slash = strrchr(path->real, '/');
+    if (!slash)
+        return;
+    *slash = '\0';
+    restamp(path->text);
+    *slash = '/';
+}
+
+/* The kernel lets nobody set the others. */
+static void hide_real_times(struct ph_file_op *op)
+{
+    struct timespec *times[] = {&op->stat.st_mtim, &op->stat.st_atim, &op->stat.st_ctim, &op->born};
+    const struct timespec start = {(time_t)(PH_VIRTUAL_EPOCH / PH_SECOND), 0};
+    for (size_t i = 0; i < PH_COUNT(times); i++)
+        if (is_real_time(*times[i]))
+            *times[i] = i ? op->stat.st_mtim : start;
+}
+
 /* ---- Operations ---- */
 
-static bool changes(const struct ph_file_op *op)
+bool ph_file_changes(const struct ph_file_op *op)
 {
     switch (op->verb) {
     case PH_FILE_OPEN:
@@ -242,6 +333,7 @@ static bool changes(const struct ph_file_op *op)
     case PH_FILE_LIST:
     case PH_FILE_REALPATH:
     case PH_FILE_READLINK:
+    case PH_FILE_CHDIR:
         return false;
     default:
         /* The rest of what takes a descriptor can change only a file that was opened for that. */
@@ -252,17 +344,21 @@ static bool changes(const struct ph_file_op *op)
 
 static bool follows_link(const struct ph_file_op *op)
 {
+    bool slash = op->path && op->path[0] && op->path[strlen(op->path) - 1] == '/';
     switch (op->verb) {
+    case PH_FILE_LINK:
+    case PH_FILE_READLINK:
+        return slash;
     case PH_FILE_OPEN:
-        return !(op->flags & (O_NOFOLLOW | O_EXCL));
+        return slash ? !(op->flags & O_CREAT) : !(op->flags & (O_NOFOLLOW | O_EXCL));
     case PH_FILE_STAT:
     case PH_FILE_CHOWN:
     case PH_FILE_UTIMES:
-        return !(op->flags & AT_SYMLINK_NOFOLLOW);
+        return slash || !(op->flags & AT_SYMLINK_NOFOLLOW);
     default:
-        return op->verb == PH_FILE_ACCESS || op->verb == PH_FILE_LIST ||
-               op->verb == PH_FILE_REALPATH || op->verb == PH_FILE_CHMOD ||
-               op->verb == PH_FILE_TRUNCATE;
+        return op->verb == PH_FILE_ACCESS || op->verb == PH_FILE_CHDIR ||
+               op->verb == PH_FILE_LIST || op->verb == PH_FILE_REALPATH ||
+               op->verb == PH_FILE_CHMOD || op->verb == PH_FILE_TRUNCATE;
     }
 }
 
@@ -277,13 +373,23 @@ static int64_t do_at(struct ph_file_op *op, const char *path, const char *other)
     return result;
 }
 
+/* `where`, which is its copy or its original, with the slash that it was given with. */
+static const char *as_given(const struct path *path, const char *where, struct path *room)
+{
+    snprintf(room->text, sizeof(room->text), "%.*s%s", (int)sizeof(room->text) - 2, where,
+             path->slash ? "/" : "");
+    return room->text;
+}
+
 static int64_t look(struct ph_file_op *op, struct path *path)
 {
     if (op->verb == PH_FILE_LIST)
         return list(path, &op->output);
+    struct path room;
+    const char *where = as_given(path, locate(path), &room);
     if (op->verb != PH_FILE_REALPATH)
-        return do_at(op, locate(path), NULL);
-    if (access(locate(path), F_OK) != 0)
+        return do_at(op, where, NULL);
+    if (access(where, F_OK) != 0)
         return -errno;
     op->output = strdup(path->real[0] ? path->real : "/");
     return op->output ? (int64_t)strlen(op->output) : -ENOMEM;
@@ -309,19 +415,23 @@ static int64_t change(struct ph_file_op *op, struct path *path)
 {
     bool removes = op->verb == PH_FILE_UNLINK || op->verb == PH_FILE_RMDIR;
     bool moves = op->verb == PH_FILE_RENAME, two = moves || op->verb == PH_FILE_LINK;
-    struct path other;
+    struct path other, rooms[2];
     int error = check_permission(op, path);
     if (!error && two && !(error = resolve(&other, op->other, false)))
         error = strcmp(other.real, path->real) ? copy_up(&other, CONTENTS) : 0;
     if (!error)
         error = copy_up(path, moves ? TREE : CONTENTS);
+    if (!error && (moves || op->verb == PH_FILE_RMDIR))
+        error = copy_an_entry(moves ? &other : path);
     if (error)
         return error;
-    if ((op->verb == PH_FILE_RMDIR && has_entries(path)) ||
-        (moves && strcmp(other.real, path->real) != 0 && has_entries(&other)))
-        return -ENOTEMPTY;
 
-    int64_t result = do_at(op, path->text, two ? other.text : op->other);
+    int64_t result = do_at(op, as_given(path, path->text, &rooms[0]),
+                           two ? as_given(&other, other.text, &rooms[1]) : op->other);
+    if (result >= 0)
+        stamp_change(path);
+    if (result >= 0 && two)
+        stamp_change(&other);
     if (result >= 0 && (removes || moves))
         hide(path);
     if (result >= 0 && moves)
@@ -345,30 +455,81 @@ static int open_device(const char *path)
     return fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0);
 }
 
-int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op)
+static void make_layer(void)
 {
-    bool writes = changes(op);
+    struct stat status;
+    name_layer(layer, ph_seal->folder, getpid());
+    if (mkdir(layer, S_IRWXU) != 0 || stat(layer, &status) != 0)
+        ph_refuse("cannot make %s: %s", layer, strerror(errno));
+    layer_made = status.st_mtim.tv_sec;
+    layer_device = status.st_dev;
+}
+
+/* Empty if it is not open. */
+static char *name_descriptor(int fd, char name[PATH_MAX])
+{
+    char link[sizeof("/proc/self/fd/-2147483648")];
+    snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
+    ssize_t size = readlink(link, name, PATH_MAX - 1);
+    name[MAX(size, 0)] = '\0';
+    return name;
+}
+
+static int64_t redirect(struct ph_file_op *op)
+{
+    bool writes = ph_file_changes(op);
     if (!writes && (!layer[0] || !op->path))
-        return ph_file_real(world, op);
+        return ph_file_real(NULL, op);
     int device = op->verb == PH_FILE_OPEN ? open_device(op->path) : -1;
     if (device >= 0)
         return device;
-    if (!layer[0]) {
-        name_layer(layer, ph_seal->folder, getpid());
-        if (mkdir(layer, S_IRWXU) != 0)
-            ph_refuse("cannot make %s: %s", layer, strerror(errno));
-    }
+    if (!layer[0])
+        make_layer();
 
-    char link[sizeof("/proc/self/fd/-2147483648")], name[PATH_MAX] = "";
-    snprintf(link, sizeof(link), "/proc/self/fd/%d", op->fd);
-    if (!op->path && readlink(link, name, sizeof(name) - 1) < 0)
+    char name[PATH_MAX];
+    if (!op->path && !name_descriptor(op->fd, name)[0])
         return -EBADF;
-    if (!op->path && strncmp(name, layer, strlen(layer)) == 0)
-        return ph_file_real(world, op);
+    if (!op->path && is_in_layer(name))
+        return ph_file_real(NULL, op);
 
     struct path path;
     int error = resolve(&path, op->path ? op->path : name, follows_link(op));
     return error ? error : writes ? change(op, &path) : look(op, &path);
+}
+
+int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op)
+{
+    (void)world;
+    int64_t result = redirect(op);
+    char name[PATH_MAX];
+    if (result >= 0 && op->verb == PH_FILE_OPEN)
+        highest_fd = MAX(highest_fd, (int)result);
+    if (result < 0 || !layer[0])
+        return result;
+    if (op->verb == PH_FILE_STAT && op->stat.st_dev == layer_device)
+        hide_real_times(op);
+    else if (!op->path && (op->verb == PH_FILE_WRITE || op->verb == PH_FILE_TRUNCATE) &&
+             is_in_layer(name_descriptor(op->fd, name)))
+        stamp(op->fd, NULL);
+    return result;
+}
+
+char *ph_scratch_name(const struct ph_file_op *op, bool other)
+{
+    struct path path;
+    char name[PATH_MAX];
+    const char *given = other ? op->other : op->path;
+    if (!given)
+        strip_layer(name_descriptor(op->fd, name));
+    else if (resolve(&path, given, follows_link(op)) < 0 && path.real[0])
+        /* A folder on the way is missing, and whatever makes it counts. */
+        snprintf(name, sizeof(name), "%.*s/%s", PATH_MAX / 2, path.real, basename(given));
+    else
+        snprintf(name, sizeof(name), "%s", path.real);
+    char *copy = strdup(name);
+    if (!copy)
+        ph_refuse("out of memory");
+    return copy;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

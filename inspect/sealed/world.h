@@ -10,6 +10,12 @@
 
 int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op);
 
+/* Whether it takes a copy of its file in the layer. */
+bool ph_file_changes(const struct ph_file_op *op);
+
+/* The absolute path of its file, or of its `other`, for free(). Empty if there is none. */
+char *ph_scratch_name(const struct ph_file_op *op, bool other);
+
 /* Removes the layer of the run that had this process id, if it made one. */
 void ph_scratch_remove(const char *folder, pid_t run);
 void ph_remove_tree(const char *path);

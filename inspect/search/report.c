@@ -10,16 +10,18 @@ enum { MOST_LINES = 12 };
 
 static void print_lines(const char *prefix, struct ph_text text)
 {
-    unsigned count = 0;
+    size_t total = 0, count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        total += text.bytes[i] == '\n' || i + 1 == text.size;
     for (const char *at = text.bytes, *stop = at + text.size; at < stop; count++) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
         end = end ? end : stop;
-        if (count < MOST_LINES)
+        if (count == MOST_LINES / 2 && total > MOST_LINES)
+            printf("%s... (%zu more)\n", prefix, total - MOST_LINES);
+        if (count < MOST_LINES / 2 || count + MOST_LINES / 2 >= total)
             printf("%s%.*s\n", prefix, (int)(end - at), at);
         at = end + 1;
     }
-    if (count > MOST_LINES)
-        printf("%s... and %u more lines\n", prefix, count - MOST_LINES);
 }
 
 static const char *plural(uint64_t count)

@@ -1,6 +1,6 @@
 // Every file call is written once, as a plan of steps. Here it gets its three forms.
 const { bound, nextTick } = require('native:schedule');
-const { perform, submit } = require('native:fs');
+const { perform, sealed, submit } = require('native:fs');
 
 /** @typedef {import('./arguments.js').Plan} Plan */
 /** @typedef {(...args: any[]) => Plan} Call */
@@ -52,6 +52,9 @@ function runLater(plan, done) {
     let turn;
     try {
       turn = plan.next(result);
+      // Every request multiplies the schedules to explore, so there a whole call is one.
+      while (sealed && !turn.done && Array.isArray(turn.value))
+        turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
       if (!turn.done) return follow(turn);
     } catch (error) {
       return done(error);

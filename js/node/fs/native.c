@@ -34,6 +34,7 @@ static const struct {
     [PH_FILE_CHOWN] = {"chown", NOTHING},
     [PH_FILE_UTIMES] = {"utimes", NOTHING},
     [PH_FILE_TRUNCATE] = {"truncate", NOTHING},
+    [PH_FILE_CHDIR] = {"chdir", NOTHING},
     [PH_FILE_SYNC] = {"sync", NOTHING},
     [PH_FS_READ_FILE] = {"readFile", NOTHING},
     [PH_FS_WRITE_FILE] = {"writeFile", BYTES_OUT},
@@ -313,8 +314,12 @@ static int start(struct request *request)
             memcpy(request->copy, op->bytes, op->size);
     }
     op->bytes = request->copy;
-    return ph_work_submit_named(request->js->loop, &request->work, jobs[request->job].name, run,
-                                finish, request);
+    op->verb = request->job <= PH_FILE_SYNC ? (enum ph_file_verb)request->job : PH_FILE_OPEN;
+    bool acts = !request->done;
+    int error = ph_work_submit_named(request->js->loop, &request->work, jobs[request->job].name,
+                                     run, finish, request);
+    request->work.file = acts ? op : NULL;
+    return error;
 }
 
 static JSValue submit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -387,9 +392,11 @@ PH_JS_NATIVE(fs)
     for (int job = 0; job < PH_FS_JOB_COUNT; job++)
         JS_SetPropertyStr(ctx, numbers, jobs[job].name, JS_NewInt32(ctx, job));
     JSValue object = ph_js_object(ctx, exports, PH_COUNT(exports));
-    if (JS_IsException(object))
+    if (JS_IsException(object)) {
         JS_FreeValue(ctx, numbers);
-    else
-        JS_SetPropertyStr(ctx, object, "jobs", numbers);
+        return object;
+    }
+    JS_SetPropertyStr(ctx, object, "jobs", numbers);
+    JS_SetPropertyStr(ctx, object, "sealed", JS_NewBool(ctx, ph_js_of(ctx)->loop->world->sealed));
     return object;
 }

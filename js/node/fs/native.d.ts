@@ -16,6 +16,8 @@
 type FileStep = [number, string | Uint8Array | number, (string | Uint8Array | null)?, number?, number?, number?];
 
 declare module 'native:fs' {
+  /** Whether this is a run of compare or explore. */
+  export const sealed: boolean;
   /** The number of each job. */
   export const jobs: Record<string, number>;
   /** Node's `fs.constants` that differ between systems, and AT_SYMLINK_NOFOLLOW. */

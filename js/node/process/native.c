@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "js/host/host.h"
+#include "loop/files.h"
 
 #if defined(__x86_64__)
 #define ARCH "x64"
@@ -34,10 +35,21 @@ static JSValue number_array(JSContext *ctx, const int64_t *numbers, size_t count
     return array;
 }
 
+static const struct ph_world *world_of(JSContext *ctx)
+{
+    return ph_js_of(ctx)->loop->world;
+}
+
 static JSValue ids(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
-    const int64_t numbers[] = {getpid(), getppid(), getuid(), geteuid(), getgid(), getegid()};
+    bool sealed = world_of(ctx)->sealed;
+    const int64_t numbers[] = {sealed ? PH_SEALED_PID : getpid(),
+                               sealed ? PH_SEALED_PID - 1 : getppid(),
+                               getuid(),
+                               geteuid(),
+                               getgid(),
+                               getegid()};
     return number_array(ctx, numbers, PH_COUNT(numbers));
 }
 
@@ -73,9 +85,12 @@ static JSValue set_time_zone(JSContext *ctx, JSValueConst self, int argc, JSValu
 static JSValue get_folder(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
-    char path[PATH_MAX];
-    return getcwd(path, sizeof(path)) ? JS_NewString(ctx, path)
-                                      : ph_js_throw_errno(ctx, -errno, "uv_cwd", NULL);
+    struct ph_file_op op = {.verb = PH_FILE_REALPATH, .path = "."};
+    int64_t size = ph_file(world_of(ctx), &op);
+    JSValue path =
+        size < 0 ? ph_js_throw_errno(ctx, (int)size, "uv_cwd", NULL) : JS_NewString(ctx, op.output);
+    free(op.output);
+    return path;
 }
 
 static JSValue set_folder(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -84,8 +99,8 @@ static JSValue set_folder(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     const char *path = JS_ToCString(ctx, argv[0]);
     if (!path)
         return JS_EXCEPTION;
-    JSValue result =
-        chdir(path) == 0 ? JS_UNDEFINED : ph_js_throw_errno(ctx, -errno, "chdir", path);
+    int error = (int)ph_file(world_of(ctx), &(struct ph_file_op){PH_FILE_CHDIR, .path = path});
+    JSValue result = error ? ph_js_throw_errno(ctx, error, "chdir", path) : JS_UNDEFINED;
     JS_FreeCString(ctx, path);
     return result;
 }
@@ -96,7 +111,7 @@ static JSValue send_signal(JSContext *ctx, JSValueConst self, int argc, JSValueC
     int32_t pid, number;
     if (JS_ToInt32(ctx, &pid, argv[0]) < 0 || JS_ToInt32(ctx, &number, argv[1]) < 0)
         return JS_EXCEPTION;
-    const struct ph_world *world = ph_js_of(ctx)->loop->world;
+    const struct ph_world *world = world_of(ctx);
     return JS_NewInt32(ctx, world->signal(world, pid, number));
 }
 

@@ -139,10 +139,10 @@ class Suite extends Part {
   async runTest(test) {
     const { line } = this;
     const skipped = line.some(({ pending, errors }) => pending || errors.length);
-    for (let left = test.retries(); !skipped && !test.pending; test.errors = []) {
+    for (let tries = 0; !skipped && !test.pending; test.errors = []) {
       if (await test.callEach(line.flatMap(({ hooks }) => hooks.beforeEach))) await test.call(test);
       for (const { hooks } of line.toReversed()) for (const hook of hooks.afterEach) await test.call(hook);
-      if (!test.errors.length || !left--) break;
+      if (!test.errors.length || ++tries > test.retries()) break;
     }
     test.ended = true;
     if (test.errors.length) report.failed(test.label, test.errors[0]);
