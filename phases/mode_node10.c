@@ -185,11 +185,18 @@ static void run_immediates(struct ph_loop *loop)
     struct ph_link batch;
     ph_list_init(&batch);
     ph_list_move(&batch, &loop->immediate_queue);
-    bool returned = true;
-    for (struct ph_task *task; (task = ph_task_shift(&batch));)
-        returned = ph_dispatch(loop, task);
-    if (returned)
-        ph_drain(loop);
+    bool resumed = false;
+    for (struct ph_task *task; (task = ph_task_shift(&batch));) {
+        if (ph_dispatch(loop, task))
+            continue;
+        if (!ph_list_empty(&batch))
+            resumed = true;
+        else if (resumed) /* its last one threw too, so those queued since are a further batch */
+            ph_list_move(&batch, &loop->immediate_queue);
+        else
+            return;
+    }
+    ph_drain(loop);
 }
 
 /* Node 10 asks the next poll whether the socket is writable, so whatever was ready comes first. */
