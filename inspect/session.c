@@ -69,6 +69,7 @@ static timer_t alarm_timer;
 
 static void conclude(void)
 {
+    asked = false;
     if (timed_out)
         fprintf(stderr, "phased: timed out after %s.\n", session->timeout_text);
     else
@@ -78,7 +79,6 @@ static void conclude(void)
         ph_session_end(session->timeout_status);
     inquiry.tracker = NULL;
     main_tracker.stepped = NULL;
-    asked = false;
 }
 
 static void attend(bool in_script);
@@ -251,10 +251,13 @@ static void on_interrupt(struct ph_js *js)
 
 static void on_unwound(struct ph_js *js, JSValueConst error)
 {
-    if (js != main_js || !inquiry.tracker)
+    if (js != main_js || !inquiry.tracker || !inquiry.sample)
         return;
     const struct ph_place *place = ph_place_of_error(js, error);
-    inquiry.sample = place ? place : inquiry.sample;
+    /* A sample has the line of the last call, and the error that of the loop's start or before. */
+    if (place &&
+        (strcmp(place->file, inquiry.sample->file) != 0 || place->line > inquiry.sample->line))
+        inquiry.sample = place;
     conclude();
 }
 

@@ -2,10 +2,11 @@
 
 #include <regex.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "js/host/scheduled.h"
 
-#define WATCH_TIME (50 * PH_MS)
+#define WATCH_TIME (25 * PH_MS)
 
 enum {
     CHAIN = 500,
@@ -16,10 +17,12 @@ enum {
     MOST_SHIFT = 5
 };
 
-static uint64_t real_now(void)
+/* This thread's own time, so that a busy machine does not cut the watch short. */
+static uint64_t time_run(void)
 {
-    struct ph_clock real = ph_clock_real();
-    return real.monotonic(&real);
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (uint64_t)time.tv_sec * PH_SECOND + (uint64_t)time.tv_nsec;
 }
 
 struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)
@@ -28,7 +31,7 @@ struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)
     if (tracker->captures < CAPTURES)
         tracker->captures = CAPTURES;
     return (struct ph_inquiry){tracker,    tracker->begun, tracker->js->loop->iteration,
-                               real_now(), NULL,           0};
+                               time_run(), NULL,           0};
 }
 
 bool ph_inquiry_blocked(const struct ph_inquiry *inquiry)
@@ -48,8 +51,10 @@ bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)
         inquiry->sample = place;
     bool resting = !running && tracker->phase == PH_PHASE_POLL && !tracker->depth &&
                    !tracker->phase_used && !loop->immediates;
+    /* Most of a chain of awaits is spent in the engine, where a sample has no line. */
+    uint64_t watch = inquiry->sample || tracker->last_tick ? WATCH_TIME : 10 * WATCH_TIME;
     return resting || loop->iteration >= inquiry->iteration + ITERATIONS ||
-           real_now() - inquiry->opened >= WATCH_TIME;
+           time_run() - inquiry->opened >= watch;
 }
 
 static void print_callback(FILE *out, const char *name, uint64_t delay,

@@ -9,7 +9,7 @@
 struct ph_inquiry {
     struct ph_tracker *tracker;
     uint64_t begun, iteration;     /* the tracker's and the loop's, when it opened */
-    uint64_t opened;               /* real time */
+    uint64_t opened;               /* in the thread's CPU time */
     const struct ph_place *sample; /* where JavaScript was last seen running */
     unsigned misses;
 };

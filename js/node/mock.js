@@ -3,6 +3,7 @@ const host = require('native:host');
 const { createSide } = require('./process/life.js');
 
 require('./globals.js');
+require('native:modules').onImport(() => require('./modules/esm.js').graph.hooks);
 
 const { Request, Response, TextEncoder } = /** @type {any} */ (globalThis);
 const CONNECTION_RESET = -104;

@@ -3,16 +3,33 @@ import { describe, test } from 'node:test';
 import { site } from '../daemon/support.mjs';
 import { inFolder, started } from './support.mjs';
 
-// Each has printed by the time that it is stuck.
 const CASES = {
-  'an interval': ['\nsetInterval(tick, 1000);\nfunction tick() {}', /kept alive by:\n {2}interval \(1000 ms\), from setInterval at a\.js:2\n/],
-  'a long sleep': ['\nnew Promise((resolve) => setTimeout(resolve, 1e7));', /timer \(10000000 ms\), from setTimeout at a\.js:2\n/],
+  'an interval': [
+    '\nsetInterval(tick, 1000);\nfunction tick() {}',
+    /kept alive by:\n {2}interval \(1000 ms\), from setInterval at a\.js:2\n/,
+  ],
+  'a long sleep': [
+    '\nnew Promise((resolve) => setTimeout(resolve, 1e7));',
+    /timer \(10000000 ms\), from setTimeout at a\.js:2\n/,
+  ],
   'a server': ["\nrequire('net').createServer().listen(0);", /kept alive by:\n.*a\.js:2\n/],
-  'a busy callback': ['\nsetTimeout(function spin() {\nwhile (Date.now());\n});', /blocked by running code.*a\.js:2:\n {2}at spin \(a\.js:3\)/],
-  'a tick chain': ['\n(function again() {\nprocess.nextTick(again);\n})();', /nextTick chain is starving.*\n.*a\.js:3\n/],
-  'a promise chain': ['\n(function again() {\nPromise.resolve().then(again);\n})();', /microtask chain is starving.*\n.*a\.js:3\n/],
+  'a busy callback': [
+    '\nsetTimeout(function spin() {\nwhile (Date.now());\n});',
+    /blocked by running code.*a\.js:2:\n {2}at spin \(a\.js:3\)/,
+  ],
+  'a tick chain': [
+    '\n(function again() {\nprocess.nextTick(again);\n})();',
+    /nextTick chain is starving.*\n.*a\.js:3\n/,
+  ],
+  'a promise chain': [
+    '\n(function again() {\nPromise.resolve().then(again);\n})();',
+    /microtask chain is starving.*\n.*a\.js:3\n/,
+  ],
   'a loop of await': ['\n(async () => { for (;;) await null; })();', /microtask chain is starving.*\n.*a\.js:2\n/],
-  'a chain of immediates': ['\n(function again() {\nsetImmediate(again);\n})();', /kept alive by:\n {2}immediate.* a\.js:3\n/],
+  'a chain of immediates': [
+    '\n(function again() {\nsetImmediate(again);\n})();',
+    /kept alive by:\n {2}immediate.* a\.js:3\n/,
+  ],
 };
 
 describe('why it is stuck', { concurrency: 2 }, () => {
@@ -25,10 +42,13 @@ describe('why it is stuck', { concurrency: 2 }, () => {
     });
 
     test(`SIGUSR1 names ${name}, twice`, async (t) => {
-      const run = await started(t, `${source}\nconsole.log('on');`.replace('while', "console.log('on'); while").replace(/(\}\);)\nconsole.*/, '$1'));
-      for (const count of [1, 2]) {
+      const run = await started(t, `console.log('on');${source}`);
+      // The first signal may come before it is stuck.
+      for (let count = 1, named = 0; named < 2; count++) {
         run.child.kill('SIGUSR1');
-        await run.said(new RegExp(`(is still running[^]*?${report.source}[^]*){${count}}`));
+        const reports = await run.said(new RegExp(`(is still running[^]*){${count}}`));
+        named = reports.split('is still running').filter((text) => report.test(text)).length;
+        assert.ok(count < 50, reports);
       }
     });
   }
