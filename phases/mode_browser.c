@@ -212,7 +212,8 @@ static bool frame_goes_before(struct ph_loop *loop, struct ph_link *queue, uint6
     enum ph_source rival = ph_task_of(queue->next)->source;
     bool first = sources->frame_in_line && rival != PH_SOURCE_BLOCKING &&
                  (rival >= PH_SOURCE_BACKGROUND || older(frames, queue) == frames);
-    bool allowed = sources->frame_in_line || now >= sources->last_frame + FRAME;
+    bool allowed =
+        sources->frame_in_line || !sources->last_frame || now >= sources->last_frame + FRAME;
     return allowed && first != (ph_choose(loop, PH_CHOICE_FRAME_TURN, 2) != 0);
 }
 

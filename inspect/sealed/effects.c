@@ -42,6 +42,11 @@ static bool moves_descriptor(const struct ph_file_op *op)
                          (op->verb == PH_FILE_READ && op->offset < 0));
 }
 
+static bool exists(const char *path)
+{
+    return ph_scratch_file(NULL, &(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
+}
+
 static const char *name_of(const struct access *access, int which)
 {
     if (!access->names[which])
@@ -56,6 +61,9 @@ static bool covers(const struct access *a, int i, const struct access *b, int j)
     size_t length = strlen(above);
     if (!length || strncmp(above, below, length) != 0)
         return false;
+    /* To make a folder that is there changes nothing below it. */
+    if (below[length] == '/' && a->op->verb == PH_FILE_MKDIR)
+        return !exists(above);
     return !below[length] ||
            (below[length] == '/' && (writes(a->op, i) || (a->op->verb == PH_FILE_LIST &&
                                                           !strchr(below + length + 1, '/'))));
@@ -93,8 +101,7 @@ static bool has_two_steps(const struct ph_effect *effect)
     const struct ph_file_op *op = effect->work->file;
     if (effect->opened || op->verb != PH_FILE_OPEN || !op->path || !op->bytes)
         return false;
-    struct ph_file_op look = {.verb = PH_FILE_ACCESS, .path = op->path};
-    return op->flags & O_TRUNC || (op->flags & O_CREAT && ph_scratch_file(NULL, &look) < 0);
+    return op->flags & O_TRUNC || (op->flags & O_CREAT && !exists(op->path));
 }
 
 /* One that conflicts with an outer operation too has been offered there. */

@@ -75,6 +75,8 @@ declare module 'native:schedule' {
   export function after(milliseconds: number, callback: () => void): Scheduled;
   /** A task from that source in browser mode, else a callback of the next poll phase. */
   export function post(source: number, callback: () => void): Scheduled;
+  /** A network task, which explore may delay as it does a response. */
+  export function arrive(callback: () => void): void;
   /** From now on, each callback that is scheduled is replaced by what this makes of it. */
   export function setBinder(binder: (callback: Function) => Function): void;
   /** The same replacement, for a callback that waits elsewhere. */

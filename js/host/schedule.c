@@ -96,6 +96,56 @@ static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     return ph_js_scheduled_value(ctx, task);
 }
 
+/* A request to the pool that does nothing, but takes as long as the world says. */
+struct errand {
+    struct ph_work work;
+    struct ph_js_resource resource;
+    struct ph_js *js;
+    JSValue callback;
+};
+
+static void release_errand(struct ph_js *js, struct ph_js_resource *resource)
+{
+    struct errand *errand = PH_CONTAINER(resource, struct errand, resource);
+    ph_cancel(js->loop, &errand->work.task);
+    JS_FreeValue(js->ctx, errand->callback);
+    js_free(js->ctx, errand);
+}
+
+static void do_nothing(void *data)
+{
+    (void)data;
+}
+
+static void end_errand(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct errand *errand = data;
+    ph_js_unhold(&errand->resource);
+    ph_js_call(errand->js, errand->callback, JS_UNDEFINED, 0, NULL);
+    release_errand(errand->js, &errand->resource);
+}
+
+static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    struct ph_js *js = ph_js_of(ctx);
+    if (!js->loop->world->sealed)
+        return post(ctx, self, argc,
+                    (JSValueConst[]){JS_NewInt32(ctx, PH_SOURCE_NETWORK), argv[0]});
+    struct errand *errand = js_mallocz(ctx, sizeof(*errand));
+    if (!errand)
+        return JS_EXCEPTION;
+    errand->js = js;
+    errand->callback = JS_DupValue(ctx, argv[0]);
+    if (ph_work_submit_named(js->loop, &errand->work, "fetch", do_nothing, end_errand, errand) <
+        0) {
+        release_errand(js, &errand->resource);
+        return JS_ThrowOutOfMemory(ctx);
+    }
+    ph_js_hold(js, &errand->resource, release_errand);
+    return JS_UNDEFINED;
+}
+
 static JSValue closing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -113,6 +163,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("bound", 1, bind_callback),
     JS_CFUNC_DEF("after", 2, after),
     JS_CFUNC_DEF("post", 2, post),
+    JS_CFUNC_DEF("arrive", 1, arrive),
     JS_CFUNC_DEF("closing", 1, closing),
     SOURCE(INPUT),
     SOURCE(BLOCKING),

@@ -53,7 +53,7 @@ function fetchRemote(request, resolve, reject) {
 function fetchLocal({ url, method, headers, signal }, resolve, reject) {
   const { head, bytes } = require('./local.js').answerLocally(url, method, headers);
   const forget = signal && require('../events/abort.js').onAbort(signal, () => reject(signal.reason));
-  inTask(() => {
+  require('native:schedule').arrive(() => {
     forget?.();
     resolve(responseWith(head, method === 'HEAD' ? null : new Body(bytes)));
   });
