@@ -34,8 +34,13 @@ struct ph_command {
     const char *operands, *summary, *example;
 };
 
-/* Fills `cli`. Returns -1 to go on, or an exit status after printing help or a mistake. */
-int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, int argc, char **argv);
+/*
+ * Fills `cli`. Returns -1 to go on, or an exit status after printing help or a
+ * mistake. If the command was `implied`, as by a #! line, then the program gets
+ * whatever follows its name and is not an option of ours.
+ */
+int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool implied, int argc,
+                 char **argv);
 
 /* Prints "phased: MESSAGE" on stderr and returns PH_EXIT_USAGE. */
 int ph_cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

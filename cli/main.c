@@ -39,10 +39,10 @@ static void print_help(FILE *out)
     fputs("\n'phased COMMAND --help' lists a command's options, with an example.\n", out);
 }
 
-static int run_command(const struct ph_command *command, int argc, char **argv)
+static int run_command(const struct ph_command *command, bool implied, int argc, char **argv)
 {
     struct ph_cli cli = {0};
-    int status = ph_cli_parse(&cli, command, argc, argv);
+    int status = ph_cli_parse(&cli, command, implied, argc, argv);
     if (status < 0)
         status = command->run(&cli);
     free(cli.operands);
@@ -78,11 +78,11 @@ int main(int argc, char **argv)
     struct ph_suggestion suggestion = ph_suggestion_for(word, strlen(word));
     for (size_t i = 0; i < PH_COUNT(commands); i++) {
         if (strcmp(word, commands[i].name) == 0)
-            return run_command(&commands[i], argc - 2, argv + 2);
+            return run_command(&commands[i], false, argc - 2, argv + 2);
         ph_suggestion_offer(&suggestion, commands[i].name);
     }
     if (suggestion.best && access(word, F_OK) != 0)
         return ph_cli_error("'%s' is neither a command nor a file; did you mean '%s'?", word,
                             suggestion.best);
-    return run_command(&commands[0], argc - 1, argv + 1);
+    return run_command(&commands[0], true, argc - 1, argv + 1);
 }

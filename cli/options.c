@@ -142,7 +142,8 @@ static int take_option(struct ph_cli *cli, const struct ph_command *command, cha
     return -1;
 }
 
-int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, int argc, char **argv)
+int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool implied, int argc,
+                 char **argv)
 {
     size_t room = (size_t)argc + 1;
     char **lists = calloc(3 * room, sizeof(char *));
@@ -160,7 +161,8 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, int argc,
         bool has_program = command->id & PROGRAM && (operands || cli->eval);
         if (!options_ended && strcmp(*at, "--") == 0)
             options_ended = true;
-        else if (!options_ended && (*at)[0] == '-' && (*at)[1])
+        else if (!options_ended && (*at)[0] == '-' && (*at)[1] &&
+                 !(implied && has_program && !find_option(command, *at)))
             status = take_option(cli, command, &at);
         else if (has_program)
             cli->args[args++] = *at;

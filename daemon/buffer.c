@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "daemon/memory.h"
+#include "js/shared/encoding/character.h"
 
 enum { LEAST_ROOM = 128 };
 
@@ -53,23 +54,6 @@ void ph_buffer_format(struct ph_buffer *buffer, const char *format, ...)
     va_end(values);
 }
 
-/* The length of the well-formed character of two to four bytes at `at`, or 0. */
-static size_t multibyte_length(const unsigned char *at, size_t left)
-{
-    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 0;
-    if (!length || length > left)
-        return 0;
-    unsigned point = *at & 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        point = point << 6 | (at[i] & 0x3fu);
-    }
-    bool surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point < least[length] || point > 0x10ffff || surrogate ? 0 : length;
-}
-
 static bool stands_as_it_is(unsigned char ascii, enum ph_escape how)
 {
     if (how == PH_ESCAPE_JSON)
@@ -82,7 +66,7 @@ void ph_buffer_escape(struct ph_buffer *buffer, const char *bytes, size_t size, 
     size_t added = 0;
     for (size_t i = 0; i < size;) {
         const unsigned char *at = (const unsigned char *)bytes + i;
-        size_t length = *at < 0x80 ? stands_as_it_is(*at, how) : multibyte_length(at, size - i);
+        size_t length = *at < 0x80 ? stands_as_it_is(*at, how) : ph_utf8_whole(at, size - i);
         if (length) {
             i += length;
             continue;

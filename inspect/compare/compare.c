@@ -89,7 +89,7 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
     static struct ph_search search;
     search = (struct ph_search){
         .seal = comparison->seal,
-        .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, comparison->seed},
+        .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, .seed = comparison->seed},
         .budget = PROBE_TIME,
         .shards = 1,
         .most_schedules = PROBE_SCHEDULES,

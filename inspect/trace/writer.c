@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "js/host/host.h"
+#include "js/shared/encoding/character.h"
 
 void ph_writer_flush(struct ph_writer *out)
 {
@@ -37,20 +38,6 @@ void ph_put_thousandths(struct ph_writer *out, uint64_t number)
     ph_put_bytes(out, decimals, sizeof(decimals));
 }
 
-/* The length of the well-formed sequence of several bytes at `at`, or 0. */
-static size_t sequence_length(const unsigned char *at, size_t left)
-{
-    size_t length = at[0] < 0xc2 ? 0 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : at[0] < 0xf5 ? 4 : 0;
-    if (!length || length > left)
-        return 0;
-    unsigned low = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
-    unsigned high = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
-    for (size_t i = 1; i < length; i++, low = 0x80, high = 0xbf)
-        if (at[i] < low || at[i] > high)
-            return 0;
-    return length;
-}
-
 void ph_put_string(struct ph_writer *out, const char *bytes, size_t size)
 {
     const unsigned char *text = (const unsigned char *)bytes;
@@ -58,7 +45,7 @@ void ph_put_string(struct ph_writer *out, const char *bytes, size_t size)
     ph_put(out, "\"");
     for (size_t at = 0; at < size;) {
         unsigned c = text[at];
-        size_t length = c >= 0x80 ? sequence_length(text + at, size - at)
+        size_t length = c >= 0x80 ? ph_utf8_whole(text + at, size - at)
                                   : c >= ' ' && c != '"' && c != '\\' && c != '<';
         if (length) {
             at += length;

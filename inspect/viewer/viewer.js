@@ -19,7 +19,7 @@ const BROWSER = {
 };
 
 /** @param {string} selector @param {ParentNode} [within] */
-const find = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
+const select = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
 /** The program's text enters the page only here, as text. @param {string} tag */
 function element(tag, textContent = '', className = '') {
@@ -80,7 +80,7 @@ class Rows {
   /** @param {number} [wanted] A row to bring into sight. */
   draw(wanted = -1) {
     const box = this.#box;
-    const sheet = find('div', box);
+    const sheet = select('div', box);
     sheet.style.height = `${this.count * ROW_HEIGHT}px`;
     const top = wanted * ROW_HEIGHT;
     if (wanted >= 0 && (top < box.scrollTop || top + ROW_HEIGHT > box.scrollTop + box.clientHeight)) {
@@ -103,7 +103,7 @@ class Rows {
 class Panel {
   at = 0;
   #root = /** @type {HTMLElement} */ (
-    find('article', /** @type {HTMLTemplateElement} */ (find('#panel')).content).cloneNode(true)
+    select('article', /** @type {HTMLTemplateElement} */ (select('#panel')).content).cloneNode(true)
   );
   #layout;
   #source;
@@ -117,7 +117,7 @@ class Panel {
     this.go = go;
     this.#file = run.program;
     this.#layout = run.mode === 'browser' ? BROWSER : NODE;
-    find('#panels').append(this.#root);
+    select('#panels').append(this.#root);
     this.#part('mode').textContent = run.mode;
     this.#part('caption').textContent = caption;
     this.#part('loop').append(drawLoop(this.#layout));
@@ -134,7 +134,7 @@ class Panel {
   }
 
   /** @param {string} name */
-  #part = (name) => find(`.${name}`, this.#root);
+  #part = (name) => select(`.${name}`, this.#root);
 
   get last() {
     return this.run.steps.length - 1;
@@ -231,8 +231,8 @@ class Panel {
 
 function start() {
   /** @type {{logs: any[][][], captions: string[]}} */
-  const { logs, captions } = JSON.parse(find('#data').textContent ?? '');
-  const scrub = /** @type {HTMLInputElement} */ (find('#scrub'));
+  const { logs, captions } = JSON.parse(select('#data').textContent ?? '');
+  const scrub = /** @type {HTMLInputElement} */ (select('#scrub'));
   const panels = logs.map((log, i) => new Panel(readLog(log), captions[i] ?? '', jump));
   const longest = panels.reduce((a, b) => (b.last > a.last ? b : a));
   let player = 0;
@@ -241,7 +241,7 @@ function start() {
   function move(target) {
     for (const panel of panels) panel.show(target(panel));
     scrub.value = String(longest.at);
-    find('#position').textContent = `step ${longest.at} of ${longest.last}`;
+    select('#position').textContent = `step ${longest.at} of ${longest.last}`;
   }
 
   /** The other runs go to their own line of that number. @param {Panel} from @param {number} step */
@@ -257,7 +257,7 @@ function start() {
     const stride = Math.ceil((longest.last * period) / (PLAY_SECONDS * 1000));
     const advance = () => (longest.at === longest.last ? play() : move(({ at }) => at + stride));
     player = playing ? setInterval(advance, period) : 0;
-    find('#play').textContent = playing ? 'Pause' : 'Play';
+    select('#play').textContent = playing ? 'Pause' : 'Play';
   }
 
   /** @type {[id: string, key: string, action: () => void][]} */
@@ -270,7 +270,7 @@ function start() {
     ['', 'ArrowUp', () => move((panel) => panel.run.lines[panel.printed(panel.at - 1) - 1]?.step ?? 0)],
     ['last', 'End', () => move(({ last }) => last)],
   ];
-  for (const [id, , action] of controls) if (id) find(`#${id}`).onclick = action;
+  for (const [id, , action] of controls) if (id) select(`#${id}`).onclick = action;
   addEventListener('keydown', (event) => {
     const action = controls.find(([, key]) => key === event.key)?.[2];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -285,9 +285,12 @@ function start() {
   };
 
   let dark = matchMedia('(prefers-color-scheme: dark)').matches;
-  find('#theme').onclick = () => (document.documentElement.style.colorScheme = (dark = !dark) ? 'dark' : 'light');
-  find('#title').textContent = document.title = `${longest.run.program} · phased`;
-  find('#panels').classList.toggle('several', panels.length > 1);
+  select('#theme').onclick = () => {
+    dark = !dark;
+    document.documentElement.style.colorScheme = dark ? 'dark' : 'light';
+  };
+  select('#title').textContent = document.title = `${longest.run.program} · phased`;
+  select('#panels').classList.toggle('several', panels.length > 1);
   move(() => 0);
 }
 

@@ -54,6 +54,7 @@ declare module 'native:host' {
   export function evaluate(source: string, file: string): any;
   /** A whole file, without its byte order mark: UTF-8, unless that says UTF-16. */
   export function readText(path: string): string;
+  export function readBytes(path: string): Uint8Array;
   /** The name and description of a negative errno, or nothing. */
   export function describeErrno(errno: number): [string, string] | [];
 }

@@ -132,7 +132,7 @@ static JSValue decode_file(JSContext *ctx, const char *bytes, size_t size)
     return text;
 }
 
-static JSValue read_text(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue read_file(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int text)
 {
     (void)self, (void)argc;
     const char *path = JS_ToCString(ctx, argv[0]);
@@ -140,11 +140,12 @@ static JSValue read_text(JSContext *ctx, JSValueConst self, int argc, JSValueCon
         return JS_EXCEPTION;
     char *bytes = NULL;
     int64_t size = ph_file_read_all(ph_js_of(ctx)->loop->world, path, &bytes);
-    JSValue text = size < 0 ? ph_js_throw_errno(ctx, (int)size, "open", path)
-                            : decode_file(ctx, bytes, (size_t)size);
+    JSValue content = size < 0 ? ph_js_throw_errno(ctx, (int)size, "open", path)
+                      : text   ? decode_file(ctx, bytes, (size_t)size)
+                               : ph_js_new_bytes(ctx, bytes, (size_t)size);
     free(bytes);
     JS_FreeCString(ctx, path);
-    return text;
+    return content;
 }
 
 static JSValue describe_errno(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -182,7 +183,8 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("checkpoint", 0, checkpoint),
     JS_CFUNC_DEF("takeRejections", 0, ph_js_take_rejections),
     JS_CFUNC_DEF("evaluate", 2, evaluate),
-    JS_CFUNC_DEF("readText", 1, read_text),
+    JS_CFUNC_MAGIC_DEF("readText", 1, read_file, true),
+    JS_CFUNC_MAGIC_DEF("readBytes", 1, read_file, false),
     JS_CFUNC_DEF("describeErrno", 1, describe_errno),
     JS_CFUNC_DEF("promiseState", 1, promise_state),
     JS_CFUNC_DEF("promiseResult", 1, promise_result),

@@ -86,3 +86,10 @@ test('bad usage exits 2 and names the mistake', async (t) => {
     assert.match(run.stderr, message);
   }
 });
+
+test('as under a #! line, a script gets the options that are not ours', async (t) => {
+  const cwd = folderWith(t, { 'a.js': 'console.log(process.argv.slice(2).join())' });
+  const run = await phased(['a.js', 'x', '--verbose', '--mode', 'node10', '--help', '--', '--mode'], { cwd });
+  assert.deepEqual(run.lines, ['x,--verbose,--help,--mode']);
+  assert.equal((await phased(['run', 'a.js', '--verbose'], { cwd })).status, 2);
+});

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "js/shared/encoding/character.h"
+
 static const uint8_t replacement[] = {0xef, 0xbf, 0xbd};
 
 size_t ph_ascii_span(const uint8_t *bytes, size_t size)
@@ -17,25 +19,6 @@ size_t ph_ascii_span(const uint8_t *bytes, size_t size)
     return at;
 }
 
-/* The length of the character that a byte past ASCII begins, or 0 if it begins none. */
-static inline size_t promised(uint8_t lead)
-{
-    return lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-}
-
-/* How much of that character is there and valid. The first byte always counts. */
-static inline size_t delivered(const uint8_t *bytes, size_t size)
-{
-    uint8_t lead = bytes[0];
-    uint8_t low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    uint8_t high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    size_t count = 1, wanted = promised(lead);
-    for (; count < wanted && count < size; count++, low = 0x80, high = 0xbf)
-        if (bytes[count] < low || bytes[count] > high)
-            break;
-    return count;
-}
-
 size_t ph_utf8_span(const uint8_t *bytes, size_t size)
 {
     size_t at = 0;
@@ -44,8 +27,8 @@ size_t ph_utf8_span(const uint8_t *bytes, size_t size)
             at += ph_ascii_span(bytes + at, size - at);
             continue;
         }
-        size_t count = delivered(bytes + at, size - at);
-        if (count != promised(bytes[at]))
+        size_t count = ph_utf8_whole(bytes + at, size - at);
+        if (!count)
             break;
         at += count;
     }
@@ -56,7 +39,7 @@ size_t ph_utf8_unfinished(const uint8_t *bytes, size_t size)
 {
     for (size_t count = 1; count <= 3 && count <= size; count++) {
         const uint8_t *lead = bytes + size - count;
-        if (promised(*lead) > count && delivered(lead, count) == count)
+        if (ph_utf8_promised(*lead) > count && ph_utf8_delivered(lead, count) == count)
             return count;
     }
     return 0;
@@ -74,7 +57,7 @@ JSValue ph_js_new_utf8(JSContext *ctx, const uint8_t *bytes, size_t size)
     uint8_t *end = mempcpy(mended, bytes, valid);
     for (size_t at = valid; at < size; at += valid) {
         end = mempcpy(end, replacement, sizeof(replacement));
-        at += delivered(bytes + at, size - at);
+        at += ph_utf8_delivered(bytes + at, size - at);
         valid = ph_utf8_span(bytes + at, size - at);
         end = mempcpy(end, bytes + at, valid);
     }

@@ -23,7 +23,7 @@ function read(file) {
     const label = text.includes('\ufffd') && CHARSET.exec(text.slice(0, CHARSET_WITHIN))?.[1];
     if (!label) return text;
     return new (require('../../shared/encoding/text.js').TextDecoder)(label).decode(
-      require('native:window').readBytes(file),
+      require('native:host').readBytes(file),
     );
   } catch (error) {
     return refuse(`cannot read ${file}: ${Object(error).message}`);

@@ -74,21 +74,6 @@ static JSValue read_line(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return size > 0 ? JS_NewStringLen(ctx, line, (size_t)size - (line[size - 1] == '\n')) : JS_NULL;
 }
 
-static JSValue read_bytes(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
-{
-    (void)self, (void)argc;
-    const char *path = JS_ToCString(ctx, argv[0]);
-    if (!path)
-        return JS_EXCEPTION;
-    char *bytes = NULL;
-    int64_t size = ph_file_read_all(ph_js_of(ctx)->loop->world, path, &bytes);
-    JSValue view = size < 0 ? ph_js_throw_errno(ctx, (int)size, "open", path)
-                            : ph_js_new_bytes(ctx, bytes, (size_t)size);
-    free(bytes);
-    JS_FreeCString(ctx, path);
-    return view;
-}
-
 static JSValue working_folder(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
@@ -103,7 +88,6 @@ static JSValue working_folder(JSContext *ctx, JSValueConst self, int argc, JSVal
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("namedProperties", 2, named_properties),
     JS_CFUNC_DEF("readLine", 0, read_line),
-    JS_CFUNC_DEF("readBytes", 1, read_bytes),
     JS_CFUNC_DEF("workingFolder", 0, working_folder),
 };
 

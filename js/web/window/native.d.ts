@@ -4,6 +4,5 @@ declare module 'native:window' {
   export function namedProperties(prototype: object, find: (name: string) => unknown): object;
   /** Blocks for a line of standard input, and returns it without its end; null at the end of input. */
   export function readLine(): string | null;
-  export function readBytes(path: string): Uint8Array;
   export function workingFolder(): string;
 }

@@ -1,0 +1,34 @@
+/* One UTF-8 character of several bytes. This needs no engine. */
+#ifndef PH_JS_SHARED_ENCODING_CHARACTER_H
+#define PH_JS_SHARED_ENCODING_CHARACTER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The length of the character that a byte past ASCII begins, or 0 if it begins none. */
+static inline size_t ph_utf8_promised(uint8_t lead)
+{
+    return lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
+/* How much of that character is there and valid. The first byte always counts. */
+static inline size_t ph_utf8_delivered(const uint8_t *bytes, size_t size)
+{
+    uint8_t lead = bytes[0];
+    uint8_t low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    uint8_t high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    size_t count = 1, wanted = ph_utf8_promised(lead);
+    for (; count < wanted && count < size; count++, low = 0x80, high = 0xbf)
+        if (bytes[count] < low || bytes[count] > high)
+            break;
+    return count;
+}
+
+/* Its length if it is whole and valid, else 0. */
+static inline size_t ph_utf8_whole(const uint8_t *bytes, size_t size)
+{
+    size_t count = ph_utf8_delivered(bytes, size);
+    return count == ph_utf8_promised(bytes[0]) ? count : 0;
+}
+
+#endif
