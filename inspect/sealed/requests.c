@@ -304,6 +304,7 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
     int error = 0;
     struct ph_address own;
     if (finds_own_server(request->url, &own)) {
+        ph_trial->used_curl = true;
         memcpy(exchange->socket_name, own.host + 1, sizeof(own.host) - 1);
         exchange->request.abstract_socket = exchange->socket_name;
         error = ph_http_network.start(&ph_http_network, loop, &exchange->request, &passer, exchange,

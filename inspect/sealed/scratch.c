@@ -199,8 +199,6 @@ static int copy_file(struct path *path, const struct stat *status)
     futimens(to, (struct timespec[]){status->st_atim, status->st_mtim});
     close(from);
     close(to);
-    if (!error && from >= 0)
-        redirect_readers(path->text, status);
     return error;
 }
 
@@ -245,6 +243,8 @@ static int copy_up(struct path *path, enum depth depth)
             error = symlink(target, path->text) < 0 ? -errno : 0;
         else
             error = copy_file(path, &status);
+        if (!error && (S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
+            redirect_readers(path->text, &status);
     }
     bool folder = depth == TREE && lstat(path->text, &status) == 0 && S_ISDIR(status.st_mode);
     return error ? error : folder ? copy_children(path) : 0;

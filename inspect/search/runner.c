@@ -14,6 +14,7 @@
 
 #include "inspect/sealed/world.h"
 #include "js/host/builtins.h"
+#include "net/http/curl.h"
 
 enum { SIGNAL_STATUS = 128 };
 
@@ -87,6 +88,8 @@ static void load_ahead(struct ph_js *js, const struct ph_trial *warm)
         JSValue exports = ph_js_require(js->ctx, ph_js_builtins[warm->builtins[i]].path);
         JS_FreeValue(js->ctx, JS_IsException(exports) ? JS_GetException(js->ctx) : exports);
     }
+    if (warm->used_curl)
+        ph_curl_open();
     JS_RunGC(js->rt);
 }
 
