@@ -84,6 +84,7 @@ enum ph_choice {
     PH_CHOICE_FRAME_TURN,   /* whether a requested frame and a ready task swap places */
     PH_CHOICE_IDLE_PUT_OFF, /* whether an idle period waits for later timers and frames */
     PH_CHOICE_PARSER_YIELD, /* whether the parser lets queued tasks run before it goes on */
+    PH_CHOICE_SENDER_SLOW,  /* whether a thread is held up before it posts; the chooser does that */
 };
 
 struct ph_chooser {

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "inspect/sealed/outside.h"
+
 /* PCT: chains run by random priority, and at a few random steps the leader drops to last. */
 enum { MOST_DEMOTIONS = 3, FLIPS_A_RUN = 2 };
 
@@ -132,6 +134,10 @@ unsigned ph_choices_choose(struct ph_chooser *chooser, enum ph_choice choice, un
         [PH_CHOICE_IDLE_PUT_OFF] = "an idle period was put off",
         [PH_CHOICE_PARSER_YIELD] = "the parser let waiting tasks run before it went on",
     };
+    if (choice == PH_CHOICE_SENDER_SLOW) {
+        ph_outside_yield();
+        return 0;
+    }
     /* Ready descriptors are put in order by ph_outside_poll(). */
     unsigned option = choice == PH_CHOICE_READY ? 0 : ph_decide(count, NULL);
     if (option && choice < PH_COUNT(stories) && stories[choice])

@@ -4,6 +4,7 @@
 
 #include "inspect/sealed/bounds.h"
 #include "inspect/sealed/choices.h"
+#include "inspect/sealed/outside.h"
 #include "inspect/time/turns.h"
 
 /* An instant is its unknown's number times this, plus an offset. It is a whole number of ms. */
@@ -142,8 +143,6 @@ static struct doubt {
 } doubts[MOST_DOUBTS];
 static unsigned doubt_count;
 static uint64_t noise; /* tasks other than delayed timers, ticks and microtasks */
-static size_t outside_count;
-static bool after_timer;
 
 static bool has_no_tasks(const struct ph_loop *loop)
 {
@@ -191,11 +190,21 @@ static bool has_rival(const struct ph_loop *loop, const struct ph_timer_list *li
     return false;
 }
 
+/* "Not yet due" also pins the starts of the timers set since, so their order must not be open. */
+static bool is_sole_timer(const struct ph_timer_store *store, bool rival)
+{
+    bool sole = !rival && store->count <= 2;
+    for (uint32_t slot = 0; sole && slot < store->count; slot++)
+        sole = store->heap[slot].list->timers.next == store->heap[slot].list->timers.prev;
+    return sole;
+}
+
 static void doubt(const struct ph_loop *loop, uint64_t deadline, bool due)
 {
     bool rival = has_rival(loop, list_with(&loop->timers.store, deadline), deadline);
-    bool harmless = due ? !rival && !outside_count && !loop->poller.watching && has_no_tasks(loop)
-                        : !rival || !after_timer;
+    bool harmless =
+        due ? !rival && !ph_outside_awaited() && !loop->poller.watching && has_no_tasks(loop)
+            : is_sole_timer(&loop->timers.store, rival);
     if (harmless && ph_turns_alone() && doubt_count < MOST_DOUBTS &&
         !(ph_trial->gaps & PH_GAP_CHOICES))
         doubts[doubt_count++] = (struct doubt){ph_choices_last(), deadline, noise, due};
@@ -214,9 +223,9 @@ void ph_instants_begun(const struct ph_task *task)
     const struct ph_loop *loop = ph_turn->loop;
     if (task == &loop->timers.closer)
         return;
-    after_timer = task->kind == PH_KIND_TIMER;
-    uint64_t deadline =
-        after_timer ? PH_CONTAINER(task, struct ph_timer, task)->deadline : PH_NEVER;
+    uint64_t deadline = task->kind == PH_KIND_TIMER
+                            ? PH_CONTAINER(task, struct ph_timer, task)->deadline
+                            : PH_NEVER;
     for (unsigned i = doubt_count; i--;) {
         const struct doubt *each = &doubts[i];
         if (each->due && each->noise == noise && each->deadline != deadline)
@@ -228,10 +237,8 @@ void ph_instants_begun(const struct ph_task *task)
     }
 }
 
-void ph_instants_polling(bool sleeps, size_t in_flight)
+void ph_instants_polling(bool sleeps)
 {
-    outside_count = in_flight;
-    after_timer = false;
     for (unsigned i = doubt_count; sleeps && i--;)
         if (!doubts[i].due && ph_loop_is_quiet(ph_turn->loop))
             ph_choices_retract(doubts[i].choice);

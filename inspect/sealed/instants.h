@@ -41,6 +41,6 @@ const struct ph_task *ph_next_timer(const struct ph_loop *loop);
 /* What the loop did after a choice shows whether that choice mattered. */
 void ph_instants_enqueued(const struct ph_task *task);
 void ph_instants_begun(const struct ph_task *task);
-void ph_instants_polling(bool sleeps, size_t in_flight);
+void ph_instants_polling(bool sleeps);
 
 #endif

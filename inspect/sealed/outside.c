@@ -21,7 +21,7 @@ static struct ph_link events = {&events, &events};
 static size_t event_count;
 static uint32_t last_serial, spare_chain;
 static struct ph_turn *obliged; /* was given the turn in order to get something done */
-static unsigned pauses, interrupts;
+static unsigned pauses, yields, interrupts;
 static bool live;
 
 /* Where one thread's poll phase has got to. */
@@ -69,6 +69,11 @@ void ph_outside_add(struct ph_outside *event, uint64_t delay)
     event->held = false;
     ph_list_append(&events, &event->link);
     event_count++;
+}
+
+bool ph_outside_awaited(void)
+{
+    return event_count > 0;
 }
 
 void ph_outside_remove(struct ph_outside *event)
@@ -501,8 +506,8 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
     here.served = here.visits = false;
     ph_turn->deadline = deadline;
     ph_turn->polling = true;
-    ph_instants_polling(deadline != 0, event_count);
-    if (!pauses && !ph_turns_any_blocked())
+    ph_instants_polling(deadline != 0);
+    if (!pauses && !yields && !ph_turns_any_blocked())
         ph_instants_collect(keep_instants);
     while (!take_step(loop))
         continue;
@@ -572,20 +577,45 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
 
 /* ---- Long callbacks ---- */
 
-void ph_outside_pause(void)
+static bool can_stand_aside(void)
 {
-    if (!ph_turn || ph_turns_alone() || ph_turn->paused || ph_turn->polling || !ph_turn->loop)
-        return;
-    ph_trial->gaps |= PH_GAP_THREADS;
-    pauses++;
+    return ph_turn && !ph_turns_alone() && !ph_turn->paused && !ph_turn->polling && ph_turn->loop;
+}
+
+static void stand_aside(uint64_t deadline)
+{
     ph_turn->paused = true;
-    ph_turn->deadline = ph_instants_now() + PH_MS;
+    ph_turn->deadline = deadline;
     uint32_t horizon = here.horizon;
     while (!take_step(ph_turn->loop))
         continue;
     here.horizon = horizon;
     ph_turn->paused = false;
+}
+
+void ph_outside_pause(void)
+{
+    if (!can_stand_aside())
+        return;
+    ph_trial->gaps |= PH_GAP_THREADS;
+    pauses++;
+    stand_aside(ph_instants_now() + PH_MS);
     pauses--;
+}
+
+/* Only where a thread has messages waiting, and something else could come between them. */
+void ph_outside_yield(void)
+{
+    if (!can_stand_aside() || !ph_turn->number)
+        return;
+    bool rival = event_count > 0 || ph_turns.next->next->next != &ph_turns, matters = false;
+    EACH_TURN(turn)
+    matters |= turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);
+    if (!matters)
+        return;
+    yields++;
+    stand_aside(0);
+    yields--;
 }
 
 void ph_outside_begun(void)

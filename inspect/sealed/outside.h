@@ -37,6 +37,12 @@ int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct p
 /* Inside a callback: lets the other threads run for a millisecond, with no choice of order. */
 void ph_outside_pause(void);
 
+/* Before a worker posts a message: the schedule may let others see its earlier ones first. */
+void ph_outside_yield(void);
+
+/* Whether anything from outside is on its way. */
+bool ph_outside_awaited(void);
+
 /* A callback has begun; one has been running for a while. */
 void ph_outside_begun(void);
 void ph_outside_busy(void);

@@ -417,6 +417,10 @@ static int64_t change(struct ph_file_op *op, struct path *path)
     bool moves = op->verb == PH_FILE_RENAME, two = moves || op->verb == PH_FILE_LINK;
     struct path other, rooms[2];
     int error = check_permission(op, path);
+    struct stat status;
+    /* The kernel looks at the first path first. */
+    if (!error && two && lstat(locate(path), &status) != 0 && (!moves || errno == ENOTDIR))
+        error = -errno;
     if (!error && two && !(error = resolve(&other, op->other, false)))
         error = strcmp(other.real, path->real) ? copy_up(&other, CONTENTS) : 0;
     if (!error)

@@ -302,6 +302,7 @@ static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     struct ph_message *message = ph_message_write(ctx, argv[0], argv[1]);
     if (!message)
         return JS_EXCEPTION;
+    ph_choose(handle->js->loop, PH_CHOICE_SENDER_SLOW, 2);
     if (!handle->port || handle->quitting || handle->js->exiting)
         ph_message_free(message);
     else if (!ph_port_post(handle->port, message))
