@@ -1,0 +1,24 @@
+// A pool is closed while a query is still checking its file.
+const fs = require('node:fs/promises');
+const scratchFile = require('./scratch.cjs');
+
+class Pool {
+  connections = [{ send: (text) => console.log('sent', text) }];
+
+  async #send(file) {
+    const { size } = await fs.stat(file);
+    this.connections[0].send(`${size} bytes`);
+  }
+
+  query(file) {
+    this.#send(file);
+  }
+
+  close() {
+    this.connections = null;
+  }
+}
+
+const pool = new Pool();
+pool.query(scratchFile('rows', 'a,b'));
+setTimeout(() => pool.close(), 20);
