@@ -45,8 +45,8 @@ describe('the listener', together, () => {
     }
     assert.equal(text.match(/^phased_job_runs_total/gm).length, 602);
 
-    const promtool = await execute('promtool', ['check', 'metrics'], { input: text }).catch(() => undefined);
-    if (promtool) assert.equal(promtool.status, 0, promtool.stdout + promtool.stderr);
+    const promtool = await execute('sh', ['-c', '! command -v promtool || promtool check metrics'], { input: text });
+    assert.equal(promtool.status, 0, promtool.stdout + promtool.stderr);
   });
 });
 

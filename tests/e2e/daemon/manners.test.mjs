@@ -113,8 +113,7 @@ describe('starting', together, () => {
 
   it('as PID 1 it reaps orphans and obeys SIGTERM', async (t) => {
     const before = ['unshare', '--pid', '--fork', '--mount-proc', '--kill-child'];
-    if ((await execute('unshare', [...before.slice(1), 'true']).catch(() => ({}))).status !== 0)
-      return t.skip('no PID namespaces here');
+    if ((await execute('env', [...before, 'true'])).status !== 0) return t.skip('no PID namespaces here');
     const service = await serve(
       t,
       { jobs: { a: { every: '1h', command: '(setsid sleep 0.2 &); echo parent $PPID' } } },
