@@ -166,7 +166,7 @@ static void perform(struct step step, const struct access *outer)
     working = effect;
     if (access.op && !step.only_opens)
         let_others_go_first(&access);
-    if (step.only_opens) {
+    if (access.op && step.only_opens) {
         effect->fd = ph_scratch_file(NULL, &(struct ph_file_op){.path = access.op->path,
                                                                 .flags = access.op->flags,
                                                                 .mode = access.op->mode});

@@ -136,9 +136,9 @@ static void keep_loop(const struct ph_loop *loop)
  * doubt until the timer runs, or the loop goes to sleep.
  */
 static struct doubt {
-    uint32_t choice;
     uint64_t deadline;
     uint64_t noise;
+    uint32_t choice;
     bool due;
 } doubts[MOST_DOUBTS];
 static unsigned doubt_count;
@@ -207,7 +207,7 @@ static void doubt(const struct ph_loop *loop, uint64_t deadline, bool due)
             : is_sole_timer(&loop->timers.store, rival);
     if (harmless && ph_turns_alone() && doubt_count < MOST_DOUBTS &&
         !(ph_trial->gaps & PH_GAP_CHOICES))
-        doubts[doubt_count++] = (struct doubt){ph_choices_last(), deadline, noise, due};
+        doubts[doubt_count++] = (struct doubt){deadline, noise, ph_choices_last(), due};
 }
 
 void ph_instants_enqueued(const struct ph_task *task)

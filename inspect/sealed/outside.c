@@ -33,10 +33,11 @@ static _Thread_local struct {
 } here;
 
 #define EACH_EVENT(event)                                                                          \
-    for (struct ph_outside *event = event_at(events.next); event;                                  \
-         event = event_at(event->link.next))
+    for (struct ph_outside * (event) = event_at(events.next); (event);                             \
+         (event) = event_at((event)->link.next))
 #define EACH_TURN(turn)                                                                            \
-    for (struct ph_turn *turn = turn_at(ph_turns.next); turn; turn = turn_at(turn->link.next))
+    for (struct ph_turn * (turn) = turn_at(ph_turns.next); (turn);                                 \
+         (turn) = turn_at((turn)->link.next))
 
 static struct ph_outside *event_at(struct ph_link *link)
 {
@@ -175,8 +176,8 @@ static void scan_sockets(struct ph_loop *loop, uint64_t timeout)
         ph_poller_wait(loop, timeout);
     for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
         bool known = false;
-        EACH_EVENT(event)
-        known |= event->task == task;
+        EACH_EVENT (event)
+            known |= event->task == task;
         if (known || new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true,
                                                          .socket = true}))
             ph_list_append(&here.held, &task->link);
@@ -238,8 +239,8 @@ static bool wants_turn(struct ph_turn *turn)
     if (turn->blocked || turn->paused)
         return !turn->blocked && !turn->deadline;
     bool wants = !turn->polling || !turn->deadline || turn->loop->poller.woken;
-    EACH_EVENT(event)
-    wants |= event->turn == turn;
+    EACH_EVENT (event)
+        wants |= event->turn == turn;
     if (!wants && turn->loop->poller.watching) {
         turn->fd = turn->fd ? turn->fd : ph_loop_fd(turn->loop);
         wants = poll(&(struct pollfd){.fd = turn->fd, .events = POLLIN}, 1, 0) > 0;
@@ -250,8 +251,7 @@ static bool wants_turn(struct ph_turn *turn)
 /* The main thread is never slow, as that would be more than jitter. */
 static void offer_threads(struct options *options)
 {
-    EACH_TURN(turn)
-    {
+    EACH_TURN (turn) {
         if (turn == ph_turn || !wants_turn(turn)) {
             turn->latest = 0;
             continue;
@@ -267,14 +267,12 @@ static void offer_threads(struct options *options)
 static bool stays_in_time(uint64_t instant, bool require)
 {
     bool possible = true;
-    EACH_EVENT(event)
-    {
+    EACH_EVENT (event) {
         possible &= ph_instants_possible(instant, event->latest);
         if (require)
             ph_instants_require(instant, event->latest);
     }
-    EACH_TURN(turn)
-    {
+    EACH_TURN (turn) {
         possible &= !turn->latest || ph_instants_possible(instant, turn->latest);
         if (require && turn->latest)
             ph_instants_require(instant, turn->latest);
@@ -291,10 +289,10 @@ static bool is_asleep(const struct ph_turn *turn)
 static void offer_sleep(struct options *options)
 {
     struct ph_turn *first = NULL;
-    EACH_TURN(turn)
-    if (is_asleep(turn) &&
-        (!first || !ph_sealed_instants.not_after(first->deadline, turn->deadline)))
-        first = turn;
+    EACH_TURN (turn)
+        if (is_asleep(turn) &&
+            (!first || !ph_sealed_instants.not_after(first->deadline, turn->deadline)))
+            first = turn;
     if (first && (!options->count || stays_in_time(first->deadline, false)))
         offer(options, (struct option){SLEEP, .turn = first, .rank = BY_TIME});
 }
@@ -324,7 +322,7 @@ static struct ph_phrase name_of(const struct option *option)
                                    : (struct ph_phrase){"the next frame"};
     if (option->type == GO_ON && !ph_list_empty(&loop->immediate_queue))
         return ph_phrase_for(loop, ph_task_of(loop->immediate_queue.next));
-    if (option->type == THREAD)
+    if (option->type == THREAD && option->turn)
         snprintf(phrase.text, sizeof(phrase.text),
                  option->turn->number ? "worker %u" : "the main thread", option->turn->number);
     return phrase;
@@ -380,9 +378,9 @@ static void wait_for(const struct option *option)
     ph_instants_elapse(latency());
     uint64_t now = ph_instants_now();
     stays_in_time(now, true);
-    EACH_TURN(turn)
-    if (is_asleep(turn))
-        ph_instants_require(now, turn->deadline);
+    EACH_TURN (turn)
+        if (is_asleep(turn))
+            ph_instants_require(now, turn->deadline);
 }
 
 /* The pool and the ports share one wake-up. A port that is made from here on waits for the next. */
@@ -437,9 +435,9 @@ static bool wait_really(struct ph_loop *loop)
     else
         poll(NULL, 0, 1);
     ph_instants_reach(ph_instants_now() + PH_MS);
-    EACH_TURN(turn)
-    if (is_asleep(turn) && ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
-        turn->deadline = 0;
+    EACH_TURN (turn)
+        if (is_asleep(turn) && ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
+            turn->deadline = 0;
     return true;
 }
 
@@ -453,8 +451,7 @@ static bool take_step(struct ph_loop *loop)
         scan_sockets(loop, 0);
     bool awake =
         !ph_turn->deadline || (!deaf && (loop->poller.woken || !ph_list_empty(&loop->ready)));
-    EACH_EVENT(event)
-    {
+    EACH_EVENT (event) {
         if (event->turn != ph_turn || deaf || (awake && !has_begun(event)))
             continue;
         offer_event(&options, event);
@@ -491,10 +488,9 @@ static bool take_step(struct ph_loop *loop)
 
 static void keep_instants(void (*keep)(uint64_t instant))
 {
-    EACH_EVENT(event)
-    keep(event->latest);
-    EACH_TURN(turn)
-    {
+    EACH_EVENT (event)
+        keep(event->latest);
+    EACH_TURN (turn) {
         keep(turn->deadline);
         keep(turn->latest);
     }
@@ -530,10 +526,11 @@ static bool let_in_another(struct ph_loop *loop)
     options.count = 0;
     forget_unready_sockets();
     offer(&options, (struct option){GO_ON, .rank = GOING_ON});
-    EACH_EVENT(event)
-    if (event->turn == ph_turn && event->serial <= here.horizon && has_begun(event) &&
-        (here.stage == BEFORE_PORTS || event->arrive != finish_work))
-        offer_event(&options, event);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
+    EACH_EVENT (event)
+        if (event->turn == ph_turn && event->serial <= here.horizon && has_begun(event) &&
+            (here.stage == BEFORE_PORTS || event->arrive != finish_work))
+            offer_event(&options, event);
     struct option option = choose(&options);
     if (option.event)
         let_in(option.event);
@@ -609,8 +606,9 @@ void ph_outside_yield(void)
     if (!can_stand_aside() || !ph_turn->number)
         return;
     bool rival = event_count > 0 || ph_turns.next->next->next != &ph_turns, matters = false;
-    EACH_TURN(turn)
-    matters |= turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);
+    EACH_TURN (turn)
+        matters |=
+            turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);
     if (!matters)
         return;
     yields++;

@@ -85,7 +85,7 @@ class Test extends Case {
     for (const child of this.children) await child.finished;
   }
 
-  /** @param {HookKind} kind @param {Hook} hook */
+  /** @param {HookKind} kind @param {Hook} hook @returns {void} */
   addHook(kind, hook) {
     if (kind !== 'before' || !this.open) return void this.hooks[kind].push(hook);
     // Its test has begun, so it runs at once, beside the test's own function.
