@@ -28,7 +28,7 @@ dist_completion_DATA = packaging/completion/phased
 dist_pkgdata_DATA = packaging/job.d.ts packaging/phased.schema.json
 dist_doc_DATA = README.md CHANGELOG.md LICENSE
 manualdir = $(docdir)/docs
-manual_DATA = $(wildcard $(srcdir)/docs/*.md)
+manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)
 exampledir = $(docdir)/examples
 example_DATA = $(wildcard $(addprefix $(srcdir)/examples/*.,c html js yaml))
 
