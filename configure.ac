@@ -40,7 +40,7 @@ CPPFLAGS="$CPPFLAGS $QUICKJS_CFLAGS"
 AC_CHECK_DECL([JS_SetStripInfo], [],
   [AC_MSG_ERROR([the QuickJS in $quickjs is too old: phased needs 2025-04-26 or later])],
   [[#include <quickjs.h>]])
-AC_CHECK_DECLS([JS_SetModuleLoaderFunc2], [], [], [[#include <quickjs.h>]])
+AC_CHECK_DECLS([JS_SetModuleLoaderFunc2, JS_SetUncatchableException], [], [], [[#include <quickjs.h>]])
 CPPFLAGS=$saved_CPPFLAGS
 
 AC_CHECK_PROGS([NODE], [node nodejs])

@@ -62,8 +62,14 @@ JSValue ph_js_exit(struct ph_js *js, int code)
 {
     stop(js, code);
     JS_ThrowInternalError(js->ctx, "exiting");
+#if HAVE_DECL_JS_SETUNCATCHABLEEXCEPTION
     JS_SetUncatchableException(js->ctx, true);
     return JS_EXCEPTION;
+#else
+    JSValue error = JS_GetException(js->ctx);
+    JS_SetUncatchableError(js->ctx, error, true);
+    return JS_Throw(js->ctx, error);
+#endif
 }
 
 static void print_value(struct ph_js *js, JSValue value)
