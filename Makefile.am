@@ -100,3 +100,4 @@ include mk/browser.mk
 include mk/daemon.mk
 include mk/inspect.mk
 include mk/packaging.mk
+include mk/faults.mk

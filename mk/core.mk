@@ -8,7 +8,6 @@ check_PROGRAMS += \
 	tests/unit/test_threads \
 	tests/unit/test_embedding \
 	tests/unit/test_seams \
-	tests/unit/test_allocation \
 	tests/unit/test_timer_store \
 	tests/unit/test_reentry \
 	examples/embed \
@@ -18,11 +17,8 @@ tests_unit_test_modes_SOURCES = tests/unit/test_modes.c tests/unit/loop_fixture.
 tests_unit_test_threads_SOURCES = tests/unit/test_threads.c tests/unit/loop_fixture.c
 tests_unit_test_embedding_SOURCES = tests/unit/test_embedding.c tests/unit/loop_fixture.c
 tests_unit_test_seams_SOURCES = tests/unit/test_seams.c tests/unit/loop_fixture.c
-tests_unit_test_allocation_SOURCES = tests/unit/test_allocation.c tests/unit/loop_fixture.c
 tests_unit_test_timer_store_SOURCES = tests/unit/test_timer_store.c tests/unit/loop_fixture.c
 tests_unit_test_reentry_SOURCES = tests/unit/test_reentry.c tests/unit/loop_fixture.c
-tests_unit_test_allocation_LDFLAGS = $(AM_LDFLAGS) \
-	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 examples_embed_LDADD = $(LIBPHASED)
 examples_embed_libev_LDADD = $(LIBPHASED)
 

@@ -26,6 +26,12 @@ void ph_http_client_wake(struct ph_http_client *client)
     ph_post(client->loop, &client->turn, PH_SOURCE_NETWORK);
 }
 
+void ph_http_client_lack_memory(struct ph_http_client *client)
+{
+    client->lacked_memory = true;
+    ph_http_client_wake(client);
+}
+
 static bool may_launch(const struct ph_http_client *client)
 {
     return !ph_list_empty(&client->waiting) && client->running_count < client->running_limit &&
@@ -40,7 +46,7 @@ static void act(struct ph_http_client *client, curl_socket_t fd, int events)
         ph_http_transfer_done(message->easy_handle, message->data.result);
         client->finished++;
     }
-    if (may_launch(client))
+    if (may_launch(client) || client->lacked_memory)
         ph_http_client_wake(client);
 }
 
@@ -56,6 +62,10 @@ static void take_turn(struct ph_loop *loop, void *data)
     size_t count = keeps_width ? client->finished : LAUNCHES_PER_TURN;
     for (client->finished = 0; count && may_launch(client); count--)
         ph_http_transfer_launch_next(client);
+    if (client->lacked_memory) {
+        client->lacked_memory = false;
+        ph_http_transfer_fail_running(client, -ENOMEM);
+    }
     ph_cancel(loop, &client->turn); /* this is the turn that the launches asked for */
     act(client, CURL_SOCKET_TIMEOUT, 0);
 }
@@ -69,7 +79,7 @@ static void on_ready(struct ph_loop *loop, void *data)
         (ready & PH_READABLE ? CURL_CSELECT_IN : 0) | (ready & PH_WRITABLE ? CURL_CSELECT_OUT : 0));
 }
 
-/* ---- libcurl's callbacks ---- */
+/* ---- libcurl's callbacks. If one returned an error, every transfer would wait for ever. ---- */
 
 static int set_timer(CURLM *multi, long milliseconds, void *data)
 {
@@ -77,9 +87,10 @@ static int set_timer(CURLM *multi, long milliseconds, void *data)
     struct ph_http_client *client = data;
     /* The Node modes' timers may fire up to a millisecond early by libcurl's finer clock.
      * A sealed world's time is not libcurl's at all, and its peers are the script's own. */
-    if (milliseconds > 0 && !client->loop->world->sealed)
-        return ph_timer_start(client->loop, &client->timer, (milliseconds + 1) * PH_MS) ? -1 : 0;
-    ph_timer_stop(client->loop, &client->timer);
+    if (milliseconds <= 0 || client->loop->world->sealed)
+        ph_timer_stop(client->loop, &client->timer);
+    else if (ph_timer_start(client->loop, &client->timer, (milliseconds + 1) * PH_MS))
+        ph_http_client_lack_memory(client);
     if (milliseconds == 0)
         ph_http_client_wake(client);
     return 0;
@@ -124,8 +135,10 @@ static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *data, void
         return 0;
     }
     struct ph_http_socket *socket = socket_at(client, fd);
-    if (!socket)
-        return -1;
+    if (!socket) {
+        ph_http_client_lack_memory(client);
+        return 0;
+    }
     if (!socket->adopted && !ph_task_active(&socket->watch.task))
         renew(client, socket, fd);
     ph_watch_start(client->loop, &socket->watch,

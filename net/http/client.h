@@ -22,7 +22,7 @@ struct ph_http_client {
     size_t finished; /* since the last turn */
     size_t lookups, lookup_limit;
     struct ph_http_trust trust;
-    bool has_proxy;
+    bool has_proxy, lacked_memory;
 };
 
 /* ---- client.c ---- */
@@ -33,6 +33,9 @@ int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **client);
 /* Asks for a turn in the next poll phase. */
 void ph_http_client_wake(struct ph_http_client *client);
 
+/* A timer or a watch could not be started, so the next turn ends the running transfers. */
+void ph_http_client_lack_memory(struct ph_http_client *client);
+
 /* A connection's socket, from its opening to its closing. */
 void ph_http_client_adopt_socket(struct ph_http_client *client, curl_socket_t fd);
 int ph_http_client_close_socket(void *client, curl_socket_t fd);
@@ -42,6 +45,7 @@ int ph_http_client_close_socket(void *client, curl_socket_t fd);
 /* Hands the first waiting transfer to libcurl. */
 void ph_http_transfer_launch_next(struct ph_http_client *client);
 void ph_http_transfer_done(CURL *easy, CURLcode result);
+void ph_http_transfer_fail_running(struct ph_http_client *client, int error);
 void ph_http_transfer_free_all(struct ph_http_client *client);
 
 #endif

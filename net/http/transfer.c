@@ -82,8 +82,8 @@ static int on_socket(void *data, curl_socket_t fd, curlsocktype purpose)
 static void expect_more(struct transfer *transfer)
 {
     uint64_t patience = transfer->route.request->idle_timeout;
-    if (patience)
-        ph_timer_start(transfer->client->loop, &transfer->silence, patience);
+    if (patience && ph_timer_start(transfer->client->loop, &transfer->silence, patience))
+        ph_http_client_lack_memory(transfer->client);
 }
 
 /* A transfer that waits for its reader must not keep out the one that the reader waits for. */
@@ -474,6 +474,12 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
                "the connection closed before the response's headers ended");
     else
         finish(transfer, 0, NULL);
+}
+
+void ph_http_transfer_fail_running(struct ph_http_client *client, int error)
+{
+    for (struct ph_link *link; (link = ph_list_shift(&client->running));)
+        finish(PH_CONTAINER(link, struct transfer, link), error, NULL);
 }
 
 void ph_http_transfer_free_all(struct ph_http_client *client)

@@ -26,7 +26,7 @@ static void hang_up(struct connection *connection)
     ph_unlink(&connection->link);
     connection->peer->open--;
     close(connection->fd);
-    free(connection);
+    test_free(connection);
 }
 
 static void reply(struct connection *connection, const char *head, const char *body, size_t more)
@@ -106,9 +106,7 @@ static void on_connection(struct ph_loop *loop, void *data)
 {
     struct peer *peer = data;
     for (int fd; (fd = accept(peer->fd, NULL, NULL)) >= 0; peer->accepted++, peer->open++) {
-        struct connection *connection = calloc(1, sizeof(*connection));
-        if (!connection)
-            abort();
+        struct connection *connection = test_calloc(1, sizeof(*connection));
         connection->peer = peer;
         connection->fd = fd;
         ph_list_append(&peer->connections, &connection->link);

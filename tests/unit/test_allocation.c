@@ -1,55 +1,15 @@
-/* When the loop allocates, and what it does when that fails. The linker sends its calls here. */
+/* When the loop allocates, and what it does when that fails. */
+#include "tests/unit/failing_allocator.h"
 #include "tests/unit/loop_fixture.h"
 
 enum { DURATIONS = 40 };
-
-static long calls, blocks, failing_call;
-
-static bool may_allocate(void)
-{
-    return ++calls != failing_call;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
-void __real_free(void *block), __wrap_free(void *block);
-
-void *__wrap_malloc(size_t size)
-{
-    return __wrap_realloc(NULL, size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    if (!may_allocate())
-        return NULL;
-    blocks++;
-    return __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *block, size_t size)
-{
-    if (!may_allocate())
-        return NULL;
-    blocks += !block;
-    return __real_realloc(block, size);
-}
-
-void __wrap_free(void *block)
-{
-    blocks -= block != NULL;
-    __real_free(block);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 TEST(a_duration_in_use_and_the_queues_need_no_allocation)
 {
     for (size_t i = 0; i < PH_COUNT(all_modes); i++) {
         use_loop(all_modes[i]);
         after(10, "first", NULL);
-        long before = calls;
+        long before = allocations();
         for (int j = 0; j < 100; j++) {
             struct ph_timer *timer = &after(10, "more", NULL)->timer;
             assert_int_equal(ph_timer_restart(the_loop, timer), 0);
@@ -57,7 +17,7 @@ TEST(a_duration_in_use_and_the_queues_need_no_allocation)
         }
         queue(ph_immediate, "immediate", queue_tick);
         assert_run("immediate t first");
-        assert_int_equal(calls, before);
+        assert_int_equal(allocations(), before);
     }
 }
 
@@ -72,8 +32,10 @@ static void do_nothing(void *data)
     (void)data;
 }
 
+static const struct ph_mode *mode;
+
 /* Does all that allocates. Whatever was accepted must still call back, and nothing else. */
-static void use_everything(const struct ph_mode *mode)
+static void use_everything(void)
 {
     struct ph_loop *loop;
     int error = ph_loop_new(mode, &loop);
@@ -90,7 +52,8 @@ static void use_everything(const struct ph_mode *mode)
         assert_int_equal(error, ph_task_active(&timers[i].task) ? 0 : -ENOMEM);
         accepted += !error;
     }
-    ph_unref(loop, &timers[0].task);
+    if (accepted > 1)
+        ph_unref(loop, &timers[0].task);
     struct ph_work work;
     error = ph_work_submit(loop, &work, do_nothing, count_call, &called);
     assert_int_equal(error, ph_task_active(&work.task) ? 0 : -ENOMEM);
@@ -102,14 +65,8 @@ static void use_everything(const struct ph_mode *mode)
 TEST(each_allocation_may_fail_without_a_leak_or_a_lost_callback)
 {
     for (size_t i = 0; i < PH_COUNT(all_modes); i++) {
-        long before = blocks, nth = 0;
-        do {
-            failing_call = calls + ++nth;
-            use_everything(all_modes[i]);
-            assert_int_equal(blocks, before);
-        } while (calls >= failing_call);
-        failing_call = 0;
-        assert_true(nth > DURATIONS);
+        mode = all_modes[i];
+        assert_true(fail_each_allocation(use_everything) >= DURATIONS);
     }
 }
 
@@ -119,7 +76,7 @@ static void lose_own_list(struct probe *self)
     (void)self;
     ph_timer_stop(the_loop, &after(5, "never", NULL)->timer);
     after(50, "other", NULL);
-    failing_call = calls + 1;
+    fail_next_allocation();
 }
 
 TEST(an_interval_that_cannot_be_armed_again_ends_the_run_with_an_error)
