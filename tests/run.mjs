@@ -1,7 +1,8 @@
 // Runs every test, or those whose file or case has one of the NAMEs in its path.
 //
 //   node tests/run.mjs BUILD_DIR [NAME...]
-import { readdirSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { run } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -14,6 +15,14 @@ const COLLECTIONS = ['unit.test.mjs', 'ordering.test.mjs', 'scripts.test.mjs'];
 process.env.PHASED_BUILD = path.resolve(build);
 process.env.PHASED_TESTS = JSON.stringify(names);
 for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name];
+
+// In a sanitizer's build, each process that has something to report leaves a file here, whoever it runs as.
+const reports = mkdtempSync(path.join(tmpdir(), 'phased-reports-'));
+chmodSync(reports, 0o1777);
+for (const tool of ['ASAN', 'LSAN', 'UBSAN', 'TSAN']) {
+  process.env[`${tool}_OPTIONS`] = `log_path=${reports}/report:log_exe_name=1:allocator_may_return_null=1`;
+}
+process.env.UBSAN_OPTIONS += ':print_stacktrace=1';
 
 const files = readdirSync(folder, { recursive: true })
   .filter((file) => file.endsWith('.test.mjs'))
@@ -36,5 +45,12 @@ for await (const { type, data } of run({ files, concurrency: 1, timeout: 600_000
     console.log(`FAIL ${data.name}\n${String(error.stack ?? error).replace(/^/gm, '  ')}\n`);
   }
 }
+for (const name of readdirSync(reports)) {
+  const report = readFileSync(path.join(reports, name), 'utf8');
+  if (!/ERROR: |runtime error: |ThreadSanitizer: /.test(report)) continue;
+  failed++;
+  console.log(`FAIL ${name}\n${report}`);
+}
+rmSync(reports, { recursive: true });
 console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
 process.exitCode = failed || !passed ? 1 : 0;
