@@ -91,6 +91,7 @@ dist-hook:
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 
 include mk/core.mk
+include mk/faults.mk
 include mk/http.mk
 include mk/library.mk
 include mk/modules.mk
@@ -100,4 +101,3 @@ include mk/browser.mk
 include mk/daemon.mk
 include mk/inspect.mk
 include mk/packaging.mk
-include mk/faults.mk

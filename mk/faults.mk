@@ -1,4 +1,4 @@
-# Allocations that fail, and what the sanitizers' builds need.
+# Allocations that fail.
 
 FAILING_ALLOCATOR = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
@@ -11,6 +11,3 @@ tests_unit_test_allocation_LDFLAGS = $(AM_LDFLAGS) $(FAILING_ALLOCATOR)
 tests_unit_test_allocation_io_SOURCES = tests/unit/test_allocation_io.c \
 	tests/unit/failing_allocator.c tests/unit/http_peer.c tests/unit/http_tally.c
 tests_unit_test_allocation_io_LDFLAGS = $(AM_LDFLAGS) $(FAILING_ALLOCATOR)
-
-.PHONY: unit-tests
-unit-tests: $(filter tests/unit/%,$(check_PROGRAMS))

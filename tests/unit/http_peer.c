@@ -26,7 +26,7 @@ static void hang_up(struct connection *connection)
     ph_unlink(&connection->link);
     connection->peer->open--;
     close(connection->fd);
-    test_free(connection);
+    free(connection);
 }
 
 static void reply(struct connection *connection, const char *head, const char *body, size_t more)
@@ -106,9 +106,11 @@ static void on_connection(struct ph_loop *loop, void *data)
 {
     struct peer *peer = data;
     for (int fd; (fd = accept(peer->fd, NULL, NULL)) >= 0; peer->accepted++, peer->open++) {
-        struct connection *connection = test_calloc(1, sizeof(*connection));
-        connection->peer = peer;
-        connection->fd = fd;
+        /* Not by malloc(), which test_allocation_io makes fail. */
+        struct connection *connection = reallocarray(NULL, 1, sizeof(*connection));
+        if (!connection)
+            abort();
+        *connection = (struct connection){.peer = peer, .fd = fd};
         ph_list_append(&peer->connections, &connection->link);
         ph_watch_init(&connection->watch, fd, on_ready, connection);
         ph_unref(loop, &connection->watch.task);
