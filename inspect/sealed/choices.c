@@ -56,9 +56,9 @@ static unsigned pick_at_random(uint32_t at, unsigned count, const uint32_t *chai
 
 unsigned ph_decide(unsigned count, const uint32_t *chains)
 {
-    struct ph_schedule *schedule = &ph_trial->schedule;
     if (count < 2)
         return 0;
+    struct ph_schedule *schedule = &ph_trial->schedule;
     if (ph_trial->choice_count == PH_MOST_CHOICES) {
         ph_trial->gaps |= PH_GAP_CHOICES;
         return 0;

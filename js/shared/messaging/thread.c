@@ -10,6 +10,7 @@
 #define LONGEST_HEAD_START (10 * PH_MS)
 
 enum { MOST_WORKERS = 1024, STACK_SIZE = 24 << 20, EXIT_TERMINATED = 1 };
+enum { THREAD_LOCALS = 1 << 20 }; /* they come out of the stack, and a library may have many */
 
 struct worker {
     /* The parent's. */
@@ -231,7 +232,7 @@ static int prepare(JSContext *ctx, struct worker *worker, JSValueConst entry, JS
         .entry = copy_text(ctx, entry),
         .file = copy_text(ctx, file),
         .polyfill = parent->options->polyfill,
-        .stack_size = STACK_SIZE,
+        .stack_size = STACK_SIZE - THREAD_LOCALS,
         .write = write_through_parent,
         .owner = parent->options->owner,
     };
