@@ -307,7 +307,7 @@ void ph_session_run(void)
     int status = ph_js_run(main_js);
     if (timed_out && inquiry.tracker)
         conclude();
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(PH_ORDERLY_EXIT)
     /* Otherwise the end of the process frees everything, faster than we could. */
     if (!session->clock) {
         struct ph_loop *loop = main_js->loop;

@@ -1,7 +1,7 @@
 // What every end-to-end test needs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,9 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const build = process.env.PHASED_BUILD ?? path.join(root, 'build');
 export const binary = path.join(build, 'phased');
+
+/** Under a sanitizer, the size of a process says nothing about phased, and it cannot start under a memory cap. */
+export const sanitized = /^CFLAGS = .*-fsanitize=/m.test(readFileSync(path.join(build, 'Makefile'), 'utf8'));
 
 // Only a hung program meets this.
 const PATIENCE_MS = 60_000;

@@ -1,7 +1,7 @@
 // phased check: mistakes, files as people save them, and limits.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { binary, execute, folderWith, phased } from '../support.mjs';
+import { binary, execute, folderWith, phased, sanitized } from '../support.mjs';
 import { together } from './support.mjs';
 
 const FROM = ['--from', '2027-03-27T12:00:00Z'];
@@ -205,9 +205,7 @@ describe('limits', together, () => {
   for (const [limit, text] of Object.entries(excesses)) {
     it(`names the ${limit}, under a memory cap`, async (t) => {
       const cwd = folderWith(t, { 'jobs.yaml': text });
-      // A sanitizer's build cannot start under any cap.
-      const capped =
-        'if (ulimit -v 262144; "$0" --version) >/dev/null 2>&1; then ulimit -v 262144; fi; exec "$0" check jobs.yaml';
+      const capped = `${sanitized ? '' : 'ulimit -v 262144; '}exec "$0" check jobs.yaml`;
       const { status, stderr } = await execute('sh', ['-c', capped, binary], {
         cwd,
         env: { BIG: 'x'.repeat(100_000) },

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync, renameSync } from 'node:fs';
 import net from 'node:net';
 import { describe, it } from 'node:test';
+import { sanitized } from '../support.mjs';
 import { eventually, freePort, never, request, serve, statusField, together } from './support.mjs';
 
 const listen = '127.0.0.1:0';
@@ -15,7 +16,6 @@ const dropped = async (service) =>
 async function weather(service) {
   await service.job('flood', (job) => job.runs);
   assert.ok((await dropped(service)) > 0);
-  const sanitized = readFileSync(`/proc/${service.pid}/maps`, 'utf8').includes('san.so');
   assert.ok(sanitized || statusField(service.pid, 'VmHWM') < 20_000);
 }
 

@@ -7,7 +7,7 @@ import http2 from 'node:http2';
 import https from 'node:https';
 import path from 'node:path';
 import { test } from 'node:test';
-import { binary, build, execute, folderWith, phased } from '../support.mjs';
+import { binary, build, execute, folderWith, phased, sanitized } from '../support.mjs';
 import { listen, makeCertificate, routes } from './server.mjs';
 
 const NO_AUTHORITIES = { SSL_CERT_FILE: '', SSL_CERT_DIR: '', CURL_CA_BUNDLE: '', NODE_EXTRA_CA_CERTS: '' };
@@ -143,7 +143,7 @@ test('fetch: a slowly read body needs little memory', async (t) => {
     return [size, ${PEAK_MB}]`;
   const [size, peak] = await result(script);
   assert.equal(size, 2e8);
-  assert.ok(peak < 50, `${peak} MB`);
+  assert.ok(sanitized || peak < 50, `${peak} MB`);
 });
 
 test('fetch: a highly compressed body survives a pause', async (t) => {
