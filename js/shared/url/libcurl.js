@@ -16,8 +16,13 @@ const unmask = (text = '') =>
     ? text.replace(/~(~|..)/g, (_, code) => (code === '~' ? '' : decodeURIComponent(`%${code}`)))
     : text;
 
-/** @param {string} text */
-const printable = (text) => escape(text, CONTROL).replaceAll(' ', '%20');
+/**
+ * Escapes are escaped again, since libcurl 8 changes their case.
+ * @param {string} text
+ */
+const printable = (text) => escape(text.replaceAll('%', '%25'), CONTROL).replaceAll(' ', '%20');
+/** @param {string | undefined} text */
+const restore = (text) => text?.replaceAll('%25', '%');
 
 /**
  * libcurl does not tell an empty query or fragment from none.
@@ -25,9 +30,9 @@ const printable = (text) => escape(text, CONTROL).replaceAll(' ', '%20');
  * @param {string} tail
  */
 const afterAuthority = (parts, tail) => ({
-  path: parts[4] ?? '/',
-  query: parts[5] ?? (tail[0] === '?' ? '' : null),
-  fragment: parts[6] ?? (tail.includes('#') ? '' : null),
+  path: restore(parts[4]) ?? '/',
+  query: restore(parts[5]) ?? (tail[0] === '?' ? '' : null),
+  fragment: restore(parts[6]) ?? (tail.includes('#') ? '' : null),
 });
 
 /**
@@ -57,7 +62,7 @@ function split(head, tail, special) {
 function resolve(path, head, tail) {
   // The dots keep the start from being read as a scheme or a host, and keep libcurl 7 from its short cut for a
   // leading "../", which loses the slash of "../?query".
-  const parts = parse(`http://base${path}`, printable(`${head[0] === '/' ? '/.' : '././'}${head}${tail}`));
+  const parts = parse(`http://base${printable(path)}`, printable(`${head[0] === '/' ? '/.' : '././'}${head}${tail}`));
   return parts && afterAuthority(parts, tail);
 }
 

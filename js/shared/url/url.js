@@ -81,8 +81,9 @@ class URL {
    * @param {unknown} [base]
    */
   static parse(input, base = undefined) {
-    const parts = parseArguments(arguments.length, input, base);
-    return parts ? new URL(serialize(parts)) : null;
+    const text = `${input}`;
+    const baseText = base === undefined ? base : `${base}`;
+    return parseArguments(arguments.length, text, baseText) ? new URL(text, baseText) : null;
   }
 
   /** @param {any} blob */

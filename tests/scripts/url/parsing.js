@@ -18,7 +18,8 @@ const absolute = [
 for (const input of absolute) show(input);
 for (const input of ['', '?x', '#y', 'g', '../../../g', '/g', '//g', '\\g', './', 'https:g', 'http:g', 'g;x?y#s'])
   show(input, 'https://u@a.b/c/d/e?q#f');
-for (const input of ['../?x', './?', '..//g', '.#', 'https:g:h', '/.//g']) show(input, 'https://a.b/c/d/e');
+for (const input of ['../?x', './?', '..//g', '.#', 'https:g:h', 'a%2fb%25?%c3#%c3', '/.//g'])
+  show(input, 'https://a.b/c/d/e');
 for (const input of ['s3://123/key', 'sqlite:///a.db', 'mongodb://a,b/?', 'x://~', 'x://:1']) show(input);
 for (const input of ['x', '#y']) show(input, 'mailto:a@b');
 
