@@ -1,4 +1,5 @@
 /* A `script`, `file` or `command` job's run: its output as masked lines, and how it ended. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,8 +148,8 @@ static void on_end(struct ph_process *process)
                      : 1;
     char *state = status == 0 ? take_state(child) : NULL;
     char *result = describe_end(process), *last_error = telling_line(tail);
-    ph_execution_end(&child->execution,
-                     (struct ph_outcome){status == 0, status, result, tail, last_error, state, 0});
+    ph_execution_end(&child->execution, (struct ph_outcome){status == 0, status, result, tail,
+                                                            last_error, state, 0, false});
     free(last_error);
     free(result);
     free(state);
@@ -164,6 +165,8 @@ static bool start(struct ph_execution *execution, struct ph_children *children)
     int error = ph_launch(&child->process, children, &execution->order, &child->handover);
     if (error)
         execution->failure = ph_format("cannot start: %s", strerror(-error));
+    execution->starved =
+        error == -EMFILE || error == -ENFILE || error == -EAGAIN || error == -ENOMEM;
     return !error;
 }
 

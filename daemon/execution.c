@@ -13,6 +13,7 @@ void ph_execution_end(struct ph_execution *execution, struct ph_outcome outcome)
     }
     char *result = ph_masked_line(execution->failure ? execution->failure : outcome.result);
     outcome.result = result;
+    outcome.starved = execution->starved;
     outcome.errors = outcome.errors ? outcome.errors : "";
     outcome.last_error = outcome.last_error ? outcome.last_error : "";
     outcome.duration = ph_loop_now(execution->loop) - execution->started;

@@ -19,6 +19,7 @@ struct ph_outcome {
     const char *last_error; /* the line of those that says most, or "" */
     const char *state;      /* `job.state`, if the process left one and exited with 0 */
     uint64_t duration;
+    bool starved; /* it never began, for want of descriptors, processes or memory */
 };
 
 /* A line of output, or a piece of one that is over the limit or has no end. */
@@ -50,6 +51,7 @@ struct ph_execution {
     struct ph_timer timer;
     struct ph_task ender;
     char *failure; /* why it was stopped, or could not start */
+    bool starved;
 };
 
 struct ph_execution *ph_execute(struct ph_children *children, const struct ph_order *order);

@@ -138,6 +138,17 @@ static void pump(struct ph_loop *loop, void *data)
         ph_immediate(loop, &listener->pump);
 }
 
+/* Short of descriptors or at its limit of connections, the library stops listening. It only starts
+ * again in the turn after a connection has closed, and asks for no such turn. */
+static void on_connection(void *data, struct MHD_Connection *connection, void **context,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    (void)connection, (void)context;
+    struct ph_http_listener *listener = data;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
+        ph_immediate(listener->daemon->loop, &listener->pump);
+}
+
 static int bind_to(const struct addrinfo *address)
 {
     int fd = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -203,6 +214,7 @@ struct ph_http_listener *ph_http_listener_open(struct ph_daemon *daemon,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)PH_MOST_CONNECTIONS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEADER_ROOM,
         MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
         MHD_OPTION_END);
     /* clang-format on */
     if (!listener->mhd) {
@@ -229,10 +241,10 @@ void ph_http_listener_close(struct ph_http_listener *listener)
     ph_webhooks_resume(&listener->webhooks);
     ph_mhd.run(listener->mhd);
     ph_mhd.run(listener->mhd);
-    ph_cancel(loop, &listener->pump);
     ph_timer_stop(loop, &listener->timer);
     ph_watch_stop(loop, &listener->watch);
     ph_mhd.stop_daemon(listener->mhd);
+    ph_cancel(loop, &listener->pump);
     free(listener->address);
     free(listener);
 }

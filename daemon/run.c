@@ -45,13 +45,15 @@ static void record_end(const struct ph_job_run *run, const struct ph_outcome *ou
 }
 
 /* The wait before the run is tried again, or 0 if it is not. */
-static uint64_t retry_delay(const struct ph_job_run *run, bool ok)
+static uint64_t retry_delay(const struct ph_job_run *run, const struct ph_outcome *outcome)
 {
+    bool ok = outcome->ok;
     struct ph_job *job = run->job;
     const struct ph_spec *spec = job->spec;
     bool restarts =
         spec->restart == PH_RESTART_ALWAYS || (spec->restart == PH_RESTART_ON_FAILURE && !ok);
-    if (run->cause == PH_CAUSE_ALERT && !ok)
+    /* An accepted webhook is owed its run. */
+    if ((run->cause == PH_CAUSE_ALERT && !ok) || (ph_run_is_durable(run) && outcome->starved))
         return ph_back_off(FIRST_ALERT_RETRY, ++job->retries);
     if (restarts && (spec->service ? run->service : run->cause != PH_CAUSE_MANUAL) &&
         !run->dismissal)
@@ -83,10 +85,10 @@ static void on_end(void *data, const struct ph_outcome *outcome)
     if (run->witness)
         run->witness->on_end(run->witness, outcome);
 
-    uint64_t delay = counts ? retry_delay(run, outcome->ok) : 0;
+    uint64_t delay = counts ? retry_delay(run, outcome) : 0;
     if (delay && !daemon->stopping)
         ph_log(&daemon->log, PH_INFO, job->name, "%s in %s",
-               run->cause == PH_CAUSE_ALERT ? "retrying" : "restarting",
+               run->cause == PH_CAUSE_ALERT || outcome->starved ? "retrying" : "restarting",
                ph_duration_format(delay).text);
     if (delay || (run->stopped && ph_run_is_durable(run))) {
         json_decref(run->args);

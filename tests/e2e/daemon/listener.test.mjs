@@ -1,5 +1,6 @@
 // /healthz, /metrics and webhooks.
 import assert from 'node:assert/strict';
+import http from 'node:http';
 import { describe, it } from 'node:test';
 import { execute } from '../support.mjs';
 import { awaiting, never, request, serve, together } from './support.mjs';
@@ -18,6 +19,27 @@ describe('the listener', together, () => {
     assert.equal((await request(`${url}/nothing`)).status, 404);
     assert.equal((await request(`${url}/metrics`, { method: 'POST' })).status, 405);
     assert.equal((await request(`${url}/hooks/a`)).status, 405);
+  });
+
+  it('loses no webhook to a shortage of descriptors, and listens again afterwards', async (t) => {
+    const service = await serve(t, { listen, jobs: { a: { webhook, command: 'cat >>events' } } });
+    const allow = (most) => execute('prlimit', [`--pid=${service.pid}`, `--nofile=${most}:`]);
+    assert.equal((await service.post('a', TOKEN, 'before')).status, 202);
+    await service.logged(/a: finished/);
+
+    // One connection is in before the shortage, and one waits through it.
+    const agent = new http.Agent({ keepAlive: true });
+    await request(`${service.url}/healthz`, { agent });
+    await allow(3);
+    const waiting = service.post('a', TOKEN, 'after');
+    const headers = { authorization: `Bearer ${TOKEN}` };
+    const during = await request(`${service.url}/hooks/a`, { agent, method: 'POST', headers, body: 'during' });
+    assert.equal(during.status, 202);
+    await service.logged(/cannot start: Too many open files/);
+    await allow(256);
+    agent.destroy();
+    assert.equal((await waiting).status, 202);
+    assert.deepEqual(await bodiesOf(service, 3), ['before', 'during', 'after']);
   });
 
   it('gives metrics', async (t) => {
