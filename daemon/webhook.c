@@ -174,8 +174,9 @@ static enum MHD_Result answer(const struct request *request)
                             NULL);
     case MHD_HTTP_SERVICE_UNAVAILABLE:
         return ph_mhd_reply(connection, status,
-                            request->webhooks->daemon->stopping ? "the daemon is stopping"
-                                                                : "the job's queue is at its limit",
+                            request->webhooks->daemon->stopping
+                                ? "the daemon is stopping"
+                                : "the job's queue is at its limit of 256 runs or 32 MiB",
                             "Retry-After", "5");
     default:
         return ph_mhd_reply(connection, status, "no job has that webhook", NULL, NULL);

@@ -55,6 +55,8 @@ declare module 'native:host' {
   /** A whole file, without its byte order mark: UTF-8, unless that says UTF-16. */
   export function readText(path: string): string;
   export function readBytes(path: string): Uint8Array;
+  /** A file's size, or 0 if it has none or is not there. */
+  export function sizeOf(path: string): number;
   /** The name and description of a negative errno, or nothing. */
   export function describeErrno(errno: number): [string, string] | [];
 }

@@ -148,6 +148,17 @@ static JSValue read_file(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return content;
 }
 
+static JSValue size_of(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    struct ph_file_op op = {.verb = PH_FILE_STAT, .path = JS_ToCString(ctx, argv[0])};
+    if (!op.path)
+        return JS_EXCEPTION;
+    int64_t size = ph_file(ph_js_of(ctx)->loop->world, &op) < 0 ? 0 : op.stat.st_size;
+    JS_FreeCString(ctx, op.path);
+    return JS_NewInt64(ctx, size);
+}
+
 static JSValue describe_errno(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -185,6 +196,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("evaluate", 2, evaluate),
     JS_CFUNC_MAGIC_DEF("readText", 1, read_file, true),
     JS_CFUNC_MAGIC_DEF("readBytes", 1, read_file, false),
+    JS_CFUNC_DEF("sizeOf", 1, size_of),
     JS_CFUNC_DEF("describeErrno", 1, describe_errno),
     JS_CFUNC_DEF("promiseState", 1, promise_state),
     JS_CFUNC_DEF("promiseResult", 1, promise_result),

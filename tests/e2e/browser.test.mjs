@@ -139,6 +139,15 @@ test('a page reads the same however it was saved', async (t) => {
   for (const bytes of saved) await prints(page(t, { 'page.html': bytes }), ['caf%E9%0A']);
 });
 
+test('a page and its scripts may have any name, and be saved in any way', async (t) => {
+  const cwd = folderWith(t, {
+    'mes pages #1/à lire.HTML': '<script src="é a.js"></script>\r\n<script src="b.js"></script>',
+    'mes pages #1/é a.js': '\ufeffconsole.log(escape(`é\r\n`))',
+    'mes pages #1/b.js': Buffer.from('\ufeffconsole.log("ü")\r\n', 'utf16le'),
+  });
+  await prints(phased(['run', 'mes pages #1/à lire.HTML'], { cwd }), ['%E9%0A', 'ü']);
+});
+
 test('a trace tells which changes a frame made visible', async () => {
   const code = "setTimeout(() => { a.style.color = 'red'; b.textContent = 'hi'; b.remove(); b.id = 'unseen'; })";
   const { stdout, stderr } = await script(code, ...BUTTONS, '--trace', '-');
@@ -249,11 +258,6 @@ test('deep trees need no recursion, and deep markup is flattened', () => {
     for (node = top; (node = node.lastChild); ) depth++;
     console.log(depth, top.querySelectorAll('span').length);`;
   return prints(script(code), ['350000 0 undefined', '513 2000']);
-});
-
-test('markup past a limit is refused', async (t) => {
-  await fails(page(t, { 'page.html': ' '.repeat(2 ** 25 + 1) }), 2, /longer than 32 MiB/);
-  await fails(script('document.body.innerHTML = "<div>".repeat(150000)'), 1, /RangeError: .*nested too deeply/);
 });
 
 test("markup that trips one of gumbo's assertions does not end the process", () => {

@@ -10,8 +10,9 @@ const isArrayBuffer = (value) => value instanceof ArrayBuffer || value instanceo
 
 /** @param {any} size */
 function allocate(size) {
-  if (!(typeof size === 'number' && size >= 0 && size <= MAX_LENGTH)) {
+  if (!(typeof size === 'number' && size >= 0 && size < 2 ** 31)) {
     require('../../shared/validate.js').validateNumber(size, 'size', 0, MAX_LENGTH);
+    throw errors().codedError(RangeError, 'ERR_BUFFER_TOO_LARGE', 'Cannot create a Buffer of 2 GiB or more');
   }
   return new Bytes(size);
 }

@@ -15,9 +15,13 @@ const { options } = host;
 
 const CHARSET = /<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i;
 const CHARSET_WITHIN = 1024;
+const SCRIPT_NAME = /\.[cm]?js$/i;
+/** A larger file is past the parser's limit even as UTF-16, so it is not read. */
+const LARGEST_FILE = 2 * (32 << 20) + 2;
 
 /** A page that is not UTF-8 is read in the charset that it declares. @param {string} file */
 function read(file) {
+  if (!SCRIPT_NAME.test(file) && host.sizeOf(file) > LARGEST_FILE) refuse(`${file}: the markup is longer than 32 MiB`);
   try {
     const text = host.readText(file);
     const label = text.includes('\ufffd') && CHARSET.exec(text.slice(0, CHARSET_WITHIN))?.[1];
@@ -33,7 +37,7 @@ function read(file) {
 /** @returns {{markup?: string, script?: string}} */
 function readProgram() {
   const { file, html, source = read(file) } = options;
-  const isPage = /\.html?$/i.test(file) || (!/\.[cm]?js$/i.test(file) && /^\s*<[a-z!]/i.test(source));
+  const isPage = /\.html?$/i.test(file) || (!SCRIPT_NAME.test(file) && /^\s*<[a-z!]/i.test(source));
   if (isPage && html !== undefined) refuse(`--html is for a bare script, and ${file} is a page already`);
   return isPage ? { markup: source } : { markup: htmlIsFile() ? read(markupFile()) : html, script: source };
 }

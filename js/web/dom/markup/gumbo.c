@@ -19,8 +19,10 @@ enum {
     CHUNK = 256 << 10,
     GRAIN = sizeof(size_t),
     SMALL_SIZES = 64,
-    CALLS_A_CHECK = 4096,
-    NANOSECONDS_A_BYTE = 2000, /* forty times what ordinary markup takes */
+    CALLS_A_CHECK = 256,
+    NANOSECONDS_A_CALL = 800,
+    NANOSECONDS_A_BYTE = 100,
+    MOST_LAG = 250000000, /* nanoseconds */
 };
 
 /* ---- The arena, which also lets a parse be abandoned ---- */
@@ -30,7 +32,7 @@ struct arena {
     char *next, *end;
     void *unused[SMALL_SIZES]; /* freed blocks, by their size in grains */
     size_t total, calls;
-    uint64_t deadline;
+    uint64_t due; /* the CPU time that the work so far has earned */
     const char *failure;
     jmp_buf escape;
 };
@@ -67,21 +69,40 @@ static void add_chunk(struct arena *arena, size_t least)
 {
     size_t size = GRAIN + (least > CHUNK ? least : CHUNK);
     arena->total += size;
-    void **chunk = arena->total <= MOST_MEMORY ? malloc(size) : NULL;
-    if (!chunk)
+    if (arena->total > MOST_MEMORY)
         abandon(arena, "the markup needs more than 1 GiB to parse");
+    void **chunk = malloc(size);
+    if (!chunk)
+        abandon(arena, "there is not enough memory to parse the markup");
     *chunk = arena->chunks;
     arena->chunks = chunk;
     arena->next = (char *)chunk + GRAIN;
     arena->end = (char *)chunk + size;
 }
 
+/*
+ * Each tag costs gumbo a walk over the open elements, and it tells of neither depth nor progress.
+ * So its allocations earn it time, several times what ordinary markup needs, and it may not save
+ * any up: only a great depth makes it fall behind.
+ */
+static void keep_pace(struct arena *arena, size_t size)
+{
+    arena->due += NANOSECONDS_A_CALL + (size == sizeof(GumboNode) ? 0 : size * NANOSECONDS_A_BYTE);
+    if (++arena->calls % CALLS_A_CHECK)
+        return;
+    uint64_t now = cpu_time();
+    if (now > arena->due + MOST_LAG)
+        abandon(arena, "the markup is nested too deeply to parse, past the limit of some thousands "
+                       "of open tags");
+    if (arena->due > now)
+        arena->due = now;
+}
+
 /* A block follows a word that holds its size in grains. */
 static void *allocate(void *data, size_t size)
 {
     struct arena *arena = data;
-    if (++arena->calls % CALLS_A_CHECK == 0 && cpu_time() > arena->deadline)
-        abandon(arena, "the markup is nested too deeply to parse");
+    keep_pace(arena, size);
     size_t grains = size / GRAIN + 1;
     if (grains < SMALL_SIZES && arena->unused[grains]) {
         void **block = arena->unused[grains];
@@ -116,7 +137,7 @@ static GumboOutput *parse_in(struct arena *arena, GumboOptions *options, const c
     options->userdata = parsing = arena;
     options->max_errors = 0;
     options->tab_stop = 1;
-    arena->deadline = cpu_time() + PH_SECOND + size * NANOSECONDS_A_BYTE;
+    arena->due = cpu_time();
     if (setjmp(arena->escape))
         return NULL;
     return gumbo_parse_with_options(options, markup, size);
