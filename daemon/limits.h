@@ -1,4 +1,4 @@
-/* Every limit on input and on what the daemon holds. docs/config.md states them. */
+/* Every limit on input and on what the daemon holds. docs/limits.md states them. */
 #ifndef PH_DAEMON_LIMITS_H
 #define PH_DAEMON_LIMITS_H
 
