@@ -101,3 +101,4 @@ include mk/browser.mk
 include mk/daemon.mk
 include mk/inspect.mk
 include mk/packaging.mk
+include mk/soak.mk

@@ -1,0 +1,18 @@
+/* The parsers under libFuzzer. See tests/fuzz/parsers.mjs. */
+#ifndef PH_TESTS_FUZZ_PARSERS_TARGETS_H
+#define PH_TESTS_FUZZ_PARSERS_TARGETS_H
+
+#include <assert.h>
+#include <stddef.h>
+
+/* The input has a NUL after it. Each aborts if what the parser made of it breaks a rule. */
+typedef void fuzz_target(const char *input, size_t size);
+
+fuzz_target fuzz_config, fuzz_durations, fuzz_cron, fuzz_zones, fuzz_schedules; /* text.c */
+fuzz_target fuzz_control;                                                       /* control.c */
+fuzz_target fuzz_selectors, fuzz_clone;                                         /* engine.c */
+
+/* Writes the text to jobs.yaml in the working folder, and loads it. Returns NULL for a mistake. */
+struct ph_config *fuzz_load_config(const char *text, size_t size);
+
+#endif
