@@ -176,11 +176,21 @@ function iterator(printer, object, identity) {
 const weak = (printer, object, identity) =>
   braced(printer, object, title(identity, identity.brand), () => [printer.special('<items unknown>')]);
 
+/** QuickJS 2025-04-26 has no `detached`. @param {ArrayBuffer} buffer */
+function isDetached(buffer) {
+  try {
+    new Uint8Array(buffer);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** @type {Shaper} */
 const memory = (printer, buffer, identity) =>
   braced(printer, buffer, title(identity, identity.brand), () => {
     const size = accessors(printer, buffer, ['byteLength'], identity.level);
-    if (buffer.detached) return [printer.special('(detached)'), ...size];
+    if (isDetached(buffer)) return [printer.special('(detached)'), ...size];
     return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.mostItems)}>`, ...size];
   });
 
