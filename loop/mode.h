@@ -18,10 +18,10 @@ struct ph_mode {
 
     ph_queue_fn *next_tick;
     ph_queue_fn *immediate;
-    ph_queue_fn *post;     /* an active task, with its source set */
-    ph_queue_fn *serve;    /* a task that poll found ready */
-    ph_queue_fn *again;    /* see ph_poll_again() */
-    ph_queue_fn *shutdown; /* the completion of a socket's shutdown */
+    ph_queue_fn *post;  /* an active task, with its source set */
+    ph_queue_fn *serve; /* a task that poll found ready */
+    ph_queue_fn *again; /* see ph_poll_again() */
+    bool old_sockets;   /* they shut down and end as Node 10's do */
 
     int (*timer_arm)(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
     void (*timer_clear)(struct ph_loop *loop, struct ph_timer *timer); /* active or not */

@@ -315,7 +315,6 @@ const struct ph_mode ph_mode_browser = {
     .post = post,
     .serve = post,
     .again = post,
-    .shutdown = ph_pending,
     .timer_arm = arm_timer,
     .timer_clear = clear_timer,
 };

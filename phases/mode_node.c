@@ -188,7 +188,6 @@ const struct ph_mode ph_mode_node = {
     .post = ph_queue_for_poll,
     .serve = ph_dispatch_and_drain,
     .again = ph_queue_first_in_poll,
-    .shutdown = ph_pending,
     .timer_arm = arm_timer,
     .timer_clear = clear_timer,
     .threw = rearm,

@@ -199,12 +199,6 @@ static void run_immediates(struct ph_loop *loop)
     ph_drain(loop);
 }
 
-/* Node 10 asks the next poll whether the socket is writable, so whatever was ready comes first. */
-static void complete_in_next_poll(struct ph_loop *loop, struct ph_task *task)
-{
-    ph_task_queue(loop, loop->late.prev, task, PH_KIND_POSTED, 0);
-}
-
 static void after_script(struct ph_loop *loop, bool returned)
 {
     if (returned)
@@ -233,7 +227,7 @@ const struct ph_mode ph_mode_node10 = {
     .post = ph_queue_for_poll,
     .serve = ph_dispatch_and_drain,
     .again = ph_queue_first_in_poll,
-    .shutdown = complete_in_next_poll,
+    .old_sockets = true,
     .timer_arm = arm_timer,
     .timer_clear = clear_timer,
     .timer_unref = unref_timer,

@@ -1,6 +1,7 @@
 /* A connection: reads in the poll phase, completions in the pending phase, its end in the close
  * phase. */
 #include <errno.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,15 +29,21 @@ static bool has_output(const struct ph_tcp *tcp)
     return tcp->state & CONNECTING || !ph_list_empty(&tcp->waiting);
 }
 
+/* Node 10 does not complete a shutdown from the pending queue, but in poll. */
+static bool shuts_when_writable(const struct ph_tcp *tcp)
+{
+    return tcp->state & SHUTTING && tcp->loop->mode->old_sockets;
+}
+
 /* Watches for what the state calls for. A request is alive even on an unreferenced connection. */
 static void update(struct ph_tcp *tcp)
 {
     if (tcp->fd < 0)
         return;
-    unsigned events = (has_output(tcp) ? PH_WRITABLE : 0) |
+    bool writes = has_output(tcp) || shuts_when_writable(tcp);
+    unsigned events = (writes ? PH_WRITABLE : 0) |
                       ((tcp->state & (READING | CONNECTING)) == READING ? PH_READABLE : 0);
-    (tcp->state & UNREFERENCED && !has_output(tcp) ? ph_unref : ph_ref)(tcp->loop,
-                                                                        &tcp->watch.task);
+    (tcp->state & UNREFERENCED && !writes ? ph_unref : ph_ref)(tcp->loop, &tcp->watch.task);
     if (events)
         ph_watch_start(tcp->loop, &tcp->watch, events);
     else
@@ -63,10 +70,11 @@ static void report_write(struct ph_loop *loop, void *data)
 
 static void report_shutdown(struct ph_loop *loop, void *data)
 {
-    (void)loop;
     struct ph_tcp *tcp = data;
     int error = tcp->fd < 0 ? -ECANCELED : shutdown(tcp->fd, SHUT_WR) < 0 ? -errno : 0;
     tcp->state &= ~SHUTTING;
+    ph_cancel(loop, &tcp->shutdown);
+    update(tcp);
     if (tcp->callbacks->on_shutdown)
         tcp->callbacks->on_shutdown(tcp->data, error);
 }
@@ -97,8 +105,8 @@ static void flush(struct ph_tcp *tcp)
     }
     /* In every mode, the pending phase that follows a write takes a shutdown along. */
     bool just_sent = tcp->sent_before == tcp->loop->pending_phases + 1;
-    if (tcp->state & SHUTTING && !has_output(tcp))
-        (just_sent ? ph_pending : tcp->loop->mode->shutdown)(tcp->loop, &tcp->shutdown);
+    if (tcp->state & SHUTTING && !has_output(tcp) && (just_sent || !shuts_when_writable(tcp)))
+        ph_pending(tcp->loop, &tcp->shutdown);
     update(tcp);
 }
 
@@ -141,12 +149,18 @@ int ph_tcp_shutdown(struct ph_tcp *tcp)
 
 /* ---- Reading ---- */
 
+/* Node 10 reports the end of a connection that is wholly gone right behind its last bytes. */
+static bool has_hung_up(const struct ph_tcp *tcp)
+{
+    return tcp->loop->mode->old_sockets && poll(&(struct pollfd){.fd = tcp->fd}, 1, 0) > 0;
+}
+
 static void receive(struct ph_tcp *tcp)
 {
     char bytes[CHUNK_SIZE];
     ssize_t count = recv(tcp->fd, bytes, sizeof(bytes), 0);
     /* A full chunk suggests more. The limit gives other sources their turn. */
-    if (count == CHUNK_SIZE && ++tcp->reads < READS_PER_POLL)
+    if ((count == CHUNK_SIZE && ++tcp->reads < READS_PER_POLL) || (count > 0 && has_hung_up(tcp)))
         ph_poll_again(tcp->loop, &tcp->watch.task);
     else
         tcp->reads = 0;
@@ -203,10 +217,18 @@ static void on_ready(struct ph_loop *loop, void *data)
         return;
     }
     unsigned ready = tcp->watch.ready;
-    if (ready & PH_WRITABLE)
+    bool reads = ready & PH_READABLE && tcp->state & READING;
+    bool shuts = ready & PH_WRITABLE && shuts_when_writable(tcp) && !has_output(tcp);
+    if (ready & PH_WRITABLE && !shuts)
         flush(tcp);
-    if (ready & PH_READABLE && tcp->state & READING)
+    if (reads && shuts) {
+        tcp->watch.ready = PH_WRITABLE;
+        ph_poll_again(loop, &tcp->watch.task);
+    }
+    if (reads)
         receive(tcp);
+    else if (shuts)
+        report_shutdown(loop, tcp);
 }
 
 static void report_close(struct ph_loop *loop, void *data)
