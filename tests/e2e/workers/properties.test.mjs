@@ -176,12 +176,12 @@ test('any pairs survive a query, and any path a file: URL', async () => {
   assert.deepEqual(wrong, []);
 });
 
-test('file: URLs and plain host names do not load libcurl', async () => {
+test('file: URLs and a request's plain URL are not parsed by libcurl', async () => {
   const loaded = await inPhased(() => {
     const url = require('url');
     const hasCurl = () => require('fs').readFileSync('/proc/self/maps', 'utf8').includes('libcurl');
     url.fileURLToPath(new URL('../b', url.pathToFileURL('é')));
-    new URL('https://Example.com:8443/');
+    new Request('https://example.com:8443/');
     return [hasCurl(), new URL('http://0x7f.1').host, hasCurl()];
   });
   assert.deepEqual(loaded, [false, '127.0.0.1', true]);
