@@ -1,0 +1,141 @@
+// Under a memory cap, input past a limit of docs/limits.md is refused with a message that names the limit.
+// Those on a config's size, nesting and expansion are in daemon/check.test.mjs.
+import assert from 'node:assert/strict';
+import { truncateSync } from 'node:fs';
+import path from 'node:path';
+import { describe, it } from 'node:test';
+import { awaiting, request, serve, site, together } from './daemon/support.mjs';
+import { listen } from './fetch/server.mjs';
+import { binary, execute, folderWith, sanitized } from './support.mjs';
+
+const MIB = 2 ** 20;
+
+/** On what is allocated: a cap on addresses would count libraries too. */
+const cap = (mebibytes = 256) => ['prlimit', `--data=${sanitized ? 'unlimited' : mebibytes * MIB}`];
+
+function capped(args, { cwd, mebibytes } = {}) {
+  const [program, limit] = cap(mebibytes);
+  return execute(program, [limit, binary, ...args], { cwd, env: cwd && { XDG_STATE_HOME: cwd } });
+}
+
+async function refuses(run, status, message) {
+  const { stderr, ...end } = await run;
+  assert.match(stderr, message);
+  assert.equal(end.status, status);
+}
+
+/** A folder with a file of this size, which takes no room. */
+function folderWithHole(t, name, size, files) {
+  const cwd = folderWith(t, { [name]: '', ...files });
+  truncateSync(path.join(cwd, name), size);
+  return cwd;
+}
+
+describe('limits on a config', together, () => {
+  const job = { command: 'date' };
+  const excesses = {
+    "a job's name": [{ jobs: { ['x'.repeat(129)]: job } }, /128 bytes/],
+    'a duration': [{ jobs: { a: { ...job, every: '36600d' } } }, /100 years/],
+    concurrency: [{ concurrency: 100001, jobs: {} }, /to 100000/],
+    retries: [{ jobs: { a: { http: { url: 'http://127.0.0.1/', retries: 101 } } } }, /to 100\b/],
+    max_body: [{ listen: 9464, jobs: { a: { ...job, webhook: { token: 'a long token', max_body: '33M' } } } }, /32M/],
+  };
+  for (const [title, [config, message]] of Object.entries(excesses)) {
+    it(title, (t) => {
+      const cwd = folderWith(t, { 'jobs.json': JSON.stringify(config) });
+      return refuses(capped(['check', 'jobs.json'], { cwd }), 2, message);
+    });
+  }
+
+  it('an env_file', (t) => {
+    const cwd = folderWithHole(t, 'vars', 4096 * MIB, { 'jobs.yaml': '{env_file: vars, jobs: {}}' });
+    return refuses(capped(['check', 'jobs.yaml'], { cwd }), 2, /limit of 16 MiB/);
+  });
+});
+
+describe('limits of the daemon', together, () => {
+  const token = 'a long token';
+  const start = (t, job) => serve(t, { listen: '127.0.0.1:0', jobs: { a: job } }, { before: cap() });
+  const hook = { webhook: { token }, command: awaiting('never') };
+
+  it("a webhook's body and headers", async (t) => {
+    const service = await start(t, hook);
+    const { status, text } = await service.post('a', token, Buffer.alloc(MIB + 1));
+    assert.deepEqual([status, text], [413, 'the body is over the limit of 1048576 bytes (max_body)\n']);
+    const headers = { long: 'x'.repeat(32 << 10) };
+    assert.equal((await request(`${service.url}/healthz`, { headers })).status, 431);
+  });
+
+  it('waiting runs', async (t) => {
+    const service = await start(t, hook);
+    await service.post('a', token);
+    await service.job('a', (job) => job.running);
+    const answers = await Promise.all(Array.from({ length: 257 }, () => service.post('a', token)));
+    const refusals = answers.filter(({ status }) => status !== 202).map(({ status, text }) => [status, text]);
+    assert.deepEqual(refusals, [[503, "the job's queue is at its limit of 256 runs or 32 MiB\n"]]);
+  });
+
+  it('job.state', async (t) => {
+    const service = await start(t, { every: '1h', script: `job.state.text = 'x'.repeat(${4 * MIB})` });
+    await service.logged(/job.state is over the limit of 4 MiB/);
+  });
+
+  it('a line of output', async (t) => {
+    const service = await start(t, { every: '1h', command: `head -c ${128 * 1024 + 1} /dev/zero | tr '\\0' x` });
+    await service.logged(/finished/);
+    assert.deepEqual(
+      service.matches(/\[a\] (x+)/).map(([, text]) => text.length),
+      [65536, 65536, 1],
+    );
+  });
+});
+
+describe('limits on scripts', together, () => {
+  it('readFile', (t) => {
+    const cwd = folderWithHole(t, 'file', 2048 * MIB);
+    return refuses(capped(['run', '-e', 'require("fs").readFileSync("file")'], { cwd }), 1, /2 GiB/);
+  });
+
+  it('a Buffer', () => refuses(capped(['run', '-e', 'Buffer.alloc(2 ** 31)']), 1, /RangeError.*2 GiB/));
+
+  // The cap counts each thread's whole stack, though little of it is touched.
+  it('workers', () => {
+    const source = `for (;;) new (require('worker_threads').Worker)('', { eval: true })`;
+    return refuses(capped(['run', '-e', source], { mebibytes: 28 << 10 }), 1, /1024 workers/);
+  });
+});
+
+describe('limits on pages', together, () => {
+  for (const size of [32 * MIB + 1, 4096 * MIB]) {
+    it(`a page of ${size} bytes`, (t) =>
+      refuses(capped(['run', 'a.html'], { cwd: folderWithHole(t, 'a.html', size) }), 2, /longer than 32 MiB/));
+  }
+
+  it('open tags, however much is before or after them', (t) => {
+    const cwd = folderWith(t, { 'a.html': 'text '.repeat(MIB) + '<div>'.repeat(4 * MIB) });
+    return refuses(capped(['run', 'a.html'], { cwd }), 2, /nested too deeply.*open tags/);
+  });
+
+  it('open tags in innerHTML', () => {
+    const source = 'document.body.innerHTML = "<div>".repeat(500000)';
+    return refuses(capped(['run', '--mode', 'browser', '-e', source]), 1, /RangeError: .*nested too deeply/);
+  });
+});
+
+describe('limits on HTTP', together, () => {
+  const huge = encodeURIComponent('HTTP/1.1 200 OK\r\nContent-Length: 2000000000\r\n\r\nabc');
+  const excesses = {
+    'a body read whole': [`raw?text=${huge}`, /1 GiB/],
+    redirects: ['loop?left=21', /redirect count exceeded/],
+  };
+  for (const [title, [route, message]] of Object.entries(excesses)) {
+    it(title, async (t) =>
+      refuses(capped(['run', '-e', `await (await fetch('${await listen(t)}/${route}')).text()`]), 1, message),
+    );
+  }
+
+  it('response headers', async (t) => {
+    const { url } = await site(t, (_, response) => response.setHeader('long', Array(20).fill('x'.repeat(8000))).end());
+    await refuses(capped(['run', '-e', `await fetch('${url}')`]), 1, /128 KiB/);
+  });
+});
