@@ -176,7 +176,7 @@ test('any pairs survive a query, and any path a file: URL', async () => {
   assert.deepEqual(wrong, []);
 });
 
-test('file: URLs and a request's plain URL are not parsed by libcurl', async () => {
+test('file: URLs and plain requests do not load libcurl', async () => {
   const loaded = await inPhased(() => {
     const url = require('url');
     const hasCurl = () => require('fs').readFileSync('/proc/self/maps', 'utf8').includes('libcurl');
