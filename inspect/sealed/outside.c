@@ -67,6 +67,7 @@ void ph_outside_add(struct ph_outside *event, uint64_t delay)
     event->chain = spare_chain ? spare_chain : FIRST_CHAIN + event->serial;
     spare_chain = 0;
     event->passed = 0;
+    event->place = 0;
     event->held = false;
     ph_list_append(&events, &event->link);
     event_count++;
@@ -225,13 +226,29 @@ static bool is_overdue(const struct ph_outside *event)
     return !ph_instants_possible(ph_instants_now(), event->latest);
 }
 
+/*
+ * In a browser an event only joins the end of a queue. While tasks wait ahead of it,
+ * it gets the same place at every poll until another is queued, so one offer is enough.
+ */
+static bool was_offered_this_place(struct ph_outside *event)
+{
+    const struct ph_sources *sources = &ph_turn->loop->sources;
+    bool behind = false;
+    for (int source = PH_SOURCE_TIMER; source <= PH_SOURCE_VISIBLE; source++)
+        behind |= !ph_list_empty(&sources->queues[source]);
+    bool same = behind && event->place == (uint64_t)sources->order + 1;
+    event->place = behind ? (uint64_t)sources->order + 1 : 0;
+    return same;
+}
+
 static void offer_event(struct options *options, struct ph_outside *event)
 {
     bool old = ph_instants_peek() >= event->born + PH_MS;
     bool ripe =
         has_begun(event) && (event->passed >= PATIENCE || (!event->held && (event->prompt || old)));
     int rank = ripe ? RIPE : event->held ? SLOW : has_begun(event) ? AWAITED : BY_TIME;
-    offer(options, (struct option){EVENT, event, .rank = rank});
+    if (!was_offered_this_place(event) || ripe || is_overdue(event))
+        offer(options, (struct option){EVENT, event, .rank = rank});
 }
 
 static bool wants_turn(struct ph_turn *turn)

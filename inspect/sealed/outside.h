@@ -19,6 +19,7 @@ struct ph_outside {
     struct ph_turn *turn;
     uint64_t earliest, latest; /* instants */
     uint64_t born;             /* by ph_instants_peek() */
+    uint64_t place;            /* in a browser's queues, when it was last offered */
     uint32_t serial, chain, passed;
     bool held; /* the schedule has made it a slow one */
     bool socket;

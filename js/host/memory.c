@@ -98,6 +98,9 @@ static void *resize(JSMallocState *state, void *block, size_t size)
 JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares)
 {
     static const JSMallocFunctions functions = {allocate, release, resize, usable_size};
+    /* Our spares do the work of glibc's fast bins, whose late merging stalls a script that frees
+     * much. */
+    mallopt(M_MXFAST, 0);
     return JS_NewRuntime2(&functions, spares);
 }
 

@@ -17,6 +17,7 @@ enum {
     SHUT = 1 << 4,     /* no more writes */
     CLOSED = 1 << 5,
     UNREFERENCED = 1 << 6,
+    HUNG_UP = 1 << 7, /* the end is reported without another read */
 };
 
 static struct ph_write *write_of(struct ph_link *link)
@@ -158,9 +159,12 @@ static bool has_hung_up(const struct ph_tcp *tcp)
 static void receive(struct ph_tcp *tcp)
 {
     char bytes[CHUNK_SIZE];
-    ssize_t count = recv(tcp->fd, bytes, sizeof(bytes), 0);
+    ssize_t count = tcp->state & HUNG_UP ? 0 : recv(tcp->fd, bytes, sizeof(bytes), 0);
+    if (count > 0 && count < CHUNK_SIZE && has_hung_up(tcp))
+        tcp->state |= HUNG_UP;
     /* A full chunk suggests more. The limit gives other sources their turn. */
-    if ((count == CHUNK_SIZE && ++tcp->reads < READS_PER_POLL) || (count > 0 && has_hung_up(tcp)))
+    if ((count == CHUNK_SIZE && ++tcp->reads < READS_PER_POLL) ||
+        (count > 0 && tcp->state & HUNG_UP))
         ph_poll_again(tcp->loop, &tcp->watch.task);
     else
         tcp->reads = 0;
