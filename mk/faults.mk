@@ -1,4 +1,6 @@
-# Allocations that fail.
+# Tests of what goes wrong in libphased.
+
+check_PROGRAMS += tests/unit/test_files tests/unit/test_http_head
 
 FAILING_ALLOCATOR = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \

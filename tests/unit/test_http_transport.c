@@ -222,10 +222,28 @@ static void any_mix_of_pauses_keeps_every_byte_in_order(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_loop, close_loop)
 
+static void a_transport_that_takes_no_body_lets_the_writer_go_on(void **state)
+{
+    (void)state;
+    struct tally plain = {0}, streamed = {0};
+    assert_int_equal(tally_start(loop, &plain, &(struct ph_http_request){.url = URL}), 0);
+    assert_int_equal(ph_http_write(plain.http, "part", 4), -EINVAL);
+    ph_http_cancel(plain.http);
+
+    const struct ph_http_request request = {.url = URL, .method = "POST", .streams_body = true};
+    assert_int_equal(tally_start(loop, &streamed, &request), 0);
+    assert_int_equal(ph_http_write(streamed.http, "part", 4), 0);
+    fake.sink->on_end(fake.data, 0, NULL);
+    assert_int_equal(ph_http_write(streamed.http, "more", 4), -EPIPE);
+    assert_int_equal(ph_loop_run(loop, PH_RUN_ALL), 0);
+    assert_string_equal(streamed.steps, "we");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(bad_requests_never_reach_it),
+        TEST(a_transport_that_takes_no_body_lets_the_writer_go_on),
         TEST(each_step_is_a_callback_of_one_poll),
         TEST(a_callback_may_cancel),
         TEST(a_timeout_cancels_the_exchange),

@@ -1,6 +1,8 @@
 /* TCP, Unix sockets and name lookup, on the loopback interface. */
 #include "tests/unit/loop_fixture.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -304,6 +306,37 @@ TEST(names_are_looked_up_and_another_world_may_refuse)
     assert_run("connect ECONNREFUSED");
 }
 
+static int option_of(int level, int name)
+{
+    int value = -1;
+    assert_int_equal(getsockopt(client.fd, level, name, &value, &(socklen_t){sizeof(value)}), 0);
+    return value;
+}
+
+TEST(options_and_a_local_address_reach_the_socket)
+{
+    const struct ph_address from = {PH_IPV4, 0, "127.0.0.2"};
+    use_real_clock();
+    assert_int_equal(ph_listener_start(the_loop, &listener, &any_port, 1, PH_LISTEN_REUSE_PORT,
+                                       accept_one, NULL),
+                     0);
+    ph_tcp_open(the_loop, &client, -1, &callbacks, "client-closed");
+    assert_int_equal(ph_tcp_connect(&client, &listener.address, &from), 0);
+    assert_run("connect");
+    struct ph_address seen;
+    assert_int_equal(ph_tcp_address(&server, PH_PEER, &seen), 0);
+    assert_string_equal(seen.host, from.host);
+
+    assert_int_equal(ph_tcp_set(&client, PH_TCP_NO_DELAY, 1), 0);
+    assert_int_equal(option_of(IPPROTO_TCP, TCP_NODELAY), 1);
+    assert_int_equal(ph_tcp_set(&client, PH_TCP_KEEP_ALIVE, 42), 0);
+    assert_int_equal(option_of(SOL_SOCKET, SO_KEEPALIVE), 1);
+    assert_int_equal(option_of(IPPROTO_TCP, TCP_KEEPIDLE), 42);
+    assert_int_equal(ph_tcp_set(&client, PH_TCP_KEEP_ALIVE, -1), 0);
+    assert_int_equal(option_of(SOL_SOCKET, SO_KEEPALIVE), 0);
+    hang_up();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +346,7 @@ int main(void)
         CASE(a_reset_ends_reading_and_writing_without_a_signal),
         CASE(only_requests_keep_an_unreferenced_connection_alive),
         CASE(addresses_match_and_taken_or_closed_ports_are_refused),
+        CASE(options_and_a_local_address_reach_the_socket),
         CASE(a_unix_socket_leaves_no_file),
         CASE(a_listener_out_of_descriptors_rests_and_goes_on),
         CASE(names_are_looked_up_and_another_world_may_refuse),

@@ -145,6 +145,9 @@ TEST(a_signal_is_a_callback_of_poll_until_it_is_given_back)
 
 TEST(a_signal_ends_a_sleep)
 {
+#ifdef __SANITIZE_THREAD__
+    skip(); /* It holds a signal back until the next library call, and we sleep in a bare futex. */
+#endif
     struct ph_signal handle;
     assert_int_equal(ph_signal_start(the_loop, &handle, SIGALRM, run_probe, probe("alarm", NULL)),
                      0);
