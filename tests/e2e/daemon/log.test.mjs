@@ -1,7 +1,7 @@
 // The log, and keeping secrets out of it.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import net from 'node:net';
 import { describe, it } from 'node:test';
 import { sanitized } from '../support.mjs';
