@@ -10,6 +10,7 @@ phased_SOURCES += \
 	inspect/sealed/bounds.c \
 	inspect/sealed/choices.c \
 	inspect/sealed/effects.c \
+	inspect/sealed/events.c \
 	inspect/sealed/instants.c \
 	inspect/sealed/mock.c \
 	inspect/sealed/outside.c \
@@ -27,6 +28,7 @@ phased_SOURCES += \
 	inspect/time/virtual.c \
 	inspect/trace/chrome.c \
 	inspect/trace/log.c \
+	inspect/trace/names.c \
 	inspect/trace/page.c \
 	inspect/trace/place.c \
 	inspect/trace/text.c \

@@ -1,25 +1,19 @@
 #include "inspect/sealed/outside.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "inspect/sealed/instants.h"
 #include "inspect/time/turns.h"
-#include "loop/pool.h"
 
 enum {
     PATIENCE = 64,       /* polls that an event may be passed over by an ordinary run */
     LONG_CALLBACK = 500, /* interrupts of the engine, after which other threads get a turn */
     CHAIN_OF_TIMERS = 0,
     CHAIN_OF_THE_LOOP = 1,
-    FIRST_CHAIN = 1 << 16, /* below this, the threads' */
 };
 
-static struct ph_link events = {&events, &events};
-static size_t event_count;
-static uint32_t last_serial, spare_chain;
 static struct ph_turn *obliged; /* was given the turn in order to get something done */
 static unsigned pauses, yields, interrupts;
 static bool live;
@@ -27,164 +21,17 @@ static bool live;
 /* Where one thread's poll phase has got to. */
 static _Thread_local struct {
     enum { WAITING, BEFORE_PORTS, AT_PORTS, AFTER_PORTS } stage;
-    struct ph_link held; /* the ready watches, so that stopping one takes it off */
-    uint32_t horizon;    /* events after this came too late for this poll */
+    uint32_t horizon; /* events after this came too late for this poll */
     bool served, visits;
 } here;
 
-#define EACH_EVENT(event)                                                                          \
-    for (struct ph_outside * (event) = event_at(events.next); (event);                             \
-         (event) = event_at((event)->link.next))
 #define EACH_TURN(turn)                                                                            \
     for (struct ph_turn * (turn) = turn_at(ph_turns.next); (turn);                                 \
          (turn) = turn_at((turn)->link.next))
 
-static struct ph_outside *event_at(struct ph_link *link)
-{
-    return link == &events ? NULL : PH_CONTAINER(link, struct ph_outside, link);
-}
-
 static struct ph_turn *turn_at(struct ph_link *link)
 {
     return link == &ph_turns ? NULL : ph_turn_of(link);
-}
-
-static uint64_t latency(void)
-{
-    return ph_trial->schedule.latency * PH_MS;
-}
-
-/* ---- Events ---- */
-
-void ph_outside_add(struct ph_outside *event, uint64_t delay)
-{
-    event->turn = ph_turn;
-    event->earliest = ph_instants_now() + delay;
-    event->latest = event->earliest + latency();
-    event->born = ph_instants_peek() + delay;
-    event->serial = ++last_serial;
-    /* The first thing that an event's callback starts carries on its chain. */
-    event->chain = spare_chain ? spare_chain : FIRST_CHAIN + event->serial;
-    spare_chain = 0;
-    event->passed = 0;
-    event->place = 0;
-    event->held = false;
-    ph_list_append(&events, &event->link);
-    event_count++;
-}
-
-bool ph_outside_awaited(void)
-{
-    return event_count > 0;
-}
-
-void ph_outside_remove(struct ph_outside *event)
-{
-    if (!ph_linked(&event->link))
-        return;
-    ph_unlink(&event->link);
-    event_count--;
-}
-
-static void finish_work(struct ph_outside *event)
-{
-    struct ph_work *work = PH_CONTAINER(event->task, struct ph_work, task);
-    ph_effect_finish(&event->effect);
-    ph_work_finished(event->turn->loop, work);
-    free(event);
-}
-
-static void serve_socket(struct ph_outside *event)
-{
-    struct ph_link *link = (struct ph_link *)&event->task->link;
-    ph_unlink(link);
-    ph_list_append(&event->turn->loop->ready, link);
-    free(event);
-}
-
-/* A worker's loop ends with whatever it had in flight. */
-static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
-{
-    (void)loop;
-    for (struct ph_outside *event = event_at(events.next), *next; event; event = next) {
-        next = event_at(event->link.next);
-        if (event->turn == ph_turn && (event->socket || event->arrive == finish_work)) {
-            ph_effect_drop(&event->effect);
-            ph_outside_remove(event);
-            free(event);
-        }
-    }
-    free(attachment);
-}
-
-static struct ph_outside *new_event(struct ph_loop *loop, struct ph_outside model)
-{
-    struct ph_attachment *attachment = ph_loop_attachment(loop, drop_events);
-    if (!attachment && (attachment = malloc(sizeof(*attachment)))) {
-        attachment->release = drop_events;
-        ph_list_append(&loop->attachments, &attachment->link);
-    }
-    struct ph_outside *event = attachment ? malloc(sizeof(*event)) : NULL;
-    if (event) {
-        *event = model;
-        ph_outside_add(event, 0);
-    }
-    return event;
-}
-
-int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work)
-{
-    (void)world;
-    if (!loop->chooser) {
-        work->run(work->task.data);
-        ph_work_finished(loop, work);
-        return 0;
-    }
-    struct ph_outside *event =
-        new_event(loop, (struct ph_outside){finish_work, .task = &work->task});
-    if (event)
-        ph_effect_add(&event->effect, loop, work);
-    return event ? 0 : -ENOMEM;
-}
-
-/* ---- Sockets: the kernel says which are ready, and each is then an event ---- */
-
-static bool is_held(const struct ph_task *task)
-{
-    for (const struct ph_link *at = here.held.next; at != &here.held; at = at->next)
-        if (at == &task->link)
-            return true;
-    return false;
-}
-
-static void forget_unready_sockets(void)
-{
-    for (struct ph_outside *event = event_at(events.next), *next; event; event = next) {
-        next = event_at(event->link.next);
-        if (event->socket && event->turn == ph_turn && !is_held(event->task)) {
-            ph_outside_remove(event);
-            free(event);
-        }
-    }
-}
-
-static void scan_sockets(struct ph_loop *loop, uint64_t timeout)
-{
-    struct ph_link posted;
-    ph_list_init(&posted);
-    ph_list_move(&posted, &loop->ready);
-    if (loop->poller.watching || loop->poller.embedded)
-        ph_poller_wait(loop, timeout);
-    for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
-        bool known = false;
-        EACH_EVENT (event)
-            known |= event->task == task;
-        if (known || new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true,
-                                                         .socket = true}))
-            ph_list_append(&here.held, &task->link);
-    }
-    ph_list_move(&loop->ready, &posted);
-    forget_unready_sockets();
 }
 
 void ph_outside_go_live(void)
@@ -256,7 +103,7 @@ static bool wants_turn(struct ph_turn *turn)
     if (turn->blocked || turn->paused)
         return !turn->blocked && !turn->deadline;
     bool wants = !turn->polling || !turn->deadline || turn->loop->poller.woken;
-    EACH_EVENT (event)
+    PH_EACH_EVENT (event)
         wants |= event->turn == turn;
     if (!wants && turn->loop->poller.watching) {
         turn->fd = turn->fd ? turn->fd : ph_loop_fd(turn->loop);
@@ -274,7 +121,7 @@ static void offer_threads(struct options *options)
             continue;
         }
         if (!turn->latest)
-            turn->latest = ph_instants_now() + (turn->number ? latency() : 0) + 1;
+            turn->latest = ph_instants_now() + (turn->number ? ph_latency() : 0) + 1;
         int rank = turn->passed >= PATIENCE ? RIPE : turn->held ? SLOW : AWAITED;
         offer(options, (struct option){THREAD, .turn = turn, .rank = rank});
     }
@@ -284,7 +131,7 @@ static void offer_threads(struct options *options)
 static bool stays_in_time(uint64_t instant, bool require)
 {
     bool possible = true;
-    EACH_EVENT (event) {
+    PH_EACH_EVENT (event) {
         possible &= ph_instants_possible(instant, event->latest);
         if (require)
             ph_instants_require(instant, event->latest);
@@ -392,7 +239,7 @@ static void wait_for(const struct option *option)
 {
     if (option->event)
         ph_instants_reach(option->event->earliest);
-    ph_instants_elapse(latency());
+    ph_instants_elapse(ph_latency());
     uint64_t now = ph_instants_now();
     stays_in_time(now, true);
     EACH_TURN (turn)
@@ -425,9 +272,9 @@ static void begin_visits(struct ph_poller *poller)
 static void let_in(struct ph_outside *event)
 {
     here.served = true;
-    if (event->arrive == finish_work)
+    if (event->work)
         plan_visits(&event->turn->loop->poller);
-    spare_chain = event->chain;
+    ph_events.spare_chain = event->chain;
     ph_outside_remove(event);
     event->arrive(event);
 }
@@ -448,7 +295,7 @@ static bool wait_really(struct ph_loop *loop)
         return false;
     ph_trial->gaps |= live ? PH_GAP_LIVE : PH_GAP_THREADS;
     if (loop->poller.watching && !ph_turn->paused)
-        scan_sockets(loop, PH_MS);
+        ph_sockets_scan(loop, PH_MS);
     else
         poll(NULL, 0, 1);
     ph_instants_reach(ph_instants_now() + PH_MS);
@@ -465,10 +312,10 @@ static bool take_step(struct ph_loop *loop)
     options.count = 0;
     bool deaf = ph_turn->paused, overdue = false;
     if (!deaf)
-        scan_sockets(loop, 0);
+        ph_sockets_scan(loop, 0);
     bool awake =
         !ph_turn->deadline || (!deaf && (loop->poller.woken || !ph_list_empty(&loop->ready)));
-    EACH_EVENT (event) {
+    PH_EACH_EVENT (event) {
         if (event->turn != ph_turn || deaf || (awake && !has_begun(event)))
             continue;
         offer_event(&options, event);
@@ -495,7 +342,7 @@ static bool take_step(struct ph_loop *loop)
         ph_instants_reach(option.turn->deadline);
         option.turn->deadline = 0;
     }
-    here.horizon = last_serial;
+    here.horizon = ph_events.last_serial;
     if (option.type == EVENT)
         let_in(option.event);
     else if (option.turn)
@@ -505,7 +352,7 @@ static bool take_step(struct ph_loop *loop)
 
 static void keep_instants(void (*keep)(uint64_t instant))
 {
-    EACH_EVENT (event)
+    PH_EACH_EVENT (event)
         keep(event->latest);
     EACH_TURN (turn) {
         keep(turn->deadline);
@@ -515,7 +362,7 @@ static void keep_instants(void (*keep)(uint64_t instant))
 
 static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
 {
-    ph_list_init(&here.held);
+    ph_list_init(&ph_held_sockets);
     here.served = here.visits = false;
     ph_turn->deadline = deadline;
     ph_turn->polling = true;
@@ -541,12 +388,12 @@ static bool let_in_another(struct ph_loop *loop)
         return false;
     struct options options;
     options.count = 0;
-    forget_unready_sockets();
+    ph_sockets_forget_unready();
     offer(&options, (struct option){GO_ON, .rank = GOING_ON});
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
-    EACH_EVENT (event)
+    PH_EACH_EVENT (event)
         if (event->turn == ph_turn && event->serial <= here.horizon && has_begun(event) &&
-            (here.stage == BEFORE_PORTS || event->arrive != finish_work))
+            (here.stage == BEFORE_PORTS || !event->work))
             offer_event(&options, event);
     struct option option = choose(&options);
     if (option.event)
@@ -580,7 +427,7 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
         } else if (here.stage == BEFORE_PORTS && here.visits) {
             begin_visits(&loop->poller);
         } else {
-            while (ph_list_shift(&here.held))
+            while (ph_list_shift(&ph_held_sockets))
                 continue;
             here.stage = WAITING;
             break;
@@ -622,7 +469,7 @@ void ph_outside_yield(void)
 {
     if (!can_stand_aside() || !ph_turn->number)
         return;
-    bool rival = event_count > 0 || ph_turns.next->next->next != &ph_turns, matters = false;
+    bool rival = ph_outside_awaited() || ph_turns.next->next->next != &ph_turns, matters = false;
     EACH_TURN (turn)
         matters |=
             turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);

@@ -5,28 +5,6 @@
 
 char *(*ph_trace_mask)(const char *text, size_t *size);
 
-const char *ph_queue_name(enum ph_queue queue)
-{
-    static const char *const names[PH_QUEUE_COUNT] = {
-        "script",        "nextTick",   "microtasks", "timers",    "pending",
-        "idle/prepare",  "poll",       "check",      "close",     "input",
-        "user-blocking", "timers",     "messages",   "network",   "DOM",
-        "user-visible",  "background", "idle",       "rendering",
-    };
-    return names[queue];
-}
-
-const char *ph_phase_name(enum ph_phase phase)
-{
-    static const char *const names[] = {
-        [PH_PHASE_NONE] = "script",     [PH_PHASE_TIMERS] = "timers",
-        [PH_PHASE_PENDING] = "pending", [PH_PHASE_PREPARE] = "idle/prepare",
-        [PH_PHASE_POLL] = "poll",       [PH_PHASE_CHECK] = "check",
-        [PH_PHASE_CLOSE] = "close",     [PH_PHASE_TASK] = "task",
-    };
-    return names[phase];
-}
-
 const struct ph_trace_format *ph_trace_format_for(const char *target)
 {
     const char *dot = strrchr(target, '.');

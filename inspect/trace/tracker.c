@@ -10,75 +10,6 @@ enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so
 
 static atomic_uint_fast64_t last_id;
 
-/* ---- Names ---- */
-
-const char *ph_task_name(const struct ph_task *task)
-{
-    static const char *const kinds[] = {
-        [PH_KIND_SCRIPT] = "script",          [PH_KIND_TICK] = "tick",
-        [PH_KIND_MICROTASK] = "microtask",    [PH_KIND_TIMER] = "timer",
-        [PH_KIND_PENDING] = "completion",     [PH_KIND_IDLE] = "idle hook",
-        [PH_KIND_PREPARE] = "prepare hook",   [PH_KIND_IO] = "socket event",
-        [PH_KIND_HTTP] = "HTTP request",      [PH_KIND_WORK] = "pool request",
-        [PH_KIND_WAKE] = "message or signal", [PH_KIND_IMMEDIATE] = "immediate",
-        [PH_KIND_CHECK] = "check hook",       [PH_KIND_CLOSE] = "close callback",
-    };
-    static const char *const sources[] = {
-        [PH_SOURCE_INPUT] = "user input",
-        [PH_SOURCE_BLOCKING] = "user-blocking task",
-        [PH_SOURCE_TIMER] = "timer",
-        [PH_SOURCE_MESSAGE] = "message",
-        [PH_SOURCE_NETWORK] = "network event",
-        [PH_SOURCE_DOM] = "document task",
-        [PH_SOURCE_VISIBLE] = "user-visible task",
-        [PH_SOURCE_BACKGROUND] = "background task",
-        [PH_SOURCE_IDLE] = "idle callback",
-        [PH_SOURCE_FRAME] = "frame",
-    };
-    if (task->kind == PH_KIND_WORK && PH_CONTAINER(task, struct ph_work, task)->name)
-        return PH_CONTAINER(task, struct ph_work, task)->name;
-    if (task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS)
-        return "interval";
-    return task->kind == PH_KIND_POSTED ? sources[task->source] : kinds[task->kind];
-}
-
-static enum ph_queue queue_of(const struct ph_loop *loop, const struct ph_task *task)
-{
-    static const enum ph_queue queues[] = {
-        [PH_KIND_SCRIPT] = PH_QUEUE_SCRIPT,
-        [PH_KIND_TICK] = PH_QUEUE_TICKS,
-        [PH_KIND_MICROTASK] = PH_QUEUE_MICROTASKS,
-        [PH_KIND_TIMER] = PH_QUEUE_TIMERS,
-        [PH_KIND_PENDING] = PH_QUEUE_PENDING,
-        [PH_KIND_IDLE] = PH_QUEUE_PREPARE,
-        [PH_KIND_PREPARE] = PH_QUEUE_PREPARE,
-        [PH_KIND_IO] = PH_QUEUE_POLL,
-        [PH_KIND_HTTP] = PH_QUEUE_POLL,
-        [PH_KIND_WORK] = PH_QUEUE_POLL,
-        [PH_KIND_WAKE] = PH_QUEUE_POLL,
-        [PH_KIND_POSTED] = PH_QUEUE_POLL,
-        [PH_KIND_IMMEDIATE] = PH_QUEUE_CHECK,
-        [PH_KIND_CHECK] = PH_QUEUE_CHECK,
-        [PH_KIND_CLOSE] = PH_QUEUE_CLOSE,
-    };
-    enum ph_queue queue = queues[task->kind];
-    /* A mode in which poll only posts what it finds has a queue for each source. */
-    bool by_source = loop->mode->serve == loop->mode->post;
-    if (by_source && queue == PH_QUEUE_POLL)
-        return PH_QUEUE_SOURCES + task->source;
-    return queue;
-}
-
-static const char *step_name(const char *step)
-{
-    static const char *const names[][2] = {
-        {"main", "main script"}, {"idle", "beforeExit"}, {"rejections", "rejection report"}};
-    for (size_t i = 0; step && i < PH_COUNT(names); i++)
-        if (strcmp(step, names[i][0]) == 0)
-            return names[i][1];
-    return "exit";
-}
-
 /* ---- Events ---- */
 
 static struct ph_running *top(struct ph_tracker *tracker)
@@ -109,7 +40,7 @@ static void show(struct ph_tracker *tracker)
     if (!callback->id)
         callback->id = ++last_id;
     if (callback->queue == PH_QUEUE_SCRIPT)
-        callback->name = step_name(tracker->js->step);
+        callback->name = ph_step_name(tracker->js->step);
     if (tracker->trace)
         emit(tracker, &(struct ph_event){.type = PH_EVENT_BEGIN,
                                          .time = callback->began,
@@ -241,7 +172,7 @@ static struct ph_callback describe(const struct ph_tracker *tracker, struct ph_t
 {
     return (struct ph_callback){
         .name = ph_task_name(task),
-        .queue = queue_of(tracker->js->loop, task),
+        .queue = ph_queue_of(tracker->js->loop, task),
         .delay = task->kind == PH_KIND_TIMER
                      ? ph_timer_delay(PH_CONTAINER(task, struct ph_timer, task))
                      : 0,

@@ -67,9 +67,6 @@ void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64
 const struct ph_waiter *ph_tracker_find(const struct ph_tracker *tracker,
                                         const struct ph_task *task);
 
-/* What to call a task, such as "timer". */
-const char *ph_task_name(const struct ph_task *task);
-
 static inline struct ph_tracker *ph_tracker_of(const struct ph_loop *loop)
 {
     return PH_CONTAINER(loop->keeper, struct ph_tracker, observer);
