@@ -7,11 +7,11 @@ const inNode = typeof process === 'object';
 const say = console.log.bind(console);
 const later = inNode ? setImmediate : setTimeout;
 
-// These exit, signal, block, use the network, change the process, hide the errors that we ignore, or are private.
+// These exit, signal, block, use the network, change the process, or would hide the errors that we ignore.
 const LEFT_OUT = new RegExp(
   String.raw`(^|\.)(process\.(exit|reallyExit|abort|kill|chdir|umask|stdin|stdout|stderr|setUncaught\w+)` +
     String.raw`|globalThis\.(close|process)|setPriority|fetch|sendBeacon|XMLHttpRequest\.prototype\.send` +
-    String.raw`|connect|createConnection|listen|lookup|lookupService|runMain|(Readable|Writable)State\.prototype|Domain\.prototype\.enter)$`,
+    String.raw`|connect|createConnection|listen|lookup|lookupService|runMain|Domain\.prototype\.enter)$`,
 );
 const ENGINE = `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView Date Error
   EvalError FinalizationRegistry Float16Array Float32Array Float64Array Function Int16Array Int32Array Int8Array
@@ -189,7 +189,7 @@ function misuse(method, owner, name) {
 
 async function explore(object, name) {
   for (const key of Reflect.ownKeys(object)) {
-    const path = `${name}.${String(key)}`;
+    const path = `${key === 'prototype' ? object.name : name}.${String(key)}`;
     if (LEFT_OUT.test(path)) continue;
     // Reading it first loads what is lazy.
     const value = attempt(() => (instances.get(object)?.[0] ?? object)[key]);
@@ -206,7 +206,14 @@ async function explore(object, name) {
 
 async function main() {
   const intrinsics = [async () => {}, function* () {}, async function* () {}, [].values(), new Map().keys()];
-  for (let object of [...intrinsics, ...ENGINE.map((name) => globalThis[name])]) {
+  // A stream's private state trusts its callers, and spins for ever on a chunk that is no chunk.
+  const stream = inNode && new (require('stream').Duplex)();
+  for (let object of [
+    ...intrinsics,
+    stream._readableState,
+    stream._writableState,
+    ...ENGINE.map((name) => globalThis[name]),
+  ]) {
     for (; object; object = Object.getPrototypeOf(object)) seen.add(object).add(object.prototype);
   }
   const root = plan.target === 'globalThis' ? globalThis : require(`node:${plan.target}`);
