@@ -10,6 +10,7 @@
 enum {
     PATIENCE = 64,       /* polls that an event may be passed over by an ordinary run */
     LONG_CALLBACK = 500, /* interrupts of the engine, after which other threads get a turn */
+    OWN_OPTIONS = 32,
     CHAIN_OF_TIMERS = 0,
     CHAIN_OF_THE_LOOP = 1,
 };
@@ -61,6 +62,14 @@ static void offer(struct options *options, struct option option)
         options->all[options->count++] = option;
     else
         ph_trial->gaps |= PH_GAP_CHOICES;
+}
+
+/* Events leave room for the loop's own options, so that a crowd of them cannot starve it. */
+static bool is_full(const struct options *options)
+{
+    bool full = options->count >= PH_MOST_OPTIONS - OWN_OPTIONS;
+    ph_trial->gaps |= full ? PH_GAP_CHOICES : 0;
+    return full;
 }
 
 static bool has_begun(const struct ph_outside *event)
@@ -131,7 +140,11 @@ static void offer_threads(struct options *options)
 static bool stays_in_time(uint64_t instant, bool require)
 {
     bool possible = true;
+    unsigned looked = 0;
     PH_EACH_EVENT (event) {
+        /* The oldest are the first to be overdue, and only so many can be offered. */
+        if (looked++ == PH_MOST_OPTIONS)
+            break;
         possible &= ph_instants_possible(instant, event->latest);
         if (require)
             ph_instants_require(instant, event->latest);
@@ -320,6 +333,8 @@ static bool take_step(struct ph_loop *loop)
             continue;
         offer_event(&options, event);
         overdue |= is_overdue(event);
+        if (is_full(&options))
+            break;
     }
     if (awake && !overdue)
         offer(&options, (struct option){GO_ON, .rank = GOING_ON});
@@ -391,10 +406,13 @@ static bool let_in_another(struct ph_loop *loop)
     ph_sockets_forget_unready();
     offer(&options, (struct option){GO_ON, .rank = GOING_ON});
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
-    PH_EACH_EVENT (event)
-        if (event->turn == ph_turn && event->serial <= here.horizon && has_begun(event) &&
+    PH_EACH_EVENT (event) {
+        if (event->serial > here.horizon || is_full(&options))
+            break;
+        if (event->turn == ph_turn && has_begun(event) &&
             (here.stage == BEFORE_PORTS || !event->work))
             offer_event(&options, event);
+    }
     struct option option = choose(&options);
     if (option.event)
         let_in(option.event);
