@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "inspect/stuck.h"
 #include "inspect/time/turns.h"
@@ -315,6 +318,10 @@ void ph_session_run(void)
         signal(SIGUSR1, SIG_IGN);
         ph_loop_free(loop);
         close_trace();
+#ifdef __SANITIZE_ADDRESS__
+        /* Now, since OpenSSL's exit handler orphans the state of a worker's thread as it ends. */
+        __lsan_do_leak_check();
+#endif
         exit(status);
     }
 #endif
