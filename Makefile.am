@@ -17,6 +17,18 @@ libphased_a_SOURCES = \
 	loop/timer_store.c \
 	loop/wake.c \
 	loop/world.c \
+	net/http/client.c \
+	net/http/curl.c \
+	net/http/head.c \
+	net/http/message.c \
+	net/http/request.c \
+	net/http/route.c \
+	net/http/transfer.c \
+	net/http/trust.c \
+	net/tcp/connection.c \
+	net/tcp/listener.c \
+	net/tcp/lookup.c \
+	net/tcp/sockets.c \
 	phases/check.c \
 	phases/close.c \
 	phases/drain.c \
@@ -34,23 +46,159 @@ LIBPHASED = libphased.a -lev -ldl
 
 bin_PROGRAMS = phased
 phased_SOURCES = \
+	cli/check.c \
+	cli/compare.c \
+	cli/config.c \
+	cli/ctl.c \
+	cli/explore.c \
 	cli/main.c \
 	cli/options.c \
+	cli/program.c \
+	cli/replay.c \
 	cli/run.c \
+	cli/sealed.c \
+	cli/serve.c \
+	daemon/agenda.c \
+	daemon/alerts.c \
+	daemon/buffer.c \
+	daemon/config.c \
+	daemon/config_http.c \
+	daemon/config_job.c \
+	daemon/config_links.c \
+	daemon/config_place.c \
+	daemon/control.c \
+	daemon/control_client.c \
+	daemon/cron_next.c \
+	daemon/cron_parse.c \
+	daemon/daemon.c \
+	daemon/document.c \
+	daemon/duration.c \
+	daemon/event.c \
+	daemon/execute_http.c \
+	daemon/execute_process.c \
+	daemon/execution.c \
+	daemon/fields.c \
+	daemon/job.c \
+	daemon/job_program.c \
+	daemon/launch.c \
+	daemon/listener.c \
+	daemon/log.c \
+	daemon/loop_stats.c \
+	daemon/mask.c \
+	daemon/memory.c \
+	daemon/metrics.c \
+	daemon/mhd.c \
+	daemon/mistakes.c \
+	daemon/notify.c \
+	daemon/once.c \
+	daemon/problem.c \
+	daemon/process.c \
+	daemon/process_memory.c \
+	daemon/queue.c \
+	daemon/reload.c \
+	daemon/run.c \
+	daemon/schedule.c \
+	daemon/spawn.c \
+	daemon/state.c \
+	daemon/state_file.c \
+	daemon/status.c \
+	daemon/status_table.c \
+	daemon/store.c \
 	daemon/suggest.c \
+	daemon/syntax.c \
+	daemon/table.c \
+	daemon/text_file.c \
+	daemon/timestamp.c \
+	daemon/variables.c \
+	daemon/webhook.c \
+	daemon/yaml_errors.c \
+	daemon/zone.c \
+	daemon/zone_rule.c \
+	inspect/compare/compare.c \
+	inspect/compare/explain.c \
+	inspect/compare/table.c \
+	inspect/sealed/bounds.c \
+	inspect/sealed/choices.c \
+	inspect/sealed/effects.c \
+	inspect/sealed/events.c \
+	inspect/sealed/instants.c \
+	inspect/sealed/mock.c \
+	inspect/sealed/outside.c \
+	inspect/sealed/requests.c \
+	inspect/sealed/run.c \
+	inspect/sealed/schedule.c \
+	inspect/sealed/scratch.c \
+	inspect/sealed/sockets.c \
+	inspect/search/report.c \
+	inspect/search/runner.c \
+	inspect/search/search.c \
+	inspect/session.c \
+	inspect/stuck.c \
+	inspect/time/turns.c \
+	inspect/time/virtual.c \
+	inspect/trace/chrome.c \
+	inspect/trace/log.c \
+	inspect/trace/names.c \
+	inspect/trace/page.c \
+	inspect/trace/place.c \
+	inspect/trace/text.c \
+	inspect/trace/trace.c \
+	inspect/trace/tracker.c \
+	inspect/trace/writer.c \
+	inspect/transfers.c \
+	inspect/viewer/embed.c \
 	js/host/builtins.c \
 	js/host/host.c \
 	js/host/jobs.c \
+	js/host/memory.c \
 	js/host/native.c \
 	js/host/output.c \
 	js/host/schedule.c \
 	js/host/scheduled.c \
+	js/host/shared_memory.c \
 	js/host/values.c \
+	js/node/buffer/bytes.c \
+	js/node/buffer/numbers.c \
+	js/node/fs/jobs.c \
+	js/node/fs/native.c \
+	js/node/modules/files.c \
+	js/node/net/native.c \
+	js/node/os/native.c \
+	js/node/process/native.c \
+	js/node/process/sources.c \
 	js/node/timers/native.c \
 	js/program.c \
-	js/web/timers.c
+	js/shared/clone/message.c \
+	js/shared/clone/read.c \
+	js/shared/clone/write.c \
+	js/shared/crypto/native.c \
+	js/shared/encoding/codec.c \
+	js/shared/encoding/iconv.c \
+	js/shared/encoding/utf8.c \
+	js/shared/fetch/exchange.c \
+	js/shared/fetch/native.c \
+	js/shared/inspect/layout.c \
+	js/shared/inspect/plain.c \
+	js/shared/inspect/print.c \
+	js/shared/inspect/reflect.c \
+	js/shared/inspect/template.c \
+	js/shared/inspect/text.c \
+	js/shared/job-data.c \
+	js/shared/messaging/handle.c \
+	js/shared/messaging/port.c \
+	js/shared/messaging/rest.c \
+	js/shared/messaging/thread.c \
+	js/shared/modules/native.c \
+	js/shared/modules/words.c \
+	js/shared/url/native.c \
+	js/web/dom/markup/gumbo.c \
+	js/web/loop.c \
+	js/web/timers.c \
+	js/web/window/native.c
 nodist_phased_SOURCES = bytecode.c
-phased_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=gettimeofday
+# See js/host/host.c and js/host/shared_memory.c.
+phased_LDFLAGS = $(AM_LDFLAGS) \
+	-Wl,--wrap=gettimeofday -Wl,--wrap=pthread_cond_wait -Wl,--wrap=pthread_cond_timedwait
 phased_LDADD = $(LIBPHASED) $(QUICKJS_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
 
 # Every module below js/ goes into the program as bytecode.
@@ -64,11 +212,74 @@ bytecode.c: embed$(EXEEXT) $(JS_MODULES) $(sort $(dir $(JS_MODULES)))
 	$(AM_V_GEN)./embed $(srcdir)/js $(JS_MODULES) >$@.tmp && mv $@.tmp $@
 CLEANFILES = bytecode.c
 
+# The trace page's files go in through the assembler.
+
+AM_CFLAGS += -Wa,-I$(srcdir)/inspect/viewer
+inspect/viewer/embed.$(OBJEXT): $(wildcard $(srcdir)/inspect/viewer/*.js $(srcdir)/inspect/viewer/viewer.*)
+
 # Tests
 
 LDADD = $(LIBPHASED) -lcmocka
-check_PROGRAMS =
-EXTRA_PROGRAMS =
+check_PROGRAMS = \
+	examples/embed \
+	examples/embed-libev \
+	tests/e2e/fetch/probe \
+	tests/unit/test_allocation \
+	tests/unit/test_allocation_io \
+	tests/unit/test_cron \
+	tests/unit/test_duration \
+	tests/unit/test_embedding \
+	tests/unit/test_files \
+	tests/unit/test_http \
+	tests/unit/test_http_head \
+	tests/unit/test_http_transport \
+	tests/unit/test_mask \
+	tests/unit/test_modes \
+	tests/unit/test_phases \
+	tests/unit/test_reentry \
+	tests/unit/test_seams \
+	tests/unit/test_tcp \
+	tests/unit/test_threads \
+	tests/unit/test_timer_store \
+	tests/unit/test_zone
+
+tests_unit_test_phases_SOURCES = tests/unit/test_phases.c tests/unit/loop_fixture.c
+tests_unit_test_modes_SOURCES = tests/unit/test_modes.c tests/unit/loop_fixture.c
+tests_unit_test_threads_SOURCES = tests/unit/test_threads.c tests/unit/loop_fixture.c
+tests_unit_test_embedding_SOURCES = tests/unit/test_embedding.c tests/unit/loop_fixture.c
+tests_unit_test_seams_SOURCES = tests/unit/test_seams.c tests/unit/loop_fixture.c
+tests_unit_test_timer_store_SOURCES = tests/unit/test_timer_store.c tests/unit/loop_fixture.c
+tests_unit_test_reentry_SOURCES = tests/unit/test_reentry.c tests/unit/loop_fixture.c
+examples_embed_LDADD = $(LIBPHASED)
+examples_embed_libev_LDADD = $(LIBPHASED)
+
+FAILING_ALLOCATOR = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
+	-Wl,--wrap=strdup,--wrap=strndup,--wrap=open_memstream
+
+tests_unit_test_allocation_SOURCES = tests/unit/test_allocation.c tests/unit/failing_allocator.c \
+	tests/unit/loop_fixture.c
+tests_unit_test_allocation_LDFLAGS = $(AM_LDFLAGS) $(FAILING_ALLOCATOR)
+tests_unit_test_allocation_io_SOURCES = tests/unit/test_allocation_io.c \
+	tests/unit/failing_allocator.c tests/unit/http_peer.c tests/unit/http_tally.c
+tests_unit_test_allocation_io_LDFLAGS = $(AM_LDFLAGS) $(FAILING_ALLOCATOR)
+
+tests_unit_test_http_SOURCES = tests/unit/test_http.c tests/unit/http_peer.c tests/unit/http_tally.c
+# libcurl must find the test's own getaddrinfo().
+tests_unit_test_http_LDFLAGS = $(AM_LDFLAGS) -rdynamic
+tests_unit_test_http_transport_SOURCES = tests/unit/test_http_transport.c tests/unit/http_tally.c
+
+tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c
+
+DAEMON_TEXT = daemon/buffer.c daemon/memory.c daemon/problem.c
+DAEMON_ZONES = $(DAEMON_TEXT) daemon/suggest.c daemon/text_file.c daemon/timestamp.c \
+	daemon/zone.c daemon/zone_rule.c
+
+tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/cron_next.c daemon/cron_parse.c \
+	$(DAEMON_ZONES)
+tests_unit_test_duration_SOURCES = tests/unit/test_duration.c daemon/duration.c daemon/problem.c
+tests_unit_test_mask_SOURCES = tests/unit/test_mask.c daemon/mask.c $(DAEMON_TEXT)
+tests_unit_test_zone_SOURCES = tests/unit/test_zone.c $(DAEMON_ZONES)
 
 check-local: all
 if HAVE_NODE
@@ -77,6 +288,35 @@ else
 	for test in $(filter tests/unit/%,$(check_PROGRAMS)); do ./$$test || exit; done
 	@echo 'Node.js is missing, so the end-to-end tests did not run.'
 endif
+
+# Benchmarks and fuzzers, which ./dev builds on demand. It says where LIBUV is.
+
+EXTRA_PROGRAMS = bench/core/libuv bench/core/phased bench/measure bench/unobserved fuzz_parsers
+bench_measure_LDADD =
+bench_core_phased_SOURCES = bench/core/main.c bench/core/phased.c
+bench_core_phased_LDADD = $(LIBPHASED)
+bench_core_libuv_SOURCES = bench/core/main.c bench/core/libuv.c
+bench_core_libuv_CPPFLAGS = $(AM_CPPFLAGS) -isystem $(LIBUV)/include
+bench_core_libuv_LDFLAGS = $(AM_LDFLAGS) -L$(LIBUV)/lib -Wl,-rpath,$(LIBUV)/lib
+bench_core_libuv_LDADD = -luv
+bench_unobserved_SOURCES = $(phased_SOURCES) $(libphased_a_SOURCES)
+nodist_bench_unobserved_SOURCES = bytecode.c
+bench_unobserved_CPPFLAGS = $(AM_CPPFLAGS) -DPH_UNOBSERVED
+bench_unobserved_LDFLAGS = $(phased_LDFLAGS)
+bench_unobserved_LDADD = $(phased_LDADD)
+
+# The parsers under libFuzzer, for ./dev fuzz parsers: the program's objects, with a fuzzer in place of cli/.
+fuzz_parsers_SOURCES = \
+	tests/fuzz/parsers/control.c \
+	tests/fuzz/parsers/engine.c \
+	tests/fuzz/parsers/entry.c \
+	tests/fuzz/parsers/text.c
+FUZZED_OBJECTS = $(filter-out cli/%,$(phased_OBJECTS))
+fuzz_parsers_DEPENDENCIES = $(FUZZED_OBJECTS) libphased.a
+fuzz_parsers_LDFLAGS = $(phased_LDFLAGS) -fsanitize=fuzzer
+fuzz_parsers_LDADD = $(FUZZED_OBJECTS) $(phased_LDADD)
+
+# For ./dev, and for releases
 
 .PHONY: programs print-flags
 programs: all
@@ -90,15 +330,4 @@ dist-hook:
 		-type f ! -name '*.[oa]' ! -name '.dirstamp' ! -path '*/.deps/*' \
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 
-include mk/core.mk
-include mk/faults.mk
-include mk/http.mk
-include mk/library.mk
-include mk/modules.mk
-include mk/io.mk
-include mk/workers.mk
-include mk/browser.mk
-include mk/daemon.mk
-include mk/inspect.mk
-include mk/packaging.mk
-include mk/soak.mk
+include packaging/install.mk

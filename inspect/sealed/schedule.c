@@ -34,7 +34,7 @@ char *ph_schedule_id(const struct ph_schedule *schedule)
 {
     uint32_t numbers[HEAD + 2 * PH_MOST_DEPARTURES + 1] = {
         VERSION, 0, schedule->jitter, schedule->latency, schedule->seed, schedule->fingerprint};
-    while (modes[numbers[1]] != schedule->mode)
+    while (numbers[1] < PH_COUNT(modes) - 1 && modes[numbers[1]] != schedule->mode)
         numbers[1]++;
     size_t count = HEAD;
     for (uint32_t i = 0, next = 0; i < schedule->count; next = schedule->departures[i++].at + 1) {

@@ -1,4 +1,4 @@
-/* The linker sends the allocations of libphased here. See mk/faults.mk. */
+/* The linker sends the allocations of libphased here. See Makefile.am. */
 #ifndef PH_TESTS_UNIT_FAILING_ALLOCATOR_H
 #define PH_TESTS_UNIT_FAILING_ALLOCATOR_H
 
