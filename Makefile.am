@@ -302,6 +302,7 @@ bench_core_libuv_LDADD = -luv
 bench_unobserved_SOURCES = $(phased_SOURCES) $(libphased_a_SOURCES)
 nodist_bench_unobserved_SOURCES = bytecode.c
 bench_unobserved_CPPFLAGS = $(AM_CPPFLAGS) -DPH_UNOBSERVED
+bench_unobserved_CFLAGS = $(libphased_a_CFLAGS)
 bench_unobserved_LDFLAGS = $(phased_LDFLAGS)
 bench_unobserved_LDADD = $(phased_LDADD)
 

@@ -85,6 +85,12 @@ static bool run_list(struct ph_loop *loop, struct ph_timer_list *list, uint64_t 
             ph_timer_list_expire_at(&timers->store, list, timer->deadline);
             break;
         }
+        /* A long list is scattered over memory, so fetch ahead what the next turns will need. */
+        if (timer->task.link.next != &list->timers) {
+            const struct ph_task *next = ph_task_of(timer->task.link.next);
+            __builtin_prefetch(next->data);
+            __builtin_prefetch(next->link.next);
+        }
         /* Picked before the drain, so a refresh from there does not hold it back. */
         timers->picked = timer;
         bool whole = (first || ph_drain(loop)) && (!timers->picked || fire(loop, timer));
