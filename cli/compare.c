@@ -6,6 +6,7 @@
 static int choose_modes(const struct ph_cli *cli, bool page, struct ph_comparison *comparison)
 {
     const char *names = cli->modes   ? cli->modes
+                        : cli->mode  ? cli->mode_name
                         : page       ? "browser"
                         : cli->check ? "node,browser"
                                      : "node,node10,browser";

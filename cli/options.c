@@ -22,7 +22,7 @@ static const struct option {
     const char *help;
 } options[] = {
     {"-e", "CODE", TEXT, FIELD(eval), PROGRAM, "run CODE in place of a file"},
-    {"--mode", "MODE", TEXT, FIELD(mode_name), PH_RUN | PH_EXPLORE | PH_SERVE | PH_CHECK,
+    {"--mode", "MODE", TEXT, FIELD(mode_name), PROGRAM | PH_SERVE | PH_CHECK,
      "node (the default), node10 or browser; overrides a config's modes"},
     {"--html", "MARKUP|FILE", TEXT, FIELD(html), PROGRAM, "the page around a bare script"},
     {"--click", "SELECTOR[@DELAY]", LIST, FIELD(clicks), PROGRAM,
@@ -30,7 +30,7 @@ static const struct option {
     {"--polyfill", NULL, FLAG, FIELD(polyfill), PROGRAM,
      "give browser mode process.nextTick and setImmediate"},
     {"--job", "NAME", TEXT, FIELD(job), PROGRAM, "of a config, only this job"},
-    {"--clock", "real|virtual", TEXT, FIELD(clock), PH_RUN,
+    {"--clock", "real|virtual", TEXT, FIELD(clock), PROGRAM,
      "virtual jumps to each deadline, and starts at a fixed date"},
     {"--trace", "OUT.json|OUT.html|-", TEXT, FIELD(trace), PH_RUN | PH_COMPARE | PH_CTL,
      "record every callback: for Perfetto, as a page, or as text"},

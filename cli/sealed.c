@@ -28,6 +28,8 @@ int ph_cli_seal(const struct ph_cli *cli, struct ph_seal *seal, const struct ph_
 {
     static struct ph_js_options program;
     *seal = (struct ph_seal){.program = &program, .live = cli->live};
+    if (cli->clock && strcmp(cli->clock, "virtual") != 0)
+        return ph_cli_error("a repeated run always has the virtual clock, not '%s'", cli->clock);
     if (cli->mock && !(seal->mock = realpath(cli->mock, NULL)))
         return ph_cli_error("cannot read %s: %s", cli->mock, strerror(errno));
     if (ph_cli_names_config(cli) ? enter_job(cli, &program, mode)

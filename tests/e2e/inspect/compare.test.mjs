@@ -17,6 +17,8 @@ test('--json has each mode, and --check judges node and browser unless told othe
   const result = await asJson(t, TWO_TIMERS);
   assert.deepEqual([result.same, Object.keys(result.modes)], [false, ['node', 'node10', 'browser']]);
   assert.deepEqual(outputs(result), ['t1 p1 t2 p2', 't1 t2 p1 p2', 't1 p1 t2 p2']);
+  assert.deepEqual(outputs(await asJson(t, TWO_TIMERS, '--mode', 'node10', '--clock', 'virtual')), ['t1 t2 p1 p2']);
+  assert.equal((await compare(t, TWO_TIMERS, '--clock', 'real')).status, 2);
   assert.equal((await compare(t, TWO_TIMERS)).status, 0);
   assert.equal((await compare(t, TWO_TIMERS, '--check')).status, 0);
   assert.equal((await compare(t, TWO_TIMERS, '--check', '--modes', 'node,node10')).status, 1);
