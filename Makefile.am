@@ -134,6 +134,7 @@ phased_SOURCES = \
 	inspect/search/search.c \
 	inspect/session.c \
 	inspect/stuck.c \
+	inspect/time/stepping.c \
 	inspect/time/turns.c \
 	inspect/time/virtual.c \
 	inspect/trace/chrome.c \

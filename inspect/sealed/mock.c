@@ -4,7 +4,6 @@
  * the time that it waits before it answers is how long the response takes.
  */
 #include <stdlib.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "inspect/sealed/run.h"
@@ -13,33 +12,17 @@
 #include "phases/phases.h"
 
 static struct ph_js *mock;
-static uint64_t now, asked;
+static struct ph_stepping_clock stepping;
+static uint64_t asked;
 static uint32_t awaited;
 static void (*on_answer)(uint32_t id, struct ph_answer answer, uint64_t delay);
-
-static uint64_t monotonic(struct ph_clock *clock)
-{
-    (void)clock;
-    return now += PH_VIRTUAL_STEP;
-}
-
-static uint64_t wall(struct ph_clock *clock)
-{
-    return PH_VIRTUAL_EPOCH + monotonic(clock);
-}
-
-static void pause_until(struct ph_clock *clock, uint64_t deadline)
-{
-    (void)clock;
-    now = MAX(now, deadline);
-}
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
 {
     if (deadline == PH_NEVER)
         ph_loop_stop(loop);
     else
-        pause_until(clock, deadline);
+        clock->pause(clock, deadline);
 }
 
 static int write_to_stderr(struct ph_js *js, int fd, const char *bytes, size_t size)
@@ -70,13 +53,12 @@ static JSValue respond(JSContext *ctx, JSValueConst self, int argc, JSValueConst
         awaited = 0;
         ph_loop_stop(mock->loop);
     }
-    on_answer(id, answer, ph_whole_ms(now - asked + PH_MS / 2));
+    on_answer(id, answer, ph_whole_ms(stepping.now - asked + PH_MS / 2));
     return JS_UNDEFINED;
 }
 
 static void open_mock(const struct ph_js *program)
 {
-    static struct ph_clock clock = {monotonic, wall, wait_until, pause_until};
     static struct ph_js_options options;
     options = (struct ph_js_options){.entry = "node/mock.js",
                                      .file = ph_seal->mock,
@@ -86,7 +68,8 @@ static void open_mock(const struct ph_js *program)
     struct ph_loop *loop;
     if (ph_loop_new(&ph_mode_node, &loop) < 0)
         ph_refuse("out of memory");
-    loop->clock = &clock;
+    stepping = ph_stepping_clock(wait_until);
+    loop->clock = &stepping.clock;
     loop->world = program->loop->world;
     if (!(mock = ph_js_new(loop, &options)) ||
         JS_IsException(mock->side = ph_js_require(mock->ctx, options.entry)))
@@ -104,7 +87,7 @@ void ph_mock_ask(const struct ph_http_request *request,
     JS_UpdateStackTop(mock->rt);
     on_answer = answered;
     awaited = id;
-    asked = now;
+    asked = stepping.now;
 
     JSContext *ctx = mock->ctx;
     JSValue headers = JS_NewArray(ctx);

@@ -115,12 +115,11 @@ static void sleep_for(uint64_t duration)
     ph_instants_reach(ph_instants_now() + duration);
 }
 
-static struct ph_virtual_clock sealed_clock;
-
 static void attach(struct ph_loop *loop)
 {
     static struct ph_chooser chooser = {ph_choices_choose, ph_outside_poll};
-    loop->clock = &sealed_clock.clock;
+    static struct ph_clock clock = {monotonic, wall, NULL, pause_until};
+    loop->clock = &clock;
     loop->chooser = &chooser;
     loop->timers.origin = 0;
     loop->timers.store.instants = &ph_sealed_instants;
@@ -148,14 +147,13 @@ static int send_signal(const struct ph_world *world, int pid, int number)
 
 struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *mode, uint32_t seed)
 {
+    static struct ph_virtual_clock sealed_clock = {ph_instants_peek, attach, ph_outside_busy};
     static struct ph_observer follower = {.enqueue = on_enqueue, .begin = on_begin};
     ph_seal = seal;
     random_state = seed;
     setenv("TZ", "UTC", !seal->program->job);
     tzset();
     ph_turns_begin(sleep_for);
-    sealed_clock = (struct ph_virtual_clock){
-        {monotonic, wall, NULL, pause_until}, ph_instants_peek, attach, ph_outside_busy};
     session = (struct ph_session){
         .mode = mode,
         .program = seal->program,

@@ -13,36 +13,19 @@
 
 enum { MOST_LISTENERS = 256 };
 
-static uint64_t now;
+static struct ph_stepping_clock stepping;
 static unsigned idle_turns;
 static int listeners[MOST_LISTENERS];
 static size_t listener_count;
 
 static uint64_t peek(void)
 {
-    return now;
-}
-
-static uint64_t monotonic(struct ph_clock *clock)
-{
-    (void)clock;
-    return now += PH_VIRTUAL_STEP;
-}
-
-static uint64_t wall(struct ph_clock *clock)
-{
-    return PH_VIRTUAL_EPOCH + monotonic(clock);
-}
-
-static void pause_until(struct ph_clock *clock, uint64_t deadline)
-{
-    (void)clock;
-    now = MAX(now, deadline);
+    return stepping.now;
 }
 
 static void sleep_for(uint64_t duration)
 {
-    now += duration;
+    stepping.now += duration;
 }
 
 /* Forgets those that were closed, and `reused`. Returns how many are left. */
@@ -88,17 +71,17 @@ static void let_time_pass(struct ph_loop *loop)
         if (!ph_turn_of(at)->blocked)
             earliest = MIN(earliest, ph_turn_of(at)->deadline);
     if (earliest != PH_NEVER && !in_flight()) {
-        now = MAX(now, earliest);
+        stepping.now = MAX(stepping.now, earliest);
         return;
     }
-    uint64_t span = earliest == PH_NEVER ? PH_NEVER : earliest - MIN(now, earliest);
+    uint64_t span = earliest == PH_NEVER ? PH_NEVER : earliest - MIN(stepping.now, earliest);
     /* Only this thread's descriptors can end the wait, so the others need a look now and then. */
     span = ph_turns_alone() ? span : MIN(span, PH_MS);
     struct ph_clock real = ph_clock_real();
     uint64_t before = real.monotonic(&real);
     ph_poller_wait(loop, span);
     uint64_t elapsed = real.monotonic(&real) - before;
-    now += MIN(span, elapsed);
+    stepping.now += MIN(span, elapsed);
 }
 
 bool ph_loop_has_news(struct ph_loop *loop)
@@ -120,7 +103,7 @@ static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t de
 {
     (void)clock;
     ph_turn->deadline = deadline;
-    for (idle_turns = 0; !ph_loop_has_news(loop) && now < deadline;) {
+    for (idle_turns = 0; !ph_loop_has_news(loop) && stepping.now < deadline;) {
         /* Twice round, as a thread that ends may have left news for one already asked. */
         if (!ph_turns_alone() && ++idle_turns < 2 * count_turns()) {
             ph_turn_pass(ph_turn_next());
@@ -136,27 +119,25 @@ static void busy(void)
 {
     if (ph_turns_alone())
         return;
-    now += SLICE;
+    stepping.now += SLICE;
     idle_turns = 0;
     ph_turn_pass(ph_turn_next());
 }
 
-static struct ph_virtual_clock virtual_clock;
-
 static void attach(struct ph_loop *loop)
 {
-    loop->clock = &virtual_clock.clock;
+    loop->clock = &stepping.clock;
 }
 
 struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world)
 {
+    static struct ph_virtual_clock virtual_clock = {peek, attach, busy};
     static struct ph_sockets sockets;
     sockets = ph_sockets_real;
     sockets.listen = note_listener;
     world->sockets = &sockets;
     world->thread = ph_turns_start_thread;
     ph_turns_begin(sleep_for);
-    virtual_clock =
-        (struct ph_virtual_clock){{monotonic, wall, wait_until, pause_until}, peek, attach, busy};
+    stepping = ph_stepping_clock(wait_until);
     return &virtual_clock;
 }

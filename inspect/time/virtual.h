@@ -10,9 +10,17 @@
 /* What each reading adds, so that a busy-wait ends. */
 #define PH_VIRTUAL_STEP UINT64_C(1000)
 
+/* Moves only when it is read, paused or waited on. */
+struct ph_stepping_clock {
+    struct ph_clock clock;
+    uint64_t now;
+};
+
+struct ph_stepping_clock ph_stepping_clock(void (*wait)(struct ph_clock *, struct ph_loop *,
+                                                        uint64_t));
+
 /* One for all of a program's threads, which take turns. */
 struct ph_virtual_clock {
-    struct ph_clock clock;
     uint64_t (*peek)(void);               /* the time, without moving it */
     void (*attach)(struct ph_loop *loop); /* on the loop's thread, before it is used */
     void (*busy)(void);                   /* JavaScript has run for a while */
