@@ -14,6 +14,7 @@
 enum { MOST_LISTENERS = 256 };
 
 static struct ph_stepping_clock stepping;
+static uint64_t paced; /* what the clock has gained since this, it gained by being read */
 static unsigned idle_turns;
 static int listeners[MOST_LISTENERS];
 static size_t listener_count;
@@ -25,7 +26,7 @@ static uint64_t peek(void)
 
 static void sleep_for(uint64_t duration)
 {
-    stepping.now += duration;
+    paced = stepping.now += duration;
 }
 
 /* Forgets those that were closed, and `reused`. Returns how many are left. */
@@ -109,17 +110,28 @@ static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t de
             ph_turn_pass(ph_turn_next());
         } else {
             let_time_pass(loop);
+            paced = stepping.now;
             idle_turns = 0;
         }
     }
     ph_turn->deadline = 0;
 }
 
+/* A busy-wait may not outrun I/O that is in flight. */
+static void keep_pace(void)
+{
+    struct ph_clock real = ph_clock_real();
+    if (stepping.now > paced && in_flight())
+        real.pause(&real, real.monotonic(&real) + stepping.now - paced);
+    paced = stepping.now;
+}
+
 static void busy(void)
 {
+    keep_pace();
     if (ph_turns_alone())
         return;
-    stepping.now += SLICE;
+    paced = stepping.now += SLICE;
     idle_turns = 0;
     ph_turn_pass(ph_turn_next());
 }
