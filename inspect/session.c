@@ -137,7 +137,7 @@ static void give_up(void)
 
 static void set_alarm(uint64_t delay)
 {
-    struct itimerspec when = {{1, 0}, {(time_t)(delay / PH_SECOND), (long)(delay % PH_SECOND)}};
+    struct itimerspec when = {{1, 0}, ph_timespec(delay)};
     timer_settime(alarm_timer, 0, &when, NULL);
 }
 
@@ -197,8 +197,7 @@ static void listen_for_signals(void)
 
 static uint64_t elapsed(void)
 {
-    struct ph_clock real = ph_clock_real();
-    return session->clock ? session->clock->peek() : real.monotonic(&real) - started;
+    return session->clock ? session->clock->peek() : ph_read_clock(CLOCK_MONOTONIC) - started;
 }
 
 static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)

@@ -20,9 +20,7 @@ enum {
 /* This thread's own time, so that a busy machine does not cut the watch short. */
 static uint64_t time_run(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * PH_SECOND + (uint64_t)time.tv_nsec;
+    return ph_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)

@@ -3,7 +3,7 @@
 
 #include "loop/loop.h"
 
-static uint64_t read_clock(clockid_t id)
+uint64_t ph_read_clock(clockid_t id)
 {
     struct timespec now;
     clock_gettime(id, &now);
@@ -13,13 +13,13 @@ static uint64_t read_clock(clockid_t id)
 static uint64_t monotonic(struct ph_clock *clock)
 {
     (void)clock;
-    return read_clock(CLOCK_MONOTONIC);
+    return ph_read_clock(CLOCK_MONOTONIC);
 }
 
 static uint64_t wall(struct ph_clock *clock)
 {
     (void)clock;
-    return read_clock(CLOCK_REALTIME);
+    return ph_read_clock(CLOCK_REALTIME);
 }
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
@@ -35,7 +35,7 @@ static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t de
 static void pause_until(struct ph_clock *clock, uint64_t deadline)
 {
     (void)clock;
-    struct timespec until = {(time_t)(deadline / PH_SECOND), (long)(deadline % PH_SECOND)};
+    struct timespec until = ph_timespec(deadline);
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
 }
 

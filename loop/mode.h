@@ -21,7 +21,9 @@ struct ph_mode {
     ph_queue_fn *post;  /* an active task, with its source set */
     ph_queue_fn *serve; /* a task that poll found ready */
     ph_queue_fn *again; /* see ph_poll_again() */
-    bool old_sockets;   /* they shut down and end as Node 10's do */
+    /* Every callback is one task of a source: a message, or a timer in the order of deadlines. */
+    bool has_task_sources;
+    bool old_sockets; /* they shut down and end as Node 10's do */
 
     int (*timer_arm)(struct ph_loop *loop, struct ph_timer *timer, uint64_t delay);
     void (*timer_clear)(struct ph_loop *loop, struct ph_timer *timer); /* active or not */
@@ -29,5 +31,11 @@ struct ph_mode {
     /* A callback has thrown, and the exception is about to be reported. May be NULL. */
     void (*threw)(struct ph_loop *loop);
 };
+
+enum { PH_MODE_COUNT = 3 };
+
+/* Every mode. Schedule IDs and traces hold a mode's place here, so a new one goes last. */
+extern const struct ph_mode *const ph_modes[PH_MODE_COUNT];
+unsigned ph_mode_number(const struct ph_mode *mode);
 
 #endif

@@ -5,6 +5,8 @@
 #ifndef PH_LOOP_SEAMS_H
 #define PH_LOOP_SEAMS_H
 
+#include <time.h>
+
 #include "phased.h"
 
 #define PH_NEVER UINT64_MAX
@@ -21,6 +23,14 @@ struct ph_clock {
 };
 
 struct ph_clock ph_clock_real(void);
+
+/* One of the system's clocks, whichever clock the loop has. */
+uint64_t ph_read_clock(clockid_t id);
+
+static inline struct timespec ph_timespec(uint64_t time)
+{
+    return (struct timespec){(time_t)(time / PH_SECOND), (long)(time % PH_SECOND)};
+}
 
 /*
  * Time that is settled only as far as it is looked at. Timers then hold instants

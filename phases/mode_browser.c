@@ -315,6 +315,7 @@ const struct ph_mode ph_mode_browser = {
     .post = post,
     .serve = post,
     .again = post,
+    .has_task_sources = true,
     .timer_arm = arm_timer,
     .timer_clear = clear_timer,
 };

@@ -5,12 +5,21 @@
 
 #include "phases/phases.h"
 
+const struct ph_mode *const ph_modes[] = {&ph_mode_node, &ph_mode_node10, &ph_mode_browser};
+
+unsigned ph_mode_number(const struct ph_mode *mode)
+{
+    unsigned number = 0;
+    while (ph_modes[number] != mode)
+        number++;
+    return number;
+}
+
 const struct ph_mode *ph_mode_named(const char *name)
 {
-    const struct ph_mode *modes[] = {&ph_mode_node, &ph_mode_node10, &ph_mode_browser};
-    for (size_t i = 0; i < PH_COUNT(modes); i++)
-        if (strcmp(modes[i]->name, name) == 0)
-            return modes[i];
+    for (size_t i = 0; i < PH_MODE_COUNT; i++)
+        if (strcmp(ph_modes[i]->name, name) == 0)
+            return ph_modes[i];
     return NULL;
 }
 

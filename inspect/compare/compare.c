@@ -187,7 +187,7 @@ static bool write_traces(struct ph_comparison *comparison)
         free(part.bytes);
     }
     if (page) {
-        const char *captions[PH_MOST_MODES];
+        const char *captions[PH_MODE_COUNT];
         for (size_t i = 0; i < comparison->count; i++)
             captions[i] =
                 comparison->columns[i].explanation ? comparison->columns[i].explanation : "";

@@ -4,8 +4,6 @@
 
 #include "inspect/search/runner.h"
 
-enum { PH_MOST_MODES = 3 };
-
 struct ph_lines {
     struct ph_text text;
     size_t count;
@@ -29,7 +27,7 @@ struct ph_comparison {
     uint32_t seed;
     const struct ph_trace_format *format; /* may be NULL */
     int trace_fd;
-    struct ph_column columns[PH_MOST_MODES]; /* the caller sets each mode */
+    struct ph_column columns[PH_MODE_COUNT]; /* the caller sets each mode */
     size_t count;
 
     bool same;

@@ -23,7 +23,7 @@ struct layout {
     bool colour;
     int room;  /* for a cell */
     int prose; /* the width of a paragraph; 0 to leave its lines whole */
-    int widths[PH_MOST_MODES];
+    int widths[PH_MODE_COUNT];
     size_t first, end; /* the rows shown */
 };
 

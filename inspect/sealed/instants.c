@@ -178,7 +178,7 @@ static struct ph_timer_list *list_with(const struct ph_timer_store *store, uint6
 static bool has_rival(const struct ph_loop *loop, const struct ph_timer_list *list, uint64_t last)
 {
     const struct ph_timer_store *store = &loop->timers.store;
-    if (loop->mode == &ph_mode_browser)
+    if (loop->mode->has_task_sources)
         return false;
     if (list && !ph_list_empty(&list->timers))
         last = ph_timer_of(list->timers.prev)->deadline;

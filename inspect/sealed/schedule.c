@@ -10,11 +10,11 @@
 #include <string.h>
 
 #include "loop/list.h"
+#include "loop/mode.h"
 
 enum { VERSION = 1, HEAD = 6, MOST_DIGITS = 8, CHECKSUM_MASK = 0xfff };
 
 static const char last_digits[] = "0123456789abcdef", other_digits[] = "ghjkmnpqrstuvwxz";
-static const struct ph_mode *const modes[] = {&ph_mode_node, &ph_mode_node10, &ph_mode_browser};
 
 void ph_schedule_copy(struct ph_schedule *to, const struct ph_schedule *from)
 {
@@ -33,9 +33,8 @@ static uint32_t checksum(const uint32_t *numbers, size_t count)
 char *ph_schedule_id(const struct ph_schedule *schedule)
 {
     uint32_t numbers[HEAD + 2 * PH_MOST_DEPARTURES + 1] = {
-        VERSION, 0, schedule->jitter, schedule->latency, schedule->seed, schedule->fingerprint};
-    while (numbers[1] < PH_COUNT(modes) - 1 && modes[numbers[1]] != schedule->mode)
-        numbers[1]++;
+        VERSION,        ph_mode_number(schedule->mode), schedule->jitter, schedule->latency,
+        schedule->seed, schedule->fingerprint};
     size_t count = HEAD;
     for (uint32_t i = 0, next = 0; i < schedule->count; next = schedule->departures[i++].at + 1) {
         numbers[count++] = schedule->departures[i].at - next;
@@ -74,9 +73,9 @@ bool ph_schedule_parse(const char *id, struct ph_schedule *schedule)
     uint32_t numbers[HEAD + 2 * PH_MOST_DEPARTURES + 1] = {0};
     size_t count = read_numbers(id, numbers, PH_COUNT(numbers));
     if (count <= HEAD || (--count - HEAD) % 2 || numbers[count] != checksum(numbers, count) ||
-        numbers[0] != VERSION || numbers[1] >= PH_COUNT(modes))
+        numbers[0] != VERSION || numbers[1] >= PH_MODE_COUNT)
         return false;
-    schedule->mode = modes[numbers[1]];
+    schedule->mode = ph_modes[numbers[1]];
     schedule->jitter = numbers[2];
     schedule->latency = numbers[3];
     schedule->seed = numbers[4];

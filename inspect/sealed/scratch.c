@@ -278,9 +278,8 @@ static dev_t layer_device;
 /* With no path, the descriptor's file. */
 static void stamp(int fd, const char *path)
 {
-    uint64_t now = PH_VIRTUAL_EPOCH + ph_instants_peek();
     const struct timespec times[] = {{0, UTIME_OMIT},
-                                     {(time_t)(now / PH_SECOND), (long)(now % PH_SECOND)}};
+                                     ph_timespec(PH_VIRTUAL_EPOCH + ph_instants_peek())};
     if (path)
         utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
     else
@@ -315,7 +314,7 @@ static void stamp_change(struct path *path)
 static void hide_real_times(struct ph_file_op *op)
 {
     struct timespec *times[] = {&op->stat.st_mtim, &op->stat.st_atim, &op->stat.st_ctim, &op->born};
-    const struct timespec start = {(time_t)(PH_VIRTUAL_EPOCH / PH_SECOND), 0};
+    const struct timespec start = ph_timespec(PH_VIRTUAL_EPOCH);
     for (size_t i = 0; i < PH_COUNT(times); i++)
         if (is_real_time(*times[i]))
             *times[i] = i ? op->stat.st_mtim : start;

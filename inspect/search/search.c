@@ -43,8 +43,7 @@ struct state {
 
 static uint64_t real_now(void)
 {
-    struct ph_clock real = ph_clock_real();
-    return real.monotonic(&real);
+    return ph_read_clock(CLOCK_MONOTONIC);
 }
 
 static void *checked(void *memory)

@@ -78,14 +78,14 @@ static void let_time_pass(struct ph_loop *loop)
     uint64_t span = earliest == PH_NEVER ? PH_NEVER : earliest - MIN(stepping.now, earliest);
     /* Only this thread's descriptors can end the wait, so the others need a look now and then. */
     span = ph_turns_alone() ? span : MIN(span, PH_MS);
-    struct ph_clock real = ph_clock_real();
-    uint64_t before = real.monotonic(&real);
+    uint64_t before = ph_read_clock(CLOCK_MONOTONIC);
     ph_poller_wait(loop, span);
-    uint64_t elapsed = real.monotonic(&real) - before;
+    uint64_t elapsed = ph_read_clock(CLOCK_MONOTONIC) - before;
     stepping.now += MIN(span, elapsed);
 }
 
-bool ph_loop_has_news(struct ph_loop *loop)
+/* Whether the loop has something to serve, after a look at its descriptors. */
+static bool has_news(struct ph_loop *loop)
 {
     ph_poller_wait(loop, 0);
     return loop->poller.woken || !ph_list_empty(&loop->ready) ||
@@ -104,7 +104,7 @@ static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t de
 {
     (void)clock;
     ph_turn->deadline = deadline;
-    for (idle_turns = 0; !ph_loop_has_news(loop) && stepping.now < deadline;) {
+    for (idle_turns = 0; !has_news(loop) && stepping.now < deadline;) {
         /* Twice round, as a thread that ends may have left news for one already asked. */
         if (!ph_turns_alone() && ++idle_turns < 2 * count_turns()) {
             ph_turn_pass(ph_turn_next());
@@ -120,9 +120,10 @@ static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t de
 /* A busy-wait may not outrun I/O that is in flight. */
 static void keep_pace(void)
 {
-    struct ph_clock real = ph_clock_real();
-    if (stepping.now > paced && in_flight())
-        real.pause(&real, real.monotonic(&real) + stepping.now - paced);
+    if (stepping.now > paced && in_flight()) {
+        struct timespec lead = ph_timespec(stepping.now - paced);
+        nanosleep(&lead, NULL);
+    }
     paced = stepping.now;
 }
 

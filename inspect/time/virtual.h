@@ -32,7 +32,4 @@ struct ph_virtual_clock {
  */
 struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world);
 
-/* Whether the loop has something to serve, after a look at its descriptors. */
-bool ph_loop_has_news(struct ph_loop *loop);
-
 #endif

@@ -129,9 +129,7 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
 
 static void open_part(struct ph_trace *trace)
 {
-    *strchr(process, '1') = trace->mode == &ph_mode_node     ? '1'
-                            : trace->mode == &ph_mode_node10 ? '2'
-                                                             : '3';
+    *strchr(process, '1') = (char)('1' + ph_mode_number(trace->mode));
     ph_put(&trace->out, "{\"ph\":\"M\",\"name\":\"process_name\"");
     ph_put(&trace->out, process);
     ph_put(&trace->out, "1,\"ts\":0,\"args\":{\"name\":\"phased ");

@@ -73,9 +73,7 @@ enum ph_queue ph_queue_of(const struct ph_loop *loop, const struct ph_task *task
         [PH_KIND_CLOSE] = PH_QUEUE_CLOSE,
     };
     enum ph_queue queue = queues[task->kind];
-    /* A mode in which poll only posts what it finds has a queue for each source. */
-    bool by_source = loop->mode->serve == loop->mode->post;
-    if (by_source && queue == PH_QUEUE_POLL)
+    if (loop->mode->has_task_sources && queue == PH_QUEUE_POLL)
         return PH_QUEUE_SOURCES + task->source;
     return queue;
 }

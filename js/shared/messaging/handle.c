@@ -363,7 +363,7 @@ JSValue ph_handle_new(JSContext *ctx, struct ph_port *port)
         return self;
     }
     struct ph_js *js = ph_js_of(ctx);
-    bool in_turns = js->loop->mode == &ph_mode_browser;
+    bool in_turns = js->loop->mode->has_task_sources;
     *handle = (struct handle){
         .js = js,
         .port = port,

@@ -82,9 +82,7 @@ static void give_head_start(struct worker *worker)
     /* Under another clock threads take turns, and the parent's comes first. */
     if (worker->loop->clock != &worker->loop->real_clock)
         return;
-    struct ph_clock real = ph_clock_real();
-    uint64_t time = real.wall(&real) + LONGEST_HEAD_START;
-    struct timespec until = {(time_t)(time / PH_SECOND), (long)(time % PH_SECOND)};
+    struct timespec until = ph_timespec(ph_read_clock(CLOCK_REALTIME) + LONGEST_HEAD_START);
     pthread_mutex_lock(&ph_ports_lock);
     while (!worker->may_begin && !worker->terminated &&
            pthread_cond_timedwait(&changed, &ph_ports_lock, &until) == 0)
