@@ -191,7 +191,12 @@ phased_SOURCES = \
 	js/shared/messaging/thread.c \
 	js/shared/modules/native.c \
 	js/shared/modules/words.c \
+	js/shared/url/host.c \
+	js/shared/url/libcurl.c \
 	js/shared/url/native.c \
+	js/shared/url/parse.c \
+	js/shared/url/percent.c \
+	js/shared/url/record.c \
 	js/web/dom/markup/gumbo.c \
 	js/web/loop.c \
 	js/web/timers.c \

@@ -154,11 +154,12 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
       throw exception('InvalidAccessError', 'Synchronous requests must not set a timeout.');
     const { percentDecode } = require('../shared/url/percent.js');
     const [user, password] = [rest[1] ?? percentDecode(parts.username), rest[2] ?? percentDecode(parts.password)];
+    parts.username = parts.password = '';
 
     this.#stop();
     this.#received = this.#uploading = undefined;
     this.#request = {
-      url: require('../shared/url/record.js').serialize({ ...parts, username: '', password: '' }),
+      url: parts.href,
       method: checked,
       headers: new HeaderList(),
       blocking,

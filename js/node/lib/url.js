@@ -1,7 +1,7 @@
 // Node's url module.
+const { parse, toUnicode } = require('native:url');
 const { defineLazily } = require('../../shared/lazy.js');
 const { fileURLOf, fileURLToPath } = require('../../shared/url/file.js');
-const { parse, serialize } = require('../../shared/url/record.js');
 const { URL } = require('../../shared/url/url.js');
 
 const legacy = () => require('../url/legacy.js');
@@ -24,7 +24,7 @@ function domainToASCII(domain) {
 /** @param {unknown} domain */
 function domainToUnicode(domain) {
   const ascii = domainToASCII(domain);
-  return ascii.includes('xn--') ? (require('native:url').toUnicode(ascii) ?? ascii) : ascii;
+  return ascii.includes('xn--') ? (toUnicode(ascii) ?? ascii) : ascii;
 }
 
 /**
@@ -34,12 +34,12 @@ function domainToUnicode(domain) {
 function format(url, options) {
   if (!(url instanceof URL)) return legacy().format(url);
   if (options) validate().validateObject(options, 'options');
-  const parts = /** @type {import('../../shared/url/record.js').UrlRecord} */ (parse(url.href));
+  const parts = /** @type {import('native:url').UrlRecord} */ (parse(url.href));
   if (!(options?.auth ?? true)) parts.username = parts.password = '';
   if (!(options?.search ?? true)) parts.query = null;
   if (!(options?.fragment ?? true)) parts.fragment = null;
   if (options?.unicode && parts.host?.includes('xn--')) parts.host = domainToUnicode(parts.host);
-  return serialize(parts);
+  return parts.href;
 }
 
 /** @param {any} url */

@@ -57,7 +57,7 @@ function causeFor(errno, reason, url, answered) {
   if (code === 'EKEYREJECTED')
     return causeOf(reason, CERTIFICATE_FAULTS.find(([text]) => text.test(reason))?.[1] ?? code);
   if (code === 'ENXIO') {
-    const hostname = /: (\S+)$/.exec(reason)?.[1] ?? require('../url/record.js').parse(url)?.host;
+    const hostname = /: (\S+)$/.exec(reason)?.[1] ?? require('native:url').parse(url)?.host;
     const cause = causeOf(`getaddrinfo ENOTFOUND ${hostname}`, 'ENOTFOUND');
     return Object.assign(cause, { errno: -3008, syscall: 'getaddrinfo', hostname });
   }

@@ -26,7 +26,7 @@ const USUAL_METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'HEAD', 'OPTIONS'];
 
 /** Nothing if it is invalid. @param {string} text */
 function parseUrl(text) {
-  const { parse } = require('../url/record.js');
+  const { parse } = require('native:url');
   const base = require('./manners.js').manners.baseUrl();
   return parse(text, base === undefined ? undefined : parse(base));
 }
@@ -42,7 +42,7 @@ function absoluteUrl(text, mayHaveCredentials = false) {
   if ((url.username || url.password) && !mayHaveCredentials) {
     throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${text}`);
   }
-  return require('../url/record.js').serialize(url);
+  return url.href;
 }
 
 /** @param {string} url Absolute. */

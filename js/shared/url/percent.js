@@ -1,17 +1,10 @@
 // Percent-decoding.
+const { decode } = require('native:url');
 
 /**
  * Leaves a stray "%" alone, and puts U+FFFD for bytes that are not UTF-8.
  * @param {string} text
- * @returns {string}
  */
-function percentDecode(text) {
-  if (!text.includes('%')) return text;
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return require('../encoding/codec.js').decode(require('native:url').unescape(text), 'utf8');
-  }
-}
+const percentDecode = (text) => (text.includes('%') ? decode(text) : text);
 
 module.exports = { percentDecode };

@@ -1,6 +1,5 @@
 // URLSearchParams, and the form encoding behind it.
-const { escape, FORM } = require('native:url');
-const { percentDecode } = require('./percent.js');
+const { escape, parsePairs, FORM } = require('native:url');
 
 /** @typedef {[name: string, value: string]} Pair */
 
@@ -21,25 +20,16 @@ function need(count, needed) {
   if (count < needed) throw require('../errors.js').missingArgs(...['name', 'value'].slice(0, needed));
 }
 
-/** @param {string} query */
-function parsePairs(query) {
-  /** @type {Pair[]} */
-  const pairs = [];
-  for (const field of query.replaceAll('+', ' ').split('&')) {
-    const sign = field.indexOf('=');
-    if (sign >= 0) pairs.push([percentDecode(field.slice(0, sign)), percentDecode(field.slice(sign + 1))]);
-    else if (field) pairs.push([percentDecode(field), '']);
-  }
-  return pairs;
-}
-
 /**
  * @param {any} init
  * @returns {Pair[]}
  */
 function pairsFrom(init) {
   if (init === undefined) return [];
-  if (Object(init) !== init) return parsePairs(toText(init).replace(/^\?/, ''));
+  if (Object(init) !== init) {
+    const query = `${init}`;
+    return parsePairs(query[0] === '?' ? query.slice(1) : query);
+  }
   if (init[Symbol.iterator] == null) {
     const keys = Reflect.ownKeys(init).filter((key) => Reflect.getOwnPropertyDescriptor(init, key)?.enumerable);
     return [...new Map(keys.map((key) => [toText(key), toText(init[key])]))];
@@ -73,10 +63,12 @@ let watched;
 let reload;
 
 /** @param {unknown} params */
-const queryOf = (params) =>
-  pairsOf(params)
-    .map((pair) => `${escape(pair[0], FORM)}=${escape(pair[1], FORM)}`)
-    .join('&');
+function queryOf(params) {
+  const pairs = pairsOf(params);
+  const fields = [];
+  for (let i = 0; i < pairs.length; i++) fields[i] = escape(pairs[i][0], FORM) + '=' + escape(pairs[i][1], FORM);
+  return fields.join('&');
+}
 
 /** Sees changes made while it runs. */
 class PairIterator {

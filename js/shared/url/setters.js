@@ -1,8 +1,19 @@
 // What assigning to each part of a URL does. A value that does not fit is ignored.
-const { escape, FRAGMENT, USERINFO } = require('native:url');
-const { SPECIAL, normalHost, normalPath, normalPort, normalQuery } = require('./record.js');
+const {
+  escape,
+  defaultPort,
+  normalHost,
+  normalPath,
+  normalPort,
+  normalQuery,
+  FRAGMENT,
+  USERINFO,
+} = require('native:url');
 
-/** @typedef {import('./record.js').UrlRecord} UrlRecord */
+/** @typedef {import('native:url').UrlRecord} UrlRecord */
+
+/** @param {string} scheme */
+const isSpecial = (scheme) => defaultPort(scheme) !== undefined;
 
 /** @param {string} text */
 const withoutBreaks = (text) => text.replace(/[\t\n\r]/g, '');
@@ -27,7 +38,7 @@ function setPort(url, value) {
  * @param {boolean} withPort
  */
 function setHost(url, value, withPort) {
-  const text = withoutBreaks(value).split(SPECIAL.has(url.scheme) ? /[/?#\\]/ : /[/?#]/, 1)[0];
+  const text = withoutBreaks(value).split(isSpecial(url.scheme) ? /[/?#\\]/ : /[/?#]/, 1)[0];
   const [, name, port] = /** @type {string[]} */ (/^((?:\[[^\]]*\])?[^:]*)(?::([^]*))?$/.exec(text));
   if (url.opaque || (port !== undefined && (!withPort || !name || url.scheme === 'file'))) return;
   const host = normalHost(url.scheme, name);
@@ -40,7 +51,7 @@ function setHost(url, value, withPort) {
 const setters = {
   protocol(url, value) {
     const scheme = /^([a-z][a-z\d+.-]*):/i.exec(`${withoutBreaks(value)}:`)?.[1].toLowerCase();
-    if (!scheme || SPECIAL.has(scheme) !== SPECIAL.has(url.scheme)) return;
+    if (!scheme || isSpecial(scheme) !== isSpecial(url.scheme)) return;
     if ((scheme === 'file' && hasMoreThanHost(url)) || (url.scheme === 'file' && !url.host)) return;
     url.scheme = scheme;
     setPort(url, url.port);
@@ -60,7 +71,7 @@ const setters = {
   pathname(url, value) {
     if (url.opaque) return;
     const path = withoutBreaks(value);
-    const mayBeEmpty = !SPECIAL.has(url.scheme) && url.host !== null;
+    const mayBeEmpty = !isSpecial(url.scheme) && url.host !== null;
     url.path = !path && mayBeEmpty ? '' : (normalPath(url.scheme, path) ?? url.path);
   },
   search(url, value) {

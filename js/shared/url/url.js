@@ -1,7 +1,7 @@
 // The URL class.
-const { SPECIAL, hostAndPort, parse, serialize } = require('./record.js');
+const { LONGEST_HEAD, defaultPort, parse } = require('native:url');
 
-/** @typedef {import('./record.js').UrlRecord} UrlRecord */
+/** @typedef {import('native:url').UrlRecord} UrlRecord */
 
 // prettier-ignore
 const SHOWN = /** @type {const} */ ([
@@ -9,7 +9,7 @@ const SHOWN = /** @type {const} */ ([
   'searchParams', 'hash',
 ]);
 
-/** References tend to come in runs with one base. @type {{text?: string, parts?: UrlRecord}} */
+/** References tend to come in runs with one base. @type {{text?: string, parts?: UrlRecord | null}} */
 let lastBase = {};
 
 /**
@@ -27,18 +27,23 @@ function parseArguments(count, input, base) {
 }
 
 /**
+ * @param {null | undefined} refusal What parse() gave.
  * @param {unknown} input
  * @param {unknown} [base]
  * @returns {never}
  */
-function invalid(input, base) {
-  const error = new TypeError('Invalid URL');
+function invalid(refusal, input, base) {
+  const reason = refusal === null ? `: its host and path are longer than ${LONGEST_HEAD / 2 ** 20} MiB` : '';
+  const error = new TypeError(`Invalid URL${reason}`);
   throw Object.assign(
     error,
     { code: 'ERR_INVALID_URL', input: `${input}` },
     base === undefined ? {} : { base: `${base}` },
   );
 }
+
+/** @param {UrlRecord} url */
+const hostAndPort = ({ host, port }) => (port ? `${host}:${port}` : (host ?? ''));
 
 /**
  * @param {UrlRecord} url
@@ -47,25 +52,55 @@ function invalid(input, base) {
 function originOf(url) {
   const inner = url.scheme === 'blob' ? parse(url.path) : undefined;
   if (inner?.scheme === 'http' || inner?.scheme === 'https') return originOf(inner);
-  return SPECIAL.get(url.scheme) ? `${url.scheme}://${hostAndPort(url)}` : 'null';
+  return defaultPort(url.scheme) ? `${url.scheme}://${hostAndPort(url)}` : 'null';
 }
+
+/**
+ * A URL's searchParams, and whether they have changed since its query was written. Appending stays linear this way.
+ * @typedef {{params: import('./search-params.js').URLSearchParams, stale: boolean}} Link
+ */
+
+/**
+ * Brings the query up to date.
+ * @param {UrlRecord} parts
+ * @param {Link | undefined} link
+ */
+function current(parts, link) {
+  if (link?.stale) {
+    parts.query = require('./search-params.js').queryOf(link.params) || null;
+    link.stale = false;
+  }
+  return parts;
+}
+
+/**
+ * Brings the searchParams up to date.
+ * @param {UrlRecord} parts
+ * @param {Link | undefined} link
+ */
+function queryWasSet(parts, link) {
+  if (!link) return;
+  link.stale = false;
+  require('./search-params.js').reload(link.params, parts.query ?? '');
+}
+
+/** @type {typeof import('./setters.js').setters | undefined} */
+let loadedSetters;
+const setters = () => (loadedSetters ??= require('./setters.js').setters);
 
 class URL {
   /** @type {UrlRecord} */
   #parts;
-  /** @type {string | undefined} */
-  #href;
-  /** @type {import('./search-params.js').URLSearchParams | undefined} */
-  #params;
-  /** Whether #params has changed since the query was written. Appending stays linear this way. */
-  #stale = false;
+  /** @type {Link | undefined} */
+  #link;
 
   /**
    * @param {unknown} input
    * @param {unknown} [base]
    */
   constructor(input, base = undefined) {
-    this.#parts = parseArguments(arguments.length, input, base) ?? invalid(input, base);
+    const parts = parseArguments(arguments.length, input, base);
+    this.#parts = parts ?? invalid(parts, input, base);
   }
 
   /**
@@ -73,7 +108,7 @@ class URL {
    * @param {unknown} [base]
    */
   static canParse(input, base = undefined) {
-    return parseArguments(arguments.length, input, base) !== undefined;
+    return Boolean(parseArguments(arguments.length, input, base));
   }
 
   /**
@@ -96,38 +131,18 @@ class URL {
     require('../blob/urls.js').revokeObjectURL(url);
   }
 
-  #current() {
-    if (this.#stale) this.#parts.query = require('./search-params.js').queryOf(this.#params) || null;
-    this.#stale = false;
-    return this.#parts;
-  }
-
-  /**
-   * @param {string} part
-   * @param {unknown} value
-   */
-  #set(part, value) {
-    require('./setters.js').setters[part](this.#parts, `${value}`);
-    this.#href = undefined;
-  }
-
-  #queryWasSet() {
-    this.#stale = false;
-    if (this.#params) require('./search-params.js').reload(this.#params, this.#parts.query ?? '');
-  }
-
   toString() {
-    return (this.#href ??= serialize(this.#current()));
+    return current(this.#parts, this.#link).href;
   }
 
   get href() {
-    return (this.#href ??= serialize(this.#current()));
+    return current(this.#parts, this.#link).href;
   }
 
   set href(value) {
-    this.#parts = parse(`${value}`) ?? invalid(value);
-    this.#href = undefined;
-    this.#queryWasSet();
+    const parts = parse(`${value}`);
+    this.#parts = parts ?? invalid(parts, value);
+    queryWasSet(this.#parts, this.#link);
   }
 
   get origin() {
@@ -139,7 +154,7 @@ class URL {
   }
 
   set protocol(value) {
-    this.#set('protocol', value);
+    setters().protocol(this.#parts, `${value}`);
   }
 
   get username() {
@@ -147,7 +162,7 @@ class URL {
   }
 
   set username(value) {
-    this.#set('username', value);
+    setters().username(this.#parts, `${value}`);
   }
 
   get password() {
@@ -155,7 +170,7 @@ class URL {
   }
 
   set password(value) {
-    this.#set('password', value);
+    setters().password(this.#parts, `${value}`);
   }
 
   get host() {
@@ -163,7 +178,7 @@ class URL {
   }
 
   set host(value) {
-    this.#set('host', value);
+    setters().host(this.#parts, `${value}`);
   }
 
   get hostname() {
@@ -171,7 +186,7 @@ class URL {
   }
 
   set hostname(value) {
-    this.#set('hostname', value);
+    setters().hostname(this.#parts, `${value}`);
   }
 
   get port() {
@@ -179,7 +194,7 @@ class URL {
   }
 
   set port(value) {
-    this.#set('port', value);
+    setters().port(this.#parts, `${value}`);
   }
 
   get pathname() {
@@ -187,24 +202,27 @@ class URL {
   }
 
   set pathname(value) {
-    this.#set('pathname', value);
+    setters().pathname(this.#parts, `${value}`);
   }
 
   get search() {
-    const { query } = this.#current();
+    const { query } = current(this.#parts, this.#link);
     return query ? `?${query}` : '';
   }
 
   set search(value) {
-    this.#set('search', value);
-    this.#queryWasSet();
+    setters().search(this.#parts, `${value}`);
+    queryWasSet(this.#parts, this.#link);
   }
 
   get searchParams() {
-    return (this.#params ??= require('./search-params.js').watched(this.#parts.query ?? '', () => {
-      this.#stale = true;
-      this.#href = undefined;
-    }));
+    if (!this.#link) {
+      const changed = () => void (link.stale = true);
+      /** @type {Link} */
+      const link = { params: require('./search-params.js').watched(this.#parts.query ?? '', changed), stale: false };
+      this.#link = link;
+    }
+    return this.#link.params;
   }
 
   get hash() {
@@ -213,11 +231,11 @@ class URL {
   }
 
   set hash(value) {
-    this.#set('hash', value);
+    setters().hash(this.#parts, `${value}`);
   }
 
   toJSON() {
-    return (this.#href ??= serialize(this.#current()));
+    return current(this.#parts, this.#link).href;
   }
 
   /**

@@ -123,8 +123,9 @@ test('no depth of nesting, of values or of ports in messages, overflows the stac
 function parseUrls(seed, rounds, odd) {
   const { below, pick } = randomFrom(seed);
   const starts = ['http://', 'HTTPS://', 'ws:\\\\', '//', '/', '', ''];
-  const hosts = ['a.b', 'u:p%@H.x:80', '0x7f.1', '[0:0::1]:443', 'bücher.de', 'a:99999', '1.2.3.256'];
-  const pieces = ['/', '/a', '/..', '/.', '/%2E', '\\', ' ', 'é', '%', '?q', "'", '#f', '\t', '"'];
+  const hosts = ['a.b', '0u:p%@H.x:80', '0x7f.1', '[0:0::1]:443', 'bücher.de', '0a:99999', '1.2.3.256'];
+  hosts.push('0x.010.1.', '1.0x1g', '[::ffff:1.2.3.4]', '[1:0:0:2::]', 'a~41:0080', 'u@v:@%41');
+  const pieces = ['/', '//', '~2F', '/a', '/..', '/.', '/%2E', '\\', ' ', 'é', '%', '?q', "'", '#f', '\t', '"'];
   if (odd) {
     starts.push('file:', 'file://', 'x:', 'x://', 'blob:');
     pieces.push('/C|', '@', ':', '//', '\0', '\ud800', '^', '[');
@@ -174,6 +175,27 @@ test('any pairs survive a query, and any path a file: URL', async () => {
     });
   });
   assert.deepEqual(wrong, []);
+});
+
+test('a host and path past the limit are refused by name, and a query has none', async () => {
+  const results = await inPhased(() => {
+    const path = '%'.repeat(2 * 2 ** 20 - 'h/'.length);
+    const outcomes = [
+      [`http://h/${path}`],
+      [`http://h/?${path}${path}`],
+      [`http://hh/${path}`],
+      ['%/a', `http://h/${path.slice(1)}/`],
+    ];
+    return outcomes.map((given) => {
+      try {
+        return new URL(...given).href === given[0];
+      } catch (error) {
+        return [error.code, error.message, URL.canParse(...given)].join(' ');
+      }
+    });
+  });
+  const refusal = 'ERR_INVALID_URL Invalid URL: its host and path are longer than 2 MiB false';
+  assert.deepEqual(results, [true, true, refusal, refusal]);
 });
 
 test('file: URLs and plain requests do not load libcurl', async () => {
