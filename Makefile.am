@@ -14,6 +14,7 @@ libphased_a_SOURCES = \
 	loop/poller.c \
 	loop/pool.c \
 	loop/signal.c \
+	loop/spin.c \
 	loop/timer_store.c \
 	loop/wake.c \
 	loop/world.c \

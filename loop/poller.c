@@ -121,7 +121,9 @@ static void listen_as_usual(struct ph_poller *poller)
 /* Half the system calls of an eventfd under epoll, and no rounding to milliseconds. */
 static void sleep_on_flag(struct ph_poller *poller, uint64_t timeout)
 {
-    struct timespec span = {(time_t)(timeout / PH_SECOND), (long)(timeout % PH_SECOND)};
+    if (timeout > PH_SPIN_NS && ph_spin_on(&poller->spin, &poller->woken))
+        return;
+    struct timespec span = ph_timespec(timeout);
     atomic_store(&poller->listening, PH_LISTEN_FUTEX);
     if (!atomic_load(&poller->woken))
         syscall(SYS_futex, &poller->woken, FUTEX_WAIT_PRIVATE, false,

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "loop/spin.h"
 #include "phased.h"
 
 /* How a sender gets the loop's attention. */
@@ -22,6 +23,7 @@ struct ph_poller {
     atomic_int listening; /* an enum ph_listening */
     atomic_int senders;   /* calls of ph_wake_send() that may still touch this struct */
     bool embedded;
+    struct ph_spin spin;
     struct ph_link wakes;
     struct ph_link unvisited; /* the wake-ups that this poll has yet to look at */
     struct ph_link behind;    /* watches that became ready after the eventfd did */

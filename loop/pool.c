@@ -10,16 +10,18 @@ enum { THREADS = 4, STACK_SIZE = 8 << 20 };
 
 /*
  * Waking a thread costs far more than most work. So one idle thread at a time is the scout: it
- * is on its way to the queue, and wakes the next only if it leaves work behind.
+ * is on its way to the queue, or spins there, and wakes the next only if it leaves work behind.
  */
 struct ph_pool {
     pthread_mutex_t lock; /* guards all below, and each work's `place` and `taken` */
     pthread_cond_t arrived;
     struct ph_link waiting, finished;
-    size_t waiting_count, idle, asleep;
-    bool has_scout, closing;
+    atomic_int waiting_count; /* a scout reads it without the lock */
+    int idle, asleep;
+    struct ph_spin spin; /* the scout's */
+    bool has_scout, spinning, closing;
     struct ph_poller *poller;
-    size_t started;
+    int started;
     pthread_t threads[THREADS];
 };
 
@@ -32,7 +34,7 @@ static struct ph_work *shift_work(struct ph_link *list)
 /* Unlocks, and wakes a scout if work waits with none on the way. */
 static void unlock_and_call_scout(struct ph_pool *pool)
 {
-    bool needed = pool->waiting_count && pool->asleep && !pool->has_scout;
+    bool needed = pool->waiting_count && pool->asleep && !pool->has_scout && !pool->spinning;
     pool->has_scout |= needed;
     pthread_mutex_unlock(&pool->lock);
     if (needed)
@@ -42,6 +44,13 @@ static void unlock_and_call_scout(struct ph_pool *pool)
 /* With the lock held. Returns NULL once the pool is closing. */
 static struct ph_work *take_work(struct ph_pool *pool)
 {
+    if (!pool->waiting_count && !pool->has_scout && !pool->spinning) {
+        pool->spinning = true;
+        pthread_mutex_unlock(&pool->lock);
+        ph_spin_on(&pool->spin, &pool->waiting_count);
+        pthread_mutex_lock(&pool->lock);
+        pool->spinning = false;
+    }
     while (!pool->waiting_count && !pool->closing) {
         pool->asleep++;
         pthread_cond_wait(&pool->arrived, &pool->lock);
@@ -96,7 +105,8 @@ static struct ph_pool *open_pool(struct ph_loop *loop)
     struct ph_pool *pool = calloc(1, sizeof(*pool));
     if (!pool)
         return NULL;
-    pthread_mutex_init(&pool->lock, NULL);
+    /* A spinning scout comes for the lock a moment before it is free. */
+    pool->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_cond_init(&pool->arrived, NULL);
     ph_list_init(&pool->waiting);
     ph_list_init(&pool->finished);
@@ -157,7 +167,7 @@ void ph_pool_close(struct ph_loop *loop)
     pool->closing = true;
     pthread_cond_broadcast(&pool->arrived);
     pthread_mutex_unlock(&pool->lock);
-    for (size_t i = 0; i < pool->started; i++)
+    for (int i = 0; i < pool->started; i++)
         pthread_join(pool->threads[i], NULL);
     pthread_cond_destroy(&pool->arrived);
     pthread_mutex_destroy(&pool->lock);

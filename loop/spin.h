@@ -1,0 +1,21 @@
+/*
+ * Sleeping and being woken takes longer than most pool work. So a thread that waits for another
+ * first watches for a moment, as long as that keeps paying off.
+ */
+#ifndef PH_LOOP_SPIN_H
+#define PH_LOOP_SPIN_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum { PH_SPIN_NS = 25000 };
+
+/* Starts zeroed. One thread at a time uses it. */
+struct ph_spin {
+    unsigned rest, rested; /* waits to go without spinning, which doubles with each miss */
+};
+
+/* Returns whether `watched` is or becomes nonzero within PH_SPIN_NS; no time at all while it rests. */
+bool ph_spin_on(struct ph_spin *spin, const atomic_int *watched);
+
+#endif
