@@ -12,13 +12,15 @@ bool ph_js_builtins_open(struct ph_js *js)
     /* A zeroed value is the number 0, and so not yet an object. */
     js->builtins = calloc(ph_js_builtin_count, sizeof(*js->builtins));
     js->builtin_order = calloc(ph_js_builtin_count, sizeof(*js->builtin_order));
-    return js->builtins && js->builtin_order;
+    js->exports_name = JS_NewAtom(js->ctx, "exports");
+    return js->builtins && js->builtin_order && js->exports_name != JS_ATOM_NULL;
 }
 
 void ph_js_builtins_close(struct ph_js *js)
 {
     for (size_t i = 0; js->builtins && i < ph_js_builtin_count; i++)
         JS_FreeValue(js->ctx, js->builtins[i]);
+    JS_FreeAtom(js->ctx, js->exports_name);
     free(js->builtins);
     free(js->builtin_order);
 }
@@ -37,22 +39,65 @@ static const char *resolve(char path[LONGEST_PATH], const char *from, const char
     return path;
 }
 
-static JSValue require_from(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
-                            int index, JSValue *data)
+static int compare_path(const void *path, const void *builtin)
 {
-    (void)self, (void)argc, (void)data;
-    const char *name = JS_ToCString(ctx, argv[0]);
-    if (!name)
-        return JS_EXCEPTION;
-    char path[LONGEST_PATH];
-    JSValue exports = ph_js_require(ctx, resolve(path, ph_js_builtins[index].path, name));
-    JS_FreeCString(ctx, name);
-    return exports;
+    return strcmp(path, ((const struct ph_js_builtin *)builtin)->path);
+}
+
+/* Returns -1 if it threw. */
+static int number_of(JSContext *ctx, const char *path)
+{
+    const struct ph_js_builtin *builtin =
+        bsearch(path, ph_js_builtins, ph_js_builtin_count, sizeof(*builtin), compare_path);
+    if (builtin)
+        return (int)(builtin - ph_js_builtins);
+    JS_ThrowReferenceError(ctx, "phased has no built-in module %s", path);
+    return -1;
+}
+
+/* Modules require each other inside hot functions, so each remembers in `known` what a name meant.
+ */
+static int number_from(JSContext *ctx, int from, JSValueConst known, JSValueConst name)
+{
+    JSAtom atom = JS_ValueToAtom(ctx, name);
+    if (atom == JS_ATOM_NULL)
+        return -1;
+    JSValue found = JS_GetProperty(ctx, known, atom);
+    int number = JS_VALUE_GET_INT(found);
+    if (!JS_IsNumber(found)) {
+        char path[LONGEST_PATH];
+        const char *text = JS_AtomToCString(ctx, atom);
+        number = text ? number_of(ctx, resolve(path, ph_js_builtins[from].path, text)) : -1;
+        JS_FreeCString(ctx, text);
+        if (number >= 0 && JS_SetProperty(ctx, known, atom, JS_NewInt32(ctx, number)) < 0)
+            number = -1;
+    }
+    JS_FreeAtom(ctx, atom);
+    return number;
+}
+
+static JSValue exports_of(JSContext *ctx, int number);
+
+static JSValue require_from(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
+                            int from, JSValue *known)
+{
+    (void)self, (void)argc;
+    return exports_of(ctx, number_from(ctx, from, *known, argv[0]));
+}
+
+static JSValue new_require(JSContext *ctx, int from)
+{
+    JSValue known = JS_NewObjectProto(ctx, JS_NULL);
+    JSValue require =
+        JS_IsException(known) ? known : JS_NewCFunctionData(ctx, require_from, 1, from, 1, &known);
+    JS_FreeValue(ctx, known);
+    return require;
 }
 
 /* Fills in `module.exports`. Returns -1 if it threw. */
-static int load(JSContext *ctx, const struct ph_js_builtin *builtin, JSValueConst module)
+static int load(JSContext *ctx, int number, JSValueConst module)
 {
+    const struct ph_js_builtin *builtin = &ph_js_builtins[number];
     JSValue exports = builtin->native ? builtin->native(ctx) : JS_NewObject(ctx);
     if (JS_IsException(exports) ||
         JS_DefinePropertyValueStr(ctx, module, "exports", exports, JS_PROP_C_W_E) < 0)
@@ -64,8 +109,7 @@ static int load(JSContext *ctx, const struct ph_js_builtin *builtin, JSValueCons
     JSValue body = JS_IsException(code) ? code : JS_EvalFunction(ctx, code);
     if (JS_IsException(body))
         return -1;
-    JSValue require =
-        JS_NewCFunctionData(ctx, require_from, 1, (int)(builtin - ph_js_builtins), 0, NULL);
+    JSValue require = new_require(ctx, number);
     JSValue result = JS_IsException(require)
                          ? require
                          : JS_Call(ctx, body, JS_UNDEFINED, 2, (JSValueConst[]){require, module});
@@ -75,30 +119,29 @@ static int load(JSContext *ctx, const struct ph_js_builtin *builtin, JSValueCons
     return JS_IsException(result) ? -1 : 0;
 }
 
-static int compare_path(const void *path, const void *builtin)
+/* -1 passes an exception on. */
+static JSValue exports_of(JSContext *ctx, int number)
 {
-    return strcmp(path, ((const struct ph_js_builtin *)builtin)->path);
-}
-
-JSValue ph_js_require(JSContext *ctx, const char *path)
-{
-    const struct ph_js_builtin *builtin =
-        bsearch(path, ph_js_builtins, ph_js_builtin_count, sizeof(*builtin), compare_path);
-    if (!builtin)
-        return JS_ThrowReferenceError(ctx, "phased has no built-in module %s", path);
+    if (number < 0)
+        return JS_EXCEPTION;
     struct ph_js *js = ph_js_of(ctx);
-    JSValue *module = &js->builtins[builtin - ph_js_builtins];
+    JSValue *module = &js->builtins[number];
     if (!JS_IsObject(*module)) {
         if (js->builtin_count < ph_js_builtin_count)
-            js->builtin_order[js->builtin_count++] = (uint16_t)(builtin - ph_js_builtins);
+            js->builtin_order[js->builtin_count++] = (uint16_t)number;
         *module = JS_NewObjectProto(ctx, JS_NULL);
-        if (JS_IsException(*module) || load(ctx, builtin, *module) < 0) {
+        if (JS_IsException(*module) || load(ctx, number, *module) < 0) {
             JS_FreeValue(ctx, *module);
             *module = JS_UNDEFINED;
             return JS_EXCEPTION;
         }
     }
-    return JS_GetPropertyStr(ctx, *module, "exports");
+    return JS_GetProperty(ctx, *module, js->exports_name);
+}
+
+JSValue ph_js_require(JSContext *ctx, const char *path)
+{
+    return exports_of(ctx, number_of(ctx, path));
 }
 
 JSValue ph_js_call_builtin(JSContext *ctx, const char *path, const char *name, int argc,

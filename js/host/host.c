@@ -255,6 +255,7 @@ void ph_js_free(struct ph_js *js)
     }
     if (js->ctx) {
         const JSValue held[] = {js->side,
+                                js->first_job,
                                 js->rejections,
                                 js->scheduled_by_id,
                                 js->timeout_prototype,

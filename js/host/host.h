@@ -50,6 +50,7 @@ enum { PH_JS_SPARE_BINS = 32 };
 struct ph_js_spares {
     void *first[PH_JS_SPARE_BINS];
     uint8_t count[PH_JS_SPARE_BINS];
+    char *heap_end; /* as last seen, once the heap is large */
 };
 
 struct ph_js {
@@ -68,16 +69,17 @@ struct ph_js {
     JSValue *builtins;       /* each built-in's `module`, once loaded */
     uint16_t *builtin_order; /* their numbers, as they began to load */
     size_t builtin_count;
+    JSAtom exports_name;
     struct ph_link resources;
     uint64_t started; /* on the loop's clock */
     int exit_code;
-    /* Called once as the program ends, while JavaScript still runs. Returns the code. May be NULL.
-     */
+    /* Called once at the end, while JavaScript still runs. Returns the code. May be NULL. */
     int (*leaving)(struct ph_js *js, int code);
     atomic_bool exiting; /* no more JavaScript runs; another thread may set it */
 
     struct ph_microtasks microtasks;
     struct ph_task job, judge;
+    JSValue first_job;  /* if an object, a callback that stands ahead of the engine's queue */
     JSValue rejections; /* promise, handled, promise, handled... */
     /* Told at once that a rejected promise has gained a handler. It must run no JavaScript. */
     void (*handled)(struct ph_js *js, JSValueConst promise);

@@ -5,17 +5,28 @@ static void run_job(struct ph_loop *loop, void *data)
 {
     struct ph_js *js = data;
     JSContext *ctx;
-    if (JS_ExecutePendingJob(js->rt, &ctx) < 0)
+    JSValue callback = js->first_job;
+    if (JS_IsObject(callback)) {
+        js->first_job = JS_UNDEFINED;
+        ph_js_call(js, callback, JS_UNDEFINED, 0, NULL);
+        JS_FreeValue(js->ctx, callback);
+    } else if (JS_ExecutePendingJob(js->rt, &ctx) < 0) {
         ph_js_report(js);
+    }
     if (js->exiting)
         ph_loop_stop(loop);
+}
+
+static bool has_jobs(const struct ph_js *js)
+{
+    return JS_IsObject(js->first_job) || JS_IsJobPending(js->rt);
 }
 
 static struct ph_task *next_job(struct ph_microtasks *source, struct ph_loop *loop)
 {
     (void)loop;
     struct ph_js *js = PH_CONTAINER(source, struct ph_js, microtasks);
-    return JS_IsJobPending(js->rt) && !js->exiting ? &js->job : NULL;
+    return has_jobs(js) && !js->exiting ? &js->job : NULL;
 }
 
 /* A C caller's microtask waits in the loop's queue, and this job holds its place. */
@@ -53,8 +64,13 @@ JSValue ph_js_queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSVal
     (void)self, (void)argc;
     if (!JS_IsFunction(ctx, argv[0]))
         return ph_js_throw_type(ctx, "callback", "function", argv[0]);
-    PH_OBSERVE(ph_js_of(ctx)->loop, enqueue, &ph_js_of(ctx)->job);
-    return JS_EnqueueJob(ctx, run_callback, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+    struct ph_js *js = ph_js_of(ctx);
+    PH_OBSERVE(js->loop, enqueue, &js->job);
+    /* Tools look for jobs in the engine's queue. */
+    if (PH_OBSERVED(js->loop) || has_jobs(js))
+        return JS_EnqueueJob(ctx, run_callback, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+    js->first_job = JS_DupValue(ctx, argv[0]);
+    return JS_UNDEFINED;
 }
 
 /* Forgets the log's last entry if it is this promise's rejection: the usual try and await. */

@@ -4,6 +4,8 @@
  */
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "js/host/host.h"
 
@@ -49,6 +51,36 @@ static void count_out(JSMallocState *state, size_t bin)
     state->malloc_size -= size_of(bin);
 }
 
+/* ---- Huge pages: a script that fills memory spends a third of its time on page faults ---- */
+
+enum { MANY_BLOCKS = 100000, HEAP_STEP = 16 << 20, LARGE_BLOCK = 4 << 20 };
+
+static void ask_for_huge_pages(char *start, const char *end)
+{
+    start -= (uintptr_t)start % (uintptr_t)getpagesize();
+    madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+}
+
+/* Counts a block that is new from malloc(), and sees to the pages that it brought. */
+static void *take_in(JSMallocState *state, char *block)
+{
+    struct ph_js_spares *spares = state->opaque;
+    size_t bin = bin_of(block);
+    if (size_of(bin) >= LARGE_BLOCK)
+        ask_for_huge_pages(block, block + size_of(bin));
+    char *end = state->malloc_count > MANY_BLOCKS ? sbrk(0) : spares->heap_end;
+    if (end != spares->heap_end) {
+        if (!spares->heap_end)
+            mallopt(M_TOP_PAD, HEAP_STEP);
+        else if (end > spares->heap_end)
+            ask_for_huge_pages(spares->heap_end, end);
+        spares->heap_end = end;
+    }
+    return count_in(state, block, bin);
+}
+
+/* ---- The engine's calls ---- */
+
 static void *allocate(JSMallocState *state, size_t size)
 {
     struct ph_js_spares *spares = state->opaque;
@@ -57,7 +89,7 @@ static void *allocate(JSMallocState *state, size_t size)
         return NULL;
     void **block = bin < PH_JS_SPARE_BINS ? spares->first[bin] : NULL;
     if (!block)
-        return (block = malloc(size_of(bin))) ? count_in(state, block, bin_of(block)) : NULL;
+        return (block = malloc(size_of(bin))) ? take_in(state, (char *)block) : NULL;
     spares->first[bin] = *block;
     spares->count[bin]--;
     return count_in(state, block, bin);
@@ -92,15 +124,12 @@ static void *resize(JSMallocState *state, void *block, size_t size)
         !(block = realloc(block, size_of(bin_for(size)))))
         return NULL;
     count_out(state, former);
-    return count_in(state, block, bin_of(block));
+    return take_in(state, block);
 }
 
 JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares)
 {
     static const JSMallocFunctions functions = {allocate, release, resize, usable_size};
-    /* Our spares do the work of glibc's fast bins, whose late merging stalls a script that frees
-     * much. */
-    mallopt(M_MXFAST, 0);
     return JS_NewRuntime2(&functions, spares);
 }
 

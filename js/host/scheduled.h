@@ -6,8 +6,8 @@
 
 /* Scripts hold these by the million, so objects are kept as bare pointers. */
 struct ph_js_scheduled {
-    struct ph_timer
-        timer;      /* all but timers use only its task, whose data is the JavaScript object */
+    /* Its task's data is the JavaScript object. Immediates and posted tasks use only that task. */
+    struct ph_timer timer;
     void *callback; /* NULL once it is cleared */
     uint32_t id;    /* 0 until one is asked for */
     uint16_t argument_count;

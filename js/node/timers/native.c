@@ -74,7 +74,7 @@ static JSValue refresh(JSContext *ctx, JSValueConst self, int argc, JSValueConst
  * Node 10 moves the timer to a handle of its own, which a timeout closes when it fires. So unref()
  * ends a timeout that has fired before, and revives an interval that an exception had ended.
  */
-static JSValue unref_in_node10(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue unref_and_move(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc, (void)argv;
     struct ph_js_scheduled *timeout = receiver(ctx, self);
@@ -183,8 +183,8 @@ static const JSCFunctionListEntry timeout_members[] = {
     JS_CGETSET_MAGIC_DEF("_repeat", get_field, set_field, REPEAT),
 };
 
-static const JSCFunctionListEntry node10_timeout_members[] = {
-    JS_CFUNC_DEF("unref", 0, unref_in_node10),
+static const JSCFunctionListEntry moving_timeout_members[] = {
+    JS_CFUNC_DEF("unref", 0, unref_and_move),
 };
 
 static const JSCFunctionListEntry immediate_members[] = {
@@ -212,9 +212,9 @@ PH_JS_NATIVE(node_timers)
         new_prototype(ctx, "Immediate", immediate_members, PH_COUNT(immediate_members));
     if (JS_IsException(js->timeout_prototype) || JS_IsException(js->immediate_prototype))
         return JS_EXCEPTION;
-    if (js->loop->mode == &ph_mode_node10)
-        JS_SetPropertyFunctionList(ctx, js->timeout_prototype, node10_timeout_members,
-                                   PH_COUNT(node10_timeout_members));
+    if (js->loop->mode->timer_unref)
+        JS_SetPropertyFunctionList(ctx, js->timeout_prototype, moving_timeout_members,
+                                   PH_COUNT(moving_timeout_members));
     JSValue timers = ph_js_object(ctx, exports, PH_COUNT(exports));
     if (!JS_IsException(timers)) {
         JS_SetPropertyStr(ctx, timers, "timeouts", JS_DupValue(ctx, js->timeout_prototype));
