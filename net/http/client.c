@@ -46,6 +46,7 @@ static void act(struct ph_http_client *client, curl_socket_t fd, int events)
         ph_http_transfer_done(message->easy_handle, message->data.result);
         client->finished++;
     }
+    ph_http_transfer_requeue_roused(client);
     if (may_launch(client) || client->lacked_memory)
         ph_http_client_wake(client);
 }
@@ -224,6 +225,8 @@ int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **result)
     ph_list_init(&client->waiting);
     ph_list_init(&client->running);
     ph_list_init(&client->spare);
+    ph_list_init(&client->sharing);
+    ph_list_init(&client->roused);
     ph_task_init(&client->turn, take_turn, client);
     ph_unref(loop, &client->turn);
     ph_timer_init(&client->timer, take_turn, client);

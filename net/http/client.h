@@ -18,6 +18,7 @@ struct ph_http_client {
 
     struct ph_link waiting, running; /* transfers */
     struct ph_link spare;            /* their handles, kept for the next */
+    struct ph_link sharing, roused;  /* running ones that await a connection, or no longer should */
     size_t running_count, running_limit, spare_count;
     size_t finished; /* since the last turn */
     size_t lookups, lookup_limit;
@@ -45,6 +46,7 @@ int ph_http_client_close_socket(void *client, curl_socket_t fd);
 /* Hands the first waiting transfer to libcurl. */
 void ph_http_transfer_launch_next(struct ph_http_client *client);
 void ph_http_transfer_done(CURL *easy, CURLcode result);
+void ph_http_transfer_requeue_roused(struct ph_http_client *client);
 void ph_http_transfer_fail_running(struct ph_http_client *client, int error);
 void ph_http_transfer_free_all(struct ph_http_client *client);
 

@@ -63,6 +63,26 @@ bool ph_http_route_is_loopback(const struct ph_http_route *route)
     return loopback;
 }
 
+bool ph_http_routes_meet(const struct ph_http_route *a, const struct ph_http_route *b)
+{
+    const char *url = ph_http_route_url(a), *other = ph_http_route_url(b);
+    size_t size = strcspn(url, "/");
+    size += strspn(url + size, "/");
+    size += strcspn(url + size, "/?#");
+    return strncasecmp(url, other, size) == 0 && strchr("/?#", other[size]);
+}
+
+char *ph_http_route_bare_query(const struct ph_http_route *route)
+{
+    const char *url = ph_http_route_url(route), *mark = url + strcspn(url, "?#");
+    char *path = *mark == '?' && strchr("#", mark[1]) ? part_of(route, CURLUPART_PATH) : NULL;
+    char *target = path ? malloc(strlen(path) + sizeof("?")) : NULL;
+    if (target)
+        stpcpy(stpcpy(target, path), "?");
+    ph_curl.free(path);
+    return target;
+}
+
 bool ph_http_route_has_body(const struct ph_http_route *route)
 {
     return !route->dropped_body &&

@@ -22,6 +22,12 @@ const char *ph_http_route_url(const struct ph_http_route *route);
 bool ph_http_route_is_secure(const struct ph_http_route *route);
 bool ph_http_route_is_loopback(const struct ph_http_route *route);
 
+/* Whether both name one scheme, host and port. */
+bool ph_http_routes_meet(const struct ph_http_route *a, const struct ph_http_route *b);
+
+/* For free(): the path and its "?", if the query is empty, which libcurl 8 drops. Else NULL. */
+char *ph_http_route_bare_query(const struct ph_http_route *route);
+
 /* Whether this hop has a body, be it an empty one. */
 bool ph_http_route_has_body(const struct ph_http_route *route);
 

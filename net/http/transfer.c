@@ -49,6 +49,10 @@ struct transfer {
     bool looking_up, answered, redirected;
     bool paused, stalled, flushing; /* asked to wait; libcurl was told; it is catching up */
 
+    struct ph_link sharing; /* while it may be waiting for another's connection */
+    bool connects, alone;   /* it opened a socket; it waits for no other's */
+    bool verbatim, again;   /* its body is not decoded; it must be asked for anew to get that */
+
     /* A streamed body: */
     char *unsent;
     size_t unsent_size, sent;
@@ -63,10 +67,18 @@ static void set_looking_up(struct transfer *transfer, bool looking_up)
     transfer->looking_up = looking_up;
 }
 
+static void stop_sharing(struct transfer *transfer)
+{
+    if (ph_linked(&transfer->sharing))
+        ph_unlink(&transfer->sharing);
+}
+
 static int on_lookup(void *resolver, void *reserved, void *data)
 {
     (void)resolver, (void)reserved;
-    set_looking_up(((struct handle *)data)->transfer, true);
+    struct transfer *transfer = ((struct handle *)data)->transfer;
+    set_looking_up(transfer, true);
+    stop_sharing(transfer);
     return 0;
 }
 
@@ -75,8 +87,31 @@ static int on_socket(void *data, curl_socket_t fd, curlsocktype purpose)
     (void)purpose;
     struct transfer *transfer = ((struct handle *)data)->transfer;
     set_looking_up(transfer, false);
+    stop_sharing(transfer);
+    transfer->connects = true;
     ph_http_client_adopt_socket(transfer->client, fd);
     return transfer->sink ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
+}
+
+/* If the connection is not HTTP/2, libcurl 8 leaves those who hoped to share it asleep. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's */
+static int on_connected(void *data, char *peer, char *own, int peer_port, int own_port)
+{
+    (void)peer, (void)own, (void)peer_port, (void)own_port;
+    struct transfer *transfer = ((struct handle *)data)->transfer;
+    struct ph_link *sharing = &transfer->client->sharing;
+    stop_sharing(transfer);
+    if (!transfer->connects || !transfer->sink)
+        return CURL_PREREQFUNC_OK;
+    for (struct ph_link *link = sharing->next, *next; link != sharing; link = next) {
+        next = link->next;
+        if (ph_http_routes_meet(&transfer->route,
+                                &PH_CONTAINER(link, struct transfer, sharing)->route)) {
+            ph_unlink(link);
+            ph_list_append(&transfer->client->roused, link);
+        }
+    }
+    return CURL_PREREQFUNC_OK;
 }
 
 static void expect_more(struct transfer *transfer)
@@ -115,13 +150,27 @@ static bool is_decodable(const char *codings)
     return true;
 }
 
+/* libcurl 8 has chosen its decoder before it shows the header, so there a GET is sent again. */
+static bool settle_decoding(struct transfer *transfer)
+{
+    const char *codings = ph_http_head_find(&transfer->handle->head, "content-encoding");
+    if (!codings || is_decodable(codings) != transfer->verbatim)
+        return true;
+    if (transfer->verbatim) {
+        refuse(transfer, -EILSEQ, "the response's encoding changed");
+        return false;
+    }
+    transfer->verbatim = true;
+    transfer->again = ph_curl.version_info(CURLVERSION_NOW)->version_num >= 0x080000 &&
+                      strcmp(transfer->route.method, "GET") == 0;
+    SET(transfer->handle, HTTP_CONTENT_DECODING, 0L);
+    return !transfer->again;
+}
+
 static void report_response(struct transfer *transfer)
 {
     struct handle *handle = transfer->handle;
     const struct ph_http_head *head = &handle->head;
-    const char *codings = ph_http_head_find(head, "content-encoding");
-    if (codings && !is_decodable(codings))
-        SET(handle, HTTP_CONTENT_DECODING, 0L);
     const struct ph_http_response response = {
         .status = head->status,
         .status_text = head->text,
@@ -162,8 +211,11 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
         transfer->redirected =
             policy == PH_HTTP_FOLLOW && ph_http_head_find(&handle->head, "location");
     }
-    if (!transfer->redirected)
-        report_response(transfer);
+    if (transfer->redirected)
+        return size;
+    if (!settle_decoding(transfer))
+        return CURL_WRITEFUNC_ERROR;
+    report_response(transfer);
     return size;
 }
 
@@ -225,6 +277,8 @@ static struct handle *new_handle(struct ph_http_client *client)
     SET(handle, RESOLVER_START_DATA, handle);
     SET(handle, SOCKOPTFUNCTION, on_socket);
     SET(handle, SOCKOPTDATA, handle);
+    SET(handle, PREREQFUNCTION, on_connected);
+    SET(handle, PREREQDATA, handle);
     SET(handle, CLOSESOCKETFUNCTION, ph_http_client_close_socket);
     SET(handle, CLOSESOCKETDATA, client);
     SET(handle, HEADERFUNCTION, on_header);
@@ -284,8 +338,15 @@ static int aim(struct transfer *transfer)
     SET(handle, BUFFERSIZE,
         (long)(transfer->client->running_count > CROWD ? CROWDED_READ_SIZE : READ_SIZE));
     SET(handle, HTTPHEADER, transfer->headers);
-    SET(handle, HTTP_CONTENT_DECODING, 1L);
-    SET(handle, PIPEWAIT, (long)secure); /* for a connection that may turn out to be HTTP/2 */
+    SET(handle, HTTP_CONTENT_DECODING, (long)!transfer->verbatim);
+    bool shares = secure && !transfer->alone; /* a connection that may turn out to be HTTP/2 */
+    SET(handle, PIPEWAIT, (long)shares);
+    if (shares)
+        ph_list_append(&transfer->client->sharing, &transfer->sharing);
+    /* Through a proxy, the target may have to be the whole URL. */
+    char *target = transfer->client->has_proxy ? NULL : ph_http_route_bare_query(route);
+    SET(handle, REQUEST_TARGET, target);
+    free(target);
     SET(handle, CONNECTTIMEOUT_MS, CONNECT_MS + (long)(request->timeout / PH_MS));
     if (transfer->client->has_proxy)
         SET(handle, PROXY, ph_http_route_is_loopback(route) ? "" : NULL);
@@ -316,6 +377,7 @@ static void land(struct transfer *transfer, bool ended_well)
     struct handle *handle = transfer->handle;
     if (ph_linked(&transfer->link))
         ph_unlink(&transfer->link);
+    stop_sharing(transfer);
     if (!handle)
         return;
     ph_curl.multi_remove_handle(client->multi, handle->easy);
@@ -365,6 +427,7 @@ void ph_http_transfer_launch_next(struct ph_http_client *client)
     ph_http_head_reset(&handle->head);
     transfer->skipped = 0;
     transfer->answered = transfer->redirected = transfer->starved = false;
+    transfer->connects = transfer->again = false;
     expect_more(transfer);
 
     int error = aim(transfer);
@@ -462,6 +525,8 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
     struct transfer *transfer = ((struct handle *)(void *)data)->transfer;
     if (transfer->error)
         finish(transfer, transfer->error, transfer->reason);
+    else if (transfer->again)
+        requeue(transfer, false);
     else if (transfer->redirected)
         follow(transfer, result == CURLE_OK);
     else if ((result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) &&
@@ -474,6 +539,15 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
                "the connection closed before the response's headers ended");
     else
         finish(transfer, 0, NULL);
+}
+
+void ph_http_transfer_requeue_roused(struct ph_http_client *client)
+{
+    while (!ph_list_empty(&client->roused)) {
+        struct transfer *transfer = PH_CONTAINER(client->roused.prev, struct transfer, sharing);
+        transfer->alone = true;
+        requeue(transfer, true);
+    }
 }
 
 void ph_http_transfer_fail_running(struct ph_http_client *client, int error)
