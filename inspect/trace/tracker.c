@@ -7,6 +7,7 @@
 #define NOTABLE_SLEEP (PH_MS / 10)
 
 enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so */
+enum { PLAIN_REQUESTS = 1000 };  /* after which it takes the stack of one a millisecond */
 
 static atomic_uint_fast64_t last_id;
 
@@ -280,6 +281,16 @@ static void on_cancel(struct ph_observer *observer, struct ph_task *task)
     forget(tracker, waiter);
 }
 
+/* Taking the stack costs an eighth of a quick request, which a plain run should not always pay. */
+static bool affords_capture(struct ph_tracker *tracker, const struct ph_task *task)
+{
+    if (!tracker->leaves || task->kind != PH_KIND_HTTP)
+        return true;
+    bool affords = tracker->placed_requests < PLAIN_REQUESTS + tracker->now() / PH_MS;
+    tracker->placed_requests += affords;
+    return affords;
+}
+
 static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
@@ -306,7 +317,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     on_cancel(observer, task);
     if (lasting || tracker->captures) {
         tracker->captures -= tracker->captures > 0;
-        callback.place = capture(tracker);
+        callback.place = affords_capture(tracker, task) ? capture(tracker) : NULL;
     } else if (tracker->leaves && !tracker->stepped) {
         leave(tracker);
         return;
