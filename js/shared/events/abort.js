@@ -1,15 +1,19 @@
 const { defineInterface, INTERNAL, refuseScripts } = require('../interface.js');
+const { WeakList } = require('../weak-list.js');
 const { Event } = require('./event.js');
 const { manners } = require('./manners.js');
 const { showAs } = require('./show.js');
 const { EventTarget, defineHandlers, run, LISTENERS_CHANGED } = require('./target.js');
 
+/** @typedef {{whenAborted(reason: unknown): void, signal?: AbortSignal}} Dependent */
 /**
  * @typedef {object} State
  * @property {boolean} aborted
  * @property {unknown} reason
- * @property {Set<() => void>} steps Ours, which come before any listener.
- * @property {Set<AbortSignal>} followers The signals that `any` made of it.
+ * @property {Set<() => void>} [steps] Ours, which come before any listener.
+ * @property {InstanceType<typeof WeakList<Dependent>>} [dependents] As do these.
+ * @property {InstanceType<typeof WeakList<AbortSignal>>} [followers] The signals that `any` made of it.
+ * @property {Set<AbortSignal>} [awaited] Those of them with a listener or a step, which it keeps alive.
  * @property {Set<AbortSignal>} [sources] If `any` made it.
  * @property {Scheduled} [timer] If `timeout` made it.
  * @property {boolean} heard Whether it has a listener.
@@ -27,33 +31,42 @@ const aborted = () => exception(manners.abortMessage, 'AbortError');
 /** @param {AbortSignal} signal @param {unknown} reason @param {boolean} [fromTask] */
 function abort(signal, reason, fromTask = false) {
   if (stateOf(signal).aborted) return;
-  const signals = [signal, ...stateOf(signal).followers];
+  const signals = [signal, ...(stateOf(signal).followers?.members() ?? [])].filter((each) => !stateOf(each).aborted);
   for (const each of signals) {
-    const state = Object.assign(stateOf(each), { aborted: true, reason });
-    for (const source of state.sources ?? []) {
-      stateOf(source).followers.delete(each);
-      holdTimer(source);
-    }
+    Object.assign(stateOf(each), { aborted: true, reason });
+    updateSources(each);
   }
   for (const each of signals) {
-    const { steps } = stateOf(each);
-    for (const step of steps) step();
-    steps.clear();
+    const state = stateOf(each);
+    for (const dependent of state.dependents?.members() ?? []) dependent.whenAborted(reason);
+    for (const step of state.steps ?? []) step();
+    state.steps = state.dependents = state.followers = undefined;
     run(each, new Event('abort'), true, fromTask);
   }
 }
 
 /** A page waits for a timeout only while someone would hear of it. @param {AbortSignal} signal */
 function holdTimer(signal) {
-  const { timer, heard, followers } = stateOf(signal);
+  const { timer, heard, awaited = [] } = stateOf(signal);
   if (!timer) return;
-  if (manners.awaitsTimeouts && (heard || [...followers].some((follower) => stateOf(follower).heard))) timer.ref();
+  if (manners.awaitsTimeouts && (heard || [...awaited].some((follower) => stateOf(follower).heard))) timer.ref();
   else timer.unref();
+}
+
+/** Tells a follower's sources whether anything waits for it. @param {AbortSignal} signal */
+function updateSources(signal) {
+  const { sources, aborted, heard, steps } = stateOf(signal);
+  for (const source of sources ?? []) {
+    const state = stateOf(source);
+    if (!aborted && (heard || steps?.size)) (state.awaited ??= new Set()).add(signal);
+    else state.awaited?.delete(signal);
+    holdTimer(source);
+  }
 }
 
 class AbortSignal extends EventTarget {
   /** @type {State} */
-  #state = { aborted: false, reason: undefined, steps: new Set(), followers: new Set(), heard: false };
+  #state = { aborted: false, reason: undefined, heard: false };
 
   static {
     stateOf = (signal) => signal.#state;
@@ -81,7 +94,8 @@ class AbortSignal extends EventTarget {
   [LISTENERS_CHANGED](type, count) {
     if (type !== 'abort') return;
     this.#state.heard = count > 0;
-    for (const source of this.#state.sources ?? [this]) holdTimer(source);
+    holdTimer(this);
+    updateSources(this);
   }
 
   /** @param {unknown} [reason] */
@@ -110,7 +124,7 @@ class AbortSignal extends EventTarget {
       return signal;
     }
     signal.#state.sources = new Set(given.flatMap((each) => [...(each.#state.sources ?? [each])]));
-    for (const source of signal.#state.sources) source.#state.followers.add(signal);
+    for (const source of signal.#state.sources) (source.#state.followers ??= new WeakList()).add(signal);
     return signal;
   }
 }
@@ -140,9 +154,23 @@ showAs(AbortController, ['signal']);
  * @param {() => void} step
  */
 function onAbort(signal, step) {
-  const { steps } = stateOf(signal);
+  const steps = (stateOf(signal).steps ??= new Set());
   steps.add(step);
-  return () => void steps.delete(step);
+  updateSources(signal);
+  return () => {
+    steps.delete(step);
+    updateSources(signal);
+  };
 }
 
-module.exports = { AbortController, AbortSignal, isAbortSignal, onAbort };
+/**
+ * For what has no moment at which to cancel a step: it is told of the abort if it is still alive then.
+ * @param {AbortSignal} signal
+ * @param {Dependent} dependent
+ */
+function dependOn(signal, dependent) {
+  dependent.signal = signal; // which its sources may hold only weakly
+  (stateOf(signal).dependents ??= new WeakList()).add(dependent);
+}
+
+module.exports = { AbortController, AbortSignal, dependOn, isAbortSignal, onAbort };

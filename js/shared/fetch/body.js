@@ -62,7 +62,17 @@ class Body {
     const { exchange, stream } = this;
     this.taken = true;
     if (!exchange || stream) return this.#gather(asText).then(convert);
-    return new Promise((resolve, reject) => exchange.collect(asText, resolve, reject)).then(convert);
+    return new Promise((resolve, reject) => {
+      /** @param {unknown} content */
+      function answer(content) {
+        try {
+          resolve(convert(content));
+        } catch (error) {
+          reject(error);
+        }
+      }
+      exchange.collect(asText, answer, reject);
+    });
   }
 
   /** @param {boolean} asText */

@@ -10,21 +10,10 @@ const { responseWith } = require('./response.js');
 /** @typedef {import('./request-state.js').RequestState} RequestState */
 /** @typedef {(value: any) => void} Settle */
 
-/** @type {FinalizationRegistry<() => void> | undefined} */
-let forgetters;
-
-/**
- * A signal may outlive any number of fetches, so it holds each one weakly, and only as long as that lives.
- * @param {import('../events/abort.js').AbortSignal} signal
- * @param {WeakRef<Exchange>} weak
- */
-function abortWith(signal, weak) {
-  const forget = require('../events/abort.js').onAbort(signal, () => {
-    const exchange = weak.deref();
-    exchange?.abort(signal.reason);
-    exchange?.onabort?.(signal.reason);
-  });
-  (forgetters ??= new FinalizationRegistry((each) => each())).register(/** @type {Exchange} */ (weak.deref()), forget);
+/** @this {Exchange} @param {unknown} reason */
+function whenAborted(reason) {
+  this.abort(reason);
+  this.onabort?.(reason);
 }
 
 /** @param {RequestState} request @param {Settle} resolve @param {Settle} reject */
@@ -44,7 +33,7 @@ function fetchRemote(request, resolve, reject) {
     (answered) => resolve(responseFrom(answered, method)),
     stream ? (error) => (reject(error), stopUpload?.(error)) : reject,
   );
-  if (signal) abortWith(signal, new WeakRef(exchange));
+  if (signal) require('../events/abort.js').dependOn(signal, Object.assign(exchange, { whenAborted }));
   if (stream)
     stopUpload = require('./body-stream.js').upload(exchange, stream, +(headers.get('content-length') ?? NaN));
 }

@@ -146,6 +146,34 @@ test('fetch: a slowly read body needs little memory', async (t) => {
   assert.ok(sanitized || peak < 50, `${peak} MB`);
 });
 
+test('fetch: signals keep nothing of finished requests, however long they live', async (t) => {
+  const base = await listen(t);
+  const script = `
+    const lasting = new AbortController().signal;
+    const signals = [() => lasting, () => new AbortController().signal, () => AbortSignal.any([lasting])];
+    const heaps = [];
+    for (let i = 1; i <= 1800; i++) {
+      await (await fetch('${base}/echo', { signal: signals[i % 3]() })).text();
+      if (i % 900 === 0) heaps.push(process.memoryUsage().heapUsed);
+    }
+    return heaps[1] - heaps[0]`;
+  const growth = await result(script);
+  assert.ok(growth < 50_000, `${growth} bytes`);
+});
+
+test('fetch: a signal made by any() aborts it, though the script has dropped that signal', async (t) => {
+  const base = await listen(t);
+  const script = `
+    const source = new AbortController();
+    const heard = [];
+    AbortSignal.any([source.signal]).onabort = () => heard.push('listener');
+    const pending = fetch('${base}/wait?name=dropped', { signal: AbortSignal.any([source.signal]) });
+    for (let i = 0; i < 100; i++) AbortSignal.any([source.signal]);
+    source.abort('enough');
+    return [await pending.catch((reason) => reason), ...heard]`;
+  assert.deepEqual(await result(script), ['enough', 'listener']);
+});
+
 test('fetch: a highly compressed body survives a pause', async (t) => {
   const base = await listen(t);
   const script = `
