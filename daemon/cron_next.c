@@ -1,4 +1,6 @@
 /* When a cron expression next matches. */
+#include <sys/param.h>
+
 #include "daemon/cron.h"
 
 /* The longest wait for a date to fall on a given weekday is 40 years, for 29 February. */
@@ -41,13 +43,15 @@ static int distance_in_day(const struct ph_cron *cron, const struct tm *civil)
     return 0;
 }
 
-/* The first match from `local` on, on a clock with no zone. */
-static int64_t match_from(const struct ph_cron *cron, int64_t local)
+/* The first match from `local` up to `end`, on a clock with no zone; else a time past every zone's.
+ */
+static int64_t match_from(const struct ph_cron *cron, int64_t local, int64_t end)
 {
-    for (int64_t end = local + INT64_C(366) * MOST_YEARS * PH_DAY_SECONDS; local < end;) {
+    for (end = MIN(end, local + INT64_C(366) * MOST_YEARS * PH_DAY_SECONDS); local < end;) {
         struct tm civil = ph_civil(local);
-        if (!allows(cron, PH_CRON_MONTH, civil.tm_mon + 1)) {
-            local = ph_midnight(civil.tm_year, civil.tm_mon + 1, 1);
+        int month = allowed_from(cron, PH_CRON_MONTH, civil.tm_mon + 1);
+        if (month != civil.tm_mon + 1) {
+            local = ph_midnight(civil.tm_year, month < 0 ? 12 : month - 1, 1);
             continue;
         }
         int distance = distance_in_day(cron, &civil);
@@ -64,12 +68,12 @@ int64_t ph_cron_next(const struct ph_cron *cron, const struct ph_zone *zone, int
     for (int64_t time = after + 1; time < PH_END_OF_TIME;) {
         struct ph_zone_span span = ph_zone_at(zone, time);
         int64_t from = time + span.offset;
-        /* A fixed time goes on from where the former clock stopped: into a gap, or past a repeat.
-         */
+        /* A fixed time goes on where the former clock stopped: into a gap, or past a repeat. */
         if (fixed && (time == span.start || from - span.former_offset < span.start))
             from = span.start + span.former_offset;
-        int64_t match = match_from(cron, from) - span.offset;
-        if (match < span.end && match < PH_END_OF_TIME)
+        int64_t end = MIN(span.end, PH_END_OF_TIME);
+        int64_t match = match_from(cron, from, end + span.offset) - span.offset;
+        if (match < end)
             return match < time ? time : match;
         time = span.end;
     }

@@ -139,10 +139,27 @@ static void agrees_with_a_naive_model_around_changes(void **state)
     }
 }
 
+static void the_calendar_agrees_with_the_c_library(void **state)
+{
+    (void)state;
+    for (int64_t day = -800; day * PH_DAY_SECONDS < PH_END_OF_TIME; day += day < 60000 ? 1 : 97) {
+        int64_t second = day % 3 ? below(PH_DAY_SECONDS) : day % 2 ? 0 : PH_DAY_SECONDS - 1;
+        struct tm ours = ph_civil(day * PH_DAY_SECONDS + second), theirs;
+        char texts[2][32];
+        gmtime_r(&(time_t){day * PH_DAY_SECONDS + second}, &theirs);
+        strftime(texts[0], sizeof(texts[0]), "%F %T %w", &ours);
+        strftime(texts[1], sizeof(texts[1]), "%F %T %w", &theirs);
+        assert_string_equal(texts[0], texts[1]);
+        assert_int_equal(ph_midnight(ours.tm_year, ours.tm_mon, ours.tm_mday),
+                         day * PH_DAY_SECONDS);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(runs_as_the_rules_say),
                                        cmocka_unit_test(spellings_agree),
+                                       cmocka_unit_test(the_calendar_agrees_with_the_c_library),
                                        cmocka_unit_test(says_how_to_mend_a_mistake),
                                        cmocka_unit_test(agrees_with_a_naive_model_around_changes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
