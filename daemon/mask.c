@@ -11,8 +11,9 @@
 enum { SHORTEST = 6, LONGEST = 4096 };
 
 static struct {
-    char **sorted;
-    size_t count, longest;
+    char **pieces;
+    size_t count, room, longest;
+    bool unsorted; /* sorting waits for the first use, since a config adds them all at once */
     uint8_t openings[(1 << 16) / 8]; /* a bit for each secret's first two bytes */
 } secrets;
 
@@ -21,34 +22,38 @@ static unsigned opening(const char *bytes)
     return (unsigned)(uint8_t)bytes[0] << 8 | (uint8_t)bytes[1];
 }
 
-/* The first secret that does not sort before these bytes. */
-static size_t place_of(const char *bytes, size_t size)
+static int compare(const void *a, const void *b)
 {
-    size_t low = 0, high = secrets.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (strncmp(secrets.sorted[middle], bytes, size) < 0)
-            low = middle + 1;
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Leaves each piece there once. */
+static void sort(void)
+{
+    if (!secrets.unsorted)
+        return;
+    qsort(secrets.pieces, secrets.count, sizeof(char *), compare);
+    size_t kept = 1;
+    for (size_t i = 1; i < secrets.count; i++) {
+        if (strcmp(secrets.pieces[i], secrets.pieces[kept - 1]) == 0)
+            free(secrets.pieces[i]);
         else
-            high = middle;
+            secrets.pieces[kept++] = secrets.pieces[i];
     }
-    return low;
+    secrets.count = kept;
+    secrets.unsorted = false;
 }
 
 static void add_piece(const char *bytes, size_t size)
 {
-    char *piece = ph_must(strndup(bytes, size));
-    size_t place = place_of(piece, size + 1);
-    if (place < secrets.count && strcmp(secrets.sorted[place], piece) == 0) {
-        free(piece);
-        return;
+    if (secrets.count == secrets.room) {
+        secrets.room = 2 * secrets.room + 16;
+        secrets.pieces = ph_must(reallocarray(secrets.pieces, secrets.room, sizeof(char *)));
     }
-    secrets.sorted = ph_must(reallocarray(secrets.sorted, secrets.count + 1, sizeof(char *)));
-    memmove(secrets.sorted + place + 1, secrets.sorted + place,
-            (secrets.count++ - place) * sizeof(char *));
-    secrets.sorted[place] = piece;
+    secrets.pieces[secrets.count++] = ph_must(strndup(bytes, size));
+    secrets.unsorted = true;
     secrets.longest = MAX(secrets.longest, size);
-    secrets.openings[opening(piece) / 8] |= 1u << opening(piece) % 8;
+    secrets.openings[opening(bytes) / 8] |= 1u << opening(bytes) % 8;
 }
 
 static void add_lines(const char *text)
@@ -69,35 +74,61 @@ void ph_mask_add(const char *value)
     ph_buffer_format(&forms, "%s\n", value);
     ph_buffer_escape(&forms, value, strlen(value), PH_ESCAPE_JSON);
     ph_buffer_text(&forms, "\n");
-    for (const unsigned char *at = (const unsigned char *)value; *at; at++)
-        ph_buffer_format(&forms, isalnum(*at) || strchr("-_.!~*'()", *at) ? "%c" : "%%%02X", *at);
+    for (const unsigned char *at = (const unsigned char *)value; *at; at++) {
+        if (isalnum(*at) || strchr("-_.!~*'()", *at))
+            ph_buffer_add(&forms, at, 1);
+        else
+            ph_buffer_format(&forms, "%%%02X", *at);
+    }
     add_lines(forms.bytes);
     ph_buffer_free(&forms);
 }
 
 const char *const *ph_mask_secrets(size_t *count)
 {
+    sort();
     *count = secrets.count;
-    return (const char *const *)secrets.sorted;
+    return (const char *const *)secrets.pieces;
 }
 
-/* The length of the longest secret that these bytes begin with, or 0. */
+/* The last piece that does not sort after these bytes, or NULL. */
+static const char *piece_before(const char *bytes, size_t size)
+{
+    size_t low = 0, high = secrets.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const char *piece = secrets.pieces[middle];
+        int order = strncmp(piece, bytes, size);
+        if (order < 0 || (order == 0 && strlen(piece) <= size))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? secrets.pieces[low - 1] : NULL;
+}
+
+/*
+ * The length of the longest secret that these bytes begin with, or 0. That is the piece before
+ * them, or else it lies within what the two have in common.
+ */
 static size_t secret_at(const char *bytes, size_t size)
 {
     if (size < SHORTEST || !(secrets.openings[opening(bytes) / 8] >> opening(bytes) % 8 & 1))
         return 0;
-    size_t longest = 0;
-    for (size_t i = place_of(bytes, SHORTEST);
-         i < secrets.count && memcmp(secrets.sorted[i], bytes, SHORTEST) == 0; i++) {
-        size_t length = strlen(secrets.sorted[i]);
-        if (length <= size && memcmp(secrets.sorted[i], bytes, length) == 0)
-            longest = length;
+    for (const char *piece; size >= SHORTEST && (piece = piece_before(bytes, size));) {
+        size_t common = 0;
+        while (common < size && piece[common] && piece[common] == bytes[common])
+            common++;
+        if (!piece[common])
+            return common;
+        size = common;
     }
-    return longest;
+    return 0;
 }
 
 size_t ph_mask(struct ph_buffer *out, const char *bytes, size_t size, bool more)
 {
+    sort();
     size_t end = more ? size - MIN(size, secrets.longest) : size;
     size_t done = 0; /* added, or hidden */
     for (size_t i = 0; secrets.count && i < MAX(end, done); i++) {

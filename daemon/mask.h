@@ -1,6 +1,7 @@
 /*
  * Keeps secrets out of what the process writes. The set is the process's, and
  * only grows: a run that outlives a reload may still print a former secret.
+ * One thread uses it at a time.
  */
 #ifndef PH_DAEMON_MASK_H
 #define PH_DAEMON_MASK_H

@@ -39,6 +39,29 @@ static void hides_a_secret_wherever_the_text_is_cut(void **state)
     }
 }
 
+static void finds_the_longest_among_many_that_begin_alike(void **state)
+{
+    (void)state;
+    enum { COUNT = 300, MOST = 14 };
+    char secrets[COUNT][MOST + 1] = {0};
+    for (int i = 0; i < COUNT; i++) {
+        for (unsigned at = 7 + below(MOST - 6); at--;)
+            secrets[i][at] = (char)(at ? '0' + below(2) : '#');
+        ph_mask_add(secrets[i]);
+    }
+    for (int round = 0; round < 2000; round++) {
+        char text[MOST + 1] = {0}, wanted[MOST + 4];
+        for (unsigned at = 1 + below(MOST); at--;)
+            text[at] = (char)(at ? '0' + below(2) : '#');
+        size_t longest = 0;
+        for (int i = 0; i < COUNT; i++)
+            if (strstr(text, secrets[i]) && strlen(secrets[i]) > longest)
+                longest = strlen(secrets[i]);
+        snprintf(wanted, sizeof(wanted), "%s%s", longest ? "***" : "", text + longest);
+        assert_masked(text, wanted);
+    }
+}
+
 static void repairs_what_is_not_utf8(void **state)
 {
     (void)state;
@@ -48,8 +71,10 @@ static void repairs_what_is_not_utf8(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(hides_secrets_whole),
-                                       cmocka_unit_test(hides_a_secret_wherever_the_text_is_cut),
-                                       cmocka_unit_test(repairs_what_is_not_utf8)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hides_secrets_whole),
+        cmocka_unit_test(hides_a_secret_wherever_the_text_is_cut),
+        cmocka_unit_test(finds_the_longest_among_many_that_begin_alike),
+        cmocka_unit_test(repairs_what_is_not_utf8)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
