@@ -34,6 +34,12 @@ void ph_buffer_text(struct ph_buffer *buffer, const char *text)
     ph_buffer_add(buffer, text, strlen(text));
 }
 
+void ph_buffer_texts(struct ph_buffer *buffer, const char *const *texts)
+{
+    while (*texts)
+        ph_buffer_text(buffer, *texts++);
+}
+
 void ph_buffer_vformat(struct ph_buffer *buffer, const char *format, va_list values)
 {
     va_list again;

@@ -12,10 +12,14 @@ struct ph_buffer {
 
 void ph_buffer_add(struct ph_buffer *buffer, const void *bytes, size_t size);
 void ph_buffer_text(struct ph_buffer *buffer, const char *text);
+/* Adds each text in turn. */
+#define PH_BUFFER_TEXTS(buffer, ...)                                                               \
+    ph_buffer_texts(buffer, (const char *const[]){__VA_ARGS__, NULL})
+void ph_buffer_texts(struct ph_buffer *buffer, const char *const *texts);
 void ph_buffer_format(struct ph_buffer *buffer, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+    __attribute__((format(printf, 2, 3), nonnull(2)));
 void ph_buffer_vformat(struct ph_buffer *buffer, const char *format, va_list values)
-    __attribute__((format(printf, 2, 0)));
+    __attribute__((format(printf, 2, 0), nonnull(2)));
 
 enum ph_escape {
     PH_ESCAPE_NOTHING,

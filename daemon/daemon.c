@@ -49,8 +49,7 @@ void ph_daemon_stop(struct ph_daemon *daemon, const char *why)
     daemon->stopping = true;
     ph_notify("STOPPING=1");
     ph_log(&daemon->log, PH_INFO, NULL, "stopping on %s", why);
-    PH_EACH_JOB(daemon, job)
-    {
+    PH_EACH_JOB (daemon, job) {
         ph_appointment_cancel(&job->next);
         ph_runs_forget(job, false);
         if (job->spec)
@@ -68,8 +67,8 @@ static void on_terminate(struct ph_loop *loop, void *data)
     (void)loop;
     struct ph_daemon *daemon = data;
     if (daemon->stopping) {
-        PH_EACH_JOB(daemon, job)
-        ph_runs_hurry(job);
+        PH_EACH_JOB (daemon, job)
+            ph_runs_hurry(job);
     }
     ph_daemon_stop(daemon, "a signal");
 }

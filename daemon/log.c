@@ -79,7 +79,8 @@ static void on_written(struct ph_loop *loop, void *data)
         uint64_t lines = log->unreported;
         log->unreported = 0;
         ph_log(log, PH_WARNING, NULL, "dropped %" PRIu64 " lines of the log: %s", lines,
-               log->error ? strerror(-log->error) : "its reader was too slow");
+               log->error ? strerror(-log->error)
+                          : "its reader was too slow, past the limit of 1 MiB");
         log->error = 0;
     }
     bytes->size = 0;
@@ -134,19 +135,20 @@ static void add_line(struct ph_log *log, enum ph_level level, const char *job, c
     int64_t now = ph_wall_ms();
     if (now != log->stamped)
         log->stamp = ph_timestamp(log->zone, log->stamped = now, true);
+    const char *time = log->stamp.text;
     if (log->json) {
-        ph_buffer_format(out, "{\"time\":\"%s\",\"level\":\"%s\",", log->stamp.text, levels[level]);
+        PH_BUFFER_TEXTS(out, "{\"time\":\"", time, "\",\"level\":\"", levels[level], "\"");
         if (job) {
-            ph_buffer_text(out, "\"job\":");
+            ph_buffer_text(out, ",\"job\":");
             ph_buffer_quote(out, job);
-            ph_buffer_format(out, stream ? ",\"stream\":\"%s\"," : ",", stream);
         }
-        ph_buffer_text(out, "\"message\":\"");
+        if (stream)
+            PH_BUFFER_TEXTS(out, ",\"stream\":\"", stream, "\"");
+        ph_buffer_text(out, ",\"message\":\"");
     } else if (stream) {
-        ph_buffer_format(out, "%s [%s] ", log->stamp.text, job);
+        PH_BUFFER_TEXTS(out, time, " [", job, "] ");
     } else {
-        ph_buffer_format(out, "%s %s: %s%s", log->stamp.text, levels[level], job ? job : "",
-                         job ? ": " : "");
+        PH_BUFFER_TEXTS(out, time, " ", levels[level], ": ", job ? job : "", job ? ": " : "");
     }
     ph_buffer_escape(out, bytes, size, log->json ? PH_ESCAPE_JSON : PH_ESCAPE_CONTROLS);
     ph_buffer_text(out, log->json ? "\"}\n" : "\n");

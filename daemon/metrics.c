@@ -45,14 +45,11 @@ static void end_with_seconds(struct ph_buffer *out, uint64_t duration)
                      duration % PH_SECOND / 1000);
 }
 
-/* Prometheus keeps the label `job` for itself. Names have no control characters, so JSON's quoting
- * is right. */
+/* Prometheus keeps the label `job` for itself. With no control characters, JSON's quoting fits. */
 static void begin_sample(struct ph_buffer *out, const char *name, const char *suffix,
                          const struct ph_job *job)
 {
-    ph_buffer_text(out, name);
-    ph_buffer_text(out, suffix);
-    ph_buffer_text(out, "{phased_job=");
+    PH_BUFFER_TEXTS(out, name, suffix, "{phased_job=");
     ph_buffer_quote(out, job->name);
     ph_buffer_text(out, "}");
 }

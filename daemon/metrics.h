@@ -5,8 +5,7 @@
 #include "daemon/job.h"
 
 struct ph_metrics_cursor {
-    struct ph_config
-        *config; /* names the jobs; the caller holds it, for a reload may come between */
+    struct ph_config *config; /* held by the caller, since a reload may come between pieces */
     unsigned series;
     size_t job;
 };

@@ -7,11 +7,9 @@
 #include "daemon/daemon.h"
 #include "daemon/mask.h"
 
-/* ---- In the daemon ---- */
-
 static void add_text(struct ph_buffer *out, const char *key, const char *text)
 {
-    ph_buffer_format(out, ",\"%s\":%s", key, text ? "" : "null");
+    PH_BUFFER_TEXTS(out, ",\"", key, "\":", text ? "" : "null");
     if (text)
         ph_buffer_quote(out, text);
 }
@@ -19,8 +17,10 @@ static void add_text(struct ph_buffer *out, const char *key, const char *text)
 static void add_time(struct ph_buffer *out, const char *key, const struct ph_zone *zone,
                      int64_t milliseconds)
 {
-    struct ph_timestamp stamp = ph_timestamp(zone, milliseconds, false);
-    add_text(out, key, milliseconds ? stamp.text : NULL);
+    if (milliseconds)
+        add_text(out, key, ph_timestamp(zone, milliseconds, false).text);
+    else
+        add_text(out, key, NULL);
 }
 
 static const char *state_of(const struct ph_job *job)
@@ -41,10 +41,11 @@ static void describe_job(const struct ph_job *job, struct ph_buffer *out)
                      state_of(job), job->runs, job->failures, job->skips,
                      record->failing ? "true" : "false", job->running_count, job->waiting_count);
     add_time(out, "last_run", zone, record->last_run);
-    ph_buffer_format(out,
-                     record->last_run ? ",\"last_ok\":%s,\"last_duration\":%.6f"
-                                      : ",\"last_ok\":null,\"last_duration\":null",
-                     record->ok ? "true" : "false", ph_seconds(record->duration));
+    if (record->last_run)
+        ph_buffer_format(out, ",\"last_ok\":%s,\"last_duration\":%.6f",
+                         record->ok ? "true" : "false", ph_seconds(record->duration));
+    else
+        ph_buffer_text(out, ",\"last_ok\":null,\"last_duration\":null");
     add_text(out, "last_result", json_string_value(record->result));
     add_time(out, "last_success", zone, record->last_success);
     add_time(out, "next", zone, ph_schedule_next(job));
@@ -60,8 +61,7 @@ void ph_status_describe(struct ph_daemon *daemon, struct ph_buffer *out)
     add_text(out, "listen", address);
     ph_buffer_format(out, ",\"stopping\":%s,\"jobs\":{", daemon->stopping ? "true" : "false");
     const char *comma = "";
-    PH_EACH_JOB(daemon, job)
-    {
+    PH_EACH_JOB (daemon, job) {
         if (!job->spec)
             continue;
         ph_buffer_text(out, comma);
