@@ -92,6 +92,7 @@ phased_SOURCES = \
 	daemon/mistakes.c \
 	daemon/notify.c \
 	daemon/once.c \
+	daemon/page_scripts.c \
 	daemon/problem.c \
 	daemon/process.c \
 	daemon/process_memory.c \

@@ -78,6 +78,20 @@ static void read_page(struct ph_spec *spec, const struct ph_field *fields)
     }
 }
 
+static void check_syntax(struct ph_syntax *syntax, const struct ph_field *field,
+                         enum ph_code_kind kind, const char *text)
+{
+    struct ph_syntax_error error;
+    if (!text || ph_syntax_check(syntax, kind, text, &error))
+        return;
+    if (kind == PH_SCRIPT_FILE || kind == PH_PAGE_FILE)
+        PH_FIELD_MISTAKE(field, "%s:%u: %s", text, error.line, error.problem.text);
+    else
+        ph_mistake(&field->reader->mistakes,
+                   field->value->line + (field->value->literal ? error.line - 1 : 0), "%s",
+                   error.problem.text);
+}
+
 static void read_program(struct ph_spec *spec, const struct ph_field *fields,
                          const struct ph_job_context *context)
 {
@@ -88,9 +102,8 @@ static void read_program(struct ph_spec *spec, const struct ph_field *fields,
     spec->line = source->value->line;
     read_page(spec, fields);
 
-    bool page = spec->html || spec->clicks[0] ||
-                (!inline_script && spec->text &&
-                 (ph_has_extension(spec->text, "html") || ph_has_extension(spec->text, "htm")));
+    bool is_page = !inline_script && spec->text && ph_page_named(spec->text);
+    bool page = is_page || spec->html || spec->clicks[0];
     spec->mode = ph_field_mode(&fields[MODE]);
     if (context->forced_mode)
         spec->mode = context->forced_mode;
@@ -103,15 +116,16 @@ static void read_program(struct ph_spec *spec, const struct ph_field *fields,
                          "a page, `html` and `click` need browser mode: write `mode: browser`%s",
                          context->forced_mode ? ", and leave out --mode" : "");
 
-    struct ph_syntax_error error;
-    if (!spec->text || ph_syntax_check(context->syntax, spec, &error))
-        return;
-    if (inline_script)
-        ph_mistake(&source->reader->mistakes,
-                   spec->line + (source->value->literal ? error.line - 1 : 0), "%s",
-                   error.problem.text);
-    else
-        PH_FIELD_MISTAKE(source, "%s:%u: %s", spec->text, error.line, error.problem.text);
+    check_syntax(context->syntax, source,
+                 inline_script ? PH_SCRIPT_TEXT
+                 : is_page     ? PH_PAGE_FILE
+                               : PH_SCRIPT_FILE,
+                 spec->text);
+    if (spec->html)
+        check_syntax(context->syntax, &fields[HTML],
+                     strchr(spec->html, '<') ? PH_PAGE_TEXT : PH_PAGE_FILE, spec->html);
+    if (is_page)
+        refuse(&fields[HTML], "is for a bare script, and this `file` is a page already: remove it");
 }
 
 static const char *complain_of_variable(const char *name, const char *value)

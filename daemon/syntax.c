@@ -5,15 +5,20 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "daemon/memory.h"
+#include "daemon/page_scripts.h"
+#include "daemon/table.h"
 #include "daemon/text_file.h"
 
 /* The engine keeps each module that it compiles, in a list that it searches. */
 enum { USES_OF_A_CONTEXT = 256 };
 
+enum goal { CLASSIC, COMMONJS, MODULE };
+
 struct ph_syntax {
     JSContext *ctx; /* made for the first script */
     unsigned uses;
-    struct ph_table sound; /* the files and scripts that compiled */
+    struct ph_table sound[PH_CODE_KINDS]; /* what has compiled */
 };
 
 struct ph_syntax *ph_syntax_new(void)
@@ -33,7 +38,8 @@ static void free_context(struct ph_syntax *syntax)
 void ph_syntax_free(struct ph_syntax *syntax)
 {
     free_context(syntax);
-    ph_table_free(&syntax->sound);
+    for (int kind = 0; kind < PH_CODE_KINDS; kind++)
+        ph_table_free(&syntax->sound[kind]);
     free(syntax);
 }
 
@@ -63,14 +69,16 @@ static unsigned count_lines(const char *text)
     return count;
 }
 
-static bool compiles(JSContext *ctx, const char *source, bool module, struct ph_syntax_error *error)
+static bool compiles(JSContext *ctx, const char *source, enum goal goal,
+                     struct ph_syntax_error *error)
 {
     bool shebang = strncmp(source, "#!", 2) == 0;
-    char *code = ph_format(module ? "%s%s" : "(function (exports, require, module) {%s%s\n})",
-                           shebang ? "//" : "", source);
-    JSValue compiled =
-        JS_Eval(ctx, code, strlen(code), "script",
-                JS_EVAL_FLAG_COMPILE_ONLY | (module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL));
+    char *code =
+        ph_format(goal == COMMONJS ? "(function (exports, require, module) {%s%s\n})" : "%s%s",
+                  shebang ? "//" : "", source);
+    JSValue compiled = JS_Eval(ctx, code, strlen(code), "script",
+                               JS_EVAL_FLAG_COMPILE_ONLY |
+                                   (goal == MODULE ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL));
     free(code);
     JS_FreeValue(ctx, compiled);
     if (!JS_IsException(compiled))
@@ -94,41 +102,74 @@ static bool compiles(JSContext *ctx, const char *source, bool module, struct ph_
 static bool compiles_either_way(JSContext *ctx, const char *source, struct ph_syntax_error *error)
 {
     struct ph_syntax_error as_module;
-    if (compiles(ctx, source, false, error) || compiles(ctx, source, true, &as_module))
+    if (compiles(ctx, source, COMMONJS, error) || compiles(ctx, source, MODULE, &as_module))
         return true;
     if (as_module.line >= error->line)
         *error = as_module;
     return false;
 }
 
-static bool check_file(struct ph_syntax *syntax, const char *path, struct ph_syntax_error *error)
+struct page_check {
+    struct ph_syntax *syntax;
+    struct ph_syntax_error *error;
+    bool sound;
+};
+
+static bool check_page_script(const struct ph_page_script *script, void *data)
 {
-    if (ph_has_extension(path, "html") || ph_has_extension(path, "htm"))
-        return true;
-    /* A file that is too large or too odd to check here may still run. */
+    struct page_check *check = data;
+    check->sound = compiles(context_of(check->syntax), script->source,
+                            script->module ? MODULE : CLASSIC, check->error);
+    if (!check->sound)
+        check->error->line += script->line - 1;
+    return check->sound;
+}
+
+static bool check_page(struct ph_syntax *syntax, const char *markup, struct ph_syntax_error *error)
+{
+    struct page_check check = {syntax, error, true};
+    const char *refusal = ph_page_scripts(markup, check_page_script, &check);
+    if (!refusal)
+        return check.sound;
+    error->line = 1;
+    return ph_problem(&error->problem, "%s", refusal);
+}
+
+static bool check_script_file(JSContext *ctx, const char *path, const char *source,
+                              struct ph_syntax_error *error)
+{
+    if (ph_has_extension(path, "mjs"))
+        return compiles(ctx, source, MODULE, error);
+    if (ph_has_extension(path, "cjs"))
+        return compiles(ctx, source, COMMONJS, error);
+    return compiles_either_way(ctx, source, error);
+}
+
+/* A file that is too large to check here may still run, and so may a page in another charset. */
+static bool check_file(struct ph_syntax *syntax, const char *path, bool page,
+                       struct ph_syntax_error *error)
+{
     struct ph_buffer bytes = {0}, text = {0};
-    bool sound = !ph_text_read(path, &bytes, &error->problem);
-    ph_buffer_escape(&text, bytes.bytes, sound ? 0 : bytes.size, PH_ESCAPE_NOTHING);
-    bool module = ph_has_extension(path, "mjs");
-    if (!sound && (module || ph_has_extension(path, "cjs")))
-        sound = compiles(context_of(syntax), text.bytes, module, error);
-    else if (!sound)
-        sound = compiles_either_way(context_of(syntax), text.bytes, error);
+    bool sound = true;
+    if (ph_text_read(path, &bytes, &error->problem)) {
+        ph_buffer_escape(&text, bytes.bytes, bytes.size, PH_ESCAPE_NOTHING);
+        sound = page ? text.size != bytes.size || check_page(syntax, text.bytes, error)
+                     : check_script_file(context_of(syntax), path, text.bytes, error);
+    }
     ph_buffer_free(&bytes);
     ph_buffer_free(&text);
     return sound;
 }
 
-bool ph_syntax_check(struct ph_syntax *syntax, const struct ph_spec *spec,
+bool ph_syntax_check(struct ph_syntax *syntax, enum ph_code_kind kind, const char *text,
                      struct ph_syntax_error *error)
 {
-    const struct ph_spec *same = ph_table_get(&syntax->sound, spec->text);
-    if (same && same->action == spec->action)
+    if (ph_table_get(&syntax->sound[kind], text))
         return true;
-    if (spec->action == PH_ACTION_FILE
-            ? !check_file(syntax, spec->text, error)
-            : !compiles_either_way(context_of(syntax), spec->text, error))
-        return false;
-    ph_table_set(&syntax->sound, spec->text, spec);
-    return true;
+    bool sound = kind == PH_SCRIPT_TEXT ? compiles_either_way(context_of(syntax), text, error)
+                 : kind == PH_PAGE_TEXT ? check_page(syntax, text, error)
+                                        : check_file(syntax, text, kind == PH_PAGE_FILE, error);
+    if (sound)
+        ph_table_set(&syntax->sound[kind], text, text);
+    return sound;
 }

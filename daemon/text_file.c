@@ -79,3 +79,8 @@ bool ph_has_extension(const char *path, const char *extension)
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot + 1, extension) == 0;
 }
+
+bool ph_page_named(const char *path)
+{
+    return ph_has_extension(path, "html") || ph_has_extension(path, "htm");
+}

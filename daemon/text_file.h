@@ -14,4 +14,7 @@ bool ph_text_read(const char *path, struct ph_buffer *text, struct ph_problem *p
 /* Whether the path ends in a dot and this, whatever the case. */
 bool ph_has_extension(const char *path, const char *extension);
 
+/* Whether its name says that it is an HTML page. */
+bool ph_page_named(const char *path);
+
 #endif

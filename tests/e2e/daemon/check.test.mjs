@@ -90,6 +90,47 @@ describe('check', together, () => {
     });
   }
 
+  it('compiles the scripts that a page would run, and no others', async (t) => {
+    const inert = ['type=importmap', 'type=text/template', 'nomodule', 'src=a.js'].map(
+      (how) => `<script ${how}>(</script>`,
+    );
+    const hidden = ['template', 'noscript', 'textarea'].map((tag) => `<${tag}><script>(</script></${tag}>`);
+    const files = {
+      'good.html': [
+        '<body>',
+        ...inert,
+        ...hidden,
+        '<!-- <script>(</script> --><script type=module>await import("a")</script>',
+      ].join(''),
+      'latin.html': Buffer.from('<meta charset=latin1><script>let café</script>', 'latin1'),
+      'bad.html': '<script>f()</script>\r\n<div><script>\r\nf();\r\nreturn\r\n</script>',
+      'module.htm': '\n<script type=module>with (a);</script>',
+    };
+    const config = `jobs:
+      a: {file: good.html}
+      b: {file: latin.html}
+      c: {file: bad.html}
+      d: {script: f(), html: module.htm}
+      e: {file: good.html, html: <p>}
+      f:
+        script: f()
+        html: |
+          <script>
+          f(;
+          </script>`;
+    const { status, stderr } = await check(t, config, { files });
+    assert.deepEqual(
+      [status, ...stderr.match(/^jobs.*/gm).map((line) => line.replace(/\/.*\/|(?<=Error|bare script).*/g, ''))],
+      [
+        2,
+        'jobs.yaml:4: bad.html:4: SyntaxError',
+        'jobs.yaml:5: module.htm:2: SyntaxError',
+        'jobs.yaml:6: `html` is for a bare script',
+        'jobs.yaml:11: SyntaxError',
+      ],
+    );
+  });
+
   it('lists next runs', async (t) => {
     const config =
       'timezone: Europe/Berlin\njobs:\n  a: {cron: 30 2 * * *, command: date}\n  b: {every: 12h, command: date}\n  c: {command: date}\n';

@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "js/host/host.h"
+#include "js/web/dom/markup/gumbo.h"
 
 enum { END = GUMBO_NAMESPACE_MATHML + 1, COMMENT, DOCTYPE, PLACE };
 
@@ -132,6 +133,10 @@ static void release(void *data, void *block)
 static GumboOutput *parse_in(struct arena *arena, GumboOptions *options, const char *markup,
                              size_t size)
 {
+    if (size > LONGEST_MARKUP) {
+        arena->failure = "the markup is longer than 32 MiB";
+        return NULL;
+    }
     options->allocator = allocate;
     options->deallocator = release;
     options->userdata = parsing = arena;
@@ -141,6 +146,25 @@ static GumboOutput *parse_in(struct arena *arena, GumboOptions *options, const c
     if (setjmp(arena->escape))
         return NULL;
     return gumbo_parse_with_options(options, markup, size);
+}
+
+static void free_arena(struct arena *arena)
+{
+    for (void **chunk; (chunk = arena->chunks); free((void *)chunk))
+        arena->chunks = *chunk;
+}
+
+const char *ph_gumbo_visit(const char *markup, size_t size,
+                           void (*visit)(const GumboNode *document, void *data), void *data)
+{
+    struct arena arena = {0};
+    GumboOptions options = kGumboDefaultOptions;
+    GumboOutput *output = parse_in(&arena, &options, markup, size);
+    parsing = NULL;
+    if (output)
+        visit(output->document, data);
+    free_arena(&arena);
+    return arena.failure;
 }
 
 /* ---- From gumbo's tree to tokens ---- */
@@ -363,13 +387,12 @@ static JSValue parse(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
     if (!markup)
         return JS_EXCEPTION;
 
-    struct arena arena = {.failure = "the markup is longer than 32 MiB"};
-    GumboOutput *output = size <= LONGEST_MARKUP ? parse_in(&arena, &options, markup, size) : NULL;
+    struct arena arena = {0};
+    GumboOutput *output = parse_in(&arena, &options, markup, size);
     parsing = NULL;
     JSValue result = output ? tokens_of(ctx, fragment ? output->root : output->document)
                             : JS_ThrowRangeError(ctx, "%s", arena.failure);
-    for (void **chunk; (chunk = arena.chunks); free((void *)chunk))
-        arena.chunks = *chunk;
+    free_arena(&arena);
     JS_FreeCString(ctx, markup);
     return result;
 }
