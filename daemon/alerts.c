@@ -36,8 +36,9 @@ void ph_alerts_judge(struct ph_job *job, const struct ph_outcome *outcome)
     enum ph_admission admission = target ? ph_runs_admit(target, PH_CAUSE_ALERT, 0) : PH_ADMITTED;
     /* The change waits with its alert, and the job's next run tries again. */
     if (admission == PH_FULL) {
-        ph_log(&daemon->log, PH_WARNING, job->name, "its alert waits for room in the queue of %s",
-               target->name);
+        ph_log(&daemon->log, PH_WARNING, job->name,
+               "its alert waits, since the queue of %s is at its limit of %zu alerts", target->name,
+               ph_runs_most_alerts(daemon));
         return;
     }
     record->failing = !record->failing;

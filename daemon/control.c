@@ -18,7 +18,7 @@ struct client {
     struct ph_watch watch;
     int fd;
     struct ph_buffer in, out;
-    size_t dropped;
+    size_t sent, dropped; /* bytes of `out`; lines */
     bool asked, answered, awaits_stop;
 
     struct ph_job_run *run;
@@ -71,7 +71,7 @@ static void refuse(struct client *client, int status, const char *why)
 static void on_line(struct ph_witness *witness, const struct ph_line *line)
 {
     struct client *client = PH_CONTAINER(witness, struct client, witness);
-    if (client->out.size >= PH_MOST_CONTROL_BACKLOG) {
+    if (client->out.size - client->sent >= PH_MOST_CONTROL_BACKLOG) {
         client->dropped++;
         return;
     }
@@ -92,9 +92,10 @@ static void on_end(struct ph_witness *witness, const struct ph_outcome *outcome)
     struct client *client = PH_CONTAINER(witness, struct client, witness);
     const struct ph_job *job = client->run->job;
     if (client->dropped)
-        ph_buffer_format(line_for(client, PH_CONTROL_STDERR),
-                         "phased: %zu lines were left out, because they were not read in time\n",
-                         client->dropped);
+        ph_buffer_format(
+            line_for(client, PH_CONTROL_STDERR),
+            "phased: %zu lines were left out, past the limit of %d MiB of unread output\n",
+            client->dropped, PH_MOST_CONTROL_BACKLOG / PH_MIB);
     if (!outcome->ok)
         ph_buffer_format(line_for(client, PH_CONTROL_STDERR), "phased: %s failed: %s\n", job->name,
                          outcome->result);
@@ -128,7 +129,7 @@ static void run_job(struct client *client, const char *name, json_t *args)
     if (admission != PH_ADMITTED) {
         refuse(client, 1,
                admission == PH_BUSY ? "that job has no trigger, and is already running"
-                                    : "that job's queue is full");
+                                    : PH_QUEUE_IS_FULL);
         return;
     }
     client->run = ph_runs_queue(job, PH_CAUSE_MANUAL, NULL);
@@ -194,10 +195,15 @@ static bool receive(struct client *client)
 
 static bool transmit(struct client *client)
 {
-    ssize_t size = client->out.size ? write(client->fd, client->out.bytes, client->out.size) : 0;
+    size_t left = client->out.size - client->sent;
+    ssize_t size = left ? write(client->fd, client->out.bytes + client->sent, left) : 0;
     if (size < 0)
         return errno == EAGAIN;
-    ph_buffer_drop(&client->out, (size_t)size);
+    /* Moving the rest up after each write would make a long answer quadratic. */
+    if ((client->sent += (size_t)size) >= client->out.size / 2) {
+        ph_buffer_drop(&client->out, client->sent);
+        client->sent = 0;
+    }
     if (!client->out.size)
         ph_watch_start(client->daemon->loop, &client->watch, PH_READABLE);
     return client->out.size || !client->answered;

@@ -61,7 +61,8 @@ static int converse(int fd, const json_t *request, struct ph_buffer *captured)
     int status = -1;
     for (ssize_t size; status < 0 && (size = read(fd, chunk, sizeof(chunk))) > 0;) {
         ph_buffer_add(&answer, chunk, (size_t)size);
-        status = relay(&answer, captured);
+        if (memchr(chunk, '\n', (size_t)size))
+            status = relay(&answer, captured);
     }
     ph_buffer_free(&answer);
     if (status < 0)

@@ -27,4 +27,6 @@ enum {
     PH_MOST_CONTROL_BACKLOG = 4 * PH_MIB,
 };
 
+#define PH_QUEUE_IS_FULL "the job's queue is at its limit of 256 runs or 32 MiB"
+
 #endif

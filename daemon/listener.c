@@ -23,6 +23,8 @@ struct ph_http_listener {
     struct ph_task pump;
     struct ph_webhooks webhooks;
     char *address;
+    unsigned connections;
+    bool crowded; /* the log has said so */
 };
 
 /* ---- /metrics ---- */
@@ -145,8 +147,15 @@ static void on_connection(void *data, struct MHD_Connection *connection, void **
 {
     (void)connection, (void)context;
     struct ph_http_listener *listener = data;
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED)
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        listener->crowded &= --listener->connections > PH_MOST_CONNECTIONS / 2;
         ph_immediate(listener->daemon->loop, &listener->pump);
+    } else if (++listener->connections == PH_MOST_CONNECTIONS && !listener->crowded) {
+        listener->crowded = true;
+        ph_log(&listener->daemon->log, PH_WARNING, NULL,
+               "the listener is at its limit of %d connections, so others wait",
+               PH_MOST_CONNECTIONS);
+    }
 }
 
 static int bind_to(const struct addrinfo *address)

@@ -16,6 +16,11 @@ static enum ph_overlap overlap_for(const struct ph_spec *spec, enum ph_cause cau
     return cause == PH_CAUSE_SCHEDULE ? PH_OVERLAP_SKIP : PH_OVERLAP_QUEUE;
 }
 
+size_t ph_runs_most_alerts(const struct ph_daemon *daemon)
+{
+    return PH_MOST_WAITING + 2 * daemon->config->count;
+}
+
 enum ph_admission ph_runs_admit(const struct ph_job *job, enum ph_cause cause, size_t size)
 {
     if ((job->running_count || job->waiting_count) &&
@@ -23,10 +28,8 @@ enum ph_admission ph_runs_admit(const struct ph_job *job, enum ph_cause cause, s
         return PH_BUSY;
     if (job->running_count && job->spec->service)
         return PH_BUSY;
-    /* There is room for every job to fail and recover while the alerts cannot be sent. */
     if (cause == PH_CAUSE_ALERT)
-        return job->waiting_count < PH_MOST_WAITING + 2 * job->daemon->config->count ? PH_ADMITTED
-                                                                                     : PH_FULL;
+        return job->waiting_count < ph_runs_most_alerts(job->daemon) ? PH_ADMITTED : PH_FULL;
     bool heavy = job->waiting_count && job->waiting_bytes + size > PH_MOST_WAITING_BYTES;
     return job->waiting_count >= PH_MOST_WAITING || heavy ? PH_FULL : PH_ADMITTED;
 }

@@ -6,8 +6,7 @@
 #include "daemon/duration.h"
 #include "daemon/event.h"
 
-/* A service that has been up this long is well: it has recovered, and its back-off starts afresh.
- */
+/* A service that has been up this long has recovered, and its back-off starts afresh. */
 #define SETTLED (10 * PH_SECOND)
 #define FIRST_RESTART (250 * PH_MS)
 #define FIRST_ALERT_RETRY PH_SECOND
@@ -190,14 +189,10 @@ void ph_run_start(struct ph_job_run *run, struct ph_lane *lane)
         ph_timer_start(daemon->loop, &run->timer, SETTLED);
 
     json_t *event = event_of(run);
-    const struct ph_order order = {job->spec,
-                                   json_string_value(event),
-                                   json_string_value(job->record.state),
-                                   run->args,
-                                   false,
-                                   on_line,
-                                   on_end,
-                                   run};
+    const struct ph_order order = {
+        job->spec, json_string_value(event), json_string_value(job->record.state),
+        run->args, .on_line = on_line,       on_end,
+        run};
     run->execution = ph_execute(&daemon->children, &order);
     json_decref(event);
     if (run->due)

@@ -62,6 +62,9 @@ static inline struct ph_job_run *ph_run_of(struct ph_link *link)
 void ph_runs_open(struct ph_daemon *daemon);
 void ph_runs_init(struct ph_job *job);
 
+/* In one job's queue: room for every job to fail and recover while the alerts cannot be sent. */
+size_t ph_runs_most_alerts(const struct ph_daemon *daemon);
+
 /* What the job's `overlap` and the limits say to one more run, with an event of `size` bytes. */
 enum ph_admission ph_runs_admit(const struct ph_job *job, enum ph_cause cause, size_t size);
 
@@ -89,8 +92,7 @@ void ph_run_free(struct ph_job_run *run);
 
 void ph_run_start(struct ph_job_run *run, struct ph_lane *lane);
 
-/* Gives the job's running runs the grace period, then ends them. A settled service is told at once.
- */
+/* Ends the job's runs after the grace period. A settled service is told at once. */
 void ph_runs_wind_down(struct ph_job *job, const char *why);
 
 /* Ends their grace now. */

@@ -6,6 +6,7 @@
 
 #include "daemon/daemon.h"
 #include "daemon/duration.h"
+#include "daemon/limits.h"
 
 /* A run is missed when it is later than this, or than the next one and a second. */
 #define TOO_LATE PH_MINUTE
@@ -19,7 +20,7 @@ static void trigger(struct ph_job *job, uint64_t due)
     if (admission == PH_ADMITTED)
         ph_runs_queue(job, PH_CAUSE_SCHEDULE, NULL)->due = due;
     else if (admission == PH_FULL)
-        ph_runs_skip(job, "a run: its queue is full");
+        ph_runs_skip(job, "a run: " PH_QUEUE_IS_FULL);
     else
         ph_runs_skip(job, job->running_count ? "a run: the last one is still running"
                                              : "a run: the last one is still waiting");
@@ -116,9 +117,9 @@ static void on_step(struct ph_loop *loop, void *data)
     uint64_t expirations;
     if (read(daemon->schedules.steps_fd, &expirations, sizeof(expirations)) < 0)
         watch_for_steps(&daemon->schedules);
-    PH_EACH_JOB(daemon, job)
-    if (job->next.agenda == &daemon->schedules.times)
-        await_time(job);
+    PH_EACH_JOB (daemon, job)
+        if (job->next.agenda == &daemon->schedules.times)
+            await_time(job);
 }
 
 /* ---- Both ---- */

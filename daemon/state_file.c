@@ -1,4 +1,4 @@
-/* The format of state.json, as docs/service.md gives it. */
+/* The format of state.json and inbox.jsonl, as docs/service.md gives it. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +23,7 @@ static void snapshot_runs(struct ph_buffer *snapshot, struct ph_link *runs)
 
 void ph_state_snapshot(struct ph_daemon *daemon, struct ph_buffer *snapshot)
 {
-    PH_EACH_JOB(daemon, job)
-    {
+    PH_EACH_JOB (daemon, job) {
         ph_record_hold(&job->record);
         ph_buffer_add(snapshot, &(struct item){job->record, NULL}, sizeof(struct item));
         snapshot_runs(snapshot, &job->running);
@@ -59,11 +58,12 @@ static void format_record(struct ph_buffer *out, const struct ph_record *record)
     ph_buffer_text(out, "\"queue\":[");
 }
 
-void ph_state_format(struct ph_buffer *snapshot, struct ph_buffer *out)
+void ph_state_format(struct ph_buffer *snapshot, uint64_t accepted, struct ph_buffer *out)
 {
     const struct item *items = (const void *)snapshot->bytes;
     size_t count = snapshot->size / sizeof(*items);
-    ph_buffer_format(out, "{\"version\":%d,\"jobs\":{\n", PH_STATE_VERSION);
+    ph_buffer_format(out, "{\"version\":%d,\"accepted\":%" PRIu64 ",\"jobs\":{\n", PH_STATE_VERSION,
+                     accepted);
     for (size_t i = 0; i < count; i++) {
         if (items[i].event) {
             ph_buffer_text(out, items[i - 1].event ? "," : "");
@@ -77,6 +77,13 @@ void ph_state_format(struct ph_buffer *snapshot, struct ph_buffer *out)
     }
     ph_buffer_text(out, count ? "]}\n}}\n" : "}}\n");
     ph_buffer_free(snapshot);
+}
+
+/* The newline comes first, so that a line which a crash cut short spoils no other. */
+void ph_state_format_arrival(uint64_t number, const json_t *event, struct ph_buffer *out)
+{
+    ph_buffer_format(out, "\n{\"number\":%" PRIu64 ",\"event\":", number);
+    PH_BUFFER_TEXTS(out, json_string_value(event), "}");
 }
 
 /* ---- Reading ---- */
@@ -125,6 +132,27 @@ static void load_job(struct ph_job *job, const json_t *saved)
         load_event(job, json_array_get(queue, i));
 }
 
+/* A crash may leave the inbox with webhooks that the state file has counted. */
+static bool load_inbox(struct ph_daemon *daemon, struct ph_problem *problem)
+{
+    char *text, *rest = NULL;
+    bool sound = ph_store_inbox_read(daemon->config->state, &text, problem);
+    for (char *line = text ? strtok_r(text, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        json_t *arrival = json_loads(line, JSON_ALLOW_NUL, NULL);
+        const json_t *event = json_object_get(arrival, "event");
+        const char *name = json_string_value(json_object_get(event, "job"));
+        uint64_t number = (uint64_t)number_in(arrival, "number", INT64_MAX);
+        if (name && number > daemon->state.accepted) {
+            daemon->state.accepted = number;
+            load_event(ph_job_named(daemon, name), event);
+        }
+        json_decref(arrival);
+    }
+    free(text);
+    return sound;
+}
+
 bool ph_state_load(struct ph_daemon *daemon, struct ph_problem *problem)
 {
     json_t *content, *saved;
@@ -136,8 +164,9 @@ bool ph_state_load(struct ph_daemon *daemon, struct ph_problem *problem)
                problem->text, aside);
         free(aside);
     }
-    json_object_foreach(json_object_get(content, "jobs"), name, saved)
+    json_object_foreach (json_object_get(content, "jobs"), name, saved)
         load_job(ph_job_named(daemon, name), saved);
+    daemon->state.accepted = (uint64_t)number_in(content, "accepted", INT64_MAX);
     json_decref(content);
-    return verdict != PH_STORED_UNUSABLE;
+    return verdict != PH_STORED_UNUSABLE && load_inbox(daemon, problem);
 }

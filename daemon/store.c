@@ -17,6 +17,7 @@
 
 #define STATE_NAME "state.json"
 #define DRAFT_NAME "state.json.new"
+#define INBOX_NAME "inbox.jsonl"
 
 static int open_folder(const char *path)
 {
@@ -133,4 +134,40 @@ int ph_store_write(const struct ph_store *store, const char *bytes, size_t size)
     else
         fsync(store->folder);
     return error;
+}
+
+int ph_store_inbox_add(const struct ph_store *store, const char *bytes, size_t size)
+{
+    int fd = openat(store->folder, INBOX_NAME,
+                    O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return -errno;
+    bool is_new = lseek(fd, 0, SEEK_END) == 0;
+    int error = ph_write_all(fd, bytes, size);
+    if (!error && fdatasync(fd) != 0)
+        error = -errno;
+    close(fd);
+    if (is_new)
+        fsync(store->folder);
+    return error;
+}
+
+bool ph_store_inbox_read(const char *path, char **text, struct ph_problem *problem)
+{
+    char *file = ph_format("%s/%s", path, INBOX_NAME);
+    *text = NULL;
+    int64_t size = ph_file_read_all(&ph_world_real, file, text);
+    bool sound = size >= 0 || size == -ENOENT ||
+                 ph_problem(problem, "cannot read %s: %s", file, strerror((int)-size));
+    /* A power cut may leave zeros where a line was to be. */
+    for (int64_t i = 0; i < size; i++)
+        if (!(*text)[i])
+            (*text)[i] = '\n';
+    free(file);
+    return sound;
+}
+
+void ph_store_inbox_clear(const struct ph_store *store)
+{
+    unlinkat(store->folder, INBOX_NAME, 0);
 }

@@ -1,4 +1,4 @@
-/* The state folder: its lock, its control socket's address and its state file. */
+/* The state folder: its lock, its control socket's address, its state file and its inbox. */
 #ifndef PH_DAEMON_STORE_H
 #define PH_DAEMON_STORE_H
 
@@ -33,5 +33,11 @@ char *ph_store_set_aside(const struct ph_store *store);
 
 /* Replaces the file in one step, durably. Blocks; for any thread. Returns 0 or a negative errno. */
 int ph_store_write(const struct ph_store *store, const char *bytes, size_t size);
+
+/* The inbox holds what is too new for the state file. Adding is as ph_store_write(). */
+int ph_store_inbox_add(const struct ph_store *store, const char *bytes, size_t size);
+/* `*text` is for free(), and NULL if there is none. */
+bool ph_store_inbox_read(const char *path, char **text, struct ph_problem *problem);
+void ph_store_inbox_clear(const struct ph_store *store);
 
 #endif

@@ -174,9 +174,8 @@ static enum MHD_Result answer(const struct request *request)
                             NULL);
     case MHD_HTTP_SERVICE_UNAVAILABLE:
         return ph_mhd_reply(connection, status,
-                            request->webhooks->daemon->stopping
-                                ? "the daemon is stopping"
-                                : "the job's queue is at its limit of 256 runs or 32 MiB",
+                            request->webhooks->daemon->stopping ? "the daemon is stopping"
+                                                                : PH_QUEUE_IS_FULL,
                             "Retry-After", "5");
     default:
         return ph_mhd_reply(connection, status, "no job has that webhook", NULL, NULL);
@@ -185,12 +184,13 @@ static enum MHD_Result answer(const struct request *request)
 
 static void accept_request(struct request *request, struct ph_job *job)
 {
-    ph_runs_queue(job, PH_CAUSE_WEBHOOK, describe(request, job->spec));
+    json_t *event = describe(request, job->spec);
+    ph_runs_queue(job, PH_CAUSE_WEBHOOK, event);
     ph_buffer_free(&request->body);
     request->verdict = MHD_HTTP_ACCEPTED;
     ph_mhd.suspend_connection(request->connection);
     ph_list_append(&request->webhooks->suspended, &request->link);
-    ph_state_await(job->daemon, &request->saved);
+    ph_state_await_webhook(job->daemon, event, &request->saved);
 }
 
 static bool take_body(struct request *request, const char *bytes, size_t size)

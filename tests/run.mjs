@@ -32,12 +32,12 @@ const files = readdirSync(folder, { recursive: true })
 
 let passed = 0;
 let failed = 0;
-let skipped = 0;
+const skipped = [];
 for await (const { type, data } of run({ files, concurrency: 1, timeout: 600_000 })) {
   if (type === 'test:stderr') process.stderr.write(data.message);
   if (data.details?.type === 'suite' && data.details.error?.failureType !== 'hookFailed') continue;
   if (type === 'test:pass' && !files.includes(data.name)) {
-    if (data.skip) skipped++;
+    if (data.skip) skipped.push(`SKIP ${data.name}${data.skip === true ? '' : `: ${data.skip}`}`);
     else passed++;
   } else if (type === 'test:fail' && data.details.error.failureType !== 'subtestsFailed') {
     failed++;
@@ -52,5 +52,7 @@ for (const name of readdirSync(reports)) {
   console.log(`FAIL ${name}\n${report}`);
 }
 rmSync(reports, { recursive: true });
-console.log(`${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`);
+for (const line of skipped) console.log(line);
+if (!passed && !failed && !skipped.length) console.log(`No test has ${names.join(' or ')} in its path.`);
+console.log(`${passed} passed, ${failed} failed${skipped.length ? `, ${skipped.length} skipped` : ''}`);
 process.exitCode = failed || !passed ? 1 : 0;

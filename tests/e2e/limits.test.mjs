@@ -1,10 +1,13 @@
 // Under a memory cap, input past a limit of docs/limits.md is refused with a message that names the limit.
-// Those on a config's size, nesting and expansion are in daemon/check.test.mjs.
+// Those on a config's size, nesting and expansion are in daemon/check.test.mjs, and those on the
+// log's backlog and on a control request are in daemon/log.test.mjs.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { truncateSync } from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 import { describe, it } from 'node:test';
-import { awaiting, request, serve, site, together } from './daemon/support.mjs';
+import { awaiting, never, request, serve, site, together } from './daemon/support.mjs';
 import { listen } from './fetch/server.mjs';
 import { binary, execute, folderWith, sanitized } from './support.mjs';
 
@@ -73,6 +76,58 @@ describe('limits of the daemon', together, () => {
     const answers = await Promise.all(Array.from({ length: 257 }, () => service.post('a', token)));
     const refusals = answers.filter(({ status }) => status !== 202).map(({ status, text }) => [status, text]);
     assert.deepEqual(refusals, [[503, "the job's queue is at its limit of 256 runs or 32 MiB\n"]]);
+    await refuses(service.ctl('run', 'a'), 1, /limit of 256 runs/);
+  });
+
+  it('waiting scheduled runs', async (t) => {
+    const service = await start(t, { every: '1ms', overlap: 'queue', command: awaiting('never') });
+    await service.logged(/skipped a run: the job's queue is at its limit of 256 runs/);
+    assert.equal((await service.job('a')).queued, 256);
+  });
+
+  it('waiting bodies', async (t) => {
+    const service = await start(t, { ...hook, webhook: { token, max_body: '17M' } });
+    await service.post('a', token);
+    await service.job('a', (job) => job.running);
+    const body = Buffer.alloc(17 * MIB, 'x');
+    assert.equal((await service.post('a', token, body)).status, 202);
+    const { status, text } = await service.post('a', token, body);
+    assert.deepEqual([status, /limit of .*32 MiB/.test(text)], [503, true]);
+  });
+
+  it('waiting alerts', async (t) => {
+    let up = true;
+    const { url } = await site(t, (_, response) => response.writeHead((up = !up) ? 200 : 500).end());
+    const a = { every: '1ms', overlap: 'queue', http: url, on_failure: 'alert', on_recovery: 'alert' };
+    const service = await serve(t, { jobs: { a, alert: { command: awaiting('never') } } }, { before: cap() });
+    await service.logged(/a: its alert waits, since the queue of alert is at its limit of 260 alerts/);
+    assert.equal((await service.job('alert')).queued, 260);
+  });
+
+  it('connections to the listener', async (t) => {
+    const service = await start(t, hook);
+    const { hostname, port } = new URL(service.url);
+    const idle = Array.from({ length: 512 }, () => net.connect(port, hostname).on('error', () => {}));
+    t.after(() => idle.forEach((socket) => socket.destroy()));
+    await service.logged(/the listener is at its limit of 512 connections/);
+    let answered = false;
+    const waiting = request(`${service.url}/healthz`).finally(() => (answered = true));
+    await service.status();
+    assert.equal(answered, false);
+    idle[0].destroy();
+    assert.equal((await waiting).status, 200);
+  });
+
+  it('output behind a stalled `ctl run`', async (t) => {
+    const a = { cron: never, command: `yes ${'x'.repeat(999)} | head -n 8000` };
+    const service = await serve(t, { state: '.', log: { file: '/dev/null' }, jobs: { a } }, { before: cap() });
+    const client = net.connect(service.path('control.sock')).pause();
+    client.write('{"command": "run", "job": "a"}\n');
+    await service.job('a', (job) => job.runs);
+    let answer = '';
+    await once(client.on('data', (bytes) => (answer += bytes)).resume(), 'close');
+    const [, left] = /(\d+) lines were left out, past the limit of 4 MiB.*\n=0\n$/.exec(answer.slice(-200));
+    assert.equal(answer.match(/^1x{999}$/gm).length + Number(left), 8000);
   });
 
   it('job.state', async (t) => {

@@ -49,3 +49,9 @@ export function folderWith(test, files = {}) {
   }
   return folder;
 }
+
+/** A test's options, which skip it where a program is missing. */
+export async function needing(program) {
+  const { status } = await execute('sh', ['-c', 'command -v "$0"', program]);
+  return { skip: status !== 0 && `${program} is missing` };
+}

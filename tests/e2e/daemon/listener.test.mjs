@@ -1,10 +1,13 @@
 // /healthz, /metrics and webhooks.
 import assert from 'node:assert/strict';
+import { appendFileSync, existsSync } from 'node:fs';
 import http from 'node:http';
 import { describe, it } from 'node:test';
-import { execute } from '../support.mjs';
+import { execute, needing } from '../support.mjs';
+import { assertExposition } from './exposition.mjs';
 import { awaiting, never, request, serve, together } from './support.mjs';
 
+const promtool = await needing('promtool');
 const listen = '127.0.0.1:0';
 const TOKEN = 'correct horse';
 const webhook = { token: TOKEN };
@@ -51,8 +54,7 @@ describe('the listener', together, () => {
     await service.logged(/finished|failed/, 2);
     const { text, headers } = await request(`${service.url}/metrics`);
     assert.match(headers['content-type'], /^text\/plain; version=0\.0\.4/);
-    for (const line of text.trimEnd().split('\n'))
-      assert.match(line, /^# (HELP|TYPE) \w+ \S|^\w+(\{\w+="([^"\\]|\\["\\])*"\})? [\d.]+$/);
+    assertExposition(text);
     for (const wanted of [
       /^phased_job_runs_total\{phased_job="say \\"hi\\" \\\\"\} 1$/m,
       /^phased_job_failures_total\{phased_job="bad"\} 1$/m,
@@ -66,9 +68,13 @@ describe('the listener', together, () => {
       assert.match(text, wanted);
     }
     assert.equal(text.match(/^phased_job_runs_total/gm).length, 602);
+  });
 
-    const promtool = await execute('sh', ['-c', '! command -v promtool || promtool check metrics'], { input: text });
-    assert.equal(promtool.status, 0, promtool.stdout + promtool.stderr);
+  it('gives metrics that promtool accepts', promtool, async (t) => {
+    const service = await serve(t, { listen, jobs: { 'a "b"': { every: '1h', command: ':' } } });
+    const { text } = await request(`${service.url}/metrics`);
+    const { status, stdout, stderr } = await execute('promtool', ['check', 'metrics'], { input: text });
+    assert.equal(status, 0, stdout + stderr);
   });
 });
 
@@ -147,6 +153,28 @@ describe('webhooks', together, () => {
       assert.deepEqual(await bodiesOf(service, 3), ['one', 'two\0', 'three']);
     });
   }
+
+  it('wait in the inbox while a large state rests, and run once whatever a crash leaves there', async (t) => {
+    const large = { cron: never, script: 'job.state.text = "x".repeat(4e6)' };
+    const service = await serve(t, { listen, state: '.', jobs: { a: gated, large } });
+    await service.ctl('run', 'large');
+    for (const body of ['one', 'two']) await service.post('a', TOKEN, body);
+    await service.stop('SIGKILL');
+    const inbox = service.read('inbox.jsonl');
+    assert.match(inbox, /"one".*\n.*"two"/);
+
+    appendFileSync(service.path('inbox.jsonl'), '\n{"number":3,"event":{"ty\0\0');
+    service.write('go');
+    await service.start();
+    await service.job('a', (job) => job.runs === 2);
+    await service.stop();
+    assert.ok(!existsSync(service.path('inbox.jsonl')));
+
+    service.write('inbox.jsonl', inbox);
+    await service.start();
+    await service.post('a', TOKEN, 'three');
+    assert.deepEqual(await bodiesOf(service, 3), ['one', 'two', 'three']);
+  });
 
   it('wait for a job that a reload took away', async (t) => {
     const config = { listen, grace: 'none', jobs: { a: gated } };

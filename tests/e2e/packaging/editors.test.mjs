@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { folderWith, phased, root } from '../support.mjs';
-import { matches, needing, shipped, succeed } from './support.mjs';
+import { folderWith, phased, needing, root } from '../support.mjs';
+import { matches, shipped, succeed } from './support.mjs';
 
 const schema = JSON.parse(shipped('phased.schema.json'));
 const { job, request } = schema.definitions;

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { chownSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { binary, build, folderWith, root } from '../support.mjs';
-import { matches, needing, succeed } from './support.mjs';
+import { binary, build, folderWith, needing, root } from '../support.mjs';
+import { matches, succeed } from './support.mjs';
 
 // The flags of an outer `make check` are not for this one.
 const make = (...args) => succeed('make', ['-s', '-C', build, ...args], { env: { MAKEFLAGS: '' } });

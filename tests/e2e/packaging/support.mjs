@@ -13,9 +13,3 @@ export async function succeed(program, args, options) {
   assert.equal(result.status, 0, `${program} ${args.join(' ')}\n${result.stdout}${result.stderr}`);
   return result;
 }
-
-/** A test's options, which skip it where a program is missing. */
-export async function needing(program) {
-  const { status } = await execute('sh', ['-c', 'command -v "$0"', program]);
-  return { skip: status !== 0 && `${program} is missing` };
-}
