@@ -38,9 +38,9 @@ static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
     };
     ph_buffer_text(out, spec->name);
     const char *separator = ": ";
-    for (size_t i = 0; i < sizeof(triggers) / sizeof(*triggers); i++) {
+    for (size_t i = 0; i < PH_COUNT(triggers); i++) {
         if (triggers[i]) {
-            ph_buffer_format(out, "%s%s", separator, triggers[i]);
+            PH_BUFFER_TEXTS(out, separator, triggers[i]);
             separator = ", and ";
         }
     }
@@ -58,12 +58,13 @@ static void list_job(const struct ph_spec *spec, const struct listing *listing)
         describe_triggers(spec, &out);
     }
     int64_t time = 1000 * listing->from;
-    for (long i = 0; i < listing->count && (time = next_run(spec, time, !i)) >= 0; i++)
-        ph_buffer_format(&out,
-                         !listing->json ? "  %s\n"
-                         : i            ? ", \"%s\""
-                                        : "\"%s\"",
-                         ph_timestamp(&spec->config->zone, time, false).text);
+    for (long i = 0; i < listing->count && (time = next_run(spec, time, !i)) >= 0; i++) {
+        struct ph_timestamp stamp = ph_timestamp(&spec->config->zone, time, false);
+        if (listing->json)
+            PH_BUFFER_TEXTS(&out, i ? ", \"" : "\"", stamp.text, "\"");
+        else
+            PH_BUFFER_TEXTS(&out, "  ", stamp.text, "\n");
+    }
     printf("%s%s", out.bytes, listing->json ? "]}" : "");
     ph_buffer_free(&out);
 }

@@ -32,6 +32,7 @@ struct ph_command {
     enum ph_command_id id;
     int (*run)(const struct ph_cli *cli); /* returns the exit status */
     const char *operands, *summary, *example;
+    void (*explain)(void); /* prints more help; may be NULL */
 };
 
 /*
@@ -42,8 +43,17 @@ struct ph_command {
 int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool implied, int argc,
                  char **argv);
 
+/* Prints the command's help, and returns 0. */
+int ph_cli_help(const struct ph_command *command);
+
+/* Finds the mode of that name. Returns 0, or PH_EXIT_USAGE after saying that there is none. */
+int ph_cli_mode(const char *name, const struct ph_mode **mode);
+
 /* Prints "phased: MESSAGE" on stderr and returns PH_EXIT_USAGE. */
 int ph_cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Every command, then one with no name. */
+extern const struct ph_command ph_commands[];
 
 int ph_command_run(const struct ph_cli *cli);
 

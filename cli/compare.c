@@ -14,9 +14,9 @@ static int choose_modes(const struct ph_cli *cli, bool page, struct ph_compariso
         char name[32] = "";
         size_t length = strcspn(at, ", ");
         strncat(name, at, length < sizeof(name) ? length : sizeof(name) - 1);
-        const struct ph_mode *mode = ph_mode_named(name);
-        if (!mode)
-            return ph_cli_error("there is no mode '%s'; use node, node10 or browser", name);
+        const struct ph_mode *mode;
+        if (ph_cli_mode(name, &mode))
+            return PH_EXIT_USAGE;
         if (page && mode != &ph_mode_browser)
             return ph_cli_error("a page, --html and --click need mode browser");
         for (size_t i = 0; i < comparison->count; i++)

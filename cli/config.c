@@ -7,6 +7,7 @@
 
 #include "cli/program.h"
 #include "daemon/once.h"
+#include "daemon/text_file.h"
 
 struct ph_config *ph_cli_config(const struct ph_cli *cli)
 {
@@ -19,8 +20,16 @@ struct ph_config *ph_cli_config(const struct ph_cli *cli)
                      cli->operands[1] ? cli->operands[1] : cli->args[0]);
         return NULL;
     }
+    const char *path = cli->operands[0];
+    if (ph_page_named(path) || ph_has_extension(path, "js") || ph_has_extension(path, "mjs") ||
+        ph_has_extension(path, "cjs")) {
+        ph_cli_error(
+            "%s takes a YAML or JSON config, and %s is a program: name it in a job's `file`",
+            cli->job ? "--job" : cli->command, path);
+        return NULL;
+    }
     struct ph_buffer report = {0};
-    struct ph_config *config = ph_config_load(cli->operands[0], cli->mode, &report);
+    struct ph_config *config = ph_config_load(path, cli->mode, &report);
     if (!config)
         fputs(report.bytes, stderr);
     ph_buffer_free(&report);

@@ -32,4 +32,8 @@ int ph_command_serve(const struct ph_cli *cli);
 int ph_command_check(const struct ph_cli *cli);
 int ph_command_ctl(const struct ph_cli *cli);
 
+/* Whether ctl has this action, and its actions for --help. */
+bool ph_ctl_has_action(const char *word);
+void ph_ctl_explain(void);
+
 #endif

@@ -29,28 +29,61 @@ static int show_status(const struct ph_cli *cli, json_t *request)
     return status;
 }
 
+static int run(const struct ph_cli *cli, json_t *request)
+{
+    json_object_set_new(request, "command", json_string("run"));
+    if (cli->trace)
+        json_object_set_new(request, "args", ph_cli_script_options(cli));
+    return ask(cli, request);
+}
+
 static int trace(const struct ph_cli *cli, json_t *request)
 {
     struct ph_cli traced = *cli;
     traced.trace = cli->trace ? cli->trace : "-";
-    json_object_set_new(request, "command", json_string("run"));
-    json_object_set_new(request, "args", ph_cli_script_options(&traced));
-    return ask(cli, request);
+    return run(&traced, request);
 }
 
 static const struct action {
     const char *name;
     bool takes_job;
     int (*run)(const struct ph_cli *cli, json_t *request);
+    const char *help;
 } actions[] = {
-    {"status", false, show_status}, {"run", true, ask},   {"trace", true, trace},
-    {"reload", false, ask},         {"stop", false, ask},
+    {"status", false, show_status, "show each job's state, last result and next run"},
+    {"run", true, run, "run the job in the service, and show its output"},
+    {"trace", true, trace, "the same, and record its callbacks"},
+    {"reload", false, ask, "read the config again; one with a mistake changes nothing"},
+    {"stop", false, ask, "stop the service, and return when it is done"},
 };
+
+static const struct action *action_named(const char *word)
+{
+    for (size_t i = 0; i < PH_COUNT(actions); i++)
+        if (strcmp(word, actions[i].name) == 0)
+            return &actions[i];
+    return NULL;
+}
+
+bool ph_ctl_has_action(const char *word)
+{
+    return action_named(word) != NULL;
+}
+
+void ph_ctl_explain(void)
+{
+    enum { COLUMN = 13 };
+    puts("\nActions:");
+    for (size_t i = 0; i < PH_COUNT(actions); i++) {
+        int width = printf("  %s %s", actions[i].name, actions[i].takes_job ? "JOB" : "");
+        printf("%*s%s\n", COLUMN - width, "", actions[i].help);
+    }
+}
 
 static int act(const struct ph_cli *cli, const struct action *action)
 {
     const char *job = cli->operands[2];
-    if (action->takes_job ? !job || cli->operands[3] : job != NULL)
+    if (action->takes_job ? !job || cli->operands[3] : job || cli->trace)
         return ph_cli_error("usage: phased ctl CONFIG %s%s", action->name,
                             action->takes_job ? " JOB" : "");
     json_t *request = json_pack("{s:s, s:s*}", "command", action->name, "job", job);
@@ -64,14 +97,15 @@ static int act(const struct ph_cli *cli, const struct action *action)
 int ph_command_ctl(const struct ph_cli *cli)
 {
     const char *word = cli->operands[1] ? cli->operands[1] : "";
+    if (action_named(word))
+        return act(cli, action_named(word));
+    if (action_named(cli->operands[0]))
+        return ph_cli_error("the config comes first: phased ctl %s %s",
+                            ph_config_named(word) ? word : "CONFIG", cli->operands[0]);
     struct ph_suggestion suggestion = ph_suggestion_for(word, strlen(word));
-    for (size_t i = 0; i < PH_COUNT(actions); i++) {
-        if (strcmp(word, actions[i].name) == 0)
-            return act(cli, &actions[i]);
+    for (size_t i = 0; i < PH_COUNT(actions); i++)
         ph_suggestion_offer(&suggestion, actions[i].name);
-    }
     if (suggestion.best)
         return ph_cli_error("ctl has no action '%s'; did you mean '%s'?", word, suggestion.best);
-    return ph_cli_error("ctl takes a config and then an action, as in 'phased ctl jobs.yaml "
-                        "status'; see 'phased ctl --help'");
+    return ph_cli_error("after the config, ctl takes status, run JOB, trace JOB, reload or stop");
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "daemon/buffer.h"
 #include "daemon/suggest.h"
 #include "loop/list.h"
 
@@ -70,11 +71,20 @@ int ph_cli_error(const char *format, ...)
     return PH_EXIT_USAGE;
 }
 
-static int print_help(const struct ph_command *command)
+int ph_cli_mode(const char *name, const struct ph_mode **mode)
+{
+    *mode = ph_mode_named(name);
+    return *mode ? 0 : ph_cli_error("there is no mode '%s'; use node, node10 or browser", name);
+}
+
+int ph_cli_help(const struct ph_command *command)
 {
     enum { COLUMN = 31 };
-    printf("Usage: phased %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command->name, command->operands,
+    printf("Usage: phased %s [OPTION...] %s\n\n%s.\n", command->name, command->operands,
            command->summary);
+    if (command->explain)
+        command->explain();
+    puts("\nOptions:");
     for (const struct option *option = options; option < options + PH_COUNT(options); option++) {
         if (!(option->commands & command->id))
             continue;
@@ -85,20 +95,6 @@ static int print_help(const struct ph_command *command)
     return 0;
 }
 
-static int reject_option(const struct ph_command *command, const char *word)
-{
-    struct ph_suggestion suggestion = ph_suggestion_for(word, strcspn(word, "="));
-    for (size_t i = 0; i < PH_COUNT(options); i++)
-        if (options[i].commands & command->id)
-            ph_suggestion_offer(&suggestion, options[i].name);
-    if (suggestion.best)
-        return ph_cli_error("%s has no option %s; did you mean %s?", command->name, word,
-                            suggestion.best);
-    return ph_cli_error("%s has no option %s; see 'phased %s --help'%s", command->name, word,
-                        command->name,
-                        command->id & PROGRAM ? " (a script's own options go after --)" : "");
-}
-
 static const struct option *find_option(const struct ph_command *command, const char *word)
 {
     size_t length = strcspn(word, "=");
@@ -107,6 +103,30 @@ static const struct option *find_option(const struct ph_command *command, const 
             strncmp(option->name, word, length) == 0)
             return option;
     return NULL;
+}
+
+static int reject_option(const struct ph_command *command, const char *word)
+{
+    struct ph_buffer takers = {0};
+    for (const struct ph_command *other = ph_commands; other->name; other++)
+        if (find_option(other, word))
+            PH_BUFFER_TEXTS(&takers, takers.size ? ", " : "", other->name);
+    struct ph_suggestion suggestion = ph_suggestion_for(word, strcspn(word, "="));
+    for (size_t i = 0; i < PH_COUNT(options); i++)
+        if (options[i].commands & command->id)
+            ph_suggestion_offer(&suggestion, options[i].name);
+    ph_suggestion_offer(&suggestion, "--help");
+
+    if (takers.size)
+        ph_cli_error("%s has no option %s; it is for %s", command->name, word, takers.bytes);
+    else if (suggestion.best)
+        ph_cli_error("%s has no option %s; did you mean %s?", command->name, word, suggestion.best);
+    else
+        ph_cli_error("%s has no option %s; see 'phased %s --help'%s", command->name, word,
+                     command->name,
+                     command->id & PROGRAM ? " (a script's own options go after --)" : "");
+    ph_buffer_free(&takers);
+    return PH_EXIT_USAGE;
 }
 
 static void append(char **list, char *word)
@@ -121,7 +141,7 @@ static int take_option(struct ph_cli *cli, const struct ph_command *command, cha
 {
     char *word = **at;
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-        return print_help(command);
+        return ph_cli_help(command);
     const struct option *option = find_option(command, word);
     if (!option)
         return reject_option(command, word);
@@ -172,9 +192,10 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
             return status;
     }
 
-    if (cli->mode_name && !(cli->mode = ph_mode_named(cli->mode_name)))
-        return ph_cli_error("there is no mode '%s'; use node, node10 or browser", cli->mode_name);
+    if (cli->mode_name && ph_cli_mode(cli->mode_name, &cli->mode))
+        return PH_EXIT_USAGE;
     if (!operands == !cli->eval)
-        return ph_cli_error("usage: phased %s [OPTION...] %s", command->name, command->operands);
+        return ph_cli_error("usage: phased %s [OPTION...] %s\nFor example: %s", command->name,
+                            command->operands, command->example);
     return -1;
 }

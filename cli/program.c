@@ -2,24 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "daemon/duration.h"
 #include "daemon/job_program.h"
 #include "daemon/mask.h"
+#include "daemon/text_file.h"
 #include "loop/files.h"
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
-}
 
 bool ph_cli_is_page(const struct ph_js_options *program)
 {
-    return has_extension(program->file, "html") || has_extension(program->file, "htm") ||
-           program->html || (program->clicks && program->clicks[0]);
+    return ph_page_named(program->file) || program->html || (program->clicks && program->clicks[0]);
 }
 
 int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,

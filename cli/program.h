@@ -9,8 +9,7 @@ bool ph_cli_is_page(const struct ph_js_options *program);
 
 /* Each of these returns 0, or PH_EXIT_USAGE after saying what is wrong. */
 
-/* Fills in the program that the command line names. `*mode` is NULL unless something implies one.
- */
+/* Fills in the program that the command line names. `*mode` is NULL unless one is implied. */
 int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
                    const struct ph_mode **mode);
 

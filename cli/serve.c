@@ -24,8 +24,7 @@ static void let_go(void)
     close(readiness);
 }
 
-/* Returns -1 in the daemon. The parent gets its own exit status, once the daemon is ready or gone.
- */
+/* Returns -1 in the daemon. The parent gets its exit status once the daemon is ready or gone. */
 static int detach(void)
 {
     int ends[2];

@@ -1,5 +1,4 @@
-/* libyaml's own loader sets no limits and lets duplicates and cycles through, so this reads events.
- */
+/* libyaml's loader has no limits and lets duplicates and cycles through, so this reads events. */
 #include "daemon/document.h"
 
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "daemon/limits.h"
 #include "daemon/table.h"
 #include "daemon/yaml_errors.h"
+#include "loop/list.h"
 
 struct weight {
     size_t values, bytes;
@@ -76,7 +76,7 @@ static bool read_scalar(struct parser *parser, struct ph_node *node)
     node->text = ph_arena_copy(parser->arena, event->data.scalar.value, event->data.scalar.length);
     node->literal = style == YAML_LITERAL_SCALAR_STYLE;
     node->line += node->literal || style == YAML_FOLDED_SCALAR_STYLE;
-    for (size_t i = 0; i < sizeof(nulls) / sizeof(*nulls); i++)
+    for (size_t i = 0; i < PH_COUNT(nulls); i++)
         if (event->data.scalar.plain_implicit && strcmp(node->text, nulls[i]) == 0)
             node->kind = PH_NODE_NULL;
     if (strlen(node->text) != event->data.scalar.length)

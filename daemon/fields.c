@@ -10,6 +10,8 @@
 #include "daemon/duration.h"
 #include "daemon/limits.h"
 #include "daemon/suggest.h"
+#include "loop/list.h"
+#include "loop/mode.h"
 
 /* ---- Maps and lists ---- */
 
@@ -115,7 +117,7 @@ static const char *noted(const struct ph_field *field, const char *text)
     struct sha256_ctx hash;
     sha256_init(&hash);
     sha256_update(&hash, sizeof(field->index), (const uint8_t *)&field->index);
-    for (size_t i = 0; i < sizeof(parts) / sizeof(*parts); i++)
+    for (size_t i = 0; i < PH_COUNT(parts); i++)
         sha256_update(&hash, strlen(parts[i]) + 1, (const uint8_t *)parts[i]);
     uint64_t digest;
     sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
@@ -285,7 +287,9 @@ bool ph_field_flag(const struct ph_field *field)
 
 const struct ph_mode *ph_field_mode(const struct ph_field *field)
 {
-    static const char *const names[] = {"node", "node10", "browser", NULL};
-    const char *name = names[ph_field_choice(field, names, sizeof(names) / sizeof(*names) - 1)];
-    return name ? ph_mode_named(name) : NULL;
+    const char *names[PH_MODE_COUNT + 1] = {0};
+    for (size_t i = 0; i < PH_MODE_COUNT; i++)
+        names[i] = ph_mode_name(ph_modes[i]);
+    unsigned index = ph_field_choice(field, names, PH_MODE_COUNT);
+    return index < PH_MODE_COUNT ? ph_modes[index] : NULL;
 }

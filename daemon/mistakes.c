@@ -61,6 +61,8 @@ void ph_mistakes_report(struct ph_mistakes *mistakes, const char *file, const ch
             text = end + 1;
         if (mistake->line)
             ph_buffer_format(report, "%s:%u: ", file, line);
+        else
+            ph_buffer_text(report, "phased: ");
         add_masked(report, mistake->message, strlen(mistake->message), PH_KIB);
         if (mistake->line) {
             ph_buffer_format(report, "%5u | ", line);

@@ -1,5 +1,6 @@
 #include "daemon/once.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,8 +29,9 @@ struct batch {
     struct ph_timer saver;
     struct ph_buffer output[2];
     struct ph_task flusher;
-    int status;
-    bool labelled, interrupted;
+    int status, write_error;
+    bool on_terminal; /* stdout is then for a reader, and else it is the jobs' data */
+    bool interrupted;
 };
 
 struct turn {
@@ -43,7 +45,9 @@ static void flush(struct ph_loop *loop, void *data)
     (void)loop;
     struct batch *batch = data;
     for (int i = 0; i < 2; i++) {
-        ph_write_all(STDOUT_FILENO + i, batch->output[i].bytes, batch->output[i].size);
+        int error = ph_write_all(STDOUT_FILENO + i, batch->output[i].bytes, batch->output[i].size);
+        if (i == 0 && error && error != -EPIPE)
+            batch->write_error = error;
         batch->output[i].size = 0;
     }
 }
@@ -59,7 +63,7 @@ static bool on_line(void *data, const struct ph_line *line)
 {
     const struct turn *turn = data;
     struct ph_buffer *out = output(turn->batch, line->fd);
-    if (turn->batch->labelled)
+    if (turn->batch->on_terminal && turn->batch->count > 1)
         ph_buffer_format(out, "[%s] ", turn->spec->name);
     ph_buffer_add(out, line->bytes, line->size);
     ph_buffer_text(out, line->ended || turn->batch->count > 1 ? "\n" : "");
@@ -151,7 +155,7 @@ static void start(struct turn *turn)
                                    json_string_value(event),
                                    state_in(batch->stored, turn->spec->name),
                                    batch->args,
-                                   .plain_stdout = true,
+                                   .plain_stdout = !batch->on_terminal,
                                    on_line,
                                    on_end,
                                    turn};
@@ -201,6 +205,10 @@ static void run_batch(struct batch *batch, struct ph_loop *loop)
     ph_loop_run(loop, PH_RUN_ALL);
     save(loop, batch);
     flush(loop, batch);
+    if (batch->write_error) {
+        fprintf(stderr, "phased: cannot write the output: %s\n", strerror(-batch->write_error));
+        batch->status = 1;
+    }
 }
 
 int ph_run_once(struct ph_config *config, const struct ph_spec *only, const json_t *args)
@@ -211,7 +219,7 @@ int ph_run_once(struct ph_config *config, const struct ph_spec *only, const json
     for (const struct ph_spec *spec = config->specs; spec < config->specs + config->count; spec++)
         if (only ? spec == only : spec->every || spec->cron || spec->service)
             batch.turns[batch.count++] = (struct turn){&batch, spec, NULL};
-    batch.labelled = batch.count > 1 && isatty(STDOUT_FILENO);
+    batch.on_terminal = isatty(STDOUT_FILENO);
 
     struct ph_loop *loop = NULL;
     ph_spawn_prepare();

@@ -66,8 +66,7 @@ void ph_status_tabulate(json_t *status, struct ph_buffer *out)
     size_t count = 0;
     for (; count < COLUMNS; count++)
         cells[count] = ph_format("%s", titles[count]);
-    json_object_foreach(jobs, name, job)
-    {
+    json_object_foreach (jobs, name, job) {
         fill_row(cells + count, name, job);
         count += COLUMNS;
     }

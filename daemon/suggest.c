@@ -3,9 +3,10 @@
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/param.h>
 
-enum { LONGEST = 64 };
+enum { LONGEST = 64, SHORTEST_BEGINNING = 4, MOST_LEFT_OFF = 4 };
 
 static bool same(char a, char b)
 {
@@ -33,7 +34,7 @@ static size_t distance(const char *a, size_t rows, const char *b, size_t columns
 
 struct ph_suggestion ph_suggestion_for(const char *word, size_t length)
 {
-    return (struct ph_suggestion){word, length, .distance = length < 6 ? 2 : 3};
+    return (struct ph_suggestion){word, length, .distance = length < 3 ? 1 : length < 6 ? 2 : 3};
 }
 
 void ph_suggestion_offer(struct ph_suggestion *suggestion, const char *candidate)
@@ -42,6 +43,10 @@ void ph_suggestion_offer(struct ph_suggestion *suggestion, const char *candidate
     if (length > LONGEST || suggestion->length > LONGEST)
         return;
     size_t found = distance(suggestion->word, suggestion->length, candidate, length);
+    /* A word that lacks its ending counts as one slip. */
+    if (found > 1 && found <= MOST_LEFT_OFF && suggestion->length >= SHORTEST_BEGINNING &&
+        strncasecmp(suggestion->word, candidate, suggestion->length) == 0)
+        found = 1;
     if (found < suggestion->distance) {
         suggestion->distance = found;
         suggestion->best = candidate;

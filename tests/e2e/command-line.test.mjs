@@ -1,7 +1,7 @@
 // phased run: where a program comes from, how it ends, and what its errors say.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { folderWith, phased } from './support.mjs';
+import { binary, execute, folderWith, phased } from './support.mjs';
 
 const evaluate = (mode, code) => phased(['run', '--mode', mode, '-e', code]);
 
@@ -79,11 +79,43 @@ test('bad usage exits 2 and names the mistake', async (t) => {
     [['run', '--mdoe', 'node', '-e', '1'], /did you mean --mode/],
     [['run', '-e'], /-e needs a value/],
     [['rnu', 'a.js'], /did you mean 'run'/],
+    [['--hlep'], /did you mean '--help'/],
+    [['version'], /did you mean '--version'/],
+    [['start', 'jobs.yaml'], /neither a command nor a file; see 'phased --help'/],
+    [['status'], /phased ctl CONFIG status/],
+    [['--mode', 'node10', 'run', 'a.js'], /the command comes first/],
+    [['run', '--time', '1s', 'a.js'], /did you mean --timeout/],
+    [['run', '--json', 'a.js'], /it is for compare, explore, check, ctl/],
+    [['run', '-p', '1'], /see 'phased run --help'/],
+    [['check', 'a.js'], /a\.js is a program/],
+    [['check', 'jobs.yml'], /^phased: cannot read jobs\.yml/],
+    [['ctl', 'status', 'jobs.yaml'], /phased ctl jobs\.yaml status/],
+    [['ctl', 'jobs.yaml', 'restart'], /reload or stop/],
   ];
   for (const [args, message] of cases) {
     const run = await phased(args, { cwd: folderWith(t) });
     assert.deepEqual([run.status, run.stdout], [2, ''], args.join(' '));
     assert.match(run.stderr, message);
+  }
+});
+
+test('every command has help, with an example', async () => {
+  const { stdout } = await phased(['--help']);
+  for (const [, command] of stdout.matchAll(/^ {2}([a-z]+) {2}/gm)) {
+    const help = await phased([command, '--help']);
+    assert.match(help.stdout, new RegExp(`^Example:\\n  phased ${command} `, 'm'));
+    assert.deepEqual(await phased(['help', command]), help);
+  }
+});
+
+test('output that a full disk loses is a failure, and a reader that leaves is none', async (t) => {
+  const cwd = folderWith(t, { 'a.yaml': 'state: .\njobs: {a: {every: 1s, command: seq 100000}}' });
+  const shell = (line) => execute('bash', ['-o', 'pipefail', '-c', `"$0" ${line}`, binary], { cwd });
+  for (const command of ['check a.yaml --next 10000', 'run a.yaml']) {
+    const full = await shell(`${command} >/dev/full`);
+    assert.deepEqual([full.status, /cannot write/.test(full.stderr)], [1, true]);
+    const left = await shell(`${command} | head -n 1`);
+    assert.deepEqual([left.status, left.stderr], [0, '']);
   }
 });
 

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { renameSync } from 'node:fs';
 import net from 'node:net';
 import { describe, it } from 'node:test';
-import { sanitized } from '../support.mjs';
-import { eventually, freePort, never, request, serve, statusField, together } from './support.mjs';
+import { binary, execute, sanitized } from '../support.mjs';
+import { eventually, freePort, never, request, serve, Service, statusField, together } from './support.mjs';
 
 const listen = '127.0.0.1:0';
 const flood = { every: '1h', command: 'yes a line of output that goes on and on | head -c 60000000' };
@@ -73,7 +73,7 @@ describe('the log', together, () => {
     const service = await serve(t, { listen, jobs: { flood } }, { reads: false });
     await weather(service);
     service.readLog();
-    await service.logged(/dropped \d+ lines of the log: its reader was too slow/);
+    await service.logged(/dropped \d+ lines of the log: its reader was too slow, past the limit of 1 MiB/);
     await service.logged(/flood: finished/);
   });
 
@@ -145,6 +145,17 @@ describe('secrets', together, () => {
     );
   });
 
+  it('are masked by `run`, but for a stdout that is redirected, which is data', async (t) => {
+    const jobs = { a: { env: { S: '${SECRET}' }, command: 'echo "$S"; echo "$S" >&2' } };
+    const service = new Service(t, { jobs }, { env });
+    const { stdout, stderr } = await service.command('run');
+    assert.deepEqual([stdout, stderr], [`${SECRET}\n`, '***\n']);
+    const terminal = await execute('script', ['-qec', '"$P" run "$C"', '/dev/null'], {
+      env: { ...service.env, P: binary, C: service.config, SHELL: '/bin/sh' },
+    });
+    assert.equal(terminal.stdout, '***\r\n***\r\n');
+  });
+
   it("and scripts stay off a process's command line", async (t) => {
     const script = 'console.log(require("fs").readFileSync("/proc/self/cmdline", "utf8").split("\\0").join(" "))';
     const service = await serve(t, { jobs: { a: { cron: never, env: { S: '${SECRET}' }, script } } }, { env });
@@ -167,7 +178,7 @@ describe('the control socket', () => {
     };
     for (const text of ['hello\n', '{"command": "run"}\n', '{"command": 1}\n'])
       assert.match(await send(text), /does not understand.*\n=2\n$/);
-    assert.match(await send('x'.repeat(70_000)), /over the limit/);
+    assert.match(await send('x'.repeat(70_000)), /over the limit of 64 KiB\n=2\n$/);
     assert.match(await send('{"command": "run", "job": "a"}\n'), /^1began\n/);
     await service.logged(/\[a\] ended/);
   });
