@@ -28,8 +28,63 @@ function zoneFile(rule) {
   return Buffer.concat([block(4), block(8), Buffer.from(`\n${rule}\n`)]);
 }
 
+const schema = JSON.parse(read('packaging/phased.schema.json'));
+
+/** The schema's keys and words, at any depth. */
+const wordsOf = (node) =>
+  node && typeof node === 'object'
+    ? [...Object.keys(node.properties ?? {}), ...(node.enum ?? []), ...Object.values(node).flatMap(wordsOf)]
+    : [];
+
+/** A value of each kind. The fuzzer's folder holds the files that some of them name. */
+const VALUES = [
+  ...['1m30s', '1.5G', '3', 'none', '"30 2 * * mon-fri"', '"@reboot"', '[2xx, 301-304]', '"[::1]:80"', 'Europe/Berlin'],
+  ...['b', 'side', 'side.html', 'side.mjs', '"<script>f()</script>"', 'https://a.test/', '{A: "${A:-${B}}"}', '~'],
+];
+const SIDE_FILES = {
+  side: 'export A="a\\n" # b\nB=secret value',
+  'side.html': '<script>f(</script>',
+  'side.mjs': 'await 0',
+};
+
+/** Each key, at its level of a sound config, with each of those values. */
+function* configs() {
+  const places = {
+    'KEY\njobs: {}': schema,
+    'listen: 1\nenv_file: side\njobs:\n  b: &b {command: date}\n  a:\n    KEY\n    script: f()': schema.definitions.job,
+    'jobs:\n  a:\n    http:\n      KEY\n      <<: {url: "https://a.test"}': schema.definitions.request,
+  };
+  for (const [text, part] of Object.entries(places))
+    for (const key of wordsOf(part)) for (const value of VALUES) yield text.replace('KEY', () => `${key}: ${value}`);
+}
+
+// libyaml is not instrumented, so the fuzzer cannot find its syntax by itself.
+const YAML = [
+  '\n  ',
+  '\n    ',
+  ': ',
+  '- ',
+  '|\n',
+  '>\n',
+  '&b ',
+  '*b',
+  '<<: ',
+  '---\n',
+  '!',
+  '${',
+  ':-',
+  '$${',
+  '\\ud83d\\ude00',
+];
+const dictionaries = { config: [...wordsOf(schema).map(String), ...VALUES, ...YAML] };
+
 const seeds = {
-  config: () => [...filesIn('examples', /\.yaml$/), ...literalsOf('tests/e2e/daemon/check.test.mjs')],
+  config: () => [
+    ...filesIn('examples', /\.yaml$/),
+    ...captures(filesIn('docs', /\.md$/), /^```yaml\n([^]*?)^```/gm),
+    ...literalsOf('tests/e2e/daemon/check.test.mjs'),
+    ...configs(),
+  ],
   durations: () => literalsOf('tests/unit/test_duration.c'),
   cron: () => literalsOf('tests/unit/test_cron.c'),
   zones: () => literalsOf('tests/unit/test_zone.c').flatMap((rule) => [rule, zoneFile(rule)]),
@@ -67,6 +122,12 @@ for (const name of names.length ? names : Object.keys(seeds)) {
     'print_final_stats=1',
     'artifact_prefix=finding-',
   ];
+  if (dictionaries[name]) {
+    const entry = (word) => `"${Buffer.from(word).toString('hex').replace(/../g, '\\x$&')}"\n`;
+    writeFileSync(path.join(cwd, 'words'), [...new Set(dictionaries[name])].map(entry).join(''));
+    flags.push('dict=words');
+  }
+  for (const [file, text] of Object.entries(SIDE_FILES)) writeFileSync(path.join(cwd, file), text);
   const start = performance.now();
   const { status, stderr } = await execute(
     path.join(build, 'fuzz_parsers'),
@@ -79,10 +140,11 @@ for (const name of names.length ? names : Object.keys(seeds)) {
   );
   const seconds = Math.round((performance.now() - start) / 1000);
   const executions = /number_of_executed_units: (\d+)/.exec(stderr)?.[1] ?? 0;
+  const edges = [...stderr.matchAll(/ cov: (\d+)/g)].at(-1)?.[1] ?? 0;
   const log = path.join(cwd, 'fuzzer.log');
   writeFileSync(log, stderr);
   console.log(
-    `${name}: ${seconds} s, ${executions} executions, ${status === 0 ? 'no finding' : `a finding: see ${log}`}`,
+    `${name}: ${seconds} s, ${executions} executions, ${edges} edges, ${status === 0 ? 'no finding' : `a finding: see ${log}`}`,
   );
   if (status !== 0) process.exitCode = 1;
 }
