@@ -31,6 +31,11 @@ manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)
 exampledir = $(docdir)/examples
 example_DATA = $(wildcard $(addprefix $(srcdir)/examples/*.,c html js yaml))
+guidedir = $(exampledir)/guide
+guide_DATA = $(wildcard $(srcdir)/examples/guide/*)
+# Where the manual's links lead.
+rulesdir = $(docdir)/tests/ordering
+rules_DATA = tests/ordering/RULES.md
 
 # Templates are filled in as they are installed, so `make install prefix=...` needs no new build.
 
