@@ -20,8 +20,11 @@ libphased_a_SOURCES = \
 	loop/world.c \
 	net/http/client.c \
 	net/http/curl.c \
+	net/http/failure.c \
+	net/http/handle.c \
 	net/http/head.c \
 	net/http/message.c \
+	net/http/progress.c \
 	net/http/request.c \
 	net/http/route.c \
 	net/http/transfer.c \

@@ -188,7 +188,7 @@ int ph_http_route_follow(struct ph_http_route *route, int status, const char *lo
         return -EPROTONOSUPPORT;
     }
     if (++route->hops > MOST_HOPS) {
-        *reason = "redirect count exceeded";
+        *reason = "more than 20 redirects";
         return -ELOOP;
     }
     if (status != 303 && route->request->streams_body && !route->dropped_body) {

@@ -37,7 +37,7 @@ const FAULTS = {
   EILSEQ: ['Z_DATA_ERROR'],
   EINVAL: ['ERR_INVALID_URL'],
   ELIBACC: ['ERR_DLOPEN_FAILED', '', 'fetch needs libcurl.so.4, which could not be loaded'],
-  ELOOP: ['ERR_TOO_MANY_REDIRECTS'],
+  ELOOP: ['ERR_TOO_MANY_REDIRECTS', '', 'redirect count exceeded'],
   EMSGSIZE: ['UND_ERR_HEADERS_OVERFLOW', 'HeadersOverflowError'],
   EPROTO: ['ERR_SSL_HANDSHAKE_FAILURE'],
   EPROTONOSUPPORT: ['ERR_INVALID_URL_SCHEME', '', 'URL scheme must be a HTTP(S) scheme'],

@@ -1,0 +1,62 @@
+/* libcurl's results as the errors that docs/fetch.md lists. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "net/http/transfer.h"
+
+static int errno_for(CURL *easy, CURLcode result)
+{
+    long system = 0;
+    ph_curl.easy_getinfo(easy, CURLINFO_OS_ERRNO, &system);
+    switch (result) {
+    case CURLE_OUT_OF_MEMORY:
+        return -ENOMEM;
+    case CURLE_URL_MALFORMAT:
+        return -EINVAL;
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return -ENXIO;
+    case CURLE_COULDNT_CONNECT:
+        return system ? -(int)system : -ECONNREFUSED;
+    case CURLE_OPERATION_TIMEDOUT:
+        return -ETIMEDOUT;
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_HTTP2_STREAM:
+    case CURLE_SEND_FAIL_REWIND:
+        return -ECONNRESET;
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+        return -ECONNABORTED;
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE:
+        return -EKEYREJECTED;
+    case CURLE_SSL_CONNECT_ERROR:
+        return -EPROTO;
+    case CURLE_UNSUPPORTED_PROTOCOL: /* an answer with no status line */
+    case CURLE_WEIRD_SERVER_REPLY:
+    case CURLE_HTTP2:
+        return -EBADMSG;
+    case CURLE_BAD_CONTENT_ENCODING:
+        return -EILSEQ;
+    default:
+        return -EIO;
+    }
+}
+
+int ph_http_failure_of(const struct ph_http_transfer *transfer, CURLcode result,
+                       char reason[PH_HTTP_REASON_SIZE])
+{
+    const struct ph_http_handle *handle = transfer->handle;
+    const char *problem = transfer->client->trust.problem;
+    int error = errno_for(handle->easy, result);
+    const char *message = *handle->message ? handle->message : ph_curl.easy_strerror(result);
+    if (result == CURLE_SSL_CACERT_BADFILE)
+        message = "no trusted certificates could be loaded";
+    const char *note = result == CURLE_COULDNT_CONNECT ? strerror(-error)
+                       : error == -EKEYREJECTED        ? problem
+                                                       : "";
+    snprintf(reason, PH_HTTP_REASON_SIZE, *note ? "%s (%s)" : "%s", message, note);
+    return error;
+}

@@ -1,0 +1,125 @@
+/* Easy handles: their options, and the spares that wait for the next transfer. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "net/http/transfer.h"
+
+enum {
+    MOST_SPARE = 64,
+    READ_SIZE = 48 << 10, /* gunzipped, one read still fits libcurl's 64 MiB pause buffer */
+    CROWD = 256,          /* transfers, past which memory matters more than speed */
+    CROWDED_READ_SIZE = 4 << 10,
+    CONNECT_MS = 10000,
+};
+
+static struct ph_http_handle *new_handle(struct ph_http_client *client)
+{
+    struct ph_http_handle *handle = calloc(1, sizeof(*handle));
+    if (!handle || !(handle->easy = ph_curl.easy_init())) {
+        free(handle);
+        return NULL;
+    }
+    SET(handle, PRIVATE, handle);
+    SET(handle, ERRORBUFFER, handle->message);
+    SET(handle, NOSIGNAL, 1L);
+    SET(handle, QUICK_EXIT, 1L); /* never wait for a name lookup's thread */
+    SET(handle, PROTOCOLS_STR, "http,https");
+    SET(handle, USERAGENT, "phased/" PACKAGE_VERSION);
+    SET(handle, ACCEPT_ENCODING, "");
+    SET(handle, TCP_KEEPALIVE, 1L);
+    SET(handle, SUPPRESS_CONNECT_HEADERS, 1L);
+    SET(handle, CLOSESOCKETFUNCTION, ph_http_client_close_socket);
+    SET(handle, CLOSESOCKETDATA, client);
+    if (!client->has_proxy)
+        SET(handle, PROXY, "");
+    ph_http_handle_listen(handle);
+    return handle;
+}
+
+void ph_http_handle_free(struct ph_http_handle *handle)
+{
+    ph_curl.easy_cleanup(handle->easy);
+    ph_http_head_free(&handle->head);
+    free(handle);
+}
+
+struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client)
+{
+    struct ph_link *link = ph_list_shift(&client->spare);
+    if (!link)
+        return new_handle(client);
+    client->spare_count--;
+    return PH_CONTAINER(link, struct ph_http_handle, link);
+}
+
+void ph_http_handle_give_back(struct ph_http_client *client, struct ph_http_handle *handle)
+{
+    if (client->spare_count == MOST_SPARE) {
+        ph_http_handle_free(handle);
+        return;
+    }
+    ph_link_after(&client->spare, &handle->link);
+    client->spare_count++;
+}
+
+static int give_trust(struct ph_http_client *client, struct ph_http_handle *handle)
+{
+    if (client->trust.fd < 0) {
+        const curl_version_info_data *built = ph_curl.version_info(CURLVERSION_NOW);
+        int error = ph_http_trust_gather(&client->trust, built->cainfo, built->capath);
+        if (error)
+            return error;
+    }
+    const struct ph_http_trust *trust = &client->trust;
+    handle->trusts_folder = trust->folder != NULL;
+    bool given =
+        SET(handle, CAINFO, trust->folder && !trust->size ? NULL : trust->path) == CURLE_OK &&
+        SET(handle, CAPATH, trust->folder) == CURLE_OK;
+    return given ? 0 : -ENOMEM;
+}
+
+int ph_http_handle_aim(struct ph_http_transfer *transfer)
+{
+    struct ph_http_handle *handle = transfer->handle;
+    const struct ph_http_route *route = &transfer->route;
+    const struct ph_http_request *request = route->request;
+    if (!(transfer->headers = ph_http_route_headers(route)))
+        return -ENOMEM;
+    bool secure = ph_http_route_is_secure(route);
+    bool has_body = ph_http_route_has_body(route), is_head = strcmp(route->method, "HEAD") == 0;
+
+    SET(handle, CURLU, route->url);
+    SET(handle, BUFFERSIZE,
+        (long)(transfer->client->running_count > CROWD ? CROWDED_READ_SIZE : READ_SIZE));
+    SET(handle, HTTPHEADER, transfer->headers);
+    SET(handle, HTTP_CONTENT_DECODING, (long)!transfer->verbatim);
+    bool shares = secure && !transfer->alone; /* a connection that may turn out to be HTTP/2 */
+    SET(handle, PIPEWAIT, (long)shares);
+    if (shares)
+        ph_list_append(&transfer->client->sharing, &transfer->sharing);
+    /* Through a proxy, the target may have to be the whole URL. */
+    char *target = transfer->client->has_proxy ? NULL : ph_http_route_bare_query(route);
+    SET(handle, REQUEST_TARGET, target);
+    free(target);
+    SET(handle, CONNECTTIMEOUT_MS, CONNECT_MS + (long)(request->timeout / PH_MS));
+    if (transfer->client->has_proxy)
+        SET(handle, PROXY, ph_http_route_is_loopback(route) ? "" : NULL);
+    SET(handle, ABSTRACT_UNIX_SOCKET, request->abstract_socket);
+    SET(handle, HTTPGET, 1L);
+    if (is_head) {
+        SET(handle, NOBODY, 1L);
+    } else if (has_body) {
+        curl_off_t size = request->streams_body ? -1 : (curl_off_t)request->body_size;
+        for (size_t i = 0; request->streams_body && i < request->header_count; i++)
+            if (strcasecmp(request->headers[i].name, "content-length") == 0)
+                size = strtoll(request->headers[i].value, NULL, 10);
+        SET(handle, POSTFIELDSIZE_LARGE, size);
+        SET(handle, POSTFIELDS, request->streams_body ? NULL : size ? request->body : "");
+    }
+    bool is_implied = is_head || strcmp(route->method, has_body ? "POST" : "GET") == 0;
+    if (SET(handle, CUSTOMREQUEST, is_implied ? NULL : route->method) != CURLE_OK)
+        return -ENOMEM;
+    return secure || transfer->client->has_proxy ? give_trust(transfer->client, handle) : 0;
+}
