@@ -4,29 +4,20 @@
 
 #include "cli/config.h"
 #include "daemon/control.h"
-#include "daemon/status.h"
 #include "daemon/suggest.h"
 
 /* Each takes the request, with its `command` and `job` set, and returns the exit status. */
 
 static int ask(const struct ph_cli *cli, json_t *request)
 {
-    return ph_control_ask(cli->operands[0], request, NULL);
+    return ph_control_ask(cli->operands[0], request);
 }
 
 static int show_status(const struct ph_cli *cli, json_t *request)
 {
-    struct ph_buffer answer = {0}, table = {0};
-    int status = ph_control_ask(cli->operands[0], request, cli->json ? NULL : &answer);
-    if (answer.size) {
-        json_t *parsed = json_loadb(answer.bytes, answer.size, 0, NULL);
-        ph_status_tabulate(parsed, &table);
-        fputs(table.bytes, stdout);
-        json_decref(parsed);
-    }
-    ph_buffer_free(&table);
-    ph_buffer_free(&answer);
-    return status;
+    if (!cli->json)
+        json_object_set_new(request, "command", json_string("table"));
+    return ask(cli, request);
 }
 
 static int run(const struct ph_cli *cli, json_t *request)

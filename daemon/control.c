@@ -139,16 +139,14 @@ static void run_job(struct client *client, const char *name, json_t *args)
 
 /* ---- Requests ---- */
 
-static void reload(struct client *client)
+/* Frees the text, whose lines all end. */
+static void answer(struct client *client, int status, struct ph_buffer *text)
 {
-    struct ph_buffer report = {0};
-    bool done = ph_daemon_reload(client->daemon, &report);
-    char *rest = NULL;
-    for (char *line = strtok_r(report.bytes, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-        ph_buffer_format(line_for(client, done ? PH_CONTROL_STDOUT : PH_CONTROL_STDERR), "%s\n",
-                         line);
-    finish(client, done ? 0 : 2);
-    ph_buffer_free(&report);
+    for (const char *line = text->bytes, *end; (end = strchr(line, '\n')); line = end + 1)
+        ph_buffer_add(line_for(client, status ? PH_CONTROL_STDERR : PH_CONTROL_STDOUT), line,
+                      (size_t)(end + 1 - line));
+    finish(client, status);
+    ph_buffer_free(text);
 }
 
 static void obey(struct client *client, json_t *request)
@@ -156,18 +154,21 @@ static void obey(struct client *client, json_t *request)
     struct ph_daemon *daemon = client->daemon;
     const char *command = "", *job = NULL;
     json_t *args = NULL;
+    struct ph_buffer text = {0};
     json_unpack(request, "{s:s, s?s, s?o}", "command", &command, "job", &job, "args", &args);
     if (strcmp(command, "status") == 0) {
-        ph_status_describe(daemon, line_for(client, PH_CONTROL_STDOUT));
-        ph_buffer_text(&client->out, "\n");
-        finish(client, 0);
+        ph_status_describe(daemon, &text);
+        answer(client, 0, &text);
+    } else if (strcmp(command, "table") == 0) {
+        ph_status_tabulate(daemon, &text);
+        answer(client, 0, &text);
     } else if (strcmp(command, "stop") == 0) {
         client->awaits_stop = true;
         ph_daemon_stop(daemon, "ctl stop");
     } else if (daemon->stopping) {
         refuse(client, 1, "the daemon is stopping");
     } else if (strcmp(command, "reload") == 0) {
-        reload(client);
+        answer(client, ph_daemon_reload(daemon, &text) ? 0 : 2, &text);
     } else if (strcmp(command, "run") == 0 && job) {
         run_job(client, job, args);
     } else {

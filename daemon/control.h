@@ -1,9 +1,10 @@
 /*
  * The control socket. A client sends one line of JSON,
  *
- *     {"command": "status" | "reload" | "stop" | "run", "job": NAME, "args": [OPTION, ...]}
+ *     {"command": "status" | "table" | "reload" | "stop" | "run", "job": NAME, "args": [OPTION...]}
  *
- * where `job` is for "run", and `args` adds options to a script's `phased run`.
+ * where "table" is the status for people, `job` is for "run", and `args` adds
+ * options to a script's `phased run`.
  * Each line of the answer begins with a tag, and the last has PH_CONTROL_EXIT.
  */
 #ifndef PH_DAEMON_CONTROL_H
@@ -30,10 +31,7 @@ void ph_control_close(struct ph_daemon *daemon);
 
 /* ---- control_client.c ---- */
 
-/*
- * Sends the request to the daemon of that config and returns the status to exit
- * with. What it prints goes to this process's own streams, or its stdout to `captured`.
- */
-int ph_control_ask(const char *config_path, const json_t *request, struct ph_buffer *captured);
+/* Asks the daemon of that config, prints its answer, and returns the status to exit with. */
+int ph_control_ask(const char *config_path, const json_t *request);
 
 #endif

@@ -28,7 +28,7 @@ static int connect_to(const char *path)
 }
 
 /* Passes on the whole lines in `answer`. Returns the exit status once that has come, else -1. */
-static int relay(struct ph_buffer *answer, struct ph_buffer *captured)
+static int relay(struct ph_buffer *answer)
 {
     int status = -1;
     const char *line = answer->bytes;
@@ -37,8 +37,6 @@ static int relay(struct ph_buffer *answer, struct ph_buffer *captured)
         size_t size = (size_t)(end - line);
         if (*line == PH_CONTROL_EXIT) {
             status = (int)strtol(line + 1, NULL, 10);
-        } else if (*line == PH_CONTROL_STDOUT && captured) {
-            ph_buffer_add(captured, line + 1, size);
         } else if (*line == PH_CONTROL_STDOUT) {
             fwrite(line + 1, 1, size, stdout);
         } else {
@@ -51,7 +49,7 @@ static int relay(struct ph_buffer *answer, struct ph_buffer *captured)
     return status;
 }
 
-static int converse(int fd, const json_t *request, struct ph_buffer *captured)
+static int converse(int fd, const json_t *request)
 {
     char *text = ph_must(json_dumps(request, JSON_COMPACT)), chunk[1 << 16];
     ph_write_all(fd, text, strlen(text));
@@ -62,7 +60,7 @@ static int converse(int fd, const json_t *request, struct ph_buffer *captured)
     for (ssize_t size; status < 0 && (size = read(fd, chunk, sizeof(chunk))) > 0;) {
         ph_buffer_add(&answer, chunk, (size_t)size);
         if (memchr(chunk, '\n', (size_t)size))
-            status = relay(&answer, captured);
+            status = relay(&answer);
     }
     ph_buffer_free(&answer);
     if (status < 0)
@@ -70,7 +68,7 @@ static int converse(int fd, const json_t *request, struct ph_buffer *captured)
     return status < 0 ? 1 : status;
 }
 
-int ph_control_ask(const char *config_path, const json_t *request, struct ph_buffer *captured)
+int ph_control_ask(const char *config_path, const json_t *request)
 {
     struct ph_buffer report = {0};
     char *folder = ph_config_locate(config_path, &report);
@@ -86,7 +84,7 @@ int ph_control_ask(const char *config_path, const json_t *request, struct ph_buf
     } else if (fd < 0) {
         fprintf(stderr, "phased: cannot reach the daemon in %s: %s\n", folder, strerror(-fd));
     } else {
-        status = converse(fd, request, captured);
+        status = converse(fd, request);
         close(fd);
     }
     free(folder);

@@ -132,8 +132,14 @@ bool ph_metrics_continue(struct ph_daemon *daemon, struct ph_metrics_cursor *cur
     if (!cursor->job)
         begin_family(out, families[cursor->series][0], families[cursor->series][1],
                      families[cursor->series][2]);
+    const struct ph_job *job = NULL;
     for (int i = 0; i < JOBS_A_PIECE && cursor->job < cursor->config->count; i++) {
-        const struct ph_job *job = ph_job_find(daemon, cursor->config->specs[cursor->job++].name);
+        /* Jobs are in their config's order, so unless a reload came between, no search is needed.
+         */
+        const struct ph_spec *spec = &cursor->config->specs[cursor->job++];
+        job = job ? ph_job_after(daemon, &job->link) : NULL;
+        if (!job || job->spec != spec)
+            job = ph_job_find(daemon, spec->name);
         if (job)
             add_job(out, (enum series)cursor->series, job);
     }

@@ -125,7 +125,9 @@ static void load_job(struct ph_job *job, const json_t *saved)
     record->last_run = number_in(saved, "last_run", 1000 * PH_END_OF_TIME);
     record->last_success = number_in(saved, "last_success", 1000 * PH_END_OF_TIME);
     record->duration = (uint64_t)number_in(saved, "duration", INT64_MAX);
-    load_text(&record->result, saved, "result");
+    const char *result = json_string_value(json_object_get(saved, "result"));
+    if (result && !strchr(result, '\n'))
+        ph_record_set(&record->result, result);
     load_text(&record->state, saved, "state");
     const json_t *queue = json_object_get(saved, "queue");
     for (size_t i = 0; i < json_array_size(queue); i++)

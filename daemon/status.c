@@ -23,7 +23,7 @@ static void add_time(struct ph_buffer *out, const char *key, const struct ph_zon
         add_text(out, key, NULL);
 }
 
-static const char *state_of(const struct ph_job *job)
+const char *ph_status_of(const struct ph_job *job)
 {
     if (job->running_count)
         return "running";
@@ -38,7 +38,7 @@ static void describe_job(const struct ph_job *job, struct ph_buffer *out)
     ph_buffer_format(out,
                      ":{\"state\":\"%s\",\"runs\":%" PRIu64 ",\"failures\":%" PRIu64
                      ",\"skips\":%" PRIu64 ",\"failing\":%s,\"running\":%zu,\"queued\":%zu",
-                     state_of(job), job->runs, job->failures, job->skips,
+                     ph_status_of(job), job->runs, job->failures, job->skips,
                      record->failing ? "true" : "false", job->running_count, job->waiting_count);
     add_time(out, "last_run", zone, record->last_run);
     if (record->last_run)
@@ -52,10 +52,14 @@ static void describe_job(const struct ph_job *job, struct ph_buffer *out)
     ph_buffer_text(out, "}");
 }
 
+char *ph_status_address(const struct ph_daemon *daemon)
+{
+    return daemon->listener ? ph_masked_line(ph_http_listener_address(daemon->listener)) : NULL;
+}
+
 void ph_status_describe(struct ph_daemon *daemon, struct ph_buffer *out)
 {
-    char *address =
-        daemon->listener ? ph_masked_line(ph_http_listener_address(daemon->listener)) : NULL;
+    char *address = ph_status_address(daemon);
     ph_buffer_format(out, "{\"pid\":%d,\"version\":\"%s\"", getpid(), PACKAGE_VERSION);
     add_time(out, "started", &daemon->config->zone, daemon->started);
     add_text(out, "listen", address);
@@ -68,6 +72,6 @@ void ph_status_describe(struct ph_daemon *daemon, struct ph_buffer *out)
         describe_job(job, out);
         comma = ",";
     }
-    ph_buffer_text(out, "}}");
+    ph_buffer_text(out, "}}\n");
     free(address);
 }

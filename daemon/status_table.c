@@ -1,85 +1,89 @@
 /* The status as a table for people. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "daemon/daemon.h"
 #include "daemon/duration.h"
 #include "daemon/status.h"
 
-enum { JOB, STATE, RUNS, FAILURES, LAST_RUN, DURATION, NEXT_RUN, LAST_RESULT, COLUMNS };
+/* Tabs part the cells. Only the last one, which is not padded, may hold one. */
+#define TITLES "JOB\tSTATE\tRUNS\tFAILURES\tLAST RUN\tDURATION\tNEXT RUN\tLAST RESULT\n"
 
-static const char *text_in(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "-";
-}
+enum { PADDED_COLUMNS = 7, GAP = 2 };
 
 /* To the second, and without the offset. */
-static char *time_in(const json_t *object, const char *key)
+static struct ph_timestamp plain_time(const struct ph_daemon *daemon, int64_t milliseconds)
 {
-    const char *text = text_in(object, key), *time = strchr(text, 'T');
-    return time ? ph_format("%.10s %.8s", text, time + 1) : ph_format("-");
+    if (!milliseconds)
+        return (struct ph_timestamp){"-"};
+    struct ph_timestamp stamp = ph_timestamp(&daemon->config->zone, milliseconds, false);
+    stamp.text[strlen("2027-03-28")] = ' ';
+    stamp.text[strlen("2027-03-28 03:00:00")] = '\0';
+    return stamp;
 }
 
-static void fill_row(char **row, const char *name, const json_t *job)
+static void add_row(const struct ph_job *job, struct ph_buffer *rows)
 {
-    const json_t *ok = json_object_get(job, "last_ok");
-    uint64_t duration =
-        (uint64_t)(json_number_value(json_object_get(job, "last_duration")) * (double)PH_SECOND);
-    row[JOB] = ph_format("%s", name);
-    row[STATE] = ph_format("%s%s", text_in(job, "state"),
-                           json_is_true(json_object_get(job, "failing")) ? ", failing" : "");
-    row[RUNS] = ph_format("%lld", json_integer_value(json_object_get(job, "runs")));
-    row[FAILURES] = ph_format("%lld", json_integer_value(json_object_get(job, "failures")));
-    row[LAST_RUN] = time_in(job, "last_run");
-    row[DURATION] = ph_format("%s", json_is_boolean(ok) ? ph_duration_format(duration).text : "-");
-    row[NEXT_RUN] = time_in(job, "next");
-    row[LAST_RESULT] = ph_format("%s%s",
-                                 json_is_true(ok)    ? "ok: "
-                                 : json_is_false(ok) ? "failed: "
-                                                     : "",
-                                 text_in(job, "last_result"));
+    const struct ph_record *record = &job->record;
+    const char *result = json_string_value(record->result);
+    ph_buffer_format(rows, "%s\t%s%s\t%" PRIu64 "\t%" PRIu64 "\t%s\t%s\t%s\t%s%s\n", job->name,
+                     ph_status_of(job), record->failing ? ", failing" : "", job->runs,
+                     job->failures, plain_time(job->daemon, record->last_run).text,
+                     record->last_run ? ph_duration_format(record->duration).text : "-",
+                     plain_time(job->daemon, ph_schedule_next(job)).text,
+                     !result      ? ""
+                     : record->ok ? "ok: "
+                                  : "failed: ",
+                     result ? result : "-");
 }
 
-static int width_of(const char *text)
+/* Steps past a cell and its tab, and returns its width. */
+static size_t take_cell(const char **at)
 {
-    int characters = 0;
-    for (; *text; text++)
-        characters += (*text & 0xc0) != 0x80;
+    size_t characters = 0;
+    for (; **at != '\t'; ++*at)
+        characters += (**at & 0xc0) != 0x80;
+    ++*at;
     return characters;
 }
 
-void ph_status_tabulate(json_t *status, struct ph_buffer *out)
+static void align(const char *rows, struct ph_buffer *out)
 {
-    static const char *const titles[COLUMNS] = {"JOB",      "STATE",    "RUNS",     "FAILURES",
-                                                "LAST RUN", "DURATION", "NEXT RUN", "LAST RESULT"};
-    char *started = time_in(status, "started");
-    const char *listen = json_string_value(json_object_get(status, "listen")), *name;
-    ph_buffer_format(out, "phased %s, pid %lld, %s since %s%s%s\n\n", text_in(status, "version"),
-                     json_integer_value(json_object_get(status, "pid")),
-                     json_is_true(json_object_get(status, "stopping")) ? "stopping, up" : "up",
-                     started, listen ? ", listening on " : "", listen ? listen : "");
-    free(started);
+    size_t widths[PADDED_COLUMNS] = {0};
+    for (const char *at = rows; *at; at = strchr(at, '\n') + 1) {
+        for (int column = 0; column < PADDED_COLUMNS; column++) {
+            size_t width = take_cell(&at);
+            widths[column] = MAX(widths[column], width);
+        }
+    }
+    for (const char *at = rows, *end; *at; at = end) {
+        for (int column = 0; column < PADDED_COLUMNS; column++) {
+            const char *cell = at;
+            size_t padding = widths[column] - take_cell(&at) + GAP;
+            ph_buffer_format(out, "%.*s%*s", (int)(at - 1 - cell), cell, (int)padding, "");
+        }
+        end = strchr(at, '\n') + 1;
+        ph_buffer_add(out, at, (size_t)(end - at));
+    }
+}
 
-    json_t *jobs = json_object_get(status, "jobs"), *job;
-    char **cells = ph_allocate((json_object_size(jobs) + 1) * COLUMNS, sizeof(char *));
-    size_t count = 0;
-    for (; count < COLUMNS; count++)
-        cells[count] = ph_format("%s", titles[count]);
-    json_object_foreach (jobs, name, job) {
-        fill_row(cells + count, name, job);
-        count += COLUMNS;
-    }
-    int widths[COLUMNS] = {0};
-    for (size_t i = 0; i < count; i++)
-        widths[i % COLUMNS] = MAX(widths[i % COLUMNS], width_of(cells[i]));
-    for (size_t i = 0; i < count; i++) {
-        if (i % COLUMNS == COLUMNS - 1)
-            ph_buffer_format(out, "%s\n", cells[i]);
-        else
-            ph_buffer_format(out, "%s%*s", cells[i], widths[i % COLUMNS] - width_of(cells[i]) + 2,
-                             "");
-        free(cells[i]);
-    }
-    free(cells);
+void ph_status_tabulate(struct ph_daemon *daemon, struct ph_buffer *out)
+{
+    char *address = ph_status_address(daemon);
+    ph_buffer_format(out, "phased %s, pid %d, %s since %s%s%s\n\n", PACKAGE_VERSION, getpid(),
+                     daemon->stopping ? "stopping, up" : "up",
+                     plain_time(daemon, daemon->started).text, address ? ", listening on " : "",
+                     address ? address : "");
+    free(address);
+
+    struct ph_buffer rows = {0};
+    ph_buffer_text(&rows, TITLES);
+    PH_EACH_JOB (daemon, job)
+        if (job->spec)
+            add_row(job, &rows);
+    align(rows.bytes, out);
+    ph_buffer_free(&rows);
 }

@@ -91,7 +91,7 @@ const seeds = {
   selectors: () => captures(filesIn('tests/scripts/web', /\.(js|html)$/), /'([^'\n]*)'/g),
   schedules: () => captures(filesIn('docs', /\.md$/), /--schedule (\w+)/g),
   control: () =>
-    ['status', 'reload', 'run'].flatMap((command) =>
+    ['status', 'table', 'reload', 'run'].flatMap((command) =>
       [{}, { job: 'a' }, { job: 'b', args: ['--trace'] }].map((more) => JSON.stringify({ command, ...more })),
     ),
   clone: () => [],
