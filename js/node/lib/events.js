@@ -1,4 +1,5 @@
 // EventEmitter. Libraries read `_events`, so it has Node's shape: a function, or an array of them, by event name.
+const { makeEmit } = require('native:emit');
 const { defineLazily } = require('../../shared/lazy.js');
 
 /** @typedef {string | symbol} Name */
@@ -123,11 +124,19 @@ function capture(emitter, result, name, args) {
   }
 }
 
-/** @param {unknown} context What was emitted as an error. */
-function unhandled(context) {
-  if (context instanceof Error) return context;
+/** @this {any} @param {Name} name @param {unknown[]} args */
+function capturing(name, ...args) {
+  return (/** @type {object} */ result) => capture(this, result, name, args);
+}
+
+/** Tells the monitors of an error, and throws it if nothing listens. @this {any} @param {unknown[]} args */
+function beforeError(...args) {
+  if (this._events?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
+  if (this._events?.error !== undefined) return;
+  const [context] = args;
+  if (context instanceof Error) throw context;
   const error = errors().codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(context)})`);
-  return Object.assign(error, { context });
+  throw Object.assign(error, { context });
 }
 
 /**
@@ -155,27 +164,9 @@ const members = {
     return limitOf(this);
   },
 
-  /** @param {Name} name @param {unknown[]} args */
-  emit(name, ...args) {
-    const events = this._events;
-    if (name === 'error') {
-      if (events?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
-      if (events?.error === undefined) throw unhandled(args[0]);
-    }
-    const held = events?.[name];
-    if (held === undefined) return false;
-    if (typeof held === 'function') {
-      const result = apply(held, this, args);
-      if (result != null && this[CAPTURES]) capture(this, result, name, args);
-      return true;
-    }
-    const listeners = held.slice();
-    for (let i = 0; i < listeners.length; i++) {
-      const result = apply(listeners[i], this, args);
-      if (result != null && this[CAPTURES]) capture(this, result, name, args);
-    }
-    return true;
-  },
+  emit: Object.defineProperty(makeEmit('_events', 'error', CAPTURES, beforeError, capturing), 'name', {
+    value: 'emit',
+  }),
 
   /** @param {Name} name @param {Listener} listener */
   addListener(name, listener) {

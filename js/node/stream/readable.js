@@ -29,7 +29,7 @@ module.exports = inherit(Readable, Stream, {
     return this._readableState.accept(chunk, encoding, true);
   },
   read(size) {
-    return this._readableState.read(size === undefined ? NaN : Number.isInteger(size) ? size : parseInt(size, 10));
+    return this._readableState.read(size === undefined || Number.isInteger(size) ? size : parseInt(size, 10));
   },
   setEncoding(encoding) {
     this._readableState.decodeAs(encoding);
@@ -118,7 +118,7 @@ defineAccessors(
       Boolean(it) && it.readable !== false && !it.destroyed && !it.errorEmitted && !it.endEmitted,
     readableAborted: ({ _readableState: it }) =>
       it.readable !== false && Boolean(it.destroyed || it.errored) && !it.endEmitted,
-    readableBuffer: ({ _readableState: it }) => it?.buffer.slice(it.bufferIndex),
+    readableBuffer: ({ _readableState: it }) => it?.buffer,
     readableDidRead: (stream) => stream._readableState.dataEmitted,
     readableEncoding: (stream) => stream._readableState?.encoding ?? null,
     readableEnded: (stream) => stream._readableState?.endEmitted ?? false,

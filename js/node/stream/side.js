@@ -1,4 +1,5 @@
 // What the readable side and the writable side of a stream both keep.
+const StreamSide = require('native:stream_side');
 const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
@@ -20,28 +21,20 @@ function viewAsBuffer(view) {
 const badChunk = (chunk) => invalidArgType('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
 
 /** Libraries read these fields through `_readableState` and `_writableState`, so the names are Node's. */
-class Side {
-  length = 0;
-  /** Whether _read() or _write() is on the stack, so that what it causes has to wait. */
-  sync = true;
-  constructed = true;
-  destroyed = false;
+class Side extends StreamSide {
   closed = false;
-  closeEmitted = false;
-  errorEmitted = false;
-  /** @type {unknown} */
-  errored = null;
 
   /**
    * @param {any} options
+   * @param {object} stream
    * @param {'readable' | 'writable' | undefined} half Which half of a Duplex this is, if any.
    */
-  constructor(options, half) {
+  constructor(options, stream, half) {
+    super(stream);
     this.objectMode = Boolean(options?.objectMode || (half && options?.[`${half}ObjectMode`]));
     const key = half && options?.highWaterMark == null ? `${half}HighWaterMark` : 'highWaterMark';
     const mark = options?.[key] ?? (this.objectMode ? defaultMarks.objects : defaultMarks.bytes);
     if (!Number.isInteger(mark) || mark < 0) throw invalidArgValue(`options.${key}`, mark);
-    /** @type {number} */
     this.highWaterMark = mark;
     this.emitClose = options?.emitClose !== false;
     this.autoDestroy = options?.autoDestroy !== false;

@@ -1,4 +1,5 @@
-// The writable side of a stream: one write at a time, a backlog behind it, and the steps from end() to 'finish'.
+// The writable side of a stream: its backlog, failures, and the steps from end() to 'finish'.
+// writing.c sends the chunks, one at a time.
 const { nextTick } = require('native:schedule');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
@@ -10,7 +11,7 @@ const { Side, badChunk, checkEncoding, viewAsBuffer } = require('./side.js');
 /** @typedef {{chunk: any, encoding: string, callback: Callback}} Write */
 
 const ignore = () => {};
-const SILENT = { callback: ignore, count: 1 };
+const SILENT = { callback: undefined, count: 1 };
 
 /** @type {Record<string, (side: WritableState, value?: any) => void>} */
 const ticks = {
@@ -22,25 +23,14 @@ const ticks = {
 class WritableState extends Side {
   /** @type {any} */
   #stream;
-  /** Writes that succeeded at once with one callback, and so share a tick. @type {{callback: Callback, count: number} | null} */
+  /** Writes that succeeded at once with one callback, and so share a tick. @type {{callback: Callback | undefined, count: number} | null} */
   #streak = null;
-  #reportDue = false;
   /** Those given to end(). @type {Callback[]} */
   #endCallbacks = [];
   /** The backlog starts at `bufferedIndex`. @type {Write[]} */
   buffered = [];
   bufferedIndex = 0;
   bufferProcessing = false;
-  corked = 0;
-  writing = false;
-  /** The callback and size of the write in progress. @type {Callback | null} */
-  writecb = null;
-  writelen = 0;
-  /** Callbacks and steps that 'finish' has to wait for. */
-  pendingcb = 0;
-  needDrain = false;
-  ending = false;
-  ended = false;
   finalCalled = false;
   prefinished = false;
   finished = false;
@@ -49,15 +39,9 @@ class WritableState extends Side {
 
   /** @param {any} options @param {any} stream @param {boolean} [isDuplex] */
   constructor(options, stream, isDuplex) {
-    super(options, isDuplex ? 'writable' : undefined);
+    super(options, stream, isDuplex ? 'writable' : undefined);
     this.#stream = stream;
     this.decodeStrings = options?.decodeStrings !== false;
-    /** @type {Callback} */
-    this.onwrite = this.#written.bind(this);
-  }
-
-  get bufferedRequestCount() {
-    return this.buffered.length - this.bufferedIndex;
   }
 
   getBuffer() {
@@ -66,18 +50,13 @@ class WritableState extends Side {
 
   begin() {
     if (!this.writing) this.flush();
-    this.#tryFinish(false);
+    this.tryFinish(false);
   }
 
   revive() {
     super.revive();
     this.finalCalled = this.prefinished = false;
     this.ending = this.ended = this.finished = this.writable === false;
-  }
-
-  /** @param {any} chunk */
-  #sizeOf(chunk) {
-    return this.objectMode ? 1 : chunk.length;
   }
 
   // ---- Writing ----
@@ -89,7 +68,6 @@ class WritableState extends Side {
    * @returns {boolean | Error} Whether there is room for more, or why the write was refused.
    */
   write(chunk, encoding, callback) {
-    if (typeof callback !== 'function') callback = ignore;
     if (chunk === null) throw streamError('STREAM_NULL_VALUES');
     if (!this.objectMode) {
       if (!encoding) encoding = this.defaultEncoding;
@@ -105,33 +83,7 @@ class WritableState extends Side {
         encoding = 'buffer';
       }
     }
-    if (this.ending || this.destroyed) {
-      const error = streamError(this.ending ? 'STREAM_WRITE_AFTER_END' : 'STREAM_DESTROYED', 'write');
-      nextTick(callback, error);
-      fail(this.#stream, error, true);
-      return error;
-    }
-
-    const size = this.objectMode ? 1 : chunk.length;
-    this.pendingcb++;
-    this.length += size;
-    if (this.writing || this.corked || this.errored || !this.constructed)
-      this.buffered.push({ chunk, encoding, callback });
-    else this.#send(size, callback, chunk, encoding, false);
-    const room = this.length < this.highWaterMark || this.length === 0;
-    if (!room) this.needDrain = true;
-    return room && !this.errored && !this.destroyed;
-  }
-
-  /** @param {number} size @param {Callback} callback @param {unknown} chunk @param {string} encoding @param {boolean} many */
-  #send(size, callback, chunk, encoding, many) {
-    this.writelen = size;
-    this.writecb = callback;
-    this.writing = this.sync = true;
-    if (this.destroyed) this.onwrite(streamError('STREAM_DESTROYED', 'write'));
-    else if (many) this.#stream._writev(chunk, this.onwrite);
-    else this.#stream._write(chunk, encoding, this.onwrite);
-    this.sync = false;
+    return this.submit(chunk, encoding, callback);
   }
 
   /** Sends the backlog, as far as _write() keeps up. */
@@ -142,17 +94,21 @@ class WritableState extends Side {
     if (this.bufferedRequestCount > 1 && this.#stream._writev) {
       const writes = this.#takeBacklog();
       const callbacks = writes.map((write) => write.callback).filter((callback) => callback !== ignore);
-      /** @type {Callback} */
-      const all = callbacks.length ? (error) => callbacks.forEach((callback) => callback(error)) : ignore;
+      /** @type {Callback | undefined} */
+      const all = callbacks.length ? (error) => callbacks.forEach((callback) => callback(error)) : undefined;
       this.pendingcb -= writes.length - 1;
       const allBuffers = writes.every((write) => write.encoding === 'buffer');
-      this.#send(this.length, all, Object.assign(writes, { allBuffers }), '', true);
+      this.sendMany(Object.assign(writes, { allBuffers }), undefined, all);
     } else {
       do {
         const { chunk, encoding, callback } = this.buffered[this.bufferedIndex++];
-        this.#send(this.#sizeOf(chunk), callback, chunk, encoding, false);
+        this.bufferedRequestCount--;
+        this.send(chunk, encoding, callback === ignore ? undefined : callback);
       } while (this.bufferedRequestCount && !this.writing);
-      if (this.bufferedIndex * 2 >= this.buffered.length) this.buffered = this.#takeBacklog();
+      if (this.bufferedIndex * 2 >= this.buffered.length) {
+        this.buffered = this.getBuffer();
+        this.bufferedIndex = 0;
+      }
     }
     this.bufferProcessing = false;
   }
@@ -160,58 +116,55 @@ class WritableState extends Side {
   #takeBacklog() {
     const writes = this.getBuffer();
     this.buffered = [];
-    this.bufferedIndex = 0;
+    this.bufferedIndex = this.bufferedRequestCount = 0;
     return writes;
   }
 
-  /** @param {unknown} error */
-  #written(error) {
-    const callback = this.writecb;
-    const sync = this.sync;
-    if (!callback) return fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
-    this.writing = false;
-    this.writecb = null;
-    this.length -= this.writelen;
-    this.writelen = 0;
-    if (error) {
-      noteError(this.#stream, error);
-      return sync ? nextTick(this.#reportFailure.bind(this), callback, error) : this.#reportFailure(callback, error);
-    }
-    if (this.buffered.length) this.flush();
-    if (!sync) return this.#report(callback, 1);
-    if (callback !== ignore) {
-      if (this.#streak?.callback === callback) return void this.#streak.count++;
-      nextTick(ticks.report, this, (this.#streak = { callback, count: 1 }));
-    } else if (!this.#reportDue && (this.objectMode || (this.needDrain && this.length === 0))) {
-      // With no callback only a 'drain' needs a tick, but Node takes one for objects too.
-      nextTick(ticks.report, this, SILENT);
-    } else {
-      this.pendingcb--;
-      if (this.ending) this.#tryFinish(true);
-      return;
-    }
-    this.#reportDue = true;
+  // ---- For writing.c ----
+
+  /** @param {unknown} chunk @param {string} encoding @param {any} callback */
+  hold(chunk, encoding, callback) {
+    this.buffered.push({ chunk, encoding, callback: typeof callback === 'function' ? callback : ignore });
+    this.bufferedRequestCount++;
   }
 
-  /** @param {{callback: Callback, count: number}} streak */
+  /** @param {any} callback */
+  refuse(callback) {
+    const error = streamError(this.ending ? 'STREAM_WRITE_AFTER_END' : 'STREAM_DESTROYED', 'write');
+    nextTick(typeof callback === 'function' ? callback : ignore, error);
+    fail(this.#stream, error, true);
+    return error;
+  }
+
+  /** @param {Callback} written */
+  sentTooLate(written) {
+    written(streamError('STREAM_DESTROYED', 'write'));
+  }
+
+  calledTwice() {
+    fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
+  }
+
+  /** @param {unknown} error @param {Callback} [callback] */
+  failed(error, callback = ignore) {
+    noteError(this.#stream, error);
+    if (this.sync) nextTick(this.#reportFailure.bind(this), callback, error);
+    else this.#reportFailure(callback, error);
+  }
+
+  /** @param {Callback | undefined} callback */
+  reportLater(callback) {
+    if (callback && this.#streak?.callback === callback) return void this.#streak.count++;
+    nextTick(ticks.report, this, callback ? (this.#streak = { callback, count: 1 }) : SILENT);
+    this.reportDue = true;
+  }
+
+  // ---- Reporting ----
+
+  /** @param {{callback: Callback | undefined, count: number}} streak */
   reportStreak({ callback, count }) {
-    if (callback !== ignore) this.#streak = null;
-    this.#report(callback, count);
-  }
-
-  /** @param {Callback} callback @param {number} count */
-  #report(callback, count) {
-    this.#reportDue = false;
-    if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
-      this.needDrain = false;
-      this.#stream.emit('drain');
-    }
-    for (; count > 0; count--) {
-      this.pendingcb--;
-      callback(null);
-    }
-    if (this.destroyed) this.rejectAll();
-    if (this.ending) this.#tryFinish(true);
+    if (callback) this.#streak = null;
+    this.report(callback, count);
   }
 
   /** @param {Callback} callback @param {unknown} error */
@@ -231,7 +184,7 @@ class WritableState extends Side {
     if (this.writing) return;
     for (let index = this.bufferedIndex; index < this.buffered.length; index++) {
       const { chunk, callback } = this.buffered[index];
-      this.length -= this.#sizeOf(chunk);
+      this.length -= this.objectMode ? 1 : chunk.length;
       callback(this.errored ?? streamError('STREAM_DESTROYED', 'write'));
     }
     for (const callback of this.#endCallbacks.splice(0))
@@ -243,7 +196,7 @@ class WritableState extends Side {
 
   /** @param {unknown} chunk @param {unknown} encoding @param {unknown} callback */
   end(chunk, encoding, callback) {
-    const written = chunk == null || this.write(chunk, encoding, ignore);
+    const written = chunk == null || this.write(chunk, encoding, undefined);
     let error = typeof written === 'boolean' ? null : written;
     if (this.corked) {
       this.corked = 1;
@@ -251,7 +204,7 @@ class WritableState extends Side {
     }
     if (!error && !this.ending && !this.errored) {
       this.ending = true;
-      this.#tryFinish(true);
+      this.tryFinish(true);
       this.ended = true;
     } else if (!error && (this.finished || this.destroyed) && typeof callback === 'function') {
       error = streamError(this.finished ? 'STREAM_ALREADY_FINISHED' : 'STREAM_DESTROYED', 'end');
@@ -268,7 +221,7 @@ class WritableState extends Side {
   }
 
   /** @param {boolean} later Whether 'finish' has to wait for a tick. */
-  #tryFinish(later) {
+  tryFinish(later) {
     if (!this.#drained) return;
     if (!this.prefinished && !this.finalCalled) {
       this.finalCalled = true;
