@@ -31,4 +31,10 @@ static inline size_t ph_utf8_whole(const uint8_t *bytes, size_t size)
     return count == ph_utf8_promised(bytes[0]) ? count : 0;
 }
 
+/* What a byte of valid UTF-8 adds to the text's length in UTF-16. */
+static inline size_t ph_utf8_units(uint8_t byte)
+{
+    return (size_t)((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+}
+
 #endif

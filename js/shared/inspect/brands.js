@@ -1,5 +1,5 @@
 // What kind of object a value really is, whatever its prototype and tag claim.
-const { classOf } = require('native:reflect');
+const { classOf, learnMapIterator, learnProxy, learnSetIterator } = require('native:reflect');
 
 /** @type {string[]} */
 const brands = [];
@@ -39,6 +39,12 @@ for (const [name, sample] of Object.entries(samples)) brands[classOf(sample)] = 
 
 // Our own code is strict, so it has no sample of sloppy mode's `arguments`, whose class comes next.
 brands[classOf(samples.Arguments) + 1] = 'Arguments';
+
+const { proxy, revoke } = Proxy.revocable(samples.Object, /** @type {object} */ (samples.Array));
+revoke();
+learnProxy(proxy, samples.Object, samples.Array);
+learnMapIterator(samples.Map.entries(), samples.Map);
+learnSetIterator(samples.Set.entries(), samples.Set);
 
 const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
 

@@ -3,7 +3,7 @@ const { stackOf } = require('../stack/capture.js');
 const { readSafely, title } = require('./text.js');
 
 /**
- * @typedef {import('./printer.js').Printer} Printer
+ * @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer
  * @typedef {import('./shapes.js').Identity} Identity
  */
 
@@ -16,10 +16,7 @@ function stackText(printer, error, level) {
     Error.prototype.toString.call({ name: readSafely(error, 'name'), message: readSafely(error, 'message') });
   if (!stack) return headline();
   if (typeof stack === 'string') return stackOf(error);
-  printer.path.add(error);
-  const text = `${headline()}\n    ${printer.inner(stack, level - 1, 4)}`;
-  printer.path.delete(error);
-  return text;
+  return `${headline()}\n    ${printer.within(error, () => printer.inner(stack, level - 1, 4))}`;
 }
 
 /** Puts the name of a subclass where the stack has only the name that it inherited. @param {string} stack @param {Identity} identity @param {unknown} given */

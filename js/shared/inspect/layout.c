@@ -4,35 +4,53 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "js/shared/encoding/character.h"
+
 enum {
     GAP = 2,           /* a comma and a space */
-    STEP = 2,          /* of indentation */
     LINE_RESERVE = 10, /* kept free on a line, for the key before it */
     LONGEST_UNGROUPED = 6,
     MOST_COLUMNS = 15,
 };
 
-struct entry {
-    const char *bytes;
-    size_t size;
-};
+struct ph_text *ph_entries_next(struct ph_entries *entries)
+{
+    struct ph_text *text = entries->text;
+    ph_text_put(text, ph_entries_count(entries) ? "," : "");
+    ph_text_break(text, entries->indent + PH_INDENT_STEP);
+    ph_text_add(&entries->starts, &text->size, sizeof(size_t));
+    text->failed |= entries->starts.failed;
+    return text;
+}
+
+struct ph_entry ph_entries_at(const struct ph_entries *entries, size_t index)
+{
+    const size_t *starts = (const size_t *)entries->starts.bytes;
+    size_t separator = strlen(",\n") + entries->indent + PH_INDENT_STEP;
+    size_t end =
+        index + 1 < ph_entries_count(entries) ? starts[index + 1] - separator : entries->text->size;
+    return (struct ph_entry){entries->text->bytes + starts[index], end - starts[index]};
+}
+
+bool ph_entries_may_group(const struct ph_entries *entries)
+{
+    return ph_entries_count(entries) > LONGEST_UNGROUPED;
+}
+
+void ph_entries_clear(struct ph_entries *entries)
+{
+    entries->text->size = entries->start;
+    entries->starts.size = 0;
+}
 
 void ph_entries_free(struct ph_entries *entries)
 {
-    free(entries->text.bytes);
-    free(entries->ends.bytes);
-}
-
-static struct entry entry_at(const struct ph_entries *entries, size_t index)
-{
-    const size_t *ends = (const size_t *)entries->ends.bytes;
-    size_t start = index ? ends[index - 1] : 0;
-    return (struct entry){entries->text.bytes + start, ends[index] - start};
+    free(entries->starts.bytes);
 }
 
 static size_t width_at(const struct ph_entries *entries, size_t index)
 {
-    struct entry entry = entry_at(entries, index);
+    struct ph_entry entry = ph_entries_at(entries, index);
     return ph_text_width(entry.bytes, entry.size);
 }
 
@@ -46,29 +64,38 @@ static void add_spaces(struct ph_text *text, size_t count)
 /* A space, or a new line with this indentation. */
 static void add_gap(struct ph_text *text, bool same_line, size_t indent)
 {
-    ph_text_put(text, same_line ? " " : "\n");
-    add_spaces(text, same_line ? 0 : indent);
+    if (same_line)
+        ph_text_put(text, " ");
+    else
+        ph_text_break(text, indent);
 }
 
-/* A line's length is in UTF-16 units, without colour codes. */
-static bool fits_one_line(const struct ph_text *all, size_t count, const struct ph_layout *layout)
+/* Adds to a line's length: UTF-16 units, without colour codes. False once the line is too long. */
+static bool fits(struct ph_entry entry, size_t *length, double most)
 {
-    size_t length = GAP * count + layout->indent + layout->opening + LINE_RESERVE;
-    if ((double)(length + count) > layout->break_length)
-        return false;
-    for (size_t i = 0; i < all->size; i++) {
-        uint8_t byte = (uint8_t)all->bytes[i];
+    for (size_t i = 0; i < entry.size; i++) {
+        uint8_t byte = (uint8_t)entry.bytes[i];
         const char *code_end =
-            byte == '\x1b' ? memchr(all->bytes + i, 'm', all->size - i < 5 ? all->size - i : 5)
+            byte == '\x1b' ? memchr(entry.bytes + i, 'm', entry.size - i < 5 ? entry.size - i : 5)
                            : NULL;
         if (code_end)
-            i = (size_t)(code_end - all->bytes);
+            i = (size_t)(code_end - entry.bytes);
         else
-            length += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
-        if (byte == '\n' || (double)length > layout->break_length)
+            *length += ph_utf8_units(byte);
+        if (byte == '\n' || (double)*length > most)
             return false;
     }
     return true;
+}
+
+static bool fits_one_line(const struct ph_entries *entries, const struct ph_layout *layout)
+{
+    size_t count = ph_entries_count(entries);
+    size_t length = GAP * count + layout->indent + layout->opening + LINE_RESERVE;
+    bool fit = !((double)(length + count) > layout->break_length);
+    for (size_t i = 0; fit && i < count; i++)
+        fit = fits(ph_entries_at(entries, i), &length, layout->break_length);
+    return fit;
 }
 
 /* Aims at a square block of the first `cells` entries, if they are short and alike in width. */
@@ -99,40 +126,60 @@ static void add_grid(struct ph_text *text, const struct ph_entries *entries, siz
             widths[i % columns] = width;
     }
     for (size_t i = 0, owed = 0; i < cells; i++) {
-        struct entry entry = entry_at(entries, i);
+        struct ph_entry entry = ph_entries_at(entries, i);
         size_t padding = widths[i % columns] - ph_text_width(entry.bytes, entry.size);
         ph_text_put(text, i ? "," : "");
         add_spaces(text, i % columns ? owed : 0);
-        add_gap(text, i % columns, layout->indent + STEP);
+        add_gap(text, i % columns, layout->indent + PH_INDENT_STEP);
         add_spaces(text, layout->numeric ? padding : 0);
         ph_text_add(text, entry.bytes, entry.size);
         owed = layout->numeric ? 0 : padding;
     }
 }
 
-void ph_text_lay_out(struct ph_text *text, const struct ph_entries *entries,
-                     const struct ph_layout *layout)
+/* Each entry moves down over the line break before it. */
+static void close_up(struct ph_entries *entries)
 {
-    text->failed |= entries->text.failed || entries->ends.failed;
-    if (text->failed)
-        return;
-    size_t count = entries->ends.size / sizeof(size_t);
+    char *end = entries->text->bytes + entries->start;
+    for (size_t i = 0; i < ph_entries_count(entries); i++) {
+        struct ph_entry entry = ph_entries_at(entries, i);
+        end = i ? mempcpy(end, ", ", GAP) : mempcpy(end, " ", 1);
+        end = (char *)memmove(end, entry.bytes, entry.size) + entry.size;
+    }
+    entries->text->size = (size_t)(end - entries->text->bytes);
+}
+
+static void regroup(struct ph_entries *entries, size_t cells, size_t columns,
+                    const struct ph_layout *layout)
+{
+    struct ph_text grid = {0};
+    add_grid(&grid, entries, cells, columns, layout);
+    if (cells < ph_entries_count(entries)) {
+        struct ph_entry note = ph_entries_at(entries, cells);
+        ph_text_put(&grid, ",");
+        ph_text_break(&grid, layout->indent + PH_INDENT_STEP);
+        ph_text_add(&grid, note.bytes, note.size);
+    }
+    ph_entries_clear(entries);
+    entries->text->failed |= grid.failed;
+    ph_text_add(entries->text, grid.bytes, grid.size);
+    free(grid.bytes);
+}
+
+void ph_entries_lay_out(struct ph_entries *entries, const struct ph_layout *layout)
+{
+    size_t count = ph_entries_count(entries);
     /* The note of how many items were left out stands by itself. */
     size_t cells = count - (count && layout->most_items < (double)count);
-    size_t columns = layout->list && layout->compact >= 1 && count > LONGEST_UNGROUPED
+    size_t columns = layout->list && layout->compact >= 1 && ph_entries_may_group(entries)
                          ? count_columns(entries, count, cells, layout)
                          : 1;
-    bool one_line = columns == 1 && layout->shallow && fits_one_line(&entries->text, count, layout);
-
+    bool one_line = columns == 1 && layout->shallow && fits_one_line(entries, layout);
     if (columns > 1)
-        add_grid(text, entries, cells, columns, layout);
-    for (size_t i = columns > 1 ? cells : 0; i < count; i++) {
-        struct entry entry = entry_at(entries, i);
-        ph_text_put(text, i ? "," : "");
-        add_gap(text, one_line, layout->indent + STEP);
-        ph_text_add(text, entry.bytes, entry.size);
-    }
+        regroup(entries, cells, columns, layout);
+    else if (one_line)
+        close_up(entries);
     if (!count) /* a spent iterator has its spaces all the same */
-        add_gap(text, one_line, layout->indent + STEP);
-    add_gap(text, one_line, layout->indent);
+        add_gap(entries->text, one_line, layout->indent + PH_INDENT_STEP);
+    add_gap(entries->text, one_line, layout->indent);
 }

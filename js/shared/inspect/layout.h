@@ -28,26 +28,66 @@ static inline void ph_text_put(struct ph_text *text, const char *string)
     ph_text_add(text, string, strlen(string));
 }
 
-/* A string literal, with the quotes that need the fewest escapes. */
-void ph_text_quote(struct ph_text *text, const char *string, size_t size);
+__attribute__((format(printf, 2, 3))) void ph_text_printf(struct ph_text *text, const char *format,
+                                                          ...);
 
-/* A property's name, quoted unless it is a plain word. */
-void ph_text_key(struct ph_text *text, const char *name, size_t size);
+/* The same as ph_text_extend(), but the room is made at an offset. */
+char *ph_text_insert(struct ph_text *text, size_t at, size_t size);
+
+/* A new line with this indentation. */
+void ph_text_break(struct ph_text *text, size_t indent);
+
+/* `... 2 more items`. */
+void ph_text_remainder(struct ph_text *text, double count, const char *noun);
+
+/* A string literal, with the quotes that need the fewest escapes; and the inside of one. */
+void ph_text_quote(struct ph_text *text, const void *string, size_t size);
+void ph_text_escape(struct ph_text *text, const char *string, size_t size, char quote);
+
+/* Its length in UTF-16. */
+size_t ph_text_units(const char *string, size_t size);
 
 /* The columns that it takes in a terminal. Colour codes take none. */
 size_t ph_text_width(const char *string, size_t size);
 
-/* The entries of one object, end to end. Zero it, and free it with ph_entries_free(). */
+enum { PH_INDENT_STEP = 2 };
+
+/*
+ * The entries of one object, at the end of a text. Each is written on a line of its own, and moved
+ * only if they all turn out short. So deep nesting is not copied at every level.
+ */
 struct ph_entries {
-    struct ph_text text, ends;
+    struct ph_text *text;
+    size_t start, indent;
+    struct ph_text starts; /* the offset of each */
 };
 
-/* What was added to `text` since the last call is one entry. */
-static inline void ph_entries_end(struct ph_entries *entries)
+struct ph_entry {
+    const char *bytes;
+    size_t size;
+};
+
+static inline struct ph_entries ph_entries_begin(struct ph_text *text, size_t indent)
 {
-    ph_text_add(&entries->ends, &entries->text.size, sizeof(size_t));
+    return (struct ph_entries){.text = text, .start = text->size, .indent = indent};
 }
 
+static inline size_t ph_entries_count(const struct ph_entries *entries)
+{
+    return entries->starts.size / sizeof(size_t);
+}
+
+/* Starts another entry, and returns the text to add it to. */
+struct ph_text *ph_entries_next(struct ph_entries *entries);
+
+/* Only while the text has not failed. */
+struct ph_entry ph_entries_at(const struct ph_entries *entries, size_t index);
+
+/* Whether they are enough to stand in columns. */
+bool ph_entries_may_group(const struct ph_entries *entries);
+
+/* Takes them all out of the text. */
+void ph_entries_clear(struct ph_entries *entries);
 void ph_entries_free(struct ph_entries *entries);
 
 struct ph_layout {
@@ -59,17 +99,17 @@ struct ph_layout {
     bool numeric;   /* and those align right */
 };
 
-/* Adds what stands between the brackets of an object that has entries. */
-void ph_text_lay_out(struct ph_text *text, const struct ph_entries *entries,
-                     const struct ph_layout *layout);
+/* Settles where their lines break, up to the closing bracket. The text must not have failed. */
+void ph_entries_lay_out(struct ph_entries *entries, const struct ph_layout *layout);
 
-/*
- * Adds a tree of plain objects, arrays, primitives and whatever `describe`
- * outlines, by the options in `layout`. Returns false if the value is anything
- * more, or if something threw.
- */
-bool ph_text_plain(JSContext *ctx, struct ph_text *text, JSValueConst value, double depth,
-                   JSValueConst describe, const struct ph_layout *layout);
+/* Takes what was added from `start` on out of the text, as a string. */
+JSValue ph_text_cut(JSContext *ctx, struct ph_text *text, size_t start);
+
+/* Frees the text. Returns it as a string if it is `whole`, and else the pending exception. */
+JSValue ph_text_finish(JSContext *ctx, struct ph_text *text, bool whole);
+
+/* Adds a call's result, and frees it. Returns false if it threw. */
+bool ph_text_take(JSContext *ctx, struct ph_text *text, JSValue result);
 
 /* Adds a string as it is, or another primitive's literal. Returns false if it threw. */
 bool ph_text_primitive(JSContext *ctx, struct ph_text *text, JSValueConst value);

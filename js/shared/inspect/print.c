@@ -1,93 +1,80 @@
 /* native:print, as print.d.ts describes it. */
+#include <math.h>
+#include <nettle/base16.h>
 #include <stdlib.h>
 
-#include "js/shared/inspect/layout.h"
+#include "js/shared/inspect/walk.h"
 
-enum { SHALLOW = 1, LIST = 2, NUMERIC = 4 };
-enum { QUOTE, KEY, WIDTH };
+/* ---- Between texts and values ---- */
 
-static JSValue finish(JSContext *ctx, struct ph_text *text)
+JSValue ph_text_cut(JSContext *ctx, struct ph_text *text, size_t start)
 {
-    JSValue string = text->failed ? JS_ThrowOutOfMemory(ctx)
-                                  : JS_NewStringLen(ctx, text->size ? text->bytes : "", text->size);
+    if (text->failed)
+        return JS_ThrowOutOfMemory(ctx);
+    size_t size = text->size - start;
+    text->size = start;
+    return JS_NewStringLen(ctx, size ? text->bytes + start : "", size);
+}
+
+JSValue ph_text_finish(JSContext *ctx, struct ph_text *text, bool whole)
+{
+    JSValue string = whole ? ph_text_cut(ctx, text, 0) : JS_EXCEPTION;
     free(text->bytes);
     return string;
 }
 
-static JSValue of_string(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int asked)
+bool ph_text_primitive(JSContext *ctx, struct ph_text *text, JSValueConst value)
+{
+    size_t size;
+    const char *string = JS_ToCStringLen(ctx, &size, value);
+    if (!string)
+        return false;
+    if (JS_TAG_IS_FLOAT64(JS_VALUE_GET_TAG(value)) && JS_VALUE_GET_FLOAT64(value) == 0 &&
+        signbit(JS_VALUE_GET_FLOAT64(value)))
+        ph_text_put(text, "-");
+    ph_text_add(text, string, size);
+    if (JS_IsBigInt(ctx, value))
+        ph_text_put(text, "n");
+    JS_FreeCString(ctx, string);
+    return true;
+}
+
+bool ph_text_take(JSContext *ctx, struct ph_text *text, JSValue result)
+{
+    bool added = !JS_IsException(result) && ph_text_primitive(ctx, text, result);
+    JS_FreeValue(ctx, result);
+    return added;
+}
+
+/* ---- The binding ---- */
+
+static JSValue width(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
     size_t size;
     const char *string = JS_ToCStringLen(ctx, &size, argv[0]);
-    if (!string)
-        return JS_EXCEPTION;
-    struct ph_text text = {0};
-    if (asked != WIDTH)
-        (asked == KEY ? ph_text_key : ph_text_quote)(&text, string, size);
-    JSValue result =
-        asked == WIDTH ? JS_NewInt64(ctx, ph_text_width(string, size)) : finish(ctx, &text);
+    JSValue result = string ? JS_NewInt64(ctx, ph_text_width(string, size)) : JS_EXCEPTION;
     JS_FreeCString(ctx, string);
     return result;
 }
 
-static bool read_options(JSContext *ctx, struct ph_layout *layout, JSValueConst *argv)
+static JSValue hex_bytes(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
-    return JS_ToFloat64(ctx, &layout->break_length, argv[1]) == 0 &&
-           JS_ToFloat64(ctx, &layout->compact, argv[2]) == 0 &&
-           JS_ToFloat64(ctx, &layout->most_items, argv[3]) == 0;
-}
-
-static bool read_entries(JSContext *ctx, struct ph_entries *entries, JSValueConst list)
-{
-    JSValue item;
-    for (uint32_t i = 0; !JS_IsUndefined(item = JS_GetPropertyUint32(ctx, list, i)); i++) {
-        size_t size;
-        const char *string = JS_ToCStringLen(ctx, &size, item);
-        JS_FreeValue(ctx, item);
-        if (!string)
-            return false;
-        ph_text_add(&entries->text, string, size);
-        ph_entries_end(entries);
-        JS_FreeCString(ctx, string);
+    (void)self, (void)argc;
+    double most;
+    size_t size, shown = 0;
+    const uint8_t *bytes =
+        JS_ToFloat64(ctx, &most, argv[1]) < 0 ? NULL : ph_js_bytes(ctx, argv[0], &size);
+    struct ph_text text = {0};
+    for (char pair[] = "00 "; bytes && shown < size && (double)shown + 1 <= most; shown++) {
+        base16_encode_single(pair, bytes[shown]);
+        ph_text_add(&text, pair, shown + 1 < size ? 3 : 2);
     }
-    return true;
-}
-
-static JSValue lay_out(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
-{
-    (void)self, (void)argc;
-    struct ph_layout layout;
-    uint32_t indent, opening, flags;
-    if (!read_options(ctx, &layout, argv) || JS_ToUint32(ctx, &indent, argv[4]) < 0 ||
-        JS_ToUint32(ctx, &opening, argv[5]) < 0 || JS_ToUint32(ctx, &flags, argv[6]) < 0)
-        return JS_EXCEPTION;
-    layout.indent = indent;
-    layout.opening = opening;
-    layout.shallow = flags & SHALLOW;
-    layout.list = flags & LIST;
-    layout.numeric = flags & NUMERIC;
-
-    struct ph_text text = {0};
-    struct ph_entries entries = {0};
-    bool read = read_entries(ctx, &entries, argv[0]);
-    if (read)
-        ph_text_lay_out(&text, &entries, &layout);
-    ph_entries_free(&entries);
-    return read ? finish(ctx, &text) : JS_EXCEPTION;
-}
-
-static JSValue plain(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
-{
-    (void)self, (void)argc;
-    struct ph_layout layout = {0};
-    double depth;
-    if (!read_options(ctx, &layout, argv) || JS_ToFloat64(ctx, &depth, argv[4]) < 0)
-        return JS_EXCEPTION;
-    struct ph_text text = {0};
-    if (ph_text_plain(ctx, &text, argv[0], depth, argv[5], &layout))
-        return finish(ctx, &text);
-    free(text.bytes);
-    return JS_HasException(ctx) ? JS_EXCEPTION : JS_UNDEFINED;
+    if (bytes && shown < size) {
+        ph_text_put(&text, shown ? "" : " ");
+        ph_text_remainder(&text, (double)(size - shown), "byte");
+    }
+    return ph_text_finish(ctx, &text, bytes != NULL);
 }
 
 static JSValue format(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -95,11 +82,10 @@ static JSValue format(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     (void)self, (void)argc;
     uint32_t count;
     struct ph_text text = {0};
-    if (JS_ToUint32(ctx, &count, argv[1]) == 0 &&
-        ph_text_format(ctx, &text, argv[0], count, JS_ToBool(ctx, argv[2]), argv[3], argv[4]))
-        return finish(ctx, &text);
-    free(text.bytes);
-    return JS_EXCEPTION;
+    bool whole =
+        JS_ToUint32(ctx, &count, argv[1]) == 0 &&
+        ph_text_format(ctx, &text, argv[0], count, JS_ToBool(ctx, argv[2]), argv[3], argv[4]);
+    return ph_text_finish(ctx, &text, whole);
 }
 
 static bool is_set(const char *variable)
@@ -120,16 +106,11 @@ static JSValue wants_color(JSContext *ctx, JSValueConst self, int argc, JSValueC
 }
 
 static const JSCFunctionListEntry exports[] = {
-    JS_CFUNC_MAGIC_DEF("quote", 1, of_string, QUOTE),
-    JS_CFUNC_MAGIC_DEF("key", 1, of_string, KEY),
-    JS_CFUNC_MAGIC_DEF("width", 1, of_string, WIDTH),
-    JS_CFUNC_DEF("layOut", 7, lay_out),
-    JS_CFUNC_DEF("plain", 6, plain),
+    JS_CFUNC_DEF("width", 1, width),
+    JS_CFUNC_DEF("hexBytes", 2, hex_bytes),
+    JS_CFUNC_DEF("makeShow", PH_WALK_SAMPLES, ph_js_make_show),
     JS_CFUNC_DEF("format", 5, format),
     JS_CFUNC_DEF("wantsColor", 1, wants_color),
-    JS_PROP_INT32_DEF("SHALLOW", SHALLOW, 0),
-    JS_PROP_INT32_DEF("LIST", LIST, 0),
-    JS_PROP_INT32_DEF("NUMERIC", NUMERIC, 0),
 };
 
 PH_JS_NATIVE(print)

@@ -1,51 +1,59 @@
-// Walks a value for util.inspect. shapes.js says how each kind of object looks.
-const print = require('native:print');
+// What the walk of walk.c leaves to JavaScript: proxies, getters, `inspect.custom` and the rarer options.
+// shapes.js says how each kind of object looks.
 const { proxyParts } = require('native:reflect');
 const { brandOf } = require('./brands.js');
 const { inspect } = require('./inspect.js');
 const { shapeOf } = require('./shapes.js');
 const { CUSTOM } = require('./show.js');
-const { numberText, readSafely, remainder, title } = require('./text.js');
+const { title } = require('./text.js');
 
-/** @typedef {import('./shapes.js').Shape} Shape */
+/**
+ * @typedef {import('./shapes.js').Shape} Shape
+ * @typedef {string | null} Name Of an object's class; null if it has no prototype.
+ */
 
-const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } = Object;
-const { propertyIsEnumerable } = Object.prototype;
+const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
 
-/** Past this much text, objects print as their names alone. */
-const BUDGET = 2 ** 27;
-const LONG = 1024;
+/** Node's stack runs out at about this many objects in one another. */
+const DEEPEST = 1000;
+const OVERFLOWS = ['stack overflow', 'Maximum call stack size exceeded'];
 
 /** @param {string} text */
 const stylizeNoColor = (text) => text;
 
-/** @param {unknown} value @param {any} constructor */
-function isInstance(value, constructor) {
-  try {
-    return value instanceof constructor;
-  } catch {
-    return false;
-  }
+/** @param {Function} constructor */
+function isBuiltIn({ name }) {
+  return /^[A-Z][a-zA-Z0-9]+$/.test(name) && getOwnPropertyDescriptor(globalThis, name)?.enumerable === false;
 }
 
-class Printer {
-  /** The objects that contain the one being printed. @type {Set<object>} */
-  path = new Set();
-  /** The number of each object that contains itself. @type {Map<object, number>} */
-  cycles = new Map();
-  indent = 0;
-  /** The level of the object that was entered last. */
-  lastLevel = 0;
-  /** How much text each indentation has had. @type {number[]} */
-  spent = [];
+/** For `showHidden`: what the nearest prototypes of a script's own hold, other than methods. @param {Printer} printer @param {object} object @param {number} level */
+function inherited(printer, object, level) {
+  const entries = [];
+  const seen = new Set(['constructor', ...Reflect.ownKeys(object)]);
+  let holder = getPrototypeOf(object);
+  for (let steps = 0; holder && steps < 3; steps++, holder = getPrototypeOf(holder)) {
+    const constructor = getOwnPropertyDescriptor(holder, 'constructor')?.value;
+    if (typeof constructor === 'function' && isBuiltIn(constructor)) break;
+    for (const key of Reflect.ownKeys(holder)) {
+      if (!seen.has(key) && typeof getOwnPropertyDescriptor(holder, key)?.value !== 'function') {
+        const text = printer.property(key, level - 1, holder, object);
+        entries.push(printer.options.colors ? `\x1b[2m${text}\x1b[22m` : text);
+      }
+      seen.add(key);
+    }
+  }
+  return entries.length ? entries : undefined;
+}
 
-  /** @param {Record<string, any>} options All of them. */
-  constructor(options) {
-    this.options = options;
-    this.depth = options.depth ?? Infinity;
-    this.mostItems = options.maxArrayLength === null ? Infinity : Math.max(0, options.maxArrayLength);
-    /** @type {(text: string, kind: string) => string} */
-    this.style = options.colors ? require('./colors.js').stylizeWithColor : (options.stylize ?? stylizeNoColor);
+/** @type {new () => Walk} */
+const Base = /** @type {any} */ (Object);
+
+/** It is never constructed: printer.c makes objects with its prototype. */
+class Printer extends Base {
+  /** @param {string} text @param {string} kind */
+  style(text, kind) {
+    const { stylize } = this;
+    return stylize ? stylize(text, kind) : text;
   }
 
   /** @param {string} text */
@@ -58,263 +66,141 @@ class Printer {
     return this.indent ? text.replaceAll('\n', `\n${' '.repeat(this.indent)}`) : text;
   }
 
-  /** @param {any} value @param {(text: string, kind: string) => string} [style] */
-  primitive(value, style = this.style) {
-    const type = typeof value;
-    if (type === 'number' || type === 'bigint') return style(numberText(value, this.options.numericSeparator), type);
-    if (type !== 'string') return style(String(value), value === null ? 'null' : type);
-
-    const { maxStringLength, breakLength, compact } = this.options;
-    const excess = value.length - (maxStringLength ?? Infinity);
-    /** @type {string} */
-    const text = excess > 0 ? value.slice(0, maxStringLength) : value;
-    const split = compact !== true && text.length > 16 && text.length > breakLength - this.indent - 4;
-    const quoted = split
-      ? this.indented(
-          (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => style(print.quote(line), type)).join(' +\n  '),
-        )
-      : style(print.quote(text), type);
-    return excess > 0 ? quoted + remainder(excess, 'character') : quoted;
-  }
-
-  /** @param {any} value @param {number} level @returns {string} */
-  value(value, level) {
-    if (typeof value === 'object' ? value === null : typeof value !== 'function') return this.primitive(value);
-    let target = value;
-    let brand = brandOf(value);
-    let proxies = 0;
-    for (; brand === 'Proxy'; brand = brandOf(target), proxies++) {
-      const parts = proxyParts(target);
-      if (parts[0] === null) return this.#wrapped(this.special('<Revoked Proxy>'), proxies);
-      if (this.options.showProxy) return this.#proxy(parts, level);
-      target = parts[0];
-    }
-    const custom = this.options.customInspect ? this.#custom(target, value, level) : undefined;
-    if (custom !== undefined) return custom;
-    if (!this.path.has(target)) return this.#wrapped(this.#object(target, value, brand, level), proxies);
-    if (!this.cycles.has(target)) this.cycles.set(target, this.cycles.size + 1);
-    return this.special(`[Circular *${this.cycles.get(target)}]`);
-  }
-
-  /** A value one step further in. @param {unknown} value @param {number} level @param {number} [step] */
+  /** A value inside an object of this level. @param {unknown} value @param {number} level @param {number} [step] */
   inner(value, level, step = 2) {
-    this.indent += step;
-    const text = this.value(value, level + 1);
-    this.indent -= step;
-    return text;
+    return this.value(value, level + 1, step);
   }
 
-  /** An entry of a Map, as its iterator gives it. @param {unknown[]} parts @param {number} level */
-  pair(parts, level) {
-    this.indent += 2;
-    const entries = parts.map((part) => this.value(part, level + 1));
-    const text = this.#join(entries, { open: '[', close: ']', keys: [] }, '', level + 1);
-    this.indent -= 2;
-    return text;
+  // ---- The questions of walk.c ----
+
+  /** @param {object} proxy @param {number} level */
+  proxy(proxy, level) {
+    /** @type {any} */
+    let target = proxy;
+    let layers = 0;
+    /** @param {string} text */
+    const wrapped = (text) => this.special('Proxy(').repeat(layers) + text + this.special(')').repeat(layers);
+    for (; brandOf(target) === 'Proxy'; layers++) {
+      const values = proxyParts(target);
+      if (values[0] === null) return wrapped(this.special('<Revoked Proxy>'));
+      if (this.options.showProxy) {
+        return level > this.depth ? this.special('Proxy [Array]') : this.enclosed({ open: 'Proxy [', values }, level);
+      }
+      target = values[0];
+    }
+    const custom = this.options.customInspect ? this.custom(target, level, target[CUSTOM], proxy) : undefined;
+    if (custom !== undefined) return custom;
+    const text = this.object(target, level, proxy);
+    return /^\S*\[Circular \*/.test(text) ? text : wrapped(text);
   }
 
-  /** @param {string} text @param {number} proxies */
-  #wrapped(text, proxies) {
-    return proxies ? this.special('Proxy(').repeat(proxies) + text + this.special(')').repeat(proxies) : text;
-  }
-
-  /** @param {unknown[]} parts @param {number} level */
-  #proxy(parts, level) {
-    if (level > this.depth) return this.special('Proxy [Array]');
-    const entries = parts.map((part) => this.inner(part, level));
-    return this.#join(entries, { open: 'Proxy [', close: ']', keys: [] }, '', level + 1);
-  }
-
-  /** What the value's own `inspect.custom` makes of it. @param {any} target @param {object} self @param {number} level */
-  #custom(target, self, level) {
-    const method = target[CUSTOM];
+  /** What its own `inspect.custom` makes of it, if anything. @param {object} object @param {number} level @param {unknown} method */
+  custom(object, level, method, receiver = object) {
     if (typeof method !== 'function' || method === inspect) return undefined;
-    if (getOwnPropertyDescriptor(target, 'constructor')?.value?.prototype === target) return undefined;
-    const { options } = this;
+    if (getOwnPropertyDescriptor(object, 'constructor')?.value?.prototype === object) return undefined;
+    const { options, stylize = stylizeNoColor } = this;
     const depth = options.depth === null ? null : this.depth - level;
-    const result = method.call(self, depth, { stylize: this.style, ...options }, inspect);
-    if (result === self) return undefined;
+    const result = method.call(receiver, depth, { stylize, ...options }, inspect);
+    if (result === receiver) return undefined;
     return typeof result === 'object' ? this.value(result, level) : this.indented(`${result}`);
   }
 
-  /** The name of its class, or null if it has no prototype. @param {object} object @param {string} brand @param {number} level @returns {string | null} */
-  #nameOf(object, brand, level) {
-    for (let holder = object; holder; holder = getPrototypeOf(holder)) {
-      const constructor = getOwnPropertyDescriptor(holder, 'constructor')?.value;
-      if (typeof constructor === 'function' && constructor.name !== '' && isInstance(object, constructor)) {
-        return String(constructor.name);
-      }
-    }
+  /** A class may have anything for a name. @param {unknown} name */
+  nameText(name) {
+    return String(name);
+  }
+
+  /** For an object that is no instance of a named class. @param {object} object @param {number} level @returns {Name} */
+  nameless(object, level) {
     const prototype = getPrototypeOf(object);
     if (prototype === null) return null;
-    if (level > this.depth) return `${brand} <Complex prototype>`;
-    const above = this.#nameOf(prototype, brandOf(prototype), level + 1);
-    return `${brand} <${above ?? inspect(prototype, { ...this.options, customInspect: false, depth: -1 })}>`;
+    if (level > this.depth) return `${brandOf(object)} <Complex prototype>`;
+    const above = this.nameOf(prototype, level + 1);
+    return `${brandOf(object)} <${above ?? inspect(prototype, { ...this.options, customInspect: false, depth: -1 })}>`;
   }
 
-  /** Its tag, unless that will be listed as a property. @param {any} object */
-  #tagOf(object) {
-    const tag = readSafely(object, Symbol.toStringTag);
-    if (typeof tag !== 'string') return '';
-    const listed = this.options.showHidden
-      ? hasOwn(object, Symbol.toStringTag)
-      : propertyIsEnumerable.call(object, Symbol.toStringTag);
-    return listed ? '' : tag;
+  /** @param {object} object @param {Name} name @param {string} tag @param {number} level */
+  shape(object, name, tag = '', level) {
+    const lists = this.options.showHidden && level <= this.depth;
+    const entries = lists ? this.within(object, () => inherited(this, object, level)) : undefined;
+    const shape = shapeOf(this, object, { name, tag, brand: brandOf(object), level });
+    if (entries) shape.inherited = entries;
+    return shape;
   }
 
-  /** @param {any} object @param {object} self @param {string} brand @param {number} level */
-  #object(object, self, brand, level) {
-    const identity = { name: this.#nameOf(object, brand, level), tag: this.#tagOf(object), brand, level };
-    const inherited = this.options.showHidden && level <= this.depth ? this.#inherited(object, level) : [];
-    const shape = shapeOf(this, object, identity);
-    if (!shape.items && shape.keys.length === 0 && inherited.length === 0) {
-      return shape.alone ?? `${shape.open}${shape.close}`;
-    }
-    if (level > this.depth) {
-      const name = title(identity, shape.kind ?? 'Object').slice(0, -1);
-      return shape.brief ?? this.special(identity.name === null ? name : `[${name}]`);
-    }
-
-    const { indent } = this;
-    this.path.add(object);
-    this.lastLevel = level + 1;
-    let entries;
-    try {
-      entries = shape.items?.() ?? [];
-      for (const key of shape.keys) entries.push(this.property(object, key, level, shape.list ? 2 : undefined, self));
-      entries.push(...inherited);
-    } catch (error) {
-      if (!(error instanceof RangeError && error.message === 'stack overflow')) throw error;
-      this.indent = indent;
-      const name = title(identity, 'Object').slice(0, -1);
-      return this.special(`[${name}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`);
-    } finally {
-      this.path.delete(object);
-    }
-    if (this.options.sorted) this.#sort(entries, shape);
-
-    let { base = '' } = shape;
-    if (this.cycles.has(object)) {
-      const mark = this.special(`<ref *${this.cycles.get(object)}>`);
-      if (this.options.compact === true) shape.open = `${mark} ${shape.open}`;
-      else base = base ? `${mark} ${base}` : mark;
-    }
-    const text = this.#join(entries, shape, base, level + 1, object);
-    if ((this.spent[indent] = (this.spent[indent] ?? 0) + text.length) > BUDGET) this.depth = -1;
-    return text;
+  /** For an object that lies too deep. @param {object} _object @param {Name} name @param {string} tag @param {number} _level @param {Shape} shape */
+  brief(_object, name, tag = '', _level, shape) {
+    const text = title({ name, tag }, shape.kind ?? 'Object').slice(0, -1);
+    return shape.brief ?? this.special(name === null ? text : `[${text}]`);
   }
 
-  /** The items of a list keep their order. @param {string[]} entries @param {Shape} shape */
-  #sort(entries, shape) {
-    const order = this.options.sorted === true ? undefined : this.options.sorted;
-    if (shape.list) entries.push(...entries.splice(entries.length - shape.keys.length).sort(order));
-    else entries.sort(order);
+  /** @param {number} nesting */
+  checkNesting(nesting) {
+    if (nesting > DEEPEST) throw new RangeError(OVERFLOWS[0]);
   }
 
-  /** For `showHidden`: what the nearest prototypes of a script's own hold, other than methods. @param {object} object @param {number} level */
-  #inherited(object, level) {
-    const entries = [];
-    const seen = new Set(['constructor', ...Reflect.ownKeys(object)]);
-    let holder = getPrototypeOf(object);
-    for (let steps = 0; holder && steps < 3; steps++, holder = getPrototypeOf(holder)) {
-      const constructor = getOwnPropertyDescriptor(holder, 'constructor')?.value;
-      if (typeof constructor === 'function' && isBuiltIn(constructor)) break;
-      this.path.add(object);
-      for (const key of Reflect.ownKeys(holder)) {
-        if (!seen.has(key) && typeof getOwnPropertyDescriptor(holder, key)?.value !== 'function') {
-          const text = this.property(holder, key, level - 1, undefined, object);
-          entries.push(this.options.colors ? `\x1b[2m${text}\x1b[22m` : text);
-        }
-        seen.add(key);
-      }
-      this.path.delete(object);
-    }
-    return entries;
+  /** Listing its entries threw. @param {object} _object @param {Name} name @param {string} tag @param {number} _level @param {unknown} error */
+  interrupted(_object, name, tag = '', _level, error) {
+    if (!(error instanceof RangeError && OVERFLOWS.includes(error.message))) throw error;
+    const text = title({ name, tag }, 'Object').slice(0, -1);
+    return this.special(`[${text}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`);
   }
 
-  /**
-   * A property's value, or what stands for its accessors.
-   * @param {PropertyDescriptor} property @param {object} self @param {number} level @param {number} [step]
-   */
-  content({ value, get, set }, self, level, step = 2) {
-    if (!get) return set ? this.special('[Setter]') : this.inner(value, level, step);
+  // ---- Those of entries.c ----
+
+  /** @param {Function | undefined} get @param {Function | undefined} set @param {object} receiver @param {number} level */
+  accessor(get, set, receiver, level) {
+    if (!get) return this.special('[Setter]');
     const label = set ? 'Getter/Setter' : 'Getter';
     const { getters } = this.options;
     if (getters !== true && getters !== (set ? 'set' : 'get')) return this.special(`[${label}]`);
-    const { indent } = this;
     let text;
     try {
-      const got = get.call(self);
+      const got = get.call(receiver);
       text = this.inner(got, level);
       if (typeof got === 'object' && got !== null) return `${this.special(`[${label}]`)} ${text}`;
     } catch (error) {
-      this.indent = indent;
       text = `<Inspection threw (${this.inner(error, level)})>`;
     }
     return `${this.special(`[${label}:`)} ${text}${this.special(']')}`;
   }
 
-  /** `key: value`. @param {any} holder @param {string | symbol} key @param {number} level @param {number} [step] @param {object} [self] */
-  property(holder, key, level, step = this.options.compact === true ? 3 : 2, self = holder) {
-    const property = getOwnPropertyDescriptor(holder, key) ?? { value: holder[key], enumerable: true };
-    const text = this.content(property, self, level, step);
-    const below = step === 3 && 'value' in property && print.width(text) > this.options.breakLength;
-    const name = this.key(key);
-    return `${property.enumerable ? name : `[${name}]`}:${below ? this.indented('\n') : ' '}${below ? '   ' : ''}${text}`;
+  /** @param {string[]} entries @param {number} count */
+  sortLast(entries, count) {
+    const { sorted } = this.options;
+    const last = entries.splice(-count).sort(sorted === true ? undefined : sorted);
+    return entries.concat(last);
   }
 
-  /** @param {string | symbol} key */
-  key(key) {
-    if (typeof key === 'symbol') {
-      const escaped = String(key).replace(/[^ -&(-[\]-~]+|'/g, (run) =>
-        run === "'" ? "\\'" : print.quote(run).slice(1, -1),
-      );
-      return this.style(escaped, 'symbol');
-    }
-    const name = print.key(key);
-    return name[0] === '[' ? name : this.style(name, name === key ? 'name' : 'string');
-  }
-
-  /** @param {string[]} entries @param {Shape} shape @param {string} base @param {number} level @param {any} [object] */
-  #join(entries, shape, base, level, object) {
-    const { compact, breakLength } = this.options;
-    if (compact === true) return this.#joinTightly(entries, shape, base);
-    const head = `${base}${base && ' '}${shape.open}`;
-    if (entries.some((entry) => entry.length > 16 * breakLength + LONG)) {
-      // Such an entry gets its own line. Adding strings shares them, where `layOut` would copy them at every level.
-      const newLine = this.indented('\n');
-      return (
-        entries.reduce((text, entry, i) => text + `${i ? ',' : ''}${newLine}  ` + entry, head) + newLine + shape.close
-      );
-    }
-    const limit = typeof compact === 'number' ? compact : 0;
-    let flags = limit >= 1 && this.lastLevel - level < limit && !base.includes('\n') ? print.SHALLOW : 0;
-    if (shape.list) {
-      const numeric = entries.every((_, i) => typeof object[i] === 'number' || typeof object[i] === 'bigint');
-      flags |= print.LIST | (numeric ? print.NUMERIC : 0);
-    }
-    const opening = shape.open.length + base.length;
-    const body = print.layOut(entries, breakLength, limit, this.mostItems, this.indent, opening, flags);
-    return head + body + shape.close;
-  }
-
-  /** The layout of `compact: true`. @param {string[]} entries @param {Shape} shape @param {string} base */
-  #joinTightly(entries, { open, close }, base) {
-    const { breakLength } = this.options;
-    const head = base ? `${open} ${base}` : open;
+  /** The layout of `compact: true`, up to the closing bracket. @param {string[]} entries @param {string} mark @param {string} open */
+  joinTightly(entries, mark, open, base = '') {
+    const head = [mark, open, base].filter(Boolean).join(' ');
     // eslint-disable-next-line no-control-regex
     const length = entries.join('').replace(/\x1b\[\d\d?m/g, '').length;
-    if (Math.max(length, entries.length) + entries.length <= breakLength && !base.includes('\n')) {
-      return `${head} ${entries.join(', ')} ${close}`;
+    if (Math.max(length, entries.length) + entries.length <= this.options.breakLength && !base.includes('\n')) {
+      return `${head} ${entries.join(', ')} `;
     }
     const newLine = this.indented('\n') + '  ';
-    return `${head}${head.length === 1 ? ' ' : newLine}${entries.join(`,${newLine}`)} ${close}`;
+    return `${head}${head.length === 1 ? ' ' : newLine}${entries.join(`,${newLine}`)} `;
+  }
+
+  // ---- Those of primitives.c ----
+
+  /** @param {string} text */
+  shorten(text) {
+    return text.slice(0, this.options.maxStringLength);
+  }
+
+  /** Puts `_` between each three digits. @param {string} number */
+  separate(number) {
+    if (number.includes('e')) return number;
+    const [whole, fraction] = number.split('.');
+    const decimals = fraction ? `.${fraction.replace(/\d{3}(?=\d)/g, '$&_')}` : '';
+    return whole.replace(/\d(?=(?:\d{3})+n?$)/g, '$&_') + decimals;
   }
 }
 
-/** @param {Function} constructor */
-function isBuiltIn({ name }) {
-  return /^[A-Z][a-zA-Z0-9]+$/.test(name) && getOwnPropertyDescriptor(globalThis, name)?.enumerable === false;
-}
+/** @param {object} natives */
+const extend = (natives) => Object.setPrototypeOf(Printer.prototype, natives);
 
-module.exports = { Printer };
+module.exports = { Printer, extend };

@@ -1,87 +1,61 @@
 // How each kind of object looks.
 const host = require('native:host');
-const { classOf, iteratorParts, namedKeys } = require('native:reflect');
+const { hexBytes } = require('native:print');
+const { classOf, iteratorParts, namedKeys, ownKeys } = require('native:reflect');
 const { brandOf, mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
-const { hexBytes, plural, readSafely, remainder, title } = require('./text.js');
+const { readSafely, title } = require('./text.js');
 
 /**
  * @typedef {object} Shape
- * @property {string} open
- * @property {string} close
- * @property {(string | symbol)[]} keys The properties to list.
- * @property {() => string[]} [items] The entries that come before those.
- * @property {boolean} [list] The items are an array's.
+ * @property {string} open Up to the opening bracket. The entries follow in the order of the next five.
+ * @property {boolean} [indexed] It is an array.
+ * @property {unknown[]} [values] What it holds, as far as the options allow.
+ * @property {() => string[]} [items]
+ * @property {(string | symbol)[]} [keys] The properties to list, if not all its own.
+ * @property {string[]} [inherited]
+ * @property {boolean} [keyed] The values are a Map's keys and values in turn.
+ * @property {boolean} [paired] Each value is a pair, which lies no deeper than a single value would.
+ * @property {number} [more] How many values were left out.
+ * @property {boolean} [list] Short entries may stand in columns.
  * @property {string} [base] What precedes the brackets.
  * @property {string} [alone] All of it, when there is nothing to list.
  * @property {string} [brief] All of it, when it lies too deep.
  * @property {string} [kind] What to call it there, if it has no prototype.
  *
- * @typedef {import('./printer.js').Printer} Printer
+ * @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer
  * @typedef {{name: string | null, tag: string, brand: string, level: number}} Identity
  * @typedef {(printer: Printer, object: any, identity: Identity) => Shape} Shaper
  */
 
 const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
 
-/** @param {Printer} printer @param {object} object @returns {(string | symbol)[]} */
-function keysOf(printer, object) {
-  if (printer.options.showHidden) return Reflect.ownKeys(object);
-  const symbols = Object.getOwnPropertySymbols(object);
-  if (symbols.length === 0) return Object.keys(object);
-  return [...Object.keys(object), ...symbols.filter((key) => getOwnPropertyDescriptor(object, key)?.enumerable)];
-}
+/** @param {Identity} identity @param {() => string[]} items @returns {Shape} */
+const braced = (identity, items) => ({ open: `${title(identity, identity.brand)}{`, items });
 
-/** @param {Printer} printer @param {object} object @param {string} prefix @param {() => string[]} [items] @returns {Shape} */
-const braced = (printer, object, prefix, items) => ({
-  open: `${prefix}{`,
-  close: '}',
-  keys: keysOf(printer, object),
-  items,
-});
-
-/** An object that is mostly a piece of text. @param {(string | symbol)[]} keys @param {string} base @param {string} [alone] @returns {Shape} */
-const textual = (keys, base, alone = base) => ({ open: '{', close: '}', keys, base, alone });
+/** An object that is mostly a piece of text. @param {string} base @param {string} [alone] @returns {Shape} */
+const textual = (base, alone = base) => ({ open: '{', base, alone });
 
 /**
- * As many as the options allow, then how many more there are.
- * @template T
- * @param {Printer} printer @param {Iterable<T>} items @param {number} count @param {(item: T) => string} textOf
+ * A collection, with as many of its items as the options allow.
+ * @param {Printer} printer @param {string} open @param {string} kind @param {number} size @param {Iterable<any>} items
+ * @returns {Shape}
  */
-function some(printer, items, count, textOf) {
-  const entries = [];
+function holding(printer, open, kind, size, items) {
+  const keyed = kind === 'Map';
+  const shown = Math.min(size, Math.ceil(printer.mostItems));
+  const values = [];
+  let left = shown;
   for (const item of items) {
-    if (entries.length >= printer.mostItems) break;
-    entries.push(textOf(item));
+    if (left-- === 0) break;
+    if (keyed) values.push(item[0], item[1]);
+    else values.push(item);
   }
-  return count > entries.length ? [...entries, remainder(count - entries.length)] : entries;
+  return { open, kind, keyed, values: size ? values : undefined, more: size - shown };
 }
 
 /** `[name]: value` for getters of its prototype. @param {Printer} printer @param {any} object @param {string[]} names @param {number} level */
 const accessors = (printer, object, names, level) =>
   names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(readSafely(object, name), level)}`);
-
-/** @param {Printer} printer @param {unknown[]} array @param {number} level */
-function arrayItems(printer, array, level) {
-  const { length } = array;
-  const entries = [];
-  /** @type {string[] | undefined} */
-  let indices;
-  let at = 0;
-  for (let present = 0; at < length && entries.length < printer.mostItems;) {
-    const property = getOwnPropertyDescriptor(array, at);
-    if (property) {
-      entries.push(printer.content(property, array, level));
-      at++;
-      present++;
-    } else {
-      const key = (indices ??= Object.getOwnPropertyNames(array))[present];
-      const next = key === 'length' ? length : Math.max(Number(key), at + 1);
-      entries.push(printer.style(`<${plural(next - at, 'empty item')}>`, 'undefined'));
-      at = next;
-    }
-  }
-  return at < length ? [...entries, remainder(length - at)] : entries;
-}
 
 /**
  * What the iterator of a Map or Set has yet to give, without moving it.
@@ -106,17 +80,19 @@ function previewIterator(iterator, brand) {
 function ordinary(printer, object, identity) {
   if (object instanceof Error) return error(printer, object, identity);
   const unnamed = identity.name === 'Object' && !identity.tag;
-  return braced(printer, object, unnamed ? '' : title(identity, 'Object'));
+  return { open: unnamed ? '{' : `${title(identity, 'Object')}{` };
 }
 
 /** @type {Shaper} */
 function error(printer, object, identity) {
-  const keys = keysOf(printer, object);
-  const shape = textual(keys, require('./error.js').errorText(printer, object, identity, keys));
+  const keys = ownKeys(object, printer.options.showHidden);
+  const shape = textual(require('./error.js').errorText(printer, object, identity, keys));
+  shape.keys = keys;
   if (keys.includes('stack') && !getOwnPropertyDescriptor(object, 'stack')?.enumerable) {
     // In V8 it comes first, and stays an accessor when it is set.
     keys.splice(keys.indexOf('stack'), 1);
-    shape.items = () => [`[stack]: ${printer.content({ get: () => object.stack, set() {} }, object, identity.level)}`];
+    const get = () => object.stack;
+    shape.items = () => [`[stack]: ${printer.accessor(get, get, object, identity.level)}`];
   }
   return shape;
 }
@@ -143,16 +119,16 @@ function callable(printer, fn, { name, tag, brand }) {
     const kind = name === null ? `${brand} (null prototype)` : brand;
     text = `[${kind}${own ? `: ${own}` : ' (anonymous)'}]${name && name !== brand ? ` ${name}` : ''}${tagged}`;
   }
-  return textual(keysOf(printer, fn), text, printer.special(text));
+  return textual(text, printer.special(text));
 }
 
 /** @type {Shaper} */
 function boxed(printer, box, { name, tag, brand }) {
   const value = /** @type {any} */ (globalThis)[brand].prototype.valueOf.call(box);
   const kind = name === brand ? brand : `${brand} (${name ?? 'null prototype'})`;
-  const text = `[${kind}: ${printer.primitive(value, (plain) => plain)}]${tag && tag !== name ? ` [${tag}]` : ''}`;
-  const keys = keysOf(printer, box).slice(brand === 'String' ? value.length : 0);
-  return textual(keys, text, printer.style(text, brand.toLowerCase()));
+  const text = `[${kind}: ${printer.unstyled(value)}]${tag && tag !== name ? ` [${tag}]` : ''}`;
+  const keys = ownKeys(box, printer.options.showHidden).slice(brand === 'String' ? value.length : 0);
+  return { ...textual(text, printer.style(text, brand.toLowerCase())), keys };
 }
 
 /** A date's or pattern's text, after the name of any subclass. @param {Identity} identity @param {string} text */
@@ -163,18 +139,16 @@ function titled(identity, text) {
 
 /** @type {Shaper} */
 function iterator(printer, object, identity) {
-  const { brand, tag, level } = identity;
+  const { brand, tag } = identity;
   const { items, pairs } = previewIterator(object, brand);
   const label = pairs ? brand.replace('Iterator', 'Entries') : brand;
   const prefix = `${tag && tag !== brand ? `[${tag}] ` : ''}[${label}] `;
-  return braced(printer, object, prefix, () =>
-    some(printer, items, items.length, (item) => (pairs ? printer.pair(item, level) : printer.inner(item, level))),
-  );
+  const { open, values = [], more } = holding(printer, `${prefix}{`, 'Object', items.length, items);
+  return { open, values, more, paired: pairs };
 }
 
 /** @type {Shaper} */
-const weak = (printer, object, identity) =>
-  braced(printer, object, title(identity, identity.brand), () => [printer.special('<items unknown>')]);
+const weak = (printer, _object, identity) => braced(identity, () => [printer.special('<items unknown>')]);
 
 /** QuickJS 2025-04-26 has no `detached`. @param {ArrayBuffer} buffer */
 function isDetached(buffer) {
@@ -188,7 +162,7 @@ function isDetached(buffer) {
 
 /** @type {Shaper} */
 const memory = (printer, buffer, identity) =>
-  braced(printer, buffer, title(identity, identity.brand), () => {
+  braced(identity, () => {
     const size = accessors(printer, buffer, ['byteLength'], identity.level);
     if (isDetached(buffer)) return [printer.special('(detached)'), ...size];
     return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.mostItems)}>`, ...size];
@@ -196,14 +170,11 @@ const memory = (printer, buffer, identity) =>
 
 /** @type {Record<string, Shaper>} */
 const SHAPERS = {
-  Array(printer, array, identity) {
-    const { length } = array;
+  Array(_printer, { length }, identity) {
     const named = identity.name !== 'Array' || identity.tag;
     return {
       open: `${named ? title(identity, 'Array', `(${length})`) : ''}[`,
-      close: ']',
-      keys: namedKeys(array, printer.options.showHidden),
-      items: length ? () => arrayItems(printer, array, identity.level) : undefined,
+      indexed: true,
       list: true,
       kind: 'Array',
     };
@@ -220,49 +191,39 @@ const SHAPERS = {
         `${printer.style('[buffer]', 'string')}: ${brandOf(view.buffer)} { [byteLength]: ${size} }`,
       ];
     };
-    const items = () => [
-      ...some(printer, length ? Uint8Array.prototype.values.call(view) : [], length, (item) => printer.primitive(item)),
-      ...(showHidden ? hidden() : []),
-    ];
+    const open = `${title(identity, kind, `(${length})`)}[`;
     return {
-      open: `${title(identity, kind, `(${length})`)}[`,
-      close: ']',
+      ...holding(printer, open, kind, length, length ? Uint8Array.prototype.values.call(view) : []),
       keys: namedKeys(view, showHidden),
-      items: length || showHidden ? items : undefined,
+      items: showHidden ? hidden : undefined,
       list: true,
-      kind,
     };
   },
 
   Set(printer, set, identity) {
     const size = setSize(set);
-    const items = () =>
-      some(printer, Set.prototype.values.call(set), size, (item) => printer.inner(item, identity.level));
-    return { ...braced(printer, set, title(identity, 'Set', `(${size})`), size ? items : undefined), kind: 'Set' };
+    return holding(printer, `${title(identity, 'Set', `(${size})`)}{`, 'Set', size, Set.prototype.values.call(set));
   },
 
   Map(printer, map, identity) {
     const size = mapSize(map);
-    const textOf = (/** @type {unknown[]} */ entry) =>
-      entry.map((part) => printer.inner(part, identity.level)).join(' => ');
-    const items = () => some(printer, Map.prototype.entries.call(map), size, textOf);
-    return { ...braced(printer, map, title(identity, 'Map', `(${size})`), size ? items : undefined), kind: 'Map' };
+    return holding(printer, `${title(identity, 'Map', `(${size})`)}{`, 'Map', size, Map.prototype.entries.call(map));
   },
 
   Date(printer, date, identity) {
     const { getTime, toISOString } = Date.prototype;
     const text = titled(identity, Number.isNaN(getTime.call(date)) ? 'Invalid Date' : toISOString.call(date));
-    return textual(keysOf(printer, date), text, printer.style(text, 'date'));
+    return textual(text, printer.style(text, 'date'));
   },
 
   RegExp(printer, pattern, identity) {
     const source = RegExp.prototype.toString.call(identity.name === null ? new RegExp(pattern) : pattern);
     const text = titled(identity, printer.style(source, 'regexp'));
-    return { ...textual(keysOf(printer, pattern), text), brief: text };
+    return { ...textual(text), brief: text };
   },
 
   Promise: (printer, promise, identity) =>
-    braced(printer, promise, title(identity, 'Promise'), () => {
+    braced(identity, () => {
       const state = host.promiseState(promise);
       if (state === 0) return [printer.special('<pending>')];
       const result = printer.inner(host.promiseResult(promise), identity.level);
@@ -270,9 +231,7 @@ const SHAPERS = {
     }),
 
   DataView: (printer, view, identity) =>
-    braced(printer, view, title(identity, 'DataView'), () =>
-      accessors(printer, view, ['byteLength', 'byteOffset', 'buffer'], identity.level),
-    ),
+    braced(identity, () => accessors(printer, view, ['byteLength', 'byteOffset', 'buffer'], identity.level)),
 
   Module(printer, module, identity) {
     const names = Object.getOwnPropertyNames(module);
@@ -280,20 +239,14 @@ const SHAPERS = {
       try {
         void module[name];
       } catch {
-        return `${printer.key(name)}: ${printer.special('<uninitialized>')}`;
+        return `${printer.property(name)}: ${printer.special('<uninitialized>')}`;
       }
-      return printer.property(module, name, identity.level);
+      return printer.property(name, identity.level, module, module);
     };
-    return {
-      open: `${title(identity, 'Module')}{`,
-      close: '}',
-      keys: [],
-      items: () => names.map(textOf),
-      kind: 'Module',
-    };
+    return { ...braced(identity, () => names.map(textOf)), keys: [], kind: 'Module' };
   },
 
-  Arguments: (printer, object) => braced(printer, object, '[Arguments] '),
+  Arguments: () => ({ open: '[Arguments] {' }),
   Error: error,
   Function: callable,
   AsyncFunction: callable,

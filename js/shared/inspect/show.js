@@ -1,6 +1,6 @@
-// The way into inspection that loads the least: plain data never reaches printer.js.
-const { plain } = require('native:print');
-const { CUSTOM, outline } = require('./outline.js');
+// The way into inspection that loads the least: plain data needs no other module.
+const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
+const walk = require('native:print').makeShow(CUSTOM, Symbol.toStringTag, Error, new Proxy({}, {}));
 
 /** `util.inspect.defaultOptions`. @type {Record<string, any>} */
 const defaults = Object.seal({
@@ -18,9 +18,6 @@ const defaults = Object.seal({
   numericSeparator: false,
 });
 
-/** @type {any} */
-const inherited = Array.prototype;
-
 /**
  * @param {unknown} value
  * @param {Record<string, any>} [given]
@@ -28,15 +25,7 @@ const inherited = Array.prototype;
  */
 function show(value, given) {
   const options = given ? { ...defaults, ...given } : defaults;
-  const { compact, depth, maxArrayLength, maxStringLength } = options;
-  const usual =
-    !(options.colors || options.stylize || options.showHidden || options.sorted || options.numericSeparator) &&
-    (compact >= 1 ? compact !== true : compact === false) &&
-    (maxStringLength === null || maxStringLength >= 10000) &&
-    inherited[CUSTOM] === undefined;
-  const text =
-    usual && plain(value, options.breakLength, compact, maxArrayLength ?? Infinity, depth ?? Infinity, outline);
-  return text || new (require('./printer.js').Printer)(options).value(value, 0);
+  return walk(value, options, options.colors ? require('./colors.js').stylizeWithColor : options.stylize || undefined);
 }
 
 module.exports = { CUSTOM, defaults, show };

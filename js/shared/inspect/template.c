@@ -29,9 +29,7 @@ static bool add_next(struct filling *filling, char letter)
         JS_FreeValue(ctx, value);
         value = converted;
     }
-    bool added = !JS_IsException(value) && ph_text_primitive(ctx, filling->text, value);
-    JS_FreeValue(ctx, value);
-    return added;
+    return ph_text_take(ctx, filling->text, value);
 }
 
 static bool add_template(struct filling *filling, JSValueConst template)

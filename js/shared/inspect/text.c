@@ -1,10 +1,12 @@
 /* Growing text, quoting, and widths. */
 #include <locale.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "js/shared/encoding/character.h"
 #include "js/shared/inspect/layout.h"
 
 /* A little more than the engine's longest string. */
@@ -27,6 +29,42 @@ char *ph_text_extend(struct ph_text *text, size_t size)
     return text->bytes + text->size - size;
 }
 
+void ph_text_printf(struct ph_text *text, const char *format, ...)
+{
+    char *piece;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&piece, format, arguments);
+    va_end(arguments);
+    text->failed |= size < 0;
+    if (size >= 0) {
+        ph_text_add(text, piece, (size_t)size);
+        free(piece);
+    }
+}
+
+char *ph_text_insert(struct ph_text *text, size_t at, size_t size)
+{
+    if (!ph_text_extend(text, size))
+        return NULL;
+    memmove(text->bytes + at + size, text->bytes + at, text->size - size - at);
+    return text->bytes + at;
+}
+
+void ph_text_break(struct ph_text *text, size_t indent)
+{
+    char *line = ph_text_extend(text, 1 + indent);
+    if (line) {
+        *line = '\n';
+        memset(line + 1, ' ', indent);
+    }
+}
+
+void ph_text_remainder(struct ph_text *text, double count, const char *noun)
+{
+    ph_text_printf(text, "... %.15g more %s%s", count, noun, count > 1 ? "s" : "");
+}
+
 static char quote_for(const char *string, size_t size)
 {
     if (!memchr(string, '\'', size))
@@ -40,20 +78,15 @@ static void add_escape(struct ph_text *text, unsigned unit)
 {
     static const char named[] = "\b\t\n\f\r\\'", names[] = "btnfr\\'";
     const char *found = unit && unit < 0x80 ? strchr(named, (int)unit) : NULL;
-    char escape[16];
     if (found)
-        snprintf(escape, sizeof(escape), "\\%c", names[found - named]);
+        ph_text_add(text, (char[]){'\\', names[found - named]}, 2);
     else
-        snprintf(escape, sizeof(escape), unit > 0xff ? "\\u%x" : "\\x%02X", unit);
-    ph_text_put(text, escape);
+        ph_text_printf(text, unit > 0xff ? "\\u%x" : "\\x%02X", unit);
 }
 
-/* `string` ends in a NUL, as the engine's do. */
-void ph_text_quote(struct ph_text *text, const char *string, size_t size)
+void ph_text_escape(struct ph_text *text, const char *string, size_t size, char quote)
 {
-    char quote = quote_for(string, size);
     const uint8_t *at = (const uint8_t *)string, *kept = at, *end = at + size;
-    ph_text_add(text, &quote, 1);
     while (at < end) {
         unsigned unit = *at;
         size_t length = 1;
@@ -72,28 +105,22 @@ void ph_text_quote(struct ph_text *text, const char *string, size_t size)
         kept = at += length;
     }
     ph_text_add(text, kept, (size_t)(end - kept));
+}
+
+void ph_text_quote(struct ph_text *text, const void *string, size_t size)
+{
+    char quote = quote_for(string, size);
+    ph_text_add(text, &quote, 1);
+    ph_text_escape(text, string, size, quote);
     ph_text_add(text, &quote, 1);
 }
 
-static bool is_word(const char *name, size_t size)
+size_t ph_text_units(const char *string, size_t size)
 {
-    for (size_t i = 0; i < size; i++) {
-        char letter = (char)(name[i] | 0x20);
-        if ((letter < 'a' || letter > 'z') && name[i] != '_' &&
-            (!i || name[i] < '0' || name[i] > '9'))
-            return false;
-    }
-    return size > 0;
-}
-
-void ph_text_key(struct ph_text *text, const char *name, size_t size)
-{
-    if (!is_word(name, size))
-        ph_text_quote(text, name, size);
-    else if (strcmp(name, "__proto__") == 0)
-        ph_text_put(text, "['__proto__']");
-    else
-        ph_text_add(text, name, size);
+    size_t units = 0;
+    for (size_t i = 0; i < size; i++)
+        units += ph_utf8_units((uint8_t)string[i]);
+    return units;
 }
 
 static locale_t unicode;

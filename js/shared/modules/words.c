@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "js/host/host.h"
+#include "js/shared/encoding/character.h"
 
 enum { DEEPEST_TEMPLATE = 64 };
 
@@ -109,7 +110,7 @@ static size_t count_units(const char *from, const char *to)
 {
     size_t units = 0;
     for (; from < to; from++)
-        units += (size_t)((*from & 0xc0) != 0x80) + ((unsigned char)*from >= 0xf0);
+        units += ph_utf8_units((uint8_t)*from);
     return units;
 }
 
