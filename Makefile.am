@@ -171,6 +171,7 @@ phased_SOURCES = \
 	js/node/modules/files.c \
 	js/node/net/native.c \
 	js/node/os/native.c \
+	js/node/path/normal.c \
 	js/node/process/native.c \
 	js/node/process/sources.c \
 	js/node/stream/reading.c \
@@ -203,6 +204,7 @@ phased_SOURCES = \
 	js/shared/messaging/thread.c \
 	js/shared/modules/native.c \
 	js/shared/modules/words.c \
+	js/shared/stack/backtrace.c \
 	js/shared/url/host.c \
 	js/shared/url/libcurl.c \
 	js/shared/url/native.c \
@@ -214,8 +216,9 @@ phased_SOURCES = \
 	js/web/timers.c \
 	js/web/window/native.c
 nodist_phased_SOURCES = bytecode.c
-# See js/host/host.c and js/host/shared_memory.c.
+# See js/shared/stack/backtrace.c, js/host/host.c and js/host/shared_memory.c.
 phased_LDFLAGS = $(AM_LDFLAGS) \
+	-Wl,--wrap=dbuf_printf \
 	-Wl,--wrap=gettimeofday -Wl,--wrap=pthread_cond_wait -Wl,--wrap=pthread_cond_timedwait
 phased_LDADD = $(LIBPHASED) $(QUICKJS_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
 

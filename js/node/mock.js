@@ -1,11 +1,12 @@
 // The entry of the runtime in which the module of --mock answers requests.
 const host = require('native:host');
+const { encode, joinBytes } = require('../shared/encoding/codec.js');
 const { createSide } = require('./process/life.js');
 
 require('./globals.js');
 require('native:modules').onImport(() => require('./modules/esm.js').graph.hooks);
 
-const { Request, Response, TextEncoder } = /** @type {any} */ (globalThis);
+const { Request, Response } = /** @type {any} */ (globalThis);
 const CONNECTION_RESET = -104;
 
 /** @type {Promise<any> | undefined} */
@@ -17,11 +18,7 @@ let loaded;
  * @param {Uint8Array} body
  */
 function pack(fields, body = new Uint8Array()) {
-  const head = new TextEncoder().encode(fields.map((field) => `${String(field).replaceAll('\0', '')}\0`).join(''));
-  const bytes = new Uint8Array(head.length + body.length);
-  bytes.set(head);
-  bytes.set(body, head.length);
-  return bytes;
+  return joinBytes(encode(fields.map((field) => `${String(field).replaceAll('\0', '')}\0`).join('')), body);
 }
 
 /** @param {unknown} error */

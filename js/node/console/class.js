@@ -58,7 +58,8 @@ const Console =
     return this;
   };
 
-for (const name of Object.keys(consoleMethods(console, /** @type {any} */ (null), /** @type {any} */ (null)))) {
+const NO_OUTLET = /** @type {any} */ ({});
+for (const name of Object.keys(consoleMethods(console, NO_OUTLET, NO_OUTLET))) {
   Console.prototype[name] = function (/** @type {unknown[]} */ ...values) {
     methodsOf.get(this)?.[name](...values);
   };

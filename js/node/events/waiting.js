@@ -47,17 +47,17 @@ async function once(emitter, name, options = {}) {
 
 /**
  * @param {any} emitter @param {Name} name @param {any} [options]
- * @param {(args: unknown[]) => any} [pick] What to yield for an event's arguments.
+ * @param {boolean} [firstOnly] Whether to yield an event's first argument, and not the list.
  * @returns {AsyncIterableIterator<any>}
  */
-function on(emitter, name, options = {}, pick = (args) => args) {
+function on(emitter, name, options = {}, firstOnly = false) {
   const signal = liveSignalOf(options);
   const high = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
   const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
   validateInteger(high, 'options.highWaterMark', 1);
   validateInteger(low, 'options.lowWaterMark', 1);
 
-  /** Events that nobody has asked for yet, from `taken` on. @type {unknown[][]} */
+  /** Events that nobody has asked for yet, from `taken` on. @type {unknown[]} */
   let backlog = [];
   let taken = 0;
   /** @type {PromiseWithResolvers<IteratorResult<unknown>>[]} */
@@ -82,9 +82,8 @@ function on(emitter, name, options = {}, pick = (args) => args) {
     end();
   }
 
-  /** @param {unknown[]} args */
-  function receive(...args) {
-    const value = pick(args);
+  /** @param {unknown} value */
+  function receive(value) {
     if (readers.length) {
       readers.shift()?.resolve({ value, done: false });
     } else if (backlog.push(value) - taken > high && !paused) {
@@ -93,27 +92,32 @@ function on(emitter, name, options = {}, pick = (args) => args) {
     }
   }
 
-  function take() {
-    const value = backlog[taken++];
-    if (taken * 2 >= backlog.length) [backlog, taken] = [backlog.slice(taken), 0];
-    if (paused && !ended && backlog.length - taken < low) {
-      paused = false;
-      emitter.resume();
-    }
-    return Promise.resolve({ value, done: false });
+  /** The answer of next() once the backlog is empty. */
+  function wait() {
+    if (failures.length) return Promise.reject(failures.pop());
+    if (ended) return end();
+    const reader = Promise.withResolvers();
+    readers.push(reader);
+    return reader.promise;
   }
 
-  const stops = [listen(emitter, name, receive), ...watchFailures(emitter, name, signal, fail)];
+  const listener = firstOnly ? receive : (/** @type {unknown[]} */ ...args) => receive(args);
+  const stops = [listen(emitter, name, listener), ...watchFailures(emitter, name, signal, fail)];
   for (const closer of options.close ?? []) stops.push(listen(emitter, closer, end));
 
   const iterator = {
     next() {
-      if (taken < backlog.length) return take();
-      if (failures.length) return Promise.reject(failures.pop());
-      if (ended) return end();
-      const reader = Promise.withResolvers();
-      readers.push(reader);
-      return reader.promise;
+      if (taken === backlog.length) return wait();
+      const value = backlog[taken++];
+      if (taken * 2 >= backlog.length) {
+        backlog = backlog.slice(taken);
+        taken = 0;
+      }
+      if (paused && backlog.length - taken < low && !ended) {
+        paused = false;
+        emitter.resume();
+      }
+      return Promise.resolve({ value, done: false });
     },
     return: () => end(),
     /** @param {unknown} error */

@@ -62,7 +62,7 @@ function runLater(plan, done) {
     done(null, turn.value);
   };
   const first = plan.next();
-  if (first.done) require('native:schedule').nextTick(done, null, first.value);
+  if (first.done) nextTick(done, null, first.value);
   else follow(first);
 }
 

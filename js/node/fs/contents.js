@@ -111,7 +111,7 @@ const calls = {
     const result = yield [jobs.readFile, file, null, flagsOf(flag), 0o666];
     given.throwIfAborted(signal);
     if (result === errno.EFBIG - AFTER_OPEN) {
-      const size = check(yield [jobs.stat, file], 'fstat')[8] || 'unknown';
+      const size = check(yield [jobs.stat, file], 'fstat').size || 'unknown';
       throw errors().codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);
     }
     if (failed(result)) failWhole(result, 'read', file);

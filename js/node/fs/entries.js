@@ -2,7 +2,7 @@
 const { flags, jobs } = require('native:fs');
 const { validateInteger } = require('../../shared/validate.js');
 const given = require('./arguments.js');
-const { BigIntStats, Stats } = require('./stats.js');
+const { BigIntStats, Stats, withNanoseconds } = require('./stats.js');
 
 const { check, descriptorOf, errno, failed, modeOf, nameIn, optionsOf, pathOf, rawNames, timeOf } = given;
 const NO_FOLLOW = flags.AT_SYMLINK_NOFOLLOW;
@@ -66,9 +66,11 @@ for (const [prefix, targetOf, how] of /** @type {const} */ ([
   const statName = `${prefix}stat`;
   calls[statName] = function* (target, options) {
     target = targetOf(target);
-    const result = yield [jobs.stat, target, null, how, options?.bigint ? 1 : 0];
-    if (options?.throwIfNoEntry === false && (result === errno.ENOENT || result === errno.ENOTDIR)) return undefined;
-    return new (options?.bigint ? BigIntStats : Stats)(check(result, statName, target));
+    const big = options?.bigint;
+    const result = yield [jobs.stat, target, (big ? BigIntStats : Stats).prototype, how, big ? 1 : 0];
+    if (typeof result === 'object') return big ? withNanoseconds(result) : result;
+    if (options?.throwIfNoEntry !== false || (result !== errno.ENOENT && result !== errno.ENOTDIR))
+      check(result, statName, target);
   };
   calls[`${prefix}chown`] = function* (target, user, group) {
     target = targetOf(target);

@@ -7,6 +7,7 @@
 
 #include "js/host/host.h"
 #include "js/node/fs/jobs.h"
+#include "js/shared/encoding/utf8.h"
 
 /* What a step's third item is. */
 enum operand { NOTHING, SECOND_PATH, BYTES_IN, BYTES_OUT };
@@ -69,6 +70,8 @@ static char *copy_path(JSContext *ctx, JSValueConst value)
         JS_FreeCString(ctx, text);
     if (!copy)
         JS_ThrowOutOfMemory(ctx);
+    else if (is_text)
+        ph_utf8_mend_surrogates((uint8_t *)copy, strlen(copy));
     return copy;
 }
 
@@ -159,39 +162,55 @@ static void run(void *data)
 
 /* ---- To a result ---- */
 
-/* Adds to an array, or frees it and makes it an exception. */
-static void append(JSContext *ctx, JSValue *array, uint32_t index, JSValue value)
+/* Adds to an object, or frees it and makes it an exception. Takes over the key and the value. */
+static void define(JSContext *ctx, JSValue *object, JSAtom key, JSValue value)
 {
-    if (JS_IsException(*array) || JS_IsException(value))
+    bool ready = !JS_IsException(*object) && !JS_IsException(value) && key != JS_ATOM_NULL;
+    if (!ready)
         JS_FreeValue(ctx, value);
-    else if (JS_DefinePropertyValueUint32(ctx, *array, index, value, JS_PROP_C_W_E) >= 0)
-        return;
-    JS_FreeValue(ctx, *array);
-    *array = JS_EXCEPTION;
+    if (!ready || JS_DefinePropertyValue(ctx, *object, key, value, JS_PROP_C_W_E) < 0) {
+        JS_FreeValue(ctx, *object);
+        *object = JS_EXCEPTION;
+    }
+    JS_FreeAtom(ctx, key);
 }
 
-static JSValue stat_fields(JSContext *ctx, const struct ph_file_op *op)
+static JSValue time_value(JSContext *ctx, struct timespec time, bool big)
 {
+    return big ? JS_NewBigInt64(ctx, (int64_t)((uint64_t)time.tv_sec * 1000 +
+                                               (uint64_t)time.tv_nsec / 1000000))
+               : JS_NewFloat64(ctx, (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6);
+}
+
+static JSValue new_stats(JSContext *ctx, const struct ph_file_op *op, JSValueConst prototype)
+{
+    static const char *const names[] = {
+        "dev",     "mode",        "nlink",   "uid",     "gid",     "rdev",
+        "blksize", "ino",         "size",    "blocks",  "atimeMs", "mtimeMs",
+        "ctimeMs", "birthtimeMs", "atimeNs", "mtimeNs", "ctimeNs", "birthtimeNs"};
     const struct stat *s = &op->stat;
     const uint64_t counts[] = {s->st_dev,  s->st_mode,    s->st_nlink, s->st_uid,  s->st_gid,
                                s->st_rdev, s->st_blksize, s->st_ino,   s->st_size, s->st_blocks};
     const struct timespec times[] = {s->st_atim, s->st_mtim, s->st_ctim, op->born};
-    JSValue array = JS_NewArray(ctx);
-    uint32_t index = 0;
+    bool big = op->mode;
+    JSValue values[PH_COUNT(names)], *end = values;
     for (size_t i = 0; i < PH_COUNT(counts); i++)
-        append(ctx, &array, index++,
-               op->mode ? JS_NewBigUint64(ctx, counts[i]) : JS_NewFloat64(ctx, (double)counts[i]));
-    for (size_t i = 0; i < PH_COUNT(times); i++) {
-        append(ctx, &array, index++, JS_NewInt64(ctx, times[i].tv_sec));
-        append(ctx, &array, index++, JS_NewInt64(ctx, times[i].tv_nsec));
-    }
-    return array;
+        *end++ = big ? JS_NewBigUint64(ctx, counts[i]) : JS_NewFloat64(ctx, (double)counts[i]);
+    for (size_t i = 0; i < PH_COUNT(times); i++)
+        *end++ = time_value(ctx, times[i], big);
+    for (size_t i = 0; big && i < PH_COUNT(times); i++)
+        *end++ = JS_NewBigInt64(ctx, times[i].tv_nsec % 1000000);
+
+    JSValue stats = JS_NewObjectProto(ctx, prototype);
+    for (const JSValue *value = values; value < end; value++)
+        define(ctx, &stats, JS_NewAtom(ctx, names[value - values]), *value);
+    return stats;
 }
 
 static JSValue name_value(JSContext *ctx, const struct ph_file_op *op, const char *name)
 {
     return op->mode ? JS_NewArrayBufferCopy(ctx, (const uint8_t *)name, strlen(name))
-                    : JS_NewString(ctx, name);
+                    : ph_js_new_utf8(ctx, (const uint8_t *)name, strlen(name));
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -212,8 +231,8 @@ static JSValue entries_of(JSContext *ctx, const struct ph_file_op *op, size_t si
     qsort(entries, count, sizeof(*entries), compare_entries);
     JSValue array = JS_NewArray(ctx);
     for (uint32_t i = 0; i < count; i++) {
-        append(ctx, &array, 2 * i, name_value(ctx, op, entries[i] + 1));
-        append(ctx, &array, 2 * i + 1, JS_NewInt32(ctx, entries[i][0]));
+        define(ctx, &array, JS_NewAtomUInt32(ctx, 2 * i), name_value(ctx, op, entries[i] + 1));
+        define(ctx, &array, JS_NewAtomUInt32(ctx, 2 * i + 1), JS_NewInt32(ctx, entries[i][0]));
     }
     js_free(ctx, entries);
     return array;
@@ -231,7 +250,7 @@ static JSValue result_of(JSContext *ctx, struct request *request)
     size_t size = (size_t)request->result;
     switch (request->result < 0 ? -1 : request->job) {
     case PH_FILE_STAT:
-        return stat_fields(ctx, op);
+        return new_stats(ctx, op, request->operand);
     case PH_FILE_LIST:
         return entries_of(ctx, op, size);
     case PH_FILE_REALPATH:

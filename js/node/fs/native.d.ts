@@ -1,5 +1,5 @@
 /**
- * A job, its path or descriptor, an operand (a second path, or bytes), flags, and two numbers:
+ * A job, its path or descriptor, an operand (a second path, bytes, or the prototype for stat), flags, and two numbers:
  *
  * | Job                    | Numbers          | Result                                                    |
  * | ---------------------- | ---------------- | --------------------------------------------------------- |
@@ -9,11 +9,11 @@
  * | readFile               | mode             | an ArrayBuffer                                            |
  * | chown                  | user, group      | 0                                                         |
  * | utimes                 | seconds, seconds | 0                                                         |
- * | stat                   | 1 for bigints    | the fields of Stats, each time as seconds and nanoseconds |
+ * | stat                   | 1 for bigints    | a Stats, whose `Ns` fields lack the whole milliseconds    |
  * | list                   | 1 for bytes      | a name, its d_type, a name...                             |
  * | realpath, readlink     | 1 for bytes      | a string or an ArrayBuffer                                |
  */
-type FileStep = [number, string | Uint8Array | number, (string | Uint8Array | null)?, number?, number?, number?];
+type FileStep = [number, string | Uint8Array | number, (string | object | null)?, number?, number?, number?];
 
 declare module 'native:fs' {
   /** Whether this is a run of compare or explore. */

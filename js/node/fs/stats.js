@@ -5,42 +5,17 @@ const TYPES = { FIFO: 1, CharacterDevice: 2, Directory: 4, BlockDevice: 6, File:
 const TIMES = ['atime', 'mtime', 'ctime', 'birthtime'];
 const TYPE = Symbol('type');
 
-/** @param {any[]} fields Of a stat step. */
-const typeIn = (fields) => Number(fields[1]) >> 12;
+/** @param {{mode: number | bigint}} stats */
+const typeIn = (stats) => Number(stats.mode) >> 12;
 
-/** @param {any} stats @param {any[]} fields */
-function setCounts(stats, fields) {
-  stats.dev = fields[0];
-  stats.mode = fields[1];
-  stats.nlink = fields[2];
-  stats.uid = fields[3];
-  stats.gid = fields[4];
-  stats.rdev = fields[5];
-  stats.blksize = fields[6];
-  stats.ino = fields[7];
-  stats.size = fields[8];
-  stats.blocks = fields[9];
-}
+// A stat step makes the instances of these.
+class Stats {}
+class BigIntStats {}
 
-class Stats {
-  /** @param {number[]} fields */
-  constructor(fields = []) {
-    setCounts(this, fields);
-    this.atimeMs = fields[10] * 1e3 + fields[11] / 1e6;
-    this.mtimeMs = fields[12] * 1e3 + fields[13] / 1e6;
-    this.ctimeMs = fields[14] * 1e3 + fields[15] / 1e6;
-    this.birthtimeMs = fields[16] * 1e3 + fields[17] / 1e6;
-  }
-}
-
-class BigIntStats {
-  /** @param {any[]} fields */
-  constructor(fields) {
-    setCounts(this, fields);
-    const times = TIMES.map((_, index) => BigInt(fields[10 + 2 * index]) * 10n ** 9n + BigInt(fields[11 + 2 * index]));
-    TIMES.forEach((name, index) => Reflect.set(this, `${name}Ms`, times[index] / 10n ** 6n));
-    TIMES.forEach((name, index) => Reflect.set(this, `${name}Ns`, times[index]));
-  }
+/** Finishes what a step has made of a BigIntStats. @param {any} stats */
+function withNanoseconds(stats) {
+  for (const name of TIMES) stats[`${name}Ns`] += stats[`${name}Ms`] * 10n ** 6n;
+  return stats;
 }
 
 class Dirent {
@@ -67,7 +42,7 @@ function addTypeTests(Class, typeOf) {
 
 addTypeTests(Dirent, (entry) => DIRENT_TYPES[entry[TYPE]]);
 for (const Class of [Stats, BigIntStats]) {
-  addTypeTests(Class, (stats) => Number(stats.mode) >> 12);
+  addTypeTests(Class, typeIn);
   for (const name of TIMES) {
     Object.defineProperty(Class.prototype, name, {
       enumerable: true,
@@ -82,4 +57,4 @@ for (const Class of [Stats, BigIntStats]) {
   }
 }
 
-module.exports = { BigIntStats, Dirent, Stats, TYPES, typeIn };
+module.exports = { BigIntStats, Dirent, Stats, TYPES, typeIn, withNanoseconds };

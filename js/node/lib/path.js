@@ -1,23 +1,9 @@
-// POSIX paths. The module loader needs this on every start, so it loads nothing else.
+// POSIX paths.
+const { stepsOf } = require('native:path');
 
 /** @param {unknown} value @param {string} [name] */
 function check(value, name = 'path') {
   if (typeof value !== 'string') throw require('../../shared/errors.js').invalidArgType(name, 'string', value);
-}
-
-/**
- * The parts of a path, without empty ones, `.`, or any `..` that can be resolved.
- * @param {string} text
- */
-function partsOf(text) {
-  const parts = [];
-  for (const part of text.split('/')) {
-    if (part === '' || part === '.') continue;
-    if (part !== '..') parts.push(part);
-    else if (parts.length && parts[parts.length - 1] !== '..') parts.pop();
-    else if (text[0] !== '/') parts.push(part);
-  }
-  return parts;
 }
 
 /** The length of a path without its final slashes. @param {string} text @param {number} [end] */
@@ -40,14 +26,14 @@ function resolve(...paths) {
     if (paths[i]) whole = `${paths[i]}/${whole}`;
   }
   if (whole[0] !== '/') whole = `${require('./process.js').cwd()}/${whole}`;
-  return (whole[0] === '/' ? '/' : '') + partsOf(whole).join('/') || '.';
+  return (whole[0] === '/' ? '/' : '') + stepsOf(whole) || '.';
 }
 
 /** @param {string} text */
 function normalize(text) {
   check(text);
   const root = text[0] === '/' ? '/' : '';
-  const body = partsOf(text).join('/');
+  const body = stepsOf(text);
   return root && !body ? root : root + (body || '.') + (text.endsWith('/') ? '/' : '');
 }
 
@@ -60,9 +46,9 @@ function isAbsolute(text) {
 /** @param {string[]} paths */
 function join(...paths) {
   let whole = '';
-  for (const text of paths) {
-    check(text);
-    if (text) whole = whole ? `${whole}/${text}` : text;
+  for (let i = 0; i < paths.length; i++) {
+    check(paths[i]);
+    if (paths[i]) whole = whole ? whole + '/' + paths[i] : paths[i];
   }
   return normalize(whole);
 }
@@ -71,8 +57,7 @@ function join(...paths) {
 function relative(from, to) {
   check(from, 'from');
   check(to, 'to');
-  const start = partsOf(resolve(from));
-  const goal = partsOf(resolve(to));
+  const [start, goal] = [from, to].map((text) => resolve(text).split('/').filter(Boolean));
   let shared = 0;
   while (shared < start.length && start[shared] === goal[shared]) shared++;
   return [...start.slice(shared).fill('..'), ...goal.slice(shared)].join('/');

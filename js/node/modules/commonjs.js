@@ -1,7 +1,8 @@
 // CommonJS: the Module class and `require`. Tools replace its underscored members, so they are called by those names.
+const firstLineShifts = require('native:backtrace');
 const host = require('native:host');
 const engine = require('native:modules');
-const { formatOf, searchPaths } = require('./packages.js');
+const { folderOf, formatOf, searchPaths } = require('./packages.js');
 
 const WRAPPER = '(function (exports, require, module, __filename, __dirname) { ';
 
@@ -16,8 +17,6 @@ engine.onImport(() => esm().graph.hooks);
 
 /** @type {Module | undefined} */
 let main;
-/** The files that were compiled inside the wrapper. @type {Set<string>} */
-const wrapped = new Set();
 /** Files by the folder, then the request, that found them. @type {Map<string | undefined, Map<string, string>>} */
 const found = new Map();
 
@@ -28,12 +27,12 @@ const found = new Map();
  * @returns {Function}
  */
 function compileWrapped(source, file) {
-  wrapped.add(file);
+  firstLineShifts[file] = WRAPPER.length;
   const code = source.startsWith('#!') ? `//${source.slice(2)}` : source;
   try {
     return engine.compileScript(`${WRAPPER}${code}\n})`, file)();
   } catch (error) {
-    throw require('./syntax.js').withinFile(error, source, file, WRAPPER.length);
+    throw require('./syntax.js').withinFile(error, source, file);
   }
 }
 
@@ -91,7 +90,7 @@ class Module {
   /** @param {string} [id] @param {Module | null} [parent] */
   constructor(id = '', parent) {
     this.id = id;
-    this.path = id.includes('/') ? id.slice(0, id.lastIndexOf('/')) || '/' : '.';
+    this.path = id.includes('/') ? folderOf(id) : '.';
     /** @type {any} */
     this.exports = {};
     /** @type {string | null} */
@@ -167,10 +166,7 @@ class Module {
     if (format !== 'module') {
       body ??= format ? compileWrapped(source, file) : compileUnlessModule(compileWrapped, source, file);
     }
-    if (body) {
-      const folder = file.slice(0, file.lastIndexOf('/')) || '/';
-      return body.call(this.exports, this.exports, makeRequire(this), this, file, folder);
-    }
+    if (body) return body.call(this.exports, this.exports, makeRequire(this), this, file, folderOf(file));
     if (this !== main) return void (this.exports = esm().requireModule(file, source, this.parent?.filename));
     main = undefined;
     delete Module._cache[file];
@@ -184,7 +180,7 @@ const precompiled = new Map();
 /** @param {Module} module @param {string} file */
 function place(module, file) {
   module.filename = file;
-  module.paths = searchPaths(file.slice(0, file.lastIndexOf('/')));
+  module.paths = searchPaths(folderOf(file));
   return module;
 }
 
@@ -242,6 +238,4 @@ module.exports = {
   newMain,
   place,
   mainModule: () => main,
-  /** How far the wrapper has moved the columns of a file's first line. @param {string} file */
-  firstLineShift: (file) => (wrapped.has(file) ? WRAPPER.length : 0),
 };

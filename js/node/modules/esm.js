@@ -4,8 +4,8 @@ const files = require('native:module_files');
 const { ModuleGraph, reach } = require('../../shared/modules/graph.js');
 const life = require('../process/life.js');
 const commonjs = require('./commonjs.js');
-const { formatOf } = require('./packages.js');
-const { folderOf, within, toUrl, toPath } = require('./urls.js');
+const { folderOf, formatOf } = require('./packages.js');
+const { within, toUrl, toPath } = require('./urls.js');
 
 const [PENDING, REJECTED] = [0, 2];
 const ENCODED_SLASH = /%2f|%5c/gi;

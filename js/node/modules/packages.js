@@ -18,6 +18,9 @@ const packages = new Map();
 /** @type {Map<string, Package | null>} */
 const scopes = new Map();
 
+/** @param {string} path Absolute. */
+const folderOf = (path) => path.slice(0, path.lastIndexOf('/')) || '/';
+
 /** @param {string} folder */
 function packageIn(folder) {
   const file = `${folder === '/' ? '' : folder}/package.json`;
@@ -42,7 +45,7 @@ function packageIn(folder) {
  */
 function scopeOf(path) {
   if (path === '/') return null;
-  const folder = path.slice(0, path.lastIndexOf('/')) || '/';
+  const folder = folderOf(path);
   let scope = scopes.get(folder);
   if (scope === undefined) {
     scope = folder.endsWith('/node_modules') ? null : (packageIn(folder) ?? scopeOf(folder));
@@ -75,4 +78,4 @@ function searchPaths(folder) {
   return paths;
 }
 
-module.exports = { packageIn, scopeOf, formatOf, searchPaths };
+module.exports = { folderOf, packageIn, scopeOf, formatOf, searchPaths };

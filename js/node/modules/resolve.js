@@ -1,7 +1,7 @@
 // Finds the file that a `require` or an `import` means.
 const files = require('native:module_files');
-const { packageIn, scopeOf, searchPaths } = require('./packages.js');
-const { folderOf, within } = require('./urls.js');
+const { folderOf, packageIn, scopeOf, searchPaths } = require('./packages.js');
+const { within } = require('./urls.js');
 
 /** @typedef {import('./exports.js').Lookup} Lookup */
 /** @typedef {{filename: string | null, paths?: string[], parent?: Parent | null}} Parent */

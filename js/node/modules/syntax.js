@@ -37,12 +37,11 @@ function surelyAwaits(source) {
  * @param {any} error From compiling the wrapped file.
  * @param {string} source
  * @param {string} file
- * @param {number} shift The wrapper's share of the first line.
  */
-function withinFile(error, source, file, shift) {
+function withinFile(error, source, file) {
   const lines = source.split('\n');
   if (!(error?.lineNumber > lines.length)) return error;
-  const column = lines[lines.length - 1].length + 1 + (lines.length === 1 ? shift : 0);
+  const column = lines[lines.length - 1].length + 1;
   const early = new SyntaxError('Unexpected end of input');
   early.stack = `${early}\n    at ${file}:${lines.length}:${column}`;
   return early;

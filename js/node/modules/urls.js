@@ -1,21 +1,12 @@
 // Paths and file: URLs as the loaders need them, without the cost of a URL parser.
-
-/** @param {string} path Absolute. */
-const folderOf = (path) => path.slice(0, path.lastIndexOf('/')) || '/';
+const { stepsOf } = require('native:path');
 
 /**
  * The absolute path that `path` means in `folder`, with no dot segment and no slash at its end.
- * @param {string} folder Absolute, and already so.
+ * @param {string} folder Absolute.
  * @param {string} path
  */
-function within(folder, path) {
-  let result = path[0] === '/' || folder === '/' ? '' : folder;
-  for (const step of path.split('/')) {
-    if (step === '..') result = result.slice(0, result.lastIndexOf('/'));
-    else if (step && step !== '.') result += `/${step}`;
-  }
-  return result || '/';
-}
+const within = (folder, path) => `/${stepsOf(path[0] === '/' ? path : `${folder}/${path}`)}`;
 
 /** @param {string} character */
 const escape = (character) => (character === '~' ? '%7E' : encodeURIComponent(character));
@@ -26,4 +17,4 @@ const toUrl = (path) => `file://${path.replace(/[^\w!$&'()*+,./:;=@-]/gu, escape
 /** @param {string} url */
 const toPath = (url) => decodeURIComponent(url.replace(/^file:(?:\/\/(?:localhost)?)?|[?#].*/gs, ''));
 
-module.exports = { folderOf, within, toUrl, toPath };
+module.exports = { within, toUrl, toPath };

@@ -21,8 +21,7 @@ function excerpt(stack) {
   const number = Number(row);
   const line = lines[number - 1];
   if (line.length > LONGEST_LINE) return `${file}:${number}\n\n`;
-  const shift = number === 1 ? require('../modules/commonjs.js').firstLineShift(file) : 0;
-  const before = line.slice(0, Math.max(0, Number(column) - 1 - shift));
+  const before = line.slice(0, Math.max(0, Number(column) - 1));
   const thrown = /\bthrow\s+(?:new\s+)?[\w$.]*$/.exec(before);
   return `${file}:${number}\n${line}\n${before.slice(0, thrown?.index).replace(/[^\t]/g, ' ')}^\n\n`;
 }

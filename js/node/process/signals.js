@@ -42,9 +42,8 @@ function kill(pid, signal) {
   const number = signal === (signal | 0) ? signal : numbers.get(signal || 'SIGTERM');
   if (number === undefined) throw errors.codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${signal}`);
   const errno = native.kill(pid, number);
-  if (!errno) return true;
-  const [code] = require('native:host').describeErrno(errno);
-  throw Object.assign(new Error(`kill ${code}`), { errno, code, syscall: 'kill' });
+  if (errno) throw errors.errnoError(errno, 'kill');
+  return true;
 }
 
 module.exports = { numbers, listen, forget, kill };

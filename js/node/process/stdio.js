@@ -18,8 +18,8 @@ class Output extends Writable {
 
   /** @param {string | Uint8Array} chunk @param {string} encoding @param {(error?: Error) => void} done */
   _write(chunk, encoding, done) {
-    const plain = typeof chunk !== 'string' || encoding === 'utf8';
-    const errno = host.write(this.fd, plain ? chunk : require('../lib/buffer.js').Buffer.from(chunk, encoding));
+    const bytes = typeof chunk === 'string' ? require('../../shared/encoding/codec.js').encode(chunk, encoding) : chunk;
+    const errno = host.write(this.fd, bytes);
     done(errno ? this.#failure(errno) : undefined);
   }
 

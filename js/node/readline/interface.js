@@ -9,7 +9,6 @@ const { inherit } = require('../stream/inherit.js');
 
 const STATE = Symbol('state');
 const OTHER_LINE_ENDS = ['\r\n', '\r', '\u2028', '\u2029'];
-
 const OTHER_LAST_BYTES = [0x0d, 0xa8, 0xa9];
 const hasByte = Uint8Array.prototype.includes;
 const MOST_WAITING_LINES = 1024;
@@ -152,12 +151,12 @@ inherit(Interface, EventEmitter, {
     this.closed = true;
     this.emit('close');
   },
-  [Reflect.get(Symbol, 'dispose') ?? Symbol.for('nodejs.dispose')]() {
+  [Reflect.get(Symbol, 'dispose')]() {
     this.close();
   },
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: MOST_WAITING_LINES };
-    return (this[STATE].lines ??= require('../events/waiting.js').on(this, 'line', options, (args) => args[0]));
+    return (this[STATE].lines ??= require('../events/waiting.js').on(this, 'line', options, true));
   },
 });
 Reflect.get(Interface.prototype, 'question')[Symbol.for('nodejs.util.promisify.custom')] = promisedQuestion;

@@ -37,7 +37,7 @@ function inherit(Child, Parent, methods) {
   return Child;
 }
 
-// Older engines lack the symbol, and Node's polyfill has this name.
-const asyncDispose = Reflect.get(Symbol, 'asyncDispose') ?? Symbol.for('nodejs.asyncDispose');
+/** shared/language.js defines it, where the types do not see it. @type {symbol} */
+const asyncDispose = Reflect.get(Symbol, 'asyncDispose');
 
 module.exports = { asyncDispose, defineAccessors, inherit };

@@ -1,16 +1,11 @@
 // Where in a script we were called from.
 const { parseFrames } = require('../../shared/stack/call-site.js');
+const { engineFrames } = require('../../shared/stack/install.js');
 
 /** The innermost frames that are not ours. @param {number} count */
-function scriptFrames(count) {
-  try {
-    // The engine's own errors list every frame, whatever a script has done to `Error`.
-    BigInt(0.5);
-  } catch (error) {
-    const frames = parseFrames(/** @type {Error} */ (error).stack ?? '');
-    return frames.filter((frame) => !frame.isNative() && !frame.getFileName()?.startsWith('phased:')).slice(0, count);
-  }
-  return [];
-}
+const scriptFrames = (count) =>
+  parseFrames(engineFrames())
+    .filter((frame) => !frame.isNative() && !frame.getFileName()?.startsWith('phased:'))
+    .slice(0, count);
 
 module.exports = { scriptFrames };

@@ -32,11 +32,15 @@ function consoleMethods(self, out, err, step = 2) {
   const timers = new Map();
   let indent = '';
 
-  /** @param {Outlet} outlet @param {unknown[]} values */
-  function print(outlet, values) {
-    const text = values.length === 1 && typeof values[0] === 'string' ? values[0] : outlet.format(values);
-    outlet.write(indent ? `${indent}${text.replaceAll('\n', `\n${indent}`)}\n` : `${text}\n`);
+  /** @param {string} name @param {Outlet} outlet */
+  function printer(name, { format, write }) {
+    const print = (/** @type {unknown[]} */ ...values) => {
+      const text = values.length === 1 && typeof values[0] === 'string' ? values[0] : format(values);
+      write((indent ? indent + text.replaceAll('\n', `\n${indent}`) : text) + '\n');
+    };
+    return Object.defineProperty(print, 'name', { value: name });
   }
+  const log = printer('log', out);
 
   /** @param {string} message */
   const complain = (message) => (hooks.warn ?? self.warn)(message);
@@ -56,14 +60,14 @@ function consoleMethods(self, out, err, step = 2) {
 
   /** @type {Record<string, (...values: any[]) => void>} */
   const methods = {
-    log: (...values) => print(out, values),
-    info: (...values) => print(out, values),
-    debug: (...values) => print(out, values),
-    warn: (...values) => print(err, values),
-    error: (...values) => print(err, values),
+    log,
+    info: printer('info', out),
+    debug: printer('debug', out),
+    warn: printer('warn', err),
+    error: printer('error', err),
 
     dir(value, options) {
-      print(out, [require('../inspect/show.js').show(value, { customInspect: false, ...out.options(), ...options })]);
+      log(require('../inspect/show.js').show(value, { customInspect: false, ...out.options(), ...options }));
     },
 
     time(label = 'default') {
@@ -111,7 +115,7 @@ function consoleMethods(self, out, err, step = 2) {
       self.log(tabular ? require('./table.js').tableText(data, columns, out.options()) : data);
     },
 
-    dirxml: (...values) => print(out, values),
+    dirxml: printer('dirxml', out),
     groupCollapsed: (...values) => group(values),
   };
   return methods;

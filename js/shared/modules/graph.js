@@ -7,6 +7,7 @@
 // `require('native:modules').onImport(() => graph().hooks)` at start-up.
 const host = require('native:host');
 const engine = require('native:modules');
+const { engineFrames } = require('../stack/install.js');
 
 /**
  * @typedef {{names: string[], fill(set: (name: string, value: unknown) => void): void}} Declared
@@ -59,15 +60,6 @@ function reach(root, wanted) {
   };
   visit(root);
   return order;
-}
-
-/** The engine's own list of frames, which no setting shortens. */
-function frames() {
-  try {
-    return /** @type {any} */ (undefined).frames;
-  } catch (error) {
-    return /** @type {string} */ (/** @type {Error} */ (error).stack);
-  }
 }
 
 const DYNAMIC = 'phased:import()';
@@ -237,7 +229,7 @@ class ModuleGraph {
    */
   wouldReenter(record) {
     if (!this.#evaluations) return false;
-    const bodies = frames().matchAll(/\((\S+?)(?::\d+:\d+)?\)\n {4}at evaluate \(native\)/g);
+    const bodies = engineFrames().matchAll(/\((\S+?)(?::\d+:\d+)?\)\n {4}at evaluate \(native\)/g);
     const running = new Set(Array.from(bodies, ([, url]) => url));
     return reach(record, () => true).some((needed) => running.has(needed.url) || this.#filling.has(needed));
   }

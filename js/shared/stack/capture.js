@@ -75,14 +75,16 @@ function lazyStack(lines) {
 }
 
 /**
- * An error's stack with its first line, which one thrown by the engine lacks.
+ * An error's stack as V8 would have it. The engine's own has every frame, and from a built-in function no first line.
  * @param {{stack?: unknown}} error
  * @returns {string}
  */
 function stackOf(error) {
   const { stack } = error;
   if (typeof stack !== 'string' || stack === '') return headline(error);
-  return stack.startsWith(FRAME) ? headline(error) + limited(stack, 0) : stack;
+  if (stack.startsWith(FRAME)) return headline(error) + limited(stack, 0);
+  const end = stack.endsWith(')\n') ? stack.indexOf(`\n${FRAME}`) : -1;
+  return end < 0 ? stack : stack.slice(0, end) + limited(stack, end + 1);
 }
 
 module.exports = { headline, restack, stackOf };

@@ -1,5 +1,6 @@
 // Gives the error constructors V8's manners. The engine's own `stack` has no
 // first line, and it calls a stack overflow an InternalError.
+require('native:backtrace');
 
 const global = /** @type {any} */ (globalThis);
 const { construct, defineProperty, setPrototypeOf } = Reflect;
@@ -30,6 +31,9 @@ for (const kind of ['', 'Aggregate', 'Eval', 'Range', 'Reference', 'Syntax', 'Ty
   Engine.prototype.constructor = global[name] = Public;
 }
 
+/** Every frame, as the engine lists them, whatever a script has done to `Error`. This function's own comes first. */
+const engineFrames = () => new EngineError().stack ?? '';
+
 /** @param {object} target @param {Function} [above] */
 function captureStackTrace(target, above) {
   if (Object(target) !== target) throw new TypeError(`Invalid argument ${String(target)}`);
@@ -46,4 +50,4 @@ delete overflow.name;
 delete overflow.constructor;
 delete global.InternalError;
 
-module.exports = { overflow };
+module.exports = { engineFrames, overflow };
