@@ -15,7 +15,7 @@ struct ph_spin {
     unsigned rest, rested; /* waits to go without spinning, which doubles with each miss */
 };
 
-/* Returns whether `watched` is or becomes nonzero within PH_SPIN_NS; no time at all while it rests. */
+/* Returns whether `watched` is nonzero, or becomes so within PH_SPIN_NS unless it is resting. */
 bool ph_spin_on(struct ph_spin *spin, const atomic_int *watched);
 
 #endif
