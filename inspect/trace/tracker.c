@@ -7,7 +7,7 @@
 #define NOTABLE_SLEEP (PH_MS / 10)
 
 enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so */
-enum { PLAIN_REQUESTS = 1000 };  /* after which it takes the stack of one a millisecond */
+enum { PLAIN_PLACES = 1000 };    /* for requests, and for intervals; then one a millisecond */
 
 static atomic_uint_fast64_t last_id;
 
@@ -281,13 +281,15 @@ static void on_cancel(struct ph_observer *observer, struct ph_task *task)
     forget(tracker, waiter);
 }
 
-/* Taking the stack costs an eighth of a quick request, which a plain run should not always pay. */
+/* Taking the stack costs an eighth of a quick request, and many times an interval. */
 static bool affords_capture(struct ph_tracker *tracker, const struct ph_task *task)
 {
-    if (!tracker->leaves || task->kind != PH_KIND_HTTP)
+    bool is_interval = task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS;
+    if (!tracker->leaves || (task->kind != PH_KIND_HTTP && !is_interval))
         return true;
-    bool affords = tracker->placed_requests < PLAIN_REQUESTS + tracker->now() / PH_MS;
-    tracker->placed_requests += affords;
+    uint64_t *placed = is_interval ? &tracker->placed_intervals : &tracker->placed_requests;
+    bool affords = *placed < PLAIN_PLACES + tracker->now() / PH_MS;
+    *placed += affords;
     return affords;
 }
 

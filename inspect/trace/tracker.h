@@ -42,7 +42,7 @@ struct ph_tracker {
 
     struct ph_running running[PH_MOST_NESTED];
     unsigned depth;
-    uint64_t placed_requests;
+    uint64_t placed_requests, placed_intervals;
     uint64_t begun;                   /* callbacks */
     uint64_t streak;                  /* ticks and microtasks since anything else ran */
     const struct ph_place *last_tick; /* that queued the latest of those, if it is a tick */

@@ -15,7 +15,7 @@ const { EventTarget, defineHandlers, run, LISTENERS_CHANGED } = require('./targe
  * @property {InstanceType<typeof WeakList<AbortSignal>>} [followers] The signals that `any` made of it.
  * @property {Set<AbortSignal>} [awaited] Those of them with a listener or a step, which it keeps alive.
  * @property {Set<AbortSignal>} [sources] If `any` made it.
- * @property {Scheduled} [timer] If `timeout` made it.
+ * @property {Scheduled & {kept?: AbortSignal}} [timer] If `timeout` made it.
  * @property {boolean} heard Whether it has a listener.
  */
 
@@ -40,21 +40,33 @@ function abort(signal, reason, fromTask = false) {
     const state = stateOf(each);
     for (const dependent of state.dependents?.members() ?? []) dependent.whenAborted(reason);
     for (const step of state.steps ?? []) step();
-    state.steps = state.dependents = state.followers = undefined;
+    state.steps = state.dependents = state.followers = state.timer = undefined;
     run(each, new Event('abort'), true, fromTask);
   }
 }
 
-/** A page waits for a timeout only while someone would hear of it. @param {AbortSignal} signal */
+/** Most timeouts outlast their signal, and then have nothing to do. @param {WeakRef<AbortSignal>} weak */
+const expiryOf = (weak) => () => {
+  const signal = weak.deref();
+  if (signal) abort(signal, exception(manners.timeoutMessage, 'TimeoutError'), true);
+};
+
+/**
+ * A timeout keeps its signal alive only while something waits for it, and a page only while someone would hear of it.
+ * @param {AbortSignal} signal
+ */
 function holdTimer(signal) {
-  const { timer, heard, awaited = [] } = stateOf(signal);
+  const { timer, heard, steps, awaited } = stateOf(signal);
   if (!timer) return;
-  if (manners.awaitsTimeouts && (heard || [...awaited].some((follower) => stateOf(follower).heard))) timer.ref();
+  timer.kept = heard || steps?.size || awaited?.size ? signal : undefined;
+  if (manners.awaitsTimeouts && (heard || [...(awaited ?? [])].some((follower) => stateOf(follower).heard)))
+    timer.ref();
   else timer.unref();
 }
 
-/** Tells a follower's sources whether anything waits for it. @param {AbortSignal} signal */
+/** Tells what would abort a signal whether anything waits for it. @param {AbortSignal} signal */
 function updateSources(signal) {
+  holdTimer(signal);
   const { sources, aborted, heard, steps } = stateOf(signal);
   for (const source of sources ?? []) {
     const state = stateOf(source);
@@ -94,7 +106,6 @@ class AbortSignal extends EventTarget {
   [LISTENERS_CHANGED](type, count) {
     if (type !== 'abort') return;
     this.#state.heard = count > 0;
-    holdTimer(this);
     updateSources(this);
   }
 
@@ -108,7 +119,7 @@ class AbortSignal extends EventTarget {
   /** @param {number} delay */
   static timeout(delay) {
     const signal = new AbortSignal(INTERNAL);
-    const expire = () => abort(signal, exception(manners.timeoutMessage, 'TimeoutError'), true);
+    const expire = expiryOf(new WeakRef(signal));
     signal.#state.timer = require('native:schedule').after(manners.timeoutDelay(delay), expire).unref();
     return signal;
   }

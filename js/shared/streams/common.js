@@ -6,6 +6,8 @@ const errors = require('../errors.js');
 
 const ignore = () => {};
 const ONE = () => 1;
+const NOTHING = Promise.resolve();
+const { bind } = Function.prototype;
 
 /** @returns {Deferred} */
 const defer = () => Promise.withResolvers();
@@ -119,7 +121,7 @@ function method(owner, ownerName, key) {
   const callback = owner[key];
   if (callback === undefined) return undefined;
   if (typeof callback !== 'function') throw errors.invalidArgType(`${ownerName}.${key}`, 'Function', callback);
-  return (...args) => Reflect.apply(callback, owner, args);
+  return Reflect.apply(bind, callback, [owner]);
 }
 
 /**
@@ -129,7 +131,12 @@ function method(owner, ownerName, key) {
  * @returns {Promise<any>}
  */
 function attempt(callback, ...args) {
-  return new Promise((resolve) => resolve(callback?.(...args)));
+  try {
+    const result = callback?.(...args);
+    return result === undefined ? NOTHING : new Promise((resolve) => resolve(result));
+  } catch (error) {
+    return Promise.reject(error);
+  }
 }
 
 /**

@@ -174,6 +174,20 @@ test('fetch: a signal made by any() aborts it, though the script has dropped tha
   assert.deepEqual(await result(script), ['enough', 'listener']);
 });
 
+test('fetch: a timeout reaches whatever waits for it, though the script has dropped its signal', async (t) => {
+  const base = await listen(t);
+  const script = `
+    const heard = (signal) => new Promise((resolve) => (signal.onabort = (event) => resolve(event.target.reason)));
+    const reasons = await Promise.all([
+      heard(AbortSignal.timeout(1)),
+      heard(AbortSignal.any([AbortSignal.timeout(1)])),
+      new ReadableStream().pipeTo(new WritableStream(), { signal: AbortSignal.timeout(1) }).catch((reason) => reason),
+      fetch('${base}/wait?name=late', { signal: AbortSignal.any([AbortSignal.timeout(1)]) }).catch((reason) => reason),
+    ]);
+    return reasons.map((reason) => reason.name)`;
+  assert.deepEqual(await result(script), Array(4).fill('TimeoutError'));
+});
+
 test('fetch: a highly compressed body survives a pause', async (t) => {
   const base = await listen(t);
   const script = `
