@@ -120,14 +120,16 @@ static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueCons
 static JSValue decode_file(JSContext *ctx, const char *bytes, size_t size)
 {
     static const char bom[] = "\xef\xbb\xbf";
-    if (strncmp(bytes, "\xff\xfe", 2) != 0 && strncmp(bytes, "\xfe\xff", 2) != 0) {
-        size_t skip = strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
-        return JS_NewStringLen(ctx, bytes + skip, size - skip);
-    }
-    JSValue view = ph_js_new_bytes(ctx, bytes, size);
-    JSValue text = JS_IsException(view) ? view
-                                        : ph_js_call_builtin(ctx, "shared/encoding/utf16-file.js",
-                                                             "decodeFile", 1, &view);
+    bool wide = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+    size_t skip = strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
+    JSValue view = ph_js_new_bytes(ctx, bytes + skip, size - skip);
+    if (JS_IsException(view))
+        return view;
+    /* The engine's own decoder drops the character that follows a stray byte. */
+    JSValue text =
+        wide ? ph_js_call_builtin(ctx, "shared/encoding/utf16-file.js", "decodeFile", 1, &view)
+             : ph_js_call_builtin(ctx, "native:codec", "decode", 2,
+                                  (JSValueConst[]){view, JS_NewInt32(ctx, 0)});
     JS_FreeValue(ctx, view);
     return text;
 }

@@ -28,6 +28,8 @@ for (const [load, names] of SOURCES) for (const name of names.split(' ')) loader
 /** These return a count and the caller's buffer: to a callback as two arguments, and from the Sync form the count alone. */
 const COUNTING = ['read', 'readv', 'write', 'writev'];
 
+const OUR_FRAMES = /(?:\n {4}at .* \((?:phased:.*|native)\))+$/;
+
 /** @param {Plan} plan */
 function runNow(plan) {
   let turn = plan.next();
@@ -36,6 +38,12 @@ function runNow(plan) {
     turn = plan.next(perform(turn.value));
   }
   return turn.value;
+}
+
+/** No script is on the stack of a call that failed later, and as in Node it shows nothing. @param {any} error */
+function withoutOurFrames(error) {
+  if (error?.syscall && typeof error.stack === 'string') error.stack = error.stack.replace(OUR_FRAMES, '');
+  return error;
 }
 
 /**
@@ -57,7 +65,7 @@ function runLater(plan, done) {
         turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
       if (!turn.done) return follow(turn);
     } catch (error) {
-      return done(error);
+      return done(withoutOurFrames(error));
     }
     done(null, turn.value);
   };
@@ -75,8 +83,14 @@ function syncForm(name) {
   /** @type {Call} */
   let call;
   return named((/** @type {unknown[]} */ ...args) => {
-    const value = runNow((call ??= loaders[name]()).apply(undefined, args));
-    return counts ? (value.bytesRead ?? value.bytesWritten) : value;
+    try {
+      const value = runNow((call ??= loaders[name]()).apply(undefined, args));
+      return counts ? (value.bytesRead ?? value.bytesWritten) : value;
+    } catch (error) {
+      // A plan's own frames would crowd the script's out of the stack.
+      if (/** @type {any} */ (error)?.errno < 0) /** @type {any} */ (Error).captureStackTrace(error);
+      throw error;
+    }
   }, `${name}Sync`);
 }
 

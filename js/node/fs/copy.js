@@ -1,15 +1,17 @@
 // fs.cp(): copies a file, a link or a tree.
+const { flags, jobs } = require('native:fs');
 const { codedError } = require('../../shared/errors.js');
 const { validateBoolean, validateFunction, validateObject } = require('../../shared/validate.js');
 const paths = require('../lib/path.js');
-const { pathOf } = require('./arguments.js');
+const { check, errno, pathOf } = require('./arguments.js');
 const contents = require('./contents.js');
 const entries = require('./entries.js');
 const folders = require('./folders.js');
+const { BigIntStats } = require('./stats.js');
 
 /** @typedef {import('./arguments.js').Plan} Plan */
 
-/** @satisfies {Record<string, [keyof typeof import('./arguments.js').errno, string]>} */
+/** @satisfies {Record<string, [keyof typeof errno, string]>} */
 const REFUSALS = {
   CP_DIR_TO_NON_DIR: ['EISDIR', 'Cannot overwrite non-directory with directory'],
   CP_EEXIST: ['EEXIST', 'Target already exists'],
@@ -39,7 +41,8 @@ const same = (a, b) => a.ino === b?.ino && a.dev === b.dev;
 
 /** @param {string} path @param {boolean} follows @returns {Plan} */
 function* statIfThere(path, follows) {
-  return yield* entries[follows ? 'stat' : 'lstat'](path, { bigint: true, throwIfNoEntry: false });
+  const result = yield [jobs.stat, path, BigIntStats.prototype, follows ? 0 : flags.AT_SYMLINK_NOFOLLOW, 1];
+  return result === errno.ENOENT ? undefined : check(result, follows ? 'stat' : 'lstat', path);
 }
 
 /** By identity, since links give a folder many names. @param {string} from @param {any} source @param {string} to @returns {Plan} */

@@ -91,6 +91,7 @@ function refusal(code, title, facts) {
   const text = `${title}: ${syscall} returned ${facts.code} (${message}) ${path}`;
   const error = require('../../shared/errors.js').codedError(Error, code, text);
   Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
+  error.stack = error.stack?.replace(/^Error/, error.name);
   return Object.assign(error, { info, errno: info.errno, syscall, path });
 }
 
@@ -101,8 +102,7 @@ const calls = {
     path = pathOf(path);
     validateBoolean(recursive, 'options.recursive');
     if (!recursive) return void check(yield [jobs.mkdir, path, null, 0, modeOf(mode, 0o777)], 'mkdir', path);
-    const first = check(yield* makeWithParents(path.toString(), modeOf(mode, 0o777)), 'mkdir', path);
-    return first && paths().resolve(first);
+    return check(yield* makeWithParents(path.toString(), modeOf(mode, 0o777)), 'mkdir', path);
   },
   *mkdtemp(prefix, options) {
     const { encoding } = optionsOf(options);

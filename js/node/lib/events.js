@@ -86,14 +86,14 @@ function add(emitter, name, listener, first) {
 function firstTimeOnly(emitter, name, listener) {
   checkListener(listener);
   let fired = false;
-  function onceWrapper() {
+  function wrapper() {
     if (fired) return undefined;
     fired = true;
-    emitter.removeListener(name, onceWrapper);
+    emitter.removeListener(name, wrapper);
     return apply(listener, emitter, arguments);
   }
-  onceWrapper.listener = listener;
-  return onceWrapper;
+  wrapper.listener = listener;
+  return wrapper;
 }
 
 /**

@@ -164,6 +164,7 @@ defineLazily(
   {
     pid: () => native.ids()[0],
     env: () => require('../process/env.js').env,
+    loadEnvFile: () => require('../process/env.js').loadEnvFile,
     execPath: () => require('native:module_files').realPath('/proc/self/exe'),
     argv: () => [process.execPath, ...require('../modules/entry.js').scriptArguments(), ...host.options.args],
     mainModule: () => require('../modules/commonjs.js').mainModule(),

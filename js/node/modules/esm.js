@@ -9,6 +9,7 @@ const { within, toUrl, toPath } = require('./urls.js');
 
 const [PENDING, REJECTED] = [0, 2];
 const ENCODED_SLASH = /%2f|%5c/gi;
+const HIDDEN_IMPORT = /\b(?:Function|eval)\(.{0,80}\bimport\(/;
 const DATA = /^data:([^,;]*)[^,]*?(;base64)?,(.*)$/s;
 
 const builtins = () => require('./builtins.js');
@@ -23,6 +24,15 @@ const coded = (Base, code, message) => require('../../shared/errors.js').codedEr
 let mainUrl;
 /** The URLs of files, by the folder and specifier that found them. @type {Map<string, string>} */
 const resolved = new Map();
+
+/**
+ * The engine does not say which script made a function from text. Compiled CommonJS does so to keep its `import()`,
+ * and this finds the latest file that does.
+ */
+const fileThatHidesImport = () =>
+  Object.keys(commonjs.Module._cache).findLast(
+    (file) => files.kind(file) & files.FILE && HIDDEN_IMPORT.test(host.readText(file)),
+  );
 
 /** The file behind a module's URL or a script's name. @param {string} referrer */
 function fileOf(referrer) {
@@ -57,6 +67,7 @@ function locate(specifier, referrer) {
 
 /** @param {string} specifier @param {string} referrer @param {string} [source] */
 function resolve(specifier, referrer, source) {
+  if (referrer === '<input>') referrer = fileThatHidesImport() ?? referrer;
   const key = `${referrer.slice(0, referrer.lastIndexOf('/') + 1) || fileOf(referrer)}\0${specifier}`;
   const known = resolved.get(key);
   if (known) return known;

@@ -32,6 +32,14 @@ const env = new Proxy(variables, {
   },
 });
 
+/** process.loadEnvFile(). A variable that is set keeps its value. @param {unknown} [path] */
+function loadEnvFile(path = '.env') {
+  const text = require('native:host').readText(require('../fs/arguments.js').pathOf(path).toString());
+  for (const [name, value] of Object.entries(require('../util/parse-env.js').parseEnv(text))) {
+    if (!Object.hasOwn(variables, name)) assign(name, value);
+  }
+}
+
 /** For a new worker. */
 const copyEnv = () => ({ ...variables });
 
@@ -42,4 +50,4 @@ function replaceEnv(given) {
   return env;
 }
 
-module.exports = { env, copyEnv, replaceEnv };
+module.exports = { env, copyEnv, loadEnvFile, replaceEnv };

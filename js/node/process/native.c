@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "js/host/host.h"
+#include "js/shared/encoding/utf8.h"
 #include "loop/files.h"
 
 #if defined(__x86_64__)
@@ -66,7 +67,9 @@ static JSValue environment(JSContext *ctx, JSValueConst self, int argc, JSValueC
     (void)self, (void)argc, (void)argv;
     JSValue array = JS_NewArray(ctx);
     for (uint32_t i = 0; environ && environ[i] && !JS_IsException(array); i++)
-        JS_DefinePropertyValueUint32(ctx, array, i, JS_NewString(ctx, environ[i]), JS_PROP_C_W_E);
+        JS_DefinePropertyValueUint32(
+            ctx, array, i, ph_js_new_utf8(ctx, (const uint8_t *)environ[i], strlen(environ[i])),
+            JS_PROP_C_W_E);
     return array;
 }
 
