@@ -312,8 +312,9 @@ endif
 
 # Benchmarks and fuzzers, which ./dev builds on demand. It says where LIBUV is.
 
-EXTRA_PROGRAMS = bench/core/libuv bench/core/phased bench/measure bench/unobserved fuzz_parsers
+EXTRA_PROGRAMS = bench/core/http bench/core/libuv bench/core/phased bench/measure bench/unobserved fuzz_parsers
 bench_measure_LDADD =
+bench_core_http_LDADD = $(LIBPHASED)
 bench_core_phased_SOURCES = bench/core/main.c bench/core/phased.c
 bench_core_phased_LDADD = $(LIBPHASED)
 bench_core_libuv_SOURCES = bench/core/main.c bench/core/libuv.c

@@ -1,56 +1,87 @@
-// The benchmark's rows as text.
+// The benchmark's rows as text, or as the tables of docs/performance.md.
 import { cpus, release } from 'node:os';
 
 const figure = (number) => (number >= 100 ? number.toFixed(0) : number.toPrecision(3));
-const titleOf = ({ suite, name, size }) => `${suite}: ${name}${size ? ` (${size.toLocaleString('en')})` : ''}`;
+const nameOf = ({ name, size }) => `${name}${size ? ` (${size.toLocaleString('en')})` : ''}`;
+const isOurs = (name) => name.startsWith('phased');
+
+/** The peer with the least `field`, if there is any. */
+const bestPeer = (results, field) =>
+  Object.keys(results)
+    .filter((name) => !isOurs(name))
+    .sort((a, b) => results[a][field] - results[b][field])[0];
 
 /** How phased stands against the best peer in speed and in memory, and against any peer with its own target. */
 function verdicts({ results, target }) {
-  const entries = Object.entries(results);
-  const ours = entries.find(([name]) => name.startsWith('phased'))?.[1];
-  const peers = entries.filter(([name]) => !name.startsWith('phased'));
-  if (!ours || !peers.length) return [];
-  const best = (field) => peers.reduce((a, b) => (b[1][field] < a[1][field] ? b : a))[0];
-  const judge = (what, peer, ratio, goal, met) => ({
-    text: `${figure(ratio)}x the ${what} of ${peer}${goal ? ` (target ${figure(goal)}x: ${met ? 'met' : 'MISSED'})` : ''}`,
-    missed: Boolean(goal) && !met,
-  });
-  const speed = ([peer, goal]) => {
-    const ratio = results[peer].ms / ours.ms;
-    return judge('speed', peer, ratio, goal, ratio >= goal);
-  };
-  const ceiling = ([field, most]) => ({
-    text: `under ${field === 'kb' ? `${most / 1024} MB` : `${most} ms`}: ${ours[field] < most ? 'met' : 'MISSED'}`,
+  const ours = results[Object.keys(results).find(isOurs)];
+  const [fastest, smallest] = [bestPeer(results, 'ms'), bestPeer(results, 'kb')];
+  if (!ours || !fastest) return [];
+  const ceilings = Object.entries(target.most ?? {}).map(([field, most]) => ({
+    what: field === 'kb' ? 'memory' : 'speed',
+    goal: field === 'kb' ? `under ${most / 1024} MB` : `under ${most} ms`,
     missed: !(ours[field] < most),
+  }));
+  const rivals = ours.ms ? [[fastest, target.speed], ...Object.entries(target.peers ?? {})] : [];
+  const speeds = rivals.map(([peer, goal]) => {
+    const ratio = results[peer].ms / ours.ms;
+    return { what: 'speed', peer, ratio, goal, missed: ratio < goal };
   });
-  const speeds = ours.ms ? [[best('ms'), target.speed], ...Object.entries(target.peers ?? {})] : [];
-  const all = [...Object.entries(target.most ?? {}).map(ceiling), ...speeds.map(speed)];
-  const share = ours.kb / results[best('kb')].kb;
-  return share ? [...all, judge('memory', best('kb'), share, target.memory, share <= target.memory)] : all;
+  const ratio = ours.kb / results[smallest].kb;
+  const memory = { what: 'memory', peer: smallest, ratio, goal: target.memory, missed: ratio > target.memory };
+  return [...ceilings, ...speeds, ...(ratio ? [memory] : [])];
 }
+
+const goalOf = ({ goal }) => (typeof goal === 'number' ? `${Number(figure(goal))}×` : goal);
+
+const cellsOf = ({ ms, spread, kb, runs }) => [
+  ms ? `${figure(ms)} ms` : '',
+  runs > 1 ? `±${(spread * 100).toFixed(0)}%` : '',
+  kb ? `${figure(kb / 1024)} MB` : '',
+];
 
 export function printHeading({ cpu }) {
   console.log(`${cpus().length} x ${cpus()[0].model}, Linux ${release()}`);
   console.log(`Median ${cpu ? 'CPU' : 'wall'} time, half its range, and peak resident memory.`);
 }
 
-export function printRow(row) {
-  console.log(`\n${titleOf(row)}`);
+export function printText(row) {
+  console.log(`\n${row.suite}: ${nameOf(row)}`);
   if (row.error) return console.log(`  FAILED: ${row.error}`);
-  for (const [name, { ms, spread, kb, runs, note = '' }] of Object.entries(row.results)) {
-    const cells = [
-      `${figure(ms)} ms`,
-      spread === undefined ? '' : `±${(spread * 100).toFixed(0)}%`,
-      kb ? `${figure(kb / 1024)} MB` : '',
-      `n=${runs}`,
-    ];
-    console.log(`  ${name.padEnd(16)}${cells.map((cell) => cell.padStart(10)).join('')}  ${note}`.trimEnd());
+  for (const [name, result] of Object.entries(row.results)) {
+    const cells = [...cellsOf(result), `n=${result.runs}`].map((cell) => cell.padStart(10));
+    console.log(`  ${name.padEnd(16)}${cells.join('')}  ${result.note ?? ''}`.trimEnd());
   }
-  for (const { text } of verdicts(row)) console.log(`  ${text}`);
+  for (const verdict of verdicts(row)) {
+    const { what, peer, ratio, goal, missed } = verdict;
+    const standing = peer ? `${figure(ratio)}× the ${what} of ${peer}` : what;
+    console.log(`  ${standing}${goal ? ` (target ${goalOf(verdict)}: ${missed ? 'MISSED' : 'met'})` : ''}`);
+  }
+}
+
+export function printMarkdown(row, previous) {
+  const print = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+  if (row.suite !== previous?.suite)
+    console.log(`\n## ${row.suite}\n\n| Workload | phased | Fastest peer | Speed | Memory |\n|---|---|---|---|---|`);
+  if (row.error) return print(nameOf(row), 'failed', '', '', '');
+  const fastest = bestPeer(row.results, 'ms');
+  const describe = (name) => {
+    const [time, spread, memory] = cellsOf(row.results[name]);
+    const parts = [`${time} ${spread}`.trim(), memory, row.results[name].note].filter(Boolean);
+    return `${name === 'phased' ? '' : `${name.replace('phased ', '')}: `}${parts.join(', ')}`;
+  };
+  const judge = (verdict) => {
+    const { peer, ratio, goal, missed } = verdict;
+    const standing = peer ? `${Number(figure(ratio))}×${peer === fastest ? '' : ` ${peer}`}` : '';
+    return `${standing}${goal ? ` (${missed ? '**missed**' : 'target'} ${goalOf(verdict)})` : ''}`.trim();
+  };
+  const column = (what) => verdicts(row).flatMap((verdict) => (verdict.what === what ? judge(verdict) : []));
+  const ours = Object.keys(row.results).filter(isOurs).map(describe);
+  const [speed, memory] = [column('speed').join('; '), column('memory').join('; ')];
+  print(nameOf(row), ours.join('; '), fastest ? describe(fastest) : '', speed, memory);
 }
 
 export function printSummary(rows) {
   const short = rows.filter((row) => row.error || verdicts(row).some(({ missed }) => missed));
   console.log(`\n${rows.length} rows, of which ${short.length} failed or missed a target.`);
-  for (const row of short) console.log(`  ${titleOf(row)}`);
+  for (const row of short) console.log(`  ${row.suite}: ${nameOf(row)}${row.error ? `: ${row.error}` : ''}`);
 }

@@ -1,9 +1,10 @@
-// ./dev bench [--quick] [--cpu] [--json] [NAME...]
+// ./dev bench [--quick] [--cpu] [--json | --markdown] [NAME...]
 //
-//   NAME      a suite, or SUITE/WORDS for its workloads with WORDS in their name
-//   --quick   the usual size only, and fewer runs
-//   --cpu     compare CPU time, which a busy machine disturbs less than wall time
-//   --json    print the rows as JSON
+//   NAME        a suite, or SUITE/WORDS for its workloads with WORDS in their name
+//   --quick     the usual size only, and fewer runs
+//   --cpu       compare CPU time, which a busy machine disturbs less than wall time
+//   --json      print the rows as JSON
+//   --markdown  print them as the tables of docs/performance.md
 //
 // Each bench/suites/NAME.mjs is a suite. Its default export is given a Bench (harness.mjs):
 //
@@ -29,10 +30,13 @@
 import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Bench } from './harness.mjs';
-import { printHeading, printRow, printSummary } from './report.mjs';
+import { printHeading, printMarkdown, printSummary, printText } from './report.mjs';
 
 const flag = { type: 'boolean' };
-const { values, positionals } = parseArgs({ options: { quick: flag, cpu: flag, json: flag }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { quick: flag, cpu: flag, json: flag, markdown: flag },
+  allowPositionals: true,
+});
 const [build, ...names] = positionals;
 
 const folder = new URL('suites/', import.meta.url);
@@ -49,7 +53,7 @@ if (!values.json) printHeading(values);
 for (const [suite, words = ''] of asked) {
   const report = (row) => {
     rows.push({ suite, ...row });
-    if (!values.json) printRow(rows.at(-1));
+    if (!values.json) (values.markdown ? printMarkdown : printText)(rows.at(-1), rows.at(-2));
   };
   const bench = new Bench({ ...values, build, words, report });
   try {

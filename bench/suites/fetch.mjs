@@ -52,4 +52,14 @@ export default async function (bench) {
       );
     await bench.compare({ name, size, target, contenders });
   }
+
+  // With no JavaScript at all, this is what libcurl and the kernel cost.
+  await bench.compare({
+    name: 'keep-alive JSON through the C API',
+    size: 10_000,
+    contenders: (count) => ({
+      ...bench.runtimes(bench.file('scripts/fetch.mjs'), ['json', `${http}/json`, 50, count], ['bun']),
+      phased: [bench.make('bench/core/http'), `${http}/json`, 50, count],
+    }),
+  });
 }
