@@ -127,13 +127,16 @@ phased_SOURCES = \
 	inspect/sealed/effects.c \
 	inspect/sealed/events.c \
 	inspect/sealed/instants.c \
+	inspect/sealed/layer.c \
 	inspect/sealed/mock.c \
+	inspect/sealed/options.c \
 	inspect/sealed/outside.c \
 	inspect/sealed/requests.c \
 	inspect/sealed/run.c \
 	inspect/sealed/schedule.c \
 	inspect/sealed/scratch.c \
 	inspect/sealed/sockets.c \
+	inspect/sealed/stamps.c \
 	inspect/search/report.c \
 	inspect/search/runner.c \
 	inspect/search/search.c \
@@ -150,6 +153,7 @@ phased_SOURCES = \
 	inspect/trace/text.c \
 	inspect/trace/trace.c \
 	inspect/trace/tracker.c \
+	inspect/trace/waiters.c \
 	inspect/trace/writer.c \
 	inspect/transfers.c \
 	inspect/viewer/embed.c \
@@ -198,6 +202,7 @@ phased_SOURCES = \
 	js/shared/inspect/text.c \
 	js/shared/inspect/walk.c \
 	js/shared/job-data.c \
+	js/shared/messaging/delivery.c \
 	js/shared/messaging/handle.c \
 	js/shared/messaging/port.c \
 	js/shared/messaging/rest.c \

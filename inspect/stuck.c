@@ -97,7 +97,7 @@ static void count(struct lines *all, struct line line)
 /* A timer that was set while nobody watched still knows where its callback is written. */
 static void count_timer(struct ph_tracker *tracker, struct lines *all, struct ph_timer *timer)
 {
-    const struct ph_waiter *waiter = ph_tracker_find(tracker, &timer->task);
+    const struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, &timer->task);
     if (!ph_has_ref(&timer->task) || (waiter && waiter->callback.place))
         return;
     JSValue callback = ph_js_scheduled_callback(&timer->task);
@@ -112,7 +112,8 @@ void ph_report_alive(struct ph_tracker *tracker, FILE *out)
 {
     struct ph_loop *loop = tracker->js->loop;
     struct lines all = {0};
-    for (struct ph_link *at = tracker->waiters.next; at != &tracker->waiters; at = at->next) {
+    for (struct ph_link *at = tracker->waiters.all.next; at != &tracker->waiters.all;
+         at = at->next) {
         const struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
         const struct ph_callback *callback = &waiter->callback;
         if (ph_has_ref(waiter->task) &&

@@ -111,7 +111,7 @@ struct ph_phrase ph_phrase_for(const struct ph_loop *loop, const struct ph_task 
     struct ph_phrase phrase = {"a timer"};
     if (!task || !loop || !loop->keeper)
         return phrase;
-    const struct ph_waiter *waiter = ph_tracker_find(ph_tracker_of(loop), task);
+    const struct ph_waiter *waiter = ph_waiters_find(&ph_tracker_of(loop)->waiters, task);
     const struct ph_place *place = waiter ? waiter->origin : NULL;
     char delay[32] = "";
     if (waiter && waiter->callback.delay)

@@ -256,9 +256,9 @@ void ph_instants_collect(void (*roots)(void (*keep)(uint64_t instant)))
     roots(keep);
     for (unsigned i = 0; i < doubt_count; i++)
         keep(doubts[i].deadline);
-    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
-        if (ph_turn_of(at)->loop)
-            keep_loop(ph_turn_of(at)->loop);
+    PH_EACH_TURN (turn)
+        if (turn->loop)
+            keep_loop(turn->loop);
     ph_bounds_keep(&bounds, wanted);
     survivors = bounds.count == PH_BOUNDS_SIZE - 1 ? 0 : bounds.count;
 }

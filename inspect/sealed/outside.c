@@ -1,19 +1,11 @@
 #include "inspect/sealed/outside.h"
 
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "inspect/sealed/instants.h"
-#include "inspect/time/turns.h"
+#include "inspect/sealed/options.h"
 
-enum {
-    PATIENCE = 64,       /* polls that an event may be passed over by an ordinary run */
-    LONG_CALLBACK = 500, /* interrupts of the engine, after which other threads get a turn */
-    OWN_OPTIONS = 32,
-    CHAIN_OF_TIMERS = 0,
-    CHAIN_OF_THE_LOOP = 1,
-};
+enum { LONG_CALLBACK = 500 }; /* interrupts of the engine, after which other threads get a turn */
 
 static struct ph_turn *obliged; /* was given the turn in order to get something done */
 static unsigned pauses, yields, interrupts;
@@ -26,237 +18,21 @@ static _Thread_local struct {
     bool served, visits;
 } here;
 
-#define EACH_TURN(turn)                                                                            \
-    for (struct ph_turn * (turn) = turn_at(ph_turns.next); (turn);                                 \
-         (turn) = turn_at((turn)->link.next))
-
-static struct ph_turn *turn_at(struct ph_link *link)
-{
-    return link == &ph_turns ? NULL : ph_turn_of(link);
-}
-
 void ph_outside_go_live(void)
 {
     live = true;
 }
 
-/* ---- Options ---- */
-
-struct option {
-    enum { GO_ON, EVENT, THREAD, SLEEP } type;
-    struct ph_outside *event;
-    struct ph_turn *turn; /* to run, or whose deadline to sleep until */
-    int rank;             /* the lowest is the ordinary one */
-};
-
-enum { RIPE, GOING_ON, AWAITED, BY_TIME, SLOW };
-
-struct options {
-    struct option all[PH_MOST_OPTIONS];
-    unsigned count;
-};
-
-static void offer(struct options *options, struct option option)
-{
-    if (options->count < PH_MOST_OPTIONS)
-        options->all[options->count++] = option;
-    else
-        ph_trial->gaps |= PH_GAP_CHOICES;
-}
-
-/* Events leave room for the loop's own options, so that a crowd of them cannot starve it. */
-static bool is_full(const struct options *options)
-{
-    bool full = options->count >= PH_MOST_OPTIONS - OWN_OPTIONS;
-    ph_trial->gaps |= full ? PH_GAP_CHOICES : 0;
-    return full;
-}
-
-static bool has_begun(const struct ph_outside *event)
-{
-    return !ph_instants_possible(ph_instants_now() + 1, event->earliest);
-}
-
-static bool is_overdue(const struct ph_outside *event)
-{
-    return !ph_instants_possible(ph_instants_now(), event->latest);
-}
-
-/*
- * In a browser an event only joins the end of a queue. While tasks wait ahead of it,
- * it gets the same place at every poll until another is queued, so one offer is enough.
- */
-static bool was_offered_this_place(struct ph_outside *event)
-{
-    const struct ph_sources *sources = &ph_turn->loop->sources;
-    bool behind = false;
-    for (int source = PH_SOURCE_TIMER; source <= PH_SOURCE_VISIBLE; source++)
-        behind |= !ph_list_empty(&sources->queues[source]);
-    bool same = behind && event->place == (uint64_t)sources->order + 1;
-    event->place = behind ? (uint64_t)sources->order + 1 : 0;
-    return same;
-}
-
-static void offer_event(struct options *options, struct ph_outside *event)
-{
-    bool old = ph_instants_peek() >= event->born + PH_MS;
-    bool ripe =
-        has_begun(event) && (event->passed >= PATIENCE || (!event->held && (event->prompt || old)));
-    int rank = ripe ? RIPE : event->held ? SLOW : has_begun(event) ? AWAITED : BY_TIME;
-    if (!was_offered_this_place(event) || ripe || is_overdue(event))
-        offer(options, (struct option){EVENT, event, .rank = rank});
-}
-
-static bool wants_turn(struct ph_turn *turn)
-{
-    if (turn->blocked || turn->paused)
-        return !turn->blocked && !turn->deadline;
-    bool wants = !turn->polling || !turn->deadline || turn->loop->poller.woken;
-    PH_EACH_EVENT (event)
-        wants |= event->turn == turn;
-    if (!wants && turn->loop->poller.watching) {
-        turn->fd = turn->fd ? turn->fd : ph_loop_fd(turn->loop);
-        wants = poll(&(struct pollfd){.fd = turn->fd, .events = POLLIN}, 1, 0) > 0;
-    }
-    return wants;
-}
-
-/* The main thread is never slow, as that would be more than jitter. */
-static void offer_threads(struct options *options)
-{
-    EACH_TURN (turn) {
-        if (turn == ph_turn || !wants_turn(turn)) {
-            turn->latest = 0;
-            continue;
-        }
-        if (!turn->latest)
-            turn->latest = ph_instants_now() + (turn->number ? ph_latency() : 0) + 1;
-        int rank = turn->passed >= PATIENCE ? RIPE : turn->held ? SLOW : AWAITED;
-        offer(options, (struct option){THREAD, .turn = turn, .rank = rank});
-    }
-}
-
-/* Whether time can reach `instant` with nothing from outside overdue; or makes it so. */
-static bool stays_in_time(uint64_t instant, bool require)
-{
-    bool possible = true;
-    unsigned looked = 0;
-    PH_EACH_EVENT (event) {
-        /* The oldest are the first to be overdue, and only so many can be offered. */
-        if (looked++ == PH_MOST_OPTIONS)
-            break;
-        possible &= ph_instants_possible(instant, event->latest);
-        if (require)
-            ph_instants_require(instant, event->latest);
-    }
-    EACH_TURN (turn) {
-        possible &= !turn->latest || ph_instants_possible(instant, turn->latest);
-        if (require && turn->latest)
-            ph_instants_require(instant, turn->latest);
-    }
-    return possible;
-}
-
-static bool is_asleep(const struct ph_turn *turn)
-{
-    return (turn->polling || turn->paused) && !turn->blocked && turn->deadline &&
-           turn->deadline != PH_NEVER;
-}
-
-static void offer_sleep(struct options *options)
-{
-    struct ph_turn *first = NULL;
-    EACH_TURN (turn)
-        if (is_asleep(turn) &&
-            (!first || !ph_sealed_instants.not_after(first->deadline, turn->deadline)))
-            first = turn;
-    if (first && (!options->count || stays_in_time(first->deadline, false)))
-        offer(options, (struct option){SLEEP, .turn = first, .rank = BY_TIME});
-}
-
-/* ---- Choosing ---- */
-
-static uint64_t time_of(const struct option *option)
-{
-    return ph_sealed_instants.earliest(option->event ? option->event->earliest
-                                                     : option->turn->deadline);
-}
-
-static bool goes_before(const struct option *a, const struct option *b)
-{
-    return a->rank != b->rank ? a->rank < b->rank : a->rank == BY_TIME && time_of(a) < time_of(b);
-}
-
-static struct ph_phrase name_of(const struct option *option)
-{
-    struct ph_phrase phrase = {"the loop's next callback"};
-    const struct ph_loop *loop = option->turn ? option->turn->loop : ph_turn->loop;
-    if (option->type == EVENT)
-        return option->event->phrase ? *option->event->phrase
-                                     : ph_phrase_for(loop, option->event->task);
-    if (option->type == SLEEP && loop)
-        return ph_next_timer(loop) ? ph_phrase_for(loop, ph_next_timer(loop))
-                                   : (struct ph_phrase){"the next frame"};
-    if (option->type == GO_ON && !ph_list_empty(&loop->immediate_queue))
-        return ph_phrase_for(loop, ph_task_of(loop->immediate_queue.next));
-    if (option->type == THREAD && option->turn)
-        snprintf(phrase.text, sizeof(phrase.text),
-                 option->turn->number ? "worker %u" : "the main thread", option->turn->number);
-    return phrase;
-}
-
-static const char *verb_of(const struct option *option)
-{
-    if (option->type == EVENT)
-        return option->event->socket || option->event->phrase ? "arrived" : "finished";
-    return option->type == SLEEP ? "fired" : "ran";
-}
-
-static struct option choose(struct options *options)
-{
-    struct option *all = options->all;
-    uint32_t chains[PH_MOST_OPTIONS];
-    unsigned ordinary = 0;
-    for (unsigned i = 1; i < options->count; i++)
-        if (goes_before(&all[i], &all[ordinary]))
-            ordinary = i;
-    struct option first = all[ordinary];
-    memmove(all + 1, all, ordinary * sizeof(*all));
-    all[0] = first;
-    for (unsigned i = 0; i < options->count; i++)
-        chains[i] = all[i].type == EVENT    ? all[i].event->chain
-                    : all[i].type == THREAD ? CHAIN_OF_THE_LOOP + 1 + all[i].turn->number
-                    : all[i].type == SLEEP  ? CHAIN_OF_TIMERS
-                                            : CHAIN_OF_THE_LOOP;
-
-    unsigned chosen = pauses ? 0 : ph_decide(options->count, chains);
-    if (chosen && ph_trial->explains)
-        ph_tell("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
-                name_of(&first).text, verb_of(&first));
-    /* What has been overtaken once stays slow, so that one departure can make it very late. */
-    if (chosen && first.type == EVENT)
-        first.event->held = true;
-    if (chosen && first.type == THREAD)
-        first.turn->held = true;
-    for (unsigned i = 0; all[chosen].type == GO_ON && i < options->count; i++) {
-        if (all[i].type == EVENT)
-            all[i].event->passed++;
-        else if (all[i].type == THREAD)
-            all[i].turn->passed++;
-    }
-    return all[chosen];
-}
-
 /* Any time may pass in which nothing else had to happen. */
-static void wait_for(const struct option *option)
+static void wait_for(const struct ph_option *option)
 {
     if (option->event)
         ph_instants_reach(option->event->earliest);
     ph_instants_elapse(ph_latency());
     uint64_t now = ph_instants_now();
-    stays_in_time(now, true);
-    EACH_TURN (turn)
-        if (is_asleep(turn))
+    ph_stays_in_time(now, true);
+    PH_EACH_TURN (turn)
+        if (ph_turn_is_asleep(turn))
             ph_instants_require(now, turn->deadline);
 }
 
@@ -312,8 +88,9 @@ static bool wait_really(struct ph_loop *loop)
     else
         poll(NULL, 0, 1);
     ph_instants_reach(ph_instants_now() + PH_MS);
-    EACH_TURN (turn)
-        if (is_asleep(turn) && ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
+    PH_EACH_TURN (turn)
+        if (ph_turn_is_asleep(turn) &&
+            ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
             turn->deadline = 0;
     return true;
 }
@@ -321,7 +98,7 @@ static bool wait_really(struct ph_loop *loop)
 /* Returns true once this thread has something to do. */
 static bool take_step(struct ph_loop *loop)
 {
-    struct options options;
+    struct ph_options options;
     options.count = 0;
     bool deaf = ph_turn->paused, overdue = false;
     if (!deaf)
@@ -329,36 +106,36 @@ static bool take_step(struct ph_loop *loop)
     bool awake =
         !ph_turn->deadline || (!deaf && (loop->poller.woken || !ph_list_empty(&loop->ready)));
     PH_EACH_EVENT (event) {
-        if (event->turn != ph_turn || deaf || (awake && !has_begun(event)))
+        if (event->turn != ph_turn || deaf || (awake && !ph_event_has_begun(event)))
             continue;
-        offer_event(&options, event);
-        overdue |= is_overdue(event);
-        if (is_full(&options))
+        ph_offer_event(&options, event);
+        overdue |= ph_event_is_overdue(event);
+        if (ph_options_full(&options))
             break;
     }
     if (awake && !overdue)
-        offer(&options, (struct option){GO_ON, .rank = GOING_ON});
+        ph_offer_going_on(&options);
     if (obliged != ph_turn || !options.count) {
-        offer_threads(&options);
+        ph_offer_threads(&options);
         if (!options.count && wait_really(loop))
             return false;
         if (!awake)
-            offer_sleep(&options);
+            ph_offer_sleep(&options);
     }
     obliged = NULL;
     if (!options.count)
         ph_give_up("it waits for something that can never come.");
 
-    struct option option = choose(&options);
-    if (!awake && (option.type == EVENT || option.type == THREAD))
+    struct ph_option option = ph_options_choose(&options, pauses > 0);
+    if (!awake && (option.type == PH_OPTION_EVENT || option.type == PH_OPTION_THREAD))
         wait_for(&option);
-    if (option.type == SLEEP) {
-        stays_in_time(option.turn->deadline, true);
+    if (option.type == PH_OPTION_SLEEP) {
+        ph_stays_in_time(option.turn->deadline, true);
         ph_instants_reach(option.turn->deadline);
         option.turn->deadline = 0;
     }
     here.horizon = ph_events.last_serial;
-    if (option.type == EVENT)
+    if (option.type == PH_OPTION_EVENT)
         let_in(option.event);
     else if (option.turn)
         hand_over(option.turn);
@@ -369,7 +146,7 @@ static void keep_instants(void (*keep)(uint64_t instant))
 {
     PH_EACH_EVENT (event)
         keep(event->latest);
-    EACH_TURN (turn) {
+    PH_EACH_TURN (turn) {
         keep(turn->deadline);
         keep(turn->latest);
     }
@@ -401,19 +178,19 @@ static bool let_in_another(struct ph_loop *loop)
     bool timer_is_due = expiry != PH_NEVER && !ph_instants_possible(ph_instants_now() + 1, expiry);
     if (!here.served || (ph_loop_is_quiet(loop) && !timer_is_due && loop->alive))
         return false;
-    struct options options;
+    struct ph_options options;
     options.count = 0;
     ph_sockets_forget_unready();
-    offer(&options, (struct option){GO_ON, .rank = GOING_ON});
+    ph_offer_going_on(&options);
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
     PH_EACH_EVENT (event) {
-        if (event->serial > here.horizon || is_full(&options))
+        if (event->serial > here.horizon || ph_options_full(&options))
             break;
-        if (event->turn == ph_turn && has_begun(event) &&
+        if (event->turn == ph_turn && ph_event_has_begun(event) &&
             (here.stage == BEFORE_PORTS || !event->work))
-            offer_event(&options, event);
+            ph_offer_event(&options, event);
     }
-    struct option option = choose(&options);
+    struct ph_option option = ph_options_choose(&options, pauses > 0);
     if (option.event)
         let_in(option.event);
     return option.event;
@@ -488,7 +265,7 @@ void ph_outside_yield(void)
     if (!can_stand_aside() || !ph_turn->number)
         return;
     bool rival = ph_outside_awaited() || ph_turns.next->next->next != &ph_turns, matters = false;
-    EACH_TURN (turn)
+    PH_EACH_TURN (turn)
         matters |=
             turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);
     if (!matters)

@@ -16,8 +16,10 @@ bool ph_file_changes(const struct ph_file_op *op);
 /* The absolute path of its file, or of its `other`, for free(). Empty if there is none. */
 char *ph_scratch_name(const struct ph_file_op *op, bool other);
 
+/* ---- layer.c ---- */
+
 /* Removes the layer of the run that had this process id, if it made one. */
-void ph_scratch_remove(const char *folder, pid_t run);
+void ph_layer_remove(const char *folder, pid_t run);
 void ph_remove_tree(const char *path);
 
 /* ---- sockets.c: the script's own ports are private, and all others are out of reach ---- */

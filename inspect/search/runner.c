@@ -78,7 +78,7 @@ static int wait_for_run(const struct ph_lane *lane)
     }
     while (waitpid(run, &status, 0) < 0 && errno == EINTR)
         kill(run, ph_interrupted);
-    ph_scratch_remove(ph_seal->folder, run);
+    ph_layer_remove(ph_seal->folder, run);
     return status;
 }
 

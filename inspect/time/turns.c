@@ -25,8 +25,8 @@ struct ph_turn *ph_turn_next(void)
 
 bool ph_turns_any_blocked(void)
 {
-    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
-        if (ph_turn_of(at)->blocked)
+    PH_EACH_TURN (turn)
+        if (turn->blocked)
             return true;
     return false;
 }

@@ -48,4 +48,13 @@ static inline struct ph_turn *ph_turn_of(struct ph_link *link)
     return PH_CONTAINER(link, struct ph_turn, link);
 }
 
+static inline struct ph_turn *ph_turn_at(struct ph_link *link)
+{
+    return link == &ph_turns ? NULL : ph_turn_of(link);
+}
+
+#define PH_EACH_TURN(turn)                                                                         \
+    for (struct ph_turn * (turn) = ph_turn_at(ph_turns.next); (turn);                              \
+         (turn) = ph_turn_at((turn)->link.next))
+
 #endif

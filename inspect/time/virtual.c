@@ -55,8 +55,8 @@ static int note_listener(const struct ph_world *world, const struct ph_address *
 static bool in_flight(void)
 {
     size_t watching = 0;
-    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next) {
-        struct ph_loop *loop = ph_turn_of(at)->loop;
+    PH_EACH_TURN (turn) {
+        struct ph_loop *loop = turn->loop;
         if (loop && ph_pool_busy(loop))
             return true;
         watching += loop ? loop->poller.watching : 0;
@@ -68,9 +68,9 @@ static bool in_flight(void)
 static void let_time_pass(struct ph_loop *loop)
 {
     uint64_t earliest = PH_NEVER;
-    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
-        if (!ph_turn_of(at)->blocked)
-            earliest = MIN(earliest, ph_turn_of(at)->deadline);
+    PH_EACH_TURN (turn)
+        if (!turn->blocked)
+            earliest = MIN(earliest, turn->deadline);
     if (earliest != PH_NEVER && !in_flight()) {
         stepping.now = MAX(stepping.now, earliest);
         return;
@@ -95,8 +95,8 @@ static bool has_news(struct ph_loop *loop)
 static unsigned count_turns(void)
 {
     unsigned count = 0;
-    for (struct ph_link *at = ph_turns.next; at != &ph_turns; at = at->next)
-        count += !ph_turn_of(at)->blocked;
+    PH_EACH_TURN (turn)
+        count += !turn->blocked;
     return count;
 }
 

@@ -92,71 +92,6 @@ void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64
 
 /* ---- Waiting tasks ---- */
 
-static struct ph_waiter **slot_of(const struct ph_tracker *tracker, const struct ph_task *task)
-{
-    uint64_t hash = ((uintptr_t)task * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
-    struct ph_waiter **slot = &tracker->buckets[hash & (tracker->bucket_count - 1)];
-    while (*slot && (*slot)->task != task)
-        slot = &(*slot)->chain;
-    return slot;
-}
-
-static struct ph_waiter *find(const struct ph_tracker *tracker, const struct ph_task *task)
-{
-    return tracker->waiter_count ? *slot_of(tracker, task) : NULL;
-}
-
-const struct ph_waiter *ph_tracker_find(const struct ph_tracker *tracker,
-                                        const struct ph_task *task)
-{
-    return find(tracker, task);
-}
-
-static bool make_room(struct ph_tracker *tracker)
-{
-    if (tracker->waiter_count < tracker->bucket_count)
-        return true;
-    size_t count = tracker->bucket_count ? 2 * tracker->bucket_count : 16;
-    struct ph_waiter **buckets = calloc(count, sizeof(struct ph_waiter *));
-    if (!buckets)
-        return false;
-    free(tracker->buckets);
-    tracker->buckets = buckets;
-    tracker->bucket_count = count;
-    for (struct ph_link *at = tracker->waiters.next; at != &tracker->waiters; at = at->next) {
-        struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
-        waiter->chain = NULL;
-        *slot_of(tracker, waiter->task) = waiter;
-    }
-    return true;
-}
-
-static struct ph_waiter *add(struct ph_tracker *tracker, struct ph_task *task)
-{
-    if (!make_room(tracker))
-        return NULL;
-    struct ph_waiter *waiter = tracker->spares;
-    if (waiter)
-        tracker->spares = waiter->chain;
-    else if (!(waiter = malloc(sizeof(*waiter))))
-        return NULL;
-    waiter->task = task;
-    waiter->chain = NULL;
-    *slot_of(tracker, task) = waiter;
-    ph_list_append(&tracker->waiters, &waiter->link);
-    tracker->waiter_count++;
-    return waiter;
-}
-
-static void forget(struct ph_tracker *tracker, struct ph_waiter *waiter)
-{
-    *slot_of(tracker, waiter->task) = waiter->chain;
-    ph_unlink(&waiter->link);
-    tracker->waiter_count--;
-    waiter->chain = tracker->spares;
-    tracker->spares = waiter;
-}
-
 /* Gives the callback its number and parent, and writes that it waits. */
 static void announce(struct ph_tracker *tracker, struct ph_callback *callback)
 {
@@ -185,11 +120,11 @@ static void leave(struct ph_tracker *tracker)
 {
     tracker->js->loop->observer = NULL;
     tracker->depth = 0;
-    for (struct ph_link *at = tracker->waiters.next; at != &tracker->waiters;) {
+    for (struct ph_link *at = tracker->waiters.all.next; at != &tracker->waiters.all;) {
         struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
         at = at->next;
         if (!(waiter->task->flags & PH_TASK_REPEATS))
-            forget(tracker, waiter);
+            ph_waiters_remove(&tracker->waiters, waiter);
     }
 }
 
@@ -272,13 +207,13 @@ static struct ph_tracker *tracker_of(struct ph_observer *observer)
 static void on_cancel(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    struct ph_waiter *waiter = find(tracker, task);
+    struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, task);
     if (!waiter)
         return;
     show(tracker);
     tracker->lengths[waiter->callback.queue]--;
     report(tracker, PH_EVENT_CANCELLED, &waiter->callback, now(tracker));
-    forget(tracker, waiter);
+    ph_waiters_remove(&tracker->waiters, waiter);
 }
 
 /* Taking the stack costs an eighth of a quick request, and many times an interval. */
@@ -310,7 +245,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     }
 
     bool lasting = task->flags & PH_TASK_REPEATS;
-    const struct ph_waiter *former = find(tracker, task);
+    const struct ph_waiter *former = ph_waiters_find(&tracker->waiters, task);
     const struct ph_place *origin = former         ? former->origin
                                     : top(tracker) ? top(tracker)->origin
                                                    : NULL;
@@ -324,7 +259,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
         leave(tracker);
         return;
     }
-    struct ph_waiter *waiter = add(tracker, task);
+    struct ph_waiter *waiter = ph_waiters_add(&tracker->waiters, task);
     if (!waiter)
         return;
     waiter->callback = callback;
@@ -352,7 +287,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (!running)
         return;
 
-    struct ph_waiter *waiter = find(tracker, task);
+    struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, task);
     *running = (struct ph_running){
         .callback = waiter                      ? waiter->callback
                     : task == &tracker->js->job ? identify_job(tracker)
@@ -369,7 +304,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (waiter && task->flags & PH_TASK_REPEATS)
         announce(tracker, &waiter->callback);
     else if (waiter)
-        forget(tracker, waiter);
+        ph_waiters_remove(&tracker->waiters, waiter);
 }
 
 static void finish(struct ph_tracker *tracker, bool may_have_jobs)
@@ -423,7 +358,7 @@ void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
 {
     tracker->observer = (struct ph_observer){on_enqueue, on_cancel, on_phase, on_begin, on_end};
     tracker->js = js;
-    ph_list_init(&tracker->waiters);
+    ph_waiters_init(&tracker->waiters);
     ph_list_init(&tracker->marks);
     js->loop->observer = js->loop->keeper = &tracker->observer;
 
@@ -447,9 +382,5 @@ void ph_tracker_stop(struct ph_tracker *tracker)
     tracker->js->loop->observer = tracker->js->loop->keeper = NULL;
     for (struct ph_link *link; (link = ph_list_shift(&tracker->marks));)
         free(PH_CONTAINER(link, struct mark, link));
-    for (struct ph_link *link; (link = ph_list_shift(&tracker->waiters));)
-        free(PH_CONTAINER(link, struct ph_waiter, link));
-    for (struct ph_waiter *spare; (spare = tracker->spares); free(spare))
-        tracker->spares = spare->chain;
-    free(tracker->buckets);
+    ph_waiters_free(&tracker->waiters);
 }

@@ -3,15 +3,7 @@
 #define PH_INSPECT_TRACE_TRACKER_H
 
 #include "inspect/trace/trace.h"
-
-/* A task that is queued or started. */
-struct ph_waiter {
-    struct ph_link link; /* oldest first */
-    struct ph_waiter *chain;
-    struct ph_task *task;
-    struct ph_callback callback;
-    const struct ph_place *origin; /* its place, or else its nearest ancestor's */
-};
+#include "inspect/trace/waiters.h"
 
 struct ph_running {
     struct ph_callback callback;
@@ -36,9 +28,8 @@ struct ph_tracker {
     const struct ph_task *ignored;               /* a task of the tool's own */
 
     uint64_t time; /* the last reading; each is later, so that slices nest */
-    struct ph_link waiters;
-    struct ph_waiter **buckets, *spares;
-    size_t waiter_count, bucket_count, lengths[PH_QUEUE_COUNT];
+    struct ph_waiters waiters;
+    size_t lengths[PH_QUEUE_COUNT];
 
     struct ph_running running[PH_MOST_NESTED];
     unsigned depth;
@@ -64,9 +55,6 @@ void ph_tracker_unwind(struct ph_tracker *tracker);
 /* Writes an event with text, as part of the running callback. */
 void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
                      const char *text, size_t size);
-
-const struct ph_waiter *ph_tracker_find(const struct ph_tracker *tracker,
-                                        const struct ph_task *task);
 
 static inline struct ph_tracker *ph_tracker_of(const struct ph_loop *loop)
 {

@@ -1,192 +1,25 @@
-/* native:ports, as native.d.ts describes it: when a port's messages reach JavaScript. */
+/* native:ports, as native.d.ts describes it: a port as an object. */
 #include "js/shared/messaging/handle.h"
 
-#include <stdlib.h>
-
-#include "js/shared/messaging/rest.h"
-
-/* Node ends a visit after this many messages, or as many as were waiting if that is more. */
-enum { LONGEST_VISIT = 1000 };
-
-struct handle {
-    struct ph_js *js;
-    struct ph_port *port; /* NULL once it is closed or transferred */
-    struct ph_port_owner owner;
-    struct ph_rest *rest; /* of its thread */
-    struct ph_js_resource resource;
-    JSValue self; /* counted only while `resource` is held */
-    JSValue callback;
-    struct ph_wake wake;
-    struct ph_task turn;        /* a browser's task for a message that finds the port at rest */
-    struct ph_link later_turns; /* and those for the messages that waited */
-    size_t later_count;
-    size_t allowance; /* what is left of Node's visit */
-    bool started, delivering, told_of_end;
-    bool quitting; /* no new visit begins */
-};
+#include "js/shared/messaging/delivery.h"
 
 static JSClassID handle_class;
-
-/* ---- Delivery ---- */
-
-/* Makes the callback's arguments, and frees the message. */
-static void unpack(JSContext *ctx, struct ph_message *message, JSValue arguments[3])
-{
-    int kind = message->kind;
-    arguments[2] = JS_UNDEFINED;
-    arguments[1] = kind <= PH_MESSAGE_FAILURE ? ph_message_read(ctx, message, &arguments[2])
-                                              : ph_js_new_bytes(ctx, message->bytes, message->size);
-    ph_message_free(message);
-    if (JS_IsException(arguments[1])) {
-        kind = PH_MESSAGE_UNREADABLE;
-        arguments[1] = JS_GetException(ctx);
-    }
-    arguments[0] = JS_NewInt32(ctx, kind);
-}
-
-/* Delivers the next message, and returns how many waited; or tells of the end, and returns 0. */
-static size_t deliver(struct handle *handle)
-{
-    JSContext *ctx = handle->js->ctx;
-    struct ph_port_news news;
-    struct ph_message *message =
-        ph_port_take(handle->port, handle->started && !handle->js->exiting, &news);
-    JSValue arguments[3] = {JS_NewInt32(ctx, PH_MESSAGE_CLOSE), JS_UNDEFINED, JS_UNDEFINED};
-    size_t waited = message ? news.waiting + 1 : 0;
-    if (message)
-        unpack(ctx, message, arguments);
-    else if (news.ended && !handle->told_of_end)
-        handle->told_of_end = true;
-    else
-        return 0;
-    ph_js_call(handle->js, handle->callback, JS_UNDEFINED, 3, arguments);
-    JS_FreeValue(ctx, arguments[1]);
-    JS_FreeValue(ctx, arguments[2]);
-    return waited;
-}
-
-/* Node: one step of a visit. The drain that follows may add messages, so it always looks again. */
-static void visit(struct ph_loop *loop, void *data)
-{
-    struct handle *handle = data;
-    if (handle->quitting && !handle->allowance)
-        return;
-    JSValue self = JS_DupValue(handle->js->ctx, handle->self);
-    size_t waited = deliver(handle);
-    if (!handle->allowance)
-        handle->allowance = waited > LONGEST_VISIT ? waited : LONGEST_VISIT;
-    if (!waited || !handle->port)
-        handle->allowance = 0;
-    else if (--handle->allowance)
-        ph_poll_again(loop, &handle->wake.task);
-    else
-        ph_wake_send(&handle->wake);
-    JS_FreeValue(handle->js->ctx, self);
-}
-
-static void wake_up(struct ph_port_owner *owner)
-{
-    struct handle *handle = PH_CONTAINER(owner, struct handle, owner);
-    ph_rest_disturb(handle->rest);
-    ph_wake_send(&handle->wake);
-}
-
-struct later_turn {
-    struct ph_task task;
-    struct ph_link link;
-};
-
-static void take_later_turn(struct ph_loop *loop, void *data);
-
-static bool has_turn(const struct handle *handle)
-{
-    return handle->later_count || ph_task_active(&handle->turn);
-}
-
-static void queue_turn(struct handle *handle)
-{
-    if (handle->started && !handle->delivering && !has_turn(handle))
-        ph_post(handle->js->loop, &handle->turn, PH_SOURCE_MESSAGE);
-}
-
-/* Without memory there are fewer, and the messages still come. */
-static void queue_later_turns(struct handle *handle, size_t count)
-{
-    for (struct later_turn *turn; handle->later_count < count && (turn = malloc(sizeof(*turn)));) {
-        handle->later_count++;
-        ph_task_init(&turn->task, take_later_turn, handle);
-        ph_list_append(&handle->later_turns, &turn->link);
-        ph_post(handle->js->loop, &turn->task, PH_SOURCE_MESSAGE);
-    }
-}
-
-static void drop_later_turn(struct handle *handle)
-{
-    struct later_turn *turn =
-        PH_CONTAINER(ph_list_shift(&handle->later_turns), struct later_turn, link);
-    handle->later_count--;
-    ph_cancel(handle->js->loop, &turn->task);
-    free(turn);
-}
-
-/* A browser: one message. Then all that wait get their tasks, behind what its handler queued. */
-static void take_turn(struct ph_loop *loop, void *data)
-{
-    (void)loop;
-    struct handle *handle = data;
-    JSValue self = JS_DupValue(handle->js->ctx, handle->self);
-    handle->delivering = true;
-    bool delivered = deliver(handle);
-    handle->delivering = false;
-    if (delivered && handle->port) {
-        struct ph_port_news news;
-        ph_port_take(handle->port, false, &news);
-        queue_later_turns(handle, news.waiting);
-        if (news.waiting || news.ended)
-            queue_turn(handle);
-    }
-    JS_FreeValue(handle->js->ctx, self);
-}
-
-static void take_later_turn(struct ph_loop *loop, void *data)
-{
-    drop_later_turn(data);
-    take_turn(loop, data);
-}
-
-static void take_woken_turn(struct ph_loop *loop, void *data)
-{
-    if (!has_turn(data))
-        take_turn(loop, data);
-}
-
-static void queue_or_wake_up(struct ph_port_owner *owner)
-{
-    struct handle *handle = PH_CONTAINER(owner, struct handle, owner);
-    if (handle->rest == ph_rest_here())
-        queue_turn(handle);
-    else
-        wake_up(owner);
-}
 
 /* ---- Life ---- */
 
 /* Leaves the loop. The caller sees to the port. */
-static struct ph_port *detach(struct handle *handle)
+static struct ph_port *detach(struct ph_handle *handle)
 {
     struct ph_port *port = handle->port;
     if (port) {
         handle->port = NULL;
         ph_port_own(port, NULL);
-        ph_wake_stop(handle->js->loop, &handle->wake);
-        ph_cancel(handle->js->loop, &handle->turn);
-        while (handle->later_count)
-            drop_later_turn(handle);
+        ph_delivery_stop(handle);
     }
     return port;
 }
 
-static void let_go(struct handle *handle)
+static void let_go(struct ph_handle *handle)
 {
     if (ph_linked(&handle->resource.link)) {
         ph_js_unhold(&handle->resource);
@@ -194,7 +27,7 @@ static void let_go(struct handle *handle)
     }
 }
 
-static void close_port(struct handle *handle)
+static void close_port(struct ph_handle *handle)
 {
     struct ph_port *port = detach(handle);
     if (port)
@@ -203,14 +36,14 @@ static void close_port(struct handle *handle)
 
 static void release(struct ph_js *js, struct ph_js_resource *resource)
 {
-    struct handle *handle = PH_CONTAINER(resource, struct handle, resource);
+    struct ph_handle *handle = PH_CONTAINER(resource, struct ph_handle, resource);
     close_port(handle);
     JS_FreeValue(js->ctx, handle->self);
 }
 
 static void finalize(JSRuntime *rt, JSValue self)
 {
-    struct handle *handle = JS_GetOpaque(self, handle_class);
+    struct ph_handle *handle = JS_GetOpaque(self, handle_class);
     close_port(handle);
     JS_FreeValueRT(rt, handle->callback);
     js_free_rt(rt, handle);
@@ -218,13 +51,13 @@ static void finalize(JSRuntime *rt, JSValue self)
 
 static void mark(JSRuntime *rt, JSValueConst self, JS_MarkFunc *marker)
 {
-    const struct handle *handle = JS_GetOpaque(self, handle_class);
+    const struct ph_handle *handle = JS_GetOpaque(self, handle_class);
     JS_MarkValue(rt, handle->callback, marker);
 }
 
 struct ph_port *ph_handle_port(JSContext *ctx, JSValueConst self)
 {
-    struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    struct ph_handle *handle = JS_GetOpaque2(ctx, self, handle_class);
     if (handle && !handle->port)
         JS_ThrowTypeError(ctx, "the port is closed");
     return handle ? handle->port : NULL;
@@ -247,7 +80,7 @@ enum action { LISTEN, HOLD, START, STOP, REF, UNREF, HAS_REF, IS_OPEN, QUIT, CLO
 static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int action)
 {
     (void)argc;
-    struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    struct ph_handle *handle = JS_GetOpaque2(ctx, self, handle_class);
     if (!handle)
         return JS_EXCEPTION;
     struct ph_loop *loop = handle->js->loop;
@@ -296,7 +129,7 @@ static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
 static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc;
-    const struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    const struct ph_handle *handle = JS_GetOpaque2(ctx, self, handle_class);
     if (!handle)
         return JS_EXCEPTION;
     struct ph_message *message = ph_message_write(ctx, argv[0], argv[1]);
@@ -313,7 +146,7 @@ static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 static JSValue receive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc, (void)argv;
-    struct handle *handle = JS_GetOpaque2(ctx, self, handle_class);
+    struct ph_handle *handle = JS_GetOpaque2(ctx, self, handle_class);
     if (!handle)
         return JS_EXCEPTION;
     struct ph_port_news news;
@@ -352,7 +185,7 @@ static const JSCFunctionListEntry methods[] = {
 JSValue ph_handle_new(JSContext *ctx, struct ph_port *port)
 {
     static const JSClassDef definition = {"Port", .finalizer = finalize, .gc_mark = mark};
-    struct handle *handle = js_mallocz(ctx, sizeof(*handle));
+    struct ph_handle *handle = js_mallocz(ctx, sizeof(*handle));
     JSValue self =
         !handle || ph_js_class(ctx, &handle_class, &definition, methods, PH_COUNT(methods)) < 0
             ? JS_EXCEPTION
@@ -362,21 +195,10 @@ JSValue ph_handle_new(JSContext *ctx, struct ph_port *port)
         ph_port_close(port);
         return self;
     }
-    struct ph_js *js = ph_js_of(ctx);
-    bool in_turns = js->loop->mode->has_task_sources;
-    *handle = (struct handle){
-        .js = js,
-        .port = port,
-        .owner = {in_turns ? queue_or_wake_up : wake_up},
-        .rest = ph_rest_here(),
-        .self = self,
-        .callback = JS_UNDEFINED,
-    };
+    *handle = (struct ph_handle){
+        .js = ph_js_of(ctx), .port = port, .self = self, .callback = JS_UNDEFINED};
     JS_SetOpaque(self, handle);
-    ph_task_init(&handle->turn, take_turn, handle);
-    ph_list_init(&handle->later_turns);
-    ph_wake_start(js->loop, &handle->wake, in_turns ? take_woken_turn : visit, handle);
-    ph_unref(js->loop, &handle->wake.task);
+    ph_delivery_start(handle);
     return self;
 }
 
