@@ -121,6 +121,7 @@ phased_SOURCES = \
 	daemon/zone_rule.c \
 	inspect/compare/compare.c \
 	inspect/compare/explain.c \
+	inspect/compare/rules.c \
 	inspect/compare/table.c \
 	inspect/sealed/bounds.c \
 	inspect/sealed/choices.c \
@@ -137,6 +138,7 @@ phased_SOURCES = \
 	inspect/sealed/scratch.c \
 	inspect/sealed/sockets.c \
 	inspect/sealed/stamps.c \
+	inspect/sealed/uses.c \
 	inspect/search/report.c \
 	inspect/search/runner.c \
 	inspect/search/search.c \

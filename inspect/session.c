@@ -1,6 +1,7 @@
 #include "inspect/session.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -18,6 +19,7 @@
 enum { PLAIN_CAPTURES = 128, TIMEOUT_CAPTURES = 20000 };
 
 #define TIMEOUT_SIGNAL (SIGRTMIN + 1)
+#define NOTABLE_HOLD_UP (50 * PH_MS)
 
 static struct ph_session *session;
 static struct ph_js *main_js;
@@ -25,7 +27,7 @@ static struct ph_tracker main_tracker;
 static struct ph_trace *trace;
 static uint64_t started;
 static bool running;
-static volatile sig_atomic_t asked, timed_out, fatal_signal;
+static volatile sig_atomic_t asked, timed_out, fatal_signal, attended;
 
 /* ---- Ending ---- */
 
@@ -94,6 +96,7 @@ static void on_step(struct ph_tracker *tracker)
 
 static void attend(bool in_script)
 {
+    attended = true;
     if (fatal_signal) {
         ph_tracker_unwind(&main_tracker);
         die_of(fatal_signal);
@@ -141,6 +144,34 @@ static void set_alarm(uint64_t delay)
     timer_settime(alarm_timer, 0, &when, NULL);
 }
 
+/* How long the main thread has waited for a processor since the last call; 0 if the kernel does not
+ * say. */
+static uint64_t newly_held_up(void)
+{
+    static uint64_t before;
+    char text[64] = "";
+    int fd = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+    const char *field = fd >= 0 && read(fd, text, sizeof(text) - 1) > 0 ? strchr(text, ' ') : NULL;
+    close(fd);
+    uint64_t last = before;
+    before = field ? strtoull(field, NULL, 10) : before;
+    return before - last;
+}
+
+static void on_alarm(void)
+{
+    bool overtime = timed_out || fatal_signal;
+    uint64_t held_up = newly_held_up();
+    if ((overtime || session->patient) && held_up > NOTABLE_HOLD_UP) {
+        set_alarm(held_up);
+        return;
+    }
+    if (overtime && !attended)
+        give_up();
+    attended = false;
+    timed_out = asked = true;
+}
+
 void ph_session_stop_timeout(bool stopped)
 {
     static struct itimerspec left;
@@ -152,16 +183,17 @@ void ph_session_stop_timeout(bool stopped)
 static void on_signal(int number)
 {
     int saved = errno;
-    if (number == TIMEOUT_SIGNAL && (timed_out || fatal_signal))
-        give_up();
-    if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
-        fatal_signal = number;
-        set_alarm(PH_SECOND);
-    } else {
-        timed_out |= number == TIMEOUT_SIGNAL;
+    if (number == TIMEOUT_SIGNAL) {
+        on_alarm();
+    } else if (number == SIGUSR1) {
         asked = true;
+    } else {
+        fatal_signal = number;
+        attended = false;
+        set_alarm(PH_SECOND);
     }
-    ph_wake_send(&alarm_bell);
+    if (asked || fatal_signal)
+        ph_wake_send(&alarm_bell);
     errno = saved;
 }
 

@@ -17,6 +17,7 @@ struct ph_session {
     uint64_t timeout;         /* real time; 0 for none */
     const char *timeout_text; /* as the user wrote it */
     int timeout_status;
+    bool patient;                  /* time spent waiting for a processor does not count */
     bool no_paints;                /* so that a trace adds no frames */
     void (*ended)(bool timed_out); /* just before the process does; may be NULL */
     bool thorough;                 /* the tracker knows the place of every task */

@@ -14,7 +14,8 @@ enum {
     MOST_LINES = 20,
     CAPTURES = 2000,
     LOOK_AHEAD = 5,
-    MOST_SHIFT = 5
+    MOST_SHIFT = 5,
+    MOST_MISSES = 200,
 };
 
 /* This thread's own time, so that a busy machine does not cut the watch short. */
@@ -50,9 +51,9 @@ bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)
     bool resting = !running && tracker->phase == PH_PHASE_POLL && !tracker->depth &&
                    !tracker->phase_used && !loop->immediates;
     /* Most of a chain of awaits is spent in the engine, where a sample has no line. */
-    uint64_t watch = inquiry->sample || tracker->last_tick ? WATCH_TIME : 10 * WATCH_TIME;
+    bool placed = inquiry->sample || tracker->last_tick || inquiry->misses >= MOST_MISSES;
     return resting || loop->iteration >= inquiry->iteration + ITERATIONS ||
-           time_run() - inquiry->opened >= watch;
+           (placed && time_run() - inquiry->opened >= WATCH_TIME);
 }
 
 static void print_callback(FILE *out, const char *name, uint64_t delay,

@@ -9,9 +9,10 @@
 
 #include "inspect/search/search.h"
 
-/* How hard to look for a second legal order. */
+/* How hard to look for a second legal order. Longer runs get fewer schedules. */
 #define PROBE_TIME (2 * PH_SECOND)
-enum { PROBE_SCHEDULES = 200, PROBE_JITTER = 1, PROBE_LATENCY = 1000 };
+enum { PROBE_SCHEDULES = 200, FEWEST_SCHEDULES = 4, PROBE_STEPS = 20000 };
+enum { PROBE_JITTER = 1, PROBE_LATENCY = 1000 };
 
 /* ---- Lines ---- */
 
@@ -73,6 +74,8 @@ static bool run(struct ph_comparison *comparison, struct ph_column *column,
         column->errors = ph_lane_output(&lane, STDERR_FILENO);
         column->status = lane.status;
         column->endless = lane.run->ending == PH_ENDLESS;
+        column->has_choices = lane.run->choice_count > 0;
+        column->steps = 1 + lane.run->callbacks + lane.run->jobs + column->lines.count;
     }
     ph_lane_close(&lane);
     close(fd);
@@ -92,10 +95,11 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
         .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, .seed = comparison->seed},
         .budget = PROBE_TIME,
         .shards = 1,
-        .most_schedules = PROBE_SCHEDULES,
+        .most_schedules = MAX(MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES), FEWEST_SCHEDULES),
     };
     ph_search_run(&search);
-    if (search.outcome_count > 1) {
+    /* If the ordinary order ran out of the time here, the others would seem to differ from it. */
+    if (search.outcome_count > 1 && !search.outcomes[0].endless) {
         ph_search_explain(&search, &search.outcomes[1]);
         const char *story = search.outcomes[1].story;
         column->other_order = story ? strndup(story, strcspn(story, "\n")) : strdup("");
@@ -213,7 +217,7 @@ bool ph_compare(struct ph_comparison *comparison)
     find_parting(comparison);
     for (struct ph_column *column = first; column < end; column++) {
         find_lack(comparison, column);
-        if (!live && !column->endless && !column->lacks[0])
+        if (!live && column->has_choices && !column->endless && !column->lacks[0])
             probe(comparison, column);
         if (comparison->parting >= column->lines.count)
             continue;

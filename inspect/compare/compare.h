@@ -15,7 +15,8 @@ struct ph_column {
     struct ph_lines lines;
     struct ph_text errors, trace;
     int status;
-    bool endless;
+    bool endless, has_choices;
+    size_t steps;      /* its callbacks and lines, as a measure of its length */
     char lacks[64];    /* a global that the program uses and this mode has not */
     char *other_order; /* how another legal order comes about; NULL if none was found */
     char *explanation; /* of the first difference; may be NULL */
@@ -46,6 +47,15 @@ bool ph_same_line(const struct ph_lines *a, size_t in_a, const struct ph_lines *
 /* explain.c: why this mode printed line `index` rather than `rival`'s, from its log. For free(). */
 char *ph_explain(const struct ph_column *column, struct ph_text log, const struct ph_column *rival,
                  size_t index);
+
+struct ph_contender {
+    enum ph_queue queue;
+    uint64_t delay;
+};
+
+/* rules.c: what lets one callback go before another that was waiting, as the end of a sentence. */
+const char *ph_rule(const struct ph_mode *mode, struct ph_contender first,
+                    struct ph_contender second);
 
 /* table.c */
 void ph_comparison_print(const struct ph_comparison *comparison);

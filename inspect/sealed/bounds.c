@@ -20,6 +20,8 @@ unsigned ph_bounds_add(struct ph_bounds *bounds, unsigned base, int64_t low, int
 
 void ph_bounds_require(struct ph_bounds *bounds, unsigned a, unsigned b, int64_t limit)
 {
+    if (bounds->bound[a][b] <= limit)
+        return;
     for (unsigned i = 0; i <= bounds->count; i++) {
         int64_t *row = bounds->bound[bounds->known[i]];
         int64_t through = row[a] + limit;

@@ -1,14 +1,18 @@
 #include "inspect/sealed/effects.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "inspect/sealed/choices.h"
+#include "inspect/sealed/uses.h"
 #include "inspect/sealed/world.h"
 
 enum { PATIENCE = 64 }; /* operations that may overtake a request in an ordinary run */
+enum { CROWD = 32 };    /* of pending requests, from which on their files are counted */
 
 static struct ph_link pending = {&pending, &pending};
+static size_t pending_count;
 static struct ph_effect *working;
 
 /* An operation that is about to happen, and the one that is waiting for it. */
@@ -88,6 +92,58 @@ static struct access access_of(struct ph_effect *effect)
     return (struct access){effect->work->file, effect->names, NULL};
 }
 
+/* ---- Crowds ---- */
+
+/* Counts the operation's uses if `change` is not 0; else returns whether one of them clashes. */
+static bool visit_uses(const struct access *access, int change)
+{
+    const struct ph_file_op *op = access->op;
+    char descriptor[sizeof("-2147483648")] = "";
+    if (!op->path)
+        snprintf(descriptor, sizeof(descriptor), "%d", op->fd);
+    const struct {
+        const char *name;
+        bool writes;
+    } uses[] = {
+        {descriptor, moves_descriptor(op)},
+        {op->verb == PH_FILE_CLOSE ? "" : name_of(access, 0), writes(op, 0)},
+        {has_two_files(op) ? name_of(access, 1) : "", true},
+    };
+    for (size_t i = 0; i < PH_COUNT(uses); i++) {
+        if (change)
+            ph_uses_count(uses[i].name, uses[i].writes, change);
+        else if (ph_uses_clash(uses[i].name, uses[i].writes))
+            return true;
+    }
+    return false;
+}
+
+static void set_counted(struct ph_effect *effect, bool counted)
+{
+    struct access its = access_of(effect);
+    if (its.op && effect->counted != counted)
+        visit_uses(&its, counted ? 1 : -1);
+    effect->counted = counted;
+}
+
+static bool may_conflict(const struct access *access)
+{
+    if (pending_count < CROWD)
+        return true;
+    /* Those that have yet to be counted are the newest. */
+    for (struct ph_link *at = pending.prev; at != &pending && !effect_of(at)->counted;
+         at = at->prev)
+        set_counted(effect_of(at), true);
+    return visit_uses(access, 0);
+}
+
+static void settle(struct ph_effect *effect)
+{
+    set_counted(effect, false);
+    ph_unlink(&effect->link);
+    pending_count--;
+}
+
 /* ---- Doing them early ---- */
 
 struct step {
@@ -153,6 +209,8 @@ static void perform(struct step step, const struct access *outer);
 
 static void let_others_go_first(const struct access *access)
 {
+    if (!may_conflict(access))
+        return;
     for (struct step step = {0}; (step = choose_step(access, step.effect)).effect;)
         perform(step, access);
 }
@@ -161,8 +219,8 @@ static void perform(struct step step, const struct access *outer)
 {
     struct ph_effect *effect = step.effect, *former = working;
     struct access access = {effect->work->file, effect->names, outer};
-    struct ph_link *place = effect->link.next;
-    ph_unlink(&effect->link);
+    if (!step.only_opens)
+        settle(effect);
     working = effect;
     if (access.op && !step.only_opens)
         let_others_go_first(&access);
@@ -171,7 +229,6 @@ static void perform(struct step step, const struct access *outer)
                                                                 .flags = access.op->flags,
                                                                 .mode = access.op->mode});
         effect->opened = true;
-        ph_list_append(place, &effect->link);
     } else {
         effect->work->run(effect->work->task.data);
     }
@@ -183,6 +240,7 @@ void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_wor
     static uint32_t last_serial;
     *effect = (struct ph_effect){.loop = loop, .work = work, .serial = ++last_serial};
     ph_list_append(&pending, &effect->link);
+    pending_count++;
 }
 
 void ph_effect_finish(struct ph_effect *effect)
@@ -195,7 +253,7 @@ void ph_effect_finish(struct ph_effect *effect)
 void ph_effect_drop(struct ph_effect *effect)
 {
     if (ph_linked(&effect->link))
-        ph_unlink(&effect->link);
+        settle(effect);
     free(effect->names[0]);
     free(effect->names[1]);
 }

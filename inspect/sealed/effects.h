@@ -14,6 +14,7 @@ struct ph_effect {
     struct ph_work *work;
     uint32_t serial, passed;
     char *names[2]; /* of its files, once they were needed */
+    bool counted;   /* in uses.h */
     bool opened;    /* a whole-file write that has got this far */
     int64_t fd;     /* or the error of that */
 };

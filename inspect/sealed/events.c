@@ -1,6 +1,7 @@
 #include "inspect/sealed/events.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 
 #include "inspect/sealed/instants.h"
@@ -11,6 +12,27 @@ enum { FIRST_CHAIN = 1 << 16 }; /* below this are those of timers and threads */
 
 struct ph_events ph_events = {.all = {&ph_events.all, &ph_events.all}};
 _Thread_local struct ph_link ph_held_sockets;
+
+/* The events of this thread's ready sockets: a list, and a tsearch() tree by task. */
+static _Thread_local struct ph_link sockets;
+static _Thread_local void *sockets_by_task;
+
+static int compare_tasks(const void *a, const void *b)
+{
+    uintptr_t x = (uintptr_t)((const struct ph_outside *)a)->task,
+              y = (uintptr_t)((const struct ph_outside *)b)->task;
+    return (x > y) - (x < y);
+}
+
+static void free_event(struct ph_outside *event)
+{
+    if (ph_linked(&event->socket_link)) {
+        ph_unlink(&event->socket_link);
+        tdelete(event, &sockets_by_task, compare_tasks);
+    }
+    ph_outside_remove(event);
+    free(event);
+}
 
 void ph_outside_add(struct ph_outside *event, uint64_t delay)
 {
@@ -44,7 +66,7 @@ static void finish_work(struct ph_outside *event)
     struct ph_work *work = PH_CONTAINER(event->task, struct ph_work, task);
     ph_effect_finish(&event->effect);
     ph_work_finished(event->turn->loop, work);
-    free(event);
+    free_event(event);
 }
 
 static void serve_socket(struct ph_outside *event)
@@ -52,7 +74,7 @@ static void serve_socket(struct ph_outside *event)
     struct ph_link *link = (struct ph_link *)&event->task->link;
     ph_unlink(link);
     ph_list_append(&event->turn->loop->ready, link);
-    free(event);
+    free_event(event);
 }
 
 /* A worker's loop ends with whatever it had in flight. */
@@ -63,8 +85,7 @@ static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
         next = ph_event_at(event->link.next);
         if (event->turn == ph_turn && (event->socket || event->work)) {
             ph_effect_drop(&event->effect);
-            ph_outside_remove(event);
-            free(event);
+            free_event(event);
         }
     }
     free(attachment);
@@ -102,22 +123,49 @@ int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct p
 
 /* ---- Sockets: the kernel says which are ready, and each is then an event ---- */
 
-static bool is_held(const struct ph_task *task)
+static struct ph_outside *socket_event_of(const struct ph_task *task)
 {
-    for (const struct ph_link *at = ph_held_sockets.next; at != &ph_held_sockets; at = at->next)
-        if (at == &task->link)
-            return true;
-    return false;
+    struct ph_outside key;
+    key.task = task;
+    struct ph_outside **found = tfind(&key, &sockets_by_task, compare_tasks);
+    return found ? *found : NULL;
 }
 
+static bool add_socket_event(struct ph_loop *loop, const struct ph_task *task)
+{
+    struct ph_outside *event =
+        new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true, .socket = true});
+    if (!event)
+        return false;
+    if (!tsearch(event, &sockets_by_task, compare_tasks)) {
+        free_event(event);
+        return false;
+    }
+    if (!sockets.next)
+        ph_list_init(&sockets);
+    ph_list_append(&sockets, &event->socket_link);
+    return true;
+}
+
+/* The task of a socket that is no longer held may be gone, so only those that are held are looked
+ * at. */
 void ph_sockets_forget_unready(void)
 {
-    for (struct ph_outside *event = ph_event_at(ph_events.all.next), *next; event; event = next) {
-        next = ph_event_at(event->link.next);
-        if (event->socket && event->turn == ph_turn && !is_held(event->task)) {
-            ph_outside_remove(event);
-            free(event);
+    if (!sockets_by_task)
+        return;
+    struct ph_link unready;
+    ph_list_init(&unready);
+    ph_list_move(&unready, &sockets);
+    for (struct ph_link *at = ph_held_sockets.next; at != &ph_held_sockets; at = at->next) {
+        struct ph_outside *event = socket_event_of(ph_task_of(at));
+        if (event) {
+            ph_unlink(&event->socket_link);
+            ph_list_append(&sockets, &event->socket_link);
         }
+    }
+    for (struct ph_link *at = unready.next, *next; at != &unready; at = next) {
+        next = at->next;
+        free_event(PH_CONTAINER(at, struct ph_outside, socket_link));
     }
 }
 
@@ -129,11 +177,7 @@ void ph_sockets_scan(struct ph_loop *loop, uint64_t timeout)
     if (loop->poller.watching || loop->poller.embedded)
         ph_poller_wait(loop, timeout);
     for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
-        bool known = false;
-        PH_EACH_EVENT (event)
-            known |= event->task == task;
-        if (known || new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true,
-                                                         .socket = true}))
+        if (socket_event_of(task) || add_socket_event(loop, task))
             ph_list_append(&ph_held_sockets, &task->link);
     }
     ph_list_move(&loop->ready, &posted);

@@ -12,7 +12,7 @@ struct ph_outside {
     struct ph_phrase *phrase;
     bool prompt; /* ordinarily there by the next poll, even one that does not sleep */
 
-    struct ph_link link;
+    struct ph_link link, socket_link;
     struct ph_turn *turn;
     uint64_t earliest, latest; /* instants */
     uint64_t born;             /* by ph_instants_peek() */

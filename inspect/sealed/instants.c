@@ -10,7 +10,13 @@
 /* An instant is its unknown's number times this, plus an offset. It is a whole number of ms. */
 #define SPAN ((UINT64_C(1) << 36) * PH_MS)
 
-enum { FEW_UNKNOWNS = 12, MOST_DOUBTS = 256, MOST_LISTS_SEARCHED = 64 };
+enum {
+    FEW_UNKNOWNS = 12,
+    MOST_DOUBTS = 256,
+    MOST_LISTS_SEARCHED = 64,
+    MOST_RIVALS_SEARCHED = 1024,
+    ROOTS_A_POLL = 256
+};
 
 static struct ph_bounds bounds;
 static uint64_t now;
@@ -102,9 +108,11 @@ static uint64_t read_clock(void)
 }
 
 static bool wanted[PH_BOUNDS_SIZE];
+static size_t debt; /* the roots that collections have looked at, and polls have yet to pay for */
 
 static void keep(uint64_t instant)
 {
+    debt++;
     if (instant != PH_NEVER)
         wanted[unknown_of(instant)] = true;
 }
@@ -180,6 +188,8 @@ static bool has_rival(const struct ph_loop *loop, const struct ph_timer_list *li
     const struct ph_timer_store *store = &loop->timers.store;
     if (loop->mode->has_task_sources)
         return false;
+    if (store->count > MOST_RIVALS_SEARCHED)
+        return true;
     if (list && !ph_list_empty(&list->timers))
         last = ph_timer_of(list->timers.prev)->deadline;
     for (uint32_t slot = 0; slot < store->count; slot++)
@@ -248,7 +258,8 @@ void ph_instants_polling(bool sleeps)
 void ph_instants_collect(void (*roots)(void (*keep)(uint64_t instant)))
 {
     static unsigned survivors;
-    if (bounds.count < MIN(survivors + FEW_UNKNOWNS, PH_BOUNDS_SIZE - 1) ||
+    debt -= MIN(debt, ROOTS_A_POLL);
+    if (debt || bounds.count < MIN(survivors + FEW_UNKNOWNS, PH_BOUNDS_SIZE - 1) ||
         bounds.count == survivors)
         return;
     memset(wanted, 0, sizeof(wanted));

@@ -72,13 +72,12 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
-    static unsigned callbacks, jobs;
     if (task->kind == PH_KIND_TICK || task->kind == PH_KIND_MICROTASK) {
-        if (++jobs > PH_MOST_JOBS)
+        if (++ph_trial->jobs > PH_MOST_JOBS)
             ph_give_up("stopped after %d ticks and microtasks.", PH_MOST_JOBS);
         return;
     }
-    if (++callbacks > PH_MOST_CALLBACKS)
+    if (++ph_trial->callbacks > PH_MOST_CALLBACKS)
         ph_give_up("stopped after %d callbacks.", PH_MOST_CALLBACKS);
     ph_choices_witness(task->kind);
     ph_instants_begun(task);
@@ -160,6 +159,7 @@ struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *m
         .world = {ph_effects_file, ph_outside_work, ph_turns_start_thread, fill_random, send_signal,
                   &ph_sealed_sockets, &ph_sealed_requests, .sealed = true},
         .clock = &sealed_clock,
+        .patient = true,
         .timeout_status = PH_EXIT_UNFINISHED,
         .follower = &follower,
         .ended = on_end,

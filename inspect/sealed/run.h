@@ -52,7 +52,7 @@ struct ph_trial {
     bool timed_out, misfit; /* misfit: a departure that the program did not offer */
     unsigned gaps;
     bool used_curl;
-    uint32_t choice_count;
+    uint32_t choice_count, callbacks, jobs;
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
     char story[4096];                       /* each departure in a line, or why it was refused */
     struct ph_schedule schedule;

@@ -54,17 +54,21 @@ static void print_outcome(const struct ph_outcome *outcome, size_t number, const
 
 static const char *why_incomplete(const struct ph_search *search)
 {
-    if (!search->exhausted)
-        return ph_interrupted ? "it was interrupted"
-                              : "schedules are left; a longer --timeout or --shard runs more";
+    if (!search->exhausted && ph_interrupted)
+        return "it was interrupted";
+    if (!search->exhausted && ph_search_full(search))
+        return "a search keeps at most 10,000 outcomes, or 512 MiB of their output";
     if (search->gaps & PH_GAP_THREADS)
         return "threads share memory or were cut off inside a callback, and those orders are not "
                "explored";
     if (search->gaps & PH_GAP_LIVE)
         return "the program depends on something outside, which does not repeat";
     if (search->gaps & PH_GAP_CLOCK)
-        return "too many timers were set at once to vary the clock between all of them";
-    return "a run had too many choices to follow them all";
+        return "the clock can vary between only about 250 timers that wait at once";
+    if (search->gaps & PH_GAP_CHOICES)
+        return "a run had too many choices to follow them all: over 20,000, or over 220 events to "
+               "choose from";
+    return "schedules are left; a longer --timeout or --shard runs more";
 }
 
 void ph_search_print(const struct ph_search *search, const char *replay_tail)
@@ -130,6 +134,8 @@ void ph_search_print_json(const struct ph_search *search)
         ph_put_quoted(out, why_incomplete(search));
     ph_put(out, ", \"schedules\": ");
     ph_put_number(out, search->schedules);
+    ph_put(out, ", \"random_schedules\": ");
+    ph_put_number(out, search->random_schedules);
     ph_put(out, ", \"milliseconds\": ");
     ph_put_thousandths(out, search->elapsed / 1000);
     if (search->failure_count) {

@@ -16,7 +16,8 @@
 enum {
     MOST_LANES = 64,
     SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures, to find its own */
-    MOST_OUTCOMES = 10000,
+    FEWEST_WARMED =
+        32, /* for fewer schedules, the trial of a warm start costs more than it saves */
     FRONTIER_BYTES = 512 << 20,
 };
 
@@ -109,6 +110,7 @@ static void record(struct state *state, const struct ph_lane *lane)
         return;
     }
     search->outcome_count++;
+    search->kept_bytes += outcome->output.size + outcome->errors.size;
     if (outcome->status && !search->failure_count++)
         search->first_failure = real_now() - state->began;
 }
@@ -238,7 +240,8 @@ static bool open_lanes(struct state *state, const struct ph_lane *cold)
 {
     struct ph_search *search = state->search;
     const struct ph_trial *warm = search->seal->live ? NULL : cold->run;
-    if (warm && cold->run->ending == PH_ENDED) {
+    bool few = search->most_schedules && search->most_schedules < FEWEST_WARMED;
+    if (warm && cold->run->ending == PH_ENDED && !few) {
         struct ph_lane *trial = &state->lanes[0];
         if (!open_lane(search, trial, warm) || !run_once(search, trial, &search->settings, false))
             return false;
@@ -264,7 +267,8 @@ static void start_runs(struct state *state)
     struct ph_search *search = state->search;
     bool shuffles = !search->most_schedules && search->elapsed > search->budget / 2;
     for (unsigned i = 0; i < state->lane_count && state->first; i++) {
-        if (state->busy[i])
+        if (state->busy[i] || (search->most_schedules &&
+                               search->schedules + state->busy_count >= search->most_schedules))
             continue;
         struct ph_trial *run =
             ph_lane_prepare(&state->lanes[i], &search->settings, search->run_timeout);
@@ -288,8 +292,7 @@ static bool collect_runs(struct state *state)
         fds[i] =
             (struct pollfd){.fd = state->busy[i] ? state->lanes[i].socket : -1, .events = POLLIN};
     poll(fds, state->lane_count, PROGRESS_PERIOD / PH_MS);
-    for (unsigned i = 0; i < state->lane_count && state->search->outcome_count < MOST_OUTCOMES;
-         i++) {
+    for (unsigned i = 0; i < state->lane_count && !ph_search_full(state->search); i++) {
         if (!fds[i].revents)
             continue;
         if (!finish(state->search, &state->lanes[i]))
@@ -303,7 +306,7 @@ static bool collect_runs(struct state *state)
 
 static bool may_go_on(const struct ph_search *search)
 {
-    return search->elapsed < search->budget && search->outcome_count < MOST_OUTCOMES &&
+    return search->elapsed < search->budget && !ph_search_full(search) &&
            (!search->most_schedules ||
             (search->schedules < search->most_schedules && search->outcome_count < 2));
 }
@@ -333,8 +336,8 @@ void ph_search_run(struct ph_search *search)
 {
     struct state state = {.search = search, .last = &state.first, .began = real_now()};
     struct ph_lane cold;
-    search->outcomes = checked(calloc(MOST_OUTCOMES + 1, sizeof(*search->outcomes)));
-    search->run_timeout = MAX(MIN(FIRST_RUN_TIMEOUT, search->budget), SHORTEST_RUN_TIMEOUT);
+    search->outcomes = checked(calloc(PH_MOST_OUTCOMES + 1, sizeof(*search->outcomes)));
+    search->run_timeout = FIRST_RUN_TIMEOUT;
     if (open_lane(search, &cold, NULL) && run_once(search, &cold, &search->settings, false)) {
         /* A run that takes ten times as long as the ordinary one is taken to hang. */
         search->elapsed = real_now() - state.began;

@@ -4,6 +4,8 @@
 
 #include "inspect/search/runner.h"
 
+enum { PH_MOST_OUTCOMES = 10000, PH_MOST_KEPT_BYTES = 512 << 20 };
+
 struct ph_outcome {
     struct ph_text output, errors;
     int status, signal;
@@ -19,12 +21,13 @@ struct ph_search {
     struct ph_schedule settings; /* with no departures */
     uint64_t budget;
     unsigned shard, shards; /* from 0; at least 1 */
-    uint64_t
-        most_schedules; /* if not 0, the search is systematic only, and stops at a second outcome */
+    /* If not 0, the search is systematic only, and stops at a second outcome. */
+    uint64_t most_schedules;
     void (*progress)(const struct ph_search *search); /* may be NULL */
 
     struct ph_outcome *outcomes; /* in the order found */
     size_t outcome_count, failure_count;
+    size_t kept_bytes; /* of their output */
     uint64_t schedules, random_schedules;
     uint64_t elapsed, first_failure;
     uint32_t depth; /* every schedule with fewer departures has been run */
@@ -40,6 +43,11 @@ void ph_search_run(struct ph_search *search);
 void ph_search_explain(struct ph_search *search, struct ph_outcome *outcome);
 
 void ph_search_free(struct ph_search *search);
+
+static inline bool ph_search_full(const struct ph_search *search)
+{
+    return search->outcome_count >= PH_MOST_OUTCOMES || search->kept_bytes >= PH_MOST_KEPT_BYTES;
+}
 
 static inline bool ph_search_complete(const struct ph_search *search)
 {

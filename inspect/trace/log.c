@@ -1,6 +1,6 @@
 /*
  * The trace as a JSON array of rows, for the viewer and for compare. Times are
- * in microseconds, and a place of 0 is none.
+ * in microseconds, a place of 0 is none, and each row is one line.
  *
  *   ["mode", NAME, PROGRAM]
  *   ["source", FILE, TEXT]                    before the first place in that file

@@ -1,7 +1,5 @@
 #include "inspect/trace/writer.h"
 
-#include <stdio.h>
-
 #include "js/host/host.h"
 #include "js/shared/encoding/character.h"
 
@@ -52,10 +50,12 @@ void ph_put_string(struct ph_writer *out, const char *bytes, size_t size)
             continue;
         }
         ph_put_bytes(out, bytes + plain, at - plain);
-        char escape[sizeof("\\u0000")] = "\\n";
-        if (c != '\n')
-            snprintf(escape, sizeof(escape), "\\u%04x", c < 0x80 ? c : 0xfffd);
-        ph_put(out, escape);
+        if (c == '\n' || c >= 0x80)
+            ph_put(out, c == '\n' ? "\\n" : "\\ufffd");
+        else
+            ph_put_bytes(
+                out,
+                (char[]){'\\', 'u', '0', '0', (char)('0' + c / 16), "0123456789abcdef"[c % 16]}, 6);
         plain = ++at;
     }
     ph_put_bytes(out, bytes + plain, size - plain);

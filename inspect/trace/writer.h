@@ -36,7 +36,10 @@ void ph_put_number(struct ph_writer *out, uint64_t number);
 /* `number` divided by a thousand, with three decimals. */
 void ph_put_thousandths(struct ph_writer *out, uint64_t number);
 
-/* A quoted JSON string. Invalid UTF-8 is repaired, and '<' escaped so that it is safe in a page. */
+/*
+ * A quoted JSON string. Invalid UTF-8 is repaired, and '<' escaped so that it is safe in a page.
+ * Every escape but a newline's is by number, which inspect/compare/explain.c counts on.
+ */
 void ph_put_string(struct ph_writer *out, const char *bytes, size_t size);
 
 static inline void ph_put_quoted(struct ph_writer *out, const char *text)

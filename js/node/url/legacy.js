@@ -159,6 +159,13 @@ function withoutDots(path, rooted) {
 }
 
 /**
+ * `name` in the folder of `path`.
+ * @param {string} path
+ * @param {string} name
+ */
+const beside = (path, name) => path.slice(0, path.lastIndexOf('/') + 1) + name;
+
+/**
  * @param {any} to
  * @param {any} from
  */
@@ -176,7 +183,7 @@ function resolveHostInPath(base, reference) {
   const pathOf = (url) => (url.host ?? '') + (url.pathname ?? '');
   const own = pathOf(reference);
   if (!own) return Object.assign(blank(), base, { search: reference.search ?? base.search });
-  const whole = own[0] === '/' || reference.host ? own : pathOf(base).replace(/[^/]*$/, () => own);
+  const whole = own[0] === '/' || reference.host ? own : beside(pathOf(base), own);
   const path = withoutDots(whole, true).slice(whole[0] === '/' ? 0 : 1);
   const url = parse(`${base.protocol}${base.slashes || reference.slashes ? '//' : ''}${path}`);
   return Object.assign(url, { auth: reference.host ? reference.auth : base.auth, search: reference.search });
@@ -206,7 +213,7 @@ function combine(base, reference) {
     takeServer(url, { ...reference, auth: reference.auth ?? (reference.host === base.host ? base.auth : null) });
   if (!hasServer && !reference.pathname) return Object.assign(url, { search: reference.search ?? base.search });
   const own = reference.pathname ?? '';
-  const path = hasServer || own[0] === '/' ? own : (base.pathname ?? '').replace(/[^/]*$/, () => own);
+  const path = hasServer || own[0] === '/' ? own : beside(base.pathname ?? '', own);
   url.pathname = (path && withoutDots(path, path[0] === '/' || Boolean(url.host))) || null;
   url.search = reference.search;
   url.slashes ||= reference.slashes;

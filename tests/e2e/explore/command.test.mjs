@@ -99,6 +99,19 @@ test('the simplest failing schedule is the one reported', async (t) => {
   assert.deepEqual([failure.count, failure.decisions.length], [18, 1]);
 });
 
+test('random priorities find a failure that needs many departures, and it replays', async (t) => {
+  const source = `const order = []; for (let n = 0; n < 16; n++) fs.stat('.', () => order.push(n));
+    process.on('exit', () => (process.exitCode = order.filter((n, i) => n > order[i + 1]).length >= 7 ? 1 : 0));`;
+  const cwd = folderWith(t, { 'main.js': PRELUDE + source });
+  // They begin after half of the time, so a slow machine needs more of that.
+  let report;
+  for (let ms = 300; !(report?.random_schedules >= 20); ms *= 2)
+    report = await explore(['--timeout', `${ms}ms`, 'main.js'], { cwd });
+  assert.deepEqual([report.status, report.complete], [1, false]);
+  assert.ok(report.failure.decisions.length >= 4, report.failure.decisions.join('\n'));
+  assert.equal((await phased(['run', '--schedule', report.failure.schedule, 'main.js'], { cwd })).status, 1);
+});
+
 test('Ctrl-C prints what has been found', async (t) => {
   // On a terminal, the line of progress tells us that the search is under way.
   const cwd = folderWith(t, { 'main.js': `${PRELUDE} ${stats(12)}` });

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { site } from '../daemon/support.mjs';
+import { binary, execute } from '../support.mjs';
 import { inFolder } from './support.mjs';
 
 const compare = (t, files, ...args) => inFolder(t, files, ['compare', ...args, 'a.js']);
@@ -74,6 +76,39 @@ test('a program that never ends stops at a stated bound', async (t) => {
     (await compare(t, "require('net').createServer().listen(0)", '--modes', 'node')).stdout,
     /never ends: it waits/,
   );
+});
+
+test('time spent waiting for a processor does not count toward the timeout', async (t) => {
+  const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
+  const rival = spawn('taskset', ['-c', core, binary, 'run', '--timeout', '60s', '-e', 'for (;;);']);
+  t.after(() => rival.kill('SIGKILL'));
+  // With a tenth of the core, this takes about a second.
+  const source = 'const used = () => process.cpuUsage().user + process.cpuUsage().system; while (used() < 100_000);';
+  const command = [binary, 'compare', '--json', '--modes', 'node', '--timeout', '600ms', '-e', source];
+  const { stdout } = await execute('taskset', ['-c', core, 'nice', '-n', '10', ...command]);
+  assert.deepEqual(JSON.parse(stdout).modes.node, { stdout: [], exit: 0, stderr: [] });
+});
+
+test('the explanation finds its line past quotes, commas, backslashes and lines in one write', async (t) => {
+  const source = `${String.raw`console.log('"a",\\n\n,b\\');`}\n${TWO_TIMERS}`;
+  const run = await inFolder(t, { 'a,"b.js': source }, ['compare', '--json', '--modes', 'node,node10', 'a,"b.js']);
+  const { first_difference: line, modes } = JSON.parse(run.stdout);
+  assert.equal(line, 4);
+  assert.match(
+    modes.node10.explanation,
+    /timer from a,"b\.js:2 .* before the promise job that logs at a,"b\.js:4: .*whole list/,
+  );
+});
+
+test('in a crowd of requests, one that is passed over still acts before later uses of its file', async (t) => {
+  const source = `
+    const fs = require('fs');
+    for (let n = 0; n < 100; n++) fs.writeFile('other' + n, '', () => {});
+    fs.mkdir('folder', () => {});
+    fs.writeFile('file', '', () => {});
+    const tries = (look) => { let count = 1; while (!look()) count++; return count; };
+    console.log(tries(() => fs.existsSync('file')), tries(() => fs.existsSync('folder/.')), tries(() => fs.readdirSync('.').length > 3));`;
+  assert.deepEqual(outputs(await asJson(t, source, '--modes', 'node')), ['65 65 65']);
 });
 
 test('each run writes to a layer of its own', async (t) => {

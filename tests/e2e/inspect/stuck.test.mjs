@@ -3,47 +3,61 @@ import { describe, test } from 'node:test';
 import { site } from '../daemon/support.mjs';
 import { inFolder, started } from './support.mjs';
 
+// Each calls on() once it is stuck.
 const CASES = {
   'an interval': [
-    '\nsetInterval(tick, 1000);\nfunction tick() {}',
+    '\nsetInterval(tick, 1000);\nfunction tick() {}\non();',
     /kept alive by:\n {2}interval \(1000 ms\), from setInterval at a\.js:2\n/,
   ],
   'a long sleep': [
-    '\nnew Promise((resolve) => setTimeout(resolve, 1e7));',
+    '\nnew Promise((resolve) => setTimeout(resolve, 1e7));\non();',
     /timer \(10000000 ms\), from setTimeout at a\.js:2\n/,
   ],
-  'a server': ["\nrequire('net').createServer().listen(0);", /kept alive by:\n.*a\.js:2\n/],
+  'a server': ["\nrequire('net').createServer().listen(0, on);", /kept alive by:\n.*a\.js:2\n/],
   'a busy callback': [
-    '\nsetTimeout(function spin() {\nwhile (Date.now());\n});',
+    '\nsetTimeout(function spin() {\non(); while (Date.now());\n});',
     /blocked by running code.*a\.js:2:\n {2}at spin \(a\.js:3\)/,
   ],
   'a tick chain': [
-    '\n(function again() {\nprocess.nextTick(again);\n})();',
+    '\n(function again() {\nprocess.nextTick(again);\n})();\nprocess.nextTick(on);',
     /nextTick chain is starving.*\n.*a\.js:3\n/,
   ],
   'a promise chain': [
-    '\n(function again() {\nPromise.resolve().then(again);\n})();',
+    '\n(function again() {\nPromise.resolve().then(again);\n})();\nqueueMicrotask(on);',
     /microtask chain is starving.*\n.*a\.js:3\n/,
   ],
-  'a loop of await': ['\n(async () => { for (;;) await null; })();', /microtask chain is starving.*\n.*a\.js:2\n/],
+  'a loop of await': [
+    '\n(async () => { for (;;) await null; })();\nqueueMicrotask(on);',
+    /microtask chain is starving.*\n.*a\.js:2\n/,
+  ],
   'a chain of immediates': [
-    '\n(function again() {\nsetImmediate(again);\n})();',
+    '\n(function again() {\nsetImmediate(again);\n})();\non();',
     /kept alive by:\n {2}immediate.* a\.js:3\n/,
   ],
 };
 
+const ON = "const on = console.log.bind(console, 'on');";
+/** What the timer of --timeout sends: SIGRTMIN + 1. */
+const ALARM = 35;
+
+/** Lets the time run out once the program has printed and `ready` has settled, however slow the machine. */
+async function timedOut(t, source, ready) {
+  const run = await started(t, ON + source, ['--timeout', '1h']);
+  await ready;
+  process.kill(run.child.pid, ALARM);
+  assert.deepEqual(await run.closed, [1, null]);
+  return run.said(/^phased: timed out after 1h\.\n/);
+}
+
 describe('why it is stuck', { concurrency: 2 }, () => {
   for (const [name, [source, report]] of Object.entries(CASES)) {
     test(`--timeout names ${name}`, async (t) => {
-      const run = await inFolder(t, source, ['run', '--timeout', '500ms', 'a.js']);
-      assert.equal(run.status, 1);
-      assert.match(run.stderr, /^phased: timed out after 500ms\.\n/);
-      assert.match(run.stderr, report);
+      assert.match(await timedOut(t, source), report);
     });
 
     test(`SIGUSR1 names ${name}, twice`, async (t) => {
-      const run = await started(t, `console.log('on');${source}`);
-      // The first signal may come before it is stuck.
+      const run = await started(t, ON + source);
+      // A report may still be on its way when its first line has been read.
       for (let count = 1, named = 0; named < 2; count++) {
         run.child.kill('SIGUSR1');
         const reports = await run.said(new RegExp(`(is still running[^]*){${count}}`));
@@ -54,15 +68,27 @@ describe('why it is stuck', { concurrency: 2 }, () => {
   }
 
   test('--timeout names a loop that calls nothing', async (t) => {
-    const run = await inFolder(t, "console.log('on');\nwhile (true) {}", ['run', '--timeout', '300ms', 'a.js']);
-    assert.match(run.stderr, /blocked by running code[^]*a\.js:2/);
+    assert.match(await timedOut(t, 'on();\nwhile (true) {}'), /blocked by running code[^]*a\.js:2/);
   });
 
   test('--timeout names a request that is never answered', async (t) => {
-    const { url } = await site(t, () => {});
-    const run = await inFolder(t, `\nfetch('${url}');`, ['run', '--timeout', '500ms', 'a.js']);
-    assert.match(run.stderr, /kept alive by:\n {2}HTTP request, from fetch at a\.js:2\n/);
+    let arrived;
+    const asked = new Promise((resolve) => (arrived = resolve));
+    const { url } = await site(t, arrived);
+    const report = await timedOut(t, `on();\nfetch('${url}');`, asked);
+    assert.match(report, /kept alive by:\n {2}HTTP request, from fetch at a\.js:2\n/);
   });
+
+  for (const [name, source] of [
+    ['sleeps', 'setInterval(() => {}, 1000)'],
+    ['is inside one call', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)'],
+  ]) {
+    test(`--timeout ends a run that ${name}`, async (t) => {
+      const run = await inFolder(t, source, ['run', '--timeout', '100ms', 'a.js']);
+      assert.equal(run.status, 1);
+      assert.match(run.stderr, /^phased: timed out after 100ms\.\n/);
+    });
+  }
 
   test('a run that ends in time is left alone', async (t) => {
     const run = await inFolder(t, 'setTimeout(console.log, 1, 1)', ['run', '--timeout', '1h', 'a.js']);

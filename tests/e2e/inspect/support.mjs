@@ -28,5 +28,5 @@ export async function started(test, source, args = []) {
     }
     return stderr;
   }
-  return { child, said, read: (name) => readFileSync(path.join(cwd, name), 'utf8') };
+  return { child, closed, said, read: (name) => readFileSync(path.join(cwd, name), 'utf8') };
 }
