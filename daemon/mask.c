@@ -71,7 +71,7 @@ void ph_mask_add(const char *value)
     if (strlen(value) < SHORTEST)
         return;
     struct ph_buffer forms = {0};
-    ph_buffer_format(&forms, "%s\n", value);
+    PH_BUFFER_TEXTS(&forms, value, "\n");
     ph_buffer_escape(&forms, value, strlen(value), PH_ESCAPE_JSON);
     ph_buffer_text(&forms, "\n");
     for (const unsigned char *at = (const unsigned char *)value; *at; at++) {

@@ -96,8 +96,8 @@ describe('limits of the daemon', together, () => {
   });
 
   it('waiting alerts', async (t) => {
-    let up = true;
-    const { url } = await site(t, (_, response) => response.writeHead((up = !up) ? 200 : 500).end());
+    let count = 0;
+    const { url } = await site(t, (_, response) => response.writeHead(count++ % 2 ? 200 : 500).end());
     const a = { every: '1ms', overlap: 'queue', http: url, on_failure: 'alert', on_recovery: 'alert' };
     const service = await serve(t, { jobs: { a, alert: { command: awaiting('never') } } }, { before: cap() });
     await service.logged(/a: its alert waits, since the queue of alert is at its limit of 260 alerts/);
