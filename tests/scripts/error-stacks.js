@@ -38,4 +38,13 @@ try {
   descend();
 } catch (error) {
   console.log(error instanceof RangeError, error.constructor === RangeError, error.name, depth > 10000);
+  console.log(error.message, error.stack.split('\n')[0]);
+}
+
+for (const fail of [() => null.property, () => missing, () => JSON.parse('{'), () => eval('let let')]) {
+  try {
+    fail();
+  } catch (error) {
+    console.log(error.name, error.stack.startsWith(`${error}\n    at `));
+  }
 }

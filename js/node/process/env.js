@@ -31,6 +31,7 @@ const env = new Proxy(variables, {
     return Reflect.deleteProperty(variables, name);
   },
 });
+require('../../shared/exotic.js').exotic.add(env);
 
 /** process.loadEnvFile(). A variable that is set keeps its value. @param {unknown} [path] */
 function loadEnvFile(path = '.env') {

@@ -137,8 +137,9 @@ function nameOf(value) {
  */
 function describe(value, engineClass) {
   const describer = describers.get(engineClass);
-  if (!describer) throw cloneError(`${nameOf(value)} could not be cloned.`);
-  return describer(value);
+  if (describer) return describer(value);
+  if (require('../exotic.js').exotic.has(Object(value))) return AS_OBJECT;
+  throw cloneError(`${nameOf(value)} could not be cloned.`);
 }
 
 /** @param {any[]} head */

@@ -75,6 +75,7 @@ class Printer extends Base {
 
   /** @param {object} proxy @param {number} level */
   proxy(proxy, level) {
+    if (require('../exotic.js').exotic.has(proxy)) return this.object(proxyParts(proxy)[0], level, proxy);
     /** @type {any} */
     let target = proxy;
     let layers = 0;

@@ -22,6 +22,7 @@ const types = {
   isNativeError: branded('Error'),
   isAnyArrayBuffer: branded('ArrayBuffer', 'SharedArrayBuffer'),
   isBoxedPrimitive: branded('BigInt', 'Boolean', 'Number', 'String', 'Symbol'),
+  isProxy: (value) => brandOf(value) === 'Proxy' && !require('../../../shared/exotic.js').exotic.has(Object(value)),
   isArrayBufferView: ArrayBuffer.isView,
   isKeyObject: (value) => tagged(value, 'KeyObject'),
   isCryptoKey: (value) => tagged(value, 'CryptoKey'),
@@ -29,7 +30,7 @@ const types = {
   isExternal: () => false,
 };
 
-for (const brand of 'ArrayBuffer DataView Date Map Promise Proxy RegExp Set SharedArrayBuffer TypedArray WeakMap WeakSet'.split(
+for (const brand of 'ArrayBuffer DataView Date Map Promise RegExp Set SharedArrayBuffer TypedArray WeakMap WeakSet'.split(
   ' ',
 )) {
   types[`is${brand}`] = branded(brand);
