@@ -1,5 +1,6 @@
 // The globals of every mode.
 const { queueMicrotask } = require('native:host');
+require('./shapes.js');
 const { defineLazily } = require('./lazy.js');
 
 require('./stack/install.js');
