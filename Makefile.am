@@ -219,6 +219,17 @@ phased_SOURCES = \
 	js/shared/url/percent.c \
 	js/shared/url/record.c \
 	js/web/dom/markup/gumbo.c \
+	js/web/dom/markup/parse.c \
+	js/web/dom/markup/serialize.c \
+	js/web/dom/selectors/match.c \
+	js/web/dom/selectors/memo.c \
+	js/web/dom/tree/change.c \
+	js/web/dom/tree/dom.c \
+	js/web/dom/tree/ids.c \
+	js/web/dom/tree/list.c \
+	js/web/dom/tree/node.c \
+	js/web/dom/tree/observe.c \
+	js/web/dom/tree/records.c \
 	js/web/loop.c \
 	js/web/timers.c \
 	js/web/window/native.c

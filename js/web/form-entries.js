@@ -1,10 +1,10 @@
 // What `new FormData(form)` takes from a form's controls.
+const { attribute, recordOf } = require('native:records');
 const { File } = require('../shared/blob/blob.js');
-const { unwrap } = require('./dom/api/wrap.js');
 const controls = require('./dom/input/controls.js');
-const { attribute, isTag } = require('./dom/tree/records.js');
+const { isTag } = require('./dom/tree/nodes.js');
 
-/** @typedef {import('./dom/tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** @param {Rec} control @param {Rec | null} submitter @returns {unknown[]} */
 function valuesOf(control, submitter) {
@@ -22,9 +22,9 @@ function valuesOf(control, submitter) {
 
 /** @param {unknown} element @param {unknown} button */
 function formEntries(element, button) {
-  const form = unwrap(element);
+  const form = recordOf(element);
   if (!isTag(form, 'form')) throw new TypeError("The argument is not of type 'HTMLFormElement'.");
-  const submitter = button == null ? null : unwrap(button);
+  const submitter = button == null ? null : recordOf(button);
   return controls.controlsOf(form).flatMap((control) => {
     const name = attribute(control, 'name');
     return name ? valuesOf(control, submitter).map((value) => [name, value]) : [];

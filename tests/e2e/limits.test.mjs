@@ -166,6 +166,32 @@ describe('limits on pages', together, () => {
       refuses(capped(['run', 'a.html'], { cwd: folderWithHole(t, 'a.html', size) }), 2, /longer than 32 MiB/));
   }
 
+  it('the memory to parse it', (t) => {
+    // Each paragraph opens again all the tags that the first left open.
+    const open = Array.from({ length: 1000 }, (_, i) => `<b title="${i}${'x'.repeat(1000)}">`).join('');
+    const cwd = folderWith(t, { 'a.html': `<p>${open}${'<p>x'.repeat(2000)}` });
+    return refuses(capped(['run', 'a.html'], { cwd, mebibytes: 1200 }), 2, /more than 1 GiB to parse/);
+  });
+
+  it('exactly at the limits on open tags and attributes', async () => {
+    const source = `const attributes = (count) => '<p ' + Array.from({ length: count }, (_, i) => 'a' + i).join(' ') + '>';
+      for (const markup of ['<div>'.repeat(10000), '<div>'.repeat(10001), attributes(2000), attributes(2001), attributes(1e6)]) {
+        try {
+          document.body.innerHTML = markup;
+          console.log('parsed');
+        } catch (error) {
+          console.log(/limit of (.*)/.exec(error.message)[1]);
+        }
+      }`;
+    const { lines } = await capped(['run', '--mode', 'browser', '-e', source]);
+    assert.deepEqual(lines, ['parsed', '10,000 open tags', 'parsed', '2,000 attributes', '2,000 attributes']);
+  });
+
+  it('a selector', () => {
+    const source = 'document.querySelector("a ".repeat(400)); document.querySelector("a ".repeat(5000))';
+    return refuses(capped(['run', '--mode', 'browser', '-e', source]), 1, /RangeError: .*limit of 1000 levels/);
+  });
+
   it('open tags, however much is before or after them', (t) => {
     const cwd = folderWith(t, { 'a.html': 'text '.repeat(MIB) + '<div>'.repeat(4 * MIB) });
     return refuses(capped(['run', 'a.html'], { cwd }), 2, /nested too deeply.*open tags/);

@@ -22,8 +22,10 @@ const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
  * @property {any} target
  * @property {any} currentTarget
  * @property {any[] | null} path From the target outward, while it is being dispatched.
- * @property {Record<string, any>} fields Those of its kind.
+ * @property {Record<string, any>} fields Those of its kind. Events may share them, so they are replaced and never changed.
  */
+
+const NO_FIELDS = Object.freeze({});
 
 /** @type {(event: Event) => State} */
 let stateOf;
@@ -46,7 +48,7 @@ class Event {
 
   /** @param {string} type @param {any} [init] */
   constructor(type, init = undefined) {
-    needArguments(arguments.length, 1, 'Event');
+    if (type === undefined) needArguments(arguments.length, 1, 'Event');
     type = `${type}`;
     const { bubbles, cancelable, composed } = dictionary(init, 'options');
     this.#state = {
@@ -65,7 +67,7 @@ class Event {
       target: null,
       currentTarget: null,
       path: null,
-      fields: {},
+      fields: NO_FIELDS,
     };
     if (manners.ownTrust) Object.defineProperty(this, 'isTrusted', ownTrust);
   }
@@ -154,20 +156,27 @@ const ownTrust = { ...Object.getOwnPropertyDescriptor(Event.prototype, 'isTruste
  */
 function defineEvent(name, Base, converters, legacy) {
   const keys = Object.keys(converters);
-  /** @type {object | undefined} */
+  /** Its base's too. @type {Record<string, any> | undefined} */
   let defaults;
+  /** @type {object | undefined} */
+  let baseDefaults;
   const Kind = {
     [name]: class extends Base {
       /** @param {string} type @param {any} [init] */
       constructor(type, init = undefined) {
         if (type === undefined) needArguments(arguments.length, 1, name);
         super(type, init);
-        const { fields } = stateOf(/** @type {any} */ (this));
-        Object.assign(fields, (defaults ??= Object.fromEntries(keys.map((key) => [key, converters[key](undefined)]))));
+        const state = stateOf(/** @type {any} */ (this));
+        baseDefaults ??= stateOf(new Base('')).fields;
+        defaults ??= { ...baseDefaults, ...Object.fromEntries(keys.map((key) => [key, converters[key](undefined)])) };
+        let fields = state.fields === baseDefaults ? defaults : { ...defaults, ...state.fields };
         for (let i = 0; init && i < keys.length; i++) {
           const value = init[keys[i]];
-          if (value !== undefined) fields[keys[i]] = converters[keys[i]](value);
+          if (value === undefined) continue;
+          if (fields === defaults) fields = { ...defaults };
+          fields[keys[i]] = converters[keys[i]](value);
         }
+        state.fields = fields;
       }
     },
   }[name];
@@ -183,14 +192,29 @@ function defineEvent(name, Base, converters, legacy) {
     /** @this {Event} @param {string} type @param {any[]} rest */
     Kind.prototype[`init${name}`] = function (type, ...rest) {
       needArguments(arguments.length, 1, `init${name}`);
-      const { path, fields } = stateOf(this);
-      if (path) return;
+      const state = stateOf(this);
+      if (state.path) return;
+      const fields = (state.fields = { ...state.fields });
       Event.prototype.initEvent.call(this, type, rest[0], rest[1]);
       legacy.forEach((key, i) => (fields[key] = converters[key] ? converters[key](rest[i + 2]) : rest[i + 2]));
     };
   }
   defineInterface(Kind);
   return /** @type {any} */ (Kind);
+}
+
+/**
+ * Returns a maker of events that are all alike, which reads `init` only once.
+ * @param {ReturnType<typeof defineEvent>} Kind @param {string} type @param {object} init
+ */
+function preset(Kind, type, init) {
+  const { fields } = stateOf(new Kind(type, init));
+  const values = [type, init];
+  return () => {
+    const event = Reflect.construct(Event, values, Kind);
+    stateOf(event).fields = fields;
+    return event;
+  };
 }
 
 /** Converters for `defineEvent`. @satisfies {Record<string, (value: any) => unknown>} */
@@ -206,4 +230,4 @@ const field = {
 
 const CustomEvent = defineEvent('CustomEvent', Event, { detail: field.nullable }, ['detail']);
 
-module.exports = { Event, CustomEvent, defineEvent, field, stateOf, isEvent, cancel, PHASES };
+module.exports = { Event, CustomEvent, defineEvent, preset, field, stateOf, isEvent, cancel, PHASES };

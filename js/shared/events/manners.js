@@ -25,6 +25,8 @@ const manners = {
     require('../errors.js').codedError(Error, 'ERR_EVENT_RECURSION', `The event "${type}" is already being dispatched`),
   /** Whether a listener that does not say is passive. @param {object} _target @param {string} _type */
   passive: (_target, _type) => false,
+  /** Whether a value is a node, which is a target that no constructor has run on. @param {unknown} _value */
+  isNode: (_value) => false,
   /** Whether `isTrusted` is each event's own property. */
   ownTrust: false,
   /** Whether an `AbortSignal.timeout()` that has listeners keeps the program alive. */

@@ -4,67 +4,97 @@ const { isEvent, stateOf, PHASES } = require('./event.js');
 const { manners } = require('./manners.js');
 const { showAs } = require('./show.js');
 
+const { NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE } = PHASES;
+
 /** @typedef {import('./event.js').Event} Event */
 /**
  * @typedef {object} Listener
+ * @property {unknown} key What tells it from the others of its type.
+ * @property {number} serial
  * @property {any} callback
  * @property {boolean} [capture]
  * @property {boolean} [once]
  * @property {boolean} [passive]
- * @property {boolean} [removed]
- * @property {boolean} [handler] It stands for an `on…` property.
  * @property {() => unknown} [compile] Makes a handler's callback when it is first needed.
  * @property {() => void} [forget] Lets go of its signal.
  */
-/** @typedef {Map<string, Listener[]>} Table */
+/** By type, then by key, in the order of their adding. @typedef {Map<string, Map<unknown, Listener>>} Table */
 
 /**
- * A target in a tree has this method. It gets the event before any listener does, and
+ * A target in a tree has this function. It gets `(target, state, fromTask)` before any listener gets the event, and
  * returns `{path, done}`: the targets from itself outward, and what to call after them.
  */
 const ROUTE = Symbol('route');
 /** A target with this method is told `(type, count)` when its listeners of a type change. */
 const LISTENERS_CHANGED = Symbol('listeners changed');
 
-const NO_OPTIONS = { once: false, passive: undefined, signal: undefined };
+/** The key of the listener that stands for an `on…` property. */
+const HANDLER = Symbol('handler');
+/** A callback is its own key, unless it captures. @type {WeakMap<object, object>} */
+const capturingKeys = new WeakMap();
+/** The types that any listener has ever captured. @type {Set<string>} */
+const captured = new Set();
 
-/** The global object may inherit from EventTarget, but no constructor has run on it. @type {Table} */
-const globalTable = new Map();
+let lastSerial = 0;
 /** @type {Event | undefined} */
 let current;
 
-/** @type {(target: any) => Table | undefined} */
-let tableOf;
-/** @type {(target: any) => Table} */
-let makeTable;
-/** @type {(value: unknown) => value is EventTarget} */
+/** As a base class, it lets a private field be put on an object that exists already. */
+class Existing {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/** A target gains its table with its first listener: no constructor runs on a node, or on the global object. */
+class Tables extends Existing {
+  /** @type {Table} */
+  #table = new Map();
+
+  /** @param {object} target @param {string} type */
+  static listeners = (target, type) => (#table in target ? target.#table.get(type) : undefined);
+  /** @param {object} target */
+  static of = (target) => (#table in target ? target : new Tables(target)).#table;
+}
+
+const listenersFor = Tables.listeners;
+
+/** @type {(value: unknown) => boolean} */
 let isEventTarget;
+
+/** @param {unknown} self A method's `this`. @returns {object} */
+function targetOf(self) {
+  if (self == null || self === globalThis) return globalThis;
+  if (isEventTarget(self)) return self;
+  throw Object.assign(new TypeError('Illegal invocation'), { code: 'ERR_INVALID_THIS' });
+}
+
+/** @param {object} callback @param {unknown} capture */
+function keyOf(callback, capture) {
+  if (!capture) return callback;
+  if (!capturingKeys.has(callback)) capturingKeys.set(callback, {});
+  return capturingKeys.get(callback);
+}
 
 /** @param {any} target @param {string} type @param {Listener} listener */
 function add(target, type, listener) {
-  const table = makeTable(target);
-  const listeners = table.get(type);
-  if (listeners) listeners.push(listener);
-  else table.set(type, [listener]);
-  target[LISTENERS_CHANGED]?.(type, listeners?.length ?? 1);
+  let listeners = listenersFor(target, type);
+  if (!listeners) Tables.of(target).set(type, (listeners = new Map()));
+  listeners.set(listener.key, listener);
+  target[LISTENERS_CHANGED]?.(type, listeners.size);
 }
 
-/** @param {any} target @param {string} type @param {Listener} listener */
-function remove(target, type, listener) {
-  const table = makeTable(target);
-  const listeners = /** @type {Listener[]} */ (table.get(type));
-  listeners.splice(listeners.indexOf(listener), 1);
-  if (!listeners.length) table.delete(type);
-  listener.removed = true;
+/** @param {any} target @param {string} type @param {unknown} key */
+function remove(target, type, key) {
+  const listeners = listenersFor(target, type);
+  const listener = listeners?.get(key);
+  if (!listeners || !listener) return;
+  listeners.delete(key);
+  if (!listeners.size) Tables.of(target).delete(type);
   listener.forget?.();
-  target[LISTENERS_CHANGED]?.(type, listeners.length);
+  target[LISTENERS_CHANGED]?.(type, listeners.size);
 }
-
-/** @param {object} target @param {string} type @param {unknown} callback @param {boolean} capture */
-const find = (target, type, callback, capture) =>
-  tableOf(target)
-    ?.get(type)
-    ?.find((listener) => listener.callback === callback && listener.capture === capture);
 
 /** @param {unknown} callback */
 function checkCallback(callback) {
@@ -73,46 +103,49 @@ function checkCallback(callback) {
 }
 
 class EventTarget {
-  /** @type {Table | undefined} */
-  #table;
+  #constructed = true;
 
   static {
-    tableOf = (target) => (target === globalThis ? globalTable : target.#table);
-    makeTable = (target) => (target === globalThis ? globalTable : (target.#table ??= new Map()));
-    isEventTarget = (value) => typeof value === 'object' && value !== null && #table in value;
+    isEventTarget = (value) =>
+      typeof value === 'object' && value !== null && (#constructed in value || manners.isNode(value));
   }
 
   /** @param {string} type @param {any} callback @param {any} [options] */
   addEventListener(type, callback, options = undefined) {
     needArguments(arguments.length, 2, 'addEventListener');
-    const target = this ?? globalThis;
+    const target = targetOf(this);
     type = `${type}`;
     checkCallback(callback);
     const { capture, once, passive, signal } =
-      Object(options) === options ? options : { ...NO_OPTIONS, capture: options };
+      Object(options) === options ? options : { capture: options, once: false, passive: undefined, signal: undefined };
     if (signal !== undefined && !require('./abort.js').isAbortSignal(signal)) {
       throw require('../errors.js').invalidArgType('options.signal', 'AbortSignal', signal);
     }
-    if (callback == null || signal?.aborted || find(target, type, callback, !!capture)) return;
+    if (callback == null || signal?.aborted) return;
+    const key = keyOf(callback, capture);
+    if (listenersFor(target, type)?.has(key)) return;
+    if (capture) captured.add(type);
     /** @type {Listener} */
     const listener = {
+      key,
+      serial: ++lastSerial,
       callback,
       capture: !!capture,
       once: !!once,
       passive: passive === undefined ? manners.passive(target, type) : !!passive,
     };
-    if (signal) listener.forget = require('./abort.js').onAbort(signal, () => remove(target, type, listener));
+    if (signal) listener.forget = require('./abort.js').onAbort(signal, () => remove(target, type, key));
     add(target, type, listener);
   }
 
   /** @param {string} type @param {any} callback @param {any} [options] */
   removeEventListener(type, callback, options = undefined) {
     needArguments(arguments.length, 2, 'removeEventListener');
-    const target = this ?? globalThis;
+    const target = targetOf(this);
     type = `${type}`;
     checkCallback(callback);
-    const listener = find(target, type, callback, !!(Object(options) === options ? options.capture : options));
-    if (listener) remove(target, type, listener);
+    const capture = Object(options) === options ? options.capture : options;
+    if (callback != null) remove(target, type, keyOf(callback, capture));
   }
 
   /** @param {Event} event */
@@ -121,7 +154,7 @@ class EventTarget {
     if (!isEvent(event)) throw require('../errors.js').invalidArgType('event', 'Event', event);
     const state = stateOf(event);
     if (state.path || !state.initialized) throw manners.busy(state.type);
-    return run(this ?? globalThis, event, false, false);
+    return run(targetOf(this), event, false, false);
   }
 }
 
@@ -140,34 +173,33 @@ function handlerOf(listener) {
 
 /** @param {Listener} listener @param {object} target @param {Event} event */
 function call(listener, target, event) {
-  const callback = listener.handler ? handlerOf(listener) : listener.callback;
-  if (listener.handler) return typeof callback === 'function' ? manners.handle(callback, target, event) : undefined;
+  const isHandler = listener.key === HANDLER;
+  const callback = isHandler ? handlerOf(listener) : listener.callback;
+  if (isHandler) return typeof callback === 'function' ? manners.handle(callback, target, event) : undefined;
   if (typeof callback === 'function') return Reflect.apply(callback, target, [event]);
   return callback.handleEvent(event);
 }
 
 /**
- * Calls one target's listeners.
+ * Calls one target's listeners, but not those that are added meanwhile.
+ * @param {Map<unknown, Listener>} listeners
  * @param {object} target
  * @param {Event} event
  * @param {number} phase
  * @param {boolean | undefined} skipped Capturing listeners, the others, or none.
  * @param {boolean} fromTask
  */
-function visit(target, event, phase, skipped, fromTask) {
-  const table = tableOf(target);
-  if (!table) return;
+function visit(listeners, target, event, phase, skipped, fromTask) {
   const state = stateOf(event);
-  const listeners = table.get(state.type)?.slice();
-  if (!listeners || state.stopped) return;
+  const newest = lastSerial;
+  const outer = current;
   state.phase = phase;
   state.currentTarget = target;
-  const outer = current;
   current = event;
-  for (let i = 0; i < listeners.length && !state.stoppedAtOnce; i++) {
-    const listener = listeners[i];
-    if (listener.removed || !!listener.capture === skipped) continue;
-    if (listener.once) remove(target, state.type, listener);
+  for (const listener of listeners.values()) {
+    if (listener.serial > newest || state.stoppedAtOnce) break;
+    if (!!listener.capture === skipped) continue;
+    if (listener.once) remove(target, state.type, listener.key);
     state.passive = !!listener.passive;
     try {
       const result = call(listener, target, event);
@@ -193,21 +225,20 @@ function run(target, event, trusted, fromTask, shownAs = target) {
   const state = stateOf(event);
   state.trusted = trusted;
   state.target = shownAs;
-  const route = target[ROUTE]?.(event, fromTask);
-  const path = (state.path = route?.path ?? [target]);
+  const { type } = state;
+  const route = target[ROUTE]?.(target, state, fromTask);
+  const path = (state.path = route ? route.path : [target]);
   try {
-    if (route) {
-      for (let i = path.length - 1; i >= 0; i--) {
-        visit(path[i], event, i ? PHASES.CAPTURING_PHASE : PHASES.AT_TARGET, false, fromTask);
-      }
-      for (let i = 0; i < (state.bubbles ? path.length : 1); i++) {
-        visit(path[i], event, i ? PHASES.BUBBLING_PHASE : PHASES.AT_TARGET, true, fromTask);
-      }
-    } else {
-      visit(target, event, PHASES.AT_TARGET, undefined, fromTask);
+    for (let i = route && captured.has(type) ? path.length - 1 : -1; i >= 0 && !state.stopped; i--) {
+      const listeners = listenersFor(path[i], type);
+      if (listeners) visit(listeners, path[i], event, i ? CAPTURING_PHASE : AT_TARGET, false, fromTask);
+    }
+    for (let i = 0, end = state.bubbles ? path.length : 1; i < end && !state.stopped; i++) {
+      const listeners = listenersFor(path[i], type);
+      if (listeners) visit(listeners, path[i], event, i ? BUBBLING_PHASE : AT_TARGET, route && true, fromTask);
     }
   } finally {
-    state.phase = PHASES.NONE;
+    state.phase = NONE;
     state.path = state.currentTarget = null;
     state.stopped = state.stoppedAtOnce = false;
   }
@@ -230,10 +261,7 @@ const fire = (target, event) => run(target, event, true, true);
 const dispatch = (target, event) => run(target, event, true, false);
 
 /** @param {object} target @param {string} type */
-const findHandler = (target, type) =>
-  tableOf(target)
-    ?.get(type)
-    ?.find((listener) => listener.handler);
+const findHandler = (target, type) => listenersFor(target, type)?.get(HANDLER);
 
 /** @param {object} target @param {string} type */
 function getHandler(target, type) {
@@ -251,11 +279,11 @@ function getHandler(target, type) {
 function setHandler(target, type, value, compile) {
   const listener = findHandler(target, type);
   if (!compile && Object(value) !== value) {
-    if (listener) remove(target, type, listener);
+    remove(target, type, HANDLER);
   } else if (listener) {
     Object.assign(listener, { callback: value, compile });
   } else {
-    add(target, type, { callback: value, compile, handler: true });
+    add(target, type, { key: HANDLER, serial: ++lastSerial, callback: value, compile });
   }
 }
 
@@ -265,7 +293,7 @@ function setHandler(target, type, value, compile) {
  * @param {string[]} types
  * @param {(object: any) => object} [holderOf] Whose handler it is, if not the object's own.
  */
-function defineHandlers(prototype, types, holderOf = (object) => object ?? globalThis) {
+function defineHandlers(prototype, types, holderOf = targetOf) {
   for (const type of types) {
     Object.defineProperty(prototype, `on${type}`, {
       get() {
@@ -281,14 +309,14 @@ function defineHandlers(prototype, types, holderOf = (object) => object ?? globa
 }
 
 /** The callbacks that listen for a type, handlers included. @param {object} target @param {string} type */
-const listenersOf = (target, type) => (tableOf(target)?.get(type) ?? []).map((listener) => listener.callback);
+const listenersOf = (target, type) =>
+  Array.from(listenersFor(target, type)?.values() ?? [], ({ callback }) => callback);
 
 /** The event whose listener is running. */
 const currentEvent = () => current;
 
 module.exports = {
   EventTarget,
-  isEventTarget,
   fire,
   dispatch,
   run,

@@ -67,7 +67,7 @@ class Clicks {
   #perform(click) {
     require('./document.js');
     const target =
-      require('../dom/selectors/query.js').queryFirst(require('../dom/tree/records.js').page, click.selector) ??
+      require('../dom/selectors/query.js').queryFirst(require('native:records').page, click.selector) ??
       refuse(`--click ${click.selector}: no element matches this selector`);
     const release = require('../dom/input/pointer.js').press(target);
     post(INPUT, () => {

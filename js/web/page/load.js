@@ -26,9 +26,7 @@ function read(file) {
     const text = host.readText(file);
     const label = text.includes('\ufffd') && CHARSET.exec(text.slice(0, CHARSET_WITHIN))?.[1];
     if (!label) return text;
-    return new (require('../../shared/encoding/text.js').TextDecoder)(label).decode(
-      require('native:host').readBytes(file),
-    );
+    return new (require('../../shared/encoding/text.js').TextDecoder)(label).decode(host.readBytes(file));
   } catch (error) {
     return refuse(`cannot read ${file}: ${Object(error).message}`);
   }
@@ -68,7 +66,8 @@ function* parse(markup, deferred) {
   try {
     parser = require('./markup.js').openParser(markup);
   } catch (error) {
-    return refuse(`${markupFile()}: ${Object(error).message}`);
+    if (!(error instanceof RangeError)) throw error;
+    return refuse(`${markupFile()}: ${error.message}`);
   }
   while (parser.advance()) yield* parser.blockers.length ? runInOrder(parser.blockers) : mayYield();
   deferred.push(...parser.deferred);

@@ -1,19 +1,20 @@
 // The page's parser, and document.write.
+const { insert, setText } = require('native:changes');
 const { checkpoint } = require('native:host');
-const { parse } = require('native:gumbo');
-const { partOf } = require('../dom/api/document.js');
-const { Builder, tokensInside } = require('../dom/markup/build.js');
-const { insert, replaceChildren } = require('../dom/tree/change.js');
-const { ELEMENT, page, findElement } = require('../dom/tree/records.js');
+const { build } = require('native:markup');
+const { page, wrap } = require('native:records');
+const { draftOf } = require('../dom/markup/build.js');
+const { ELEMENT, findElement, partOf } = require('../dom/tree/nodes.js');
+const { cause } = require('../dom/tree/watch.js');
 const { bareScript } = require('./document.js');
 const { progress } = require('./progress.js');
 const { prepare } = require('./scripts.js');
 
-/** @typedef {import('../dom/tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 /** @typedef {import('./scripts.js').Pending} Pending */
 
-/** The builder whose script is running. @type {Builder | undefined} */
-let paused;
+/** Where the parser will go on, while it waits for a script. @type {Rec | null | undefined} */
+let open;
 /** Scripts that hold the parser, oldest first. @type {Pending[]} */
 const blockers = [];
 /** Scripts to run when the parser ends. @type {Pending[]} */
@@ -24,28 +25,40 @@ let metScript = false;
 /** @param {Rec} script @param {boolean} fromTask */
 function meet(script, fromTask) {
   const later = prepare(script, true, fromTask);
-  metScript ||= script.state?.started;
+  metScript ||= script.started;
   if (later) (later.blocking ? blockers : deferred).push(later.pending);
 }
 
-/** Builds the page up to and with its next script. Returns false at the end. @param {Builder} builder */
-function advance(builder) {
-  paused = builder;
-  const script = builder.nextScript();
-  checkpoint();
-  if (script) meet(script, true);
-  else paused = undefined;
-  return !!script;
+/** Returns a step that builds up to the end of the next script, and returns that. @param {string} markup @param {Rec} parent */
+function builderFor(markup, parent) {
+  const [draft, levels] = [draftOf(markup, parent), [parent]];
+  return () => {
+    cause.parsing = true;
+    const script = build(draft, levels);
+    cause.parsing = false;
+    return script;
+  };
 }
 
 /** Throws a RangeError for markup past a limit. @param {string} markup */
 function openParser(markup) {
-  const builder = new Builder(parse(markup), page);
-  return { advance: () => advance(builder), blockers, deferred };
+  const nextScript = builderFor(markup, page);
+  /** Builds the page up to and with its next script. Returns false at the end. */
+  function advance() {
+    const script = nextScript();
+    open = script?.parent;
+    // The body's handlers are the window's, so they cannot wait until a script asks for the body.
+    const body = partOf(page, 'body');
+    if (body && !body.api && body.attrs.length) wrap(body);
+    checkpoint();
+    if (script) meet(script, true);
+    return !!script;
+  }
+  return { advance, blockers, deferred };
 }
 
 /** Whether the page had a script that can run, or a handler. */
-const hasCode = () => metScript || !!findElement(page, ({ attrs }) => attrs?.some(({ name }) => name.startsWith('on')));
+const hasCode = () => metScript || !!findElement(page, ({ attrs }) => attrs.some(({ name }) => name.startsWith('on')));
 
 function addBareScript() {
   const body = partOf(page, 'body');
@@ -58,14 +71,14 @@ function addBareScript() {
  * @param {Rec} doc @param {string} markup
  */
 function write(doc, markup) {
-  const parent = doc === page && paused?.open.type === ELEMENT ? paused.open : partOf(doc, 'body');
+  const parent = doc === page && open?.type === ELEMENT ? open : partOf(doc, 'body');
   if (!parent) return;
   if (doc === page && progress.readyState !== 'loading' && !rewritten) {
     rewritten = true;
-    replaceChildren(parent, null);
+    setText(parent, '');
   }
-  const builder = new Builder(tokensInside(markup, parent), parent);
-  for (let script; (script = builder.nextScript());) meet(script, false);
+  const nextScript = builderFor(markup, parent);
+  for (let script; (script = nextScript());) meet(script, false);
 }
 
 module.exports = { openParser, hasCode, addBareScript, write };

@@ -1,6 +1,6 @@
 // How far the page has loaded. It stands apart from the DOM, which a bare script may never need.
 
-/** @typedef {import('../dom/tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 const progress = {
   readyState: 'loading',

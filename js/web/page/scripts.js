@@ -1,15 +1,16 @@
 // Script elements: what each is, and when it runs.
 const { evaluate } = require('native:host');
+const { attribute, wrap } = require('native:records');
 const { post, NETWORK } = require('native:schedule');
+const { textOf } = require('native:serialize');
 const { Event } = require('../../shared/events/event.js');
 const { fire } = require('../../shared/events/target.js');
-const { wrap } = require('../dom/api/wrap.js');
-const { HTML, SVG, attribute, stateOf, textOf } = require('../dom/tree/records.js');
+const { HTML, SVG } = require('../dom/tree/nodes.js');
 const { markupFile, pageUrl, placed, resolveUrl } = require('./address.js');
 const { progress, wake } = require('./progress.js');
 const { runScript } = require('./run.js');
 
-/** @typedef {import('../dom/tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 /** A script on its way. `run` is for an empty stack, and returns false if the script never came. @typedef {{ready: boolean, run(): boolean}} Pending */
 
 const CLASSIC =
@@ -28,8 +29,7 @@ function kindOf(element) {
 
 /** @param {Rec} element */
 function sourceOf(element) {
-  const place = element.state?.place;
-  return place ? placed(textOf(element), place) : textOf(element);
+  return element.column ? placed(textOf(element), element) : textOf(element);
 }
 
 /** @param {Rec} element @param {string} url @param {() => void} onReady @returns {Pending} */
@@ -98,7 +98,7 @@ function runWhenReady(element, kind, line = []) {
  */
 function prepare(element, byParser, fromTask) {
   const kind = kindOf(element);
-  stateOf(element).started = !!kind;
+  element.started = !!kind;
   if (!kind) return undefined;
   const has = (/** @type {string} */ name) => attribute(element, name) !== null;
   if (kind === 'importmap') {
@@ -109,7 +109,7 @@ function prepare(element, byParser, fromTask) {
     );
   } else if (kind === 'classic' && !has('src')) {
     runScript(
-      () => evaluate(sourceOf(element), element.state?.place ? markupFile() : '<script>'),
+      () => evaluate(sourceOf(element), element.column ? markupFile() : '<script>'),
       () => element,
       fromTask,
     );
@@ -121,9 +121,9 @@ function prepare(element, byParser, fromTask) {
   return undefined;
 }
 
-/** @param {Rec} element */
-function prepareInserted(element) {
-  if (!element.state?.started) prepare(element, false, false);
+/** Called from C, as a change ends. @param {Rec[]} elements */
+function prepareInserted(elements) {
+  for (const element of elements) if (!element.started) prepare(element, false, false);
 }
 
 module.exports = { prepare, prepareInserted };

@@ -2,10 +2,31 @@
 const { defineInterface, refuseScripts } = require('../../shared/interface.js');
 const { showEntries, stringMap } = require('../string-map.js');
 
-/** @type {WeakMap<object, Map<string, string>>} */
+/** A Map that can be read by index. @extends {Map<string, string>} */
+class Items extends Map {
+  /** Emptied when a key goes. @type {string[]} */
+  #keys = [];
+
+  /** @param {number} index */
+  keyAt(index) {
+    if (this.#keys.length !== this.size) this.#keys = [...this.keys()];
+    return this.#keys[index] ?? null;
+  }
+  /** @param {string} key */
+  delete(key) {
+    this.#keys = [];
+    return super.delete(key);
+  }
+  clear() {
+    this.#keys = [];
+    super.clear();
+  }
+}
+
+/** @type {WeakMap<object, Items>} */
 const stores = new WeakMap();
 /** @param {object} storage */
-const itemsOf = (storage) => /** @type {Map<string, string>} */ (stores.get(storage));
+const itemsOf = (storage) => /** @type {Items} */ (stores.get(storage));
 
 class Storage {
   constructor() {
@@ -16,7 +37,7 @@ class Storage {
   }
   /** @param {number} index */
   key(index) {
-    return [...itemsOf(this).keys()][index >>> 0] ?? null;
+    return itemsOf(this).keyAt(index >>> 0);
   }
   /** @param {unknown} key */
   getItem(key) {
@@ -39,7 +60,7 @@ defineInterface(Storage);
 showEntries(Storage);
 
 function newStorage() {
-  const items = new Map();
+  const items = new Items();
   const storage = stringMap(Storage, items);
   stores.set(storage, items);
   return storage;

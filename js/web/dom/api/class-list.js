@@ -1,14 +1,11 @@
+const { setAttribute } = require('native:changes');
+const { attribute } = require('native:records');
 const { refuseScripts } = require('../../../shared/interface.js');
-const { setAttribute } = require('../tree/change.js');
-const { attribute, words } = require('../tree/records.js');
+const { words } = require('../tree/nodes.js');
 const { fail } = require('../tree/rules.js');
-const { defineList, liveList, sourceOf } = require('./lists.js');
+const { defineList, elementOf, listOver } = require('./lists.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
-
-/** @param {object} list @returns {Rec} */
-const ownerOf = (list) => /** @type {any} */ (sourceOf(list)).element;
-/** @param {Rec} element @returns {Set<string>} */
+/** @param {import('native:records').Rec} element */
 const classesOf = (element) => new Set(words(attribute(element, 'class')));
 
 /** @param {unknown} value */
@@ -20,11 +17,12 @@ function toToken(value) {
   return token;
 }
 
-/** @param {object} list @param {(classes: Set<string>) => Iterable<string>} edit */
+/** @param {object} list @param {(classes: string[]) => string[]} edit */
 function update(list, edit) {
-  const element = ownerOf(list);
-  const value = [...new Set(edit(classesOf(element)))].join(' ');
-  if (value || attribute(element, 'class') !== null) setAttribute(element, 'class', value);
+  const element = elementOf(list);
+  const old = attribute(element, 'class');
+  const value = Array.from(new Set(edit(words(old)))).join(' ');
+  if (value || old !== null) setAttribute(element, 'class', value);
 }
 
 class DOMTokenList {
@@ -32,27 +30,27 @@ class DOMTokenList {
     refuseScripts(undefined);
   }
   get value() {
-    return attribute(ownerOf(this), 'class') ?? '';
+    return attribute(elementOf(this), 'class') ?? '';
   }
   set value(value) {
-    setAttribute(ownerOf(this), 'class', `${value}`);
+    setAttribute(elementOf(this), 'class', `${value}`);
   }
   toString() {
     return this.value;
   }
   /** @param {unknown} token */
   contains(token) {
-    return classesOf(ownerOf(this)).has(`${token}`);
+    return words(attribute(elementOf(this), 'class')).includes(`${token}`);
   }
   /** @param {unknown[]} tokens */
   add(...tokens) {
     const added = tokens.map(toToken);
-    update(this, (classes) => [...classes, ...added]);
+    update(this, (classes) => classes.concat(added));
   }
   /** @param {unknown[]} tokens */
   remove(...tokens) {
     const removed = tokens.map(toToken);
-    update(this, (classes) => [...classes].filter((name) => !removed.includes(name)));
+    update(this, (classes) => classes.filter((name) => !removed.includes(name)));
   }
   /** @param {unknown} token @param {unknown} [force] */
   toggle(token, force = undefined) {
@@ -65,21 +63,13 @@ class DOMTokenList {
   replace(token, replacement) {
     const [from, to] = [token, replacement].map(toToken);
     if (!this.contains(from)) return false;
-    update(this, (classes) => [...classes].map((name) => (name === from ? to : name)));
+    update(this, (classes) => classes.map((name) => (name === from ? to : name)));
     return true;
   }
 }
 
-defineList(DOMTokenList, true);
+defineList(DOMTokenList, true, (list) => classesOf(elementOf(list)).size);
 
-/** @param {Rec} element */
-function classListOf(element) {
-  const source = {
-    element,
-    size: () => classesOf(element).size,
-    at: (/** @type {number} */ index) => [...classesOf(element)][index],
-  };
-  return liveList(DOMTokenList, source);
-}
+const classListOf = listOver(DOMTokenList, (element) => [...classesOf(element)]);
 
 module.exports = { DOMTokenList, classListOf };

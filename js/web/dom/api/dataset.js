@@ -1,7 +1,7 @@
+const { setAttribute } = require('native:changes');
+const { attribute } = require('native:records');
 const { defineInterface, refuseScripts } = require('../../../shared/interface.js');
 const { showEntries, stringMap } = require('../../string-map.js');
-const { setAttribute } = require('../tree/change.js');
-const { attribute } = require('../tree/records.js');
 const { ATTRIBUTE_NAME, checkName, fail } = require('../tree/rules.js');
 
 const PREFIX = 'data-';
@@ -21,10 +21,10 @@ class DOMStringMap {
 defineInterface(DOMStringMap);
 showEntries(DOMStringMap);
 
-/** @param {import('../tree/records.js').Rec} element */
+/** @param {import('native:records').Rec} element */
 const datasetOf = (element) =>
   stringMap(DOMStringMap, {
-    keys: () => new Set((element.attrs ?? []).flatMap(({ name }) => (name.startsWith(PREFIX) ? toKey(name) : []))),
+    keys: () => new Set(element.attrs.flatMap(({ qualified: name }) => (name.startsWith(PREFIX) ? toKey(name) : []))),
     get: (key) => (DASHED.test(key) ? null : attribute(element, toName(key))),
     set(key, value) {
       if (DASHED.test(key)) fail('SyntaxError', `'${key}' is not a valid property name.`);

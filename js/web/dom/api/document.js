@@ -1,59 +1,53 @@
+const change = require('native:changes');
+const { newDocument, newNode, page, recordOf, wrap } = require('native:records');
+const { textOf } = require('native:serialize');
 const { defineHandlers } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments, INTERNAL } = require('../../../shared/interface.js');
 const { progress } = require('../../page/progress.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');
-const change = require('../tree/change.js');
-const records = require('../tree/records.js');
-const { ATTRIBUTE_NAME, ELEMENT_NAME, checkName, fail, splitName } = require('../tree/rules.js');
-const { parentMembers, rootMembers, searchMembers } = require('./family.js');
-const { Node } = require('./node.js');
-const { mix, recordOf, unwrap, wrap } = require('./wrap.js');
-
 const {
+  ATTRIBUTE,
   DOCTYPE,
   DOCUMENT,
+  ELEMENT,
   HTML,
   INSTRUCTION,
-  page,
-  childrenOf,
-  elementFrom,
+  findChild,
   findElement,
   isTag,
+  newComment,
   newElement,
   newFragment,
+  newText,
+  partOf,
   stateOf,
-  textOf,
   words,
-} = records;
+} = require('../tree/nodes.js');
+const { ATTRIBUTE_NAME, ELEMENT_NAME, checkName, fail, lowerAscii, splitName } = require('../tree/rules.js');
+const { parentMembers, rootMembers, searchMembers } = require('./family.js');
+const { mix } = require('./base.js');
+const { Node } = require('./node.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 const collections = () => require('./collections.js');
 
 /** Names that have been checked, in lower case. @type {Map<unknown, string>} */
 const knownTags = new Map();
 
-/** The head or the body. @param {Rec} doc @param {string} name */
-function partOf(doc, name) {
-  const root = elementFrom(doc.first, 'next');
-  let child = isTag(root, 'html') ? root?.first : null;
-  while (child && !isTag(child, name)) child = child.next;
-  return child ?? null;
-}
-
 /** @param {Rec} doc */
 const titleOf = (doc) => findElement(doc, (element) => isTag(element, 'title'));
 
 /** @param {unknown} node */
 function movable(node) {
-  const record = unwrap(node);
+  const record = recordOf(node);
   if (record.type === DOCUMENT) fail('NotSupportedError', 'A document cannot be moved to another.');
   return record;
 }
 
 class Document extends Node {
   constructor() {
-    super(INTERNAL, records.newDocument(false));
+    super(INTERNAL, newDocument(false));
   }
 
   get readyState() {
@@ -78,7 +72,7 @@ class Document extends Node {
     return 'UTF-8';
   }
   get contentType() {
-    return recordOf(this).state?.html ? 'text/html' : 'application/xml';
+    return recordOf(this).html ? 'text/html' : 'application/xml';
   }
   get hidden() {
     return recordOf(this) !== page;
@@ -90,10 +84,10 @@ class Document extends Node {
     return (stateOf(recordOf(this)).implementation ??= require('./implementation.js').implementationOf(recordOf(this)));
   }
   get doctype() {
-    return wrap(childrenOf(recordOf(this)).find((child) => child.type === DOCTYPE));
+    return wrap(findChild(recordOf(this), (child) => child.type === DOCTYPE));
   }
   get documentElement() {
-    return wrap(elementFrom(recordOf(this).first, 'next'));
+    return wrap(recordOf(this).firstElement);
   }
   get head() {
     return wrap(partOf(recordOf(this), 'head'));
@@ -121,7 +115,7 @@ class Document extends Node {
     const doc = recordOf(this);
     const [title, head] = [titleOf(doc) ?? newElement(doc, 'title'), partOf(doc, 'head')];
     if (!title.parent && head) change.insert(head, title, null);
-    change.setText(title, `${text}`);
+    change.setText(title, text);
   }
 
   hasFocus() {
@@ -133,43 +127,41 @@ class Document extends Node {
   }
   /** @param {unknown} name */
   createElement(name) {
-    const doc = recordOf(this);
-    const known = doc === page && knownTags.get(name);
-    if (known) return wrap(newElement(doc, known, HTML, null));
-    if (name === undefined) throw new TypeError('createElement: 1 argument required, but only 0 present.');
-    const tag = checkName(`${name}`, ELEMENT_NAME);
-    if (typeof name === 'string') knownTags.set(name, tag.toLowerCase());
-    return wrap(doc.state?.html ? newElement(doc, tag.toLowerCase(), HTML) : newElement(doc, tag, null));
+    let lower = knownTags.get(name);
+    if (!lower) {
+      needArguments(arguments.length, 1, 'createElement');
+      name = checkName(`${name}`, ELEMENT_NAME);
+      knownTags.set(name, (lower = lowerAscii(`${name}`)));
+    }
+    return wrap(recordOf(this).html ? newNode(this, ELEMENT, lower, null, HTML) : newNode(this, ELEMENT, `${name}`));
   }
   /** @param {unknown} namespace @param {unknown} name */
   createElementNS(namespace, name) {
     needArguments(arguments.length, 2, 'createElementNS');
-    const { ns = null, prefix, local } = splitName(namespace, `${name}`, ELEMENT_NAME);
-    const element = newElement(recordOf(this), local, ns);
-    if (prefix) element.prefix = prefix;
-    return wrap(element);
+    const qualified = `${name}`;
+    const { ns, local } = splitName(namespace, qualified, ELEMENT_NAME);
+    return wrap(newNode(this, ELEMENT, local, null, ns, qualified));
   }
   createDocumentFragment() {
-    return wrap(newFragment(recordOf(this)));
+    return wrap(newFragment(this));
   }
   /** @param {unknown} data */
   createTextNode(data) {
-    return wrap(records.newText(recordOf(this), `${data}`));
+    return wrap(newText(this, data));
   }
   /** @param {unknown} data */
   createComment(data) {
-    return wrap(records.newComment(recordOf(this), `${data}`));
+    return wrap(newComment(this, data));
   }
   /** @param {unknown} target @param {unknown} data */
   createProcessingInstruction(target, data) {
     if (`${data}`.includes('?>')) fail('InvalidCharacterError', "The data contains '?>'.");
-    return wrap(records.newNode(recordOf(this), INSTRUCTION, checkName(`${target}`, ELEMENT_NAME), `${data}`));
+    return wrap(newNode(this, INSTRUCTION, checkName(`${target}`, ELEMENT_NAME), `${data}`));
   }
   /** @param {unknown} name */
   createAttribute(name) {
-    const doc = recordOf(this);
     const key = checkName(`${name}`, ATTRIBUTE_NAME);
-    return require('./attr.js').nodeFor(doc, { name: doc.state?.html ? key.toLowerCase() : key, value: '' });
+    return wrap(newNode(this, ATTRIBUTE, recordOf(this).html ? lowerAscii(key) : key, ''));
   }
   /** @param {unknown} kind */
   createEvent(kind) {
@@ -177,13 +169,11 @@ class Document extends Node {
   }
   /** @param {unknown} node */
   importNode(node, deep = false) {
-    return wrap(require('../tree/clone.js').clone(movable(node), deep, recordOf(this)));
+    return wrap(require('../tree/clone.js').clone(movable(node), deep, this));
   }
   /** @param {unknown} node */
   adoptNode(node) {
-    const record = movable(node);
-    change.remove(record);
-    change.settle(record, recordOf(this), false);
+    change.moveTo(movable(node), this);
     return node;
   }
   /** @param {unknown[]} texts */
@@ -210,4 +200,4 @@ mix(searchMembers, Document);
 for (const Class of [Document, HTMLDocument, DocumentFragment]) defineInterface(Class);
 defineHandlers(Document.prototype, [...ELEMENT_EVENTS, 'readystatechange', 'visibilitychange']);
 
-module.exports = { Document, HTMLDocument, DocumentFragment, partOf };
+module.exports = { Document, HTMLDocument, DocumentFragment };

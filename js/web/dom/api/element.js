@@ -1,47 +1,25 @@
+const change = require('native:changes');
+const { attribute, findAttribute, newNode, recordOf, wrap } = require('native:records');
+const { innerHtml, outerHtml } = require('native:serialize');
 const { defineHandlers } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments } = require('../../../shared/interface.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');
-const change = require('../tree/change.js');
-const records = require('../tree/records.js');
-const { ATTRIBUTE_NAME, checkName, fail, splitName } = require('../tree/rules.js');
+const { ATTRIBUTE, DOCUMENT, ELEMENT, isTag, newElement, newText, prefixOf, stateOf } = require('../tree/nodes.js');
+const { ATTRIBUTE_NAME, checkName, fail, lowerAscii, splitName } = require('../tree/rules.js');
+const { mix } = require('./base.js');
 const { childMembers, parentMembers, searchMembers } = require('./family.js');
-const { Node, insertChecked, nodeName } = require('./node.js');
-const { mix, recordOf, unwrap, wrap } = require('./wrap.js');
+const { Node, nodeName } = require('./node.js');
 
-const {
-  DOCUMENT,
-  ELEMENT,
-  attribute,
-  contentOf,
-  findAttribute,
-  foldsCase,
-  isTag,
-  localNameOf,
-  nearest,
-  newElement,
-  newText,
-  stateOf,
-} = records;
+/** @typedef {import('native:records').Rec} Rec */
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+const query = () => require('../selectors/query.js');
 
-const attrs = () => require('./attr.js');
-const serializer = () => require('../markup/serialize.js');
-/** @param {unknown} selectors @param {Rec} scope */
-const matcher = (selectors, scope) => require('../selectors/query.js').matcher(`${selectors}`, scope);
+/** @param {unknown} element @param {unknown} name */
+const fold = (element, name) => (recordOf(element).foldsCase ? lowerAscii(`${name}`) : `${name}`);
 
-/** @param {Rec} element @param {unknown} name */
-const fold = (element, name) => (foldsCase(element) ? `${name}`.toLowerCase() : `${name}`);
-
-/** @param {unknown} node @param {unknown} name */
-function named(node, name) {
-  const element = recordOf(node);
-  return findAttribute(element, fold(element, name));
-}
-
-/** @param {unknown} node @param {unknown} ns @param {unknown} name */
-const namedIn = (node, ns, name) =>
-  recordOf(node).attrs?.find((attr) => (attr.ns ?? '') === `${ns ?? ''}` && localNameOf(attr) === `${name}`);
+/** @param {unknown} element @param {unknown} ns @param {unknown} name */
+const namedIn = (element, ns, name) =>
+  recordOf(element).attrs.find((attr) => (attr.ns ?? '') === `${ns ?? ''}` && attr.name === `${name}`);
 
 /** @param {unknown} markup @param {Rec} context */
 const parseIn = (markup, context) =>
@@ -59,7 +37,7 @@ function placeAt(element, where) {
     case 'beforebegin':
       return [element.parent, element];
     case 'afterbegin':
-      return [element, element.first ?? null];
+      return [element, element.first];
     case 'beforeend':
       return [element, null];
     case 'afterend':
@@ -71,7 +49,7 @@ function placeAt(element, where) {
 /** @param {Rec} element @param {unknown} where @param {Rec} node */
 function insertAt(element, where, node) {
   const [parent, next] = placeAt(element, where);
-  if (parent) insertChecked(parent, node, next);
+  if (parent) change.insert(parent, node, next);
   return parent && node;
 }
 
@@ -80,7 +58,7 @@ class Element extends Node {
     return recordOf(this).ns;
   }
   get prefix() {
-    return recordOf(this).prefix ?? null;
+    return prefixOf(recordOf(this));
   }
   get localName() {
     return recordOf(this).name;
@@ -108,40 +86,38 @@ class Element extends Node {
   }
   get attributes() {
     const element = recordOf(this);
-    return (stateOf(element).attributes ??= attrs().attributesOf(element));
+    return (stateOf(element).attributes ??= require('./attr.js').attributesOf(element));
   }
 
   hasAttributes() {
-    return !!recordOf(this).attrs?.length;
+    return recordOf(this).attrs.length > 0;
   }
   getAttributeNames() {
-    return (recordOf(this).attrs ?? []).map(({ name }) => name);
+    return recordOf(this).attrs.map(({ qualified }) => qualified);
   }
   /** @param {unknown} name */
   hasAttribute(name) {
-    return !!named(this, name);
+    return attribute(this, fold(this, name)) !== null;
   }
   /** @param {unknown} name */
   getAttribute(name) {
-    return named(this, name)?.value ?? null;
+    return attribute(this, fold(this, name));
   }
   /** @param {unknown} name @param {unknown} value */
   setAttribute(name, value) {
     needArguments(arguments.length, 2, 'setAttribute');
-    const element = recordOf(this);
-    change.setAttribute(element, checkName(fold(element, name), ATTRIBUTE_NAME), `${value}`);
+    change.setAttribute(this, checkName(fold(this, name), ATTRIBUTE_NAME), `${value}`);
   }
   /** @param {unknown} name */
   removeAttribute(name) {
-    change.removeAttribute(recordOf(this), named(this, name));
+    change.setAttribute(this, fold(this, name), null);
   }
   /** @param {unknown} name @param {unknown} [force] */
   toggleAttribute(name, force = undefined) {
-    const element = recordOf(this);
-    const key = checkName(fold(element, name), ATTRIBUTE_NAME);
-    const had = !!findAttribute(element, key);
+    const key = checkName(fold(this, name), ATTRIBUTE_NAME);
+    const had = attribute(this, key) !== null;
     const wanted = force === undefined ? !had : !!force;
-    if (wanted !== had) change.setAttribute(element, key, wanted ? '' : null);
+    if (wanted !== had) change.setAttribute(this, key, wanted ? '' : null);
     return wanted;
   }
   /** @param {unknown} ns @param {unknown} name */
@@ -150,70 +126,72 @@ class Element extends Node {
   }
   /** @param {unknown} ns @param {unknown} name */
   getAttributeNS(ns, name) {
-    return namedIn(this, ns, name)?.value ?? null;
+    return namedIn(this, ns, name)?.data ?? null;
   }
   /** @param {unknown} namespace @param {unknown} name @param {unknown} value */
   setAttributeNS(namespace, name, value) {
-    const { ns, local } = splitName(namespace, `${name}`, ATTRIBUTE_NAME);
-    const [text, attr] = [`${value}`, namedIn(this, ns, local)];
-    if (attr) change.changeAttribute(recordOf(this), attr, text);
-    else change.addAttribute(recordOf(this), { name: `${name}`, value: text, ns });
+    const [qualified, text] = [`${name}`, `${value}`];
+    const { ns, local } = splitName(namespace, qualified, ATTRIBUTE_NAME);
+    const attr = namedIn(this, ns, local);
+    if (attr) change.setData(attr, text);
+    else change.addAttribute(this, newNode(this, ATTRIBUTE, local, text, ns, qualified));
   }
   /** @param {unknown} ns @param {unknown} name */
   removeAttributeNS(ns, name) {
-    change.removeAttribute(recordOf(this), namedIn(this, ns, name));
+    const attr = namedIn(this, ns, name);
+    if (attr) change.removeAttribute(this, attr);
   }
   /** @param {unknown} name */
   getAttributeNode(name) {
-    return attrs().nodeFor(recordOf(this), named(this, name));
+    return wrap(findAttribute(this, fold(this, name)));
   }
   /** @param {unknown} node */
   setAttributeNode(node) {
-    return attrs().attach(recordOf(this), node);
+    return wrap(change.addAttribute(this, node));
   }
   /** @param {unknown} node */
   removeAttributeNode(node) {
-    return attrs().detach(recordOf(this), node);
+    change.removeAttribute(this, node);
+    return node;
   }
 
   /** @param {unknown} selectors */
   matches(selectors) {
-    return matcher(selectors, recordOf(this))(recordOf(this));
+    return query().matches(this, `${selectors}`);
   }
   /** @param {unknown} selectors */
   closest(selectors) {
-    const test = matcher(selectors, recordOf(this));
-    return wrap(nearest(recordOf(this), (node) => node.type === ELEMENT && test(node)));
+    return wrap(query().closest(this, `${selectors}`));
   }
 
   get innerHTML() {
-    return serializer().innerHtml(recordOf(this));
+    return innerHtml(this);
   }
   set innerHTML(markup) {
     const element = recordOf(this);
-    change.replaceChildren(contentOf(element), parseIn(markup, element));
+    change.replaceChildren(element.content ?? element, parseIn(markup, element));
   }
   get outerHTML() {
-    return serializer().outerHtml(recordOf(this));
+    return outerHtml(this);
   }
   set outerHTML(markup) {
-    const element = recordOf(this);
     const text = markup === null ? '' : `${markup}`;
-    if (element.parent) change.replace(element, parseAmong(text, element.parent));
+    const { parent } = recordOf(this);
+    if (parent) change.replace(parent, parseAmong(text, parent), this);
   }
   /** @param {unknown} where @param {unknown} markup */
   insertAdjacentHTML(where, markup) {
     const text = `${markup}`;
     const [parent, next] = placeAt(recordOf(this), where);
-    change.insert(/** @type {Rec} */ (parent), parseAmong(text, parent), next);
+    change.insert(parent, parseAmong(text, parent), next);
   }
   /** @param {unknown} where @param {unknown} element */
   insertAdjacentElement(where, element) {
-    return wrap(insertAt(recordOf(this), where, unwrap(element)));
+    return wrap(insertAt(recordOf(this), where, recordOf(element)));
   }
   /** @param {unknown} where @param {unknown} text */
   insertAdjacentText(where, text) {
-    insertAt(recordOf(this), where, newText(recordOf(this).doc, `${text}`));
+    insertAt(recordOf(this), where, newText(this, text));
   }
 
   focus() {
@@ -247,10 +225,10 @@ function reflect(Class, list) {
     const [read, write] = REFLECTIONS[kind];
     Object.defineProperty(Class.prototype, property, {
       get() {
-        return read(attribute(recordOf(this), name));
+        return read(attribute(this, name));
       },
       set(value) {
-        change.setAttribute(recordOf(this), name, write(value));
+        change.setAttribute(this, name, write(value));
       },
       enumerable: true,
       configurable: true,

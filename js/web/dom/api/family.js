@@ -1,24 +1,27 @@
 // Members that several kinds of node share: those of a parent and those of a child.
+const change = require('native:changes');
+const native = require('native:records');
 const { needArguments } = require('../../../shared/interface.js');
-const change = require('../tree/change.js');
-const { elementFrom, newFragment, newText, stateOf, tallyOf } = require('../tree/records.js');
-const { checkInsertion } = require('../tree/rules.js');
-const { insertChecked } = require('./node.js');
-const { isNode, recordOf, wrap } = require('./wrap.js');
+const { newFragment, newText, stateOf } = require('../tree/nodes.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+const { isNode, recordOf, wrap } = native;
+
+/** @typedef {import('native:records').Rec} Rec */
 
 const collections = () => require('./collections.js');
 const query = () => require('../selectors/query.js');
 
-/** Nodes and strings as one node. @param {unknown[]} values @param {Rec} doc */
-function gather(values, doc) {
-  const nodes = values.map((value) => (isNode(value) ? recordOf(value) : newText(doc, `${value}`)));
+/** Nodes and strings as one node. @param {unknown[]} values @param {unknown} beside Any node of their document. */
+function gather(values, beside) {
+  const nodes = values.map((value) => (isNode(value) ? value : newText(beside, value)));
   if (nodes.length === 1) return nodes[0];
-  const fragment = newFragment(doc);
-  for (const node of nodes) insertChecked(fragment, node, null);
+  const fragment = newFragment(beside);
+  for (const node of nodes) change.insert(fragment, node);
   return fragment;
 }
+
+/** @param {Rec} node */
+const childrenOf = (node) => (stateOf(node).children ??= collections().childElementsOf(node));
 
 /** The nearest sibling that is not about to be moved. @param {Rec} node @param {'next' | 'prev'} way @param {unknown[]} values */
 function staying(node, way, values) {
@@ -30,34 +33,22 @@ function staying(node, way, values) {
 
 const parentMembers = {
   get children() {
-    const node = recordOf(this);
-    return (stateOf(node).children ??= collections().childElementsOf(node));
-  },
-  get firstElementChild() {
-    return wrap(elementFrom(recordOf(this).first, 'next'));
-  },
-  get lastElementChild() {
-    return wrap(elementFrom(recordOf(this).last, 'prev'));
+    return childrenOf(recordOf(this));
   },
   get childElementCount() {
-    return tallyOf(recordOf(this)).elements;
+    return childrenOf(recordOf(this)).length;
   },
   /** @param {unknown[]} values */
   prepend(...values) {
-    const parent = recordOf(this);
-    insertChecked(parent, gather(values, parent.doc), parent.first ?? null);
+    change.insert(this, gather(values, this), recordOf(this).first);
   },
   /** @param {unknown[]} values */
   append(...values) {
-    const parent = recordOf(this);
-    insertChecked(parent, gather(values, parent.doc), null);
+    change.insert(this, gather(values, this));
   },
   /** @param {unknown[]} values */
   replaceChildren(...values) {
-    const parent = recordOf(this);
-    const node = gather(values, parent.doc);
-    checkInsertion(parent, node, null, () => false);
-    change.replaceChildren(parent, node);
+    change.replaceChildren(this, gather(values, this));
   },
   /** @param {unknown} selectors */
   querySelector(selectors) {
@@ -87,28 +78,22 @@ const searchMembers = {
 const rootMembers = {
   /** @param {unknown} id */
   getElementById(id) {
-    return wrap(require('../tree/ids.js').findById(recordOf(this), `${id}`));
+    return wrap(query().findById(recordOf(this), `${id}`));
   },
 };
 
 const childMembers = {
-  get previousElementSibling() {
-    return wrap(elementFrom(recordOf(this).prev, 'prev'));
-  },
-  get nextElementSibling() {
-    return wrap(elementFrom(recordOf(this).next, 'next'));
-  },
   /** @param {unknown[]} values */
   before(...values) {
     const { parent, doc } = recordOf(this);
     const prev = staying(recordOf(this), 'prev', values);
-    if (parent) insertChecked(parent, gather(values, doc), (prev ? prev.next : parent.first) ?? null);
+    if (parent) change.insert(parent, gather(values, doc), prev ? prev.next : parent.first);
   },
   /** @param {unknown[]} values */
   after(...values) {
     const { parent, doc } = recordOf(this);
     const next = staying(recordOf(this), 'next', values);
-    if (parent) insertChecked(parent, gather(values, doc), next);
+    if (parent) change.insert(parent, gather(values, doc), next);
   },
   /** @param {unknown[]} values */
   replaceWith(...values) {
@@ -117,13 +102,15 @@ const childMembers = {
     if (!parent) return;
     const next = staying(child, 'next', values);
     const node = gather(values, doc);
-    if (child.parent !== parent) return insertChecked(parent, node, next);
-    checkInsertion(parent, node, child, (each) => each !== child);
-    change.replace(child, node);
+    if (child.parent === parent) change.replace(parent, node, child);
+    else change.insert(parent, node, next);
   },
   remove() {
-    change.remove(recordOf(this));
+    change.remove(this);
   },
 };
+
+Object.defineProperties(parentMembers, Object.getOwnPropertyDescriptors(native.parentMembers));
+Object.defineProperties(childMembers, Object.getOwnPropertyDescriptors(native.childMembers));
 
 module.exports = { parentMembers, searchMembers, rootMembers, childMembers };

@@ -1,9 +1,11 @@
 // The members of forms and their controls.
+const { setAttribute, setText } = require('native:changes');
+const { attribute, recordOf, wrap } = require('native:records');
+const { textOf } = require('native:serialize');
 const controls = require('../input/controls.js');
-const { setAttribute, setText } = require('../tree/change.js');
-const { attribute, isTag, stateOf, textOf } = require('../tree/records.js');
-const { elementsWhere } = require('./collections.js');
-const { mix, recordOf, unwrap, wrap } = require('./wrap.js');
+const { stateOf } = require('../tree/nodes.js');
+const { mix } = require('./base.js');
+const { elementsWhere, fixedList } = require('./collections.js');
 
 const activation = () => require('../input/activation.js');
 
@@ -60,10 +62,10 @@ const textArea = {
 
 const select = {
   get options() {
-    return elementsWhere(recordOf(this), 'options', (element) => isTag(element, 'option'));
+    return elementsWhere(recordOf(this), 'options', () => controls.OPTION);
   },
   get selectedOptions() {
-    return require('./collections.js').fixedList(controls.selectedOf(recordOf(this)));
+    return fixedList(controls.selectedOf(recordOf(this)));
   },
   get selectedIndex() {
     return controls.optionsOf(recordOf(this)).indexOf(controls.selectedOf(recordOf(this))[0]);
@@ -90,14 +92,14 @@ const option = {
 
 const form = {
   get elements() {
-    return elementsWhere(recordOf(this), 'elements', controls.isListed);
+    return elementsWhere(recordOf(this), 'elements', () => controls.LISTED);
   },
   submit() {
     require('../../window/location.js').stay(attribute(recordOf(this), 'action') ?? '');
   },
   /** @param {unknown} [submitter] */
   requestSubmit(submitter = null) {
-    activation().submit(recordOf(this), submitter === null ? null : unwrap(submitter), false);
+    activation().submit(recordOf(this), submitter === null ? null : recordOf(submitter), false);
   },
   reset() {
     activation().reset(recordOf(this), false);

@@ -1,25 +1,16 @@
 // HTMLElement, and a class for each kind of element, made when it is first needed.
+const { insert, replaceChildren, setAttribute, setText } = require('native:changes');
+const { attribute, following, recordOf, wrap } = require('native:records');
+const { textOf } = require('native:serialize');
 const { defineHandlers } = require('../../../shared/events/target.js');
 const { defineInterface } = require('../../../shared/interface.js');
 const { BODY_PASSES_ON, WINDOW_EVENTS } = require('../../window/event-types.js');
-const { link, replaceChildren, setAttribute, setText } = require('../tree/change.js');
-const {
-  TEXT,
-  attribute,
-  stateOf,
-  contentOf,
-  following,
-  isTag,
-  newElement,
-  newFragment,
-  newText,
-  textOf,
-} = require('../tree/records.js');
+const { TEXT, isTag, newElement, newFragment, newText, stateOf } = require('../tree/nodes.js');
+const { mix } = require('./base.js');
 const { Element, reflect } = require('./element.js');
 const { KINDS } = require('./html-kinds.js');
-const { mix, recordOf, wrap } = require('./wrap.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** Without layout: the text with its spaces collapsed, a line for each <br>, and no scripts or styles. @param {Rec} root */
 function visibleText(root) {
@@ -42,8 +33,8 @@ class HTMLElement extends Element {
     const element = recordOf(this);
     const fragment = newFragment(element.doc);
     (value === null ? '' : `${value}`).split(/\r\n?|\n/).forEach((line, i) => {
-      if (i) link(fragment, newElement(element.doc, 'br'), null);
-      if (line) link(fragment, newText(element.doc, line), null);
+      if (i) insert(fragment, newElement(element, 'br'));
+      if (line) insert(fragment, newText(element, line));
     });
     replaceChildren(element, fragment);
   }
@@ -67,8 +58,8 @@ const textMembers = {
 /** An inserted script is async until this is set. */
 const scriptMembers = {
   get async() {
-    const { state } = recordOf(this);
-    return attribute(recordOf(this), 'async') !== null || !(state?.ordered || state?.started);
+    const { state, started } = recordOf(this);
+    return attribute(recordOf(this), 'async') !== null || !(state?.ordered || started);
   },
   set async(value) {
     stateOf(recordOf(this)).ordered = true;
@@ -86,7 +77,7 @@ const EXTRAS = {
     mix(
       {
         get content() {
-          return wrap(contentOf(recordOf(this)));
+          return wrap(recordOf(this).content);
         },
       },
       Class,

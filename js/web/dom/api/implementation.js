@@ -1,9 +1,9 @@
 // Documents other than the page's.
+const { newDocument, wrap } = require('native:records');
 const { defineInterface } = require('../../../shared/interface.js');
 const { parseDocument } = require('../markup/build.js');
-const { newDoctype, newDocument } = require('../tree/records.js');
+const { newDoctype } = require('../tree/nodes.js');
 const { fail } = require('../tree/rules.js');
-const { wrap } = require('./wrap.js');
 
 class DOMParser {
   /** @param {unknown} markup @param {unknown} type */
@@ -15,7 +15,7 @@ class DOMParser {
 
 defineInterface(DOMParser);
 
-/** @param {import('../tree/records.js').Rec} doc */
+/** @param {import('native:records').Rec} doc */
 const implementationOf = (doc) => ({
   hasFeature: () => true,
   /** @param {unknown} [title] */
@@ -32,7 +32,7 @@ const implementationOf = (doc) => ({
     return made;
   },
   /** @param {unknown} name @param {unknown} publicId @param {unknown} systemId */
-  createDocumentType: (name, publicId, systemId) => wrap(newDoctype(doc, `${name}`, `${publicId}`, `${systemId}`)),
+  createDocumentType: (name, publicId, systemId) => wrap(newDoctype(doc, `${name}`, publicId, systemId)),
 });
 
 module.exports = { DOMParser, implementationOf };

@@ -1,4 +1,4 @@
-// Which class a record's object has.
+// Which class a record's api has.
 const {
   ATTRIBUTE,
   COMMENT,
@@ -10,26 +10,17 @@ const {
   MATHML,
   SVG,
   TEXT,
-} = require('../tree/records.js');
+} = require('../tree/nodes.js');
 
-/** @type {Map<string, Function>} */
-const byTag = new Map();
-/** @type {Function | undefined} */
-let Text;
-
-/** @param {import('../tree/records.js').Rec} record @returns {Function} */
-function interfaceOf({ type, name, ns, state }) {
-  if (type === ELEMENT && ns === HTML) {
-    let Class = byTag.get(name);
-    if (!Class) byTag.set(name, (Class = require('./html.js').classOfTag(name)));
-    return Class;
-  }
+/** @param {import('native:records').Rec} record @returns {Function} */
+function interfaceOf({ type, name, ns, html }) {
   switch (type) {
     case ELEMENT:
+      if (ns === HTML) return require('./html.js').classOfTag(name);
       if (ns === SVG || ns === MATHML) return require('./foreign.js')[ns === SVG ? 'SVGElement' : 'MathMLElement'];
       return require('./element.js').Element;
     case TEXT:
-      return (Text ??= require('./leaves.js').Text);
+      return require('./leaves.js').Text;
     case COMMENT:
       return require('./leaves.js').Comment;
     case INSTRUCTION:
@@ -39,10 +30,13 @@ function interfaceOf({ type, name, ns, state }) {
     case ATTRIBUTE:
       return require('./attr.js').Attr;
     case DOCUMENT:
-      return require('./document.js')[state?.html ? 'HTMLDocument' : 'Document'];
+      return require('./document.js')[html ? 'HTMLDocument' : 'Document'];
     default:
       return require('./document.js').DocumentFragment;
   }
 }
 
-module.exports = { interfaceOf };
+/** Called from C. @param {import('native:records').Rec} record */
+const prototypeOf = (record) => interfaceOf(record).prototype;
+
+module.exports = { prototypeOf };

@@ -1,11 +1,12 @@
 // Nodes without children: text, comments and their kin.
+const { insert, setData } = require('native:changes');
+const { attribute, page, recordOf, wrap } = require('native:records');
 const { defineInterface, INTERNAL } = require('../../../shared/interface.js');
-const { insert, setData } = require('../tree/change.js');
-const { TEXT, page, newComment, newNode, newText } = require('../tree/records.js');
+const { TEXT, newComment, newText } = require('../tree/nodes.js');
 const { fail } = require('../tree/rules.js');
+const { mix } = require('./base.js');
 const { childMembers } = require('./family.js');
 const { Node } = require('./node.js');
-const { mix, recordOf, wrap } = require('./wrap.js');
 
 /** @param {unknown} node */
 const dataOf = (node) => /** @type {string} */ (recordOf(node).data);
@@ -22,7 +23,7 @@ function cut(node, offset, count) {
 /** @param {unknown} node @param {number} offset @param {number} count @param {unknown} text */
 function replaceData(node, offset, count, text) {
   const [before, , after] = cut(node, offset, count);
-  setData(recordOf(node), `${before}${text}${after}`);
+  setData(node, `${before}${text}${after}`);
 }
 
 class CharacterData extends Node {
@@ -30,7 +31,7 @@ class CharacterData extends Node {
     return dataOf(this);
   }
   set data(value) {
-    setData(recordOf(this), value === null ? '' : `${value}`);
+    setData(this, value === null ? '' : value);
   }
   get length() {
     return dataOf(this).length;
@@ -41,7 +42,7 @@ class CharacterData extends Node {
   }
   /** @param {unknown} text */
   appendData(text) {
-    setData(recordOf(this), `${dataOf(this)}${text}`);
+    setData(this, `${dataOf(this)}${text}`);
   }
   /** @param {number} offset @param {unknown} text */
   insertData(offset, text) {
@@ -64,7 +65,7 @@ class Text extends CharacterData {
   get wholeText() {
     let node = recordOf(this);
     while (node.prev?.type === TEXT) node = node.prev;
-    let text = node.data;
+    let text = `${node.data}`;
     for (; node.next?.type === TEXT; node = node.next) text += `${node.next.data}`;
     return text;
   }
@@ -72,7 +73,7 @@ class Text extends CharacterData {
   splitText(offset) {
     const node = recordOf(this);
     const [before, , after] = cut(this, offset, 0);
-    const rest = newNode(node.doc, node.type, node.name, after);
+    const rest = newText(node, after);
     setData(node, before);
     if (node.parent) insert(node.parent, rest, node.next);
     return wrap(rest);
@@ -96,10 +97,10 @@ class DocumentType extends Node {
     return recordOf(this).name;
   }
   get publicId() {
-    return recordOf(this).state?.publicId;
+    return attribute(this, 'publicId');
   }
   get systemId() {
-    return recordOf(this).state?.systemId;
+    return attribute(this, 'systemId');
   }
 }
 

@@ -1,56 +1,59 @@
 // Objects that are indexed like arrays, but whose items are looked up at each access.
+const { recordOf } = require('native:records');
 const { defineInterface } = require('../../../shared/interface.js');
 
-/** @typedef {{size(): number, at(index: number): unknown, named?(name: string): unknown}} Source */
+/** @typedef {import('native:records').Rec} Rec */
 
-/** @type {WeakMap<object, Source>} */
-const sources = new WeakMap();
+/** @type {WeakMap<object, Rec>} */
+const elements = new WeakMap();
 
-/** @param {object} list */
-function sourceOf(list) {
-  const source = sources.get(list);
-  if (!source) throw new TypeError('Illegal invocation');
-  return source;
-}
+/** Of a list that `listOver` made. @param {object} list */
+const elementOf = (list) => recordOf(elements.get(list));
 
-/** @param {Source} source @param {object} target @param {string | symbol} key */
-function lookUp(source, target, key) {
-  if (typeof key === 'symbol') return undefined;
-  const index = +key >>> 0;
-  if (`${index}` === key) return source.at(index) ?? undefined;
-  return source.named && !(key in target) ? (source.named(key) ?? undefined) : undefined;
-}
-
-/** @param {Function} Class One given to `defineList`. @param {Source} source */
-function liveList(Class, source) {
-  const list = new Proxy(Object.create(Class.prototype), {
-    get: (target, key, receiver) => lookUp(source, target, key) ?? Reflect.get(target, key, receiver),
-    has: (target, key) => key in target || lookUp(source, target, key) !== undefined,
-    ownKeys: (target) => [
-      ...Array.from({ length: source.size() }, (_, index) => `${index}`),
-      ...Reflect.ownKeys(target),
-    ],
+/**
+ * Returns a maker of lists of something that an element has.
+ * @param {Function} Class One given to `defineList`.
+ * @param {(element: Rec) => unknown[]} itemsOf
+ * @param {(element: Rec, name: string) => unknown} [named]
+ */
+function listOver(Class, itemsOf, named) {
+  /** @param {object} target @param {string | symbol} key */
+  function lookUp(target, key) {
+    if (typeof key === 'symbol' || key in target) return undefined;
+    if (`${+key >>> 0}` === key) return itemsOf(elementOf(target))[+key];
+    return named?.(elementOf(target), key) ?? undefined;
+  }
+  /** @type {ProxyHandler<object>} */
+  const handler = {
+    get: (target, key, list) => lookUp(target, key) ?? Reflect.get(target, key, list),
+    has: (target, key) => key in target || lookUp(target, key) !== undefined,
+    ownKeys: (target) => [...Object.keys(itemsOf(elementOf(target))), ...Reflect.ownKeys(target)],
     getOwnPropertyDescriptor(target, key) {
-      const value = lookUp(source, target, key);
+      const value = lookUp(target, key);
       return value === undefined
         ? Reflect.getOwnPropertyDescriptor(target, key)
         : { value, enumerable: true, configurable: true };
     },
-  });
-  sources.set(list, source);
-  return list;
+  };
+  return (/** @type {Rec} */ element) => {
+    const target = Object.create(Class.prototype);
+    const list = new Proxy(target, handler);
+    elements.set(target, element).set(list, element);
+    return list;
+  };
 }
 
 /**
  * Gives a class `length`, `item` and iteration.
  * @param {Function} Class
  * @param {boolean} iterable Whether it has `forEach` and its kin too.
+ * @param {(list: object) => number} sizeOf
  */
-function defineList(Class, iterable) {
+function defineList(Class, iterable, sizeOf) {
   const { forEach, keys, values, entries } = Array.prototype;
   const members = {
     get length() {
-      return sourceOf(this).size();
+      return sizeOf(this);
     },
     /** @param {number} index */
     item(index) {
@@ -67,4 +70,4 @@ function defineList(Class, iterable) {
   defineInterface(Class);
 }
 
-module.exports = { liveList, defineList, sourceOf };
+module.exports = { listOver, elementOf, defineList };

@@ -1,28 +1,14 @@
 // The members of Node.
+const change = require('native:changes');
+const { contains, following, nodeMembers, positionOf, recordOf, wrap } = require('native:records');
+const { textOf } = require('native:serialize');
 const { ROUTE } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments } = require('../../../shared/interface.js');
 const { route } = require('../input/route.js');
-const change = require('../tree/change.js');
-const records = require('../tree/records.js');
-const { checkInsertion, fail } = require('../tree/rules.js');
-const { Node, mix, recordOf, unwrap, wrap } = require('./wrap.js');
+const { DOCUMENT, ELEMENT, FRAGMENT, TEXT, stateOf } = require('../tree/nodes.js');
+const { Node, mix } = require('./base.js');
 
-const {
-  ATTRIBUTE,
-  DOCUMENT,
-  ELEMENT,
-  FRAGMENT,
-  TEXT,
-  contains,
-  following,
-  foldsCase,
-  qualifiedName,
-  rootOf,
-  stateOf,
-  textOf,
-} = records;
-
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 const POSITIONS = {
   DISCONNECTED: 1,
@@ -33,65 +19,29 @@ const POSITIONS = {
   IMPLEMENTATION_SPECIFIC: 32,
 };
 
-/** @param {Rec} parent @param {Rec} node @param {Rec | null} next */
-function insertChecked(parent, node, next) {
-  checkInsertion(parent, node, next);
-  change.insert(parent, node, next === node ? node.next : next);
-}
-
 /** @param {Rec} node */
-const nodeName = (node) =>
-  node.type === ELEMENT && foldsCase(node) ? qualifiedName(node).toUpperCase() : qualifiedName(node);
+const nodeName = ({ foldsCase, qualified }) => (foldsCase ? qualified.toUpperCase() : qualified);
 
-/** @param {Rec} node */
-const valueOf = (node) => (node.type === ATTRIBUTE ? node.state?.attr.value : (node.data ?? null));
+/** Whether two nodes are equal but for their attributes and children. @param {Rec} a @param {Rec} b */
+const isAlike = (a, b) => a.type === b.type && a.name === b.name && a.ns === b.ns && a.data === b.data;
 
-/** @param {Rec} node @param {string} text */
-function setValue(node, text) {
-  if (node.type === ATTRIBUTE) wrap(node).value = text;
-  else if (node.data !== undefined) change.setData(node, text);
+/** @param {Rec} own @param {Rec} theirs */
+function isEqual(own, theirs) {
+  /** @type {(Rec | null)[]} */
+  let [a, b] = [own, theirs];
+  for (; a && b; a = following(a, own), b = following(b, theirs)) {
+    if (!isAlike(a, b) || (a.type === ELEMENT && a.qualified !== b.qualified)) return false;
+    if (!a.first !== !b.first || (a !== own && !a.next !== !b.next)) return false;
+    const [attrs, others] = [a.attrs, b.attrs];
+    if (attrs.length !== others.length || !attrs.every((attr) => others.some((other) => isAlike(attr, other))))
+      return false;
+  }
+  return true;
 }
 
-/** From the root down. @param {Rec | null} node */
-function lineage(node) {
-  const line = [];
-  for (; node; node = node.parent) line.push(node);
-  return line.reverse();
-}
-
-/** Where `other` is, seen from `node`. @param {Rec} node @param {Rec} other */
-function positionOf(node, other) {
-  const [own, others] = [lineage(node), lineage(other)];
-  if (own[0] !== others[0]) return POSITIONS.DISCONNECTED | POSITIONS.IMPLEMENTATION_SPECIFIC | POSITIONS.FOLLOWING;
-  const fork = own.findIndex((each, depth) => each !== others[depth]);
-  if (fork < 0) return node === other ? 0 : POSITIONS.CONTAINED_BY | POSITIONS.FOLLOWING;
-  if (fork === others.length) return POSITIONS.CONTAINS | POSITIONS.PRECEDING;
-  let sibling = own[fork].next;
-  while (sibling && sibling !== others[fork]) sibling = sibling.next;
-  return sibling ? POSITIONS.FOLLOWING : POSITIONS.PRECEDING;
-}
-
-/** All that makes a node equal to another, but for its children. @param {Rec} node @param {Rec} root */
-function essence(node, root) {
-  const attrs = (node.attrs ?? []).map(({ ns, name, value }) => JSON.stringify([ns, name, value])).sort();
-  const shape = [!node.first, node === root || !node.next];
-  return JSON.stringify([
-    node.type,
-    node.ns,
-    qualifiedName(node),
-    valueOf(node),
-    node.state?.publicId,
-    node.state?.systemId,
-    attrs,
-    shape,
-  ]);
-}
-
+mix(nodeMembers, Node);
 mix(
   {
-    get nodeType() {
-      return recordOf(this).type;
-    },
     get nodeName() {
       return nodeName(recordOf(this));
     },
@@ -99,15 +49,11 @@ mix(
       return require('../../page/address.js').pageUrl();
     },
     get isConnected() {
-      const node = recordOf(this);
-      return node.live || rootOf(node).type === DOCUMENT;
+      return recordOf(this).root.type === DOCUMENT;
     },
     get ownerDocument() {
       const node = recordOf(this);
       return node.type === DOCUMENT ? null : wrap(node.doc);
-    },
-    get parentNode() {
-      return wrap(recordOf(this).parent);
     },
     get parentElement() {
       const { parent } = recordOf(this);
@@ -117,46 +63,37 @@ mix(
       const node = recordOf(this);
       return (stateOf(node).childNodes ??= require('./collections.js').childNodesOf(node));
     },
-    get firstChild() {
-      return wrap(recordOf(this).first);
-    },
-    get lastChild() {
-      return wrap(recordOf(this).last);
-    },
-    get previousSibling() {
-      return wrap(recordOf(this).prev);
-    },
-    get nextSibling() {
-      return wrap(recordOf(this).next);
-    },
     get nodeValue() {
-      return valueOf(recordOf(this));
+      return recordOf(this).data;
     },
     set nodeValue(value) {
-      setValue(recordOf(this), `${value ?? ''}`);
+      change.setData(this, value ?? '');
     },
     get textContent() {
-      const node = recordOf(this);
-      return node.type === ELEMENT || node.type === FRAGMENT ? textOf(node) : valueOf(node);
+      const { type, data } = recordOf(this);
+      return type === ELEMENT || type === FRAGMENT ? textOf(this) : data;
     },
     set textContent(value) {
-      const node = recordOf(this);
-      (node.type === ELEMENT || node.type === FRAGMENT ? change.setText : setValue)(node, `${value ?? ''}`);
+      const { type } = recordOf(this);
+      (type === ELEMENT || type === FRAGMENT ? change.setText : change.setData)(this, value ?? '');
     },
 
     getRootNode() {
-      return wrap(rootOf(recordOf(this)));
+      return wrap(recordOf(this).root);
     },
     hasChildNodes() {
       return !!recordOf(this).first;
     },
     /** @param {unknown} other */
     contains(other) {
-      return other != null && contains(recordOf(this), unwrap(other));
+      return other != null && contains(this, recordOf(other));
     },
     /** @param {unknown} other */
     compareDocumentPosition(other) {
-      return positionOf(recordOf(this), unwrap(other));
+      const position = positionOf(this, other);
+      return position === POSITIONS.DISCONNECTED
+        ? position | POSITIONS.IMPLEMENTATION_SPECIFIC | POSITIONS.FOLLOWING
+        : position;
     },
     /** @param {unknown} other */
     isSameNode(other) {
@@ -164,19 +101,10 @@ mix(
     },
     /** @param {unknown} other */
     isEqualNode(other) {
-      if (other == null) return false;
-      const [own, theirs] = [recordOf(this), unwrap(other)];
-      for (
-        let [a, b] = /** @type {(Rec | null)[]} */ ([own, theirs]);
-        a && b;
-        a = following(a, own), b = following(b, theirs)
-      ) {
-        if (essence(a, own) !== essence(b, theirs)) return false;
-      }
-      return true;
+      return other != null && isEqual(recordOf(this), recordOf(other));
     },
     cloneNode(deep = false) {
-      return wrap(require('../tree/clone.js').clone(recordOf(this), deep));
+      return wrap(require('../tree/clone.js').clone(this, deep, this));
     },
     normalize() {
       const root = recordOf(this);
@@ -193,35 +121,27 @@ mix(
 
     /** @param {unknown} node */
     appendChild(node) {
-      insertChecked(recordOf(this), unwrap(node), null);
+      change.insert(this, node);
       return node;
     },
     /** @param {unknown} node @param {unknown} next */
     insertBefore(node, next) {
       needArguments(arguments.length, 2, 'insertBefore');
-      insertChecked(recordOf(this), unwrap(node), next == null ? null : unwrap(next));
+      change.insert(this, node, next);
       return node;
     },
     /** @param {unknown} node @param {unknown} child */
     replaceChild(node, child) {
-      const [added, removed] = [unwrap(node), unwrap(child)];
-      checkInsertion(recordOf(this), added, removed, (each) => each !== removed);
-      change.replace(removed, added);
+      change.replace(this, node, child);
       return child;
     },
     /** @param {unknown} child */
     removeChild(child) {
-      const removed = unwrap(child);
-      if (removed.parent !== recordOf(this))
-        fail('NotFoundError', 'The node to be removed is not a child of this node.');
-      change.remove(removed);
+      change.remove(child, this);
       return child;
     },
 
-    /** @param {any} event @param {boolean} fromTask */
-    [ROUTE](event, fromTask) {
-      return route(recordOf(this), event, fromTask);
-    },
+    [ROUTE]: route,
     [Symbol.for('nodejs.util.inspect.custom')]() {
       return require('../markup/describe.js').describe(recordOf(this));
     },
@@ -239,4 +159,4 @@ defineInterface(
   ]),
 );
 
-module.exports = { Node, insertChecked, nodeName };
+module.exports = { Node, nodeName };

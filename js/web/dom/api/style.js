@@ -1,10 +1,11 @@
 // An element's `style`, which reads and writes its attribute.
+const { setAttribute } = require('native:changes');
+const { attribute } = require('native:records');
 const { defineInterface, INTERNAL, refuseScripts } = require('../../../shared/interface.js');
-const { setAttribute } = require('../tree/change.js');
-const { attribute } = require('../tree/records.js');
+const { cause } = require('../tree/watch.js');
 const { normalize, parseDeclarations, propertyAt, propertyNamed, serializeDeclarations } = require('./css.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** @type {(style: CSSStyleDeclaration) => import('./css.js').Declarations} */
 let declarationsOf;
@@ -31,7 +32,9 @@ class CSSStyleDeclaration {
       if (value) declarations.set(property, { value, important });
       else declarations.delete(property);
       style.#text = serializeDeclarations(declarations);
-      setAttribute(style.#element, 'style', style.#text, `style.${key} = ${value || "''"}`);
+      cause.summary = `style.${key} = ${value || "''"}`;
+      setAttribute(style.#element, 'style', style.#text);
+      cause.summary = undefined;
     };
   }
 

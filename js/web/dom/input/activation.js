@@ -1,22 +1,25 @@
 // What a click does by default: ticks a box, follows a label or a link, submits a form.
+const { setAttribute } = require('native:changes');
+const { attribute, contains, wrap } = require('native:records');
 const { post, DOM } = require('native:schedule');
-const { Event } = require('../../../shared/events/event.js');
+const { closest } = require('native:selectors');
+const { Event, preset } = require('../../../shared/events/event.js');
 const { run } = require('../../../shared/events/target.js');
-const { wrap } = require('../api/wrap.js');
-const { setAttribute } = require('../tree/change.js');
-const { DOCUMENT, HTML, attribute, contains, isTag, nearest, rootOf, stateOf } = require('../tree/records.js');
+const { hasAnyTag } = require('../selectors/tests.js');
+const { DOCUMENT, HTML, isTag, stateOf } = require('../tree/nodes.js');
 const events = require('./events.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 /** Follows the listeners. @typedef {(cancelled: boolean) => void} Finish */
 /** @typedef {(element: Rec, fromTask: boolean, target: Rec, trusted: boolean) => Finish | undefined} Behaviour */
 
+const CONTROLS = ['button', 'input', 'select', 'textarea'];
+
 const controls = () => require('./controls.js');
 /** @param {Rec} element */
-const isDisabled = (element) =>
-  /^(?:button|input|select|textarea)$/.test(element.name) && controls().isDisabled(element);
+const isDisabled = (element) => CONTROLS.includes(element.name) && controls().isDisabled(element);
 /** @param {Rec} element */
-const isConnected = (element) => rootOf(element).type === DOCUMENT;
+const isConnected = (element) => element.root.type === DOCUMENT;
 
 /** Returns false if it was cancelled. @param {Rec} element @param {Event} event @param {boolean} fromTask */
 const send = (element, event, fromTask) => run(wrap(element), event, true, fromTask);
@@ -33,19 +36,22 @@ function once(element, key, step) {
   }
 }
 
-/** A click with no pointer behind it. @param {Rec} element */
-function click(element, trusted = false, fromTask = false) {
-  if (isDisabled(element)) return;
-  const init = {
+/** Makers of a script's click and of a person's. */
+const CLICKS = [0, 1].map((detail) =>
+  preset(events.PointerEvent, 'click', {
     bubbles: true,
     cancelable: true,
     composed: true,
     view: globalThis,
     pointerId: -1,
-    detail: +trusted,
+    detail,
     which: 1,
-  };
-  once(element, 'clicking', () => run(wrap(element), new events.PointerEvent('click', init), trusted, fromTask));
+  }),
+);
+
+/** A click with no pointer behind it. @param {Rec} element */
+function click(element, trusted = false, fromTask = false) {
+  if (!isDisabled(element)) once(element, 'clicking', () => run(wrap(element), CLICKS[+trusted](), trusted, fromTask));
 }
 
 /** @param {Rec} form @param {Rec | null} submitter @param {boolean} fromTask */
@@ -128,21 +134,21 @@ const BEHAVIOURS = {
     },
 };
 
+const ACTIVE = hasAnyTag(Object.keys(BEHAVIOURS).join(' '));
+
 /**
- * Before a click's listeners. Returns what to do after them.
+ * Before a click's listeners. Returns what to do after them, if anything.
  * @param {Rec} target
  * @param {import('../../../shared/events/event.js').State} event
  * @param {boolean} fromTask
  */
 function beginActivation(target, event, fromTask) {
-  /** @type {Finish | undefined} */
-  let finish;
-  nearest(target, (node) => {
-    if (node.ns === HTML && Object.hasOwn(BEHAVIOURS, node.name))
-      finish = BEHAVIOURS[node.name](node, fromTask, target, event.trusted);
-    return finish || !event.bubbles;
-  });
-  return () => finish?.(event.cancelled);
+  for (let node = closest(ACTIVE, target); node && (event.bubbles || node === target);) {
+    const finish = node.ns === HTML && BEHAVIOURS[node.name](node, fromTask, target, event.trusted);
+    if (finish) return () => finish(event.cancelled);
+    node = node.parent && closest(ACTIVE, node.parent);
+  }
+  return undefined;
 }
 
 module.exports = { beginActivation, click, submit, reset, send, isDisabled };

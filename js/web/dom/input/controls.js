@@ -1,31 +1,28 @@
 // The state of form controls, which attributes give only until something sets it.
-const { setAttribute, setText } = require('../tree/change.js');
-const { findById } = require('../tree/ids.js');
-const {
-  HTML,
-  attribute,
-  findElement,
-  findElements,
-  isTag,
-  nearest,
-  rootOf,
-  stateOf,
-  textOf,
-  words,
-} = require('../tree/records.js');
+const { setAttribute, setText } = require('native:changes');
+const { attribute, editCount } = require('native:records');
+const { closest, every, first, itself } = require('native:selectors');
+const { textOf } = require('native:serialize');
+const { findById } = require('../selectors/query.js');
+const { hasAnyTag, hasTag, hasValue } = require('../selectors/tests.js');
+const { HTML, isTag, nearest, stateOf, words } = require('../tree/nodes.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 const INPUT_TYPE =
   /^(?:button|checkbox|color|date|datetime-local|email|file|hidden|image|month|number|password|radio|range|reset|search|submit|tel|time|url|week)$/;
 /** Types whose value is their attribute. */
 const FIXED_VALUE = /^(?:button|checkbox|hidden|image|radio|reset|submit)$/;
 
-/** @param {RegExp} tags */
-const among = (tags) => (/** @type {Rec} */ element) => element.ns === HTML && tags.test(element.name);
-const isListed = among(/^(?:button|fieldset|input|output|select|textarea)$/);
-const isLabelable = among(/^(?:button|input|meter|output|progress|select|textarea)$/);
-const canBeDisabled = among(/^(?:button|fieldset|input|optgroup|option|select|textarea)$/);
+const [FORM, OPTION, SELECT] = ['form', 'option', 'select'].map((name) => hasTag(name));
+const LISTED = hasAnyTag('button fieldset input output select textarea');
+const LABELABLE = hasAnyTag('button input meter output progress select textarea');
+
+/** @param {import('native:selectors').Test} test */
+const among = (test) => (/** @type {Rec} */ element) => element.ns === HTML && !!itself(test, element);
+const isListed = among(LISTED);
+const isLabelable = among(LABELABLE);
+const canBeDisabled = among(hasAnyTag('button fieldset input optgroup option select textarea'));
 
 /** @param {Rec} element @param {string} name */
 const has = (element, name) => attribute(element, name) !== null;
@@ -51,14 +48,14 @@ function isDisabled(element) {
 /** @param {Rec} control */
 function formOf(control) {
   const id = attribute(control, 'form');
-  const form = id === null ? nearest(control, (node) => isTag(node, 'form')) : findById(rootOf(control), id);
+  const form = id === null ? closest(FORM, control) : findById(control.root, id);
   return isTag(form, 'form') ? form : null;
 }
 
 /** @param {Rec} label */
 function controlOf(label) {
   const id = attribute(label, 'for');
-  const control = id === null ? findElement(label, isLabelable) : findById(rootOf(label), id);
+  const control = id === null ? first(LABELABLE, label) : findById(label.root, id);
   return control && isLabelable(control) ? control : null;
 }
 
@@ -74,9 +71,8 @@ const isChecked = (input) => input.state?.checked ?? has(input, 'checked');
 function rivalsOf(input) {
   const [name, form] = [attribute(input, 'name'), formOf(input)];
   if (!name || typeOf(input) !== 'radio') return [];
-  const isRival = (/** @type {Rec} */ other) =>
-    attribute(other, 'name') === name && typeOf(other) === 'radio' && isChecked(other) && formOf(other) === form;
-  return findElements(rootOf(input), isRival);
+  const isRival = (/** @type {Rec} */ other) => typeOf(other) === 'radio' && isChecked(other) && formOf(other) === form;
+  return every(hasValue('name', name), input.root).filter(isRival);
 }
 
 /** @param {Rec} input @param {boolean} checked */
@@ -88,16 +84,19 @@ function setChecked(input, checked) {
 // ---- Lists ----
 
 /** @param {Rec} select */
-const optionsOf = (select) => findElements(select, (element) => isTag(element, 'option'));
+const optionsOf = (select) => every(OPTION, select);
 /** @param {Rec} option */
-const listOf = (option) => nearest(option, (node) => isTag(node, 'select'));
+const listOf = (option) => closest(SELECT, option);
 /** @param {Rec} option */
 const labelOf = (option) => words(textOf(option)).join(' ');
 /** @param {Rec} option @returns {boolean} */
 const isChosen = (option) => option.state?.selected ?? has(option, 'selected');
 
+/** Counts the choices that no attribute shows. */
+let choices = 0;
+
 /** @param {Rec} select */
-function selectedOf(select) {
+function findSelected(select) {
   const options = optionsOf(select);
   const chosen = options.filter(isChosen);
   if (has(select, 'multiple')) return chosen;
@@ -105,9 +104,17 @@ function selectedOf(select) {
   return shown ? [shown] : [];
 }
 
+/** Kept until something changes, since a script asks it of each option in turn. @param {Rec} select @returns {Rec[]} */
+function selectedOf(select) {
+  const [state, stamp] = [stateOf(select), editCount() + choices];
+  if (state.selection?.stamp !== stamp) state.selection = { stamp, options: findSelected(select) };
+  return state.selection.options;
+}
+
 /** @param {Rec} select @param {Rec | undefined} chosen */
 function selectOnly(select, chosen) {
   for (const option of optionsOf(select)) stateOf(option).selected = option === chosen;
+  choices++;
   stateOf(select).blank = !chosen;
 }
 
@@ -122,6 +129,7 @@ function setSelected(option, selected) {
   const select = listOf(option);
   if (selected && select && !has(select, 'multiple')) selectOnly(select, option);
   else stateOf(option).selected = selected;
+  choices++;
 }
 
 // ---- Values ----
@@ -151,13 +159,15 @@ function setValue(control, value) {
 }
 
 /** @param {Rec} form */
-const controlsOf = (form) => findElements(rootOf(form), (element) => isListed(element) && formOf(element) === form);
+const controlsOf = (form) =>
+  every(LISTED, form.root).filter((element) => isListed(element) && formOf(element) === form);
 
 /** @param {Rec} form */
 function resetControls(form) {
   for (const { state } of controlsOf(form).flatMap((control) => [control, ...optionsOf(control)])) {
     if (state) state.value = state.checked = state.selected = state.blank = undefined;
   }
+  choices++;
 }
 
 /** Whether it is required and empty, the one kind of validation that is done. @param {Rec} control */
@@ -167,7 +177,8 @@ function isMissing(control) {
 }
 
 module.exports = {
-  isListed,
+  LISTED,
+  OPTION,
   canBeDisabled,
   typeOf,
   isDisabled,

@@ -1,10 +1,10 @@
 // Which element has the focus.
-const { HTML, attribute } = require('../tree/records.js');
+const { attribute, wrap } = require('native:records');
+const { HTML } = require('../tree/nodes.js');
 const { isDisabled, send } = require('./activation.js');
 const { FocusEvent } = require('./events.js');
-const { wrap } = require('../api/wrap.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** @type {Rec | null} */
 let focused = null;

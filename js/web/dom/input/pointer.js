@@ -1,11 +1,11 @@
 // A person's mouse: it moves onto an element, is pressed and is released.
-const { ELEMENT, contains, nearest } = require('../tree/records.js');
+const { contains, wrap } = require('native:records');
+const { ELEMENT, nearest } = require('../tree/nodes.js');
 const { isDisabled, send } = require('./activation.js');
 const { MouseEvent, PointerEvent } = require('./events.js');
 const { isFocusable, moveFocus } = require('./focus.js');
-const { wrap } = require('../api/wrap.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** @type {Rec | null} */
 let hovered = null;

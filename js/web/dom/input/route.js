@@ -1,22 +1,20 @@
 // An event's way through the tree.
-const { stateOf } = require('../../../shared/events/event.js');
-const { page } = require('../tree/records.js');
-const { wrap } = require('../api/wrap.js');
+const { page, pathOf, recordOf } = require('native:records');
+
+/** @type {typeof import('./activation.js') | undefined} */
+let activation;
 
 /**
- * @param {import('../tree/records.js').Rec} target
- * @param {import('../../../shared/events/event.js').Event} event
+ * @param {unknown} target
+ * @param {import('../../../shared/events/event.js').State} state
  * @param {boolean} fromTask
  */
-function route(target, event, fromTask) {
-  const state = stateOf(event);
-  const path = [];
-  for (let node = /** @type {typeof target | null} */ (target); node; node = node.parent) {
-    path.push(wrap(node));
-    if (node === page && state.type !== 'load') path.push(globalThis);
-  }
-  const isClick = state.type === 'click' && 'button' in state.fields;
-  return { path, done: isClick ? require('./activation.js').beginActivation(target, state, fromTask) : undefined };
+function route(target, state, fromTask) {
+  const path = pathOf(target);
+  if (path[path.length - 1] === page.api && state.type !== 'load') path.push(globalThis);
+  if (state.type !== 'click' || !('button' in state.fields)) return { path };
+  activation ??= require('./activation.js');
+  return { path, done: activation.beginActivation(recordOf(target), state, fromTask) };
 }
 
 module.exports = { route };

@@ -1,8 +1,9 @@
 // Nodes in a few words, for the console and for traces.
-const { ATTRIBUTE, ELEMENT, attribute, elementFrom, qualifiedName, textOf, words } = require('../tree/records.js');
-const { endTag, startTag } = require('./serialize.js');
+const { attribute } = require('native:records');
+const { endTag, startTag, textOf } = require('native:serialize');
+const { ATTRIBUTE, ELEMENT, words } = require('../tree/nodes.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** On one line, and no longer than `most`. @param {string} text @param {number} most */
 function shorten(text, most) {
@@ -12,16 +13,16 @@ function shorten(text, most) {
 
 /** Such as `#box` or `li.done`. @param {Rec} node */
 function label(node) {
-  if (node.type !== ELEMENT) return node.data === undefined ? node.name : JSON.stringify(shorten(node.data, 40));
+  if (node.type !== ELEMENT) return node.data === null ? node.name : JSON.stringify(shorten(node.data, 40));
   const id = attribute(node, 'id');
-  return shorten(id ? `#${id}` : [qualifiedName(node), ...words(attribute(node, 'class'))].join('.'), 40);
+  return shorten(id ? `#${id}` : [node.qualified, ...words(attribute(node, 'class'))].join('.'), 40);
 }
 
 /** Such as `<p id="note">Saved</p>`. @param {Rec} node */
 function describe(node) {
-  if (node.type === ATTRIBUTE) return `${node.name}=${JSON.stringify(shorten(node.state?.attr.value, 60))}`;
-  if (node.type !== ELEMENT) return node.data === undefined ? node.name : `${node.name} ${label(node)}`;
-  const inside = elementFrom(node.first, 'next') ? '…' : shorten(textOf(node), 40).trim();
+  if (node.type === ATTRIBUTE) return `${node.qualified}=${JSON.stringify(shorten(`${node.data}`, 60))}`;
+  if (node.type !== ELEMENT) return node.data === null ? node.name : `${node.name} ${label(node)}`;
+  const inside = node.firstElement ? '…' : shorten(textOf(node), 40).trim();
   return `${shorten(startTag(node).slice(0, -1), 100)}>${inside}${endTag(node)}`;
 }
 

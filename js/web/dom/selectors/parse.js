@@ -1,83 +1,60 @@
-// The syntax of selectors. The result is a test for an element.
-const { ELEMENT, attribute, elementFrom, findElement, foldsCase, localNameOf, words } = require('../tree/records.js');
+// The syntax of selectors.
+const native = require('native:selectors');
 const { fail } = require('../tree/rules.js');
-const { PSEUDO_CLASSES, nth } = require('./pseudo.js');
+const { PSEUDO_CLASSES } = require('./pseudo.js');
+const tests = require('./tests.js');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
-/** `scope` is what `:scope` means. @typedef {(element: Rec, scope: Rec) => boolean} Test */
-/** A compound selector, and the combinator before it. @typedef {{combinator: string, test: Test}} Step */
+const { ALWAYS, NEVER, allOf, anyOf, hasAttribute, hasClass, hasRelative, hasTag, hasValue, not, nth } = tests;
+
+/** @typedef {import('native:selectors').Test} Test */
+/** A compound selector, and the combinator before it. @typedef {{combinator: string, test: Test, id?: string}} Step */
+/** Each match is an element with the `id`, or is inside one. @typedef {{test: Test, id?: string}} Selectors */
 
 const ESCAPE = String.raw`\\(?:[\da-fA-F]{1,6}\s?|[^\n\r\f]|$)`;
 const NAME = new RegExp(String.raw`(?:--|-?(?:[a-zA-Z_\x80-\uffff]|${ESCAPE}))(?:[\w\x80-\uffff-]|${ESCAPE})*`, 'y');
+const TYPE = new RegExp(String.raw`(?:\*\|)?(\*(?!\|)|${NAME.source})`, 'y');
 const STRING = /"((?:[^"\\\n]|\\[^])*)(?:"|$)|'((?:[^'\\\n]|\\[^])*)(?:'|$)/y;
 const STEPS = /\s*(?:(odd)|(even)|([+-]?)(\d*)n(?:\s*([+-])\s*(\d+))?|([+-]?\d+))\s*/iy;
 /** Attributes of HTML whose values have no case. */
-const CASELESS = /^(?:type|method|dir|lang|rel|target|charset|enctype|checked|disabled|selected|readonly|multiple)$/;
+const CASELESS = /^(?:type|method|dir|lang|rel|target|charset|enctype|checked|disabled|selected|readonly|multiple)$/i;
 
-/** @type {Partial<Record<string, (value: string, wanted: string) => boolean>>} */
+/** @type {Record<string, number>} */
 const OPERATORS = {
-  '=': (value, wanted) => value === wanted,
-  '~=': (value, wanted) => words(value).some((word) => word === wanted),
-  '|=': (value, wanted) => value === wanted || value.startsWith(`${wanted}-`),
-  '^=': (value, wanted) => wanted !== '' && value.startsWith(wanted),
-  '$=': (value, wanted) => wanted !== '' && value.endsWith(wanted),
-  '*=': (value, wanted) => wanted !== '' && value.includes(wanted),
+  '=': native.EQUAL,
+  '~=': native.WORD,
+  '|=': native.DASHED,
+  '^=': native.PREFIX,
+  '$=': native.SUFFIX,
+  '*=': native.INSIDE,
 };
+/** Where each combinator looks from the element on its right. @type {Record<string, number>} */
+const LEFTWARD = { ' ': native.ANCESTOR, '>': native.PARENT, '+': native.PREVIOUS, '~': native.EARLIER };
+/** @type {Record<string, number>} */
+const RIGHTWARD = { ' ': native.DESCENDANT, '>': native.CHILD, '+': native.NEXT, '~': native.LATER };
 
 /** @param {string} text */
 const unescaped = (text) =>
-  text.replace(/\\(?:([\da-fA-F]{1,6})\s?|\n|([^]))/g, (_, hex, plain = '') => {
-    const code = hex && parseInt(hex, 16);
-    return hex ? String.fromCodePoint(code && code <= 0x10ffff ? code : 0xfffd) : plain;
-  });
+  !text.includes('\\')
+    ? text
+    : text.replace(/\\(?:([\da-fA-F]{1,6})\s?|\n|([^]))/g, (_, hex, plain = '') => {
+        const code = hex && parseInt(hex, 16);
+        return hex ? String.fromCodePoint(code && code <= 0x10ffff ? code : 0xfffd) : plain;
+      });
 
-/** @param {string} name @returns {(element: Rec) => boolean} */
-const hasClass = (name) => (element) => {
-  const value = element.attrs && attribute(element, 'class');
-  return !!value && (value === name || (value.includes(name) && words(value).some((word) => word === name)));
-};
-
-/** @param {Test[]} tests @returns {Test} */
-const allOf = (tests) => tests.reduce((a, b) => (element, scope) => a(element, scope) && b(element, scope));
-/** @param {Test[]} tests @returns {Test} */
-const anyOf = (tests) => tests.reduce((a, b) => (element, scope) => a(element, scope) || b(element, scope));
-
-// How far a failure reaches. Knowing it keeps a long selector from trying every combination of ancestors.
-const [MATCHED, NOT_THIS, NO_SIBLING, NO_ANCESTOR] = [0, 1, 2, 3];
-
-/** @param {Step[]} steps @param {number} at @param {Rec} element @param {Rec} scope @returns {number} */
-function matchFrom(steps, at, element, scope) {
-  const { test, combinator } = steps[at];
-  if (!test(element, scope)) return NOT_THIS;
-  if (at === 0) return MATCHED;
-  const upward = combinator === ' ' || combinator === '>';
-  for (let other = /** @type {Rec | null} */ (element); ;) {
-    other = upward ? /** @type {Rec} */ (other).parent : elementFrom(other?.prev, 'prev');
-    if (other?.type !== ELEMENT) return upward ? NO_ANCESTOR : NO_SIBLING;
-    const result = matchFrom(steps, at - 1, other, scope);
-    if (result === MATCHED || result === NO_ANCESTOR || combinator === '+') return result;
-    if (combinator === '>' || (combinator === '~' && result === NO_SIBLING)) return NO_SIBLING;
-  }
+/** @param {Step[]} steps */
+function chain(steps) {
+  let { test } = steps[0];
+  for (let i = 1; i < steps.length; i++)
+    test = allOf([steps[i].test, hasRelative(LEFTWARD[steps[i].combinator], test)]);
+  return test;
 }
 
-/** @param {Step[]} steps @returns {Test} */
-const chain = (steps) =>
-  steps.length === 1
-    ? steps[0].test
-    : (element, scope) => matchFrom(steps, steps.length - 1, element, scope) === MATCHED;
+/** One selector inside `:has()`. @param {Step[]} steps */
+const relative = (steps) =>
+  steps.reduceRight((rest, { combinator, test }) => hasRelative(RIGHTWARD[combinator], allOf([test, rest])), ALWAYS);
 
-/** One selector inside `:has()`. @param {Step[]} steps @returns {Test} */
-function relative(steps) {
-  /** @type {Rec} */
-  let anchor;
-  const test = chain([{ combinator: '', test: (element) => element === anchor }, ...steps]);
-  const sideways = '+~'.includes(steps[0].combinator);
-  return (element, scope) => {
-    anchor = element;
-    const root = sideways ? element.parent : element;
-    return !!root && !!findElement(root, (other) => test(other, scope), element);
-  };
-}
+/** The last id that is not followed by a step to the side. @param {Step[]} steps */
+const enclosingId = (steps) => steps.findLast(({ id }, i) => id && !'+~'.includes(steps[i + 1]?.combinator ?? '>'))?.id;
 
 class Parser {
   #text;
@@ -110,73 +87,65 @@ class Parser {
     return unescaped(this.#need(NAME)[0]);
   }
 
+  /** @returns {Selectors} */
   whole() {
-    const test = this.#list();
+    const list = this.#list(false);
     this.#need(/\s*$/y);
-    return test;
+    return { test: anyOf(list.map(chain)), id: list.length === 1 ? enclosingId(list[0]) : undefined };
+  }
+
+  /** @param {boolean} inHas */
+  #list(inHas) {
+    const list = [];
+    let combinator = ',';
+    while (combinator === ',') {
+      const steps = [];
+      combinator = this.#need(inHas ? /\s*([>+~]?)\s*/y : /\s*/y)[1] || ' ';
+      while (combinator && combinator !== ',') {
+        steps.push(this.#compound(combinator));
+        const found = this.#take(/\s*([>+~,])\s*|\s+(?![\s)]|$)/y);
+        combinator = found ? (found[1] ?? ' ') : '';
+      }
+      list.push(steps);
+    }
+    return list;
   }
 
   /** @returns {Test} */
-  #list(inHas = false) {
-    const tests = [];
-    do {
-      const steps = [];
-      let combinator = inHas ? (this.#take(/\s*([>+~])/y)?.[1] ?? ' ') : ' ';
-      do {
-        this.#take(/\s*/y);
-        steps.push({ combinator, test: this.#compound() });
-        combinator = this.#take(/\s*([>+~])/y)?.[1] ?? (this.#take(/\s+(?![\s,)]|$)/y) ? ' ' : '');
-      } while (combinator);
-      tests.push(inHas ? relative(steps) : chain(steps));
-    } while (this.#take(/\s*,/y));
-    return anyOf(tests);
+  #inner() {
+    return anyOf(this.#list(false).map(chain));
   }
 
-  #compound() {
+  /** @param {string} combinator @returns {Step} */
+  #compound(combinator) {
     /** @type {Test[]} */
-    const tests = [];
-    this.#take(/\*\|/y);
-    const tag = this.#take(NAME)?.[0];
-    if (tag) {
-      const name = unescaped(tag);
-      const lower = name.toLowerCase();
-      tests.push((element) => element.name === (name === lower || foldsCase(element) ? lower : name));
-    } else if (this.#take(/\*/y)) {
-      tests.push(() => true);
-    }
+    const parts = [];
+    let id;
+    const tag = this.#take(TYPE)?.[1];
+    if (tag) parts.push(tag === '*' ? ALWAYS : hasTag(unescaped(tag)));
     for (let mark; (mark = this.#take(/[#.[]|::?/y)?.[0]);) {
       if (mark === '[') {
-        tests.push(this.#attribute());
+        parts.push(this.#attribute());
         continue;
       }
       const name = this.#name();
-      if (mark === '#') tests.push((element) => attribute(element, 'id') === name);
-      else if (mark === '.') tests.push(hasClass(name));
-      else tests.push(mark === '::' ? () => false : this.#pseudoClass(name.toLowerCase()));
+      if (mark === '#') parts.push(hasValue('id', (id = name)));
+      else if (mark === '.') parts.push(hasClass(name));
+      else parts.push(mark === '::' ? NEVER : this.#pseudoClass(name.toLowerCase()));
     }
-    return tests.length ? allOf(tests) : this.#refuse();
+    return parts.length ? { combinator, test: allOf(parts), id } : this.#refuse();
   }
 
-  /** @returns {Test} */
   #attribute() {
-    const anywhere = this.#need(/\s*(\*\|)?/y)[1];
+    const anywhere = this.#need(/\s*(\*\|)?/y)[1] ? native.OTHER_NAME : 0;
     const name = this.#name();
-    const lower = name.toLowerCase();
-    const compare = OPERATORS[this.#need(/\s*([~|^$*]?=)?\s*/y)[1]];
-    const quoted = compare && this.#take(STRING);
-    const wanted = quoted ? unescaped(quoted[1] ?? quoted[2]) : compare ? this.#name() : '';
+    const operator = this.#need(/\s*([~|^$*]?=)?\s*/y)[1];
+    const quoted = operator && this.#take(STRING);
+    const wanted = quoted ? unescaped(quoted[1] ?? quoted[2]) : operator ? this.#name() : '';
     const flag = this.#need(/\s*(i?)\s*(?:\]|$)/iy)[1];
-    const caseless = CASELESS.test(lower);
-    return (element) => {
-      const key = name === lower || foldsCase(element) ? lower : name;
-      const value = anywhere
-        ? element.attrs?.find((attr) => localNameOf(attr) === key)?.value
-        : attribute(element, key);
-      if (value == null || !compare) return value != null;
-      return flag || (caseless && foldsCase(element))
-        ? compare(value.toLowerCase(), wanted.toLowerCase())
-        : compare(value, wanted);
-    };
+    const caseless = flag ? native.CASELESS : CASELESS.test(name) ? native.CASELESS_IN_HTML : 0;
+    if (operator === '~=' && /[\t\n\f\r ]/.test(wanted)) return NEVER;
+    return hasAttribute(name, operator ? OPERATORS[operator] : native.PRESENT, wanted, anywhere | caseless);
   }
 
   /** @param {string} name @returns {Test} */
@@ -189,19 +158,17 @@ class Parser {
 
   /** @param {string} name @returns {Test} */
   #argument(name) {
-    if (name === 'is' || name === 'where' || name === 'has') return this.#list(name === 'has');
-    if (name === 'not') {
-      const test = this.#list();
-      return (element, scope) => !test(element, scope);
-    }
+    if (name === 'is' || name === 'where') return this.#inner();
+    if (name === 'not') return not(this.#inner());
+    if (name === 'has') return anyOf(this.#list(true).map(relative));
     const [, last, kind] = /^nth-(last-)?(child|of-type)$/.exec(name) ?? this.#refuse();
     const [, odd, even, sign, step, offsetSign = '', offset = 0, only] = this.#need(STEPS);
     const [a, b] = odd || even ? [2, odd ? 1 : 0] : only ? [0, +only] : [+(sign + (step || 1)), +(offsetSign + offset)];
-    return nth(a, b, !!last, kind === 'of-type', kind === 'child' && this.#take(/of\s/iy) ? this.#list() : undefined);
+    return nth(a, b, !!last, kind === 'of-type', kind === 'child' && this.#take(/of\s/iy) ? this.#inner() : undefined);
   }
 }
 
 /** @param {string} text */
 const parseSelectors = (text) => new Parser(text).whole();
 
-module.exports = { parseSelectors, hasClass };
+module.exports = { parseSelectors };

@@ -1,28 +1,55 @@
-// Finding elements by selector.
-const { ids } = require('../tree/ids.js');
-const { page, findElement, findElements } = require('../tree/records.js');
+// Finding elements by selector, and by id.
+const { byId, contains, isSharedId, page } = require('native:records');
+const native = require('native:selectors');
 
-/** @typedef {import('../tree/records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
-const MOST_KEPT = 512;
-const ONLY_ID = /^#[a-zA-Z_][\w-]*$/;
+const MOST_KEPT = 4096;
 
-/** @type {Map<string, import('./parse.js').Test>} */
+/** @type {Map<string, import('./parse.js').Selectors>} */
 const compiled = new Map();
 
-/** Throws for a bad selector. @param {string} selectors @param {Rec} scope @returns {(element: Rec) => boolean} */
-function matcher(selectors, scope) {
-  const test = compiled.get(selectors) ?? require('./parse.js').parseSelectors(selectors);
+/** Throws for a bad selector. @param {string} text */
+function compile(text) {
+  let selectors = compiled.get(text);
+  if (selectors) return selectors;
   if (compiled.size === MOST_KEPT) compiled.clear();
-  compiled.set(selectors, test);
-  return (element) => test(element, scope);
+  compiled.set(text, (selectors = require('./parse.js').parseSelectors(text)));
+  return selectors;
 }
 
-/** @param {Rec} root @param {string} selectors */
-const queryFirst = (root, selectors) =>
-  root === page && ONLY_ID.test(selectors) ? ids.find(selectors.slice(1)) : findElement(root, matcher(selectors, root));
+/**
+ * The part of `root` that holds every match: undefined for all of it, and null for none.
+ * @param {Rec} root @param {string | undefined} id Each match is an element with this id, or is inside one.
+ */
+function partFor(root, id) {
+  if (id === undefined || !root.live || isSharedId(id)) return undefined;
+  const element = byId(id);
+  if (element && contains(element, root)) return undefined;
+  return contains(root, element) ? element : null;
+}
 
-/** @param {Rec} root @param {string} selectors */
-const queryAll = (root, selectors) => findElements(root, matcher(selectors, root));
+/** @param {Rec} root @param {string} text */
+function queryFirst(root, text) {
+  const { test, id } = compile(text);
+  const part = partFor(root, id);
+  return part === null ? null : native.first(test, root, part);
+}
 
-module.exports = { matcher, queryFirst, queryAll };
+/** @param {Rec} root @param {string} text */
+function queryAll(root, text) {
+  const { test, id } = compile(text);
+  const part = partFor(root, id);
+  return part === null ? [] : native.every(test, root, part);
+}
+
+/** @param {unknown} element @param {string} text */
+const matches = (element, text) => !!native.itself(compile(text).test, element);
+/** @param {unknown} element @param {string} text */
+const closest = (element, text) => native.closest(compile(text).test, element);
+
+/** @param {Rec} root @param {string} id */
+const findById = (root, id) =>
+  root === page ? byId(id) : id ? native.first(require('./tests.js').hasValue('id', id), root) : null;
+
+module.exports = { queryFirst, queryAll, matches, closest, findById };

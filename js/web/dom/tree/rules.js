@@ -1,44 +1,29 @@
-// What may go where in a tree, and what may be a name.
-const { DOCTYPE, DOCUMENT, ELEMENT, ATTRIBUTE, FRAGMENT, TEXT, childrenOf, contains } = require('./records.js');
+// The words for a change that is refused, and what may be a name.
 
-/** @typedef {import('./records.js').Rec} Rec */
+/** @typedef {import('native:records').Rec} Rec */
 
 /** @param {string} name @param {string} message @returns {never} */
 function fail(name, message) {
   throw new (require('../../../shared/dom-exception.js').DOMException)(message, name);
 }
 
-/** @param {Rec} doc @param {Rec} node @param {Rec | null} next @param {(child: Rec) => boolean} stays */
-function checkDocument(doc, node, next, stays) {
-  const children = childrenOf(doc);
-  const at = next ? children.indexOf(next) : children.length;
-  const added = node.type === FRAGMENT ? childrenOf(node) : [node];
-  const types = [...children.slice(0, at).filter(stays), ...added, ...children.slice(at).filter(stays)]
-    .map(({ type }) => (type === DOCTYPE ? 'd' : type === ELEMENT ? 'e' : type === TEXT ? 't' : ''))
-    .join('');
-  if (!/^d?e?$/.test(types))
-    fail('HierarchyRequestError', 'A document holds one doctype, then one element, and no text.');
-}
-
-/**
- * Throws unless `node` may go before `next`, in the place of the children that do not stay.
- * @param {Rec} parent @param {Rec} node @param {Rec | null} next @param {(child: Rec) => boolean} [stays]
- */
-function checkInsertion(parent, node, next, stays) {
-  const { type } = parent;
-  if (type !== ELEMENT && type !== FRAGMENT && type !== DOCUMENT)
-    fail('HierarchyRequestError', 'This node cannot have children.');
-  if (node === parent || (node.first && node.live === parent.live && contains(node, parent))) {
-    fail('HierarchyRequestError', 'The new child element contains the parent.');
-  }
-  if (next && next.parent !== parent) fail('NotFoundError', 'The reference node is not a child of this node.');
-  if (node.type === DOCUMENT || node.type === ATTRIBUTE || (node.type === DOCTYPE && type !== DOCUMENT)) {
-    fail(
+/** Called from change.c. @param {string} fault @param {Rec} parent @param {Rec | null} node */
+function refuse(fault, parent, node) {
+  /** @type {Record<string, [name: string, message: string]>} */
+  const errors = {
+    leaf: ['HierarchyRequestError', 'This node cannot have children.'],
+    cycle: ['HierarchyRequestError', 'The new child element contains the parent.'],
+    type: [
       'HierarchyRequestError',
-      `Nodes of type '${node.name}' may not be inserted inside nodes of type '${parent.name}'.`,
-    );
-  }
-  if (type === DOCUMENT) checkDocument(parent, node, next, stays ?? (() => true));
+      `Nodes of type '${node?.name}' may not be inserted inside nodes of type '${parent.name}'.`,
+    ],
+    document: ['HierarchyRequestError', 'A document holds one doctype, then one element, and no text.'],
+    reference: ['NotFoundError', 'The reference node is not a child of this node.'],
+    child: ['NotFoundError', 'The node to be removed is not a child of this node.'],
+    owned: ['InUseAttributeError', 'The attribute belongs to another element.'],
+    lacked: ['NotFoundError', 'The element has no such attribute.'],
+  };
+  fail(...errors[fault]);
 }
 
 const ELEMENT_NAME = /^(?:[a-zA-Z][^\0\t\n\f\r />]*|[:_\x80-\uffff][\w.:\x80-\uffff-]*)$/;
@@ -50,12 +35,15 @@ function checkName(name, form) {
   return name;
 }
 
+/** Only the letters of ASCII have case in a name. @param {string} name */
+const lowerAscii = (name) => (name === name.toLowerCase() ? name : name.replace(/[A-Z]+/g, (run) => run.toLowerCase()));
+
 /**
  * Reads the arguments of a method whose name ends in NS.
  * @param {unknown} namespace @param {string} name @param {RegExp} form
  */
 function splitName(namespace, name, form) {
-  const ns = `${namespace ?? ''}` || undefined;
+  const ns = `${namespace ?? ''}` || null;
   const colon = name.indexOf(':');
   const prefix = colon < 0 ? undefined : checkName(name.slice(0, colon), ATTRIBUTE_NAME);
   const local = checkName(name.slice(colon + 1), form);
@@ -64,7 +52,7 @@ function splitName(namespace, name, form) {
     (prefix === 'xml' && ns !== 'http://www.w3.org/XML/1998/namespace') ||
     ((prefix ?? name) === 'xmlns') !== (ns === 'http://www.w3.org/2000/xmlns/');
   if (wrong) fail('NamespaceError', `The namespace '${ns ?? ''}' does not suit the name '${name}'.`);
-  return { ns, prefix, local };
+  return { ns, local };
 }
 
-module.exports = { fail, checkInsertion, checkName, splitName, ELEMENT_NAME, ATTRIBUTE_NAME };
+module.exports = { fail, refuse, checkName, lowerAscii, splitName, ELEMENT_NAME, ATTRIBUTE_NAME };
