@@ -20,7 +20,7 @@ enum ph_tag {
     PH_TAG_ARRAY,   /* a length, then as an object */
     PH_TAG_BUFFER,  /* a size, and bytes */
     PH_TAG_SHARED,  /* a place in the cargo */
-    PH_TAG_SPECIAL, /* two values: what kinds.js makes it from, and what it fills it with */
+    PH_TAG_SPECIAL, /* a maker of kinds.js, a count, as many arguments, and what to fill it with */
 };
 
 /* A key is one of these, PH_KEY_KNOWN plus the number of a name, or PH_KEY_INDEX plus an index. */
@@ -28,6 +28,10 @@ enum { PH_KEY_END, PH_KEY_NAME, PH_KEY_ATOM, PH_KEY_KNOWN };
 #define PH_KEY_INDEX UINT32_C(0x80000000)
 
 #define PH_CLONE_KINDS "shared/clone/kinds.js"
+
+/* An entry of the table that kinds.js exports as `name`. `table` starts undefined, and keeps that.
+ */
+JSValue ph_clone_kind(JSContext *ctx, const char *name, JSValue *table, uint32_t index);
 
 /* An array that starts inside its owner, as most messages are small. */
 struct ph_stack {

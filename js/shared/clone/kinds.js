@@ -1,26 +1,37 @@
 // How each kind of object but plain ones and arrays is cloned. write.c and read.c call this.
 //
-// An object becomes a head and a body. The head holds its kind's name and what makes an empty
-// one. The body, if any, may lead back to the object, so it is filled in afterwards.
+// An object's description is the number of a maker, the arguments with which that makes an empty
+// one, and a body. The body may lead back to the object, so it is filled in afterwards.
 const { AS_BUFFER, AS_OBJECT, AS_SHARED } = require('native:clone');
 const { options } = require('native:host');
 const { classOf } = require('native:reflect');
 const { cloneError, isDetached, ports } = require('./transfer.js');
 
-/** @typedef {number | [head: unknown[], body?: unknown]} Description */
+/** @typedef {number | [maker: number, ...arguments: unknown[], body: unknown]} Description */
 
 /** @type {Record<string, any>} */
 const scope = globalThis;
-const { apply } = Reflect;
+const { getTime } = Date.prototype;
 
 const ERRORS = ['Error', 'EvalError', 'RangeError', 'ReferenceError', 'SyntaxError', 'TypeError', 'URIError'];
-const VIEWS = ['DataView', 'Uint8ClampedArray', 'BigInt64Array', 'BigUint64Array']
-  .concat(
-    ['Int8', 'Int16', 'Int32', 'Uint8', 'Uint16', 'Uint32', 'Float16', 'Float32', 'Float64'].map(
-      (type) => `${type}Array`,
-    ),
-  )
-  .filter((name) => scope[name]);
+const ELEMENTS = 'Int8 Int16 Int32 Uint8 Uint8Clamped Uint16 Uint32 Float16 Float32 Float64 BigInt64 BigUint64';
+const VIEWS = ['DataView', ...ELEMENTS.split(' ').map((type) => `${type}Array`)];
+
+/** Every thread gives each the same number. @type {((...given: any[]) => unknown)[]} */
+const makers = [];
+/** @param {(...given: any[]) => unknown} make */
+const maker = (make) => makers.push(make) - 1;
+
+const BOXED = maker(Object);
+const RESIZABLE = maker(resizable);
+const DATE = maker((time) => new Date(time));
+const REGEXP = maker((source, flags) => new RegExp(source, flags));
+const MAP = maker(() => new Map());
+const SET = maker(() => new Set());
+const ERROR = maker((name) => new scope[name]());
+const DOM_EXCEPTION = maker((message, name) => new (require('../dom-exception.js').DOMException)(message, name));
+const BLOB = maker((bytes, options) => new (require('../blob/blob.js').Blob)([bytes], options));
+const FILE = maker((bytes, options, name) => new (require('../blob/blob.js').File)([bytes], name, options));
 
 /** The interfaces whose instances are refused. A browser refuses all; Node copies most as plain objects. */
 const REFUSED =
@@ -51,11 +62,11 @@ function describeError(error) {
   const { name, stack } = error;
   /** @type {Record<string, unknown>} */
   const fields = { stack: typeof stack === 'string' ? stack : undefined };
-  if (error[Symbol.toStringTag] === 'DOMException') return [['DOMException', error.message, name], fields];
+  if (error[Symbol.toStringTag] === 'DOMException') return [DOM_EXCEPTION, error.message, name, fields];
   const own = (/** @type {string} */ key) => Object.getOwnPropertyDescriptor(error, key) ?? {};
   if ('value' in own('message')) fields.message = `${error.message}`;
   if ('value' in own('cause')) fields.cause = error.cause;
-  return [[ERRORS.includes(name) ? name : 'Error'], fields];
+  return [ERROR, ERRORS.includes(name) ? name : 'Error', fields];
 }
 
 /**
@@ -70,80 +81,67 @@ function describeInstance(object) {
   if (typeof tag !== 'string' || typeof scope[tag] !== 'function' || !(object instanceof scope[tag])) return AS_OBJECT;
   if (tag === 'Blob' || tag === 'File') {
     const { type, name, lastModified } = object;
-    return [[tag, new Uint8Array(require('../blob/blob.js').bytesOf(object)), { type, lastModified }, name]];
+    const bytes = new Uint8Array(require('../blob/blob.js').bytesOf(object));
+    return [tag === 'Blob' ? BLOB : FILE, bytes, { type, lastModified }, name, undefined];
   }
   if (REFUSED.test(tag)) throw cloneError('Cannot clone object of unsupported type.');
   return AS_OBJECT;
 }
 
-/** By the engine's class. @type {Map<number, (object: any) => Description>} */
-const describers = new Map();
-
-/** By a head's first item. @type {Record<string, (head: any[]) => unknown>} */
-const makers = {
-  boxed: (head) => Object(head[1]),
-  resizable: (head) => resizable(head[1], head[2]),
-  Date: (head) => new Date(head[1]),
-  RegExp: (head) => new RegExp(head[1], head[2]),
-  Map: () => new Map(),
-  Set: () => new Set(),
-  DOMException: (head) => new (require('../dom-exception.js').DOMException)(head[1], head[2]),
-  Blob: (head) => new (require('../blob/blob.js').Blob)([head[1]], head[2]),
-  File: (head) => new (require('../blob/blob.js').File)([head[1]], head[3], head[2]),
-};
+/** By the engine's class. @type {Record<number, (object: any) => Description>} */
+const describers = Object.create(null);
 
 /**
  * @param {object} sample
  * @param {(object: any) => Description} describer
  */
-const teach = (sample, describer) => describers.set(classOf(sample), describer);
+const teach = (sample, describer) => void (describers[classOf(sample)] = describer);
 
 teach({}, describeInstance);
 teach(new Error(), describeError);
-teach(new Date(0), (date) => [['Date', apply(Date.prototype.getTime, date, [])]]);
-teach(/./, ({ source, flags }) => [['RegExp', source, flags]]);
-teach(new Set(), (set) => [['Set'], [...apply(Set.prototype.values, set, [])]]);
-teach(new Map(), (map) => [['Map'], [...apply(Map.prototype.keys, map, []), ...apply(Map.prototype.values, map, [])]]);
+teach(new Date(0), (date) => [DATE, getTime.call(date), undefined]);
+teach(/./, ({ source, flags }) => [REGEXP, source, flags, undefined]);
+teach(new Set(), (set) => [SET, [...Set.prototype.values.call(set)]]);
+teach(new Map(), (map) => [MAP, [...Map.prototype.keys.call(map), ...Map.prototype.values.call(map)]]);
 teach(new SharedArrayBuffer(0), () => AS_SHARED);
 teach(new ArrayBuffer(0), (buffer) => {
   checkAttached(buffer);
-  return buffer.resizable ? [['resizable', new Uint8Array(buffer).slice().buffer, buffer.maxByteLength]] : AS_BUFFER;
+  return buffer.resizable
+    ? [RESIZABLE, new Uint8Array(buffer).slice().buffer, buffer.maxByteLength, undefined]
+    : AS_BUFFER;
 });
 for (const sample of [false, 0, '', 0n]) {
   const { valueOf } = Object(sample);
-  teach(Object(sample), (box) => [['boxed', apply(valueOf, box, [])]]);
+  teach(Object(sample), (box) => [BOXED, valueOf.call(box), undefined]);
 }
 for (const name of VIEWS) {
   const View = scope[name];
-  makers[name] = (head) => new View(head[1], head[2], head[3]);
+  const number = maker((buffer, offset, length) => new View(buffer, offset, length));
+  if (!View) continue;
+  const size = View.BYTES_PER_ELEMENT ?? 1;
   teach(new View(new ArrayBuffer(0)), (view) => {
-    checkAttached(view.buffer);
-    return [[name, view.buffer, view.byteOffset, view.byteLength / (View.BYTES_PER_ELEMENT ?? 1)]];
+    const { buffer } = view;
+    checkAttached(buffer);
+    return [number, buffer, view.byteOffset, view.byteLength / size, undefined];
   });
 }
-for (const name of ERRORS) makers[name] = () => new scope[name]();
 
 /** @param {any} value */
 function nameOf(value) {
   if (typeof value !== 'object')
-    return typeof value === 'symbol' ? String(value) : apply(Function.prototype.toString, value, []);
+    return typeof value === 'symbol' ? String(value) : Function.prototype.toString.call(value);
   const tag = classOf(value) === classOf(new Proxy({}, {})) ? undefined : value[Symbol.toStringTag];
   return /Generator|Iterator|Symbol/.test(tag) ? `[object ${tag}]` : `#<${tag ?? 'Object'}>`;
 }
 
 /**
+ * For a value whose class has no describer.
  * @param {unknown} value
- * @param {number} engineClass
  */
-function describe(value, engineClass) {
-  const describer = describers.get(engineClass);
-  if (describer) return describer(value);
+function describeOther(value) {
   if (require('../exotic.js').exotic.has(Object(value))) return AS_OBJECT;
   throw cloneError(`${nameOf(value)} could not be cloned.`);
 }
-
-/** @param {any[]} head */
-const make = (head) => makers[head[0]](head);
 
 /**
  * @param {any} body
@@ -160,4 +158,4 @@ function fill(body, object) {
   }
 }
 
-module.exports = { describe, make, fill, resizable, toBigInt: BigInt };
+module.exports = { describers, describeOther, makers, fill, resizable, toBigInt: BigInt };

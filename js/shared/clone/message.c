@@ -5,6 +5,16 @@
 #include "js/host/shared_memory.h"
 #include "js/shared/clone/format.h"
 
+JSValue ph_clone_kind(JSContext *ctx, const char *name, JSValue *table, uint32_t index)
+{
+    if (JS_IsUndefined(*table)) {
+        JSValue kinds = ph_js_require(ctx, PH_CLONE_KINDS);
+        *table = JS_IsException(kinds) ? kinds : JS_GetPropertyStr(ctx, kinds, name);
+        JS_FreeValue(ctx, kinds);
+    }
+    return JS_IsException(*table) ? *table : JS_GetPropertyUint32(ctx, *table, index);
+}
+
 /* ---- Stacks ---- */
 
 bool ph_stack_grow(JSContext *ctx, struct ph_stack *stack, size_t more)

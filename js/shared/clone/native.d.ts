@@ -1,6 +1,6 @@
 declare module 'native:clone' {
   /** `transfer` is from transfersOf() of transfer.js. */
   export function clone(value: unknown, transfer: object[] | undefined): any;
-  /** Answers of describe() in kinds.js, for what the C code writes by itself. */
+  /** Answers of the describers in kinds.js, for what the C code writes by itself. */
   export const AS_OBJECT: number, AS_BUFFER: number, AS_SHARED: number;
 }

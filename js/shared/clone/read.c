@@ -3,17 +3,19 @@
 
 /* An object that is not complete yet. */
 struct frame {
-    enum { PROPERTIES, HEAD, BODY } awaits;
+    enum { PROPERTIES, ARGUMENTS, BODY } awaits;
     uint32_t number;
     uint32_t length; /* that an array must still be given, else 0 */
     uint32_t key;    /* of the value being read, as the format has it */
+    uint32_t maker, argument_count, arguments_left;
 };
 
 struct reader {
     JSContext *ctx;
     const uint8_t *at;
     struct ph_cargo *cargo;
-    struct ph_stack objects, names, frames;
+    struct ph_stack objects, names, frames, arguments;
+    JSValue makers;
 };
 
 /* Stands for a value whose frame has just been opened. */
@@ -111,7 +113,9 @@ static JSValue get_value(struct reader *r)
     case PH_TAG_SPECIAL:
         break;
     }
-    return open_frame(r, JS_UNDEFINED, (struct frame){.awaits = HEAD});
+    struct frame frame = {.awaits = ARGUMENTS, .maker = get_number(r)};
+    frame.argument_count = frame.arguments_left = get_number(r);
+    return open_frame(r, JS_UNDEFINED, frame);
 }
 
 /* Numbers a name that is met for the first time. Returns false if it threw. */
@@ -132,10 +136,29 @@ static bool get_name(struct reader *r, struct frame *frame)
     return false;
 }
 
+/* Makes a special object from the arguments on top of their stack. */
+static JSValue make(struct reader *r, struct frame *frame)
+{
+    r->arguments.size -= frame->argument_count * sizeof(JSValue);
+    JSValue *arguments =
+        PH_STACK_ITEMS(&r->arguments, JSValue) + PH_STACK_COUNT(&r->arguments, JSValue);
+    JSValue maker = ph_clone_kind(r->ctx, "makers", &r->makers, frame->maker);
+    JSValue object = JS_IsException(maker) ? maker
+                                           : JS_Call(r->ctx, maker, JS_UNDEFINED,
+                                                     (int)frame->argument_count, arguments);
+    JS_FreeValue(r->ctx, maker);
+    for (uint32_t i = 0; i < frame->argument_count; i++)
+        JS_FreeValue(r->ctx, arguments[i]);
+    frame->awaits = BODY;
+    return *object_at(r, frame->number) = object;
+}
+
 /* The next value that the top frame awaits, or the frame's own if it awaits no more. */
 static JSValue advance(struct reader *r)
 {
     struct frame *frame = PH_STACK_TOP(&r->frames, struct frame);
+    if (frame->awaits == ARGUMENTS && !frame->arguments_left && JS_IsException(make(r, frame)))
+        return JS_EXCEPTION;
     if (frame->awaits != PROPERTIES)
         return get_value(r);
     frame->key = get_number(r);
@@ -167,13 +190,12 @@ static JSValue accept(struct reader *r, JSValue value)
     struct frame *frame = PH_STACK_TOP(&r->frames, struct frame);
     if (frame->awaits == PROPERTIES)
         return define(r, frame, value) < 0 ? JS_EXCEPTION : UNFINISHED;
-    JSValue *object = object_at(r, frame->number);
-    if (frame->awaits == HEAD) {
-        frame->awaits = BODY;
-        *object = ask(r, "make", value, JS_UNDEFINED);
-        return JS_IsException(*object) ? JS_EXCEPTION : UNFINISHED;
+    if (frame->awaits == ARGUMENTS) {
+        frame->arguments_left--;
+        return ph_stack_push_value(r->ctx, &r->arguments, value) ? UNFINISHED : JS_EXCEPTION;
     }
-    if (!JS_IsUndefined(value) && JS_IsException(ask(r, "fill", value, *object)))
+    if (!JS_IsUndefined(value) &&
+        JS_IsException(ask(r, "fill", value, *object_at(r, frame->number))))
         return JS_EXCEPTION;
     return close_frame(r, frame);
 }
@@ -205,6 +227,8 @@ JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_cargo *car
     ph_stack_init(&r.objects);
     ph_stack_init(&r.names);
     ph_stack_init(&r.frames);
+    ph_stack_init(&r.arguments);
+    r.makers = JS_UNDEFINED;
 
     JSValue value = open_transferred(&r, count, transferred) ? get_value(&r) : JS_EXCEPTION;
     while (r.frames.size && !JS_IsException(value))
@@ -213,6 +237,8 @@ JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_cargo *car
     for (size_t i = 0; i < PH_STACK_COUNT(&r.names, JSAtom); i++)
         JS_FreeAtom(ctx, PH_STACK_ITEMS(&r.names, JSAtom)[i]);
     ph_stack_free_values(ctx, &r.objects);
+    ph_stack_free_values(ctx, &r.arguments);
+    JS_FreeValue(ctx, r.makers);
     ph_stack_free(&r.names);
     ph_stack_free(&r.frames);
     return value;

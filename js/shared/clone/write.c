@@ -7,7 +7,7 @@
 /* The engine's first two classes. */
 enum { CLASS_OBJECT = 1, CLASS_ARRAY };
 
-/* What describe() of kinds.js may answer, beside a head and a body. */
+/* What a describer of kinds.js may answer, beside an array. */
 enum { AS_OBJECT, AS_BUFFER, AS_SHARED };
 
 /* Numbers for the objects, or the atoms, that have been met. */
@@ -19,9 +19,9 @@ struct table {
     uint32_t count, capacity;
 };
 
-/* An object whose properties are being written, or a special one's head and body. */
+/* An object whose properties are being written, or the description of a special one. */
 struct frame {
-    JSValue holder; /* borrowed from `held` */
+    JSValue holder; /* borrowed from `held`, unless it is special */
     JSPropertyEnum *keys;
     uint32_t count, next;
     bool special;
@@ -30,7 +30,7 @@ struct frame {
 struct writer {
     JSContext *ctx;
     bool local; /* this runtime reads it, before `held` is freed */
-    JSValue object_prototype;
+    JSValue object_prototype, describers;
     struct ph_stack out, frames, held, cargo;
     struct table objects, names;
 };
@@ -120,13 +120,18 @@ static bool hold(struct writer *w, JSValueConst value)
     return ph_stack_push_value(w->ctx, &w->held, JS_DupValue(w->ctx, value));
 }
 
-static bool open_object(struct writer *w, JSValueConst object, bool array)
+static uint32_t length_of(struct writer *w, JSValueConst array)
 {
     uint32_t length = 0;
-    if (array)
-        JS_ToUint32(w->ctx, &length, JS_GetPropertyStr(w->ctx, object, "length"));
+    JS_ToUint32(w->ctx, &length, JS_GetPropertyStr(w->ctx, array, "length"));
+    return length;
+}
+
+static bool open_object(struct writer *w, JSValueConst object, bool array)
+{
     struct frame frame = {.holder = object};
-    if (!put_tag(w, array ? PH_TAG_ARRAY : PH_TAG_OBJECT) || (array && !put_number(w, length)) ||
+    if (!put_tag(w, array ? PH_TAG_ARRAY : PH_TAG_OBJECT) ||
+        (array && !put_number(w, length_of(w, object))) ||
         !ph_stack_push(w->ctx, &w->frames, &frame, sizeof(frame)))
         return false;
     struct frame *top = PH_STACK_TOP(&w->frames, struct frame);
@@ -142,19 +147,32 @@ static struct ph_cargo *add_cargo(struct writer *w)
                : NULL;
 }
 
+/* Takes the description over: a maker's number, its arguments, and the body. */
+static bool open_special(struct writer *w, JSValue description)
+{
+    struct frame frame = {description, .count = length_of(w, description), .next = 1,
+                          .special = true};
+    if (!ph_stack_push(w->ctx, &w->frames, &frame, sizeof(frame))) {
+        JS_FreeValue(w->ctx, description);
+        return false;
+    }
+    return put_tag(w, PH_TAG_SPECIAL) &&
+           put_number(w, JS_VALUE_GET_INT(JS_GetPropertyUint32(w->ctx, description, 0))) &&
+           put_number(w, frame.count - 2);
+}
+
 /* Anything but a plain object or array. For what cannot be cloned, kinds.js throws. */
 static bool put_described(struct writer *w, JSValueConst value)
 {
     JSContext *ctx = w->ctx;
-    JSValue description =
-        ph_js_call_builtin(ctx, PH_CLONE_KINDS, "describe", 2,
-                           (JSValue[]){value, JS_NewUint32(ctx, JS_GetClassID(value))});
-    if (!ph_stack_push_value(ctx, &w->held, description))
-        return false;
-    if (JS_IsObject(description)) {
-        struct frame frame = {.holder = description, .count = 2, .special = true};
-        return put_tag(w, PH_TAG_SPECIAL) && ph_stack_push(ctx, &w->frames, &frame, sizeof(frame));
-    }
+    JSValue describer = ph_clone_kind(ctx, "describers", &w->describers, JS_GetClassID(value));
+    JSValue description = JS_IsException(describer) ? describer
+                          : JS_IsUndefined(describer)
+                              ? ph_js_call_builtin(ctx, PH_CLONE_KINDS, "describeOther", 1, &value)
+                              : JS_Call(ctx, describer, JS_UNDEFINED, 1, &value);
+    JS_FreeValue(ctx, describer);
+    if (!JS_IsNumber(description))
+        return !JS_IsException(description) && open_special(w, description);
     if (JS_VALUE_GET_INT(description) == AS_BUFFER) {
         size_t size;
         const uint8_t *bytes = JS_GetArrayBuffer(ctx, &size, value);
@@ -244,6 +262,8 @@ static void pop_frame(struct writer *w)
     for (uint32_t i = 0; frame->keys && i < frame->count; i++)
         JS_FreeAtom(w->ctx, frame->keys[i].atom);
     js_free(w->ctx, frame->keys);
+    if (frame->special)
+        JS_FreeValue(w->ctx, frame->holder);
     w->frames.size -= sizeof(*frame);
 }
 
@@ -309,6 +329,7 @@ static void begin(struct writer *w, JSContext *ctx, bool local)
     w->ctx = ctx;
     w->local = local;
     w->object_prototype = JS_GetClassProto(ctx, CLASS_OBJECT);
+    w->describers = JS_UNDEFINED;
     ph_stack_init(&w->out);
     ph_stack_init(&w->frames);
     ph_stack_init(&w->held);
@@ -341,6 +362,7 @@ static void end(struct writer *w)
     free_table(&w->objects);
     free_table(&w->names);
     JS_FreeValue(w->ctx, w->object_prototype);
+    JS_FreeValue(w->ctx, w->describers);
 }
 
 static struct ph_message *seal(struct writer *w, uint32_t transferred)
