@@ -11,7 +11,6 @@ struct ph_link ph_turns = {&ph_turns, &ph_turns};
 _Thread_local struct ph_turn *ph_turn;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static struct ph_turn *holder; /* NULL while all are blocked */
 static void (*sleep_alone)(uint64_t duration);
 
@@ -36,7 +35,7 @@ static void take(void)
     pthread_mutex_lock(&lock);
     ph_turn->blocked = false;
     while (holder && holder != ph_turn)
-        ph_js_plain_wait(&changed, &lock, NULL);
+        ph_js_plain_wait(&ph_turn->given, &lock, NULL);
     holder = ph_turn;
     pthread_mutex_unlock(&lock);
 }
@@ -45,7 +44,7 @@ void ph_turn_pass(struct ph_turn *other)
 {
     pthread_mutex_lock(&lock);
     holder = other;
-    pthread_cond_broadcast(&changed);
+    pthread_cond_signal(&other->given);
     pthread_mutex_unlock(&lock);
     take();
 }
@@ -58,7 +57,8 @@ static void step_aside(bool for_good)
     holder = ph_turn_next() == ph_turn ? NULL : ph_turn_next();
     if (for_good)
         ph_unlink(&ph_turn->link);
-    pthread_cond_broadcast(&changed);
+    if (holder)
+        pthread_cond_signal(&holder->given);
     pthread_mutex_unlock(&lock);
 }
 
@@ -114,7 +114,8 @@ int ph_turns_start_thread(const struct ph_world *world, void *(*run)(void *), vo
     struct start *start = calloc(1, sizeof(*start));
     if (!start)
         return -ENOMEM;
-    *start = (struct start){.turn.number = ++started, .run = run, .data = data};
+    *start = (struct start){
+        .turn = {.number = ++started, .given = PTHREAD_COND_INITIALIZER}, .run = run, .data = data};
     int error = ph_world_real.thread(world, run_in_turn, start, stack);
     if (error)
         free(start);
@@ -125,7 +126,7 @@ int ph_turns_start_thread(const struct ph_world *world, void *(*run)(void *), vo
 
 void ph_turns_begin(void (*sleep)(uint64_t duration))
 {
-    static struct ph_turn first;
+    static struct ph_turn first = {.given = PTHREAD_COND_INITIALIZER};
     sleep_alone = sleep;
     ph_js_wait = wait_in_turn;
     holder = ph_turn = &first;

@@ -5,6 +5,8 @@
 #ifndef PH_INSPECT_TIME_TURNS_H
 #define PH_INSPECT_TIME_TURNS_H
 
+#include <pthread.h>
+
 #include "loop/loop.h"
 
 struct ph_turn {
@@ -13,7 +15,8 @@ struct ph_turn {
     unsigned number;      /* 0 is the main thread */
     uint64_t deadline;    /* for which it waits; 0 if it could go on */
     atomic_bool blocked;  /* on another thread, as in Atomics.wait(), and not taking turns */
-    /* For inspect/sealed/outside.c. */
+    pthread_cond_t given;
+    /* For inspect/sealed/. */
     uint64_t latest; /* by when it must have had its turn; 0 if it wants none */
     unsigned passed;
     int fd; /* ph_loop_fd(), or 0 */

@@ -1,4 +1,5 @@
 /* native:crypto, as native.d.ts describes it: hashes from nettle, and randomness from the world. */
+#include <nettle/base16.h>
 #include <nettle/hmac.h>
 #include <nettle/memops.h>
 #include <nettle/nettle-meta.h>
@@ -181,14 +182,14 @@ static JSValue uuid(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     bytes += offset;
     bytes[6] = (bytes[6] & 0x0F) | 0x40;
     bytes[8] = (bytes[8] & 0x3F) | 0x80;
-    char text[36], *out = text;
-    for (int i = 0; i < 16; i++) {
-        if (i == 4 || i == 6 || i == 8 || i == 10)
-            *out++ = '-';
-        *out++ = "0123456789abcdef"[bytes[i] >> 4];
-        *out++ = "0123456789abcdef"[bytes[i] & 15];
+    static const uint8_t groups[] = {4, 2, 2, 2, 6};
+    char text[] = "........-....-....-....-............", *out = text;
+    for (size_t i = 0; i < PH_COUNT(groups); i++) {
+        base16_encode_update(out, groups[i], bytes);
+        bytes += groups[i];
+        out += BASE16_ENCODE_LENGTH(groups[i]) + 1;
     }
-    return JS_NewStringLen(ctx, text, sizeof(text));
+    return JS_NewStringLen(ctx, text, sizeof(text) - 1);
 }
 
 static JSValue equal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
