@@ -60,7 +60,13 @@ function validateAbortSignal(value, name) {
   }
 }
 
+/** @param {any} signal Or undefined. */
+function throwIfAborted(signal) {
+  if (signal?.aborted) throw errors().abortError(signal.reason);
+}
+
 module.exports = {
+  throwIfAborted,
   validateAbortSignal,
   validateArray,
   validateBoolean: ofType('boolean'),

@@ -41,7 +41,7 @@ try {
   console.log(error.message, error.stack.split('\n')[0]);
 }
 
-for (const fail of [() => null.property, () => missing, () => JSON.parse('{'), () => eval('let let')]) {
+for (const fail of [() => null.property, () => eval('missing'), () => JSON.parse('{'), () => eval('let let')]) {
   try {
     fail();
   } catch (error) {

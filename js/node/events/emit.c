@@ -1,15 +1,16 @@
 /* native:emit, as emit.d.ts describes it. */
 #include "js/host/host.h"
 
-/* The arguments of makeEmit(). */
-enum { EVENTS_KEY, ERROR_NAME, CAPTURES_KEY, BEFORE_ERROR, CAPTURE, HELD_COUNT };
+/* The items of the list that setUp() is given. Each runtime keeps it as a class's prototype. */
+enum item { EVENTS_KEY, ERROR_NAME, CAPTURES_KEY, BEFORE_ERROR, CAPTURE };
+static JSClassID items_class;
 
 struct emission {
     JSContext *ctx;
     JSValueConst emitter;
     int argc;
     JSValueConst *argv; /* the event's name, then its arguments */
-    const JSValue *held;
+    JSValueConst items;
 };
 
 static JSValue get(JSContext *ctx, JSValueConst object, JSValueConst key)
@@ -17,6 +18,14 @@ static JSValue get(JSContext *ctx, JSValueConst object, JSValueConst key)
     JSAtom atom = JS_ValueToAtom(ctx, key);
     JSValue value = atom == JS_ATOM_NULL ? JS_EXCEPTION : JS_GetProperty(ctx, object, atom);
     JS_FreeAtom(ctx, atom);
+    return value;
+}
+
+/* The list keeps it alive. */
+static JSValueConst item(const struct emission *it, enum item index)
+{
+    JSValue value = JS_GetPropertyUint32(it->ctx, it->items, index);
+    JS_FreeValue(it->ctx, value);
     return value;
 }
 
@@ -29,11 +38,11 @@ static bool settle(JSContext *ctx, JSValue result)
 static bool capture(const struct emission *it, JSValueConst result)
 {
     JSContext *ctx = it->ctx;
-    JSValue wanted = get(ctx, it->emitter, it->held[CAPTURES_KEY]);
+    JSValue wanted = get(ctx, it->emitter, item(it, CAPTURES_KEY));
     bool captures = !JS_IsException(wanted) && JS_ToBool(ctx, wanted);
     if (!settle(ctx, wanted) || !captures)
         return !JS_IsException(wanted);
-    JSValue watch = JS_Call(ctx, it->held[CAPTURE], it->emitter, it->argc, it->argv);
+    JSValue watch = JS_Call(ctx, item(it, CAPTURE), it->emitter, it->argc, it->argv);
     bool watched =
         !JS_IsException(watch) && settle(ctx, JS_Call(ctx, watch, JS_UNDEFINED, 1, &result));
     JS_FreeValue(ctx, watch);
@@ -67,16 +76,16 @@ static bool call_each(const struct emission *it, JSValueConst list)
     return called;
 }
 
-static JSValue emit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int magic,
-                    JSValue *held)
+static JSValue emit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
-    (void)magic;
-    const struct emission it = {ctx, self, argc ? argc : 1, argv, held};
-    if (JS_StrictEq(ctx, argv[0], held[ERROR_NAME]) &&
-        !settle(ctx, JS_Call(ctx, held[BEFORE_ERROR], self, argc - 1, argv + 1)))
+    const struct emission it = {ctx, self, argc ? argc : 1, argv,
+                                JS_GetClassProto(ctx, items_class)};
+    JS_FreeValue(ctx, it.items); /* the context holds it */
+    if (JS_StrictEq(ctx, argv[0], item(&it, ERROR_NAME)) &&
+        !settle(ctx, JS_Call(ctx, item(&it, BEFORE_ERROR), self, it.argc - 1, argv + 1)))
         return JS_EXCEPTION;
 
-    JSValue events = get(ctx, self, held[EVENTS_KEY]);
+    JSValue events = get(ctx, self, item(&it, EVENTS_KEY));
     JSValue listeners = JS_IsObject(events) ? get(ctx, events, argv[0]) : JS_UNDEFINED;
     if (!settle(ctx, events) || JS_IsException(listeners))
         return JS_EXCEPTION;
@@ -87,14 +96,18 @@ static JSValue emit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     return called ? JS_TRUE : JS_EXCEPTION;
 }
 
-static JSValue make_emit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue set_up(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    return JS_NewCFunctionData(ctx, emit, 1, 0, HELD_COUNT, argv);
+    JS_SetClassProto(ctx, items_class, JS_DupValue(ctx, argv[0]));
+    return JS_NewCFunction(ctx, emit, "emit", 1);
 }
 
 PH_JS_NATIVE(emit)
 {
-    static const JSCFunctionListEntry exports[] = {JS_CFUNC_DEF("makeEmit", HELD_COUNT, make_emit)};
-    return ph_js_object(ctx, exports, PH_COUNT(exports));
+    static const JSClassDef definition = {.class_name = "EmitItems"};
+    static const JSCFunctionListEntry exports[] = {JS_CFUNC_DEF("setUp", 1, set_up)};
+    return ph_js_class(ctx, &items_class, &definition, NULL, 0) < 0
+               ? JS_EXCEPTION
+               : ph_js_object(ctx, exports, PH_COUNT(exports));
 }

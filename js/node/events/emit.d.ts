@@ -1,13 +1,15 @@
 declare module 'native:emit' {
   /**
-   * EventEmitter's `emit`. It calls the last two as methods of the emitter: `beforeError` with the arguments of an
+   * Returns EventEmitter's `emit`, which calls the last two as methods of the emitter: `beforeError` with the arguments of an
    * error event, and, if the emitter captures rejections, `capture` for each object that a listener returns.
    */
-  export function makeEmit(
-    eventsKey: '_events',
-    errorName: 'error',
-    capturesKey: symbol,
-    beforeError: (...args: unknown[]) => void,
-    capture: (name: string | symbol, ...args: unknown[]) => (result: object) => void,
+  export function setUp(
+    items: [
+      eventsKey: '_events',
+      errorName: 'error',
+      capturesKey: symbol,
+      beforeError: (...args: unknown[]) => void,
+      capture: (name: string | symbol, ...args: unknown[]) => (result: object) => void,
+    ],
   ): (name: string | symbol, ...args: unknown[]) => boolean;
 }

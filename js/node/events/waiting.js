@@ -1,6 +1,6 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 const { abortError, invalidArgType } = require('../../shared/errors.js');
-const { validateAbortSignal, validateInteger, validateObject } = require('../../shared/validate.js');
+const { throwIfAborted, validateAbortSignal, validateInteger, validateObject } = require('../../shared/validate.js');
 const { listen } = require('./targets.js');
 
 /** @typedef {string | symbol} Name */
@@ -12,7 +12,7 @@ function liveSignalOf(options) {
   validateObject(options, 'options');
   const { signal } = options;
   validateAbortSignal(signal, 'options.signal');
-  if (signal?.aborted) throw abortError(signal.reason);
+  throwIfAborted(signal);
   return signal;
 }
 

@@ -108,11 +108,6 @@ function optionsOf(value) {
   return value;
 }
 
-/** @param {any} signal */
-function throwIfAborted(signal) {
-  if (signal?.aborted) throw errors().abortError(signal.reason);
-}
-
 /** Text or any view, as a Uint8Array. @param {unknown} data @param {string | undefined} encoding @param {string} name */
 function bytesOf(data, encoding, name) {
   if (data instanceof Uint8Array) return data;
@@ -152,6 +147,5 @@ module.exports = {
   pathOrDescriptor,
   positionOf,
   rawNames,
-  throwIfAborted,
   timeOf,
 };

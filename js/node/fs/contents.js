@@ -1,7 +1,7 @@
 // The calls that open, read and write files.
 const { AFTER_OPEN, flags: bits, jobs } = require('native:fs');
 const { decode } = require('../../shared/encoding/codec.js');
-const { validateBuffer, validateInteger, validateObject } = require('../../shared/validate.js');
+const { throwIfAborted, validateBuffer, validateInteger, validateObject } = require('../../shared/validate.js');
 const given = require('./arguments.js');
 
 const { bytesOf, check, descriptorOf, errno, failed, flagsOf, modeOf, optionsOf, pathOf, positionOf } = given;
@@ -39,10 +39,10 @@ const wholeWriter = (usualFlag) =>
     const { encoding, flag, mode, flush, signal } = optionsOf(options);
     const bytes = bytesOf(data, encoding, 'data');
     const file = given.pathOrDescriptor(path);
-    given.throwIfAborted(signal);
+    throwIfAborted(signal);
     const result = yield [jobs.writeFile, file, bytes, flagsOf(flag || usualFlag), modeOf(mode, 0o666), flush ? 1 : 0];
     if (failed(result)) failWhole(result, 'write', file);
-    given.throwIfAborted(signal);
+    throwIfAborted(signal);
   };
 
 /** @param {any} length */
@@ -107,9 +107,9 @@ const calls = {
   *readFile(path, options) {
     const { encoding, flag, signal } = optionsOf(options);
     const file = given.pathOrDescriptor(path);
-    given.throwIfAborted(signal);
+    throwIfAborted(signal);
     const result = yield [jobs.readFile, file, null, flagsOf(flag), 0o666];
-    given.throwIfAborted(signal);
+    throwIfAborted(signal);
     if (result === errno.EFBIG - AFTER_OPEN) {
       const size = check(yield [jobs.stat, file], 'fstat').size || 'unknown';
       throw errors().codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);

@@ -1,5 +1,5 @@
 // node:constants, which old libraries use in place of those of `os` and `fs`.
 const { constants } = require('../fs/constants.js');
-const { dlopen, errno, priority, signals } = require('../os/constants.js');
+const { dlopen, errno, priority, signals } = /** @type {Record<string, object>} */ (require('../os/constants.js'));
 
 module.exports = Object.freeze({ ...dlopen, ...errno, ...priority, ...signals, ...constants });

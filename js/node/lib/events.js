@@ -1,5 +1,4 @@
 // EventEmitter. Libraries read `_events`, so it has Node's shape: a function, or an array of them, by event name.
-const { makeEmit } = require('native:emit');
 const { defineLazily } = require('../../shared/lazy.js');
 
 /** @typedef {string | symbol} Name */
@@ -164,9 +163,7 @@ const members = {
     return limitOf(this);
   },
 
-  emit: Object.defineProperty(makeEmit('_events', 'error', CAPTURES, beforeError, capturing), 'name', {
-    value: 'emit',
-  }),
+  emit: require('native:emit').setUp(['_events', 'error', CAPTURES, beforeError, capturing]),
 
   /** @param {Name} name @param {Listener} listener */
   addListener(name, listener) {

@@ -17,7 +17,7 @@ declare module 'native:stream_side' {
     errored: unknown;
     ended: boolean;
 
-    // The readable side. reading.c calls the methods that read-side.js lists as its own.
+    // The readable side. reading.c in turn calls some methods of read-side.js.
     flowing: boolean | null;
     decoder: any;
     /** The pipes whose 'drain' is awaited. */
@@ -47,7 +47,7 @@ declare module 'native:stream_side' {
     planAnnouncement(): void;
     planReadAhead(): void;
 
-    // The writable side. writing.c calls the methods that write-side.js lists as its own.
+    // The writable side. writing.c in turn calls some methods of write-side.js.
     corked: number;
     writing: boolean;
     /** Callbacks and steps that 'finish' has to wait for. */

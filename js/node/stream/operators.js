@@ -1,6 +1,6 @@
 // The iterator helpers of Readable: map, filter, reduce and their kin.
 const { codedError, outOfRange } = require('../../shared/errors.js');
-const { validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
+const { throwIfAborted, validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
 const { abortedBy, finished, onAbort } = require('./finished.js');
 const Readable = require('./readable.js');
 
@@ -22,11 +22,6 @@ function checkCount(value, name, least) {
   const count = Math.floor(Number(value));
   if (!(count >= least)) throw outOfRange(name, `>= ${least}`, value);
   return count;
-}
-
-/** @param {any} signal */
-function throwIfAborted(signal) {
-  if (signal?.aborted) throw abortedBy(signal);
 }
 
 /** Where one coroutine waits for another. */

@@ -62,7 +62,8 @@ class ReadableState extends Side {
   decodeAs(encoding) {
     this.decoder = new (require('../lib/string_decoder.js').StringDecoder)(encoding);
     this.encoding = this.decoder.encoding;
-    const text = this.queued().reduce((all) => all + this.decoder.write(this.dequeue()), '');
+    let text = '';
+    for (let chunk; (chunk = this.dequeue()) !== null;) text += this.decoder.write(chunk);
     if (text) this.enqueue(text, false);
   }
 

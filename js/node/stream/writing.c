@@ -98,9 +98,11 @@ static JSValue submit(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
 {
     (void)argc;
     struct ph_side *side = ph_side_of(ctx, self);
-    if (side && (is(side, ENDING) || is(side, DESTROYED)))
+    if (!side)
+        return JS_EXCEPTION;
+    if (is(side, ENDING) || is(side, DESTROYED))
         return ph_side_invoke(side, self, "refuse", 1, &argv[2]);
-    double size = side ? ph_side_size_of(side, argv[0]) : -1;
+    double size = ph_side_size_of(side, argv[0]);
     if (size < 0)
         return JS_EXCEPTION;
     add(side, PENDING_CALLBACKS, 1);

@@ -23,10 +23,10 @@ static _Thread_local struct {
 } program;
 
 struct DynBuf;
-int __real_dbuf_printf(struct DynBuf *out, const char *format,
-                       ...); // NOLINT(bugprone-reserved-identifier)
-int __wrap_dbuf_printf(struct DynBuf *out, const char *format,
-                       ...); // NOLINT(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier)
+int __real_dbuf_printf(struct DynBuf *out, const char *format, ...);
+int __wrap_dbuf_printf(struct DynBuf *out, const char *format, ...);
+// NOLINTEND(bugprone-reserved-identifier)
 
 /* NULL unless it is a string. */
 static const char *text_of(JSContext *ctx, JSValueConst error, const char *key)
@@ -96,8 +96,7 @@ static int print_other(struct DynBuf *out, const char *format, va_list arguments
     return status;
 }
 
-int __wrap_dbuf_printf(struct DynBuf *out, const char *format,
-                       ...) // NOLINT(bugprone-reserved-identifier)
+int __wrap_dbuf_printf(struct DynBuf *out, const char *format, ...)
 {
     /* Throwing the exception of an exit again would let a script catch it. */
     bool ours = program.js && !program.js->exiting;

@@ -59,3 +59,13 @@ async function main() {
   console.log((await once(process, 'warning'))[0].message);
 }
 main();
+
+{
+  const echo = new (require('node:events'))();
+  echo.on(undefined, echo.emit);
+  try {
+    echo.emit();
+  } catch (error) {
+    console.log('emit as its own listener:', error.name);
+  }
+}

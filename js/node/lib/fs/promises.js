@@ -1,6 +1,7 @@
 // Node's `fs/promises`.
 const { defineLazily } = require('../../../shared/lazy.js');
-const { optionsOf, throwIfAborted } = require('../../fs/arguments.js');
+const { throwIfAborted } = require('../../../shared/validate.js');
+const { optionsOf } = require('../../fs/arguments.js');
 const { names, promiseForm } = require('../../fs/calls.js');
 const { lacking } = require('../../lacking.js');
 

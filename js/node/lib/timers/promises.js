@@ -17,7 +17,7 @@ function check(delay, options) {
   validate.validateObject(options, 'options');
   validate.validateAbortSignal(options.signal, 'options.signal');
   if (options.ref !== undefined) validate.validateBoolean(options.ref, 'options.ref');
-  if (options.signal?.aborted) throw errors().abortError(options.signal.reason);
+  validate.throwIfAborted(options.signal);
 }
 
 /** Returns what stops listening. @param {any} signal @param {() => void} listener @returns {() => void} */
