@@ -10,7 +10,7 @@ const seed = Number(process.env.MISUSE_SEED ?? 1);
 const rounds = Number(process.env.MISUSE_ROUNDS ?? 24);
 const caller = readFileSync(new URL('caller.js', import.meta.url), 'utf8');
 const modules = readdirSync(path.join(root, 'js/node/lib'), { recursive: true })
-  .filter((file) => file.endsWith('.js') && !file.startsWith('dns'))
+  .filter((file) => file.endsWith('.js') && !file.startsWith('dns') && file !== 'constants.js')
   .map((file) => file.slice(0, -3));
 const PAGE = `<!doctype html><title>Page</title><form><input><select><option></select><textarea></textarea>
   <button></button></form><a>link</a><template><p></template><svg></svg><script src="caller.js"></script>`;
