@@ -5,6 +5,7 @@ const { choose, PARSER_YIELD } = require('native:web_loop');
 const { Event } = require('../../shared/events/event.js');
 const { fire, listenersOf, run } = require('../../shared/events/target.js');
 const { htmlIsFile, markupFile } = require('./address.js');
+const { rereadPage } = require('./charset.js');
 const { progress, wake } = require('./progress.js');
 const { refuse } = require('./refuse.js');
 
@@ -13,20 +14,15 @@ const { refuse } = require('./refuse.js');
 
 const { options } = host;
 
-const CHARSET = /<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i;
-const CHARSET_WITHIN = 1024;
 const SCRIPT_NAME = /\.[cm]?js$/i;
 /** A larger file is past the parser's limit even as UTF-16, so it is not read. */
 const LARGEST_FILE = 2 * (32 << 20) + 2;
 
-/** A page that is not UTF-8 is read in the charset that it declares. @param {string} file */
+/** @param {string} file */
 function read(file) {
   if (!SCRIPT_NAME.test(file) && host.sizeOf(file) > LARGEST_FILE) refuse(`${file}: the markup is longer than 32 MiB`);
   try {
-    const text = host.readText(file);
-    const label = text.includes('\ufffd') && CHARSET.exec(text.slice(0, CHARSET_WITHIN))?.[1];
-    if (!label) return text;
-    return new (require('../../shared/encoding/text.js').TextDecoder)(label).decode(host.readBytes(file));
+    return host.readText(file);
   } catch (error) {
     return refuse(`cannot read ${file}: ${Object(error).message}`);
   }
@@ -37,7 +33,8 @@ function readProgram() {
   const { file, html, source = read(file) } = options;
   const isPage = /\.html?$/i.test(file) || (!SCRIPT_NAME.test(file) && /^\s*<[a-z!]/i.test(source));
   if (isPage && html !== undefined) refuse(`--html is for a bare script, and ${file} is a page already`);
-  return isPage ? { markup: source } : { markup: htmlIsFile() ? read(markupFile()) : html, script: source };
+  if (!isPage) return { markup: htmlIsFile() ? rereadPage(markupFile(), read(markupFile())) : html, script: source };
+  return { markup: options.source ?? rereadPage(file, source) };
 }
 
 /** Lets the queued tasks run first. Chromium usually does so only at the end of the markup. @returns {Steps} */

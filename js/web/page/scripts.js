@@ -7,6 +7,7 @@ const { Event } = require('../../shared/events/event.js');
 const { fire } = require('../../shared/events/target.js');
 const { HTML, SVG } = require('../dom/tree/nodes.js');
 const { markupFile, pageUrl, placed, resolveUrl } = require('./address.js');
+const { rereadScript } = require('./charset.js');
 const { progress, wake } = require('./progress.js');
 const { runScript } = require('./run.js');
 
@@ -34,19 +35,19 @@ function sourceOf(element) {
 
 /** @param {Rec} element @param {string} url @param {() => void} onReady @returns {Pending} */
 function loadClassic(element, url, onReady) {
-  const { getText, nameOf, reportMissing } = require('./resources.js');
+  const { getText, isFile, nameOf, reportMissing } = require('./resources.js');
   const pending = { ready: false, run: () => false };
   getText(url, (text, error) => {
     pending.ready = true;
     pending.run = () => {
-      if (text === undefined) reportMissing(url, error);
-      else
-        runScript(
-          () => evaluate(text, nameOf(url)),
-          () => element,
-          true,
-        );
-      return text !== undefined;
+      if (text === undefined) {
+        reportMissing(url, error);
+        return false;
+      }
+      const name = nameOf(url);
+      const script = () => evaluate(isFile(url) ? rereadScript(name, text) : text, name);
+      runScript(script, () => element, true);
+      return true;
     };
     onReady();
   });

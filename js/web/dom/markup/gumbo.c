@@ -1,10 +1,12 @@
 #include "js/web/dom/markup/gumbo.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LONGEST_MARKUP = 32 << 20,
@@ -51,6 +53,17 @@ void __assert_fail(const char *claim, const char *file, unsigned line, const cha
         abandon(parsing, "the HTML parser cannot mend this misnested markup");
     fprintf(stderr, "phased: %s:%u: %s: assertion '%s' failed\n", file, line, function, claim);
     abort();
+}
+
+/*
+ * Gumbo turns control characters and noncharacters into U+FFFD, even in a script. Browsers keep
+ * them, so this takes the place of the function that picks them out.
+ */
+bool utf8_is_invalid_code_point(int letter);
+__attribute__((weak)) bool utf8_is_invalid_code_point(int letter)
+{
+    (void)letter;
+    return false;
 }
 
 static void add_chunk(struct arena *arena, size_t least)
@@ -114,7 +127,7 @@ static void *allocate(void *data, size_t size)
     check_depth(arena);
     arena->attribute_blocks = 0;
     GumboNode *node = take_block(arena, grains);
-    node->type = GUMBO_NODE_DOCUMENT;
+    memset(&node->type, UCHAR_MAX, sizeof(node->type));
     arena->latest = node;
     return node;
 }
