@@ -1,39 +1,62 @@
 // Objects whose own properties are strings kept elsewhere: `dataset` and `localStorage`.
 
 /**
- * @param {Function} Class
- * @param {{keys(): Iterable<string>, get(key: string): string | null | undefined, set(key: string, value: string): unknown, delete(key: string): unknown}} store
+ * @typedef {object} Store
+ * @property {() => Iterable<string>} keys
+ * @property {(key: string) => string | null | undefined} get
+ * @property {(key: string, value: string) => unknown} set
+ * @property {(key: string) => unknown} delete
  */
-function stringMap(Class, store) {
+
+/** @implements {ProxyHandler<object>} */
+class Handler {
+  #store;
+
+  /** @param {Store} store */
+  constructor(store) {
+    this.#store = store;
+  }
   /** @param {string | symbol} key */
-  const read = (key) => (typeof key === 'string' ? (store.get(key) ?? undefined) : undefined);
-  /** @type {(target: object, key: string | symbol, value: unknown) => boolean} */
-  const set = (target, key, value) => {
+  #read(key) {
+    return typeof key === 'string' ? (this.#store.get(key) ?? undefined) : undefined;
+  }
+
+  /** The class's own members come first. @param {object} target @param {string | symbol} key @param {object} map */
+  get(target, key, map) {
+    const value = Object.hasOwn(Object.getPrototypeOf(target), key) ? undefined : this.#read(key);
+    return value ?? Reflect.get(target, key, map);
+  }
+  /** @param {object} target @param {string | symbol} key @param {unknown} value */
+  set(target, key, value) {
     if (typeof key === 'symbol') return Reflect.set(target, key, value);
-    store.set(key, `${value}`);
+    this.#store.set(key, `${value}`);
     return true;
-  };
+  }
   /** @param {object} target @param {string | symbol} key */
-  const shown = (target, key) =>
-    (Object.hasOwn(Class.prototype, key) ? undefined : read(key)) ?? Reflect.get(target, key, map);
-  /** @type {any} */
-  const map = new Proxy(Object.create(Class.prototype), {
-    get: shown,
-    set,
-    has: (target, key) => key in target || read(key) !== undefined,
-    defineProperty: (target, key, { value }) => set(target, key, value),
-    deleteProperty(_target, key) {
-      if (typeof key === 'string') store.delete(key);
-      return true;
-    },
-    ownKeys: () => [...store.keys()],
-    getOwnPropertyDescriptor(_target, key) {
-      const value = read(key);
-      return value === undefined ? undefined : { value, writable: true, enumerable: true, configurable: true };
-    },
-  });
-  return map;
+  has(target, key) {
+    return key in target || this.#read(key) !== undefined;
+  }
+  /** @param {object} target @param {string | symbol} key @param {PropertyDescriptor} descriptor */
+  defineProperty(target, key, { value }) {
+    return this.set(target, key, value);
+  }
+  /** @param {object} _target @param {string | symbol} key */
+  deleteProperty(_target, key) {
+    if (typeof key === 'string') this.#store.delete(key);
+    return true;
+  }
+  ownKeys() {
+    return [...this.#store.keys()];
+  }
+  /** @param {object} _target @param {string | symbol} key */
+  getOwnPropertyDescriptor(_target, key) {
+    const value = this.#read(key);
+    return value === undefined ? undefined : { value, writable: true, enumerable: true, configurable: true };
+  }
 }
+
+/** @param {Function} Class @param {Store} store @returns {any} */
+const stringMap = (Class, store) => new Proxy(Object.create(Class.prototype), new Handler(store));
 
 /** Makes the console show such an object's entries. @param {Function} Class */
 function showEntries(Class) {

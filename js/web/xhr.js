@@ -9,6 +9,7 @@ const { extractBody } = require('../shared/fetch/body.js');
 const { HeaderList, byteString, checkValue } = require('../shared/fetch/header-list.js');
 const { checkMethod, parseUrl } = require('../shared/fetch/request-state.js');
 const { defineInterface, INTERNAL, needArguments, refuseScripts } = require('../shared/interface.js');
+const { exception } = require('./exception.js');
 const { Received } = require('./xhr-response.js');
 const { Transfer } = require('./xhr-transfer.js');
 
@@ -19,12 +20,10 @@ const PROGRESS_GAP_MS = 50;
 /** Headers that frame the message. A browser ignores them, and so do we. */
 const NOT_FOR_SCRIPTS = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|expect|host|te|trailer)$/i;
 
-/** @param {string} name @param {string} message */
-const exception = (name, message) => new (require('../shared/dom-exception.js').DOMException)(message, name);
 /** @param {string} message */
 const wrongState = (message) => exception('InvalidStateError', message);
 
-/** Web IDL's own errors stay as they are. @template T @param {string} text @param {(text: string) => T} check */
+/** A check's TypeError as the DOMException that XMLHttpRequest has for it. @template T @param {string} text @param {(text: string) => T} check */
 function inSyntax(text, check) {
   try {
     return check(text);

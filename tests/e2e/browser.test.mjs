@@ -135,9 +135,30 @@ test('a page with no script says so', async (t) => {
 test('a page reads the same however it was saved', async (t) => {
   const html =
     '<meta charset="iso-8859-1">\r\n<p id="p">caf\xe9\r\n</p><script>console.log(escape(p.textContent))</script>';
-  const saved = [Buffer.from(html, 'latin1'), Buffer.from(`\ufeff${html}`), Buffer.from(`\ufeff${html}`, 'utf16le')];
+  const marked = Buffer.from(`\ufeff${html}\ufffd`, 'utf16le');
+  const saved = [
+    Buffer.from(html, 'latin1'),
+    Buffer.from(html.replace('iso-8859-1', 'no-such-charset'), 'latin1'),
+    Buffer.from(html.replace(/<meta.*/, ''), 'latin1'),
+    Buffer.from(html.replace(/<meta.*/, '')),
+    Buffer.from(html.replace('iso-8859-1', 'utf-16')),
+    Buffer.from(`\ufeff${html}\ufffd`),
+    marked,
+    Buffer.from(marked).swap16(),
+  ];
   for (const bytes of saved) await prints(page(t, { 'page.html': bytes }), ['caf%E9%0A']);
 });
+
+test("a page's charset is the first that is really declared, and its scripts' too", (t) => {
+  const html = `<!-- <meta charset="koi8-r"> ${'.'.repeat(2000)} -->
+    <meta http-equiv="Content-Type" content="text/html; charset=windows-1251">
+    <script>console.log(document.characterSet, '\xe4\xe0')</script><script src="a.js"></script>`;
+  const files = { 'page.html': Buffer.from(html, 'latin1'), 'a.js': Buffer.from('console.log("\xe4\xe0")', 'latin1') };
+  return prints(page(t, files), ['windows-1251 да', 'да']);
+});
+
+test('control characters in a page stay as they are', (t) =>
+  prints(page(t, { 'page.html': '<script>console.log(escape("\x1b\x7f\x85\uffff"))</script>' }), ['%1B%7F%85%uFFFF']));
 
 test('a page and its scripts may have any name, and be saved in any way', async (t) => {
   const cwd = folderWith(t, {
@@ -258,6 +279,56 @@ test('deep trees need no recursion, and deep markup is flattened', () => {
     for (node = top; (node = node.lastChild); ) depth++;
     console.log(depth, top.querySelectorAll('span').length);`;
   return prints(script(code), ['350000 0 undefined', '513 2000']);
+});
+
+test('a very deep tree can be read, moved, observed and collected', () => {
+  const code = `let top = document.createElement('b');
+    const leaf = top;
+    for (let i = 0; i < 200000; i++) {
+      const outer = document.createElement(i % 1000 ? 'i' : 'template');
+      (i < 3000 ? outer.content ?? outer : outer).append(top);
+      top = outer;
+    }
+    const other = document.implementation.createHTMLDocument();
+    new MutationObserver((records) => console.log(records.length)).observe(other, { childList: true, subtree: true });
+    const copy = other.body.appendChild(top.cloneNode(true));
+    const last = copy.querySelector(':not(:has(*))');
+    last.dispatchEvent(new Event('x', { bubbles: true }));
+    console.log(copy.isEqualNode(top), last.compareDocumentPosition(copy), leaf.ownerDocument === document);
+    try {
+      leaf.append(top);
+    } catch ({ name }) {
+      console.log(name);
+    }
+    copy.remove();`;
+  return prints(script(code), ['true 10 true', 'HierarchyRequestError', '2']);
+});
+
+test('a script that runs in the middle of a DOM call cannot break the tree', () => {
+  const code = `const { body } = document;
+    const fill = () => (body.innerHTML = '<p><input type="radio"><i id="x" onclick="1"></i></p>'.repeat(50));
+    const emptying = (text) => ({ toString: () => ((body.textContent = ''), text) });
+    for (const act of [
+      () => (body.firstChild.textContent = emptying('text')),
+      () => (body.firstChild.outerHTML = emptying('<b>')),
+      () => body.firstChild.setAttribute(emptying('id'), emptying('x')),
+      () => (x.attributes[0].value = emptying('y')),
+      () => body.firstChild.after(emptying('text'), body.lastChild),
+      () => body.append(Object.assign(document.createElement('script'), { text: 'document.body.innerHTML = ""' }), 'text'),
+    ]) {
+      fill();
+      act();
+      console.log(body.children.length, document.getElementById('x'));
+    }
+    fill();
+    RegExp.prototype.test = () => (body.textContent = '');
+    try {
+      body.querySelectorAll(':checked');
+    } catch ({ message }) {
+      console.log(message, body.children.length);
+    }`;
+  const refusal = 'A tree cannot change while a selector is being matched. 50';
+  return prints(script(code), [...Array(6).fill('0 null'), refusal]);
 });
 
 test("markup that trips one of gumbo's assertions does not end the process", () => {

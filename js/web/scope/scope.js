@@ -34,9 +34,9 @@ Object.assign(manners, {
   emptied: host.checkpoint,
   handle,
   busy: () =>
-    new (require('../../shared/dom-exception.js').DOMException)(
-      'The event is already being dispatched, or was never initialized.',
+    require('../exception.js').exception(
       'InvalidStateError',
+      'The event is already being dispatched, or was never initialized.',
     ),
   ownTrust: true,
   awaitsTimeouts: true,

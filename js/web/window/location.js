@@ -17,7 +17,7 @@ function stay(target) {
 /** @param {string} target */
 function navigate(target) {
   const newURL =
-    resolveUrl(target) ?? require('../dom/tree/rules.js').fail('SyntaxError', `'${target}' is not a valid URL.`);
+    resolveUrl(target) ?? require('../exception.js').fail('SyntaxError', `'${target}' is not a valid URL.`);
   const oldURL = url.href;
   if (newURL.startsWith('javascript:')) {
     post(DOM, () => host.evaluate(percentDecode(newURL.slice('javascript:'.length)), '<link>'));

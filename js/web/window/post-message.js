@@ -10,10 +10,7 @@ function isForUs(target) {
   if (target === '*' || target === '/') return true;
   const { protocol } =
     require('../../shared/url/url.js').URL.parse(target) ??
-    require('../dom/tree/rules.js').fail(
-      'SyntaxError',
-      `Invalid target origin '${target}' in a call to 'postMessage'.`,
-    );
+    require('../exception.js').fail('SyntaxError', `Invalid target origin '${target}' in a call to 'postMessage'.`);
   return protocol === 'file:';
 }
 

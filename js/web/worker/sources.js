@@ -1,17 +1,12 @@
 // Where a worker's scripts are, and their text where it is needed at once.
 const { manners } = require('../../shared/fetch/manners.js');
 const { URL } = require('../../shared/url/url.js');
-
-/**
- * @param {string} message
- * @param {string} name
- */
-const exception = (message, name) => new (require('../../shared/dom-exception.js').DOMException)(message, name);
+const { exception } = require('../exception.js');
 
 /** @param {unknown} script */
 function scriptUrl(script) {
   const url = URL.parse(script, manners.baseUrl());
-  if (!url) throw exception(`The URL '${script}' is invalid.`, 'SyntaxError');
+  if (!url) throw exception('SyntaxError', `The URL '${script}' is invalid.`);
   return url.href;
 }
 
@@ -46,7 +41,7 @@ function importedText(url) {
   try {
     return isFile(url) ? readFile(url) : download(url);
   } catch (error) {
-    throw exception(`The script at '${url}' failed to load: ${/** @type {Error} */ (error).message}`, 'NetworkError');
+    throw exception('NetworkError', `The script at '${url}' failed to load: ${/** @type {Error} */ (error).message}`);
   }
 }
 

@@ -2,8 +2,8 @@
 const { setData } = require('native:changes');
 const { recordOf, wrap } = require('native:records');
 const { defineInterface, refuseScripts } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { prefixOf } = require('../tree/nodes.js');
-const { fail } = require('../tree/rules.js');
 const { defineList, elementOf, listOver } = require('./lists.js');
 const { Node } = require('./node.js');
 

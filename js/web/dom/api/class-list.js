@@ -1,8 +1,8 @@
 const { setAttribute } = require('native:changes');
 const { attribute } = require('native:records');
 const { refuseScripts } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { words } = require('../tree/nodes.js');
-const { fail } = require('../tree/rules.js');
 const { defineList, elementOf, listOver } = require('./lists.js');
 
 /** @param {import('native:records').Rec} element */
@@ -16,6 +16,9 @@ function toToken(value) {
     fail('InvalidCharacterError', `The token provided ('${token}') contains HTML space characters.`);
   return token;
 }
+
+/** @param {object} list @param {string} name */
+const has = (list, name) => words(attribute(elementOf(list), 'class')).includes(name);
 
 /** @param {object} list @param {(classes: string[]) => string[]} edit */
 function update(list, edit) {
@@ -40,7 +43,7 @@ class DOMTokenList {
   }
   /** @param {unknown} token */
   contains(token) {
-    return words(attribute(elementOf(this), 'class')).includes(`${token}`);
+    return has(this, `${token}`);
   }
   /** @param {unknown[]} tokens */
   add(...tokens) {
@@ -54,15 +57,17 @@ class DOMTokenList {
   }
   /** @param {unknown} token @param {unknown} [force] */
   toggle(token, force = undefined) {
-    const had = this.contains(toToken(token));
+    const name = toToken(token);
+    const had = has(this, name);
     const wanted = force === undefined ? !had : !!force;
-    if (wanted !== had) this[wanted ? 'add' : 'remove'](token);
+    if (wanted !== had)
+      update(this, (classes) => (wanted ? classes.concat(name) : classes.filter((each) => each !== name)));
     return wanted;
   }
   /** @param {unknown} token @param {unknown} replacement */
   replace(token, replacement) {
     const [from, to] = [token, replacement].map(toToken);
-    if (!this.contains(from)) return false;
+    if (!has(this, from)) return false;
     update(this, (classes) => classes.map((name) => (name === from ? to : name)));
     return true;
   }

@@ -54,11 +54,12 @@ function rgb(digits) {
 /** A value as a browser gives it back, or nothing for one that it would ignore. @param {string} property @param {string} text */
 function normalize(property, text) {
   const value = text.trim();
-  if (/[;!]/.test(value) && (split(value).length > 1 || /!\s*important$/i.test(value))) return undefined;
+  if (value.includes(';') && split(value).length > 1) return undefined;
+  if (value.includes('!') && /!\s*important$/i.test(value)) return undefined;
   if (property.startsWith('--')) return value;
   if (NO_VALUE.test(value)) return undefined;
   if (NUMBER.test(value)) return LENGTH.test(property) ? (+value ? undefined : '0px') : `${+value}`;
-  if (/["']|url\(|var\(/.test(value)) return value;
+  if (!(value.includes('#') || value.includes(',')) || /["']|url\(|var\(/.test(value)) return value;
   return value.replace(/#([\da-f]{6}|[\da-f]{3})\b/gi, (_, digits) => rgb(digits)).replace(/\s*,\s*/g, ', ');
 }
 
@@ -81,10 +82,12 @@ function parseDeclarations(text) {
 }
 
 /** @param {Declarations} declarations */
-const serializeDeclarations = (declarations) =>
-  Array.from(
-    declarations,
-    ([property, { value, important }]) => `${property}: ${value}${important ? ' !important' : ''};`,
-  ).join(' ');
+function serializeDeclarations(declarations) {
+  let text = '';
+  declarations.forEach(({ value, important }, property) => {
+    text += `${text && ' '}${property}: ${value}${important ? ' !important;' : ';'}`;
+  });
+  return text;
+}
 
 module.exports = { propertyNamed, propertyAt, normalize, parseDeclarations, serializeDeclarations };

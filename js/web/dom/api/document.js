@@ -3,6 +3,7 @@ const { newDocument, newNode, page, recordOf, wrap } = require('native:records')
 const { textOf } = require('native:serialize');
 const { defineHandlers } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments, INTERNAL } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { progress } = require('../../page/progress.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');
 const {
@@ -23,7 +24,7 @@ const {
   stateOf,
   words,
 } = require('../tree/nodes.js');
-const { ATTRIBUTE_NAME, ELEMENT_NAME, checkName, fail, lowerAscii, splitName } = require('../tree/rules.js');
+const { checkAttributeName, checkElementName, splitName } = require('../tree/rules.js');
 const { parentMembers, rootMembers, searchMembers } = require('./family.js');
 const { mix } = require('./base.js');
 const { Node } = require('./node.js');
@@ -31,9 +32,6 @@ const { Node } = require('./node.js');
 /** @typedef {import('native:records').Rec} Rec */
 
 const collections = () => require('./collections.js');
-
-/** Names that have been checked, in lower case. @type {Map<unknown, string>} */
-const knownTags = new Map();
 
 /** @param {Rec} doc */
 const titleOf = (doc) => findElement(doc, (element) => isTag(element, 'title'));
@@ -69,7 +67,7 @@ class Document extends Node {
     return this.URL;
   }
   get characterSet() {
-    return 'UTF-8';
+    return recordOf(this) === page ? require('../../page/charset.js').characterSet() : 'UTF-8';
   }
   get contentType() {
     return recordOf(this).html ? 'text/html' : 'application/xml';
@@ -127,19 +125,16 @@ class Document extends Node {
   }
   /** @param {unknown} name */
   createElement(name) {
-    let lower = knownTags.get(name);
-    if (!lower) {
-      needArguments(arguments.length, 1, 'createElement');
-      name = checkName(`${name}`, ELEMENT_NAME);
-      knownTags.set(name, (lower = lowerAscii(`${name}`)));
-    }
-    return wrap(recordOf(this).html ? newNode(this, ELEMENT, lower, null, HTML) : newNode(this, ELEMENT, `${name}`));
+    if (name === undefined) throw new TypeError('createElement: 1 argument required, but only 0 present.');
+    const tag = `${name}`;
+    const lower = checkElementName(tag);
+    return wrap(recordOf(this).html ? newNode(this, ELEMENT, lower, null, HTML) : newNode(this, ELEMENT, tag));
   }
   /** @param {unknown} namespace @param {unknown} name */
   createElementNS(namespace, name) {
     needArguments(arguments.length, 2, 'createElementNS');
     const qualified = `${name}`;
-    const { ns, local } = splitName(namespace, qualified, ELEMENT_NAME);
+    const { ns, local } = splitName(namespace, qualified, checkElementName);
     return wrap(newNode(this, ELEMENT, local, null, ns, qualified));
   }
   createDocumentFragment() {
@@ -156,12 +151,14 @@ class Document extends Node {
   /** @param {unknown} target @param {unknown} data */
   createProcessingInstruction(target, data) {
     if (`${data}`.includes('?>')) fail('InvalidCharacterError', "The data contains '?>'.");
-    return wrap(newNode(this, INSTRUCTION, checkName(`${target}`, ELEMENT_NAME), `${data}`));
+    checkElementName(`${target}`);
+    return wrap(newNode(this, INSTRUCTION, `${target}`, data));
   }
   /** @param {unknown} name */
   createAttribute(name) {
-    const key = checkName(`${name}`, ATTRIBUTE_NAME);
-    return wrap(newNode(this, ATTRIBUTE, recordOf(this).html ? lowerAscii(key) : key, ''));
+    const key = `${name}`;
+    const lower = checkAttributeName(key);
+    return wrap(newNode(this, ATTRIBUTE, recordOf(this).html ? lower : key, ''));
   }
   /** @param {unknown} kind */
   createEvent(kind) {

@@ -3,9 +3,10 @@ const { attribute, findAttribute, newNode, recordOf, wrap } = require('native:re
 const { innerHtml, outerHtml } = require('native:serialize');
 const { defineHandlers } = require('../../../shared/events/target.js');
 const { defineInterface, needArguments } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');
 const { ATTRIBUTE, DOCUMENT, ELEMENT, isTag, newElement, newText, prefixOf, stateOf } = require('../tree/nodes.js');
-const { ATTRIBUTE_NAME, checkName, fail, lowerAscii, splitName } = require('../tree/rules.js');
+const { checkAttributeName, lowerAscii, splitName } = require('../tree/rules.js');
 const { mix } = require('./base.js');
 const { childMembers, parentMembers, searchMembers } = require('./family.js');
 const { Node, nodeName } = require('./node.js');
@@ -16,6 +17,12 @@ const query = () => require('../selectors/query.js');
 
 /** @param {unknown} element @param {unknown} name */
 const fold = (element, name) => (recordOf(element).foldsCase ? lowerAscii(`${name}`) : `${name}`);
+
+/** The same for a name that is to be set. @param {unknown} element @param {string} name */
+function checked(element, name) {
+  const lower = checkAttributeName(name);
+  return lower === name || recordOf(element).foldsCase ? lower : name;
+}
 
 /** @param {unknown} element @param {unknown} ns @param {unknown} name */
 const namedIn = (element, ns, name) =>
@@ -106,7 +113,7 @@ class Element extends Node {
   /** @param {unknown} name @param {unknown} value */
   setAttribute(name, value) {
     needArguments(arguments.length, 2, 'setAttribute');
-    change.setAttribute(this, checkName(fold(this, name), ATTRIBUTE_NAME), `${value}`);
+    change.setAttribute(this, checked(this, `${name}`), `${value}`);
   }
   /** @param {unknown} name */
   removeAttribute(name) {
@@ -114,7 +121,7 @@ class Element extends Node {
   }
   /** @param {unknown} name @param {unknown} [force] */
   toggleAttribute(name, force = undefined) {
-    const key = checkName(fold(this, name), ATTRIBUTE_NAME);
+    const key = checked(this, `${name}`);
     const had = attribute(this, key) !== null;
     const wanted = force === undefined ? !had : !!force;
     if (wanted !== had) change.setAttribute(this, key, wanted ? '' : null);
@@ -131,7 +138,7 @@ class Element extends Node {
   /** @param {unknown} namespace @param {unknown} name @param {unknown} value */
   setAttributeNS(namespace, name, value) {
     const [qualified, text] = [`${name}`, `${value}`];
-    const { ns, local } = splitName(namespace, qualified, ATTRIBUTE_NAME);
+    const { ns, local } = splitName(namespace, qualified, checkAttributeName);
     const attr = namedIn(this, ns, local);
     if (attr) change.setData(attr, text);
     else change.addAttribute(this, newNode(this, ATTRIBUTE, local, text, ns, qualified));

@@ -11,9 +11,11 @@ const { isNode, recordOf, wrap } = native;
 const collections = () => require('./collections.js');
 const query = () => require('../selectors/query.js');
 
-/** Nodes and strings as one node. @param {unknown[]} values @param {unknown} beside Any node of their document. */
-function gather(values, beside) {
-  const nodes = values.map((value) => (isNode(value) ? value : newText(beside, value)));
+/** The records of nodes and strings. Making a string may change any tree, so this comes first. @param {unknown[]} values @param {unknown} beside */
+const toNodes = (values, beside) => values.map((value) => (isNode(value) ? recordOf(value) : newText(beside, value)));
+
+/** As one node. @param {Rec[]} nodes @param {unknown} beside Any node of their document. */
+function gather(nodes, beside) {
   if (nodes.length === 1) return nodes[0];
   const fragment = newFragment(beside);
   for (const node of nodes) change.insert(fragment, node);
@@ -23,11 +25,11 @@ function gather(values, beside) {
 /** @param {Rec} node */
 const childrenOf = (node) => (stateOf(node).children ??= collections().childElementsOf(node));
 
-/** The nearest sibling that is not about to be moved. @param {Rec} node @param {'next' | 'prev'} way @param {unknown[]} values */
-function staying(node, way, values) {
-  const moving = new Set(values);
+/** The nearest sibling that is not about to be moved. @param {Rec} node @param {'next' | 'prev'} way @param {Rec[]} nodes */
+function staying(node, way, nodes) {
+  const moving = new Set(nodes);
   let sibling = node[way];
-  while (sibling?.api && moving.has(sibling.api)) sibling = sibling[way];
+  while (sibling && moving.has(sibling)) sibling = sibling[way];
   return sibling;
 }
 
@@ -40,15 +42,15 @@ const parentMembers = {
   },
   /** @param {unknown[]} values */
   prepend(...values) {
-    change.insert(this, gather(values, this), recordOf(this).first);
+    change.insert(this, gather(toNodes(values, this), this), recordOf(this).first);
   },
   /** @param {unknown[]} values */
   append(...values) {
-    change.insert(this, gather(values, this));
+    change.insert(this, gather(toNodes(values, this), this));
   },
   /** @param {unknown[]} values */
   replaceChildren(...values) {
-    change.replaceChildren(this, gather(values, this));
+    change.replaceChildren(this, gather(toNodes(values, this), this));
   },
   /** @param {unknown} selectors */
   querySelector(selectors) {
@@ -85,23 +87,26 @@ const rootMembers = {
 const childMembers = {
   /** @param {unknown[]} values */
   before(...values) {
-    const { parent, doc } = recordOf(this);
-    const prev = staying(recordOf(this), 'prev', values);
-    if (parent) change.insert(parent, gather(values, doc), prev ? prev.next : parent.first);
+    const nodes = toNodes(values, this);
+    const { parent } = recordOf(this);
+    const prev = staying(recordOf(this), 'prev', nodes);
+    if (parent) change.insert(parent, gather(nodes, this), prev ? prev.next : parent.first);
   },
   /** @param {unknown[]} values */
   after(...values) {
-    const { parent, doc } = recordOf(this);
-    const next = staying(recordOf(this), 'next', values);
-    if (parent) change.insert(parent, gather(values, doc), next);
+    const nodes = toNodes(values, this);
+    const { parent } = recordOf(this);
+    const next = staying(recordOf(this), 'next', nodes);
+    if (parent) change.insert(parent, gather(nodes, this), next);
   },
   /** @param {unknown[]} values */
   replaceWith(...values) {
+    const nodes = toNodes(values, this);
     const child = recordOf(this);
-    const { parent, doc } = child;
+    const { parent } = child;
     if (!parent) return;
-    const next = staying(child, 'next', values);
-    const node = gather(values, doc);
+    const next = staying(child, 'next', nodes);
+    const node = gather(nodes, this);
     if (child.parent === parent) change.replace(parent, node, child);
     else change.insert(parent, node, next);
   },

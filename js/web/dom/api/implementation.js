@@ -1,9 +1,9 @@
 // Documents other than the page's.
 const { newDocument, wrap } = require('native:records');
 const { defineInterface } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { parseDocument } = require('../markup/build.js');
 const { newDoctype } = require('../tree/nodes.js');
-const { fail } = require('../tree/rules.js');
 
 class DOMParser {
   /** @param {unknown} markup @param {unknown} type */

@@ -2,8 +2,8 @@
 const { insert, setData } = require('native:changes');
 const { attribute, page, recordOf, wrap } = require('native:records');
 const { defineInterface, INTERNAL } = require('../../../shared/interface.js');
+const { fail } = require('../../exception.js');
 const { TEXT, newComment, newText } = require('../tree/nodes.js');
-const { fail } = require('../tree/rules.js');
 const { mix } = require('./base.js');
 const { childMembers } = require('./family.js');
 const { Node } = require('./node.js');

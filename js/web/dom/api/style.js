@@ -27,7 +27,8 @@ class CSSStyleDeclaration {
     };
     write = (style, property, text, important, key = property) => {
       const declarations = declarationsOf(style);
-      const [old, value] = [declarations.get(property), normalize(property, text)];
+      const old = declarations.get(property);
+      const value = normalize(property, text);
       if (value === undefined || (value === (old?.value ?? '') && (!old || old.important === important))) return;
       if (value) declarations.set(property, { value, important });
       else declarations.delete(property);

@@ -1,6 +1,6 @@
 // The state of form controls, which attributes give only until something sets it.
 const { setAttribute, setText } = require('native:changes');
-const { attribute, editCount } = require('native:records');
+const { attribute, editCount, inputsNamed } = require('native:records');
 const { closest, every, first, itself } = require('native:selectors');
 const { textOf } = require('native:serialize');
 const { findById } = require('../selectors/query.js');
@@ -72,7 +72,7 @@ function rivalsOf(input) {
   const [name, form] = [attribute(input, 'name'), formOf(input)];
   if (!name || typeOf(input) !== 'radio') return [];
   const isRival = (/** @type {Rec} */ other) => typeOf(other) === 'radio' && isChecked(other) && formOf(other) === form;
-  return every(hasValue('name', name), input.root).filter(isRival);
+  return (input.live ? inputsNamed(name) : every(hasValue('name', name), input.root)).filter(isRival);
 }
 
 /** @param {Rec} input @param {boolean} checked */

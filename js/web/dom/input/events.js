@@ -98,7 +98,7 @@ function blankEvent(name) {
   };
   const [, Kind] =
     Object.entries(all).find(([key]) => key.toLowerCase() === name.toLowerCase()) ??
-    require('../tree/rules.js').fail('NotSupportedError', `The provided event type ('${name}') is invalid.`);
+    require('../../exception.js').fail('NotSupportedError', `The provided event type ('${name}') is invalid.`);
   const event = new Kind('');
   stateOf(event).initialized = false;
   return event;

@@ -1,6 +1,6 @@
 // The syntax of selectors.
 const native = require('native:selectors');
-const { fail } = require('../tree/rules.js');
+const { fail } = require('../../exception.js');
 const { PSEUDO_CLASSES } = require('./pseudo.js');
 const tests = require('./tests.js');
 

@@ -15,6 +15,7 @@ static const char *const atom_names[PH_ATOM_COUNT] = {
     [PH_ATOM_FORM] = "form",
     [PH_ATOM_IMG] = "img",
     [PH_ATOM_OBJECT] = "object",
+    [PH_ATOM_INPUT] = "input",
     [PH_ATOM_ID] = "id",
     [PH_ATOM_NAME] = "name",
     [PH_ATOM_SRC] = "src",

@@ -1,5 +1,5 @@
 /*
- * The page's `id` attributes by value, and the `name` of those elements that the window knows so.
+ * The page's `id` attributes by value, and some of its `name` attributes.
  * Of several with one value, only the first in its bucket may be marked as leading in the page.
  */
 #include "js/web/dom/tree/node.h"
@@ -16,16 +16,27 @@ static struct ph_link *bucket_for(const struct ph_dom *dom, JSAtom key)
     return &dom->buckets[(key * 0x9e3779b97f4a7c15U >> 32) & (dom->bucket_count - 1)];
 }
 
-/* The first in its bucket, after `skipped` if that is not NULL. */
-static struct ph_node *look_up(const struct ph_dom *dom, JSAtom kind, JSAtom key,
-                               struct ph_node *skipped)
+static enum ph_key_kind kind_of(const struct ph_dom *dom, const struct ph_node *attribute)
+{
+    const struct ph_node *element = attribute->up;
+    if (attribute->qualified == dom->atoms[PH_ATOM_ID] && element->type == PH_ELEMENT)
+        return PH_KEY_ID;
+    if (attribute->qualified != dom->atoms[PH_ATOM_NAME] || !ph_node_is_html(dom, element))
+        return PH_KEY_NONE;
+    for (int tag = PH_ATOM_EMBED; tag <= PH_ATOM_OBJECT; tag++)
+        if (element->name == dom->atoms[tag])
+            return PH_KEY_NAME;
+    return element->name == dom->atoms[PH_ATOM_INPUT] ? PH_KEY_INPUT : PH_KEY_NONE;
+}
+
+struct ph_node *ph_dom_next_keyed(const struct ph_dom *dom, enum ph_key_kind kind, JSAtom key,
+                                  struct ph_node *last)
 {
     if (!dom->buckets)
         return NULL;
     struct ph_link *bucket = bucket_for(dom, key);
-    for (struct ph_link *at = skipped ? skipped->indexed.next : bucket->next; at != bucket;
-         at = at->next)
-        if (attribute_at(at)->key == key && attribute_at(at)->qualified == kind)
+    for (struct ph_link *at = last ? last->indexed.next : bucket->next; at != bucket; at = at->next)
+        if (attribute_at(at)->key == key && kind_of(dom, attribute_at(at)) == kind)
             return attribute_at(at);
     return NULL;
 }
@@ -51,25 +62,16 @@ static bool make_room(struct ph_dom *dom)
     return true;
 }
 
-static bool is_wanted(const struct ph_dom *dom, const struct ph_node *attribute)
-{
-    const struct ph_node *element = attribute->up;
-    if (attribute->qualified == dom->atoms[PH_ATOM_NAME] && ph_node_is_html(dom, element))
-        for (int tag = PH_ATOM_EMBED; tag <= PH_ATOM_OBJECT; tag++)
-            if (element->name == dom->atoms[tag])
-                return true;
-    return attribute->qualified == dom->atoms[PH_ATOM_ID] && element->type == PH_ELEMENT;
-}
-
 void ph_dom_index(struct ph_dom *dom, struct ph_node *attribute)
 {
-    if (!is_wanted(dom, attribute))
+    enum ph_key_kind kind = kind_of(dom, attribute);
+    if (kind == PH_KEY_NONE || !JS_ToBool(dom->ctx, attribute->data))
         return;
     if (!make_room(dom) || !(attribute->key = JS_ValueToAtom(dom->ctx, attribute->data))) {
         dom->failed = true;
         return;
     }
-    struct ph_node *rival = look_up(dom, attribute->qualified, attribute->key, NULL);
+    struct ph_node *rival = ph_dom_next_keyed(dom, kind, attribute->key, NULL);
     attribute->leads =
         !rival || (rival->leads && ph_node_position(rival->up, attribute->up) & PH_PRECEDING);
     if (rival && attribute->leads)
@@ -89,18 +91,12 @@ void ph_dom_unindex(struct ph_dom *dom, struct ph_node *attribute)
     attribute->key = JS_ATOM_NULL;
 }
 
-bool ph_dom_is_shared(struct ph_dom *dom, JSAtom kind, JSAtom key)
+struct ph_node *ph_dom_find(struct ph_dom *dom, enum ph_key_kind kind, JSAtom key)
 {
-    struct ph_node *first = look_up(dom, kind, key, NULL);
-    return first && look_up(dom, kind, key, first);
-}
-
-struct ph_node *ph_dom_find(struct ph_dom *dom, JSAtom kind, JSAtom key)
-{
-    struct ph_node *found = look_up(dom, kind, key, NULL);
-    if (found && !found->leads && look_up(dom, kind, key, found)) {
+    struct ph_node *found = ph_dom_next_keyed(dom, kind, key, NULL);
+    if (found && !found->leads && ph_dom_next_keyed(dom, kind, key, found)) {
         struct ph_node *page = ph_node_of(dom->page);
-        for (found = page; found->key != key || found->qualified != kind;)
+        for (found = page; found->key != key || kind_of(dom, found) != kind;)
             found = ph_node_next_owned(found, page);
         found->leads = true;
         ph_unlink(&found->indexed);

@@ -3,6 +3,8 @@
 
 #include "js/web/dom/tree/observe.h"
 
+enum { LONGEST_WALK = 256 }; /* past it, siblings are numbered */
+
 /* A record points at its node, and an api at its record: either may be finalized first. */
 static JSClassID record_class, api_class;
 
@@ -61,13 +63,20 @@ static struct ph_chain *chain_for(struct ph_node *up, const struct ph_node *node
     return node->type == PH_ATTRIBUTE ? &up->attributes : &up->children;
 }
 
+/* For a node with a record. */
+static void hold_up(JSContext *ctx, const struct ph_node *node)
+{
+    node->up->recorded++;
+    JS_DupValue(ctx, ph_dom_object(node->up->record));
+}
+
 void ph_node_attach(struct ph_dom *dom, struct ph_node *up, struct ph_node *node,
                     struct ph_node *next)
 {
     dom->edits++;
     node->up = up;
     if (node->record)
-        JS_DupValue(dom->ctx, ph_dom_object(up->record));
+        hold_up(dom->ctx, node);
     if (node->type == PH_FRAGMENT) {
         up->content = node;
         return;
@@ -77,6 +86,9 @@ void ph_node_attach(struct ph_dom *dom, struct ph_node *up, struct ph_node *node
     node->prev = next ? next->prev : chain->last;
     *(node->prev ? &node->prev->next : &chain->first) = node;
     *(next ? &next->prev : &chain->last) = node;
+    node->ordinal = node->prev ? node->prev->ordinal + 1 : 0;
+    if (next || node->ordinal == UINT32_MAX)
+        up->numbered = false;
 }
 
 void ph_node_detach(JSRuntime *rt, struct ph_node *node)
@@ -90,8 +102,10 @@ void ph_node_detach(JSRuntime *rt, struct ph_node *node)
         *(node->next ? &node->next->prev : &chain->last) = node->prev;
     }
     node->up = node->prev = node->next = NULL;
-    if (node->record)
-        JS_FreeValueRT(rt, ph_dom_object(up->record));
+    if (!node->record)
+        return;
+    up->recorded--;
+    JS_FreeValueRT(rt, ph_dom_object(up->record));
 }
 
 static struct ph_node *first_owned(const struct ph_node *node)
@@ -126,7 +140,26 @@ static size_t depth_of(const struct ph_node *node)
     return depth;
 }
 
-int ph_node_position(const struct ph_node *node, const struct ph_node *other)
+/* Walking on from both siblings finds those that are close together, or close to the end. */
+static bool precedes(const struct ph_node *node, const struct ph_node *other)
+{
+    struct ph_node *parent = node->up;
+    const struct ph_node *a = node->next, *b = other->next;
+    for (int steps = 0; !parent->numbered && steps < LONGEST_WALK; steps++) {
+        if (a == other || !b || b == node || !a)
+            return a == other || !b;
+        a = a->next;
+        b = b->next;
+    }
+    uint32_t ordinal = 0;
+    for (struct ph_node *each = parent->children.first; each && !parent->numbered;
+         each = each->next)
+        each->ordinal = ordinal++;
+    parent->numbered = true;
+    return node->ordinal < other->ordinal;
+}
+
+int ph_node_position(struct ph_node *node, struct ph_node *other)
 {
     size_t depth = depth_of(node), other_depth = depth_of(other);
     for (size_t i = depth; i > other_depth; i--)
@@ -141,13 +174,7 @@ int ph_node_position(const struct ph_node *node, const struct ph_node *other)
         node = node->up;
     if (!ph_node_parent(node))
         return PH_DISCONNECTED;
-    /* Walking on from both finds soon those that are close together, or close to the end. */
-    for (const struct ph_node *a = node->next, *b = other->next;; a = a->next, b = b->next) {
-        if (a == other || !b)
-            return PH_FOLLOWING;
-        if (b == node || !a)
-            return PH_PRECEDING;
-    }
+    return precedes(node, other) ? PH_FOLLOWING : PH_PRECEDING;
 }
 
 /* ---- Freeing ---- */
@@ -205,9 +232,13 @@ static void mark_record(JSRuntime *rt, JSValueConst record, JS_MarkFunc *visit)
         return;
     if (node->up)
         JS_MarkValue(rt, ph_dom_object(node->up->record), visit);
-    for (struct ph_node *below = first_owned(node); below; below = owned_after(below))
-        if (below->record)
-            JS_MarkValue(rt, ph_dom_object(below->record), visit);
+    struct ph_node *below = first_owned(node);
+    for (uint32_t left = node->recorded; below && left; below = owned_after(below)) {
+        if (!below->record)
+            continue;
+        JS_MarkValue(rt, ph_dom_object(below->record), visit);
+        left--;
+    }
     ph_observers_mark(rt, node, visit);
     if (node->type != PH_DOCUMENT)
         JS_MarkValue(rt, ph_dom_object(node->doc), visit);
@@ -263,7 +294,7 @@ static bool make_records(JSContext *ctx, struct ph_node *node)
         else
             JS_DupValue(ctx, ph_dom_object(node->doc));
         if (node->up)
-            JS_DupValue(ctx, ph_dom_object(node->up->record));
+            hold_up(ctx, node);
     }
     return made;
 }

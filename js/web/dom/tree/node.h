@@ -33,12 +33,13 @@ struct ph_chain {
 
 struct ph_node {
     uint8_t type;
-    bool live : 1;    /* it is in the page */
-    bool html : 1;    /* a document whose names have no case */
-    bool started : 1; /* a script that is not to run when it is inserted */
-    bool handler : 1; /* an attribute named on... */
-    bool leads : 1;   /* an indexed attribute, known to be the first with its value */
-    uint16_t level;   /* in the markup that it came from */
+    bool live : 1;     /* it is in the page */
+    bool html : 1;     /* a document whose names have no case */
+    bool started : 1;  /* a script that is not to run when it is inserted */
+    bool handler : 1;  /* an attribute named on... */
+    bool leads : 1;    /* an indexed attribute, known to be the first with its value */
+    bool numbered : 1; /* its children's ordinals are in order */
+    uint16_t level;    /* in the markup that it came from */
     JSAtom name, qualified, ns;
     struct ph_node *up; /* its parent, an attribute's element, or a fragment's template */
     struct ph_node *prev, *next;
@@ -50,7 +51,9 @@ struct ph_node {
     struct ph_link observers; /* registrations of observe.c */
     struct ph_link indexed;   /* an attribute's place in ids.c, under `key` */
     JSAtom key;
-    uint32_t changes;      /* to its children */
+    uint32_t changes; /* to its children */
+    uint32_t ordinal;
+    uint32_t recorded;     /* how many of the nodes that it owns have a record */
     uint32_t line, column; /* of a script's text or a handler in the page, or 0 */
 };
 
@@ -69,6 +72,7 @@ enum ph_dom_atom {
     PH_ATOM_FORM,
     PH_ATOM_IMG,
     PH_ATOM_OBJECT,
+    PH_ATOM_INPUT,
     PH_ATOM_ID,
     PH_ATOM_NAME,
     PH_ATOM_SRC,
@@ -227,7 +231,7 @@ enum {
 };
 
 /* Where `other` is, seen from `node`. */
-int ph_node_position(const struct ph_node *node, const struct ph_node *other);
+int ph_node_position(struct ph_node *node, struct ph_node *other);
 
 /* ---- The page's elements by id and name (ids.c) ---- */
 
@@ -235,10 +239,14 @@ int ph_node_position(const struct ph_node *node, const struct ph_node *other);
 void ph_dom_index(struct ph_dom *dom, struct ph_node *attribute);
 void ph_dom_unindex(struct ph_dom *dom, struct ph_node *attribute);
 
-/* The first element whose attribute `kind`, an id or a name, has the value `key`. */
-struct ph_node *ph_dom_find(struct ph_dom *dom, JSAtom kind, JSAtom key);
+/* What a key is: an id, the name of an element that the window knows so, or an input's name. */
+enum ph_key_kind { PH_KEY_NONE, PH_KEY_ID, PH_KEY_NAME, PH_KEY_INPUT };
 
-/* Whether more than one has. */
-bool ph_dom_is_shared(struct ph_dom *dom, JSAtom kind, JSAtom key);
+/* The first element in the page that has it. */
+struct ph_node *ph_dom_find(struct ph_dom *dom, enum ph_key_kind kind, JSAtom key);
+
+/* The attributes that have it, in no order: one after `last`, which starts as NULL. */
+struct ph_node *ph_dom_next_keyed(const struct ph_dom *dom, enum ph_key_kind kind, JSAtom key,
+                                  struct ph_node *last);
 
 #endif

@@ -5,7 +5,14 @@
 enum { SUBTREE = 8, OLD_ATTRIBUTE = 16, OLD_DATA = 32 };
 
 /* A record's fields, after the roles. */
-enum { OLD = PH_CHANGE_ROLES, TYPE, FIELDS };
+enum { OLD = PH_CHANGE_ROLES, TYPE };
+
+/* A script may hold these by the million, so objects are kept as bare pointers. */
+struct mutation {
+    void *roles[PH_CHANGE_ROLES];
+    JSValue old;
+    enum ph_change_type type;
+};
 
 static JSClassID observer_class, mutation_class;
 
@@ -15,8 +22,8 @@ struct observer {
     struct ph_dom_array records;
     struct ph_link lasting, transient;
     bool awake;
-    uint64_t latest;        /* the edit that its last record is of */
-    JSValue *latest_fields; /* that record's, during that edit */
+    uint64_t latest;                /* the edit that its last record is of */
+    struct mutation *latest_record; /* during that edit */
 };
 
 struct registration {
@@ -206,25 +213,25 @@ static bool is_wanted(const struct ph_change *change, const struct registration 
             JS_HasProperty(change->dom->ctx, registration->filter, attribute->name) > 0);
 }
 
-/* Returns its fields, or NULL if it threw. */
-static JSValue *queue_record(const struct ph_change *change, struct observer *observer)
+/* Returns NULL if it threw. */
+static struct mutation *queue_record(const struct ph_change *change, struct observer *observer)
 {
     struct ph_dom *dom = change->dom;
     JSValue object = JS_NewObjectProtoClass(dom->ctx, observer->prototype, mutation_class);
-    JSValue *fields = JS_IsException(object) ? NULL : js_malloc(dom->ctx, FIELDS * sizeof(*fields));
-    if (!fields) {
+    struct mutation *record = JS_IsException(object) ? NULL : js_malloc(dom->ctx, sizeof(*record));
+    if (!record) {
         JS_FreeValue(dom->ctx, object);
         dom->failed = true;
         return NULL;
     }
+    *record = (struct mutation){.old = JS_NULL, .type = change->type};
     for (int role = 0; role < PH_CHANGE_ROLES; role++)
-        fields[role] = change->counts[role] ? JS_DupValue(dom->ctx, change->roles[role]) : JS_NULL;
-    fields[OLD] = JS_NULL;
-    fields[TYPE] = JS_NewInt32(dom->ctx, change->type);
-    JS_SetOpaque(object, fields);
+        if (change->counts[role])
+            record->roles[role] = JS_VALUE_GET_PTR(JS_DupValue(dom->ctx, change->roles[role]));
+    JS_SetOpaque(object, record);
     ph_dom_push(dom, &observer->records, object);
     wake(dom, observer);
-    return dom->failed ? NULL : fields;
+    return dom->failed ? NULL : record;
 }
 
 void ph_change_end(struct ph_change *change, JSValueConst old)
@@ -242,11 +249,11 @@ void ph_change_end(struct ph_change *change, JSValueConst old)
         if (!is_wanted(change, each))
             continue;
         /* However many of an observer's registrations match, it gets one record. */
-        if (observer->latest != edit && !(observer->latest_fields = queue_record(change, observer)))
+        if (observer->latest != edit && !(observer->latest_record = queue_record(change, observer)))
             break;
         observer->latest = edit;
-        if (each->options & wants_old && JS_IsNull(observer->latest_fields[OLD]))
-            observer->latest_fields[OLD] = JS_DupValue(dom->ctx, old);
+        if (each->options & wants_old && JS_IsNull(observer->latest_record->old))
+            observer->latest_record->old = JS_DupValue(dom->ctx, old);
     }
     for (int role = 0; role < PH_CHANGE_ROLES; role++)
         JS_FreeValue(dom->ctx, change->roles[role]);
@@ -279,18 +286,21 @@ static void finalize_observer(JSRuntime *rt, JSValue object)
 
 static void mark_mutation(JSRuntime *rt, JSValueConst object, JS_MarkFunc *visit)
 {
-    JSValue *fields = JS_GetOpaque(object, mutation_class);
-    for (int i = 0; fields && i < PH_CHANGE_ROLES; i++)
-        if (JS_IsObject(fields[i]))
-            JS_MarkValue(rt, fields[i], visit);
+    struct mutation *record = JS_GetOpaque(object, mutation_class);
+    for (int role = 0; record && role < PH_CHANGE_ROLES; role++)
+        if (record->roles[role])
+            JS_MarkValue(rt, ph_dom_object(record->roles[role]), visit);
 }
 
 static void finalize_mutation(JSRuntime *rt, JSValue object)
 {
-    JSValue *fields = JS_GetOpaque(object, mutation_class);
-    for (int i = 0; fields && i < FIELDS; i++)
-        JS_FreeValueRT(rt, fields[i]);
-    js_free_rt(rt, fields);
+    struct mutation *record = JS_GetOpaque(object, mutation_class);
+    if (!record)
+        return;
+    for (int role = 0; role < PH_CHANGE_ROLES; role++)
+        JS_FreeValueRT(rt, ph_dom_object(record->roles[role]));
+    JS_FreeValueRT(rt, record->old);
+    js_free_rt(rt, record);
 }
 
 /* ---- The binding ---- */
@@ -352,19 +362,19 @@ static JSValue take_step(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 
 static JSValue field_of(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
-    (void)self;
-    uint32_t index;
-    JSValue *fields = JS_GetOpaque2(ctx, argv[0], mutation_class);
-    if (!fields || JS_ToUint32(ctx, &index, argv[1]) < 0)
+    (void)self, (void)argc;
+    uint32_t field;
+    struct mutation *record = JS_GetOpaque2(ctx, argv[0], mutation_class);
+    if (!record || JS_ToUint32(ctx, &field, argv[1]) < 0)
         return JS_EXCEPTION;
-    if (index >= (argc > 2 ? PH_CHANGE_ROLES : FIELDS))
-        return JS_ThrowRangeError(ctx, "no such field");
-    if (argc > 2) {
-        JSValue old = fields[index];
-        fields[index] = JS_DupValue(ctx, argv[2]);
+    if (field >= PH_CHANGE_ROLES)
+        return field == OLD ? JS_DupValue(ctx, record->old) : JS_NewInt32(ctx, record->type);
+    if (JS_IsObject(argv[2])) {
+        JSValue old = ph_dom_object(record->roles[field]);
+        record->roles[field] = JS_VALUE_GET_PTR(JS_DupValue(ctx, argv[2]));
         JS_FreeValue(ctx, old);
     }
-    return JS_DupValue(ctx, fields[index]);
+    return JS_DupValue(ctx, ph_dom_object(record->roles[field]));
 }
 
 static const JSCFunctionListEntry methods[] = {
@@ -377,7 +387,7 @@ static const JSCFunctionListEntry methods[] = {
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("newObserver", 2, new_observer),
-    JS_CFUNC_DEF("fieldOf", 2, field_of),
+    JS_CFUNC_DEF("fieldOf", 3, field_of),
     JS_PROP_INT32_DEF("CHILDREN", PH_CHANGE_CHILDREN, 0),
     JS_PROP_INT32_DEF("ATTRIBUTES", PH_CHANGE_ATTRIBUTE, 0),
     JS_PROP_INT32_DEF("DATA", PH_CHANGE_DATA, 0),

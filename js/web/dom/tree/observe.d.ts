@@ -17,7 +17,7 @@ declare module 'native:observers' {
   /** Once it has something to do, and the change is over, `owner.wake()` is called. */
   export function newObserver(owner: { wake(): void }, recordPrototype: object): Observer;
   /** Sets it first if a value is given. */
-  export function fieldOf(record: unknown, field: number, value?: unknown): any;
+  export function fieldOf(record: unknown, field: number, value?: object): any;
 
   /** Options. The first three are also the values of TYPE. */
   export const CHILDREN: number, ATTRIBUTES: number, DATA: number;

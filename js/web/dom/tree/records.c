@@ -347,22 +347,31 @@ static JSValue following(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return ph_node_record(ctx, node == root ? NULL : relative(node, NEXT));
 }
 
-enum question { BY_ID, BY_NAME, IS_SHARED_ID };
+enum question { BY_ID, BY_NAME, IS_SHARED_ID, INPUTS_NAMED };
+
+static JSValue answer(struct ph_dom *dom, enum question question, JSAtom key)
+{
+    if (question == BY_ID || question == BY_NAME)
+        return ph_node_record(dom->ctx,
+                              ph_dom_find(dom, question == BY_ID ? PH_KEY_ID : PH_KEY_NAME, key));
+    if (question == IS_SHARED_ID) {
+        struct ph_node *first = ph_dom_next_keyed(dom, PH_KEY_ID, key, NULL);
+        return JS_NewBool(dom->ctx, first && ph_dom_next_keyed(dom, PH_KEY_ID, key, first));
+    }
+    struct ph_dom_array inputs = {0};
+    for (struct ph_node *each = NULL; (each = ph_dom_next_keyed(dom, PH_KEY_INPUT, key, each));)
+        ph_dom_push(dom, &inputs, ph_node_record(dom->ctx, each->up));
+    return ph_dom_finish(dom, ph_dom_take(dom->ctx, &inputs));
+}
 
 static JSValue ask_index(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
                          int question)
 {
     (void)self, (void)argc;
-    struct ph_dom *dom = ph_dom_of(ctx);
-    JSAtom kind = dom->atoms[question == BY_NAME ? PH_ATOM_NAME : PH_ATOM_ID];
     JSAtom key = JS_ValueToAtom(ctx, argv[0]);
-    if (!key)
-        return JS_EXCEPTION;
-    JSValue answer = question == IS_SHARED_ID  ? JS_NewBool(ctx, ph_dom_is_shared(dom, kind, key))
-                     : JS_ToBool(ctx, argv[0]) ? ph_node_record(ctx, ph_dom_find(dom, kind, key))
-                                               : JS_NULL;
+    JSValue result = key ? answer(ph_dom_of(ctx), question, key) : JS_EXCEPTION;
     JS_FreeAtom(ctx, key);
-    return answer;
+    return result;
 }
 
 static JSValue edit_count(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -390,6 +399,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_MAGIC_DEF("byId", 1, ask_index, BY_ID),
     JS_CFUNC_MAGIC_DEF("byName", 1, ask_index, BY_NAME),
     JS_CFUNC_MAGIC_DEF("isSharedId", 1, ask_index, IS_SHARED_ID),
+    JS_CFUNC_MAGIC_DEF("inputsNamed", 1, ask_index, INPUTS_NAMED),
     JS_CFUNC_DEF("editCount", 0, edit_count),
 };
 

@@ -81,6 +81,8 @@ declare module 'native:records' {
   /** The same among the elements that the window knows by name. */
   export function byName(name: string): Rec | null;
   export function isSharedId(id: string): boolean;
+  /** Those in the page, in no order. */
+  export function inputsNamed(name: string): Rec[];
   /** It grows with each change to the shape or attributes of any tree. */
   export function editCount(): number;
 }

@@ -1,11 +1,9 @@
 // The words for a change that is refused, and what may be a name.
+const { fail } = require('../../exception.js');
 
 /** @typedef {import('native:records').Rec} Rec */
 
-/** @param {string} name @param {string} message @returns {never} */
-function fail(name, message) {
-  throw new (require('../../../shared/dom-exception.js').DOMException)(message, name);
-}
+const MOST_KNOWN = 1024;
 
 /** Called from change.c. @param {string} fault @param {Rec} parent @param {Rec | null} node */
 function refuse(fault, parent, node) {
@@ -26,27 +24,40 @@ function refuse(fault, parent, node) {
   fail(...errors[fault]);
 }
 
-const ELEMENT_NAME = /^(?:[a-zA-Z][^\0\t\n\f\r />]*|[:_\x80-\uffff][\w.:\x80-\uffff-]*)$/;
-const ATTRIBUTE_NAME = /^[^\0\t\n\f\r />=]+$/;
-
-/** @param {string} name @param {RegExp} form */
-function checkName(name, form) {
-  if (!form.test(name)) fail('InvalidCharacterError', `'${name}' is not a valid name.`);
-  return name;
-}
-
 /** Only the letters of ASCII have case in a name. @param {string} name */
 const lowerAscii = (name) => (name === name.toLowerCase() ? name : name.replace(/[A-Z]+/g, (run) => run.toLowerCase()));
 
 /**
- * Reads the arguments of a method whose name ends in NS.
- * @param {unknown} namespace @param {string} name @param {RegExp} form
+ * Returns a check that throws for a bad name, and gives a good one in lower case. A page uses the same few again and again.
+ * @param {RegExp} form
  */
-function splitName(namespace, name, form) {
+function checkFor(form) {
+  /** @type {Map<string, string>} */
+  const known = new Map();
+  return (/** @type {string} */ name) => {
+    let lower = known.get(name);
+    if (lower) return lower;
+    if (!form.test(name)) fail('InvalidCharacterError', `'${name}' is not a valid name.`);
+    if (known.size === MOST_KNOWN) known.clear();
+    known.set(name, (lower = lowerAscii(name)));
+    return lower;
+  };
+}
+
+const checkElementName = checkFor(/^(?:[a-zA-Z][^\0\t\n\f\r />]*|[:_\x80-\uffff][\w.:\x80-\uffff-]*)$/);
+const checkAttributeName = checkFor(/^[^\0\t\n\f\r />=]+$/);
+
+/**
+ * Reads the arguments of a method whose name ends in NS.
+ * @param {unknown} namespace @param {string} name @param {typeof checkElementName} check
+ */
+function splitName(namespace, name, check) {
   const ns = `${namespace ?? ''}` || null;
   const colon = name.indexOf(':');
-  const prefix = colon < 0 ? undefined : checkName(name.slice(0, colon), ATTRIBUTE_NAME);
-  const local = checkName(name.slice(colon + 1), form);
+  const prefix = colon < 0 ? null : name.slice(0, colon);
+  const local = name.slice(colon + 1);
+  if (prefix !== null) checkAttributeName(prefix);
+  check(local);
   const wrong =
     (prefix && !ns) ||
     (prefix === 'xml' && ns !== 'http://www.w3.org/XML/1998/namespace') ||
@@ -55,4 +66,4 @@ function splitName(namespace, name, form) {
   return { ns, local };
 }
 
-module.exports = { fail, refuse, checkName, lowerAscii, splitName, ELEMENT_NAME, ATTRIBUTE_NAME };
+module.exports = { refuse, checkElementName, checkAttributeName, lowerAscii, splitName };
