@@ -79,7 +79,8 @@ static void read_jobs(const struct ph_field *jobs, struct ph_job_context *contex
     config->specs = ph_arena_take(&config->arena, config->count * sizeof(struct ph_spec));
     struct ph_job_links *links = ph_allocate(config->count, sizeof(*links));
     context->syntax = ph_syntax_new();
-    for (unsigned i = 0; i < config->count; i++) {
+    const struct ph_mistakes *mistakes = &jobs->reader->mistakes;
+    for (unsigned i = 0; i < config->count && mistakes->count < PH_MOST_MISTAKES; i++) {
         struct ph_field job = ph_field_item(jobs, i);
         struct ph_spec *spec = &config->specs[i];
         if (!is_job_name(job.key))
@@ -91,7 +92,8 @@ static void read_jobs(const struct ph_field *jobs, struct ph_job_context *contex
         ph_config_read_job(spec, &job, context, &links[i]);
     }
     ph_syntax_free(context->syntax);
-    ph_config_link(config, links);
+    if (mistakes->count < PH_MOST_MISTAKES)
+        ph_config_link(config, links);
     free(links);
 }
 
