@@ -204,6 +204,7 @@ phased_SOURCES = \
 	js/shared/inspect/text.c \
 	js/shared/inspect/walk.c \
 	js/shared/job-data.c \
+	js/shared/lazy-properties.c \
 	js/shared/messaging/delivery.c \
 	js/shared/messaging/handle.c \
 	js/shared/messaging/port.c \
