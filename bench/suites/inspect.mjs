@@ -48,4 +48,10 @@ export default async function (bench) {
     size: 100,
     contenders: (size) => ({ phased: [bench.binary, 'compare', '-e', timers(size)] }),
   });
+  const requests = (size) => `for (let i = 0; i < ${size}; i++) require('fs').stat('.', () => {})`;
+  await bench.compare({
+    name: 'compare, with file requests in flight',
+    size: 2000,
+    contenders: (size) => ({ phased: [bench.binary, 'compare', '--modes', 'node,node10', '-e', requests(size)] }),
+  });
 }

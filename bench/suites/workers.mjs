@@ -9,6 +9,7 @@ const WORKLOADS = [
   ['clone a small object', 'calls', 20_000, 'cloneSmall'],
   ['clone 10,000 records', 'calls', 5, 'cloneLarge'],
   ['clone a Map, Set, Date and bytes', 'calls', 10_000, 'cloneKinds'],
+  ['clone 10,000 dated records', 'calls', 5, 'cloneDated'],
   ['parse a URL', 'calls', 20_000, 'url'],
   ['resolve a relative URL', 'calls', 20_000, 'relativeUrl'],
   ['parse and write a query', 'calls', 20_000, 'query'],

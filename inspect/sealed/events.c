@@ -11,11 +11,6 @@
 enum { FIRST_CHAIN = 1 << 16 }; /* below this are those of timers and threads */
 
 struct ph_events ph_events = {.all = {&ph_events.all, &ph_events.all}};
-_Thread_local struct ph_link ph_held_sockets;
-
-/* The events of this thread's ready sockets: a list, and a tsearch() tree by task. */
-static _Thread_local struct ph_link sockets;
-static _Thread_local void *sockets_by_task;
 
 static int compare_tasks(const void *a, const void *b)
 {
@@ -28,7 +23,7 @@ static void free_event(struct ph_outside *event)
 {
     if (ph_linked(&event->socket_link)) {
         ph_unlink(&event->socket_link);
-        tdelete(event, &sockets_by_task, compare_tasks);
+        tdelete(event, &ph_turn->sockets.by_task, compare_tasks);
     }
     ph_outside_remove(event);
     free(event);
@@ -127,7 +122,7 @@ static struct ph_outside *socket_event_of(const struct ph_task *task)
 {
     struct ph_outside key;
     key.task = task;
-    struct ph_outside **found = tfind(&key, &sockets_by_task, compare_tasks);
+    struct ph_outside **found = tfind(&key, &ph_turn->sockets.by_task, compare_tasks);
     return found ? *found : NULL;
 }
 
@@ -137,13 +132,13 @@ static bool add_socket_event(struct ph_loop *loop, const struct ph_task *task)
         new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true, .socket = true});
     if (!event)
         return false;
-    if (!tsearch(event, &sockets_by_task, compare_tasks)) {
+    if (!tsearch(event, &ph_turn->sockets.by_task, compare_tasks)) {
         free_event(event);
         return false;
     }
-    if (!sockets.next)
-        ph_list_init(&sockets);
-    ph_list_append(&sockets, &event->socket_link);
+    if (!ph_turn->sockets.events.next)
+        ph_list_init(&ph_turn->sockets.events);
+    ph_list_append(&ph_turn->sockets.events, &event->socket_link);
     return true;
 }
 
@@ -151,16 +146,17 @@ static bool add_socket_event(struct ph_loop *loop, const struct ph_task *task)
  * at. */
 void ph_sockets_forget_unready(void)
 {
-    if (!sockets_by_task)
+    if (!ph_turn->sockets.by_task)
         return;
     struct ph_link unready;
     ph_list_init(&unready);
-    ph_list_move(&unready, &sockets);
-    for (struct ph_link *at = ph_held_sockets.next; at != &ph_held_sockets; at = at->next) {
+    ph_list_move(&unready, &ph_turn->sockets.events);
+    for (struct ph_link *at = ph_turn->sockets.held.next; at != &ph_turn->sockets.held;
+         at = at->next) {
         struct ph_outside *event = socket_event_of(ph_task_of(at));
         if (event) {
             ph_unlink(&event->socket_link);
-            ph_list_append(&sockets, &event->socket_link);
+            ph_list_append(&ph_turn->sockets.events, &event->socket_link);
         }
     }
     for (struct ph_link *at = unready.next, *next; at != &unready; at = next) {
@@ -178,7 +174,7 @@ void ph_sockets_scan(struct ph_loop *loop, uint64_t timeout)
         ph_poller_wait(loop, timeout);
     for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
         if (socket_event_of(task) || add_socket_event(loop, task))
-            ph_list_append(&ph_held_sockets, &task->link);
+            ph_list_append(&ph_turn->sockets.held, &task->link);
     }
     ph_list_move(&loop->ready, &posted);
     ph_sockets_forget_unready();

@@ -53,9 +53,6 @@ static inline uint64_t ph_latency(void)
     return ph_trial->schedule.latency * PH_MS;
 }
 
-/* During a poll phase its ready watches wait here, so that stopping one takes it off. */
-extern _Thread_local struct ph_link ph_held_sockets;
-
 /* Makes an event of each ready watch, and drops the events of those that are no longer held. */
 void ph_sockets_scan(struct ph_loop *loop, uint64_t timeout);
 void ph_sockets_forget_unready(void);

@@ -154,7 +154,7 @@ static void keep_instants(void (*keep)(uint64_t instant))
 
 static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
 {
-    ph_list_init(&ph_held_sockets);
+    ph_list_init(&ph_turn->sockets.held);
     here.served = here.visits = false;
     ph_turn->deadline = deadline;
     ph_turn->polling = true;
@@ -222,7 +222,7 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
         } else if (here.stage == BEFORE_PORTS && here.visits) {
             begin_visits(&loop->poller);
         } else {
-            while (ph_list_shift(&ph_held_sockets))
+            while (ph_list_shift(&ph_turn->sockets.held))
                 continue;
             here.stage = WAITING;
             break;

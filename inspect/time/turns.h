@@ -21,6 +21,12 @@ struct ph_turn {
     unsigned passed;
     int fd; /* ph_loop_fd(), or 0 */
     bool polling, paused, held;
+    struct {
+        struct ph_link
+            held; /* ready watches wait here during poll, so that stopping one takes it off */
+        struct ph_link events; /* one for each of those */
+        void *by_task;         /* the same, as a tsearch() tree */
+    } sockets;
 };
 
 extern struct ph_link ph_turns;

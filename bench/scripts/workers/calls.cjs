@@ -4,11 +4,13 @@ const crypto = require('node:crypto');
 const record = (id) => ({ id, name: `user ${id}`, active: id % 2 === 0, tags: ['a', 'b'], address: { zip: id * 7 } });
 const once = (make, made) => () => (made ??= make());
 const records = once(() => Array.from({ length: 10_000 }, (_, id) => record(id)));
+const dated = once(() => records().map((each) => ({ ...each, created: new Date(each.id) })));
 const megabyte = once(() => Buffer.alloc(1 << 20, 'text'));
 
 const calls = {
   cloneSmall: (i) => structuredClone(record(i)).id,
   cloneLarge: () => structuredClone(records()).length,
+  cloneDated: () => structuredClone(dated()).length,
   cloneKinds: (i) => structuredClone(new Map([[new Date(i), new Set([Uint8Array.of(i)])]])).size,
   url: (i) => new URL(`https://api.example.com/v1/users/${i}?fields=name#top`).pathname.length,
   relativeUrl: (i) => new URL(`../img/${i}.png`, 'https://example.com/a/b/index.html').href.length,
