@@ -1,11 +1,13 @@
 // Node's BroadcastChannel, which keeps the loop alive until it is closed or unreferenced.
 const { BroadcastChannel, manners } = require('../../shared/messaging/broadcast.js');
+const { fireMessage } = require('../../shared/messaging/deliver.js');
 
 /** @type {WeakMap<object, PortHandle>} */
 const handles = new WeakMap();
 
 manners.open = (channel, handle) => {
   handles.set(channel, handle);
+  handle.listen((kind, data) => fireMessage(channel, kind, data ?? null));
   handle.ref();
 };
 

@@ -61,7 +61,7 @@ manners.open = (port, handle) => {
   handle.listen((kind, data, transferred) => {
     if (kind === VALUE && state.direct) callDirectly(state, state.direct, data);
     else if (kind === CLOSE) manners.close(port, handle);
-    else fireMessage(port, kind, data, transferred);
+    else fireMessage(port, kind, data ?? null, transferred);
   });
 };
 

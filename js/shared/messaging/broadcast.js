@@ -7,7 +7,7 @@ const { fireMessage } = require('./deliver.js');
 /** A browser's; Node's module replaces it. */
 const manners = {
   /** @type {(channel: BroadcastChannel, handle: PortHandle) => void} */
-  open() {},
+  open: (channel, handle) => handle.listen((kind, data) => fireMessage(channel, kind, data)),
 };
 
 class BroadcastChannel extends EventTarget {
@@ -20,10 +20,9 @@ class BroadcastChannel extends EventTarget {
     super();
     this.#name = `${name}`;
     const handle = (this.#handle = broadcaster(this.#name));
-    handle.listen((kind, data) => fireMessage(this, kind, data));
+    manners.open(this, handle);
     handle.hold();
     handle.start();
-    manners.open(this, handle);
   }
 
   get name() {

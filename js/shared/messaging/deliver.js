@@ -15,10 +15,32 @@ function post(handle, given, source) {
   handle.post(given[0], list);
 }
 
-/** @type {typeof import('../events/kinds.js').MessageEvent} */
-let MessageEvent;
-/** @type {typeof import('../events/target.js').fire} */
-let fire;
+/** @typedef {(target: object, type: string, data: unknown, ports?: object[]) => void} Firer */
+
+/**
+ * Its events skip what MessageEvent's constructor does to a script's options, which is slow.
+ * That also turns undefined into null, as Node does to a message and a browser does not.
+ * @returns {Firer}
+ */
+function makeFirer() {
+  const { Event, stateOf } = require('../events/event.js');
+  const { MessageEvent } = require('../events/kinds.js');
+  const { fire } = require('../events/target.js');
+  const defaults = stateOf(new MessageEvent('')).fields;
+  return (target, type, data, ports) => {
+    const event = Reflect.construct(Event, [type], MessageEvent);
+    const fields = (stateOf(event).fields = Object.create(defaults));
+    fields.data = data;
+    if (ports) fields.ports = Object.freeze(ports);
+    fire(target, event);
+  };
+}
+
+/** @type {Firer | undefined} */
+let firer;
+
+/** @param {object} item */
+const isPort = (item) => transfer().ports.handleOf(item);
 
 /**
  * Fires `message` or `messageerror`, if the delivery is a message.
@@ -29,10 +51,7 @@ let fire;
  */
 function fireMessage(target, kind, data, transferred) {
   if (kind !== VALUE && kind !== UNREADABLE) return;
-  MessageEvent ??= require('../events/kinds.js').MessageEvent;
-  fire ??= require('../events/target.js').fire;
-  const ports = transferred?.filter((item) => transfer().ports.handleOf(item));
-  fire(target, new MessageEvent(kind === VALUE ? 'message' : 'messageerror', { data, ports }));
+  (firer ??= makeFirer())(target, kind === VALUE ? 'message' : 'messageerror', data, transferred?.filter(isPort));
 }
 
 module.exports = { post, fireMessage };
