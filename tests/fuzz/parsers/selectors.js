@@ -1,4 +1,4 @@
-// A selector is refused with a SyntaxError, or else finds the elements that match it. See engine.c.
+// A selector is refused with a SyntaxError or for its depth, or else finds the elements that match it. See engine.c.
 (require, counters) => {
   const box = document.createElement('div');
   box.innerHTML =
@@ -29,6 +29,7 @@
       found = [...box.querySelectorAll(text)];
     } catch (error) {
       if (error instanceof DOMException && error.name === 'SyntaxError') return;
+      if (error instanceof RangeError && /limit of/.test(error.message)) return;
       throw error;
     }
     // :scope means another element to matches(), and an escape could spell it.

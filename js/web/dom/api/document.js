@@ -125,7 +125,7 @@ class Document extends Node {
   }
   /** @param {unknown} name */
   createElement(name) {
-    if (name === undefined) throw new TypeError('createElement: 1 argument required, but only 0 present.');
+    if (name === undefined) needArguments(arguments.length, 1, 'createElement');
     const tag = `${name}`;
     const lower = checkElementName(tag);
     return wrap(recordOf(this).html ? newNode(this, ELEMENT, lower, null, HTML) : newNode(this, ELEMENT, tag));

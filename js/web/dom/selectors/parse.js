@@ -83,6 +83,16 @@ class Parser {
     return this.#take(form) ?? this.#refuse();
   }
 
+  /** What begins a part of a compound selector, if one is next. */
+  #mark() {
+    const letter = this.#text.charAt(this.#at);
+    return this.#text.startsWith('::', this.#at) ? '::' : '#.[:'.includes(letter) ? letter : '';
+  }
+
+  get #ended() {
+    return this.#at === this.#text.length;
+  }
+
   #name() {
     return unescaped(this.#need(NAME)[0]);
   }
@@ -90,7 +100,7 @@ class Parser {
   /** @returns {Selectors} */
   whole() {
     const list = this.#list(false);
-    this.#need(/\s*$/y);
+    if (!this.#ended) this.#need(/\s*$/y);
     return { test: anyOf(list.map(chain)), id: list.length === 1 ? enclosingId(list[0]) : undefined };
   }
 
@@ -103,7 +113,7 @@ class Parser {
       combinator = this.#need(inHas ? /\s*([>+~]?)\s*/y : /\s*/y)[1] || ' ';
       while (combinator && combinator !== ',') {
         steps.push(this.#compound(combinator));
-        const found = this.#take(/\s*([>+~,])\s*|\s+(?![\s)]|$)/y);
+        const found = !this.#ended && this.#take(/\s*([>+~,])\s*|\s+(?![\s)]|$)/y);
         combinator = found ? (found[1] ?? ' ') : '';
       }
       list.push(steps);
@@ -121,9 +131,10 @@ class Parser {
     /** @type {Test[]} */
     const parts = [];
     let id;
-    const tag = this.#take(TYPE)?.[1];
+    const tag = this.#mark() ? undefined : this.#take(TYPE)?.[1];
     if (tag) parts.push(tag === '*' ? ALWAYS : hasTag(unescaped(tag)));
-    for (let mark; (mark = this.#take(/[#.[]|::?/y)?.[0]);) {
+    for (let mark; (mark = this.#mark());) {
+      this.#at += mark.length;
       if (mark === '[') {
         parts.push(this.#attribute());
         continue;

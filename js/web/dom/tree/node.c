@@ -118,7 +118,7 @@ static struct ph_node *first_owned(const struct ph_node *node)
 /* The one after `node` among those that its owner has. */
 static struct ph_node *owned_after(const struct ph_node *node)
 {
-    if (node->next || ph_node_parent(node))
+    if (node->next || (node->type != PH_ATTRIBUTE && node->type != PH_FRAGMENT))
         return node->next;
     return node->type == PH_ATTRIBUTE && node->up->content ? node->up->content
                                                            : node->up->children.first;
@@ -282,7 +282,7 @@ static bool make_records(JSContext *ctx, struct ph_node *node)
         end->record = JS_VALUE_GET_PTR(record);
     }
     bool made = !end || end->record;
-    for (; node != end; node = node->up) {
+    for (; node && node != end; node = node->up) {
         if (!made) {
             JS_FreeValue(ctx, ph_dom_object(node->record));
             node->record = NULL;

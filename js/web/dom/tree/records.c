@@ -270,8 +270,10 @@ static void copy_owned(struct ph_dom *dom, struct ph_node *root, struct ph_node 
         }
         if (!(node = ph_node_next_owned(from, root)) || (!deep && ph_node_parent(node)))
             return;
-        for (; from != node->up; from = from->up)
+        for (; from != node->up; from = from->up) {
+            PH_ASSUME(from->up && to->up);
             to = to->up;
+        }
         struct ph_node *copy = ph_node_new(dom, node);
         if (!copy) {
             dom->failed = true;
