@@ -9,9 +9,9 @@
 
 #include "inspect/search/search.h"
 
-/* How hard to look for a second legal order. Longer runs get fewer schedules. */
+/* How hard to look for a second legal order. Longer runs get fewer schedules, or none. */
 #define PROBE_TIME (2 * PH_SECOND)
-enum { PROBE_SCHEDULES = 200, FEWEST_SCHEDULES = 4, PROBE_STEPS = 20000 };
+enum { PROBE_SCHEDULES = 200, PROBE_STEPS = 20000, LONGEST_PROBED = PROBE_STEPS / 4 };
 enum { PROBE_JITTER = 1, PROBE_LATENCY = 1000 };
 
 /* ---- Lines ---- */
@@ -95,7 +95,7 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
         .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, .seed = comparison->seed},
         .budget = PROBE_TIME,
         .shards = 1,
-        .most_schedules = MAX(MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES), FEWEST_SCHEDULES),
+        .most_schedules = MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES),
     };
     ph_search_run(&search);
     /* If the ordinary order ran out of the time here, the others would seem to differ from it. */
@@ -217,7 +217,8 @@ bool ph_compare(struct ph_comparison *comparison)
     find_parting(comparison);
     for (struct ph_column *column = first; column < end; column++) {
         find_lack(comparison, column);
-        if (!live && column->has_choices && !column->endless && !column->lacks[0])
+        if (!live && column->has_choices && column->steps <= LONGEST_PROBED && !column->endless &&
+            !column->lacks[0])
             probe(comparison, column);
         if (comparison->parting >= column->lines.count)
             continue;
