@@ -48,3 +48,10 @@ for (const fail of [() => null.property, () => eval('missing'), () => JSON.parse
     console.log(error.name, error.stack.startsWith(`${error}\n    at `));
   }
 }
+
+Object.defineProperty(TypeError.prototype, 'name', { get: () => null.name });
+try {
+  null.property;
+} catch (error) {
+  console.log('a name that throws', error instanceof TypeError);
+}

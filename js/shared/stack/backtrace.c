@@ -19,7 +19,8 @@ static _Thread_local struct {
     struct ph_js *js;
     struct ph_js_resource resource;
     JSValue shifts;
-    int shift; /* that of the file which was printed last */
+    int shift;   /* that of the file which was printed last */
+    bool naming; /* a script's getter may be running, and may itself throw */
 } program;
 
 struct DynBuf;
@@ -53,15 +54,17 @@ static void print_headline(JSContext *ctx, struct DynBuf *out, JSValueConst erro
 /* An error that is thrown and has no stack yet is the one being printed. Returns whether one is. */
 static bool begin_thrown(JSContext *ctx, struct DynBuf *out)
 {
-    if (!JS_HasException(ctx))
+    if (!JS_HasException(ctx) || program.naming)
         return false;
     JSValue error = JS_GetException(ctx);
     JSAtom stack = JS_NewAtom(ctx, "stack");
     bool begins = JS_IsError(ctx, error) && JS_GetOwnProperty(ctx, NULL, error, stack) == 0 &&
                   JS_DefinePropertyValue(ctx, error, stack, JS_UNDEFINED,
                                          JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE) > 0;
+    program.naming = true;
     if (begins)
         print_headline(ctx, out, error);
+    program.naming = false;
     JS_FreeAtom(ctx, stack);
     JS_Throw(ctx, error);
     return begins;
