@@ -46,14 +46,19 @@ const childNodesOf = (parent) => lists.liveList(NodeList.prototype, parent, null
 /** @param {Rec} parent */
 const childElementsOf = (parent) => lists.liveList(HTMLCollection.prototype, parent, ALWAYS, false, true);
 
+const MOST_REMEMBERED = 512;
+
 /**
  * The same list for the same question, so that asking in a loop searches once.
  * @param {Rec} root @param {string} key @param {() => Test} makeTest @param {Function} [Class]
  */
 function elementsWhere(root, key, makeTest, Class = HTMLCollection) {
   const known = (stateOf(root).lists ??= new Map());
-  if (!known.has(key)) known.set(key, lists.liveList(Class.prototype, root, makeTest(), true, Class !== NodeList));
-  return known.get(key);
+  if (known.has(key)) return known.get(key);
+  if (known.size === MOST_REMEMBERED) known.clear();
+  const list = lists.liveList(Class.prototype, root, makeTest(), true, Class !== NodeList);
+  known.set(key, list);
+  return list;
 }
 
 /** @param {Rec} root @param {string} name */

@@ -1,11 +1,12 @@
 // Objects that are indexed like arrays, but whose items are looked up at each access.
 const { recordOf } = require('native:records');
 const { defineInterface } = require('../../../shared/interface.js');
+const { sideTable } = require('../../../shared/side-table.js');
 
 /** @typedef {import('native:records').Rec} Rec */
 
-/** @type {WeakMap<object, Rec>} */
-const elements = new WeakMap();
+/** @type {SideTable<Rec>} */
+const elements = sideTable();
 
 /** Of a list that `listOver` made. @param {object} list */
 const elementOf = (list) => recordOf(elements.get(list));
@@ -38,7 +39,7 @@ function listOver(Class, itemsOf, named) {
   return (/** @type {Rec} */ element) => {
     const target = Object.create(Class.prototype);
     const list = new Proxy(target, handler);
-    elements.set(target, element).set(list, element);
+    for (const key of [target, list]) elements.set(key, element);
     return list;
   };
 }

@@ -1,0 +1,64 @@
+// What a script has dropped is collected, whichever of our APIs has seen it.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { phased } from './support.mjs';
+
+// Each is the body of a function that returns the object to watch.
+const EVERYWHERE = {
+  'a closed BroadcastChannel': "const it = new BroadcastChannel('a'); it.onmessage = () => it; it.close(); return it",
+  'a closed port': 'const { port1: it } = new MessageChannel(); it.onmessage = () => it; it.close(); return it',
+  'a signal of any()': 'return AbortSignal.any([lasting])',
+  "a request's signal": "return new Request('data:,', { signal: lasting }).signal",
+  'a timeout that nobody awaits': 'return AbortSignal.timeout(1e6)',
+  "a cleared timer's callback": 'const it = () => timer, timer = setTimeout(it, 1e6); clearTimeout(timer); return it',
+};
+const CASES = {
+  node: {
+    ...EVERYWHERE,
+    'a port with a listener':
+      "const { port1: it } = new MessageChannel(); it.on('message', () => it).close(); return it",
+    'a Console': "return new console.Console(new (require('stream').PassThrough)())",
+    'a stream destroyed while it was constructed': `
+      const construct = (done) => setImmediate(done);
+      return new (require('stream').Readable)({ construct }).destroy()`,
+  },
+  browser: {
+    ...EVERYWHERE,
+    'an element whose lists were used': `
+      const it = document.createElement('p');
+      it.classList.add('a'), it.attributes.length, it.style.color, it.dataset.a;
+      return it`,
+    'one of many collections': `
+      const it = document.getElementsByClassName('first');
+      for (let i = 0; i < 1000; i++) document.getElementsByClassName('name' + i);
+      return it`,
+    'a task signal': 'const it = new TaskController().signal; scheduler.postTask(() => it, { signal: it }); return it',
+  },
+};
+
+// Garbage is made until a cycle of its own has gone, twice: the first collection may only clear weak entries.
+const program = (body) => `
+  const lasting = new AbortController().signal;
+  const watched = new WeakRef((() => { ${body} })());
+  const cycle = (it = {}) => (it.self = it);
+  const turn = () => new Promise((resolve) => setTimeout(resolve));
+  (async () => {
+    for (let round = 0; round < 2; round++) {
+      await turn(), await turn();
+      for (const sentinel = new WeakRef(cycle()); sentinel.deref(); ) cycle();
+    }
+    console.log(watched.deref() ? 'kept' : 'collected', lasting.aborted);
+  })()`;
+
+for (const [mode, cases] of Object.entries(CASES)) {
+  for (const [name, body] of Object.entries(cases)) {
+    test(`${mode}: ${name} is collected`, async () => {
+      const run = await phased(['run', '--mode', mode, '-e', program(body)]);
+      assert.deepEqual([run.stdout, run.stderr], ['collected false\n', '']);
+    });
+  }
+}
+
+test('the test of collection can fail', async () => {
+  assert.equal((await phased(['-e', program('return (globalThis.it = {})')])).stdout, 'kept false\n');
+});
