@@ -10,7 +10,7 @@ const struct ph_mode *const ph_modes[] = {&ph_mode_node, &ph_mode_node10, &ph_mo
 unsigned ph_mode_number(const struct ph_mode *mode)
 {
     unsigned number = 0;
-    while (ph_modes[number] != mode)
+    while (number + 1 < PH_MODE_COUNT && ph_modes[number] != mode)
         number++;
     return number;
 }

@@ -54,5 +54,5 @@ for (const name of readdirSync(reports)) {
 rmSync(reports, { recursive: true });
 for (const line of skipped) console.log(line);
 if (!passed && !failed && !skipped.length) console.log(`No test has ${names.join(' or ')} in its path.`);
-console.log(`${passed} passed, ${failed} failed${skipped.length ? `, ${skipped.length} skipped` : ''}`);
+console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed || !passed ? 1 : 0;
