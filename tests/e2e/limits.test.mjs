@@ -192,6 +192,11 @@ describe('limits on pages', together, () => {
     return refuses(capped(['run', '--mode', 'browser', '-e', source]), 1, /RangeError: .*limit of 1000 levels/);
   });
 
+  it('a nested selector', () => {
+    const source = 'document.querySelector(":not(".repeat(50000))';
+    return refuses(capped(['run', '--mode', 'browser', '-e', source]), 1, /RangeError: .*limit of 1000 levels/);
+  });
+
   it('open tags, however much is before or after them', (t) => {
     const cwd = folderWith(t, { 'a.html': 'text '.repeat(MIB) + '<div>'.repeat(4 * MIB) });
     return refuses(capped(['run', 'a.html'], { cwd }), 2, /nested too deeply.*open tags/);

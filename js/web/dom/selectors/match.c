@@ -342,6 +342,22 @@ static void finalize_test(JSRuntime *rt, JSValue object)
 
 /* These return false if they threw. */
 
+/* Returns false if it threw. */
+static bool allows_depth(JSContext *ctx, uint32_t levels)
+{
+    if (levels > DEEPEST)
+        JS_ThrowRangeError(ctx, "The selector is past the limit of %d levels.", DEEPEST);
+    return levels <= DEEPEST;
+}
+
+static JSValue check_depth(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    uint32_t levels;
+    return JS_ToUint32(ctx, &levels, argv[0]) == 0 && allows_depth(ctx, levels) ? JS_UNDEFINED
+                                                                                : JS_EXCEPTION;
+}
+
 static bool read_parts(JSContext *ctx, struct ph_test *test, JSValueConst parts, uint32_t count)
 {
     while (test->count < count) {
@@ -357,9 +373,7 @@ static bool read_parts(JSContext *ctx, struct ph_test *test, JSValueConst parts,
         if (part->depth >= test->depth)
             test->depth = part->depth + 1;
     }
-    if (test->depth > DEEPEST)
-        JS_ThrowRangeError(ctx, "The selector is past the limit of %d levels.", DEEPEST);
-    return test->depth <= DEEPEST;
+    return allows_depth(ctx, test->depth);
 }
 
 static bool read_wanted(JSContext *ctx, struct ph_test *test, JSValueConst value)
@@ -415,6 +429,7 @@ static JSValue new_test(JSContext *ctx, JSValueConst self, int argc, JSValueCons
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("newTest", 6, new_test),
+    JS_CFUNC_DEF("checkDepth", 1, check_depth),
     JS_CFUNC_MAGIC_DEF("itself", 3, search, ITSELF),
     JS_CFUNC_MAGIC_DEF("closest", 3, search, CLOSEST),
     JS_CFUNC_MAGIC_DEF("first", 3, search, FIRST),

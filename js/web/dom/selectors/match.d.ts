@@ -9,6 +9,9 @@ declare module 'native:selectors' {
   /** Throws a RangeError if tests are nested past the limit. */
   export function newTest(kind: number, parts: Test[], flags: number, ...details: unknown[]): Test;
 
+  /** Throws that error for so many levels, before the parser runs out of stack. */
+  export function checkDepth(levels: number): void;
+
   /** These take any number of parts, and NOT takes one. */
   export const ALL: number, ANY: number, NOT: number;
   /** Its details are a name as written and in lower case. With OTHER_NAME, it is the qualified name. */

@@ -59,6 +59,7 @@ const enclosingId = (steps) => steps.findLast(({ id }, i) => id && !'+~'.include
 class Parser {
   #text;
   #at = 0;
+  #depth = 0;
 
   /** @param {string} text */
   constructor(text) {
@@ -162,7 +163,9 @@ class Parser {
   /** @param {string} name @returns {Test} */
   #pseudoClass(name) {
     if (!this.#take(/\(/y)) return Object.hasOwn(PSEUDO_CLASSES, name) ? PSEUDO_CLASSES[name] : this.#refuse();
+    native.checkDepth(++this.#depth);
     const test = this.#argument(name);
+    this.#depth--;
     this.#need(/\s*(?:\)|$)/y);
     return test;
   }
