@@ -28,7 +28,7 @@ static void settle(struct ph_agenda *agenda, struct ph_appointment *appointment,
     place(agenda, appointment, slot);
 }
 
-void ph_agenda_rewind(struct ph_agenda *agenda)
+static void set_alarm(struct ph_agenda *agenda)
 {
     ph_pending(agenda->loop, &agenda->winder);
 }
@@ -42,7 +42,7 @@ void ph_appointment_cancel(struct ph_appointment *appointment)
     if (last != appointment)
         settle(agenda, last, appointment->slot);
     appointment->agenda = NULL;
-    ph_agenda_rewind(agenda);
+    set_alarm(agenda);
 }
 
 void ph_appointment_set(struct ph_appointment *appointment, struct ph_agenda *agenda, uint64_t due)
@@ -55,7 +55,7 @@ void ph_appointment_set(struct ph_appointment *appointment, struct ph_agenda *ag
     }
     *appointment = (struct ph_appointment){agenda, due, 0};
     settle(agenda, appointment, agenda->count++);
-    ph_agenda_rewind(agenda);
+    set_alarm(agenda);
 }
 
 /* Setting the timer also makes its descriptor stop being readable. */
@@ -79,7 +79,7 @@ static void on_ring(struct ph_loop *loop, void *data)
         ph_appointment_cancel(first);
         agenda->on_due(first, now);
     }
-    ph_agenda_rewind(agenda);
+    set_alarm(agenda);
 }
 
 int ph_agenda_open(struct ph_agenda *agenda, struct ph_loop *loop, clockid_t clock,

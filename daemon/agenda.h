@@ -30,9 +30,6 @@ int ph_agenda_open(struct ph_agenda *agenda, struct ph_loop *loop, clockid_t clo
                    void (*on_due)(struct ph_appointment *, uint64_t now));
 void ph_agenda_close(struct ph_agenda *agenda);
 
-/* Reads the clock again, after it was stepped. */
-void ph_agenda_rewind(struct ph_agenda *agenda);
-
 void ph_appointment_set(struct ph_appointment *appointment, struct ph_agenda *agenda, uint64_t due);
 void ph_appointment_cancel(struct ph_appointment *appointment);
 
