@@ -188,7 +188,7 @@ function misuse(method, owner, name) {
 }
 
 async function explore(object, name) {
-  for (const key of Reflect.ownKeys(object)) {
+  for (const key of attempt(() => Reflect.ownKeys(object)) ?? []) {
     const path = `${key === 'prototype' ? object.name : name}.${String(key)}`;
     if (LEFT_OUT.test(path)) continue;
     // Reading it first loads what is lazy.

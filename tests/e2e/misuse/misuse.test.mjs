@@ -27,7 +27,8 @@ const runs = [
 for (const [target, mode, program] of runs) {
   test(`wrong calls leave the process standing: ${target}, from ${program} in mode ${mode}`, async (t) => {
     const folder = folderWith(t, {
-      'caller.js': `const plan = ${JSON.stringify({ target, seed, rounds })}; ${caller}`,
+      // In a function, or a page would find the caller's own functions among its globals.
+      'caller.js': `((plan) => { ${caller} })(${JSON.stringify({ target, seed, rounds })})`,
       'page.html': PAGE,
       'worker.js': WORKER,
       'scratch/file': '',
