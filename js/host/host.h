@@ -50,7 +50,8 @@ enum { PH_JS_SPARE_BINS = 32 };
 struct ph_js_spares {
     void *first[PH_JS_SPARE_BINS];
     uint8_t count[PH_JS_SPARE_BINS];
-    char *heap_end; /* as last seen, once the heap is large */
+    JSMallocState *state; /* the engine's count of its memory */
+    char *heap_end;       /* as last seen, once the heap is large */
 };
 
 struct ph_js {
@@ -151,6 +152,13 @@ static inline void ph_js_unhold(struct ph_js_resource *resource)
 JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares);
 void ph_js_spares_free(struct ph_js_spares *spares);
 
+/*
+ * Makes a block from malloc() one of the engine's, for js_free(), or undoes that. The engine
+ * collects cycles by how much it holds, so a script must never own memory that it has not counted.
+ */
+void ph_js_adopt(JSRuntime *rt, void *block);
+void ph_js_disown(JSRuntime *rt, void *block);
+
 /* ---- Built-in modules (builtins.c) ---- */
 
 /* The exports of a file below js/, such as "shared/errors.js", or of a "native:NAME". */
@@ -176,6 +184,9 @@ int ph_js_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition,
 
 /* The bytes of a typed array, valid until JavaScript next runs. Returns NULL if it threw. */
 uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size);
+
+/* A new ArrayBuffer that takes over a block of the engine's. If it threw, the block is freed. */
+JSValue ph_js_buffer_over(JSContext *ctx, void *block, size_t size);
 
 /* A new Uint8Array with a copy of these bytes. */
 JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size);

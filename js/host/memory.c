@@ -66,6 +66,7 @@ static void *take_in(JSMallocState *state, char *block)
 {
     struct ph_js_spares *spares = state->opaque;
     size_t bin = bin_of(block);
+    spares->state = state;
     if (size_of(bin) >= LARGE_BLOCK)
         ask_for_huge_pages(block, block + size_of(bin));
     char *end = state->malloc_count > MANY_BLOCKS ? sbrk(0) : spares->heap_end;
@@ -125,6 +126,21 @@ static void *resize(JSMallocState *state, void *block, size_t size)
         return NULL;
     count_out(state, former);
     return take_in(state, block);
+}
+
+static JSMallocState *state_of(JSRuntime *rt)
+{
+    return ((struct ph_js *)JS_GetRuntimeOpaque(rt))->spares.state;
+}
+
+void ph_js_adopt(JSRuntime *rt, void *block)
+{
+    count_in(state_of(rt), block, bin_of(block));
+}
+
+void ph_js_disown(JSRuntime *rt, void *block)
+{
+    count_out(state_of(rt), bin_of(block));
 }
 
 JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares)

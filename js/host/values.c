@@ -43,6 +43,20 @@ uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size)
     return bytes + offset;
 }
 
+static void free_block(JSRuntime *rt, void *unused, void *block)
+{
+    (void)unused;
+    js_free_rt(rt, block);
+}
+
+JSValue ph_js_buffer_over(JSContext *ctx, void *block, size_t size)
+{
+    JSValue buffer = JS_NewArrayBuffer(ctx, block, size, free_block, NULL, false);
+    if (JS_IsException(buffer))
+        js_free(ctx, block);
+    return buffer;
+}
+
 JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size)
 {
     JSValue buffer = JS_NewArrayBufferCopy(ctx, bytes, size);

@@ -1,7 +1,7 @@
 // What a script has dropped is collected, whichever of our APIs has seen it.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { phased } from './support.mjs';
+import { folderWith, phased } from './support.mjs';
 
 // Each is the body of a function that returns the object to watch.
 const EVERYWHERE = {
@@ -62,3 +62,18 @@ for (const [mode, cases] of Object.entries(CASES)) {
 test('the test of collection can fail', async () => {
   assert.equal((await phased(['-e', program('return (globalThis.it = {})')])).stdout, 'kept false\n');
 });
+
+const LARGE = {
+  'a file': "require('fs').readFileSync('large')",
+  'a transferred buffer': '((it) => structuredClone(it, { transfer: [it] }))(new ArrayBuffer(4e6))',
+};
+for (const [name, make] of Object.entries(LARGE)) {
+  test(`cycles that hold ${name} are collected by its size`, async (t) => {
+    const script = `
+      const cycle = (it) => (it.self = it);
+      const watched = Array.from({ length: 30 }, () => new WeakRef(cycle({ bytes: ${make} })));
+      console.log(watched.filter((each) => each.deref()).length)`;
+    const run = await phased(['-e', script], { cwd: folderWith(t, { large: 'x'.repeat(4e6) }) });
+    assert.match(run.stdout, /^[0-4]\n$/, run.stderr);
+  });
+}

@@ -46,32 +46,42 @@ function withoutOurFrames(error) {
   return error;
 }
 
+/** @typedef {(error: unknown, value?: any) => void} Done */
+
+/**
+ * No closure here refers to itself, so a call's result is freed as soon as it is dropped.
+ * @param {Plan} plan @param {Done} done @param {any} step
+ */
+function follow(plan, done, step) {
+  const next = (/** @type {unknown} */ result) => advance(plan, done, result);
+  if (Array.isArray(step)) submit(/** @type {FileStep} */ (step), next);
+  else step.then(next, done);
+}
+
+/** @param {Plan} plan @param {Done} done @param {unknown} result */
+function advance(plan, done, result) {
+  let turn;
+  try {
+    turn = plan.next(result);
+    // Every request multiplies the schedules to explore, so there a whole call is one.
+    while (sealed && !turn.done && Array.isArray(turn.value))
+      turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
+    if (!turn.done) return follow(plan, done, turn.value);
+  } catch (error) {
+    return done(withoutOurFrames(error));
+  }
+  done(null, turn.value);
+}
+
 /**
  * Throws what the plan throws before its first step. `done` is called from the loop, or from a tick if it takes no step.
  * @param {Plan} plan
- * @param {(error: unknown, value?: any) => void} done
+ * @param {Done} done
  */
 function runLater(plan, done) {
-  /** @param {IteratorResult<any>} turn */
-  const follow = ({ value: step }) =>
-    Array.isArray(step) ? submit(/** @type {FileStep} */ (step), advance) : step.then(advance, done);
-  /** @param {unknown} result */
-  const advance = (result) => {
-    let turn;
-    try {
-      turn = plan.next(result);
-      // Every request multiplies the schedules to explore, so there a whole call is one.
-      while (sealed && !turn.done && Array.isArray(turn.value))
-        turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
-      if (!turn.done) return follow(turn);
-    } catch (error) {
-      return done(withoutOurFrames(error));
-    }
-    done(null, turn.value);
-  };
   const first = plan.next();
   if (first.done) nextTick(done, null, first.value);
-  else follow(first);
+  else follow(plan, done, first.value);
 }
 
 /** @template {Function} F @param {F} fn @param {string} value */

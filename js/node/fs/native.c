@@ -238,12 +238,6 @@ static JSValue entries_of(JSContext *ctx, const struct ph_file_op *op, size_t si
     return array;
 }
 
-static void free_block(JSRuntime *rt, void *opaque, void *block)
-{
-    (void)rt, (void)opaque;
-    free(block);
-}
-
 static JSValue result_of(JSContext *ctx, struct request *request)
 {
     struct ph_file_op *op = &request->op;
@@ -257,11 +251,10 @@ static JSValue result_of(JSContext *ctx, struct request *request)
     case PH_FILE_READLINK:
         return name_value(ctx, op, op->output);
     case PH_FS_READ_FILE: {
-        JSValue buffer =
-            JS_NewArrayBuffer(ctx, (uint8_t *)op->output, size, free_block, NULL, false);
-        if (!JS_IsException(buffer))
-            op->output = NULL;
-        return buffer;
+        char *block = op->output;
+        op->output = NULL;
+        ph_js_adopt(JS_GetRuntime(ctx), block);
+        return ph_js_buffer_over(ctx, block, size);
     }
     default:
         return JS_NewInt64(ctx, request->result);

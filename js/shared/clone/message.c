@@ -1,5 +1,4 @@
 /* Messages, the buffers that travel with them, and the scratch space of their writer and reader. */
-#include <malloc.h>
 #include <stdlib.h>
 
 #include "js/host/shared_memory.h"
@@ -105,13 +104,12 @@ void ph_message_free(struct ph_message *message)
  * transfer copies it. It arrives in memory of ours, which can move again freely.
  */
 
-enum { SMALLEST_ADOPTED = 4096, UNCOLLECTED = 64 << 20 };
+enum { SMALLEST_ADOPTED = 4096 };
 
 static _Thread_local struct {
     void *latest[64]; /* that still belong to a buffer */
     size_t count;
     void *leaving;
-    size_t size, size_after_collection;
 } adopted;
 
 static void **place_of(const void *bytes)
@@ -124,25 +122,20 @@ static void **place_of(const void *bytes)
 
 static void free_adopted(JSRuntime *rt, void *unused, void *bytes)
 {
-    (void)rt, (void)unused;
+    (void)unused;
     void **place = place_of(bytes);
     if (place)
         *place = NULL;
-    adopted.size -= malloc_usable_size(bytes);
+    ph_js_disown(rt, bytes);
     if (bytes != adopted.leaving)
         free(bytes);
 }
 
 static JSValue adopt(JSContext *ctx, struct ph_cargo *cargo)
 {
-    /* The engine does not count this memory, so it would not collect cycles that hold it. */
-    if (adopted.size > 2 * adopted.size_after_collection + UNCOLLECTED) {
-        JS_RunGC(JS_GetRuntime(ctx));
-        adopted.size_after_collection = adopted.size;
-    }
     JSValue buffer = JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, free_adopted, NULL, false);
     if (!JS_IsException(buffer)) {
-        adopted.size += malloc_usable_size(cargo->thing);
+        ph_js_adopt(JS_GetRuntime(ctx), cargo->thing);
         adopted.latest[adopted.count++ % PH_COUNT(adopted.latest)] = cargo->thing;
         cargo->thing = NULL;
     }

@@ -213,12 +213,6 @@ static uint8_t *part_of(JSContext *ctx, JSValueConst *argv, size_t *size)
     return bytes + start;
 }
 
-static void free_bytes(JSRuntime *rt, void *opaque, void *bytes)
-{
-    (void)opaque;
-    js_free_rt(rt, bytes);
-}
-
 static JSValue encode(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -234,11 +228,7 @@ static JSValue encode(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
         return JS_EXCEPTION;
 
     uint8_t *snug = size < room ? js_realloc_rt(JS_GetRuntime(ctx), bytes, size + 1) : NULL;
-    bytes = snug ? snug : bytes;
-    JSValue buffer = JS_NewArrayBuffer(ctx, bytes, size, free_bytes, NULL, false);
-    if (JS_IsException(buffer))
-        js_free(ctx, bytes);
-    return buffer;
+    return ph_js_buffer_over(ctx, snug ? snug : bytes, size);
 }
 
 static JSValue write_into(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)

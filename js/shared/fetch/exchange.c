@@ -187,12 +187,6 @@ static void on_data(void *data, const char *bytes, size_t size)
     }
 }
 
-static void free_buffer(JSRuntime *rt, void *opaque, void *bytes)
-{
-    (void)opaque;
-    js_free_rt(rt, bytes);
-}
-
 /* The body's memory becomes the array's. */
 static JSValue take_bytes(JSContext *ctx, struct exchange *exchange)
 {
@@ -201,11 +195,10 @@ static JSValue take_bytes(JSContext *ctx, struct exchange *exchange)
     uint8_t *fitted = js_realloc(ctx, exchange->body, exchange->size);
     if (!fitted)
         return JS_EXCEPTION;
-    exchange->body = fitted;
-    JSValue buffer = JS_NewArrayBuffer(ctx, fitted, exchange->size, free_buffer, NULL, false);
+    exchange->body = NULL;
+    JSValue buffer = ph_js_buffer_over(ctx, fitted, exchange->size);
     if (JS_IsException(buffer))
         return buffer;
-    exchange->body = NULL;
     JSValue view = JS_NewTypedArray(ctx, 3, (JSValueConst[]){buffer, JS_UNDEFINED, JS_UNDEFINED},
                                     JS_TYPED_ARRAY_UINT8);
     JS_FreeValue(ctx, buffer);
