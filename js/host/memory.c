@@ -146,6 +146,8 @@ void ph_js_disown(JSRuntime *rt, void *block)
 JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares)
 {
     static const JSMallocFunctions functions = {allocate, release, resize, usable_size};
+    /* The spares stand in for glibc's fast bins, whose late merging stalls after many frees. */
+    mallopt(M_MXFAST, 0);
     return JS_NewRuntime2(&functions, spares);
 }
 
