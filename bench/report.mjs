@@ -22,6 +22,7 @@ function verdicts({ results, target }) {
     missed: !(ours[field] < most),
   }));
   const rivals = ours.ms ? [[fastest, target.speed], ...Object.entries(target.peers ?? {})] : [];
+  if (!target.speed && target.peers?.[fastest]) rivals.shift();
   const speeds = rivals.map(([peer, goal]) => {
     const ratio = results[peer].ms / ours.ms;
     return { what: 'speed', peer, ratio, goal, missed: ratio < goal };
