@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/memory.h"
+#include "loop/seams.h"
 
 static void place(struct ph_agenda *agenda, struct ph_appointment *appointment, size_t slot)
 {
@@ -65,7 +66,7 @@ static void wind(struct ph_loop *loop, void *data)
     const struct ph_agenda *agenda = data;
     uint64_t now = ph_now(agenda->clock), due = agenda->count ? agenda->heap[0]->due : 0;
     uint64_t wait = !agenda->count ? 0 : due > now ? due - now : 1;
-    struct itimerspec timer = {.it_value = {(time_t)(wait / PH_SECOND), (long)(wait % PH_SECOND)}};
+    struct itimerspec timer = {.it_value = ph_timespec(wait)};
     timerfd_settime(agenda->fd, 0, &timer, NULL);
 }
 

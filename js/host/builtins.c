@@ -55,8 +55,7 @@ static int number_of(JSContext *ctx, const char *path)
     return -1;
 }
 
-/* Modules require each other inside hot functions, so each remembers in `known` what a name meant.
- */
+/* Modules call require in hot functions, so each remembers in `known` what a name meant. */
 static int number_from(JSContext *ctx, int from, JSValueConst known, JSValueConst name)
 {
     JSAtom atom = JS_ValueToAtom(ctx, name);

@@ -188,6 +188,9 @@ uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size);
 /* A new ArrayBuffer that takes over a block of the engine's. If it threw, the block is freed. */
 JSValue ph_js_buffer_over(JSContext *ctx, void *block, size_t size);
 
+/* A new Uint8Array of all of `buffer`, which it frees. An exception is passed on. */
+JSValue ph_js_view_of(JSContext *ctx, JSValue buffer);
+
 /* A new Uint8Array with a copy of these bytes. */
 JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size);
 

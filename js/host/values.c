@@ -57,15 +57,19 @@ JSValue ph_js_buffer_over(JSContext *ctx, void *block, size_t size)
     return buffer;
 }
 
-JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size)
+JSValue ph_js_view_of(JSContext *ctx, JSValue buffer)
 {
-    JSValue buffer = JS_NewArrayBufferCopy(ctx, bytes, size);
     if (JS_IsException(buffer))
         return buffer;
     JSValue view = JS_NewTypedArray(ctx, 3, (JSValueConst[]){buffer, JS_UNDEFINED, JS_UNDEFINED},
                                     JS_TYPED_ARRAY_UINT8);
     JS_FreeValue(ctx, buffer);
     return view;
+}
+
+JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size)
+{
+    return ph_js_view_of(ctx, JS_NewArrayBufferCopy(ctx, bytes, size));
 }
 
 /* Throws what a function of shared/errors.js makes of three arguments, which it frees. */

@@ -196,13 +196,7 @@ static JSValue take_bytes(JSContext *ctx, struct exchange *exchange)
     if (!fitted)
         return JS_EXCEPTION;
     exchange->body = NULL;
-    JSValue buffer = ph_js_buffer_over(ctx, fitted, exchange->size);
-    if (JS_IsException(buffer))
-        return buffer;
-    JSValue view = JS_NewTypedArray(ctx, 3, (JSValueConst[]){buffer, JS_UNDEFINED, JS_UNDEFINED},
-                                    JS_TYPED_ARRAY_UINT8);
-    JS_FreeValue(ctx, buffer);
-    return view;
+    return ph_js_view_of(ctx, ph_js_buffer_over(ctx, fitted, exchange->size));
 }
 
 static JSValue text_of(JSContext *ctx, const struct exchange *exchange)
