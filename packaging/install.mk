@@ -65,9 +65,12 @@ uninstall-local:
 clean-local:
 	rm -rf public deb phased_*.deb
 
+# The archive that `make dist` writes holds the patches, and not the engine.
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-engine-source=$(ENGINE_SOURCE)
+
 .PHONY: deb
 deb: all
 	rm -rf deb
 	umask 022 && $(MAKE) install DESTDIR="$(abs_builddir)/deb/root" prefix=/usr sysconfdir=/etc \
 		libdir=/usr/lib/$$(dpkg-architecture -q DEB_HOST_MULTIARCH)
-	$(srcdir)/packaging/deb/build.sh deb $(VERSION) $(lastword $(QUICKJS_CFLAGS))/quickjs.h
+	$(srcdir)/packaging/deb/build.sh deb $(VERSION) engine/LICENSE

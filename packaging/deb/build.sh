@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Makes a .deb, in the current folder, of what `make deb` installed in STAGE/root.
 #
-#   build.sh STAGE VERSION QUICKJS_HEADER
+#   build.sh STAGE VERSION ENGINE_LICENSE
 set -euo pipefail
 umask 022
 
 here=$(cd "$(dirname "$0")" && pwd)
-stage=$1 version=$2 quickjs_header=$3
+stage=$1 version=$2 engine_license=$3
 root=$stage/root
 doc=$root/usr/share/doc/phased
 architecture=$(dpkg --print-architecture)
@@ -19,8 +19,8 @@ strip --strip-debug "$root"/usr/lib/*/libphased.a
 gzip -9n "$root"/usr/share/man/man*/*
 mv "$doc/LICENSE" "$doc/copyright"
 {
-  printf '\nThe program includes QuickJS:\n\n'
-  sed -n '2,/\*\//s/^ \* \?//p' "$quickjs_header" | sed '$d'
+  printf '\nThe program includes QuickJS-ng:\n\n'
+  cat "$engine_license"
 } >>"$doc/copyright"
 
 # dpkg-shlibdeps runs only in a source package.
