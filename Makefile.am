@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/include $(QUICKJS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/include -isystem $(abs_builddir)/engine
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 AM_LDFLAGS = -pthread -Wl,--as-needed
 ARFLAGS = cr
@@ -159,10 +159,13 @@ phased_SOURCES = \
 	inspect/trace/writer.c \
 	inspect/transfers.c \
 	inspect/viewer/embed.c \
+	js/engine/call_site.c \
+	js/engine/engine.c \
+	js/engine/stack.c \
 	js/host/builtins.c \
+	js/host/context.c \
 	js/host/host.c \
 	js/host/jobs.c \
-	js/host/memory.c \
 	js/host/native.c \
 	js/host/output.c \
 	js/host/schedule.c \
@@ -212,7 +215,7 @@ phased_SOURCES = \
 	js/shared/messaging/thread.c \
 	js/shared/modules/native.c \
 	js/shared/modules/words.c \
-	js/shared/stack/backtrace.c \
+	js/shared/stack/native.c \
 	js/shared/url/host.c \
 	js/shared/url/libcurl.c \
 	js/shared/url/native.c \
@@ -235,17 +238,16 @@ phased_SOURCES = \
 	js/web/timers.c \
 	js/web/window/native.c
 nodist_phased_SOURCES = bytecode.c
-# See js/shared/stack/backtrace.c, js/host/host.c and js/host/shared_memory.c.
-phased_LDFLAGS = $(AM_LDFLAGS) \
-	-Wl,--wrap=dbuf_printf \
-	-Wl,--wrap=gettimeofday -Wl,--wrap=pthread_cond_wait -Wl,--wrap=pthread_cond_timedwait
-phased_LDADD = $(LIBPHASED) $(QUICKJS_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
+phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) -lyaml -ljansson -lgumbo -lnettle -lm
+phased_DEPENDENCIES = $(ENGINE_OBJECTS) libphased.a
+$(phased_OBJECTS) $(embed_OBJECTS) $(fuzz_parsers_OBJECTS) $(bench_unobserved_OBJECTS): | engine.stamp
 
 # Every module below js/ goes into the program as bytecode.
 
 noinst_PROGRAMS = embed
 embed_SOURCES = js/host/embed.c
-embed_LDADD = $(QUICKJS_LIBS) -lm
+embed_LDADD = $(ENGINE_OBJECTS) -lm
+embed_DEPENDENCIES = $(ENGINE_OBJECTS)
 
 JS_MODULES := $(sort $(shell find $(srcdir)/js -name '*.js'))
 bytecode.c: embed$(EXEEXT) $(JS_MODULES) $(sort $(dir $(JS_MODULES)))
@@ -344,7 +346,7 @@ bench_unobserved_SOURCES = $(phased_SOURCES) $(libphased_a_SOURCES)
 nodist_bench_unobserved_SOURCES = bytecode.c
 bench_unobserved_CPPFLAGS = $(AM_CPPFLAGS) -DPH_UNOBSERVED
 bench_unobserved_CFLAGS = $(libphased_a_CFLAGS)
-bench_unobserved_LDFLAGS = $(phased_LDFLAGS)
+bench_unobserved_DEPENDENCIES = $(phased_DEPENDENCIES)
 bench_unobserved_LDADD = $(phased_LDADD)
 
 # The parsers under libFuzzer, for ./dev fuzz parsers: the program's objects, with a fuzzer in place of cli/.
@@ -354,8 +356,8 @@ fuzz_parsers_SOURCES = \
 	tests/fuzz/parsers/entry.c \
 	tests/fuzz/parsers/text.c
 FUZZED_OBJECTS = $(filter-out cli/%,$(phased_OBJECTS))
-fuzz_parsers_DEPENDENCIES = $(FUZZED_OBJECTS) libphased.a
-fuzz_parsers_LDFLAGS = $(phased_LDFLAGS) -fsanitize=fuzzer
+fuzz_parsers_DEPENDENCIES = $(FUZZED_OBJECTS) $(phased_DEPENDENCIES)
+fuzz_parsers_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 fuzz_parsers_LDADD = $(FUZZED_OBJECTS) $(phased_LDADD)
 
 # For ./dev, and for releases
@@ -363,7 +365,7 @@ fuzz_parsers_LDADD = $(FUZZED_OBJECTS) $(phased_LDADD)
 .PHONY: programs print-flags
 programs: all
 	$(MAKE) $(check_PROGRAMS)
-print-flags:
+print-flags: engine.stamp
 	@echo $(DEFS) -I$(abs_builddir) $(AM_CPPFLAGS) $(AM_CFLAGS)
 
 EXTRA_DIST = dev eslint.config.mjs package.json package-lock.json
@@ -372,4 +374,5 @@ dist-hook:
 		-type f ! -name '*.[oa]' ! -name '.dirstamp' ! -path '*/.deps/*' \
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 
+include js/engine/engine.mk
 include packaging/install.mk

@@ -19,29 +19,13 @@ PH_NEED([microhttpd.h], [libmicrohttpd-dev])
 PH_NEED([gumbo.h], [libgumbo-dev])
 PH_NEED([nettle/sha2.h], [nettle-dev])
 
-dnl QuickJS has no pkg-config file. The last prefix is where ./dev puts conda-forge's build.
-AC_ARG_WITH([quickjs], [AS_HELP_STRING([--with-quickjs=PREFIX], [where QuickJS is installed])])
-AC_MSG_CHECKING([for QuickJS])
-for quickjs in "$with_quickjs" /usr/local /usr "$CONDA_PREFIX" \
-    "${XDG_CACHE_HOME:-$HOME/.cache}/phased/quickjs"; do
-  test -n "$quickjs" && test -f "$quickjs/include/quickjs/quickjs.h" || continue
-  for archive in "$quickjs"/lib*/quickjs/libquickjs.a "$quickjs"/lib/*/quickjs/libquickjs.a; do
-    test -f "$archive" && QUICKJS_LIBS=$archive && break 2
-  done
-done
-AS_IF([test -z "$QUICKJS_LIBS"], [AC_MSG_ERROR([QuickJS is missing: install libquickjs, pass --with-quickjs=PREFIX, or let ./dev build fetch it from conda-forge])])
-AC_MSG_RESULT([$quickjs])
-AC_SUBST([QUICKJS_CFLAGS], ["-isystem $quickjs/include/quickjs"])
-AC_SUBST([QUICKJS_LIBS])
-
-dnl Its version string does not identify the code, so ask for what we use.
-saved_CPPFLAGS=$CPPFLAGS
-CPPFLAGS="$CPPFLAGS $QUICKJS_CFLAGS"
-AC_CHECK_DECL([JS_SetStripInfo], [],
-  [AC_MSG_ERROR([the QuickJS in $quickjs is too old: phased needs 2025-04-26 or later])],
-  [[#include <quickjs.h>]])
-AC_CHECK_DECLS([JS_SetModuleLoaderFunc2, JS_SetUncatchableException], [], [], [[#include <quickjs.h>]])
-CPPFLAGS=$saved_CPPFLAGS
+AC_ARG_WITH([engine-source],
+  [AS_HELP_STRING([--with-engine-source=ARCHIVE], [the source archive of QuickJS-ng; see docs/engine.md])])
+AS_IF([test ! -f "$with_engine_source"],
+  [AC_MSG_ERROR([the source of QuickJS-ng is missing: pass --with-engine-source=ARCHIVE, or let ./dev build fetch it])])
+AC_SUBST([ENGINE_SOURCE], ["$(realpath "$with_engine_source")"])
+AC_CHECK_PROG([have_patch], [patch], [yes])
+AS_IF([test -z "$have_patch"], [AC_MSG_ERROR([patch is missing: install it, or let ./dev build do it])])
 
 AC_CHECK_PROGS([NODE], [node nodejs])
 AM_CONDITIONAL([HAVE_NODE], [test -n "$NODE"])

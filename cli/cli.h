@@ -24,7 +24,7 @@ struct ph_cli {
     const struct ph_mode *mode;
     const char *mode_name, *eval, *html, *job, *next, *from;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;
-    bool polyfill, json, daemon, check, live;
+    bool polyfill, trace_calls, json, daemon, check, live;
 };
 
 struct ph_command {

@@ -35,6 +35,8 @@ static const struct option {
      "virtual jumps to each deadline, and starts at a fixed date"},
     {"--trace", "OUT.json|OUT.html|-", TEXT, FIELD(trace), PH_RUN | PH_COMPARE | PH_CTL,
      "record every callback: for Perfetto, as a page, or as text"},
+    {"--trace-calls", NULL, FLAG, FIELD(trace_calls), PH_RUN,
+     "with --trace, record each function call and return too"},
     {"--timeout", "DURATION", TEXT, FIELD(timeout), PH_RUN | PH_COMPARE,
      "end a run that takes longer, and say what held it"},
     {"--timeout", "DURATION", TEXT, FIELD(timeout), PH_EXPLORE, "how long to search (30s)"},

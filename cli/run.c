@@ -6,6 +6,8 @@ int ph_command_run(const struct ph_cli *cli)
 {
     static struct ph_js_options program;
     static struct ph_session session = {.program = &program, .timeout_status = PH_EXIT_FAILED};
+    if (cli->trace_calls && (!cli->trace || cli->schedule || ph_cli_names_config(cli)))
+        return ph_cli_error("--trace-calls goes with --trace, in a plain run of a script or page");
     if (cli->schedule)
         return ph_cli_replay(cli);
     if (cli->mock || cli->live)
@@ -23,6 +25,7 @@ int ph_command_run(const struct ph_cli *cli)
         return PH_EXIT_USAGE;
 
     session.mode = session.mode ? session.mode : &ph_mode_node;
+    session.calls = cli->trace_calls;
     session.timeout_text = cli->timeout;
     session.world = ph_world_real;
     session.clock = virtual ? ph_virtual_clock_begin(&session.world) : NULL;

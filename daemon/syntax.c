@@ -1,12 +1,12 @@
 #include "daemon/syntax.h"
 
-#include <quickjs.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "daemon/memory.h"
 #include "daemon/page_scripts.h"
+#include "js/engine/engine.h"
 #include "daemon/table.h"
 #include "daemon/text_file.h"
 
@@ -32,7 +32,7 @@ static void free_context(struct ph_syntax *syntax)
         return;
     JSRuntime *rt = JS_GetRuntime(syntax->ctx);
     JS_FreeContext(syntax->ctx);
-    JS_FreeRuntime(rt);
+    ph_engine_free(ph_engine_of(rt));
 }
 
 void ph_syntax_free(struct ph_syntax *syntax)
@@ -54,9 +54,9 @@ static JSContext *context_of(struct ph_syntax *syntax)
 {
     if (syntax->uses++ % USES_OF_A_CONTEXT == 0) {
         free_context(syntax);
-        JSRuntime *rt = ph_must(JS_NewRuntime());
-        JS_SetModuleLoaderFunc(rt, NULL, load_anything, NULL);
-        syntax->ctx = ph_must(JS_NewContext(rt));
+        struct ph_engine *engine = ph_must(ph_engine_new(NULL));
+        JS_SetModuleLoaderFunc(engine->rt, NULL, load_anything, NULL);
+        syntax->ctx = ph_must(ph_realm_new(engine));
     }
     return syntax->ctx;
 }
@@ -84,16 +84,14 @@ static bool compiles(JSContext *ctx, const char *source, enum goal goal,
     if (!JS_IsException(compiled))
         return true;
 
-    JSValue thrown = JS_GetException(ctx), line = JS_GetPropertyStr(ctx, thrown, "lineNumber");
+    JSValue thrown = JS_GetException(ctx);
     const char *message = JS_ToCString(ctx, thrown);
-    uint32_t number = 0;
-    JS_ToUint32(ctx, &number, line);
+    unsigned number = (unsigned)ph_engine_error_line(ctx, thrown);
     error->line = MIN(MAX(number, 1), count_lines(source));
     /* The script's own stack is far deeper than ours, so running out of it here proves nothing. */
-    bool too_deep = message && strstr(message, "stack overflow");
+    bool too_deep = message && strstr(message, "Maximum call stack size");
     ph_problem(&error->problem, "%s", message ? message : "out of memory");
     JS_FreeCString(ctx, message);
-    JS_FreeValue(ctx, line);
     JS_FreeValue(ctx, thrown);
     return too_deep;
 }

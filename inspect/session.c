@@ -84,6 +84,7 @@ static void conclude(void)
         ph_session_end(session->timeout_status);
     inquiry.tracker = NULL;
     main_tracker.stepped = NULL;
+    ph_tracker_watch_jobs(&main_tracker, trace != NULL);
 }
 
 static void attend(bool in_script);
@@ -107,12 +108,7 @@ static void attend(bool in_script)
         inquiry = ph_inquiry_open(&main_tracker);
         main_tracker.stepped = on_step;
     }
-    if (!ph_inquiry_done(&inquiry, in_script))
-        return;
-    /* Only an exception knows the exact line of a loop that calls nothing. */
-    if (timed_out && in_script && ph_inquiry_blocked(&inquiry))
-        main_js->exiting = true;
-    else
+    if (ph_inquiry_done(&inquiry, in_script))
         conclude();
 }
 
@@ -245,6 +241,7 @@ static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)
                                         : PLAIN_CAPTURES,
         .leaves = !thorough && !session->timeout && !session->follower,
         .follower = session->follower,
+        .calls = session->calls,
     };
     js->tracing = trace && !session->no_paints;
     ph_tracker_start(tracker, js);
@@ -283,18 +280,6 @@ static void on_interrupt(struct ph_js *js)
         session->clock->busy();
 }
 
-static void on_unwound(struct ph_js *js, JSValueConst error)
-{
-    if (js != main_js || !inquiry.tracker || !inquiry.sample)
-        return;
-    const struct ph_place *place = ph_place_of_error(js, error);
-    /* A sample has the line of the last call, and the error that of the loop's start or before. */
-    if (place &&
-        (strcmp(place->file, inquiry.sample->file) != 0 || place->line > inquiry.sample->line))
-        inquiry.sample = place;
-    conclude();
-}
-
 static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
 {
     /* A worker's output comes by again, when its parent writes it. */
@@ -307,7 +292,7 @@ static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
 
 struct ph_js *ph_session_open(struct ph_session *opened)
 {
-    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_unwound,
+    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt,
                                                      on_output};
     session = opened;
     ph_js_inspector = &inspector;

@@ -1,6 +1,5 @@
 #include "inspect/stuck.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -8,15 +7,7 @@
 
 #define WATCH_TIME (25 * PH_MS)
 
-enum {
-    CHAIN = 500,
-    ITERATIONS = 3,
-    MOST_LINES = 20,
-    CAPTURES = 2000,
-    LOOK_AHEAD = 5,
-    MOST_SHIFT = 5,
-    MOST_MISSES = 200,
-};
+enum { CHAIN = 500, ITERATIONS = 3, MOST_LINES = 20, CAPTURES = 2000 };
 
 /* This thread's own time, so that a busy machine does not cut the watch short. */
 static uint64_t time_run(void)
@@ -27,15 +18,11 @@ static uint64_t time_run(void)
 struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)
 {
     tracker->js->loop->observer = &tracker->observer;
+    ph_tracker_watch_jobs(tracker, true);
     if (tracker->captures < CAPTURES)
         tracker->captures = CAPTURES;
     return (struct ph_inquiry){tracker,    tracker->begun, tracker->js->loop->iteration,
-                               time_run(), NULL,           0};
-}
-
-bool ph_inquiry_blocked(const struct ph_inquiry *inquiry)
-{
-    return inquiry->tracker->begun == inquiry->begun && inquiry->sample;
+                               time_run(), NULL};
 }
 
 bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)
@@ -43,17 +30,12 @@ bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)
     struct ph_tracker *tracker = inquiry->tracker;
     struct ph_loop *loop = tracker->js->loop;
     const struct ph_place *place = running ? ph_place_here(tracker->js) : NULL;
-    /* Each look moves the engine's next interrupt, which could else keep step with a chain. */
-    for (unsigned looks = running && !place ? inquiry->misses++ % MOST_SHIFT : 0; looks; looks--)
-        ph_place_here(tracker->js);
     if (place)
         inquiry->sample = place;
     bool resting = !running && tracker->phase == PH_PHASE_POLL && !tracker->depth &&
                    !tracker->phase_used && !loop->immediates;
-    /* Most of a chain of awaits is spent in the engine, where a sample has no line. */
-    bool placed = inquiry->sample || tracker->last_tick || inquiry->misses >= MOST_MISSES;
     return resting || loop->iteration >= inquiry->iteration + ITERATIONS ||
-           (placed && time_run() - inquiry->opened >= WATCH_TIME);
+           time_run() - inquiry->opened >= WATCH_TIME;
 }
 
 static void print_callback(FILE *out, const char *name, uint64_t delay,
@@ -145,33 +127,12 @@ void ph_report_alive(struct ph_tracker *tracker, FILE *out)
 static void report_chain(const struct ph_inquiry *inquiry, FILE *out)
 {
     const struct ph_tracker *tracker = inquiry->tracker;
-    const struct ph_place *place = tracker->last_tick ? tracker->last_tick : inquiry->sample;
+    const struct ph_place *place = tracker->last_link ? tracker->last_link : inquiry->sample;
     fprintf(out,
             "A %s chain is starving the loop: each one queues the next, so the drain never ends.\n",
-            tracker->last_tick ? "nextTick" : "microtask");
+            tracker->ticking ? "nextTick" : "microtask");
     if (place)
         fprintf(out, "  It runs at %s\n", place->site);
-}
-
-/* The engine has no line for a jump, so it puts a loop that calls nothing a little early. */
-static void report_next_loop(const struct ph_js *js, const struct ph_place *place, FILE *out)
-{
-    char *source = ph_source_of(js->options, place->file);
-    const char *text = source;
-    regex_t loop;
-    regmatch_t match;
-    unsigned line = 1;
-    for (; text && line < place->line; line++)
-        text = (text = strchr(text, '\n')) ? text + 1 : NULL;
-    if (text && regcomp(&loop, "\\b((while|for) *\\(|do *\\{)", REG_EXTENDED) == 0) {
-        bool found = regexec(&loop, text, 1, &match, 0) == 0;
-        for (regoff_t at = 0; found && at < match.rm_so; at++)
-            line += text[at] == '\n';
-        if (found && line > place->line && line <= place->line + LOOK_AHEAD)
-            fprintf(out, "  A loop follows at %s:%u\n", ph_short_path(place->file), line);
-        regfree(&loop);
-    }
-    free(source);
 }
 
 static void report_block(const struct ph_inquiry *inquiry, FILE *out)
@@ -191,8 +152,6 @@ static void report_block(const struct ph_inquiry *inquiry, FILE *out)
         fprintf(out, "  at %.*s\n", length, at);
         at += length + 1;
     }
-    if (inquiry->sample)
-        report_next_loop(tracker->js, inquiry->sample, out);
 }
 
 void ph_inquiry_report(const struct ph_inquiry *inquiry, FILE *out)

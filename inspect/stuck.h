@@ -11,7 +11,6 @@ struct ph_inquiry {
     uint64_t begun, iteration;     /* the tracker's and the loop's, when it opened */
     uint64_t opened;               /* in the thread's CPU time */
     const struct ph_place *sample; /* where JavaScript was last seen running */
-    unsigned misses;
 };
 
 /* Turns the tracker's full attention on the program. */
@@ -19,9 +18,6 @@ struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker);
 
 /* Whether it has seen enough. `running` says that JavaScript is on the stack, to be sampled. */
 bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running);
-
-/* Whether one callback has run all the while. */
-bool ph_inquiry_blocked(const struct ph_inquiry *inquiry);
 
 void ph_inquiry_report(const struct ph_inquiry *inquiry, FILE *out);
 

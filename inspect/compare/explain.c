@@ -126,7 +126,8 @@ static void put_callback(FILE *out, const struct reader *reader, struct printer 
     if (number_at(printer.row, DELAY))
         fprintf(out, "%.12g ms ", (double)number_at(printer.row, DELAY) / 1000);
     put_text(out, printer.row, NAME);
-    put_site(out, place ? " from " : " that logs at ", place ? place : printer.print);
+    bool by_output = !place || (printer.print && is(printer.row, NAME, "promise job"));
+    put_site(out, by_output ? " that logs at " : " from ", by_output ? printer.print : place);
 }
 
 /* Whether `second` was still to be asked for when `first` began. */

@@ -168,7 +168,7 @@ static bool has_no_tasks(const struct ph_loop *loop)
 bool ph_loop_is_quiet(const struct ph_loop *loop)
 {
     return has_no_tasks(loop) && ph_list_empty(&loop->tick_queue) &&
-           !JS_IsJobPending(ph_tracker_of(loop)->js->rt);
+           !ph_engine_has_jobs(ph_tracker_of(loop)->js->engine);
 }
 
 static struct ph_timer_list *list_with(const struct ph_timer_store *store, uint64_t deadline)

@@ -83,7 +83,6 @@ void ph_mock_ask(const struct ph_http_request *request,
     struct ph_js *program = ph_tracker_of(ph_turn->loop)->js;
     if (!mock)
         open_mock(program);
-    ph_js_enter(mock);
     JS_UpdateStackTop(mock->rt);
     on_answer = answered;
     awaited = id;
@@ -107,5 +106,4 @@ void ph_mock_ask(const struct ph_http_request *request,
     for (size_t i = 0; i < PH_COUNT(arguments); i++)
         JS_FreeValue(ctx, arguments[i]);
     ph_loop_run(mock->loop, PH_RUN_ALL);
-    ph_js_enter(program);
 }

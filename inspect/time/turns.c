@@ -84,8 +84,8 @@ static int wait_in_turn(pthread_cond_t *condition, pthread_mutex_t *mutex,
     if (!until || !ph_turn || !ph_turns_alone())
         return wait_aside(condition, mutex, until);
     uint64_t end = (uint64_t)until->tv_sec * PH_SECOND + (uint64_t)until->tv_nsec;
-    uint64_t now = ph_read_clock(CLOCK_REALTIME);
-    /* The engine counts whole milliseconds, from a moment ago. */
+    uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
+    /* A wait counts whole milliseconds, from a moment ago. */
     sleep_alone(end > now ? (end - now + PH_MS - 1) / PH_MS * PH_MS : 0);
     return ETIMEDOUT;
 }

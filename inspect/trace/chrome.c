@@ -59,8 +59,7 @@ static void put_callback(struct ph_writer *out, const struct ph_event *event)
 
 static void put_queue_length(struct ph_writer *out, const struct ph_event *event)
 {
-    /* The engine does not tell how many promise jobs wait. */
-    if (!event->callback->announced || event->callback->queue == PH_QUEUE_MICROTASKS)
+    if (!event->callback->announced)
         return;
     start(out, "\"C\"", event->thread, event->time);
     ph_put(out, ",\"name\":\"");
@@ -90,6 +89,17 @@ static void put_text(struct ph_writer *out, const struct ph_event *event, const 
     ph_put_string(out, event->text, event->size);
     put_site(out, ",\"at\":", event->place);
     ph_put(out, "}}");
+}
+
+static void put_call(struct ph_writer *out, const struct ph_event *event)
+{
+    bool begins = event->type == PH_EVENT_CALL;
+    start(out, begins ? "\"B\"" : "\"E\"", event->thread, event->time);
+    ph_put(out, ",\"cat\":\"call\",\"name\":");
+    ph_put_string(out, event->text, event->size);
+    ph_put(out, ",\"args\":{");
+    put_site(out, "\"at\":", begins ? event->place : NULL);
+    ph_put(out, event->number ? "\"threw\":true}}" : "}}");
 }
 
 static void write_event(struct ph_trace *trace, const struct ph_event *event)
@@ -123,6 +133,10 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
         break;
     case PH_EVENT_RESPONSE:
         put_text(out, event, "\"e\"", "result");
+        break;
+    case PH_EVENT_CALL:
+    case PH_EVENT_RETURN:
+        put_call(out, event);
         break;
     }
 }

@@ -22,7 +22,7 @@ enum ph_queue {
 
 /* One run of a callback, from when it was asked for. Times count from the program's start. */
 struct ph_callback {
-    uint64_t id;     /* in the order of asking; a promise job gets its own as it starts */
+    uint64_t id;     /* in the order of asking */
     uint64_t parent; /* the callback that asked; 0 if none did */
     uint64_t queued, began;
     uint64_t delay;   /* a timer's */
@@ -44,6 +44,8 @@ enum ph_event_type {
     PH_EVENT_PAINT,    /* a DOM change that this frame made visible */
     PH_EVENT_REQUEST,  /* number: the transfer's; text: method and URL */
     PH_EVENT_RESPONSE, /* number: the transfer's; text: how it ended */
+    PH_EVENT_CALL, /* a function begins or resumes; text: its name */
+    PH_EVENT_RETURN, /* it ends or is suspended; number: 1 if it threw */
 };
 
 struct ph_event {

@@ -9,6 +9,7 @@
  *   ["cancelled", THREAD, TIME, ID]
  *   ["end", THREAD, TIME, ID, PLACE]          the place of its first call into our APIs
  *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, PLACE]
+ *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, PLACE]
  *   ["cut"]                                   the rest is more than a browser would open
  */
 #include <search.h>
@@ -85,7 +86,10 @@ static const char *row_name(const struct ph_event *event)
         [PH_EVENT_BEGIN] = "begin",   [PH_EVENT_END] = "end",
         [PH_EVENT_OUTPUT] = "stdout", [PH_EVENT_PAINT] = "paint",
         [PH_EVENT_REQUEST] = "http",  [PH_EVENT_RESPONSE] = "http",
+        [PH_EVENT_CALL] = "call", [PH_EVENT_RETURN] = "return",
     };
+    if (event->type == PH_EVENT_RETURN && event->number)
+        return "throw";
     return event->type == PH_EVENT_OUTPUT && event->number != 1 ? "stderr" : names[event->type];
 }
 

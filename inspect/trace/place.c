@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +11,10 @@
 #include "loop/files.h"
 
 /* These keep memory flat under recursion and generated code. */
-enum { MOST_FRAMES = 24, MOST_PLACES = 50000 };
+enum { MOST_FRAMES = 24, MOST_PLACES = 50000, LONGEST_KEY = 4096 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *places; /* a tsearch() tree, by backtrace */
+static void *places; /* a tsearch() tree, by key */
 static uint32_t place_count;
 
 const char *ph_short_path(const char *path)
@@ -37,123 +38,129 @@ char *ph_source_of(const struct ph_js_options *program, const char *file)
     return text;
 }
 
-struct frame {
-    const char *name, *file;
-    unsigned line; /* 0 for a frame of ours or the engine's */
+/* ---- From frames to a place ---- */
+
+/* A place being put together. Its key is the name of the API, and then its stack. */
+struct draft {
+    bool on_top; /* only a frame of the script's at the very top will do */
+    JSAtom callee, file;
+    unsigned line, frames;
+    size_t stack_start, size;
+    char key[LONGEST_KEY];
 };
 
-/* Cuts up "    at NAME (FILE:LINE:COLUMN)". */
-static struct frame parse_frame(char *text)
+static void append(struct draft *draft, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* What does not fit is left out whole. */
+static void append(struct draft *draft, const char *format, ...)
 {
-    char *name = strstr(text, "at "), *file = strstr(text, " (");
-    if (!name || !file)
-        return (struct frame){"", "", 0};
-    *file = '\0';
-    struct frame frame = {name + strlen("at "), file + strlen(" ("), 0};
-    for (int numbers = 0; numbers < 2; numbers++) {
-        char *colon = strrchr(frame.file, ':');
-        if (!colon || colon[1] < '0' || colon[1] > '9')
-            break;
-        frame.line = (unsigned)strtoul(colon + 1, NULL, 10);
-        *colon = '\0';
-    }
-    if (strncmp(frame.file, "phased:", strlen("phased:")) == 0)
-        frame.line = 0;
-    return frame;
+    va_list values;
+    va_start(values, format);
+    size_t room = sizeof(draft->key) - draft->size;
+    size_t size = (size_t)vsnprintf(draft->key + draft->size, room, format, values);
+    va_end(values);
+    draft->size += size < room ? size : 0;
+    draft->key[draft->size] = '\0';
 }
 
-static void describe(struct ph_place *place)
+static const char *text_of(JSContext *ctx, JSAtom atom)
 {
-    size_t size;
-    char *copy = strdup(place->backtrace), *rest = copy;
-    FILE *stack = copy ? open_memstream(&place->stack, &size) : NULL;
-    const char *callee = "";
-    for (char *text; stack && (text = strsep(&rest, "\n"));) {
-        struct frame frame = parse_frame(text);
-        if (!frame.line) {
-            callee = frame.name;
-            continue;
-        }
-        const char *file = ph_short_path(frame.file);
-        fprintf(stack, "%s (%s:%u)\n", frame.name, file, frame.line);
-        if (place->line || !(place->file = strdup(frame.file)) ||
-            asprintf(&place->site, "%s:%u", file, frame.line) < 0)
-            continue;
-        place->line = frame.line;
-        bool named = callee[0] && callee[0] != '<' && strcmp(callee, "set") != 0 &&
-                     strcmp(callee, "get") != 0;
-        place->api = named ? strdup(callee) : NULL;
+    return atom == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, atom);
+}
+
+static void begin_key(JSContext *ctx, struct draft *draft, const struct ph_frame *frame)
+{
+    const char *api = text_of(ctx, draft->callee);
+    /* "set" and "get" alone are the accessors of a lazy property. */
+    bool named = api && strcmp(api, "set") != 0 && strcmp(api, "get") != 0;
+    append(draft, "%.*s\n", named ? (int)strcspn(api, "\n") : 0, named ? api : "");
+    JS_FreeCString(ctx, api);
+    draft->stack_start = draft->size;
+    draft->file = JS_DupAtom(ctx, frame->file);
+    draft->line = (unsigned)frame->line;
+}
+
+static bool add_frame(JSContext *ctx, const struct ph_frame *frame, void *data)
+{
+    struct draft *draft = data;
+    const char *file = frame->is_eval ? NULL : text_of(ctx, frame->file);
+    if (file && frame->line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
+        if (!draft->frames++)
+            begin_key(ctx, draft, frame);
+        const char *name = text_of(ctx, frame->name);
+        append(draft, "%s (%s:%d)\n", name ? name : "<anonymous>", ph_short_path(file), frame->line);
+        JS_FreeCString(ctx, name);
+    } else if (!draft->frames) {
+        JS_FreeAtom(ctx, draft->callee);
+        draft->callee = JS_DupAtom(ctx, frame->name);
     }
-    if (!stack || fclose(stack) != 0)
-        place->line = 0;
-    free(copy);
+    JS_FreeCString(ctx, file);
+    return draft->frames ? draft->frames < MOST_FRAMES : !draft->on_top;
 }
 
 static int compare_places(const void *a, const void *b)
 {
-    return strcmp(((const struct ph_place *)a)->backtrace, ((const struct ph_place *)b)->backtrace);
+    return strcmp(((const struct ph_place *)a)->key, ((const struct ph_place *)b)->key);
 }
 
-/* Takes over `backtrace`. */
-static const struct ph_place *intern(char *backtrace)
+static struct ph_place *new_place(JSContext *ctx, const struct draft *draft)
 {
-    pthread_mutex_lock(&lock);
-    struct ph_place **found =
-        tfind(&(struct ph_place){.backtrace = backtrace}, &places, compare_places);
-    struct ph_place *place = found ? *found : NULL;
-    if (!place && place_count < MOST_PLACES && (place = calloc(1, sizeof(*place)))) {
-        place->backtrace = backtrace;
+    const char *file = text_of(ctx, draft->file);
+    struct ph_place *place = file ? calloc(1, sizeof(*place)) : NULL;
+    if (place && (place->key = strdup(draft->key)) && (place->file = strdup(file)) &&
+        asprintf(&place->site, "%s:%u", ph_short_path(file), draft->line) >= 0) {
         place->id = ++place_count;
-        describe(place);
+        place->line = draft->line;
+        place->stack = place->key + draft->stack_start;
+        place->api = draft->stack_start > 1 ? strndup(place->key, draft->stack_start - 1) : NULL;
         tsearch(place, &places, compare_places);
-    } else {
-        free(backtrace);
+    } else if (place) {
+        free(place->key);
+        free(place->file);
+        free(place);
+        place = NULL;
     }
-    pthread_mutex_unlock(&lock);
-    return place && place->line ? place : NULL;
+    JS_FreeCString(ctx, file);
+    return place;
 }
 
-/* A property as text that the caller frees, or NULL. Whatever it throws is dropped. */
-static char *text_of(JSContext *ctx, JSValueConst object, const char *key, int most_lines)
+static const struct ph_place *intern(JSContext *ctx, struct draft *draft)
 {
-    JSValue value = JS_IsObject(object) ? JS_GetPropertyStr(ctx, object, key) : JS_UNDEFINED;
-    const char *text = JS_IsString(value) || JS_IsNumber(value) ? JS_ToCString(ctx, value) : NULL;
-    const char *end = text;
-    while (end && *end && most_lines--)
-        end = strchrnul(end + 1, '\n');
-    char *copy = end != text ? strndup(text, (size_t)(end - text)) : NULL;
-    if (JS_IsException(value))
-        JS_FreeValue(ctx, JS_GetException(ctx));
-    JS_FreeCString(ctx, text);
-    JS_FreeValue(ctx, value);
-    return copy;
+    struct ph_place *place = NULL;
+    if (draft->frames) {
+        pthread_mutex_lock(&lock);
+        struct ph_place **found =
+            tfind(&(struct ph_place){.key = draft->key}, &places, compare_places);
+        place = found ? *found : place_count < MOST_PLACES ? new_place(ctx, draft) : NULL;
+        pthread_mutex_unlock(&lock);
+    }
+    JS_FreeAtoms(ctx, draft->callee, draft->file);
+    return place;
 }
 
-const struct ph_place *ph_place_of_error(struct ph_js *js, JSValueConst error)
+static const struct ph_place *place_of_stack(struct ph_js *js, bool on_top)
 {
-    char *backtrace = text_of(js->ctx, error, "stack", MOST_FRAMES);
-    return backtrace ? intern(backtrace) : NULL;
+    if (!js->ctx || js->exiting)
+        return NULL;
+    struct draft draft = {.on_top = on_top};
+    ph_engine_walk_stack(js->ctx, JS_UNDEFINED, add_frame, &draft);
+    return intern(js->ctx, &draft);
 }
 
 const struct ph_place *ph_place_here(struct ph_js *js)
 {
-    if (!js->ctx || js->exiting || JS_HasException(js->ctx))
-        return NULL;
-    JSValue error = JS_CallConstructor(js->ctx, js->engine_error, 0, NULL);
-    if (JS_IsException(error))
-        JS_FreeValue(js->ctx, JS_GetException(js->ctx));
-    const struct ph_place *place = ph_place_of_error(js, error);
-    JS_FreeValue(js->ctx, error);
-    return place;
+    return place_of_stack(js, false);
+}
+
+const struct ph_place *ph_place_of_running(struct ph_js *js)
+{
+    return place_of_stack(js, true);
 }
 
 const struct ph_place *ph_place_of_function(struct ph_js *js, JSValueConst function)
 {
-    char *file = text_of(js->ctx, function, "fileName", 1);
-    char *line = text_of(js->ctx, function, "lineNumber", 1);
-    char *backtrace = NULL;
-    bool known = file && line && asprintf(&backtrace, "    at <callback> (%s:%s)", file, line) > 0;
-    free(file);
-    free(line);
-    return known ? intern(backtrace) : NULL;
+    struct draft draft = {0};
+    ph_engine_visit_function(js->ctx, function, add_frame, &draft);
+    return intern(js->ctx, &draft);
 }

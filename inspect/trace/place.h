@@ -12,14 +12,14 @@ struct ph_place {
     char *site;  /* "file:line", without the current folder */
     char *api;   /* the function of ours that was called there; may be NULL */
     char *stack; /* the user's frames, one "name (file:line)" a line, innermost first */
-    char *backtrace;
+    char *key;
 };
 
 /* The running call stack's place, or NULL if it holds none of the user's code. */
 const struct ph_place *ph_place_here(struct ph_js *js);
 
-/* The same for an error that the engine threw. */
-const struct ph_place *ph_place_of_error(struct ph_js *js, JSValueConst error);
+/* The same, but NULL unless the innermost function is the user's. */
+const struct ph_place *ph_place_of_running(struct ph_js *js);
 
 /* Where a function is written, or NULL for one of ours. */
 const struct ph_place *ph_place_of_function(struct ph_js *js, JSValueConst function);

@@ -7,7 +7,7 @@
 
 #include "inspect/trace/trace.h"
 
-enum { TIMES_COLUMN = 62, LONGEST_LINE = 1024 };
+enum { TIMES_COLUMN = 62, LONGEST_LINE = 1024, DEEPEST_INDENT = 40 };
 
 struct state {
     bool colour;
@@ -17,6 +17,7 @@ struct state {
     bool waiting;
     struct ph_event begin;
     struct ph_callback callback;
+    unsigned calls; /* that have begun and not ended */
     size_t held;
     char output[16 << 10];
 };
@@ -117,16 +118,33 @@ static void hold(struct ph_trace *trace, const char *bytes, size_t size)
 
 static void hold_lines(struct ph_trace *trace, const struct ph_event *event, const char *mark)
 {
+    unsigned calls = ((struct state *)trace->state)->calls;
+    calls = calls < DEEPEST_INDENT ? calls : DEEPEST_INDENT;
     for (const char *at = event->text, *stop = at + event->size; at < stop;) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
         end = end ? end : stop;
-        for (unsigned level = 0; level <= event->depth; level++)
+        for (unsigned level = 0; level <= event->depth + calls; level++)
             hold(trace, "  ", 2);
         hold(trace, mark, strlen(mark));
         hold(trace, at, (size_t)(end - at));
         hold(trace, "\n", 1);
         at = end + 1;
     }
+}
+
+static void hold_call(struct ph_trace *trace, const struct ph_event *event)
+{
+    struct state *state = trace->state;
+    bool begins = event->type == PH_EVENT_CALL;
+    struct ph_event line = *event;
+    char text[LONGEST_LINE];
+    snprintf(text, sizeof(text), "%.*s%s%s", (int)event->size, event->text, begins ? " at " : "",
+             begins ? event->place->site : "");
+    line.text = text;
+    line.size = strlen(text);
+    state->calls -= !begins && state->calls;
+    hold_lines(trace, &line, begins ? "enters " : event->number ? "throws from " : "leaves ");
+    state->calls += begins;
 }
 
 static void write_event(struct ph_trace *trace, const struct ph_event *event)
@@ -158,6 +176,10 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     case PH_EVENT_REQUEST:
     case PH_EVENT_RESPONSE:
         hold_lines(trace, event, event->type == PH_EVENT_REQUEST ? "requests " : "request ended: ");
+        break;
+    case PH_EVENT_CALL:
+    case PH_EVENT_RETURN:
+        hold_call(trace, event);
         break;
     default:
         break;

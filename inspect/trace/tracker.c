@@ -130,71 +130,87 @@ static void leave(struct ph_tracker *tracker)
 
 /* ---- Promise jobs ---- */
 
-/*
- * The engine tells nothing of a job. So a marker job of ours follows whatever
- * each callback has queued, and the jobs ahead of a marker are that callback's.
- */
-struct mark {
+struct queued_job {
     struct ph_link link;
-    uint64_t parent, time;
-    struct ph_callback next; /* if announced: the job right behind the marker */
+    uint32_t number; /* of jobs that the engine had queued before it */
+    struct ph_callback callback;
 };
 
-static struct mark *first_mark(struct ph_tracker *tracker)
+static const void *on_job_made(struct ph_job_observer *observer)
 {
-    return ph_list_empty(&tracker->marks) ? NULL
-                                          : PH_CONTAINER(tracker->marks.next, struct mark, link);
+    return capture(PH_CONTAINER(observer, struct ph_tracker, job_observer));
 }
 
-static JSValue run_marker(JSContext *ctx, int argc, JSValueConst *argv)
+static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kind,
+                          const void *origin)
 {
-    (void)argc, (void)argv;
-    struct ph_tracker *tracker = ph_tracker_of(ph_js_of(ctx)->loop);
-    struct mark *mark = first_mark(tracker);
-    if (top(tracker))
-        top(tracker)->marker = true;
-    if (mark && mark->next.announced) {
-        mark->parent = PH_NEVER; /* it stays for that job */
-    } else if (mark) {
-        ph_unlink(&mark->link);
-        free(mark);
-    }
-    return JS_UNDEFINED;
+    struct ph_tracker *tracker = PH_CONTAINER(observer, struct ph_tracker, job_observer);
+    struct queued_job *job = malloc(sizeof(*job));
+    if (!job)
+        return;
+    /* A job that no call made, as when a handler returns a promise, goes on from the running one. */
+    const struct ph_running *running = top(tracker);
+    bool follows = !origin && running && running->callback.queue == PH_QUEUE_MICROTASKS;
+    job->number = tracker->js->engine->jobs_queued - 1;
+    job->callback = (struct ph_callback){
+        .name = kind == PH_JOB_CALLBACK ? "microtask" : "promise job",
+        .queue = PH_QUEUE_MICROTASKS,
+        .place = follows ? running->callback.place : origin,
+    };
+    announce(tracker, &job->callback);
+    ph_list_append(&tracker->jobs, &job->link);
 }
 
-static struct mark *add_mark(struct ph_tracker *tracker, uint64_t time)
+/* Describes the job that is about to run. */
+static struct ph_callback take_job(struct ph_tracker *tracker)
 {
-    struct mark *mark = top(tracker) && tracker->js->ctx ? calloc(1, sizeof(*mark)) : NULL;
-    if (!mark || JS_EnqueueJob(tracker->js->ctx, run_marker, 0, NULL) < 0) {
-        free(mark);
-        return NULL;
+    struct ph_callback callback = {.name = "promise job", .queue = PH_QUEUE_MICROTASKS};
+    struct queued_job *job = ph_list_empty(&tracker->jobs)
+                                 ? NULL
+                                 : PH_CONTAINER(tracker->jobs.next, struct queued_job, link);
+    if (job && job->number == tracker->js->engine->jobs_started) {
+        callback = job->callback;
+        ph_unlink(&job->link);
+        free(job);
     }
+    return callback;
+}
+
+void ph_tracker_watch_jobs(struct ph_tracker *tracker, bool watch)
+{
+    tracker->js->engine->job_observer = watch ? &tracker->job_observer : NULL;
+    for (struct ph_link *link; !watch && (link = ph_list_shift(&tracker->jobs));)
+        free(PH_CONTAINER(link, struct queued_job, link));
+}
+
+/* ---- Calls ---- */
+
+static void report_call(struct ph_call_observer *observer, enum ph_event_type type, bool threw)
+{
+    struct ph_tracker *tracker = PH_CONTAINER(observer, struct ph_tracker, call_observer);
+    const struct ph_place *place = ph_place_of_running(tracker->js);
+    if (!place)
+        return;
+    /* The first line of a place's stack is "name (site)". */
+    size_t name_size = strcspn(place->stack, "\n") - strlen(place->site) - strlen(" ()");
     show(tracker);
-    mark->parent = top(tracker)->callback.id;
-    mark->time = time;
-    ph_list_append(&tracker->marks, &mark->link);
-    return mark;
+    emit(tracker, &(struct ph_event){.type = type,
+                                     .time = now(tracker),
+                                     .number = threw,
+                                     .depth = tracker->depth,
+                                     .place = place,
+                                     .text = place->stack,
+                                     .size = name_size});
 }
 
-static void mark_jobs(struct ph_tracker *tracker, uint64_t time)
+static void on_call(struct ph_call_observer *observer)
 {
-    if (tracker->trace && JS_IsJobPending(tracker->js->rt))
-        add_mark(tracker, time);
+    report_call(observer, PH_EVENT_CALL, false);
 }
 
-static struct ph_callback identify_job(struct ph_tracker *tracker)
+static void on_return(struct ph_call_observer *observer, bool threw)
 {
-    struct ph_callback job = {.name = "promise job", .queue = PH_QUEUE_MICROTASKS};
-    struct mark *mark = first_mark(tracker);
-    if (mark && mark->parent == PH_NEVER) {
-        job = mark->next;
-        ph_unlink(&mark->link);
-        free(mark);
-    } else if (mark) {
-        job.parent = mark->parent;
-        job.queued = mark->time;
-    }
-    return job;
+    report_call(observer, PH_EVENT_RETURN, threw);
 }
 
 /* ---- The observer ---- */
@@ -234,16 +250,6 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     if (tracker->follower)
         tracker->follower->enqueue(tracker->follower, task);
     struct ph_callback callback = describe(tracker, task);
-    if (task == &tracker->js->job) {
-        struct mark *mark = tracker->trace ? add_mark(tracker, now(tracker)) : NULL;
-        if (mark) {
-            mark->next = callback;
-            mark->next.place = capture(tracker);
-            announce(tracker, &mark->next);
-        }
-        return;
-    }
-
     bool lasting = task->flags & PH_TASK_REPEATS;
     const struct ph_waiter *former = ph_waiters_find(&tracker->waiters, task);
     const struct ph_place *origin = former         ? former->origin
@@ -273,11 +279,6 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (tracker->follower)
         tracker->follower->begin(tracker->follower, task);
     uint64_t time = now(tracker);
-    if (top(tracker) && !top(tracker)->marked) {
-        mark_jobs(tracker, time);
-        top(tracker)->marked = true;
-        time = now(tracker);
-    }
     show(tracker);
     tracker->begun++;
     tracker->streak =
@@ -290,16 +291,14 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, task);
     *running = (struct ph_running){
         .callback = waiter                      ? waiter->callback
-                    : task == &tracker->js->job ? identify_job(tracker)
+                    : task == &tracker->js->job ? take_job(tracker)
                                                 : describe(tracker, task),
         .origin = waiter ? waiter->origin : NULL,
     };
     running->callback.began = time;
-    running->marker = task == tracker->ignored;
-    if (task->kind == PH_KIND_TICK)
-        tracker->last_tick = running->origin;
-    else if (!tracker->streak || task == &tracker->js->job)
-        tracker->last_tick = NULL;
+    running->ignored = task == tracker->ignored;
+    tracker->ticking = task->kind == PH_KIND_TICK;
+    tracker->last_link = !tracker->streak ? NULL : waiter ? waiter->origin : running->callback.place;
     tracker->lengths[running->callback.queue] -= running->callback.announced;
     if (waiter && task->flags & PH_TASK_REPEATS)
         announce(tracker, &waiter->callback);
@@ -307,18 +306,14 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
         ph_waiters_remove(&tracker->waiters, waiter);
 }
 
-static void finish(struct ph_tracker *tracker, bool may_have_jobs)
+static void finish(struct ph_tracker *tracker)
 {
     struct ph_running *running = top(tracker);
     bool silent = running && running->callback.queue == PH_QUEUE_SCRIPT && tracker->begun > 1;
-    uint64_t time = now(tracker);
-    if (running && !running->marker && may_have_jobs)
-        mark_jobs(tracker, time);
-    if (running && !running->marker && !silent)
+    now(tracker);
+    if (running && !running->ignored && !silent)
         show(tracker);
     tracker->depth--;
-    if (top(tracker) && may_have_jobs && !JS_IsJobPending(tracker->js->rt))
-        top(tracker)->marked = false;
     if (running && running->shown)
         report(tracker, PH_EVENT_END, &running->callback, ++tracker->time);
 }
@@ -327,7 +322,7 @@ static void on_end(struct ph_observer *observer)
 {
     struct ph_tracker *tracker = tracker_of(observer);
     if (tracker->depth)
-        finish(tracker, true);
+        finish(tracker);
     if (tracker->stepped)
         tracker->stepped(tracker);
     else if (tracker->leaves && tracker->begun > PLAIN_CALLBACKS)
@@ -359,7 +354,11 @@ void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
     tracker->observer = (struct ph_observer){on_enqueue, on_cancel, on_phase, on_begin, on_end};
     tracker->js = js;
     ph_waiters_init(&tracker->waiters);
-    ph_list_init(&tracker->marks);
+    ph_list_init(&tracker->jobs);
+    tracker->job_observer = (struct ph_job_observer){on_job_made, on_job_queued};
+    tracker->call_observer = (struct ph_call_observer){on_call, on_return};
+    ph_tracker_watch_jobs(tracker, tracker->trace != NULL);
+    js->engine->call_observer = tracker->trace && tracker->calls ? &tracker->call_observer : NULL;
     js->loop->observer = js->loop->keeper = &tracker->observer;
 
     char name[sizeof("worker 4294967295")] = "main";
@@ -372,7 +371,7 @@ void ph_tracker_unwind(struct ph_tracker *tracker)
 {
     tracker->stepped = NULL;
     while (tracker->depth)
-        finish(tracker, false);
+        finish(tracker);
     on_phase(&tracker->observer, PH_PHASE_NONE);
 }
 
@@ -380,7 +379,7 @@ void ph_tracker_stop(struct ph_tracker *tracker)
 {
     ph_tracker_unwind(tracker);
     tracker->js->loop->observer = tracker->js->loop->keeper = NULL;
-    for (struct ph_link *link; (link = ph_list_shift(&tracker->marks));)
-        free(PH_CONTAINER(link, struct mark, link));
+    tracker->js->engine->call_observer = NULL;
+    ph_tracker_watch_jobs(tracker, false);
     ph_waiters_free(&tracker->waiters);
 }

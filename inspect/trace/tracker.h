@@ -8,19 +8,21 @@
 struct ph_running {
     struct ph_callback callback;
     const struct ph_place *origin;
-    bool shown;  /* its PH_EVENT_BEGIN has been written */
-    bool marked; /* the jobs that it has queued so far have a marker behind them */
-    bool marker; /* a job of ours, not the program's */
+    bool shown;   /* its PH_EVENT_BEGIN has been written */
+    bool ignored; /* a task of the tool's, not the program's */
 };
 
 enum { PH_MOST_NESTED = 8 };
 
 struct ph_tracker {
     struct ph_observer observer;
+    struct ph_job_observer job_observer;
+    struct ph_call_observer call_observer;
     struct ph_js *js;
     struct ph_trace *trace; /* may be NULL */
     uint64_t (*now)(void);  /* reads the time without moving a virtual clock */
     unsigned thread;
+    bool calls; /* the trace has each call and return */
     uint64_t captures; /* of the stack, left for short-lived tasks */
     bool leaves;       /* stops observing those once `captures` runs out */
     void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
@@ -36,18 +38,22 @@ struct ph_tracker {
     uint64_t placed_requests, placed_intervals;
     uint64_t begun;                   /* callbacks */
     uint64_t streak;                  /* ticks and microtasks since anything else ran */
-    const struct ph_place *last_tick; /* that queued the latest of those, if it is a tick */
+    const struct ph_place *last_link; /* that queued the latest of those */
+    bool ticking; /* and whether that is a tick */
 
     enum ph_phase phase;
     uint64_t phase_began, phase_iteration;
     bool phase_used;
 
-    struct ph_link marks; /* one for each marker job in the engine's queue */
+    struct ph_link jobs; /* those in the engine's queue that were heard of, oldest first */
 };
 
 /* Fills in all but the options, which the caller has set, and starts observing. */
 void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js);
 void ph_tracker_stop(struct ph_tracker *tracker);
+
+/* Begins or ends learning where each promise job comes from. A trace has that from the start. */
+void ph_tracker_watch_jobs(struct ph_tracker *tracker, bool watch);
 
 /* Ends the callbacks that are running, as the program will not. */
 void ph_tracker_unwind(struct ph_tracker *tracker);

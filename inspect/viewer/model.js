@@ -60,8 +60,6 @@ function readLog(rows) {
   const callbacks = new Map();
   /** @type {(Callback | undefined)[]} by thread */
   const running = [];
-  /** @type {Map<Callback | undefined, number>} */
-  const lastStep = new Map();
 
   /** @param {any[]} row */
   function add([, thread, time, id, parent, queue, name, delay, place]) {
@@ -99,10 +97,7 @@ function readLog(rows) {
       if (step.subject) step.subject.until = run.steps.length;
     },
     begin(row, step) {
-      const known = callbacks.get(row[3]);
-      const callback = known ?? add(row);
-      // A promise job is known to wait only once the callback that caused it has done its part.
-      if (!known && callback.parent) callback.from = lastStep.get(callback.parent) ?? callback.from;
+      const callback = callbacks.get(row[3]) ?? add(row);
       [callback.phase, callback.iteration] = row.slice(9);
       callback.until = run.steps.length;
       callback.around = running[row[1]];
@@ -125,6 +120,9 @@ function readLog(rows) {
         run.lines.push({ text, stream: row[0], step: run.steps.length });
     },
     stderr: (row, step) => readers.stdout(row, step),
+    call: (row, step) => readers.http(row, step),
+    return: (row, step) => readers.http(row, step),
+    throw: (row, step) => readers.http(row, step),
     cut() {},
   };
 
@@ -138,7 +136,7 @@ function readLog(rows) {
       /** @type {Step} */
       const step = { type, time, running: running[thread] };
       readers[type](row, step);
-      lastStep.set(step.running, run.steps.push(step) - 1);
+      run.steps.push(step);
     }
   }
   run.steps.push({ type: 'finish', time: run.steps[run.steps.length - 1].time });
@@ -196,6 +194,12 @@ function storyOf({ type, running, subject, place, text = '' }) {
       return `This frame makes a change visible: ${shown}`;
     case 'http':
       return `HTTP: ${shown}`;
+    case 'call':
+      return `${shown} goes on the call stack.`;
+    case 'return':
+      return `${shown} leaves the call stack.`;
+    case 'throw':
+      return `${shown} throws, and leaves the call stack.`;
     default:
       return `${who} prints “${shown}”.`;
   }

@@ -56,7 +56,7 @@ static void print_bytecode(JSContext *ctx, const char *path, const char *source,
     size_t size = 0;
     uint8_t *bytes = JS_IsException(compiled)
                          ? NULL
-                         : JS_WriteObject(ctx, &size, compiled, JS_WRITE_OBJ_BYTECODE);
+                         : JS_WriteObject(ctx, &size, compiled, JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
     if (!bytes) {
         JSValue error = JS_GetException(ctx);
         errx(1, "%s\n%s", JS_ToCString(ctx, error),
@@ -104,7 +104,6 @@ int main(int argc, char **argv)
     JSContext *ctx = rt ? JS_NewContext(rt) : NULL;
     if (argc < 3 || !ctx)
         errx(2, "usage: embed ROOT FILE...");
-    JS_SetStripInfo(rt, JS_STRIP_SOURCE);
 
     printf("#include \"js/host/builtins.h\"\n");
     for (int i = 2; i < argc; i++) {

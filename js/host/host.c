@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
 
 #include "js/host/builtins.h"
 #include "js/host/shared_memory.h"
@@ -12,32 +11,10 @@
 
 enum {
     STACK_RESERVE = 512 << 10, /* for the C code that the deepest call may enter */
-    FIRST_COLLECTION = 2 << 20,
     EXIT_HANDLER_THREW = 7,
 };
 
 const struct ph_js_inspector *ph_js_inspector;
-
-/* ---- Date ---- */
-
-static _Thread_local struct ph_loop *this_threads_loop;
-
-void ph_js_enter(struct ph_js *js)
-{
-    this_threads_loop = js->loop;
-}
-
-/* The linker sends the engine's gettimeofday() here, so that Date follows the loop's clock. */
-int __wrap_gettimeofday(struct timeval *now, void *zone); // NOLINT(bugprone-reserved-identifier)
-int __wrap_gettimeofday(struct timeval *now, void *zone)  // NOLINT(bugprone-reserved-identifier)
-{
-    (void)zone;
-    struct ph_clock real = ph_clock_real();
-    struct ph_clock *clock = this_threads_loop ? this_threads_loop->clock : &real;
-    uint64_t wall = clock->wall(clock);
-    *now = (struct timeval){(time_t)(wall / PH_SECOND), (suseconds_t)(wall % PH_SECOND / 1000)};
-    return 0;
-}
 
 /* ---- Calling and ending ---- */
 
@@ -61,15 +38,10 @@ static void stop(struct ph_js *js, int code)
 JSValue ph_js_exit(struct ph_js *js, int code)
 {
     stop(js, code);
-    JS_ThrowInternalError(js->ctx, "exiting");
-#if HAVE_DECL_JS_SETUNCATCHABLEEXCEPTION
-    JS_SetUncatchableException(js->ctx, true);
-    return JS_EXCEPTION;
-#else
+    JS_ThrowPlainError(js->ctx, "exiting");
     JSValue error = JS_GetException(js->ctx);
-    JS_SetUncatchableError(js->ctx, error, true);
+    JS_SetUncatchableError(js->ctx, error);
     return JS_Throw(js->ctx, error);
-#endif
 }
 
 static void print_value(struct ph_js *js, JSValue value)
@@ -89,9 +61,8 @@ static void die(struct ph_js *js)
 {
     JSValue error = JS_GetException(js->ctx);
     if (!js->exiting) {
-        print_value(js, JS_DupValue(js->ctx, error));
-        if (JS_IsObject(error))
-            print_value(js, JS_GetPropertyStr(js->ctx, error, "stack"));
+        print_value(js, JS_IsError(error) ? JS_GetPropertyStr(js->ctx, error, "stack")
+                                          : JS_DupValue(js->ctx, error));
         stop(js, EXIT_HANDLER_THREW);
     }
     JS_FreeValue(js->ctx, error);
@@ -108,8 +79,6 @@ static JSValue invoke_side(struct ph_js *js, const char *name, int argc, JSValue
 void ph_js_report(struct ph_js *js)
 {
     JSValue error = JS_GetException(js->ctx);
-    if (js->exiting && js->inspector)
-        js->inspector->unwound(js, error);
     if (js->loop->mode->threw)
         js->loop->mode->threw(js->loop);
     JSValue result = js->exiting ? JS_UNDEFINED : invoke_side(js, "uncaught", 1, &error);
@@ -120,11 +89,13 @@ void ph_js_report(struct ph_js *js)
     js->loop->threw = true;
 }
 
-static void finish_call(struct ph_js *js, JSValue result)
+/* Each callback begins with no async context. `outer` is the one that it found. */
+static void finish_call(struct ph_js *js, JSValue result, JSValue outer)
 {
     if (JS_IsException(result))
         ph_js_report(js);
     JS_FreeValue(js->ctx, result);
+    ph_engine_set_context(js->engine, outer);
     if (js->exiting)
         ph_loop_stop(js->loop);
 }
@@ -133,14 +104,16 @@ void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, 
 {
     /* The callee may drop the last other reference to itself. */
     JSValue held = JS_DupValue(js->ctx, fn);
-    finish_call(js, js->exiting ? JS_UNDEFINED : JS_Call(js->ctx, held, self, argc, argv));
+    JSValue outer = ph_engine_swap_context(js->engine, JS_UNDEFINED);
+    finish_call(js, js->exiting ? JS_UNDEFINED : JS_Call(js->ctx, held, self, argc, argv), outer);
     JS_FreeValue(js->ctx, held);
 }
 
 void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
 {
     js->step = name;
-    finish_call(js, js->exiting ? JS_UNDEFINED : invoke_side(js, name, argc, argv));
+    JSValue outer = ph_engine_swap_context(js->engine, JS_UNDEFINED);
+    finish_call(js, js->exiting ? JS_UNDEFINED : invoke_side(js, name, argc, argv), outer);
 }
 
 /* ---- Running ---- */
@@ -194,18 +167,46 @@ int ph_js_run(struct ph_js *js)
 /* ---- Making and freeing ---- */
 
 /*
- * An async function or a promise's executor turns an interrupt into a rejection, and its caller
+ * An async generator or a promise's executor turns an interrupt into a rejection, and its caller
  * goes on. With no stack left neither can run again, so an interrupt reaches the caller itself.
  */
-static int should_interrupt(JSRuntime *rt, void *data)
+static int should_interrupt(JSContext *ctx, void *data)
 {
     struct ph_js *js = data;
     if (js->inspector)
         js->inspector->interrupt(js);
     if (!js->exiting)
         return false;
-    JS_SetMaxStackSize(rt, 1);
+    JS_SetMaxStackSize(JS_GetRuntime(ctx), 1);
     return true;
+}
+
+static int64_t wall_time(struct ph_engine *engine)
+{
+    struct ph_clock *clock = ((struct ph_js *)JS_GetRuntimeOpaque(engine->rt))->loop->clock;
+    return (int64_t)(clock->wall(clock) / 1000);
+}
+
+static bool open_runtime(struct ph_js *js)
+{
+    static const struct ph_engine_host host = {wall_time, ph_js_atomics_wait};
+    if (!(js->engine = ph_engine_new(&host)))
+        return false;
+    js->rt = js->engine->rt;
+    JS_SetRuntimeOpaque(js->rt, js);
+    JS_SetCanBlock(js->rt, js->loop->mode != &ph_mode_browser); /* a page may not Atomics.wait() */
+    JS_SetInterruptHandler(js->rt, should_interrupt, js);
+    if (js->options->stack_size > 2 * (size_t)STACK_RESERVE)
+        JS_SetMaxStackSize(js->rt, js->options->stack_size - STACK_RESERVE);
+    return true;
+}
+
+JSContext *ph_js_realm_new(struct ph_js *js)
+{
+    JSContext *ctx = ph_realm_new(js->engine);
+    if (ctx)
+        JS_SetContextOpaque(ctx, js);
+    return ctx;
 }
 
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options)
@@ -213,31 +214,24 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
     struct ph_js *js = calloc(1, sizeof(*js));
     if (!js)
         return NULL;
-    js->loop = this_threads_loop = loop;
+    js->loop = loop;
     js->options = options;
+    js->side = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
+    js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
+    ph_list_init(&js->resources);
+    if (!open_runtime(js)) {
+        free(js);
+        return NULL;
+    }
+
     js->inspector = options->private ? NULL : ph_js_inspector;
     if (js->inspector)
         js->inspector->enter(js);
     js->started = ph_loop_now(loop);
-    js->side = js->engine_error = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
-    js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
-    ph_list_init(&js->resources);
-
-    if (!(js->rt = ph_js_runtime_new(&js->spares)) || !(js->ctx = JS_NewContext(js->rt)) ||
-        !ph_js_builtins_open(js)) {
+    if (!(js->ctx = ph_js_realm_new(js)) || !ph_js_builtins_open(js)) {
         ph_js_free(js);
         return NULL;
     }
-    JS_SetRuntimeOpaque(js->rt, js);
-    JS_SetContextOpaque(js->ctx, js);
-    JS_SetGCThreshold(js->rt, FIRST_COLLECTION);
-    JS_SetCanBlock(js->rt, loop->mode != &ph_mode_browser); /* a page may not Atomics.wait() */
-    JS_SetInterruptHandler(js->rt, should_interrupt, js);
-    if (options->stack_size > 2 * (size_t)STACK_RESERVE)
-        JS_SetMaxStackSize(js->rt, options->stack_size - STACK_RESERVE);
-    JSValue global = JS_GetGlobalObject(js->ctx);
-    js->engine_error = JS_GetPropertyStr(js->ctx, global, "Error");
-    JS_FreeValue(js->ctx, global);
     ph_js_jobs_attach(js);
     ph_js_shared_attach(js);
     return js;
@@ -254,24 +248,13 @@ void ph_js_free(struct ph_js *js)
         resource->release(js, resource);
     }
     if (js->ctx) {
-        const JSValue held[] = {js->side,
-                                js->first_job,
-                                js->rejections,
-                                js->scheduled_by_id,
-                                js->timeout_prototype,
-                                js->immediate_prototype,
-                                js->binder,
-                                js->engine_error};
-        for (size_t i = 0; i < PH_COUNT(held); i++)
-            JS_FreeValue(js->ctx, held[i]);
+        JS_FreeValues(js->ctx, js->side, js->rejections, js->scheduled_by_id, js->timeout_prototype,
+                      js->immediate_prototype, js->binder);
         ph_js_builtins_close(js);
         JS_FreeContext(js->ctx);
         js->ctx = NULL;
     }
-    if (js->rt)
-        JS_FreeRuntime(js->rt);
-    ph_js_spares_free(&js->spares);
+    ph_engine_free(js->engine);
     js->loop->microtasks = &js->loop->own_microtasks;
-    this_threads_loop = NULL;
     free(js);
 }

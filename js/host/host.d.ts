@@ -50,8 +50,8 @@ declare module 'native:host' {
   export function queueMicrotask(callback: () => void): void;
   /** Drains now, unless a drain is running. Only for a stack that holds no user code. */
   export function checkpoint(): void;
-  /** Pairs since the last call: a promise, then false for its rejection or true for a late handler. */
-  export function takeRejections(): (Promise<unknown> | boolean)[];
+  /** Pairs since the last call: a promise, then true for a late handler, or else the context of its rejection. */
+  export function takeRejections(): (Promise<unknown> | true | AsyncContext)[];
   /** 0 pending, 1 fulfilled, 2 rejected; -1 for anything but a promise. */
   export function promiseState(value: unknown): number;
   export function promiseResult(promise: Promise<unknown>): unknown;
@@ -66,6 +66,9 @@ declare module 'native:host' {
   /** The name and description of a negative errno, or nothing. */
   export function describeErrno(errno: number): [string, string] | [];
 }
+
+/** The store of each AsyncLocalStorage. */
+type AsyncContext = Map<object, unknown> | undefined;
 
 /** A callback that waits on the loop. */
 interface Scheduled {
@@ -90,6 +93,12 @@ declare module 'native:schedule' {
   export function setBinder(binder: (callback: Function) => Function): void;
   /** The same replacement, for a callback that waits elsewhere. */
   export function bound<F extends Function>(callback: F): F;
+  /** The async context. All that is scheduled here, and every promise job, runs in the one that it was made in. */
+  export function context(): AsyncContext;
+  /** Makes this the async context, and returns the one that was. */
+  export function swapContext(context: AsyncContext): AsyncContext;
+  /** A function that calls this one in the async context of this moment. */
+  export function inContext<F extends Function>(callback: F): F;
   /** A callback of the next close phase. */
   export function closing(callback: () => void): Scheduled;
   /** `process.nextTick`; a microtask in browser mode. */

@@ -2,19 +2,18 @@
 #ifndef PH_JS_HOST_HOST_H
 #define PH_JS_HOST_HOST_H
 
-#include <quickjs.h>
 #include <stdatomic.h>
 
+#include "js/engine/engine.h"
 #include "loop/loop.h"
 
 struct ph_js;
 
 /* What a tool is told of each runtime in the process, on that runtime's thread. */
 struct ph_js_inspector {
-    void (*enter)(struct ph_js *js); /* before the engine exists */
+    void (*enter)(struct ph_js *js); /* before its realm exists */
     void (*leave)(struct ph_js *js);
     void (*interrupt)(struct ph_js *js);                   /* now and then, inside running code */
-    void (*unwound)(struct ph_js *js, JSValueConst error); /* by `exiting` */
     /* Descriptor 0 stands for a painted change. Returns true if it has been shown. */
     bool (*output)(struct ph_js *js, int fd, const char *bytes, size_t size);
 };
@@ -44,21 +43,11 @@ struct ph_js_options {
     void *owner;
 };
 
-enum { PH_JS_SPARE_BINS = 32 };
-
-/* Freed blocks that wait to be used again, by size. */
-struct ph_js_spares {
-    void *first[PH_JS_SPARE_BINS];
-    uint8_t count[PH_JS_SPARE_BINS];
-    JSMallocState *state; /* the engine's count of its memory */
-    char *heap_end;       /* as last seen, once the heap is large */
-};
-
 struct ph_js {
     struct ph_loop *loop;
+    struct ph_engine *engine;
     JSRuntime *rt;
-    struct ph_js_spares spares;
-    JSContext *ctx;
+    JSContext *ctx; /* the main realm, which holds our modules */
     const struct ph_js_options *options;
 
     const struct ph_js_inspector *inspector; /* may be NULL */
@@ -66,7 +55,6 @@ struct ph_js {
 
     JSValue side;
     const char *step;        /* the method of the side that the loop called last */
-    JSValue engine_error;    /* the engine's own Error, which only takes a backtrace */
     JSValue *builtins;       /* each built-in's `module`, once loaded */
     uint16_t *builtin_order; /* their numbers, as they began to load */
     size_t builtin_count;
@@ -77,14 +65,14 @@ struct ph_js {
     /* Called once at the end, while JavaScript still runs. Returns the code. May be NULL. */
     int (*leaving)(struct ph_js *js, int code);
     atomic_bool exiting; /* no more JavaScript runs; another thread may set it */
+    pthread_cond_t *sleeping_on; /* in Atomics.wait(); see shared_memory.c */
 
     struct ph_microtasks microtasks;
     struct ph_task job, judge;
-    JSValue first_job;  /* if an object, a callback that stands ahead of the engine's queue */
     JSValue rejections; /* promise, handled, promise, handled... */
     /* Told at once that a rejected promise has gained a handler. It must run no JavaScript. */
     void (*handled)(struct ph_js *js, JSValueConst promise);
-    uint32_t rejection_count, microtask_serial;
+    uint32_t rejection_count;
 
     JSValue scheduled_by_id;
     uint32_t last_id;
@@ -97,8 +85,8 @@ struct ph_js {
 /* On the thread that will run it. Returns NULL if memory ran out. */
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options);
 
-/* Makes Date follow this runtime's clock, where one thread has several. */
-void ph_js_enter(struct ph_js *js);
+/* Another global object in this runtime, with only the language's built-ins. May be NULL. */
+JSContext *ph_js_realm_new(struct ph_js *js);
 
 /* Runs the program and its loop to the end, and returns the exit code. */
 int ph_js_run(struct ph_js *js);
@@ -146,19 +134,6 @@ static inline void ph_js_unhold(struct ph_js_resource *resource)
         ph_unlink(&resource->link);
 }
 
-/* ---- Memory (memory.c) ---- */
-
-/* `spares` starts zeroed, and is freed after the runtime. */
-JSRuntime *ph_js_runtime_new(struct ph_js_spares *spares);
-void ph_js_spares_free(struct ph_js_spares *spares);
-
-/*
- * Makes a block from malloc() one of the engine's, for js_free(), or undoes that. The engine
- * collects cycles by how much it holds, so a script must never own memory that it has not counted.
- */
-void ph_js_adopt(JSRuntime *rt, void *block);
-void ph_js_disown(JSRuntime *rt, void *block);
-
 /* ---- Built-in modules (builtins.c) ---- */
 
 /* The exports of a file below js/, such as "shared/errors.js", or of a "native:NAME". */
@@ -178,7 +153,7 @@ JSValue ph_js_call_builtin(JSContext *ctx, const char *path, const char *name, i
 /* A new object with these functions and properties. */
 JSValue ph_js_object(JSContext *ctx, const JSCFunctionListEntry *entries, size_t count);
 
-/* Registers a class with this runtime, once, and gives it a prototype. Returns -1 if it threw. */
+/* Registers a class, and gives it a prototype in this realm, once. Returns -1 if it threw. */
 int ph_js_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition,
                 const JSCFunctionListEntry *methods, size_t count);
 
@@ -206,6 +181,23 @@ JSValue ph_js_throw_type(JSContext *ctx, const char *name, const char *expected,
 /* Writes all of it to descriptor 1 or 2, however slow the reader. Returns 0 or a negative errno. */
 int ph_js_write(struct ph_js *js, int fd, const char *bytes, size_t size);
 int ph_write_all(int fd, const char *bytes, size_t size);
+
+/* ---- The async context (context.c) ---- */
+
+/*
+ * A new reference to what a binding should keep, and call later, in a callback's place: it runs the
+ * callback in the async context of this moment.
+ */
+JSValue ph_js_in_context(JSContext *ctx, JSValueConst callback);
+
+/* The same, in place of the value in `slot`. Returns -1 if it threw. */
+int ph_js_keep_callback(JSContext *ctx, JSValue *slot, JSValueConst callback);
+
+/* The same for a script's own callback, which first goes through the binder of host.d.ts. */
+JSValue ph_js_bound(JSContext *ctx, JSValueConst callback);
+
+/* The callback that ph_js_in_context() was given. Borrowed. */
+JSValueConst ph_js_unbound(JSValueConst callback);
 
 /* ---- Promise jobs (jobs.c) ---- */
 

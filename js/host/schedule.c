@@ -72,6 +72,25 @@ static JSValue bind_callback(JSContext *ctx, JSValueConst self, int argc, JSValu
     return ph_js_bound(ctx, argv[0]);
 }
 
+static JSValue in_context(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    return ph_js_in_context(ctx, argv[0]);
+}
+
+static JSValue get_context(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    return JS_DupValue(ctx, ph_engine_context(ph_js_of(ctx)->engine));
+}
+
+static JSValue swap_context(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    return ph_engine_swap_context(ph_js_of(ctx)->engine,
+                                  JS_IsObject(argv[0]) ? JS_DupValue(ctx, argv[0]) : JS_UNDEFINED);
+}
+
 static JSValue after(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -161,6 +180,9 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("nextTick", 1, next_tick),
     JS_CFUNC_DEF("setBinder", 1, set_binder),
     JS_CFUNC_DEF("bound", 1, bind_callback),
+    JS_CFUNC_DEF("inContext", 1, in_context),
+    JS_CFUNC_DEF("context", 0, get_context),
+    JS_CFUNC_DEF("swapContext", 1, swap_context),
     JS_CFUNC_DEF("after", 2, after),
     JS_CFUNC_DEF("post", 2, post),
     JS_CFUNC_DEF("arrive", 1, arrive),

@@ -18,14 +18,6 @@ struct ph_js_scheduled {
     JSValue arguments[];
 };
 
-/* A new reference to what should be called in the function's place. */
-static inline JSValue ph_js_bound(JSContext *ctx, JSValueConst callback)
-{
-    JSValueConst binder = ph_js_of(ctx)->binder;
-    return JS_IsObject(binder) ? JS_Call(ctx, binder, JS_UNDEFINED, 1, &callback)
-                               : JS_DupValue(ctx, callback);
-}
-
 /* Registers the class, whose prototype has `ref`, `unref`, `hasRef` and `close`. -1 if it threw. */
 int ph_js_scheduled_class(JSContext *ctx);
 JSValue ph_js_scheduled_prototype(JSContext *ctx);

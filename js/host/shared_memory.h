@@ -13,22 +13,20 @@ void ph_js_shared_attach(struct ph_js *js);
 void ph_js_shared_keep(void *bytes);
 void ph_js_shared_drop(void *bytes);
 
-/* Where a runtime sleeps in Atomics.wait(). */
-struct ph_js_sleeper {
-    struct ph_js *js;
-    pthread_cond_t *condition;
-};
+/* The engine's `wait`. */
+enum ph_wait_result ph_js_atomics_wait(struct ph_engine *engine, pthread_cond_t *condition,
+                                       pthread_mutex_t *mutex, int64_t timeout);
 
-/* On the runtime's thread: lets it wait, and ph_js_sleeper_rouse() end that. */
-void ph_js_sleeper_attach(struct ph_js_sleeper *sleeper, struct ph_js *js);
-
-/* From any thread, once the runtime's `exiting` is set. */
-void ph_js_sleeper_rouse(struct ph_js_sleeper *sleeper);
+/* Wakes a runtime from Atomics.wait(). From any thread, once its `exiting` is set. */
+void ph_js_end_wait(struct ph_js *js);
 
 /* Whether a SharedArrayBuffer has ever been put in a message. */
 extern atomic_bool ph_js_memory_was_shared;
 
-/* Every wait on a condition calls ph_js_wait, which a tool may replace. `until` may be NULL. */
+/*
+ * A script's thread waits on a condition through ph_js_wait, which a tool may replace. `until` is
+ * on the monotonic clock, or NULL.
+ */
 typedef int ph_js_wait_fn(pthread_cond_t *condition, pthread_mutex_t *mutex,
                           const struct timespec *until);
 ph_js_wait_fn ph_js_plain_wait;

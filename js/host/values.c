@@ -12,17 +12,11 @@ JSValue ph_js_object(JSContext *ctx, const JSCFunctionListEntry *entries, size_t
 int ph_js_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition,
                 const JSCFunctionListEntry *methods, size_t count)
 {
-    JSRuntime *rt = JS_GetRuntime(ctx);
-    if (JS_IsRegisteredClass(rt, JS_NewClassID(id)))
-        return 0;
-    JSValue prototype = ph_js_object(ctx, methods, count);
-    if (JS_IsException(prototype))
+    if (ph_engine_register_class(ctx, id, definition) < 0)
         return -1;
-    if (JS_NewClass(rt, *id, definition) < 0) {
-        JS_FreeValue(ctx, prototype);
-        JS_ThrowOutOfMemory(ctx);
+    JSValue prototype = JS_GetClassProto(ctx, *id);
+    if (JS_IsNull(prototype) && JS_IsException(prototype = ph_js_object(ctx, methods, count)))
         return -1;
-    }
     JS_SetClassProto(ctx, *id, prototype);
     return 0;
 }
@@ -43,15 +37,15 @@ uint8_t *ph_js_bytes(JSContext *ctx, JSValueConst view, size_t *size)
     return bytes + offset;
 }
 
-static void free_block(JSRuntime *rt, void *unused, void *block)
+static void *resize_block(JSRuntime *rt, void *unused, void *block, size_t size)
 {
     (void)unused;
-    js_free_rt(rt, block);
+    return js_realloc_rt(rt, block, size);
 }
 
 JSValue ph_js_buffer_over(JSContext *ctx, void *block, size_t size)
 {
-    JSValue buffer = JS_NewArrayBuffer(ctx, block, size, free_block, NULL, false);
+    JSValue buffer = JS_NewArrayBuffer(ctx, block, size, 0, resize_block, NULL, false);
     if (JS_IsException(buffer))
         js_free(ctx, block);
     return buffer;

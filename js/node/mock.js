@@ -22,7 +22,7 @@ function pack(fields, body = new Uint8Array()) {
 }
 
 /** @param {unknown} error */
-const describe = (error) => require('../shared/stack/capture.js').stackOf(Object(error));
+const describe = (error) => require('../shared/stack/text.js').stackOf(Object(error));
 
 /**
  * The answer's bytes, or what is wrong with the mock. A mock that throws is a network error.

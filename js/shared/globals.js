@@ -1,10 +1,6 @@
 // The globals of every mode.
 const { queueMicrotask } = require('native:host');
-require('./shapes.js');
 const { defineLazily } = require('./lazy.js');
-
-require('./stack/install.js');
-require('./language.js');
 
 Object.assign(globalThis, { queueMicrotask });
 defineLazily(globalThis, {

@@ -9,18 +9,21 @@ const fresh = new Set();
 const unhandled = new WeakMap();
 /** @type {Rejected[]} */
 const handledLate = [];
+/** The async context in which each was rejected. @type {WeakMap<Rejected, AsyncContext>} */
+const contexts = new WeakMap();
 
 function catchUp() {
   const log = host.takeRejections();
   for (let i = 0; i < log.length; i += 2) {
     const promise = /** @type {Rejected} */ (log[i]);
-    if (log[i + 1]) {
+    if (log[i + 1] === true) {
       if (unhandled.get(promise)) handledLate.push(promise);
       unhandled.delete(promise);
       fresh.delete(promise);
     } else {
       unhandled.set(promise, false);
       fresh.add(promise);
+      if (log[i + 1]) contexts.set(promise, /** @type {AsyncContext} */ (log[i + 1]));
     }
   }
 }
@@ -65,4 +68,4 @@ function excuse(reason) {
   if (promise) fresh.delete(promise);
 }
 
-module.exports = { stillUnhandled, takeUnhandled, takeHandledLate, markReported, excuse };
+module.exports = { contexts, stillUnhandled, takeUnhandled, takeHandledLate, markReported, excuse };

@@ -89,7 +89,7 @@ static bool bigint_bits(JSContext *ctx, JSValueConst value, bool sign, uint64_t 
         return false;
     *bits = (uint64_t)low;
     JSValue kept = sign ? JS_NewBigInt64(ctx, low) : JS_NewBigUint64(ctx, *bits);
-    bool fits = JS_StrictEq(ctx, kept, value);
+    bool fits = JS_IsStrictEqual(ctx, kept, value);
     JS_FreeValue(ctx, kept);
     if (!fits)
         refuse(ctx, "badValue", value, 8, sign);

@@ -81,7 +81,7 @@ static JSValue emit(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
     const struct emission it = {ctx, self, argc ? argc : 1, argv,
                                 JS_GetClassProto(ctx, items_class)};
     JS_FreeValue(ctx, it.items); /* the context holds it */
-    if (JS_StrictEq(ctx, argv[0], item(&it, ERROR_NAME)) &&
+    if (JS_IsStrictEqual(ctx, argv[0], item(&it, ERROR_NAME)) &&
         !settle(ctx, JS_Call(ctx, item(&it, BEFORE_ERROR), self, it.argc - 1, argv + 1)))
         return JS_EXCEPTION;
 

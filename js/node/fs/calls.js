@@ -28,8 +28,6 @@ for (const [load, names] of SOURCES) for (const name of names.split(' ')) loader
 /** These return a count and the caller's buffer: to a callback as two arguments, and from the Sync form the count alone. */
 const COUNTING = ['read', 'readv', 'write', 'writev'];
 
-const OUR_FRAMES = /(?:\n {4}at .* \((?:phased:.*|native)\))+$/;
-
 /** @param {Plan} plan */
 function runNow(plan) {
   let turn = plan.next();
@@ -42,7 +40,7 @@ function runNow(plan) {
 
 /** No script is on the stack of a call that failed later, and as in Node it shows nothing. @param {any} error */
 function withoutOurFrames(error) {
-  if (error?.syscall && typeof error.stack === 'string') error.stack = error.stack.replace(OUR_FRAMES, '');
+  if (error?.syscall && typeof error.stack === 'string') error.stack = error.stack.replace(/\n {4}at .*/g, '');
   return error;
 }
 

@@ -253,8 +253,7 @@ static JSValue result_of(JSContext *ctx, struct request *request)
     case PH_FS_READ_FILE: {
         char *block = op->output;
         op->output = NULL;
-        ph_js_adopt(JS_GetRuntime(ctx), block);
-        return ph_js_buffer_over(ctx, block, size);
+        return ph_engine_adopt_buffer(ctx, block, size);
     }
     default:
         return JS_NewInt64(ctx, request->result);
@@ -340,15 +339,18 @@ static JSValue submit(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     struct request *request = malloc(sizeof(*request));
     if (!request)
         return JS_ThrowOutOfMemory(ctx);
-    if (read_step(ctx, argv[0], request)) {
+    JSValue callback = JS_UNDEFINED;
+    if (read_step(ctx, argv[0], request) &&
+        !JS_IsException(callback = ph_js_in_context(ctx, argv[1]))) {
         int error = start(request);
         if (!error) {
-            request->callback = JS_DupValue(ctx, argv[1]);
+            request->callback = callback;
             ph_js_hold(request->js, &request->resource, release);
             return JS_UNDEFINED;
         }
         ph_js_throw_errno(ctx, error, jobs[request->job].name, request->op.path);
     }
+    JS_FreeValue(ctx, callback);
     clear(ctx, request);
     free(request);
     return JS_EXCEPTION;

@@ -1,5 +1,4 @@
 // CommonJS: the Module class and `require`. Tools replace its underscored members, so they are called by those names.
-const firstLineShifts = require('native:backtrace');
 const host = require('native:host');
 const engine = require('native:modules');
 const { folderOf, formatOf, searchPaths } = require('./packages.js');
@@ -27,10 +26,9 @@ const found = new Map();
  * @returns {Function}
  */
 function compileWrapped(source, file) {
-  firstLineShifts[file] = WRAPPER.length;
   const code = source.startsWith('#!') ? `//${source.slice(2)}` : source;
   try {
-    return engine.compileScript(`${WRAPPER}${code}\n})`, file)();
+    return engine.compileScript(`${WRAPPER}\n${code}\n})`, file, 0)();
   } catch (error) {
     throw require('./syntax.js').withinFile(error, source, file);
   }

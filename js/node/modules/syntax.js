@@ -1,4 +1,5 @@
 // What a file's syntax says of the kind of module that it is.
+const { lineOf } = require('native:stack');
 const { findWord } = require('native:words');
 
 const STATEMENT = /(?:import\s*(?:\s[^\s(:=]|[{*"'./])|export\s*(?:\s[^\s(:=]|[{*/]))/y;
@@ -17,7 +18,7 @@ function needsModule(error, source) {
   }
   if (error.message.includes('redefinition')) return REDECLARED.test(source);
   // The engine stops at the token after `await`, which may be on a later line.
-  const lines = source.split('\n', /** @type {any} */ (error).lineNumber);
+  const lines = source.split('\n', lineOf(error));
   return /\bawait\b/.test(lines.slice(-3).join('\n'));
 }
 
@@ -40,7 +41,7 @@ function surelyAwaits(source) {
  */
 function withinFile(error, source, file) {
   const lines = source.split('\n');
-  if (!(error?.lineNumber > lines.length)) return error;
+  if (lineOf(error) <= lines.length) return error;
   const column = lines[lines.length - 1].length + 1;
   const early = new SyntaxError('Unexpected end of input');
   early.stack = `${early}\n    at ${file}:${lines.length}:${column}`;

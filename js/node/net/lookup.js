@@ -1,6 +1,6 @@
 // dns.lookup(): the system's resolver, on the work pool.
 const native = require('native:net');
-const { nextTick } = require('native:schedule');
+const { inContext, nextTick } = require('native:schedule');
 const { errnoError, invalidArgType, invalidArgValue, unsupported } = require('../../shared/errors.js');
 const { validateFunction, validateOneOf, validateString } = require('../../shared/validate.js');
 const { isIP } = require('./addresses.js');
@@ -41,7 +41,7 @@ function lookup(hostname, options, callback) {
   };
   const known = isIP(hostname)
     ? [/** @type {NetAddress} */ ([hostname, 0, isIP(hostname)])]
-    : native.lookup(hostname, family, answer);
+    : native.lookup(hostname, family, inContext(answer));
   if (known) nextTick(answer, known);
 }
 

@@ -252,9 +252,7 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
     struct ph_tcp *tcp = &handle->tcp;
     switch ((enum method)method) {
     case REPORT:
-        JS_FreeValue(ctx, handle->report);
-        handle->report = JS_DupValue(ctx, argv[0]);
-        break;
+        return ph_js_keep_callback(ctx, &handle->report, argv[0]) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
     case LISTEN:
         return JS_NewInt32(ctx, start_listening(ctx, handle, argv));
     case CONNECT:

@@ -1,7 +1,7 @@
 // net.Socket.
 const native = require('native:net');
 const { setTimeout } = require('native:node_timers');
-const { nextTick } = require('native:schedule');
+const { nextTick, swapContext } = require('native:schedule');
 const { encode } = require('../../shared/encoding/codec.js');
 const { codedError, errnoError, unsupported } = require('../../shared/errors.js');
 const { validateFunction, validateNumber } = require('../../shared/validate.js');
@@ -35,7 +35,12 @@ function Socket(options) {
   const allowHalfOpen = Boolean(options?.allowHalfOpen);
   Duplex.call(socket, { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false });
   wire.sink = options?.onread;
-  if (options?.[ACCEPTED]) wire.attach(options[ACCEPTED]);
+  if (options?.[ACCEPTED]) {
+    // As in Node, the events of an accepted socket do not have its server's async context.
+    const outer = swapContext(undefined);
+    wire.attach(options[ACCEPTED]);
+    swapContext(outer);
+  }
   if (options?.noDelay) socket.setNoDelay();
   if (options?.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
   if (!wire.handle) return;

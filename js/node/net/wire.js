@@ -1,5 +1,6 @@
 // What is under a net.Socket: its handle, its idle timer and the calls that wait for the handle's events.
 const native = require('native:net');
+const { inContext } = require('native:schedule');
 const { errnoError } = require('../../shared/errors.js');
 const { Bytes } = require('../buffer/class.js');
 
@@ -118,7 +119,7 @@ class Wire {
     this.bytesSent += bytes.length;
     if (status === 0) return callback();
     this.lastQueued = handle.queued();
-    this.waiting.written = callback;
+    this.waiting.written = inContext(callback);
   }
 
   /** @param {number} status @param {Callback} callback */
@@ -131,7 +132,7 @@ class Wire {
 
   /** @param {Callback} callback */
   shutDown(callback) {
-    if (this.handle?.shutdown() === 0) this.waiting.shut = callback;
+    if (this.handle?.shutdown() === 0) this.waiting.shut = inContext(callback);
     else callback();
   }
 

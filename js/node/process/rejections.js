@@ -1,6 +1,7 @@
 // What Node does with the rejections that a drain leaves unhandled.
 const host = require('native:host');
-const { takeUnhandled, takeHandledLate, markReported } = require('../../shared/rejections.js');
+const { swapContext } = require('native:schedule');
+const { contexts, takeUnhandled, takeHandledLate, markReported } = require('../../shared/rejections.js');
 const { emit, setExitCode, uncaught } = require('./life.js');
 
 /** The numbers by which warnings name them. @type {WeakMap<Promise<unknown>, number>} */
@@ -41,7 +42,7 @@ function raise(reason) {
 /** @param {any} reason @param {number} id */
 function warnOnly(reason, id) {
   const name = 'UnhandledPromiseRejectionWarning';
-  warn(isErrorLike(reason) ? require('../../shared/stack/capture.js').stackOf(reason) : describe(reason), name);
+  warn(isErrorLike(reason) ? require('../../shared/stack/text.js').stackOf(reason) : describe(reason), name);
   warn(`Unhandled promise rejection. ${CAUSES} ${ADVICE} (rejection id: ${id})`, name);
 }
 
@@ -75,8 +76,10 @@ function judge() {
     if (!markReported(promise)) continue;
     const reason = host.promiseResult(promise);
     ids.set(promise, ++lastId);
+    const outer = swapContext(contexts.get(promise));
     if (policy === POLICIES.strict) raise(reason);
     policy(reason, lastId, emit('unhandledRejection', reason, promise));
+    swapContext(outer);
   }
 }
 

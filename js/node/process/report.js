@@ -1,8 +1,8 @@
 // The report of a fatal error: where it was thrown, that line of source, and the error.
 const host = require('native:host');
-const { stackOf } = require('../../shared/stack/capture.js');
+const { stackOf } = require('../../shared/stack/text.js');
 
-const PLACE = /^ {4}at (?:.*? \()?(?!phased:)([^\s(].*?):(\d+):(\d+)\)?$/gm;
+const PLACE = /^ {4}at (?:async )?(?:.*? \()?(?!phased:)([^\s(].*?):(\d+):(\d+)\)?$/gm;
 const LONGEST_LINE = 1000;
 
 /** @param {string} file As a stack shows it. */

@@ -1,4 +1,5 @@
 // Signals as events of `process`, and process.kill.
+const { inContext } = require('native:schedule');
 const native = require('native:process');
 const { emit } = require('./life.js');
 
@@ -20,7 +21,7 @@ function listen(name) {
   if (number === undefined || require('native:threads').id) return;
   const names = taken.get(number)?.names ?? new Set();
   if (!names.size) {
-    const deliver = () => [...names].forEach((event) => emit(event, event, number));
+    const deliver = inContext(() => [...names].forEach((event) => emit(event, event, number)));
     taken.set(number, { names, source: require('native:process_sources').onSignal(number, deliver).unref() });
   }
   names.add(name);

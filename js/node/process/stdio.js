@@ -1,4 +1,5 @@
 // process.stdin, stdout and stderr.
+const { inContext } = require('native:schedule');
 const host = require('native:host');
 const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
 const life = require('./life.js');
@@ -80,7 +81,7 @@ class Input extends Readable {
   #adjust() {
     const paused = this.readableFlowing === false && !this.listenerCount('readable');
     if (this.#wanted && !paused) {
-      this.#source ??= require('native:process_sources').onInput((read) => this.#take(read));
+      this.#source ??= require('native:process_sources').onInput(inContext((read) => this.#take(read)));
       this.#source[this.#referenced ? 'ref' : 'unref']();
     } else {
       this.#source?.close();

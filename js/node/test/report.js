@@ -1,9 +1,9 @@
 // What a test run prints. It holds no durations, so that equal runs print the same.
 const host = require('native:host');
+const { withoutOurFrames } = require('../../shared/stack/text.js');
 const { setExitCode } = require('../process/life.js');
 
 const LONGEST_SUMMARY = 200;
-const OUR_FRAMES = /\n {4}at (?:.*\((?:phased:.*|native)\)|phased:.*?)(?= \{$|$)/gm;
 
 const counts = { passed: 0, failed: 0, skipped: 0, todo: 0 };
 
@@ -28,7 +28,7 @@ function failed(title, error) {
   counts.failed++;
   setExitCode(1);
   print(`✖ ${title}: ${summarize(error)}`);
-  const details = typeof error === 'string' ? error : show(error).replace(OUR_FRAMES, '');
+  const details = typeof error === 'string' ? error : withoutOurFrames(show(error));
   host.write(2, `${title}\n${details.replace(/^(?=.)/gm, '  ')}\n`.toWellFormed());
 }
 

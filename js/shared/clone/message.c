@@ -97,56 +97,12 @@ void ph_message_free(struct ph_message *message)
     free(message);
 }
 
-/*
- * ---- Transferred buffers ----
- *
- * The engine will not part with memory that it allocated, so a buffer's first
- * transfer copies it. It arrives in memory of ours, which can move again freely.
- */
-
-enum { SMALLEST_ADOPTED = 4096 };
-
-static _Thread_local struct {
-    void *latest[64]; /* that still belong to a buffer */
-    size_t count;
-    void *leaving;
-} adopted;
-
-static void **place_of(const void *bytes)
-{
-    for (size_t i = 0; i < PH_COUNT(adopted.latest); i++)
-        if (adopted.latest[i] == bytes)
-            return &adopted.latest[i];
-    return NULL;
-}
-
-static void free_adopted(JSRuntime *rt, void *unused, void *bytes)
-{
-    (void)unused;
-    void **place = place_of(bytes);
-    if (place)
-        *place = NULL;
-    ph_js_disown(rt, bytes);
-    if (bytes != adopted.leaving)
-        free(bytes);
-}
-
-static JSValue adopt(JSContext *ctx, struct ph_cargo *cargo)
-{
-    JSValue buffer = JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, free_adopted, NULL, false);
-    if (!JS_IsException(buffer)) {
-        ph_js_adopt(JS_GetRuntime(ctx), cargo->thing);
-        adopted.latest[adopted.count++ % PH_COUNT(adopted.latest)] = cargo->thing;
-        cargo->thing = NULL;
-    }
-    return buffer;
-}
+/* ---- Transferred buffers ---- */
 
 static JSValue open_buffer(JSContext *ctx, struct ph_cargo *cargo)
 {
-    JSValue buffer = cargo->size < SMALLEST_ADOPTED
-                         ? JS_NewArrayBufferCopy(ctx, cargo->thing, cargo->size)
-                         : adopt(ctx, cargo);
+    JSValue buffer = ph_engine_adopt_buffer(ctx, cargo->thing, cargo->size);
+    cargo->thing = NULL;
     if (cargo->max_size < 0 || JS_IsException(buffer))
         return buffer;
     JSValue resizable = ph_js_call_builtin(ctx, PH_CLONE_KINDS, "resizable", 2,
@@ -158,28 +114,15 @@ static JSValue open_buffer(JSContext *ctx, struct ph_cargo *cargo)
 int ph_cargo_move_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)
 {
     static const struct ph_cargo_type type = {open_buffer, free};
-    uint8_t *bytes = JS_GetArrayBuffer(ctx, &cargo->size, buffer);
-    if (!bytes)
-        return -1;
     cargo->type = &type;
-    if (place_of(bytes)) {
-        cargo->thing = adopted.leaving = bytes;
-    } else if ((cargo->thing = malloc(cargo->size + 1))) {
-        memcpy(cargo->thing, bytes, cargo->size);
-    } else {
-        JS_ThrowOutOfMemory(ctx);
-        return -1;
-    }
-    JS_DetachArrayBuffer(ctx, buffer);
-    adopted.leaving = NULL;
-    return 0;
+    return (cargo->thing = ph_engine_take_buffer(ctx, buffer, &cargo->size)) ? 0 : -1;
 }
 
 /* ---- Shared buffers ---- */
 
 static JSValue open_shared(JSContext *ctx, struct ph_cargo *cargo)
 {
-    return JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, NULL, NULL, true);
+    return JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, 0, NULL, NULL, true);
 }
 
 int ph_cargo_share_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)

@@ -4,9 +4,6 @@
 #include "js/shared/clone/format.h"
 #include "js/shared/messaging/handle.h"
 
-/* The engine's first two classes. */
-enum { CLASS_OBJECT = 1, CLASS_ARRAY };
-
 /* What a describer of kinds.js may answer, beside an array. */
 enum { AS_OBJECT, AS_BUFFER, AS_SHARED };
 
@@ -194,9 +191,8 @@ static bool put_object(struct writer *w, JSValueConst object)
         return number != THREW && put_tag(w, PH_TAG_SEEN) && put_number(w, number);
     if (!hold(w, object))
         return false;
-    JSClassID class = JS_GetClassID(object);
-    if (class != CLASS_OBJECT)
-        return class == CLASS_ARRAY ? open_object(w, object, true) : put_described(w, object);
+    if (!ph_engine_is_ordinary(object))
+        return JS_IsArray(object) ? open_object(w, object, true) : put_described(w, object);
     JSValue prototype = JS_GetPrototype(w->ctx, object);
     bool plain = JS_IsNull(prototype) ||
                  JS_VALUE_GET_PTR(prototype) == JS_VALUE_GET_PTR(w->object_prototype);
@@ -328,7 +324,7 @@ static void begin(struct writer *w, JSContext *ctx, bool local)
 {
     w->ctx = ctx;
     w->local = local;
-    w->object_prototype = JS_GetClassProto(ctx, CLASS_OBJECT);
+    w->object_prototype = ph_realm_object_prototype(ctx);
     w->describers = JS_UNDEFINED;
     ph_stack_init(&w->out);
     ph_stack_init(&w->frames);

@@ -1,7 +1,7 @@
 // console.table.
 const { width } = require('native:print');
 const { brandOf } = require('../inspect/brands.js');
-const { previewIterator } = require('../inspect/shapes.js');
+const { previewIterator } = require('native:reflect');
 const { show } = require('../inspect/show.js');
 
 /** A heading and the cell of each row, which may be missing. @typedef {[string, string[]]} Column */
@@ -57,7 +57,7 @@ function tableText(data, wanted, options) {
   const brand = brandOf(data);
   if (!/^(?:Map|Set)/.test(brand)) return draw(recordColumns(data, wanted, cell));
   const { items, pairs } = brand.endsWith('Iterator')
-    ? previewIterator(data, brand)
+    ? previewIterator(data)
     : { items: [...data], pairs: true };
   const keyed = pairs && brand.startsWith('Map');
   /** @type {Column[]} */

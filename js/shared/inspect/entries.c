@@ -254,7 +254,7 @@ static int is_numeric(const struct listing *it)
     JSContext *ctx = it->walk->ctx;
     for (uint32_t i = 0; i < ph_entries_count(&it->entries); i++) {
         JSValue item = JS_GetPropertyUint32(ctx, it->node->object, i);
-        bool numeric = JS_IsNumber(item) || JS_IsBigInt(ctx, item);
+        bool numeric = JS_IsNumber(item) || JS_IsBigInt(item);
         JS_FreeValue(ctx, item);
         if (!numeric)
             return JS_IsException(item) ? -1 : 0;

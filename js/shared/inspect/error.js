@@ -1,5 +1,5 @@
 // How an error prints: its stack, under the name of its class.
-const { stackOf } = require('../stack/capture.js');
+const { stackOf } = require('../stack/text.js');
 const { readSafely, title } = require('./text.js');
 
 /**

@@ -92,7 +92,7 @@ bool ph_walk_primitive(struct ph_walk *walk, struct ph_text *text, JSValueConst 
         JS_FreeAtom(ctx, symbol);
         return added;
     }
-    const char *numeric = JS_IsNumber(value) ? "number" : JS_IsBigInt(ctx, value) ? "bigint" : NULL;
+    const char *numeric = JS_IsNumber(value) ? "number" : JS_IsBigInt(value) ? "bigint" : NULL;
     const char *other = JS_IsBool(value) ? "boolean" : JS_IsNull(value) ? "null" : "undefined";
     size_t start = text->size;
     bool added = ph_text_primitive(ctx, text, value);

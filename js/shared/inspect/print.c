@@ -33,7 +33,7 @@ bool ph_text_primitive(JSContext *ctx, struct ph_text *text, JSValueConst value)
         signbit(JS_VALUE_GET_FLOAT64(value)))
         ph_text_put(text, "-");
     ph_text_add(text, string, size);
-    if (JS_IsBigInt(ctx, value))
+    if (JS_IsBigInt(value))
         ph_text_put(text, "n");
     JS_FreeCString(ctx, string);
     return true;

@@ -8,6 +8,5 @@
 bool ph_js_list_keys(JSContext *ctx, JSValueConst object, bool hidden, JSPropertyEnum **keys,
                      uint32_t *count);
 uint32_t ph_js_count_indices(JSContext *ctx, const JSPropertyEnum *keys, uint32_t count);
-void ph_js_free_keys(JSContext *ctx, JSPropertyEnum *keys, uint32_t count);
 
 #endif

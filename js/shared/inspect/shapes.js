@@ -1,7 +1,7 @@
 // How each kind of object looks.
 const host = require('native:host');
 const { hexBytes } = require('native:print');
-const { classOf, iteratorParts, namedKeys, ownKeys } = require('native:reflect');
+const { classOf, namedKeys, ownKeys, previewIterator } = require('native:reflect');
 const { brandOf, mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
 const { readSafely, title } = require('./text.js');
 
@@ -56,25 +56,6 @@ function holding(printer, open, kind, size, items) {
 /** `[name]: value` for getters of its prototype. @param {Printer} printer @param {any} object @param {string[]} names @param {number} level */
 const accessors = (printer, object, names, level) =>
   names.map((name) => `${printer.style(`[${name}]`, 'string')}: ${printer.inner(readSafely(object, name), level)}`);
-
-/**
- * What the iterator of a Map or Set has yet to give, without moving it.
- * @param {object} iterator @param {string} brand
- * @returns {{items: any[], pairs: boolean}}
- */
-function previewIterator(iterator, brand) {
-  const [collection, kind, cursor] = iteratorParts(iterator);
-  if (!collection) return { items: [], pairs: kind === 2 };
-  /** @type {any} */
-  const methods = (brand === 'Map Iterator' ? Map : Set).prototype;
-  const twin = methods[['keys', 'values', 'entries'][kind]].call(collection);
-  let items = [];
-  for (const item of twin) {
-    items.push(item);
-    if (cursor && iteratorParts(twin)[2] === cursor) items = [];
-  }
-  return { items, pairs: kind === 2 };
-}
 
 /** @type {Shaper} */
 function ordinary(printer, object, identity) {
@@ -140,7 +121,7 @@ function titled(identity, text) {
 /** @type {Shaper} */
 function iterator(printer, object, identity) {
   const { brand, tag } = identity;
-  const { items, pairs } = previewIterator(object, brand);
+  const { items, pairs } = previewIterator(object);
   const label = pairs ? brand.replace('Iterator', 'Entries') : brand;
   const prefix = `${tag && tag !== brand ? `[${tag}] ` : ''}[${label}] `;
   const { open, values = [], more } = holding(printer, `${prefix}{`, 'Object', items.length, items);
@@ -150,21 +131,11 @@ function iterator(printer, object, identity) {
 /** @type {Shaper} */
 const weak = (printer, _object, identity) => braced(identity, () => [printer.special('<items unknown>')]);
 
-/** QuickJS 2025-04-26 has no `detached`. @param {ArrayBuffer} buffer */
-function isDetached(buffer) {
-  try {
-    new Uint8Array(buffer);
-    return false;
-  } catch {
-    return true;
-  }
-}
-
 /** @type {Shaper} */
 const memory = (printer, buffer, identity) =>
   braced(identity, () => {
     const size = accessors(printer, buffer, ['byteLength'], identity.level);
-    if (isDetached(buffer)) return [printer.special('(detached)'), ...size];
+    if (buffer.detached) return [printer.special('(detached)'), ...size];
     return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.mostItems)}>`, ...size];
   });
 
@@ -275,4 +246,4 @@ function shapeOf(printer, object, identity) {
   return ((!disguised && brand !== 'Object' && SHAPERS[brand]) || ordinary)(printer, object, identity);
 }
 
-module.exports = { previewIterator, shapeOf };
+module.exports = { shapeOf };

@@ -296,7 +296,7 @@ bool ph_walk_object(struct ph_walk *walk, struct ph_text *text, JSValueConst obj
     const char *name = JS_IsString(node.name) ? JS_ToCString(ctx, node.name) : NULL;
     bool added = !JS_IsException(node.tag) && add_node(walk, text, &node, name);
     JS_FreeCString(ctx, name);
-    ph_js_free_keys(ctx, node.keys, node.key_count);
+    JS_FreePropertyEnum(ctx, node.keys, node.key_count);
     JS_FreeValue(ctx, node.name);
     JS_FreeValue(ctx, node.tag);
     JS_FreeValue(ctx, node.shape);

@@ -88,8 +88,8 @@ static JSValue act(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
         return JS_FALSE;
     switch ((enum action)action) {
     case LISTEN:
-        JS_FreeValue(ctx, handle->callback);
-        handle->callback = JS_DupValue(ctx, argv[0]);
+        if (ph_js_keep_callback(ctx, &handle->callback, argv[0]) < 0)
+            return JS_EXCEPTION;
         ph_port_own(handle->port, &handle->owner);
         break;
     case HOLD:

@@ -24,7 +24,6 @@ struct worker {
     struct ph_port *own_port, *parent_port;
     struct ph_message *last_word; /* made early, as the parent waits for it */
     struct ph_rest *page;         /* NULL unless it is a browser's worker */
-    struct ph_js_sleeper sleeper;
 
     /* Guarded by ph_ports_lock. */
     struct ph_js *js; /* while it may run JavaScript */
@@ -82,10 +81,10 @@ static void give_head_start(struct worker *worker)
     /* Under another clock threads take turns, and the parent's comes first. */
     if (worker->loop->clock != &worker->loop->real_clock)
         return;
-    struct timespec until = ph_timespec(ph_read_clock(CLOCK_REALTIME) + LONGEST_HEAD_START);
+    struct timespec until = ph_timespec(ph_read_clock(CLOCK_MONOTONIC) + LONGEST_HEAD_START);
     pthread_mutex_lock(&ph_ports_lock);
     while (!worker->may_begin && !worker->terminated &&
-           pthread_cond_timedwait(&changed, &ph_ports_lock, &until) == 0)
+           ph_js_wait(&changed, &ph_ports_lock, &until) == 0)
         continue;
     pthread_mutex_unlock(&ph_ports_lock);
 }
@@ -95,7 +94,7 @@ static int run_program(struct worker *worker)
     struct ph_js *js = ph_js_new(worker->loop, &worker->options);
     if (!js)
         return EXIT_FAILURE;
-    ph_js_sleeper_attach(&worker->sleeper, js);
+    JS_SetCanBlock(js->rt, true);
     if (worker->page)
         ph_rest_join(js, worker->page);
     ph_wake_start(worker->loop, &worker->stop, on_stop, NULL);
@@ -186,9 +185,9 @@ static void interrupt(struct worker *worker)
     if (worker->js) {
         worker->js->exiting = true;
         ph_wake_send(&worker->stop);
+        ph_js_end_wait(worker->js);
     }
     pthread_mutex_unlock(&ph_ports_lock);
-    ph_js_sleeper_rouse(&worker->sleeper);
 }
 
 static void free_worker(struct worker *worker)
@@ -208,7 +207,7 @@ static void release(struct ph_js *js, struct ph_js_resource *resource)
     interrupt(worker);
     pthread_mutex_lock(&ph_ports_lock);
     while (!worker->ended)
-        pthread_cond_wait(&changed, &ph_ports_lock);
+        ph_js_wait(&changed, &ph_ports_lock, NULL);
     pthread_mutex_unlock(&ph_ports_lock);
     ph_port_release(worker->parent_port);
     free_worker(worker);

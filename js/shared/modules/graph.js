@@ -7,7 +7,6 @@
 // `require('native:modules').onImport(() => graph().hooks)` at start-up.
 const host = require('native:host');
 const engine = require('native:modules');
-const { engineFrames } = require('../stack/install.js');
 
 /**
  * @typedef {{names: string[], fill(set: (name: string, value: unknown) => void): void}} Declared
@@ -229,8 +228,9 @@ class ModuleGraph {
    */
   wouldReenter(record) {
     if (!this.#evaluations) return false;
-    const bodies = engineFrames().matchAll(/\((\S+?)(?::\d+:\d+)?\)\n {4}at evaluate \(native\)/g);
-    const running = new Set(Array.from(bodies, ([, url]) => url));
+    const sites = require('native:stack').callSites();
+    const bodies = sites.filter((_, i) => sites[i + 1]?.getFunctionName() === 'evaluate' && !sites[i + 1].getFileName());
+    const running = new Set(bodies.map((site) => site.getFileName()));
     return reach(record, () => true).some((needed) => running.has(needed.url) || this.#filling.has(needed));
   }
 

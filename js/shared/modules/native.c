@@ -88,19 +88,12 @@ static JSModuleDef *load_typed(JSContext *ctx, const char *name, struct loader *
     return !module && defer_failure(ctx, loader->compilation) ? loader->empty : module;
 }
 
-#if HAVE_DECL_JS_SETMODULELOADERFUNC2
 static JSModuleDef *load(JSContext *ctx, const char *name, void *data, JSValueConst attributes)
 {
     return load_typed(ctx, name, data,
                       JS_IsObject(attributes) ? JS_GetPropertyStr(ctx, attributes, "type")
                                               : JS_UNDEFINED);
 }
-#else
-static JSModuleDef *load(JSContext *ctx, const char *name, void *data)
-{
-    return load_typed(ctx, name, data, JS_NULL);
-}
-#endif
 
 static int fill(JSContext *ctx, JSModuleDef *module)
 {
@@ -117,11 +110,7 @@ static JSValue on_import(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     struct loader *loader = loader_of(ctx);
     JS_FreeValue(ctx, loader->hooks);
     loader->hooks = JS_DupValue(ctx, argv[0]);
-#if HAVE_DECL_JS_SETMODULELOADERFUNC2
     JS_SetModuleLoaderFunc2(JS_GetRuntime(ctx), resolve, load, NULL, loader);
-#else
-    JS_SetModuleLoaderFunc(JS_GetRuntime(ctx), resolve, load, loader);
-#endif
     return JS_UNDEFINED;
 }
 
@@ -134,13 +123,13 @@ static JSValue new_handle(JSContext *ctx, JSModuleDef *module)
 }
 
 /* `argv` holds the source and its name. */
-static JSValue compile_as(JSContext *ctx, JSValueConst *argv, int type)
+static JSValue compile_as(JSContext *ctx, JSValueConst *argv, int first_line, int type)
 {
     size_t size;
     const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
     const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
     JSValue code =
-        name ? JS_Eval(ctx, source, size, name, type | JS_EVAL_FLAG_COMPILE_ONLY) : JS_EXCEPTION;
+        name ? ph_engine_eval(ctx, source, size, name, first_line, type | JS_EVAL_FLAG_COMPILE_ONLY) : JS_EXCEPTION;
     JS_FreeCString(ctx, name);
     JS_FreeCString(ctx, source);
     return code;
@@ -156,7 +145,10 @@ static JSValue run_script(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    JSValue code = compile_as(ctx, argv, JS_EVAL_TYPE_GLOBAL);
+    int32_t first_line = 1;
+    if (!JS_IsUndefined(argv[2]) && JS_ToInt32(ctx, &first_line, argv[2]) < 0)
+        return JS_EXCEPTION;
+    JSValue code = compile_as(ctx, argv, first_line, JS_EVAL_TYPE_GLOBAL);
     JSValue run =
         JS_IsException(code) ? code : JS_NewCFunctionData(ctx, run_script, 0, 0, 1, &code);
     JS_FreeValue(ctx, code);
@@ -169,7 +161,7 @@ static JSValue compile(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     struct loader *loader = loader_of(ctx);
     struct compilation compilation = {0}, *outer = loader->compilation;
     loader->compilation = &compilation;
-    JSValue code = compile_as(ctx, argv, JS_EVAL_TYPE_MODULE);
+    JSValue code = compile_as(ctx, argv, 1, JS_EVAL_TYPE_MODULE);
     loader->compilation = outer;
 
     JSModuleDef *module = JS_IsException(code) ? NULL : JS_VALUE_GET_PTR(code);
@@ -230,7 +222,7 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("onImport", 1, on_import),
-    JS_CFUNC_DEF("compileScript", 2, compile_script),
+    JS_CFUNC_DEF("compileScript", 3, compile_script),
     JS_CFUNC_DEF("compile", 2, compile),
     JS_CFUNC_DEF("declare", 2, declare),
     JS_CFUNC_DEF("setExport", 3, set_export),

@@ -18,7 +18,7 @@ declare module 'native:modules' {
   /** `hooks` is called at each import, so that they can be loaded on first use. */
   export function onImport(hooks: () => ModuleHooks): void;
   /** Compiles a classic script for the global scope. The function runs it. */
-  export function compileScript(source: string, file: string): () => any;
+  export function compileScript(source: string, file: string, firstLine?: number): () => any;
   /** Compiles a module and, through the hooks, all that it imports. */
   export function compile(source: string, name: string): ModuleHandle;
   /** A module with these exports and no code. */

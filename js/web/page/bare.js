@@ -1,9 +1,10 @@
 // The script that is given without a page.
 const { compileScript } = require('native:modules');
+const { lineOf } = require('native:stack');
 const { runScript } = require('./run.js');
 
 /** @param {any} error */
-const reachOf = (error) => (error instanceof SyntaxError ? (Reflect.get(error, 'lineNumber') ?? Infinity) : Infinity);
+const reachOf = (error) => (error instanceof SyntaxError ? lineOf(error) || Infinity : Infinity);
 
 /**
  * Whether a script that does not compile was meant as a module: it does as one, or at least gets further.

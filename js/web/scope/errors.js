@@ -2,20 +2,19 @@
 const host = require('native:host');
 const { ErrorEvent } = require('../../shared/events/kinds.js');
 const { dispatch } = require('../../shared/events/target.js');
-const { headline, stackOf } = require('../../shared/stack/capture.js');
+const { headline, stackOf, withoutOurFrames } = require('../../shared/stack/text.js');
 
 /**
  * A worker's error stays on its thread, and `shown` is its text.
  * @typedef {{message: string, filename: string, lineno: number, colno: number, error: unknown, shown?: string}} Details
  */
 
-const OUR_FRAME = /\n {4}at (?:.* \()?(?:phased:.*|native\))$/gm;
 const POLYFILLED = /^ReferenceError: '?(process|setImmediate|clearImmediate)'? is not defined/;
 
 /** An error's stack without our own frames, or any other value as text. @param {unknown} value */
 function describe(value) {
   try {
-    if (value instanceof Error) return stackOf(value).replace(OUR_FRAME, '');
+    if (value instanceof Error) return withoutOurFrames(stackOf(value));
     return Object(value) === value ? require('../../shared/inspect/inspect.js').inspect(value) : String(value);
   } catch {
     return 'exception';

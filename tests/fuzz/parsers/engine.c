@@ -48,7 +48,7 @@ static void start(const struct ph_mode *mode)
     js->side = unless_thrown(ph_js_require(ctx, options.entry));
     JSValue make = unless_thrown(JS_Eval(ctx, script.bytes, script.size, path, 0));
     JSValue given[] = {JS_NewCFunction(ctx, require, "require", 1),
-                       JS_NewArrayBuffer(ctx, counters, sizeof(counters), NULL, NULL, false)};
+                       JS_NewArrayBuffer(ctx, counters, sizeof(counters), 0, NULL, NULL, false)};
     target = unless_thrown(JS_Call(ctx, make, JS_UNDEFINED, PH_COUNT(given), given));
     ph_buffer_free(&script);
 }

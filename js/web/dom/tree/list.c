@@ -218,21 +218,12 @@ static JSValue item_named(JSContext *ctx, JSValueConst object, JSAtom atom)
     return item;
 }
 
-/* The engine keeps a small index in the atom itself, and making one again confirms that. */
-static bool is_index(JSContext *ctx, JSAtom atom, uint32_t *index)
-{
-    *index = atom & INT32_MAX;
-    JSAtom made = JS_NewAtomUInt32(ctx, *index);
-    JS_FreeAtom(ctx, made);
-    return made == atom;
-}
-
 static int find_property(JSContext *ctx, JSPropertyDescriptor *found, JSValueConst object,
                          JSAtom atom)
 {
     struct list *list = JS_GetOpaque(object, list_class);
     uint32_t index;
-    bool indexed = is_index(ctx, atom, &index);
+    bool indexed = ph_engine_atom_index(ctx, atom, &index);
     JSValue item = indexed       ? item_at(ctx, list, object, index)
                    : list->named ? item_named(ctx, object, atom)
                                  : JS_NULL;

@@ -1,0 +1,75 @@
+/* Making runtimes and realms. */
+#include "js/engine/private.h"
+
+/* The engine's own first collection comes while our modules are still loading. */
+enum { FIRST_COLLECTION = 2 << 20 };
+
+struct ph_engine *ph_engine_new(const struct ph_engine_host *host)
+{
+    JSRuntime *rt = JS_NewRuntime();
+    if (!rt)
+        return NULL;
+    JS_SetGCThreshold(rt, FIRST_COLLECTION);
+    struct ph_engine *engine = ph_engine_of(rt);
+    engine->rt = rt;
+    engine->host = host;
+    return engine;
+}
+
+void ph_engine_free(struct ph_engine *engine)
+{
+    ph_engine_set_context(engine, JS_UNDEFINED);
+    JS_FreeAtomRT(engine->rt, engine->trace_key);
+    JS_FreeRuntime(engine->rt);
+}
+
+static int remove_global(JSContext *ctx, const char *name)
+{
+    JSValue global = JS_GetGlobalObject(ctx);
+    JSAtom key = JS_NewAtom(ctx, name);
+    int status = key == JS_ATOM_NULL ? -1 : JS_DeleteProperty(ctx, global, key, 0);
+    JS_FreeAtom(ctx, key);
+    JS_FreeValue(ctx, global);
+    return status;
+}
+
+JSContext *ph_realm_new(struct ph_engine *engine)
+{
+    static int (*const parts[])(JSContext *) = {
+        JS_AddIntrinsicBaseObjects, JS_AddIntrinsicDate,    JS_AddIntrinsicEval,
+        JS_AddIntrinsicRegExp,      JS_AddIntrinsicJSON,    JS_AddIntrinsicProxy,
+        JS_AddIntrinsicMapSet,      JS_AddIntrinsicPromise, JS_AddIntrinsicTypedArrays,
+        JS_AddIntrinsicWeakRef,     ph_stack_install,
+    };
+    JSContext *ctx = JS_NewContextRaw(engine->rt);
+    if (!ctx)
+        return NULL;
+    bool whole = true;
+    for (size_t i = 0; whole && i < sizeof(parts) / sizeof(*parts); i++)
+        whole = parts[i](ctx) == 0;
+    if (!whole || remove_global(ctx, "InternalError") < 0 ||
+        remove_global(ctx, "queueMicrotask") < 0) {
+        JS_FreeContext(ctx);
+        return NULL;
+    }
+    /* So that on a clock that repeats, Math.random() repeats too. */
+    if (engine->host)
+        ph_realm_seed(ctx, (uint64_t)engine->host->now(engine));
+    return ctx;
+}
+
+/* The engine counts class numbers in each runtime, so two threads would give one number twice. */
+int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static JSClassID given;
+    pthread_mutex_lock(&lock);
+    if (!*id)
+        *id = ph_engine_first_free_class() + given++;
+    pthread_mutex_unlock(&lock);
+    JSRuntime *rt = JS_GetRuntime(ctx);
+    if (JS_IsRegisteredClass(rt, *id) || JS_NewClass(rt, *id, definition) == 0)
+        return 0;
+    JS_ThrowOutOfMemory(ctx);
+    return -1;
+}

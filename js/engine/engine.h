@@ -1,0 +1,188 @@
+/*
+ * The JavaScript engine: QuickJS-ng's own interface, and what our patches add to it.
+ * This header is also compiled into the engine, so it uses nothing else of ours.
+ */
+#ifndef PH_JS_ENGINE_ENGINE_H
+#define PH_JS_ENGINE_ENGINE_H
+
+#include <pthread.h>
+#include <quickjs.h>
+
+/* ---- Runtimes and realms ---- */
+
+struct ph_engine;
+
+enum ph_wait_result { PH_WAIT_WOKEN, PH_WAIT_TIMED_OUT, PH_WAIT_INTERRUPTED };
+
+/* What the engine asks of its host. */
+struct ph_engine_host {
+    int64_t (*now)(struct ph_engine *engine); /* microseconds since 1970, for Date */
+    /* Sleeps for Atomics.wait(). `timeout` is in milliseconds, and INT64_MAX for none. */
+    enum ph_wait_result (*wait)(struct ph_engine *engine, pthread_cond_t *condition,
+                                pthread_mutex_t *mutex, int64_t timeout);
+};
+
+enum ph_job_kind {
+    PH_JOB_REACTION,        /* of a `then` */
+    PH_JOB_AWAIT,           /* resumes an async function */
+    PH_JOB_GENERATOR_AWAIT, /* resumes an async generator */
+    PH_JOB_CALLBACK,        /* of queueMicrotask() */
+    PH_JOB_NATIVE,          /* the engine's own, such as a promise adopting a thenable */
+};
+
+/* None of these may run JavaScript. */
+struct ph_job_observer {
+    /* A job is being made, perhaps long before it is queued. Returns what `queued` will get. */
+    const void *(*made)(struct ph_job_observer *observer);
+    /* Jobs run in the order in which they are queued. */
+    void (*queued)(struct ph_job_observer *observer, enum ph_job_kind kind, const void *origin);
+};
+
+/* Told as a script's function begins or resumes, and as it returns, throws or is suspended. */
+struct ph_call_observer {
+    void (*enter)(struct ph_call_observer *observer);
+    void (*leave)(struct ph_call_observer *observer, bool threw);
+};
+
+/* Our part of a runtime. One runtime has one heap and one job queue, and any number of realms. */
+struct ph_engine {
+    JSRuntime *rt;
+    const struct ph_engine_host *host;      /* may be NULL */
+    struct ph_job_observer *job_observer;   /* may be NULL */
+    struct ph_call_observer *call_observer; /* may be NULL */
+    uint32_t jobs_queued, jobs_started;     /* both wrap round */
+    void *context;                          /* the async context: an object, or NULL */
+
+    /* The rest is private to js/engine/. */
+    struct ph_job *running;
+    JSAtom trace_key; /* the private symbol under which an error keeps its frames */
+    void (*capture_stack)(JSContext *ctx, JSValueConst error, JSValueConst above,
+                          const char *file, int line, int column);
+};
+
+/* On the thread that will run it. Returns NULL if memory ran out. */
+struct ph_engine *ph_engine_new(const struct ph_engine_host *host);
+
+/* After JS_FreeContext() on each of its realms. */
+void ph_engine_free(struct ph_engine *engine);
+
+struct ph_engine *ph_engine_of(JSRuntime *rt);
+
+/* A global object with the language's built-ins and nothing else. NULL if memory ran out. */
+JSContext *ph_realm_new(struct ph_engine *engine);
+
+/* A new reference to its Object.prototype. */
+JSValue ph_realm_object_prototype(JSContext *ctx);
+
+/*
+ * Registers a class with the runtime, unless it is already. `*id` starts as 0, and becomes the
+ * class's number in every runtime and thread. Returns -1 if it threw.
+ */
+int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition);
+
+/* Like JS_Eval(), with a number for the first line, which may be 0. */
+JSValue ph_engine_eval(JSContext *ctx, const char *source, size_t size, const char *file,
+                       int first_line, int flags);
+
+/* ---- Jobs ---- */
+
+static inline bool ph_engine_has_jobs(const struct ph_engine *engine)
+{
+    return engine->jobs_queued != engine->jobs_started;
+}
+
+/* Runs the oldest job, of which there must be one. Returns -1 if it threw. */
+int ph_engine_run_job(JSRuntime *rt);
+
+/* queueMicrotask(). Returns -1 if it threw. */
+int ph_engine_queue_callback(JSContext *ctx, JSValueConst callback);
+
+/* ---- The async context: each job runs in the one that was current when it was made ---- */
+
+/* Borrowed. Undefined if there is none. */
+static inline JSValueConst ph_engine_context(const struct ph_engine *engine)
+{
+    return engine->context ? JS_MKPTR(JS_TAG_OBJECT, engine->context) : JS_UNDEFINED;
+}
+
+/* Takes over `context`, an object or undefined, and hands over the one that it replaces. */
+static inline JSValue ph_engine_swap_context(struct ph_engine *engine, JSValue context)
+{
+    JSValue former = ph_engine_context(engine);
+    engine->context = JS_IsObject(context) ? JS_VALUE_GET_PTR(context) : NULL;
+    return former;
+}
+
+static inline void ph_engine_set_context(struct ph_engine *engine, JSValue context)
+{
+    JSValue former = ph_engine_swap_context(engine, context);
+    if (JS_IsObject(former))
+        JS_FreeValueRT(engine->rt, former);
+}
+
+/* ---- The call stack ---- */
+
+/* An atom that does not apply is JS_ATOM_NULL. */
+struct ph_frame {
+    JSAtom name;
+    JSAtom type; /* of `this`, in a method */
+    JSAtom file; /* none for a function written in C */
+    int line, column;
+    int index; /* of the promise that a combinator such as Promise.all() waits for; else -1 */
+    bool is_async, is_constructor, is_eval;
+};
+
+/* Returns false to end the walk. The frame's atoms are borrowed. */
+typedef bool ph_frame_visitor(JSContext *ctx, const struct ph_frame *frame, void *data);
+
+/*
+ * Visits the running functions, innermost first, and returns whether it came to the last. If
+ * `above` is an object, the walk begins at that function's caller. No JavaScript runs.
+ */
+bool ph_engine_walk_stack(JSContext *ctx, JSValueConst above, ph_frame_visitor *visit, void *data);
+
+/* The same for the async functions that wait for the running job, nearest first. */
+void ph_engine_walk_awaiters(JSContext *ctx, ph_frame_visitor *visit, void *data);
+
+/* The same for one frame, which says where a function is written. */
+void ph_engine_visit_function(JSContext *ctx, JSValueConst function, ph_frame_visitor *visit,
+                              void *data);
+
+/* The object for a frame that Error.prepareStackTrace() would get. */
+JSValue ph_engine_call_site(JSContext *ctx, const struct ph_frame *frame);
+
+/* The line of a syntax error, or that of another error's innermost frame. 0 if it has none. */
+int ph_engine_error_line(JSContext *ctx, JSValueConst error);
+
+/* ---- What the language hides about a value ---- */
+
+/* Whether it is an object with no internal slots: no array, function, date or such. */
+bool ph_engine_is_ordinary(JSValueConst value);
+
+/* The name of the engine's class for an object, such as "Map Iterator"; else JS_ATOM_NULL. */
+JSAtom ph_engine_class_name(JSContext *ctx, JSValueConst value);
+
+/* Whether a property key is an array index. */
+bool ph_engine_atom_index(JSContext *ctx, JSAtom key, uint32_t *index);
+
+/*
+ * An array of what a Map's or Set's iterator has yet to give, without moving it. `*pairs` says
+ * whether those are entries. Throws for any other value.
+ */
+JSValue ph_engine_preview_iterator(JSContext *ctx, JSValueConst iterator, bool *pairs);
+
+/* ---- Buffers ---- */
+
+/*
+ * A new ArrayBuffer that takes over a block from malloc(), which counts towards the next
+ * collection. If it threw, the block is freed.
+ */
+JSValue ph_engine_adopt_buffer(JSContext *ctx, void *block, size_t size);
+
+/*
+ * Detaches an ArrayBuffer, and returns its bytes in a block for free(). An adopted block is not
+ * copied. Returns NULL if it threw.
+ */
+void *ph_engine_take_buffer(JSContext *ctx, JSValueConst buffer, size_t *size);
+
+#endif

@@ -1,0 +1,43 @@
+/* What the patched engine needs to see at its top, to call the code that extensions.h brings. */
+#include "js/engine/private.h"
+
+/*
+ * A job is made at its `then` or `await`. It waits in its promise's list, and moves from there to
+ * the runtime's queue, so settling a promise allocates nothing.
+ */
+struct ph_job {
+    struct list_head link;
+    JSValue value; /* the promise's outcome, or the callback */
+    void *context;
+    const void *origin; /* the observer's */
+    JSContext *realm;   /* set when it is queued */
+    uint8_t kind;
+    bool rejected;
+};
+
+struct JSAsyncGeneratorData;
+
+/* jobs.h */
+static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv);
+static int ph_run_next_job(JSRuntime *rt, JSContext **realm);
+static void ph_jobs_mark(JSRuntime *rt, struct list_head *jobs, JS_MarkFunc *mark);
+static void ph_jobs_free(JSRuntime *rt, struct list_head *jobs);
+
+/* promises.h */
+static void ph_trigger_reactions(JSContext *ctx, JSValueConst promise);
+static void ph_complete(JSContext *ctx, JSValueConst promise, JSValueConst value, bool rejected);
+static JSValue ph_completed_promise(JSContext *ctx, JSValueConst value, bool rejected);
+static int ph_add_reaction(JSContext *ctx, JSValueConst promise, JSValueConst *handlers,
+                           JSValueConst *targets);
+static bool ph_has_plain_species(JSContext *ctx, JSValueConst promise);
+static JSValue ph_then(JSContext *ctx, JSValueConst promise, JSValueConst *handlers);
+
+/* frames.h */
+static void ph_capture_stack(JSContext *ctx, JSValueConst error, JSValueConst above,
+                             const char *file, int line, int column);
+
+/* await.h */
+static JSValue ph_call_async(JSContext *ctx, JSValueConst function, JSValueConst self, int argc,
+                             JSValueConst *argv);
+static int ph_generator_await(JSContext *ctx, struct JSAsyncGeneratorData *generator,
+                              JSValueConst value);

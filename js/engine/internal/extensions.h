@@ -1,0 +1,11 @@
+/* Our code that the engine's last line brings in, where all of its insides can be seen. */
+
+// clang-format off
+#include "js/engine/internal/jobs.h"
+#include "js/engine/internal/promises.h"
+#include "js/engine/internal/await.h"
+#include "js/engine/internal/run_job.h"
+#include "js/engine/internal/frames.h"
+#include "js/engine/internal/access.h"
+#include "js/engine/internal/buffers.h"
+// clang-format on
