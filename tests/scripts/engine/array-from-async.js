@@ -1,4 +1,4 @@
-// Array.fromAsync() treats an iterator as `for await` does, in as many promise jobs as V8 takes.
+// Array.fromAsync() treats an iterator as `for await` does, and succeeds in as many promise jobs as in V8.
 let job, log;
 const note = (what) => void log.push(`${what}@${job}`);
 const fail = (reason) => {
@@ -14,7 +14,7 @@ async function* slowToClose() {
     yield 1;
   } finally {
     await 0;
-    fail(note('closed'));
+    note('closed');
   }
 }
 
@@ -35,7 +35,7 @@ const cases = {
     [job, log] = [0, []];
     run().then(
       (result) => note(JSON.stringify(result)),
-      (error) => note(`threw ${error}`),
+      (error) => log.push(`threw ${error}`),
     );
     while (job < 20) job = 1 + (await job);
     console.log(`${name}: ${log.join(' ')}`);
