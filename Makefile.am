@@ -8,6 +8,10 @@ ARFLAGS = cr
 noinst_LIBRARIES = libphased.a
 include_HEADERS = include/phased.h
 libphased_a_SOURCES = \
+	base/buffer.c \
+	base/escape.c \
+	base/io.c \
+	base/utf8.c \
 	loop/clock.c \
 	loop/files.c \
 	loop/loop.c \
@@ -64,7 +68,6 @@ phased_SOURCES = \
 	cli/serve.c \
 	daemon/agenda.c \
 	daemon/alerts.c \
-	daemon/buffer.c \
 	daemon/config.c \
 	daemon/config_http.c \
 	daemon/config_job.c \
@@ -268,6 +271,7 @@ check_PROGRAMS = \
 	tests/e2e/fetch/probe \
 	tests/unit/test_allocation \
 	tests/unit/test_allocation_io \
+	tests/unit/test_base \
 	tests/unit/test_cron \
 	tests/unit/test_duration \
 	tests/unit/test_embedding \
@@ -313,7 +317,7 @@ tests_unit_test_http_transport_SOURCES = tests/unit/test_http_transport.c tests/
 
 tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c
 
-DAEMON_TEXT = daemon/buffer.c daemon/memory.c daemon/problem.c
+DAEMON_TEXT = daemon/memory.c daemon/problem.c
 DAEMON_ZONES = $(DAEMON_TEXT) daemon/suggest.c daemon/text_file.c daemon/timestamp.c \
 	daemon/zone.c daemon/zone_rule.c
 
@@ -370,7 +374,7 @@ print-flags: engine.stamp
 
 EXTRA_DIST = dev eslint.config.mjs package.json package-lock.json
 dist-hook:
-	cd $(srcdir) && find bench cli daemon docs examples inspect js loop net packaging phases tests \
+	cd $(srcdir) && find base bench cli daemon docs examples inspect js loop net packaging phases tests \
 		-type f ! -name '*.[oa]' ! -name '.dirstamp' ! -path '*/.deps/*' \
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 

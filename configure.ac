@@ -18,6 +18,7 @@ PH_NEED([jansson.h], [libjansson-dev])
 PH_NEED([microhttpd.h], [libmicrohttpd-dev])
 PH_NEED([gumbo.h], [libgumbo-dev])
 PH_NEED([nettle/sha2.h], [nettle-dev])
+PH_NEED([uthash.h], [uthash-dev])
 
 AC_ARG_WITH([engine-source],
   [AS_HELP_STRING([--with-engine-source=ARCHIVE], [the source archive of QuickJS-ng; see docs/engine.md])])

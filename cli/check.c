@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "cli/config.h"
 #include "daemon/clocks.h"
 #include "daemon/duration.h"

@@ -11,6 +11,7 @@
 
 struct ph_config *ph_cli_config(const struct ph_cli *cli)
 {
+    ph_buffer_out_of_memory = ph_out_of_memory;
     if (cli->eval) {
         ph_cli_error("--job needs a config");
         return NULL;

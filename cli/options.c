@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "cli/cli.h"
-#include "daemon/buffer.h"
 #include "daemon/suggest.h"
 #include "loop/list.h"
 

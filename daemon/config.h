@@ -2,7 +2,7 @@
 #ifndef PH_DAEMON_CONFIG_H
 #define PH_DAEMON_CONFIG_H
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 #include "daemon/cron.h"
 #include "daemon/table.h"
 #include "phased.h"

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "daemon/daemon.h"
 #include "daemon/duration.h"
 #include "daemon/limits.h"

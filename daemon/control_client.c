@@ -7,9 +7,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "daemon/control.h"
 #include "daemon/store.h"
-#include "js/host/host.h"
 
 /* Returns a descriptor, or a negative errno. */
 static int connect_to(const char *path)

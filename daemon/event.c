@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "daemon/clocks.h"
 #include "daemon/timestamp.h"
 

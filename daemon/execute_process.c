@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "daemon/launch.h"
 #include "daemon/limits.h"
 #include "daemon/mask.h"

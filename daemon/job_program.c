@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "daemon/event.h"
 #include "daemon/mask.h"
 #include "loop/files.h"

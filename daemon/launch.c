@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "daemon/job_program.h"
 
 /* A list of strings that ends in NULL. */

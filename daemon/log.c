@@ -8,10 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/escape.h"
+#include "base/io.h"
 #include "daemon/clocks.h"
 #include "daemon/limits.h"
 #include "daemon/mask.h"
-#include "js/host/host.h"
 
 #define STALL PH_SECOND
 
@@ -84,7 +85,7 @@ static void on_written(struct ph_loop *loop, void *data)
         log->error = 0;
     }
     bytes->size = 0;
-    if (!log->pending.size && bytes->room + log->pending.room > 2 * (size_t)KEPT_ROOM) {
+    if (!log->pending.size && bytes->capacity + log->pending.capacity > 2 * (size_t)KEPT_ROOM) {
         ph_buffer_free(bytes);
         ph_buffer_free(&log->pending);
     }

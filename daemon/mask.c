@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/escape.h"
 #include "daemon/memory.h"
 
 enum { SHORTEST = 6, LONGEST = 4096 };

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 
 /* Hides each line of the value that has six bytes or more, also as JSON and URLs escape it. */
 void ph_mask_add(const char *value);

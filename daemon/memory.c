@@ -14,12 +14,17 @@ struct ph_arena_block {
     char bytes[];
 };
 
-void *ph_must(void *allocated)
+void ph_out_of_memory(void)
 {
-    if (allocated)
-        return allocated;
     fputs("phased: out of memory\n", stderr);
     _exit(1);
+}
+
+void *ph_must(void *allocated)
+{
+    if (!allocated)
+        ph_out_of_memory();
+    return allocated;
 }
 
 void *ph_allocate(size_t count, size_t size)

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+_Noreturn void ph_out_of_memory(void);
+
 /* Returns what an allocator gave, unless that is NULL. */
 void *ph_must(void *allocated) __attribute__((returns_nonnull));
 

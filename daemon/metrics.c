@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "daemon/daemon.h"
 #include "daemon/metrics.h"
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/escape.h"
 #include "daemon/limits.h"
 #include "daemon/mask.h"
 #include "daemon/memory.h"

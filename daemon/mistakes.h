@@ -2,7 +2,7 @@
 #ifndef PH_DAEMON_MISTAKES_H
 #define PH_DAEMON_MISTAKES_H
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 
 /* It comes with text pasted from a web page, and looks like the space that it is not. */
 #define PH_NO_BREAK_SPACE "\xc2\xa0"

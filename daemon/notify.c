@@ -6,7 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 
 void ph_notify(const char *format, ...)
 {

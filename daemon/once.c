@@ -7,12 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "daemon/duration.h"
 #include "daemon/event.h"
 #include "daemon/execution.h"
 #include "daemon/mask.h"
 #include "daemon/store.h"
-#include "js/host/host.h"
 
 struct batch {
     struct ph_config *config;

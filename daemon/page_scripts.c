@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 #include "js/web/dom/markup/gumbo.h"
 
 struct visitor {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "daemon/daemon.h"
 
 /* A job, or one of the durable runs that follow it. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "daemon/daemon.h"
 #include "daemon/mask.h"
 

@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "daemon/clocks.h"
 #include "daemon/memory.h"
-#include "js/host/host.h"
 #include "loop/files.h"
 
 #define STATE_NAME "state.json"

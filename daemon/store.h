@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <sys/un.h>
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 #include "daemon/problem.h"
 
 enum { PH_STATE_VERSION = 1 };

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/escape.h"
 #include "daemon/memory.h"
 #include "daemon/page_scripts.h"
-#include "js/engine/engine.h"
 #include "daemon/table.h"
 #include "daemon/text_file.h"
+#include "js/engine/engine.h"
 
 /* The engine keeps each module that it compiles, in a list that it searches. */
 enum { USES_OF_A_CONTEXT = 256 };

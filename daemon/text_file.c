@@ -40,7 +40,7 @@ static bool from_utf16(struct ph_buffer *text)
     bool whole = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
     iconv_close(converter);
     ph_buffer_free(text);
-    *text = (struct ph_buffer){utf8, room - out_left, room};
+    *text = (struct ph_buffer){.bytes = utf8, .size = room - out_left, .capacity = room};
     return whole;
 }
 

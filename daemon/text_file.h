@@ -2,7 +2,7 @@
 #ifndef PH_DAEMON_TEXT_FILE_H
 #define PH_DAEMON_TEXT_FILE_H
 
-#include "daemon/buffer.h"
+#include "base/buffer.h"
 #include "daemon/problem.h"
 
 /* Fills an empty buffer with a file's bytes. The caller frees it either way. */

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/escape.h"
 #include "daemon/daemon.h"
 #include "daemon/event.h"
 #include "daemon/limits.h"

@@ -16,6 +16,7 @@ const ROWS = [
   ['net'],
   ['phases'],
   ['loop'],
+  ['base'],
   ['include'],
 ];
 

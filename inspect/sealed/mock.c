@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "inspect/sealed/run.h"
 #include "inspect/sealed/world.h"
 #include "inspect/time/turns.h"

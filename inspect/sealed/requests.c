@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "inspect/sealed/outside.h"
 #include "inspect/sealed/world.h"
 

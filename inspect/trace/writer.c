@@ -1,7 +1,7 @@
 #include "inspect/trace/writer.h"
 
-#include "js/host/host.h"
-#include "js/shared/encoding/character.h"
+#include "base/io.h"
+#include "base/utf8.h"
 
 void ph_writer_flush(struct ph_writer *out)
 {

@@ -180,7 +180,6 @@ JSValue ph_js_throw_type(JSContext *ctx, const char *name, const char *expected,
 
 /* Writes all of it to descriptor 1 or 2, however slow the reader. Returns 0 or a negative errno. */
 int ph_js_write(struct ph_js *js, int fd, const char *bytes, size_t size);
-int ph_write_all(int fd, const char *bytes, size_t size);
 
 /* ---- The async context (context.c) ---- */
 

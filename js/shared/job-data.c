@@ -1,4 +1,5 @@
 /* native:job, as job-data.d.ts describes it. */
+#include "base/io.h"
 #include "js/host/host.h"
 
 static int leave(struct ph_js *js, int code)

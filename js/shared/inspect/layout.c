@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "js/shared/encoding/character.h"
+#include "base/utf8.h"
 
 enum {
     GAP = 2,           /* a comma and a space */

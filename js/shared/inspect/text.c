@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "js/shared/encoding/character.h"
+#include "base/utf8.h"
 #include "js/shared/inspect/layout.h"
 
 /* A little more than the engine's longest string. */

@@ -1,8 +1,8 @@
 /* native:words, as words.d.ts describes it. */
 #include <string.h>
 
+#include "base/utf8.h"
 #include "js/host/host.h"
-#include "js/shared/encoding/character.h"
 
 enum { DEEPEST_TEMPLATE = 64 };
 

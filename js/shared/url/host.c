@@ -2,6 +2,7 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 
+#include "base/escape.h"
 #include "js/shared/encoding/utf8.h"
 #include "js/shared/url/url.h"
 

@@ -1,4 +1,5 @@
 /* native:url, as native.d.ts describes it. */
+#include "base/escape.h"
 #include "js/shared/url/url.h"
 
 static JSValue to_bytes(JSContext *ctx, struct ph_span text)

@@ -1,4 +1,5 @@
 /* From a URL's text to its parts: what the standard asks for around libcurl. */
+#include "base/escape.h"
 #include "js/shared/url/url.h"
 
 /* ---- Schemes ---- */

@@ -1,4 +1,5 @@
 /* Percent-encoding. */
+#include "base/escape.h"
 #include "js/shared/encoding/utf8.h"
 #include "js/shared/url/url.h"
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "js/host/host.h"
 
 /* A piece of a string, in the engine's UTF-8. It may hold NULs. */
