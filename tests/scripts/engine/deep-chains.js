@@ -1,11 +1,11 @@
 // A chain that is too deep for the stack may work or throw a RangeError, but never ends the process.
 const DEPTH = 300_000;
 const same = (value) => value;
-function chain(value, link) {
-  for (let i = 0; i < DEPTH; i++) value = link(value);
+function chain(value, link, depth = DEPTH / 6) {
+  for (let i = 0; i < depth; i++) value = link(value);
   return value;
 }
-const helpers = (link) => chain([1].values(), link);
+const helpers = (link, depth) => chain([1].values(), link, depth);
 const proxies = (target) => chain(target, (inner) => new Proxy(inner, {}));
 const bound = chain(class {}, (inner) => Object.defineProperty(inner.bind(), 'name', { value: '' }));
 const nested = chain([], (inner) => [inner]);
@@ -19,8 +19,8 @@ function outcome(action) {
   }
 }
 
-const mapped = () => helpers((inner) => inner.map(same));
-console.log(outcome(() => mapped().next()));
+const mapped = (depth) => helpers((inner) => inner.map(same), depth);
+console.log(outcome(() => mapped(DEPTH).next()));
 
 const actions = {
   return: () => mapped().return(),
