@@ -22,7 +22,6 @@ function sweep(name, others, operation) {
   console.log(name, digest);
 }
 
-// eslint-disable-next-line eqeqeq
 const compare = (a, b) => [a < b, a <= b, a > b, a >= b, a == b, b < a];
 sweep('with numbers', numbers, compare);
 sweep('with BigInts', bigs, compare);

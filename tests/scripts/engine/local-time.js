@@ -12,7 +12,18 @@ const changes = [
   ['Africa/Monrovia', 1972, 0, 7],
   ['UTC', 2024, 2, 10],
 ];
-const times = [[0, 0], [1, 30], [1, 59], [2, 0], [2, 15], [2, 30], [3, 0], [6, 0], [12, 2], [23, 59]];
+const times = [
+  [0, 0],
+  [1, 30],
+  [1, 59],
+  [2, 0],
+  [2, 15],
+  [2, 30],
+  [3, 0],
+  [6, 0],
+  [12, 2],
+  [23, 59],
+];
 const pad = (number) => String(number).padStart(2, '0');
 
 for (const [zone, year, month, day] of changes) {

@@ -5,7 +5,6 @@ const regrouped = () => '1'.repeat(8500) + ('1'.repeat(500) + '2'.repeat(999) + 
 const whole = [...joined()].join('');
 
 const uses = {
-  // eslint-disable-next-line eqeqeq
   loose: (text) => [text == whole, whole != text, text == new String(whole), text == BigInt(whole)],
   strict: (text) => [text === whole, Object.is(text, whole), [whole].includes(text), [text].indexOf(whole)],
   order: (text) => [text < whole, text <= whole, text > BigInt(whole), BigInt(whole) >= text],

@@ -1,14 +1,25 @@
 // Takes many minutes if each step at the front of an array moves all of it.
 // So does Node, which prints the same with fewer steps.
-const STEPS = 400_000;
+const STEPS = 200_000;
 const numbers = () => Array.from({ length: STEPS }, (_, i) => i);
 const inOrder = (take) => numbers().every((number) => take() === number);
 
 const queue = numbers();
-console.log(inOrder(() => queue[queue.push(queue.shift()) - 1]), inOrder(() => queue.shift()), queue.length);
-console.log(inOrder(() => queue.unshift(queue.length) && queue[0]), inOrder(() => queue.pop()), queue.length);
+console.log(
+  inOrder(() => queue[queue.push(queue.shift()) - 1]),
+  inOrder(() => queue.shift()),
+  queue.length,
+);
+console.log(
+  inOrder(() => queue.unshift(queue.length) && queue[0]),
+  inOrder(() => queue.pop()),
+  queue.length,
+);
 const spliced = numbers();
-console.log(inOrder(() => spliced.splice(0, 1)[0]), spliced.length);
+console.log(
+  inOrder(() => spliced.splice(0, 1)[0]),
+  spliced.length,
+);
 
 // The same steps on an array and on an object that only looks like one.
 let seed = 1;

@@ -6,8 +6,29 @@ for (let rest = 'word '.repeat(100_000); rest; rest = rest.slice(5)) {
 console.log(words);
 
 const patterns = [
-  /^x/, /^b/, /^b|c/, /(^b)?c/, /(?:^x|^b)+/, /^b/m, /(?<=^x+)a/, /(?!^)x/, /^$/,
-  /$/, /c$/, /b$/m, /b?c$/, /a|c$/, /(b|\nb)c$/, /x.*$/s, /[a-c]+$/, /(?<=b)c$/, /\S\S$/, /..$/u, /😀$/u, /C$/i, /c$/y,
+  /^x/,
+  /^b/,
+  /^b|c/,
+  /(^b)?c/,
+  /(?:^x|^b)+/,
+  /^b/m,
+  /(?<=^x+)a/,
+  /(?!^)x/,
+  /^$/,
+  /$/,
+  /c$/,
+  /b$/m,
+  /b?c$/,
+  /a|c$/,
+  /(b|\nb)c$/,
+  /x.*$/s,
+  /[a-c]+$/,
+  /(?<=b)c$/,
+  /\S\S$/,
+  /..$/u,
+  /😀$/u,
+  /C$/i,
+  /c$/y,
 ];
 for (const ending of ['ab\nbc', 'a😀😀']) {
   const text = 'x'.repeat(300) + ending;
