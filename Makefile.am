@@ -177,7 +177,6 @@ phased_SOURCES = \
 	js/host/values.c \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
-	js/node/events/emit.c \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
 	js/node/modules/files.c \
@@ -186,9 +185,6 @@ phased_SOURCES = \
 	js/node/path/normal.c \
 	js/node/process/native.c \
 	js/node/process/sources.c \
-	js/node/stream/reading.c \
-	js/node/stream/side.c \
-	js/node/stream/writing.c \
 	js/node/timers/native.c \
 	js/program.c \
 	js/shared/clone/message.c \

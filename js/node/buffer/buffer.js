@@ -2,7 +2,16 @@
 const native = require('native:bytes');
 const codec = require('native:codec');
 const { ENCODINGS, encodingId, findEncoding } = require('../../shared/encoding/codec.js');
-const { Bytes, MAX_LENGTH, bytesOfText, checkBytes, checkOffset, errors, isBytes, refusals } = require('./class.js');
+const {
+  Bytes,
+  MAX_LENGTH,
+  bytesOfText,
+  checkBytes,
+  checkOffset,
+  errors,
+  isBytes,
+  bufferErrors,
+} = require('./class.js');
 const { methods } = require('./methods.js');
 
 /** @param {unknown} value @returns {value is ArrayBufferLike} */
@@ -21,8 +30,8 @@ function allocate(size) {
 function viewOf(memory, offset, length) {
   const start = +offset || 0;
   const room = memory.byteLength - start;
-  if (room < 0) throw refusals().outOfBounds('offset');
-  if (length > room) throw refusals().outOfBounds('length');
+  if (room < 0) throw bufferErrors().outOfBounds('offset');
+  if (length > room) throw bufferErrors().outOfBounds('length');
   return new Bytes(memory, start, length === undefined ? undefined : length > 0 ? +length : 0);
 }
 
@@ -109,7 +118,7 @@ Object.assign(Buffer, {
     if (list.length === 0) return new Bytes(0);
     let total = 0;
     for (let i = 0; i < list.length; i++) {
-      if (!isBytes(list[i])) throw refusals().notBytes(`list[${i}]`, list[i]);
+      if (!isBytes(list[i])) throw bufferErrors().notBytes(`list[${i}]`, list[i]);
       total += list[i].byteLength;
     }
     const whole = new Bytes(length === undefined ? total : checkOffset(length, 'length'));

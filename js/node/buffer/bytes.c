@@ -3,14 +3,14 @@
 
 #include "js/host/host.h"
 
-struct pair {
+struct byte_pair {
     uint8_t *a, *b;
     size_t a_size, b_size;
     int64_t numbers[3];
 };
 
 /* Two views and then `count` numbers, which are read first because that may run JavaScript. */
-static bool read_pair(JSContext *ctx, JSValueConst *argv, int count, struct pair *pair)
+static bool read_pair(JSContext *ctx, JSValueConst *argv, int count, struct byte_pair *pair)
 {
     for (int i = 0; i < count; i++)
         if (JS_ToInt64(ctx, &pair->numbers[i], argv[2 + i]) < 0)
@@ -28,7 +28,7 @@ static size_t within(int64_t offset, size_t size)
 static JSValue compare(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    struct pair pair;
+    struct byte_pair pair;
     if (!read_pair(ctx, argv, 0, &pair))
         return JS_EXCEPTION;
     int64_t order = memcmp(pair.a, pair.b, within(pair.a_size, pair.b_size));
@@ -40,7 +40,7 @@ static JSValue compare(JSContext *ctx, JSValueConst self, int argc, JSValueConst
 static JSValue copy(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    struct pair pair;
+    struct byte_pair pair;
     if (!read_pair(ctx, argv, 3, &pair))
         return JS_EXCEPTION;
     size_t to = within(pair.numbers[0], pair.b_size);
@@ -51,7 +51,7 @@ static JSValue copy(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 }
 
 /* The needle is not empty, and fits at `from`. */
-static const uint8_t *nearest(const struct pair *pair, size_t from, bool forward)
+static const uint8_t *nearest(const struct byte_pair *pair, size_t from, bool forward)
 {
     if (forward)
         return memmem(pair->a + from, pair->a_size - from, pair->b, pair->b_size);
@@ -65,7 +65,7 @@ static const uint8_t *nearest(const struct pair *pair, size_t from, bool forward
 static JSValue search(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    struct pair pair;
+    struct byte_pair pair;
     if (!read_pair(ctx, argv, 2, &pair))
         return JS_EXCEPTION;
     int64_t from = pair.numbers[0], step = pair.numbers[1];

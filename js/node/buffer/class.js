@@ -2,7 +2,7 @@
 const codec = require('native:codec');
 
 const errors = () => require('../../shared/errors.js');
-const refusals = () => require('./refusals.js');
+const bufferErrors = () => require('./errors.js');
 
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 
@@ -22,13 +22,13 @@ const isBytes = (value) => kindOf.call(value) === 'Uint8Array';
 
 /** @param {unknown} value @param {string} name */
 function checkBytes(value, name) {
-  if (!isBytes(value)) throw refusals().notBytes(name, value);
+  if (!isBytes(value)) throw bufferErrors().notBytes(name, value);
 }
 
-/** @param {any} value @param {string} name @param {number} [most] @returns {number} */
-function checkOffset(value, name, most = MAX_LENGTH) {
-  if (!(Number.isInteger(value) && value >= 0 && value <= most)) {
-    require('../../shared/validate.js').validateInteger(value, name, 0, most);
+/** @param {any} value @param {string} name @param {number} [max] @returns {number} */
+function checkOffset(value, name, max = MAX_LENGTH) {
+  if (!(Number.isInteger(value) && value >= 0 && value <= max)) {
+    require('../../shared/validate.js').validateInteger(value, name, 0, max);
   }
   return value;
 }
@@ -36,4 +36,4 @@ function checkOffset(value, name, most = MAX_LENGTH) {
 /** @param {string} text @param {number} encoding */
 const bytesOfText = (text, encoding) => new Bytes(codec.encode(text, encoding));
 
-module.exports = { Bytes, MAX_LENGTH, bytesOfText, checkBytes, checkOffset, errors, isBytes, refusals };
+module.exports = { Bytes, MAX_LENGTH, bytesOfText, checkBytes, checkOffset, errors, isBytes, bufferErrors };

@@ -3,9 +3,9 @@ const { hexBytes } = require('native:print');
 const { namedKeys } = require('native:reflect');
 const { inspect } = require('../../shared/inspect/inspect.js');
 
-/** @param {any} buffer @param {number} most @param {any} [options] */
-function inspectBuffer(buffer, most, options) {
-  const parts = buffer.length ? [hexBytes(buffer, most)] : [];
+/** @param {any} buffer @param {number} max @param {any} [options] */
+function inspectBuffer(buffer, max, options) {
+  const parts = buffer.length ? [hexBytes(buffer, max)] : [];
   const keys = options ? namedKeys(buffer, options.showHidden) : [];
   if (keys.length) {
     const extras = Object.fromEntries(keys.map((key) => [key, buffer[key]]));

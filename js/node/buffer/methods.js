@@ -3,7 +3,16 @@ const numbers = require('native:buffer_numbers');
 const native = require('native:bytes');
 const codec = require('native:codec');
 const { ENCODINGS, encodingId, viewBytes } = require('../../shared/encoding/codec.js');
-const { Bytes, MAX_LENGTH, bytesOfText, checkBytes, checkOffset, errors, isBytes, refusals } = require('./class.js');
+const {
+  Bytes,
+  MAX_LENGTH,
+  bytesOfText,
+  checkBytes,
+  checkOffset,
+  errors,
+  isBytes,
+  bufferErrors,
+} = require('./class.js');
 
 const UTF8 = encodingId('utf8');
 const UTF16 = encodingId('utf16le');
@@ -91,7 +100,7 @@ const methods = {
 
   /** @param {Uint8Array} target @param {unknown} [targetStart] @param {unknown} [sourceStart] @param {unknown} [sourceEnd] */
   copy(target, targetStart = 0, sourceStart = 0, sourceEnd = MAX_LENGTH) {
-    if (!ArrayBuffer.isView(target)) throw refusals().notBytes('target', target);
+    if (!ArrayBuffer.isView(target)) throw bufferErrors().notBytes('target', target);
     const to = notNegative(targetStart, 'targetStart');
     const start = Math.floor(/** @type {number} */ (sourceStart));
     const from = Number.isSafeInteger(start) ? checkOffset(start, 'sourceStart', this.length) : 0;

@@ -5,7 +5,7 @@
 
 /* An integer eight bytes wide is a BigInt. */
 enum { WIDTH = 15, SIGNED = 16, FLOAT = 32, HIGH_FIRST = 64 };
-enum { WIDEST_NUMBER = 6 };
+enum { MAX_NUMBER_WIDTH = 6 };
 
 union bits {
     uint64_t whole;
@@ -14,23 +14,24 @@ union bits {
     float narrow;
 };
 
-/* Throws what a function of refusals.js makes of a bad argument. */
-static JSValue refuse(JSContext *ctx, const char *what, JSValueConst value, int64_t a, int64_t b)
+/* Throws what a function of errors.js makes of a bad argument. */
+static JSValue throw_error(JSContext *ctx, const char *what, JSValueConst value, int64_t a,
+                           int64_t b)
 {
     JSValue error =
-        ph_js_call_builtin(ctx, "node/buffer/refusals.js", what, 3,
+        ph_js_call_builtin(ctx, "node/buffer/errors.js", what, 3,
                            (JSValueConst[]){value, JS_NewInt64(ctx, a), JS_NewInt64(ctx, b)});
     return JS_IsException(error) ? error : JS_Throw(ctx, error);
 }
 
-/* A whole number from 0 to `most`, or -1. */
-static int64_t whole_number(JSValueConst value, int64_t most)
+/* A whole number from 0 to `max`, or -1. */
+static int64_t whole_number(JSValueConst value, int64_t max)
 {
     int tag = JS_VALUE_GET_TAG(value);
     double number = tag == JS_TAG_INT        ? JS_VALUE_GET_INT(value)
                     : JS_TAG_IS_FLOAT64(tag) ? JS_VALUE_GET_FLOAT64(value)
                                              : -1;
-    return number >= 0 && number <= (double)most && number == (double)(int64_t)number
+    return number >= 0 && number <= (double)max && number == (double)(int64_t)number
                ? (int64_t)number
                : -1;
 }
@@ -38,10 +39,10 @@ static int64_t whole_number(JSValueConst value, int64_t most)
 /* Returns 0 if it threw. */
 static int width_of(JSContext *ctx, int format, JSValueConst given)
 {
-    int width = format & WIDTH ? format & WIDTH : (int)whole_number(given, WIDEST_NUMBER);
+    int width = format & WIDTH ? format & WIDTH : (int)whole_number(given, MAX_NUMBER_WIDTH);
     if (width > 0)
         return width;
-    refuse(ctx, "badWidth", given, 0, 0);
+    throw_error(ctx, "badWidth", given, 0, 0);
     return 0;
 }
 
@@ -56,7 +57,7 @@ static int64_t locate(JSContext *ctx, JSValueConst self, JSValueConst given, int
         given = JS_NewInt32(ctx, 0);
     int64_t last = (int64_t)size - width, offset = whole_number(given, last);
     if (offset < 0)
-        refuse(ctx, "badOffset", given, last, 0);
+        throw_error(ctx, "badOffset", given, last, 0);
     return offset;
 }
 
@@ -92,7 +93,7 @@ static bool bigint_bits(JSContext *ctx, JSValueConst value, bool sign, uint64_t 
     bool fits = JS_IsStrictEqual(ctx, kept, value);
     JS_FreeValue(ctx, kept);
     if (!fits)
-        refuse(ctx, "badValue", value, 8, sign);
+        throw_error(ctx, "badValue", value, 8, sign);
     return fits;
 }
 
@@ -112,7 +113,7 @@ static bool bits_of(JSContext *ctx, JSValueConst value, int format, int width, u
     }
     double span = (double)(1ULL << (8 * width - sign));
     if (number > span - 1 || number < (sign ? -span : 0)) {
-        refuse(ctx, "badValue", JS_NewFloat64(ctx, number), width, sign);
+        throw_error(ctx, "badValue", JS_NewFloat64(ctx, number), width, sign);
         return false;
     }
     *bits = isnan(number) ? 0 : (uint64_t)(int64_t)number;

@@ -1,6 +1,6 @@
 // The functions of `events` that take either an EventEmitter or an EventTarget.
 const { invalidArgType } = require('../../shared/errors.js');
-const { validateAbortSignal, validateFunction, validateNumber } = require('../../shared/validate.js');
+const { validateNumber } = require('../../shared/validate.js');
 const EventEmitter = require('../lib/events.js');
 
 /** @typedef {string | symbol} Name */
@@ -13,29 +13,6 @@ function checkTarget(target, name = 'emitter') {
   if (typeof target?.addEventListener !== 'function') {
     throw invalidArgType(name, ['EventEmitter', 'EventTarget'], target);
   }
-}
-
-/**
- * Returns the function that stops listening.
- * @param {any} target @param {Name} name @param {Function} listener @param {boolean} [once]
- */
-function listen(target, name, listener, once = false) {
-  if (typeof target?.on === 'function') {
-    target[once ? 'once' : 'on'](name, listener);
-    return () => void target.removeListener(name, listener);
-  }
-  if (typeof target?.addEventListener !== 'function') throw invalidArgType('emitter', 'EventEmitter', target);
-  target.addEventListener(name, listener, { once });
-  return () => void target.removeEventListener(name, listener);
-}
-
-/** @param {any} signal @param {() => void} listener */
-function addAbortListener(signal, listener) {
-  validateAbortSignal(signal ?? null, 'signal');
-  validateFunction(listener, 'listener');
-  if (signal.aborted) require('native:host').queueMicrotask(() => listener());
-  const stop = signal.aborted ? () => {} : listen(signal, 'abort', listener, true);
-  return { __proto__: null, [/** @type {any} */ (Symbol).dispose]: stop };
 }
 
 /** @param {any} target @param {Name} name @returns {Function[]} */
@@ -73,4 +50,4 @@ function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...targets) {
   }
 }
 
-module.exports = { addAbortListener, getEventListeners, getMaxListeners, listen, listenerCount, setMaxListeners };
+module.exports = { getEventListeners, getMaxListeners, listenerCount, setMaxListeners };

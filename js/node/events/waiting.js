@@ -1,7 +1,12 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 const { abortError, invalidArgType } = require('../../shared/errors.js');
-const { throwIfAborted, validateAbortSignal, validateInteger, validateObject } = require('../../shared/validate.js');
-const { listen } = require('./targets.js');
+const {
+  throwIfAborted,
+  validateAbortSignal,
+  validateFunction,
+  validateInteger,
+  validateObject,
+} = require('../../shared/validate.js');
 
 /** @typedef {string | symbol} Name */
 
@@ -129,4 +134,27 @@ function on(emitter, name, options = {}, firstOnly = false) {
   return Object.setPrototypeOf(iterator, asyncIteratorPrototype);
 }
 
-module.exports = { once, on };
+/**
+ * Returns the function that stops listening.
+ * @param {any} target @param {Name} name @param {Function} listener @param {boolean} [once]
+ */
+function listen(target, name, listener, once = false) {
+  if (typeof target?.on === 'function') {
+    target[once ? 'once' : 'on'](name, listener);
+    return () => void target.removeListener(name, listener);
+  }
+  if (typeof target?.addEventListener !== 'function') throw invalidArgType('emitter', 'EventEmitter', target);
+  target.addEventListener(name, listener, { once });
+  return () => void target.removeEventListener(name, listener);
+}
+
+/** @param {any} signal @param {() => void} listener */
+function addAbortListener(signal, listener) {
+  validateAbortSignal(signal ?? null, 'signal');
+  validateFunction(listener, 'listener');
+  if (signal.aborted) require('native:host').queueMicrotask(() => listener());
+  const stop = signal.aborted ? () => {} : listen(signal, 'abort', listener, true);
+  return { __proto__: null, [/** @type {any} */ (Symbol).dispose]: stop };
+}
+
+module.exports = { addAbortListener, once, on };

@@ -102,7 +102,7 @@ class FileHandle extends EventEmitter {
 
   /** @param {{autoClose?: boolean}} [options] */
   readableWebStream({ autoClose = false } = {}) {
-    return require('../stream/readable.js').toWeb(this.createReadStream({ autoClose }), { type: 'bytes' });
+    return require('../lib/stream.js').Readable.toWeb(this.createReadStream({ autoClose }), { type: 'bytes' });
   }
 
   static {

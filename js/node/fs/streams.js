@@ -2,11 +2,10 @@
 const { invalidArgType, outOfRange } = require('../../shared/errors.js');
 const { validateInteger } = require('../../shared/validate.js');
 const { Buffer } = require('../lib/buffer.js');
+const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
 const { streamError } = require('../stream/errors.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { fail } = require('../stream/lifecycle.js');
-const Readable = require('../stream/readable.js');
-const Writable = require('../stream/writable.js');
 const { descriptorOf, optionsOf, pathOf } = require('./arguments.js');
 
 /** @typedef {(error?: any, value?: any) => void} Callback */

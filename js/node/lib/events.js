@@ -52,9 +52,9 @@ function warnOfLeak(emitter, type, count) {
       `${inspect(emitter, { depth: -1 })}. MaxListeners is ${limitOf(emitter)}. ` +
       'Use emitter.setMaxListeners() to increase limit',
   );
-  require('./process.js').emitWarning(
-    Object.assign(warning, { name: 'MaxListenersExceededWarning', emitter, type, count }),
-  );
+  // `process` is itself an emitter, so this module cannot require it.
+  const { process } = /** @type {any} */ (globalThis);
+  process.emitWarning(Object.assign(warning, { name: 'MaxListenersExceededWarning', emitter, type, count }));
 }
 
 /** @param {any} emitter @param {Name} name @param {Listener} listener @param {boolean} first */
@@ -123,15 +123,10 @@ function capture(emitter, result, name, args) {
   }
 }
 
-/** @this {any} @param {Name} name @param {unknown[]} args */
-function capturing(name, ...args) {
-  return (/** @type {object} */ result) => capture(this, result, name, args);
-}
-
-/** Tells the monitors of an error, and throws it if nothing listens. @this {any} @param {unknown[]} args */
-function beforeError(...args) {
-  if (this._events?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
-  if (this._events?.error !== undefined) return;
+/** Tells the monitors of an error, and throws it if nothing listens. @param {any} emitter @param {unknown[]} args */
+function beforeError(emitter, args) {
+  if (emitter._events?.[errorMonitor] !== undefined) emitter.emit(errorMonitor, ...args);
+  if (emitter._events?.error !== undefined) return;
   const [context] = args;
   if (context instanceof Error) throw context;
   const error = errors().codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(context)})`);
@@ -163,7 +158,24 @@ const members = {
     return limitOf(this);
   },
 
-  emit: require('native:emit').setUp(['_events', 'error', CAPTURES, beforeError, capturing]),
+  /** @param {Name} name @param {unknown[]} args */
+  emit(name, ...args) {
+    if (name === 'error') beforeError(this, args);
+    const held = this._events?.[name];
+    if (held === undefined) return false;
+    if (typeof held === 'function') {
+      const result = apply(held, this, args);
+      if (result && this[CAPTURES]) capture(this, result, name, args);
+      return true;
+    }
+    // A listener may add or remove others, which counts from the next event.
+    const listeners = held.slice();
+    for (let i = 0; i < listeners.length; i++) {
+      const result = apply(listeners[i], this, args);
+      if (result && this[CAPTURES]) capture(this, result, name, args);
+    }
+    return true;
+  },
 
   /** @param {Name} name @param {Listener} listener */
   addListener(name, listener) {
@@ -299,7 +311,7 @@ defineLazily(
   {
     once: () => waiting().once,
     on: () => waiting().on,
-    addAbortListener: () => targets().addAbortListener,
+    addAbortListener: () => waiting().addAbortListener,
     getEventListeners: () => targets().getEventListeners,
     getMaxListeners: () => targets().getMaxListeners,
     setMaxListeners: () => targets().setMaxListeners,

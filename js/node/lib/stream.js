@@ -2,8 +2,10 @@
 
 const { defineLazily } = require('../../shared/lazy.js');
 const Stream = require('../stream/base.js');
+const Duplex = require('../stream/duplex.js');
 const { dispose } = require('../stream/lifecycle.js');
-const { defaultMarks } = require('../stream/side.js');
+const Readable = require('../stream/readable.js');
+const { defaultMarks } = require('../stream/state.js');
 const { isDestroyed, isDisturbed, isErrored, isReadable, isWritable } = require('../stream/status.js');
 
 /** @param {object} fn @param {'finished' | 'pipeline'} name */
@@ -12,11 +14,20 @@ function promisifiedAs(fn, name) {
   return fn;
 }
 
+// These two are built on every class of stream, so the classes themselves cannot have them.
+/** @param {unknown} body */
+Duplex.from = (body) => require('../stream/compose.js').toDuplex(body, 'body');
+/** @param {unknown} next @param {{signal?: unknown}} [options] */
+Readable.prototype.compose = function compose(next, options) {
+  const composed = require('../stream/compose.js').compose(this, next);
+  return options?.signal ? require('../stream/finished.js').addAbortSignal(options.signal, composed) : composed;
+};
+
 module.exports = Object.assign(Stream, {
   Stream,
-  Readable: require('../stream/readable.js'),
+  Readable,
   Writable: require('../stream/writable.js'),
-  Duplex: require('../stream/duplex.js'),
+  Duplex,
   ...require('../stream/transform.js'),
   destroy: dispose,
   isDestroyed,

@@ -27,16 +27,16 @@ class Dialer {
   /** @type {Timeout | undefined} */
   timer;
 
-  /** @param {import('./wire.js').Wire} wire @param {Record<string, any>} options */
-  constructor(wire, options) {
-    this.wire = wire;
-    this.socket = wire.socket;
+  /** @param {import('./connection.js').Connection} connection @param {Record<string, any>} options */
+  constructor(connection, options) {
+    this.connection = connection;
+    this.socket = connection.socket;
     this.options = options;
   }
 
   /** A socket may be destroyed, and even be connecting again, by the time that an answer comes. */
   get wanted() {
-    return this.wire.dialer === this;
+    return this.connection.dialer === this;
   }
 
   check() {
@@ -83,7 +83,7 @@ class Dialer {
     if (!this.wanted) return;
     /** @type {NetAddress} */
     const from = [localAddress || (to[2] === 6 ? '::' : '0.0.0.0'), localPort | 0, to[2]];
-    const status = /** @type {NetHandle} */ (this.wire.handle).connect(
+    const status = /** @type {NetHandle} */ (this.connection.handle).connect(
       to,
       localAddress || localPort ? from : undefined,
     );
@@ -98,7 +98,7 @@ class Dialer {
   /** @param {number} status */
   concluded(status) {
     this.timer?.close();
-    if (status === 0) return this.wire.connected();
+    if (status === 0) return this.connection.connected();
     const [to] = this.addresses;
     const error = errnoError(status, 'connect', to[0], to[1]);
     if (this.addresses.length === 1) this.socket.connecting = false;
@@ -112,7 +112,7 @@ class Dialer {
     this.errors.push(error);
     this.addresses.shift();
     if (this.addresses.length > 0) {
-      this.wire.attach(native.open());
+      this.connection.attach(native.open());
       return this.attempt();
     }
     const { code } = /** @type {typeof error} */ (this.errors[0]);

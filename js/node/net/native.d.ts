@@ -9,7 +9,7 @@ interface NetHandle {
   connect(to: NetAddress, from?: NetAddress): number;
   resume(): number;
   pause(): number;
-  /** 0 if the kernel took it whole; 1 if a copy of the rest waits, and WRITTEN will follow. */
+  /** 0 if the kernel took it whole; 1 if a copy of what is left waits, and WRITTEN will follow. */
   write(bytes: Uint8Array): number;
   shutdown(): number;
   close(): number;

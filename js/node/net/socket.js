@@ -6,17 +6,17 @@ const { encode } = require('../../shared/encoding/codec.js');
 const { codedError, errnoError, unsupported } = require('../../shared/errors.js');
 const { validateFunction, validateNumber } = require('../../shared/validate.js');
 const { Buffer } = require('../lib/buffer.js');
-const Duplex = require('../stream/duplex.js');
+const { Duplex } = /** @type {any} */ (require('../lib/stream.js'));
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { describe, readArguments } = require('./addresses.js');
-const { Wire } = require('./wire.js');
+const { Connection } = require('./connection.js');
 
-const WIRE = Symbol('wire');
+const CONNECTION = Symbol('connection');
 /** The option by which a server hands over a connection. */
 const ACCEPTED = Symbol('accepted');
 /** A server's method for a socket of its own that has been destroyed. */
 const LEFT = Symbol('left');
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
+const MAX_TIMEOUT = 2 ** 31 - 1;
 const ALREADY = -114;
 
 const closedError = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
@@ -29,33 +29,33 @@ function Socket(options) {
   if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
   if (typeof options === 'number' || options?.fd !== undefined) throw unsupported('A net.Socket on a descriptor');
   const socket = /** @type {any} */ (this);
-  const wire = new Wire(socket);
+  const connection = new Connection(socket);
   Object.assign(socket, { connecting: false, _handle: null, server: null });
-  Object.defineProperty(socket, WIRE, { value: wire });
+  Object.defineProperty(socket, CONNECTION, { value: connection });
   const allowHalfOpen = Boolean(options?.allowHalfOpen);
   Duplex.call(socket, { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false });
-  wire.sink = options?.onread;
+  connection.sink = options?.onread;
   if (options?.[ACCEPTED]) {
     // As in Node, the events of an accepted socket do not have its server's async context.
     const outer = swapContext(undefined);
-    wire.attach(options[ACCEPTED]);
+    connection.attach(options[ACCEPTED]);
     swapContext(outer);
   }
   if (options?.noDelay) socket.setNoDelay();
   if (options?.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
-  if (!wire.handle) return;
+  if (!connection.handle) return;
   if (options.pauseOnCreate) socket.readableFlowing = false;
   else socket.read(0);
 }
 
 /** @param {any} socket @param {Uint8Array} bytes @param {(error?: unknown) => void} callback */
 function send(socket, bytes, callback) {
-  if (!socket.connecting) return socket._handle ? socket[WIRE].write(bytes, callback) : callback(closedError());
+  if (!socket.connecting) return socket._handle ? socket[CONNECTION].write(bytes, callback) : callback(closedError());
   const message = 'Socket closed before the connection was established';
   const closed = () => callback(codedError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
-  socket[WIRE].early = bytes.length;
+  socket[CONNECTION].early = bytes.length;
   socket.once('close', closed).once('connect', () => {
-    socket[WIRE].early = 0;
+    socket[CONNECTION].early = 0;
     send(socket.off('close', closed), bytes, callback);
   });
 }
@@ -66,15 +66,16 @@ inherit(Socket, Duplex, {
     if (callback) this.once('connect', callback);
     if (options.port === undefined && options.path == null)
       throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "options" or "port" or "path" argument must be specified');
-    const wire = this[WIRE];
-    const dialer = new (require('./connect.js').Dialer)(wire, options);
+    const connection = this[CONNECTION];
+    const dialer = new (require('./connect.js').Dialer)(connection, options);
     dialer.check();
     if (this.destroyed) this._undestroy();
-    if (wire.handle) return this.destroy(errnoError(ALREADY, 'connect', options.path ?? options.host, options.port));
-    wire.bytesRead = wire.bytesSent = 0;
-    wire.attach(native.open());
-    wire.idleTimer?.refresh();
-    wire.dialer = dialer;
+    if (connection.handle)
+      return this.destroy(errnoError(ALREADY, 'connect', options.path ?? options.host, options.port));
+    connection.bytesRead = connection.bytesSent = 0;
+    connection.attach(native.open());
+    connection.idleTimer?.refresh();
+    connection.dialer = dialer;
     this.connecting = true;
     dialer.start();
     return this;
@@ -82,14 +83,14 @@ inherit(Socket, Duplex, {
 
   _read(size) {
     if (this.connecting || !this._handle) this.once('connect', () => this._read(size));
-    else this[WIRE].setReading(true);
+    else this[CONNECTION].setReading(true);
   },
   pause() {
-    if (this[WIRE].sink && !this.connecting) this[WIRE].setReading(false);
+    if (this[CONNECTION].sink && !this.connecting) this[CONNECTION].setReading(false);
     return Duplex.prototype.pause.call(this);
   },
   resume() {
-    if (this[WIRE].sink && !this.connecting) this[WIRE].setReading(true);
+    if (this[CONNECTION].sink && !this.connecting) this[CONNECTION].setReading(true);
     return Duplex.prototype.resume.call(this);
   },
 
@@ -110,12 +111,12 @@ inherit(Socket, Duplex, {
   },
   _final(callback) {
     if (this.connecting) this.once('connect', () => this._final(callback));
-    else this[WIRE].shutDown(callback);
+    else this[CONNECTION].shutDown(callback);
   },
 
   _destroy(error, callback) {
     this.connecting = false;
-    const hadHandle = this[WIRE].close(() => this.emit('close', Boolean(error)));
+    const hadHandle = this[CONNECTION].close(() => this.emit('close', Boolean(error)));
     callback(error);
     if (!hadHandle) nextTick(() => this.emit('close'));
     this.server?.[LEFT]?.(this);
@@ -136,31 +137,31 @@ inherit(Socket, Duplex, {
     if (this.destroyed) return this;
     validateNumber(milliseconds, 'msecs', 0, Number.MAX_VALUE);
     if (callback !== undefined) validateFunction(callback, 'callback');
-    const wire = this[WIRE];
+    const connection = this[CONNECTION];
     this.timeout = milliseconds;
-    wire.idleTimer?.close();
-    wire.idleTimer = milliseconds
-      ? setTimeout(() => wire.timedOut(), Math.min(milliseconds, LONGEST_TIMEOUT)).unref()
+    connection.idleTimer?.close();
+    connection.idleTimer = milliseconds
+      ? setTimeout(() => connection.timedOut(), Math.min(milliseconds, MAX_TIMEOUT)).unref()
       : undefined;
     if (callback) this[milliseconds ? 'once' : 'off']('timeout', callback);
     return this;
   },
   setNoDelay(enable = true) {
-    this[WIRE].set(native.NO_DELAY, enable ? 1 : 0);
+    this[CONNECTION].set(native.NO_DELAY, enable ? 1 : 0);
     return this;
   },
   setKeepAlive(enable, delay) {
-    this[WIRE].set(native.KEEP_ALIVE, enable ? Math.max(0, (delay / 1000) | 0) : -1);
+    this[CONNECTION].set(native.KEEP_ALIVE, enable ? Math.max(0, (delay / 1000) | 0) : -1);
     return this;
   },
   ref() {
     this._handle?.ref(true);
-    this[WIRE].referenced = true;
+    this[CONNECTION].referenced = true;
     return this;
   },
   unref() {
     this._handle?.ref(false);
-    this[WIRE].referenced = false;
+    this[CONNECTION].referenced = false;
     return this;
   },
   address() {
@@ -170,18 +171,18 @@ inherit(Socket, Duplex, {
 
 /** It is remembered, so that it can still be read after the close. @param {any} socket */
 function peerOf(socket) {
-  const found = socket[WIRE].peer ?? (socket.connecting ? undefined : socket._handle?.address(true));
-  if (typeof found === 'object') socket[WIRE].peer = found;
+  const found = socket[CONNECTION].peer ?? (socket.connecting ? undefined : socket._handle?.address(true));
+  if (typeof found === 'object') socket[CONNECTION].peer = found;
   return describe(found);
 }
 
 defineAccessors(Socket.prototype, {
   bufferSize: (socket) => (socket._handle ? socket.writableLength : undefined),
-  bytesRead: (socket) => socket[WIRE].bytesRead,
+  bytesRead: (socket) => socket[CONNECTION].bytesRead,
   bytesWritten: (socket) =>
     socket.writableBuffer.reduce(
       (/** @type {number} */ sum, /** @type {any} */ write) => sum + bytesOf(write).length,
-      socket[WIRE].bytesSent + socket[WIRE].early,
+      socket[CONNECTION].bytesSent + socket[CONNECTION].early,
     ),
   localAddress: (socket) => socket.address().address,
   localFamily: (socket) => socket.address().family,

@@ -120,7 +120,7 @@ function fromFunction(body, name) {
     }
   }
   const result = body(written(), { signal });
-  if (status.hasReadSide(result) && status.hasWriteSide(result)) return result;
+  if (status.isReadableLike(result) && status.isWritableLike(result)) return result;
 
   /** @type {import('./inherit.js').Methods} */
   const hooks = {
@@ -147,7 +147,7 @@ function fromFunction(body, name) {
 
 /** @param {any} body @param {string} name @returns {any} */
 function toDuplex(body, name) {
-  const [reads, writes] = [status.hasReadSide(body), status.hasWriteSide(body)];
+  const [reads, writes] = [status.isReadableLike(body), status.isWritableLike(body)];
   if (body?._readableState && typeof body.write === 'function') return body;
   if (reads || writes) return joinPair(writes && body, reads && body);
   if (status.isWebReadable(body)) return joinPair(null, Readable.fromWeb(body));

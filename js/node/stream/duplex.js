@@ -27,8 +27,7 @@ for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(Wri
 
 /** @type {import('./inherit.js').Methods} */
 const statics = {
-  from: (body) => require('./compose.js').toDuplex(body, 'body'),
-  fromWeb: (pair, options) => require('./web.js').duplexFromWeb(pair, options),
+  fromWeb: (pair, options) => require('./web.js').duplexFromWeb(Duplex, pair, options),
   toWeb: (duplex, options) => ({
     writable: Writable.toWeb(duplex),
     readable: Readable.toWeb(duplex, { type: options?.readableType ?? options?.type }),

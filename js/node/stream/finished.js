@@ -25,8 +25,8 @@ class Watch {
   constructor(stream, options, callback) {
     this.stream = stream;
     this.callback = callback;
-    const [reads, writes] = [status.hasReadSide(stream), status.hasWriteSide(stream)];
-    /** The sides that count, and whether each is through. */
+    const [reads, writes] = [status.isReadableLike(stream), status.isWritableLike(stream)];
+    /** The halves that count, and whether each is through. */
     this.reads = options.readable ?? reads;
     this.writes = options.writable ?? writes;
     this.readDone = status.readFinished(stream, false);
@@ -54,24 +54,24 @@ class Watch {
     this.stream.on(event, listener);
   }
 
-  /** @param {'read' | 'write'} side */
-  sideDone(side) {
+  /** @param {'read' | 'write'} half */
+  halfDone(half) {
     const { stream } = this;
-    this[`${side}Done`] = true;
+    this[`${half}Done`] = true;
     if (stream.destroyed) this.awaitsClose = false;
     const [otherOpen, otherCounts, otherDone] =
-      side === 'read' ? [stream.writable, this.writes, this.writeDone] : [stream.readable, this.reads, this.readDone];
+      half === 'read' ? [stream.writable, this.writes, this.writeDone] : [stream.readable, this.reads, this.readDone];
     if (this.awaitsClose && (!otherOpen || otherCounts)) return;
     if (!otherCounts || otherDone) this.settle();
   }
 
-  /** What to call back with, as things stand. @param {boolean} closed Whether it is too late for a side that is not through. */
+  /** What to call back with, as things stand. @param {boolean} closed Whether it is too late for a half that is not through. */
   outcome(closed) {
     const { stream } = this;
     const error = status.writeError(stream) || status.readError(stream);
     if (error && error !== true) return [error];
     const unread =
-      this.reads && !this.readDone && status.hasReadSide(stream, true) && !status.readFinished(stream, false);
+      this.reads && !this.readDone && status.isReadableLike(stream, true) && !status.readFinished(stream, false);
     const unwritten = this.writes && !this.writeDone && !status.writeFinished(stream, false);
     return closed && (unread || unwritten) ? [streamError('STREAM_PREMATURE_CLOSE')] : [];
   }
@@ -97,9 +97,9 @@ class Watch {
       nextTick(this.settle, abortedBy(signal));
     } else {
       if (this.writes && !stream._writableState)
-        for (const event of ['end', 'close']) this.listen(event, () => stream.writable || this.sideDone('write'));
-      this.listen('end', () => this.sideDone('read'));
-      this.listen('finish', () => this.sideDone('write'));
+        for (const event of ['end', 'close']) this.listen(event, () => stream.writable || this.halfDone('write'));
+      this.listen('end', () => this.halfDone('read'));
+      this.listen('finish', () => this.halfDone('write'));
       if (error !== false) this.listen('error', this.settle);
       this.listen('close', () => this.settle(...this.outcome(true)));
       this.forgetSignal = onAbort(signal, () => {
@@ -110,6 +110,33 @@ class Watch {
     }
     return this.stop;
   }
+}
+
+/** The inner state of a web stream. @param {unknown} stream */
+const insideOf = (stream) =>
+  require('../../shared/streams/readable.js').sourceOf(stream) ??
+  require('../../shared/streams/writable.js').needSink(stream, 'stream');
+
+/** finished() for a web stream. @param {unknown} stream @param {any} signal @param {Function | null} callback */
+function webFinished(stream, signal, callback) {
+  /** @param {unknown[]} outcome */
+  const settle = (...outcome) => {
+    const waiting = callback;
+    stop();
+    waiting?.apply(stream, outcome);
+  };
+  const stop = () => ((callback = null), forgetSignal());
+  const forgetSignal = onAbort(signal, () => settle(abortedBy(signal)));
+  if (signal?.aborted) nextTick(settle, abortedBy(signal));
+  const inside = insideOf(stream);
+  const ended = (inside.ended ??= Promise.withResolvers());
+  if (inside.state === 'closed') ended.resolve();
+  if (inside.state === 'errored') ended.reject(inside.failure);
+  ended.promise.then(
+    () => nextTick(settle),
+    (error) => nextTick(settle, error),
+  );
+  return stop;
 }
 
 /**
@@ -126,16 +153,14 @@ function finished(stream, options, callback) {
   validateAbortSignal(options.signal, 'options.signal');
   if (status.isNodeStream(stream)) return new Watch(stream, options, callback).start(options);
   if (!status.isWebStream(stream)) throw invalidArgType('stream', STREAM_KINDS, stream);
-  return require('./web.js').webFinished(stream, options.signal, callback);
+  return webFinished(stream, options.signal, callback);
 }
 
 /** @param {any} signal @param {any} stream */
 function destroyOnAbort(signal, stream) {
   validateAbortSignal(signal, 'signal');
   const abort = () =>
-    status.isNodeStream(stream)
-      ? stream.destroy(abortedBy(signal))
-      : require('./web.js').failWebStream(stream, abortedBy(signal));
+    status.isNodeStream(stream) ? stream.destroy(abortedBy(signal)) : insideOf(stream).fail(abortedBy(signal));
   if (signal.aborted) abort();
   else finished(stream, onAbort(signal, abort));
   return stream;

@@ -117,7 +117,6 @@ Object.setPrototypeOf(Chunks.prototype, Object.getPrototypeOf(asyncGenerator));
 /** @param {any} stream @param {{destroyOnReturn?: boolean}} [options] @returns {any} */
 function iterate(stream, options = {}) {
   validateObject(options, 'options');
-  if (typeof stream.read !== 'function') stream = require('./readable.js').wrap(stream, { objectMode: true });
   return new Chunks(stream, options.destroyOnReturn !== false);
 }
 

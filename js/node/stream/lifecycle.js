@@ -1,4 +1,4 @@
-// The start and end of a stream's life, which its two sides share: _construct, errors and _destroy.
+// The start and end of a stream's life, which its two halves share: _construct, errors and _destroy.
 const { nextTick } = require('native:schedule');
 const { abortError } = require('../../shared/errors.js');
 const { sideTable } = require('../../shared/side-table.js');

@@ -2,7 +2,6 @@
 const { codedError, outOfRange } = require('../../shared/errors.js');
 const { throwIfAborted, validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
 const { abortedBy, finished, onAbort } = require('./finished.js');
-const Readable = require('./readable.js');
 
 /** @typedef {{signal?: any, concurrency?: number, highWaterMark?: number}} Options */
 
@@ -144,15 +143,15 @@ async function* flatten(groups) {
   for await (const group of groups) yield* group;
 }
 
-/** @type {import('./inherit.js').Methods} */
+/** The first five return async iterables, of which Readable makes streams. @type {import('./inherit.js').Methods} */
 const operators = {
-  map: (stream, fn, options) => Readable.from(new Mapping(stream, fn, options)),
-  filter: (stream, fn, options) => Readable.from(matching(stream, fn, options)),
-  flatMap: (stream, fn, options) => Readable.from(flatten(new Mapping(stream, fn, options))),
+  map: (stream, fn, options) => new Mapping(stream, fn, options),
+  filter: matching,
+  flatMap: (stream, fn, options) => flatten(new Mapping(stream, fn, options)),
   drop: (stream, count, options) =>
-    Readable.from(slice(stream, checkCount(Number(count) || 0, 'number', 0), Infinity, checkOptions(options))),
+    slice(stream, checkCount(Number(count) || 0, 'number', 0), Infinity, checkOptions(options)),
   take: (stream, count, options) =>
-    Readable.from(slice(stream, 0, checkCount(Number(count) || 0, 'number', 0), checkOptions(options))),
+    slice(stream, 0, checkCount(Number(count) || 0, 'number', 0), checkOptions(options)),
 
   async find(stream, fn, options) {
     for await (const chunk of matching(stream, fn, options)) return chunk;
@@ -180,12 +179,12 @@ const operators = {
     }
     return chunks;
   },
-  async reduce(stream, reducer, ...rest) {
+  async reduce(stream, reducer, ...args) {
     validateFunction(reducer, 'reducer');
-    const { signal = new (require('../../shared/events/abort.js').AbortController)().signal } = checkOptions(rest[1]);
+    const { signal = new (require('../../shared/events/abort.js').AbortController)().signal } = checkOptions(args[1]);
     if (signal.aborted) finished(stream.destroy(abortedBy(signal)), ignore);
     throwIfAborted(signal);
-    let total = rest.length ? rest[0] : SKIP;
+    let total = args.length ? args[0] : SKIP;
     for await (const chunk of stream) {
       throwIfAborted(signal);
       total = total === SKIP ? chunk : await reducer(total, chunk, { signal });

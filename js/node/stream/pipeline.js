@@ -17,7 +17,7 @@ const isPremature = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
 function iterableOf(source) {
   if (status.isWebPair(source)) return source.readable;
   if (status.isIterable(source)) return source;
-  if (status.hasReadSide(source)) return require('./iterate.js').iterate(source);
+  if (status.isReadableLike(source)) return require('./readable.js').prototype.iterator.call(source);
   throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable'], source);
 }
 
@@ -91,7 +91,7 @@ class Pipeline {
       }
       if (typeof stage === 'function') output = this.call(stage, output, index, last);
       else if (index > 0) output = this.join(output, stage, ends, last);
-      else if (status.isIterable(stage) || status.hasReadSide(stage) || status.isWebPair(stage)) output = stage;
+      else if (status.isIterable(stage) || status.isReadableLike(stage) || status.isWebPair(stage)) output = stage;
       else output = require('./compose.js').toDuplex(stage, 'body');
     }
     return output;
@@ -136,11 +136,11 @@ class Pipeline {
   join(source, target, ends, last) {
     const toWeb = status.isWebStream(target);
     if (!toWeb && !status.isNodeStream(target)) return require('./compose.js').toDuplex(target, 'body');
-    if (!status.hasReadSide(source) && !status.isIterable(source) && !status.isWebPair(source))
+    if (!status.isReadableLike(source) && !status.isIterable(source) && !status.isWebPair(source))
       throw invalidArgType('val', SOURCES, source);
     if (toWeb) {
       this.copyToWeb(iterableOf(source), target.writable ?? target, ends);
-    } else if (status.hasReadSide(source)) {
+    } else if (status.isReadableLike(source)) {
       const unwatch = this.pipe(source, target, ends);
       if (last && status.isReadable(target)) this.releases.push(unwatch);
     } else {

@@ -3,10 +3,19 @@ const Stream = require('./base.js');
 const { streamError } = require('./errors.js');
 const { defineAccessors, inherit } = require('./inherit.js');
 const { begin, dispose, fail, lifeGetters, lifeMethods, lifeSetters } = require('./lifecycle.js');
-const { ReadableState } = require('./read-side.js');
+const { ReadableState } = require('./readable-state.js');
 
 const HOOKS = ['read', 'destroy', 'construct'];
-const OPERATORS = ['drop', 'filter', 'flatMap', 'map', 'take', 'every', 'forEach', 'reduce', 'toArray', 'some', 'find'];
+const OPERATORS = {
+  returningStreams: ['drop', 'filter', 'flatMap', 'map', 'take'],
+  returningPromises: ['every', 'forEach', 'reduce', 'toArray', 'some', 'find'],
+};
+
+/** @param {any} stream Perhaps one that only emits events. @param {object} [options] */
+function iterate(stream, options) {
+  if (typeof stream.read !== 'function') stream = module.exports.wrap(stream, { objectMode: true });
+  return require('./iterate.js').iterate(stream, options);
+}
 
 /** @this {any} @param {any} [options] @returns {any} */
 function Readable(options) {
@@ -29,7 +38,11 @@ module.exports = inherit(Readable, Stream, {
     return this._readableState.accept(chunk, encoding, true);
   },
   read(size) {
-    return this._readableState.read(size === undefined || Number.isInteger(size) ? size : parseInt(size, 10));
+    if (size !== undefined && !Number.isInteger(size)) {
+      size = parseInt(size, 10);
+      if (Number.isNaN(size)) size = undefined;
+    }
+    return this._readableState.read(size);
   },
   setEncoding(encoding) {
     this._readableState.decodeAs(encoding);
@@ -60,13 +73,13 @@ module.exports = inherit(Readable, Stream, {
   },
   removeListener(event, listener) {
     Stream.prototype.removeListener.call(this, event, listener);
-    if (event === 'readable') this._readableState.planReview();
+    if (event === 'readable') this._readableState.scheduleReview();
     else if (event === 'data' && this.listenerCount('data') === 0) this._readableState.dataListening = false;
     return this;
   },
   removeAllListeners(...args) {
     Stream.prototype.removeAllListeners.apply(this, args);
-    if (args[0] === 'readable' || args[0] === undefined) this._readableState.planReview();
+    if (args[0] === 'readable' || args[0] === undefined) this._readableState.scheduleReview();
     return this;
   },
   /** Reads from a stream that only emits events. */
@@ -90,23 +103,20 @@ module.exports = inherit(Readable, Stream, {
     return this;
   },
   iterator(options) {
-    return require('./iterate.js').iterate(this, options);
+    return iterate(this, options);
   },
   [Symbol.asyncIterator]() {
-    return require('./iterate.js').iterate(this);
-  },
-  compose(next, options) {
-    const composed = require('./compose.js').compose(this, next);
-    return options?.signal ? require('./finished.js').addAbortSignal(options.signal, composed) : composed;
+    return iterate(this);
   },
 });
 
 const { prototype } = module.exports;
 Object.assign(prototype, { addListener: prototype.on, off: prototype.removeListener });
-for (const name of OPERATORS) {
+for (const name of Object.values(OPERATORS).flat()) {
   /** @param {unknown[]} args */
   prototype[name] = function (...args) {
-    return require('./operators.js').operators[name](this, ...args);
+    const result = require('./operators.js').operators[name](this, ...args);
+    return OPERATORS.returningStreams.includes(name) ? module.exports.from(result) : result;
   };
 }
 
@@ -118,7 +128,7 @@ defineAccessors(
       Boolean(it) && it.readable !== false && !it.destroyed && !it.errorEmitted && !it.endEmitted,
     readableAborted: ({ _readableState: it }) =>
       it.readable !== false && Boolean(it.destroyed || it.errored) && !it.endEmitted,
-    readableBuffer: ({ _readableState: it }) => it?.buffer,
+    readableBuffer: ({ _readableState: it }) => it?.buffer.slice(it.bufferIndex),
     readableDidRead: (stream) => stream._readableState.dataEmitted,
     readableEncoding: (stream) => stream._readableState?.encoding ?? null,
     readableEnded: (stream) => stream._readableState?.endEmitted ?? false,
@@ -137,7 +147,7 @@ defineAccessors(
 /** @type {import('./inherit.js').Methods} */
 const statics = {
   from: (source, options) => require('./from.js').from(Readable, source, options),
-  fromWeb: (source, options) => require('./web.js').readableFromWeb(source, options),
+  fromWeb: (source, options) => require('./web.js').readableFromWeb(Readable, source, options),
   toWeb: (source, options) => require('./web.js').readableToWeb(source, options),
   wrap: (old, options) =>
     new module.exports({

@@ -13,14 +13,14 @@ const isNodeStream = (it) =>
   );
 
 /** @type {Question} */
-const hasReadSide = (it, strict) =>
+const isReadableLike = (it, strict) =>
   typeof it?.pipe === 'function' &&
   typeof it.on === 'function' &&
   (!strict || (typeof it.pause === 'function' && typeof it.resume === 'function')) &&
   (!it._writableState || (Boolean(it._readableState) && it._readableState.readable !== false));
 
 /** @type {Question} */
-const hasWriteSide = (it) =>
+const isWritableLike = (it) =>
   typeof it?.write === 'function' &&
   typeof it.on === 'function' &&
   (!it._readableState || it._writableState?.writable !== false);
@@ -47,7 +47,7 @@ const isDestroyed = (it) => (isNodeStream(it) ? Boolean(it.destroyed || stateOf(
 
 /** @type {Question} */
 function readFinished(it, strict = true) {
-  if (!hasReadSide(it)) return null;
+  if (!isReadableLike(it)) return null;
   const state = it._readableState;
   if (!state || state.errored) return false;
   if (typeof state.endEmitted !== 'boolean') return null;
@@ -56,7 +56,7 @@ function readFinished(it, strict = true) {
 
 /** @type {Question} */
 function writeFinished(it, strict = true) {
-  if (!hasWriteSide(it)) return null;
+  if (!isWritableLike(it)) return null;
   const state = it._writableState;
   if (it.writableFinished === true) return true;
   if (state?.errored) return false;
@@ -67,14 +67,14 @@ function writeFinished(it, strict = true) {
 /** @type {Question} */
 function isReadable(it) {
   if (typeof it?.readable !== 'boolean') return null;
-  return !isDestroyed(it) && hasReadSide(it) && it.readable && !readFinished(it);
+  return !isDestroyed(it) && isReadableLike(it) && it.readable && !readFinished(it);
 }
 
 /** @type {Question} */
 function isWritable(it) {
   if (typeof it?.writable !== 'boolean') return null;
   const ended = it.writableEnded === true || (!it._writableState?.errored && it._writableState?.ended);
-  return !isDestroyed(it) && hasWriteSide(it) && it.writable && !ended;
+  return !isDestroyed(it) && isWritableLike(it) && it.writable && !ended;
 }
 
 /** @type {Question} */
@@ -98,8 +98,8 @@ function willEmitClose(it) {
 }
 
 module.exports = {
-  hasReadSide,
-  hasWriteSide,
+  isReadableLike,
+  isWritableLike,
   isAsyncIterable,
   isClosed,
   isDestroyed,

@@ -36,7 +36,7 @@ function flushAfterOwnFinal() {
 function Transform(options) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   const stream = /** @type {any} */ (this);
-  // With no room on the readable side, the writable side must not buffer by default either.
+  // With no room on the readable half, the writable half must not buffer by default either.
   if ((options?.highWaterMark ?? options?.readableHighWaterMark) === 0) {
     const writableHighWaterMark = options.writableHighWaterMark || 0;
     options = { ...options, highWaterMark: null, readableHighWaterMark: 0, writableHighWaterMark };

@@ -1,42 +1,14 @@
 // Between Node's streams and the web's.
 const { nextTick } = require('native:schedule');
 const { abortError, invalidArgType } = require('../../shared/errors.js');
-const { ReadableStream, sourceOf } = require('../../shared/streams/readable.js');
-const { WritableStream, needSink } = require('../../shared/streams/writable.js');
+const { ReadableStream } = require('../../shared/streams/readable.js');
+const { WritableStream } = require('../../shared/streams/writable.js');
 const { validateOneOf } = require('../../shared/validate.js');
-const { abortedBy, finished, onAbort } = require('./finished.js');
+const { finished } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
 const status = require('./status.js');
 
 /** @typedef {import('./inherit.js').Methods} Methods */
-
-/** @param {unknown} stream */
-const insideOf = (stream) => sourceOf(stream) ?? needSink(stream, 'stream');
-
-/** @param {unknown} stream @param {unknown} error */
-const failWebStream = (stream, error) => insideOf(stream).fail(error);
-
-/** finished() for a web stream. @param {unknown} stream @param {any} signal @param {Function | null} callback */
-function webFinished(stream, signal, callback) {
-  /** @param {unknown[]} outcome */
-  const settle = (...outcome) => {
-    const waiting = callback;
-    stop();
-    waiting?.apply(stream, outcome);
-  };
-  const stop = () => ((callback = null), forgetSignal());
-  const forgetSignal = onAbort(signal, () => settle(abortedBy(signal)));
-  if (signal?.aborted) nextTick(settle, abortedBy(signal));
-  const inside = insideOf(stream);
-  const ended = (inside.ended ??= Promise.withResolvers());
-  if (inside.state === 'closed') ended.resolve();
-  if (inside.state === 'errored') ended.reject(inside.failure);
-  ended.promise.then(
-    () => nextTick(settle),
-    (error) => nextTick(settle, error),
-  );
-  return stop;
-}
 
 /** To the web, a stream that is cut short has been aborted. @param {any} error */
 const asWebError = (error) => (error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? abortError(error) : error);
@@ -77,8 +49,8 @@ function readableToWeb(stream, options) {
 
 /** @param {any} stream */
 function writableToWeb(stream) {
-  if (!status.hasWriteSide(stream)) throw invalidArgType('streamWritable', 'stream.Writable', stream);
-  /** The write or close that the web side waits for. @type {PromiseWithResolvers<void> | undefined} */
+  if (!status.isWritableLike(stream)) throw invalidArgType('streamWritable', 'stream.Writable', stream);
+  /** The write or close that the web stream waits for. @type {PromiseWithResolvers<void> | undefined} */
   let waiting;
   const wait = () => (waiting = Promise.withResolvers()).promise;
   /** @type {Methods} */
@@ -133,31 +105,23 @@ function fromWeb(Class, readable, writable, options) {
   return stream;
 }
 
-/** @param {unknown} source @param {object} [options] */
-function readableFromWeb(source, options) {
+/** @param {Function} Readable @param {unknown} source @param {object} [options] */
+function readableFromWeb(Readable, source, options) {
   if (!status.isWebReadable(source)) throw invalidArgType('readableStream', 'ReadableStream', source);
-  return fromWeb(require('./readable.js'), source, undefined, options);
+  return fromWeb(Readable, source, undefined, options);
 }
 
-/** @param {unknown} target @param {object} [options] */
-function writableFromWeb(target, options) {
+/** @param {Function} Writable @param {unknown} target @param {object} [options] */
+function writableFromWeb(Writable, target, options) {
   if (!status.isWebWritable(target)) throw invalidArgType('writableStream', 'WritableStream', target);
-  return fromWeb(require('./writable.js'), undefined, target, options);
+  return fromWeb(Writable, undefined, target, options);
 }
 
-/** @param {any} pair @param {object} [options] */
-function duplexFromWeb(pair, options) {
+/** @param {Function} Duplex @param {any} pair @param {object} [options] */
+function duplexFromWeb(Duplex, pair, options) {
   if (!status.isWebReadable(pair?.readable)) throw invalidArgType('pair.readable', 'ReadableStream', pair?.readable);
   if (!status.isWebWritable(pair.writable)) throw invalidArgType('pair.writable', 'WritableStream', pair.writable);
-  return fromWeb(require('./duplex.js'), pair.readable, pair.writable, options);
+  return fromWeb(Duplex, pair.readable, pair.writable, options);
 }
 
-module.exports = {
-  duplexFromWeb,
-  failWebStream,
-  readableFromWeb,
-  readableToWeb,
-  webFinished,
-  writableFromWeb,
-  writableToWeb,
-};
+module.exports = { duplexFromWeb, readableFromWeb, readableToWeb, writableFromWeb, writableToWeb };

@@ -3,8 +3,8 @@ const Stream = require('./base.js');
 const { streamError } = require('./errors.js');
 const { defineAccessors, inherit } = require('./inherit.js');
 const { begin, fail, lifeGetters, lifeMethods, lifeSetters } = require('./lifecycle.js');
-const { checkEncoding } = require('./side.js');
-const { WritableState } = require('./write-side.js');
+const { checkEncoding } = require('./state.js');
+const { WritableState } = require('./writable-state.js');
 
 const HOOKS = ['write', 'writev', 'final', 'destroy', 'construct'];
 
@@ -83,7 +83,7 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
 
 /** @type {import('./inherit.js').Methods} */
 const statics = {
-  fromWeb: (target, options) => require('./web.js').writableFromWeb(target, options),
+  fromWeb: (target, options) => require('./web.js').writableFromWeb(Writable, target, options),
   toWeb: (target) => require('./web.js').writableToWeb(target),
 };
 Object.assign(Writable, statics, { WritableState });

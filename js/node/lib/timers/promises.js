@@ -22,7 +22,7 @@ function check(delay, options) {
 
 /** Returns what stops listening. @param {any} signal @param {() => void} listener @returns {() => void} */
 const onAbort = (signal, listener) =>
-  require('../../events/targets.js').addAbortListener(signal, listener)[/** @type {any} */ (Symbol).dispose];
+  require('../../events/waiting.js').addAbortListener(signal, listener)[/** @type {any} */ (Symbol).dispose];
 
 /**
  * @param {(resolve: (value: unknown) => void) => Scheduled} schedule

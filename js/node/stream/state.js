@@ -1,5 +1,4 @@
-// What the readable side and the writable side of a stream both keep.
-const StreamSide = require('native:stream_side');
+// What `_readableState` and `_writableState` have in common.
 const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
@@ -21,16 +20,25 @@ function viewAsBuffer(view) {
 const badChunk = (chunk) => invalidArgType('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
 
 /** Libraries read these fields through `_readableState` and `_writableState`, so the names are Node's. */
-class Side extends StreamSide {
+class StreamState {
+  /** How much is queued: objects in object mode, else bytes or characters. */
+  length = 0;
+  /** Whether _read() or _write() is on the stack, so that what it causes has to wait for a tick. */
+  sync = true;
+  constructed = true;
+  ended = false;
+  destroyed = false;
   closed = false;
+  closeEmitted = false;
+  errorEmitted = false;
+  /** @type {unknown} */
+  errored = null;
 
   /**
    * @param {any} options
-   * @param {object} stream
    * @param {'readable' | 'writable' | undefined} half Which half of a Duplex this is, if any.
    */
-  constructor(options, stream, half) {
-    super(stream);
+  constructor(options, half) {
     this.objectMode = Boolean(options?.objectMode || (half && options?.[`${half}ObjectMode`]));
     const key = half && options?.highWaterMark == null ? `${half}HighWaterMark` : 'highWaterMark';
     const mark = options?.[key] ?? (this.objectMode ? defaultMarks.objects : defaultMarks.bytes);
@@ -41,7 +49,7 @@ class Side extends StreamSide {
     this.defaultEncoding = options?.defaultEncoding == null ? 'utf8' : checkEncoding(options.defaultEncoding);
   }
 
-  /** Makes a destroyed side usable again. */
+  /** Makes a destroyed stream usable again. */
   revive() {
     this.destroyed = this.closed = this.closeEmitted = this.errorEmitted = false;
     this.constructed = true;
@@ -49,4 +57,4 @@ class Side extends StreamSide {
   }
 }
 
-module.exports = { Side, badChunk, checkEncoding, defaultMarks, viewAsBuffer };
+module.exports = { StreamState, badChunk, checkEncoding, defaultMarks, viewAsBuffer };

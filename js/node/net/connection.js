@@ -8,7 +8,7 @@ const { CLOSED, CONNECTED, DATA, END, SHUT, WRITTEN } = native;
 
 /** @typedef {(error?: unknown) => void} Callback */
 
-class Wire {
+class Connection {
   /** @type {NetHandle | null} */
   handle = null;
   /** @type {import('./connect.js').Dialer | null} */
@@ -155,4 +155,4 @@ class Wire {
   }
 }
 
-module.exports = { Wire };
+module.exports = { Connection };

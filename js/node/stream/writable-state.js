@@ -1,36 +1,53 @@
-// The writable side of a stream: its backlog, failures, and the steps from end() to 'finish'.
-// writing.c sends the chunks, one at a time.
+// A Writable's state machine: one write at a time, the backlog behind it, and the steps from end() to 'finish'.
 const { nextTick } = require('native:schedule');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 const { streamError } = require('./errors.js');
 const { fail, noteError } = require('./lifecycle.js');
-const { Side, badChunk, checkEncoding, viewAsBuffer } = require('./side.js');
+const { StreamState, badChunk, checkEncoding, viewAsBuffer } = require('./state.js');
 
 /** @typedef {(error?: unknown) => void} Callback */
 /** @typedef {{chunk: any, encoding: string, callback: Callback}} Write */
 
-const ignore = () => {};
-const SILENT = { callback: undefined, count: 1 };
+/** @typedef {{callback: Callback, count: number}} Streak Writes that succeeded at once with one callback, and share a tick. */
 
-/** @type {Record<string, (side: WritableState, value?: any) => void>} */
+/** The callback of a write that was given none. */
+const ignore = () => {};
+
+/** @type {Record<string, (state: WritableState, value?: any) => void>} */
 const ticks = {
-  report: (side, streak) => side.reportStreak(streak),
-  finish: (side) => side.emitFinish(),
-  rejectAll: (side) => side.rejectAll(),
+  report: (state) => state.report(ignore, 1),
+  reportStreak: (state, streak) => state.reportStreak(streak),
+  finish: (state) => state.emitFinish(),
+  rejectAll: (state) => state.rejectAll(),
 };
 
-class WritableState extends Side {
+class WritableState extends StreamState {
   /** @type {any} */
   #stream;
-  /** Writes that succeeded at once with one callback, and so share a tick. @type {{callback: Callback | undefined, count: number} | null} */
+  /** @type {Streak | null} */
   #streak = null;
+  /** A tick will call report(). */
+  #reportDue = false;
   /** Those given to end(). @type {Callback[]} */
   #endCallbacks = [];
   /** The backlog starts at `bufferedIndex`. @type {Write[]} */
   buffered = [];
   bufferedIndex = 0;
   bufferProcessing = false;
+  bufferedRequestCount = 0;
+  corked = 0;
+  writing = false;
+  /** The size and the callback of the write that is under way. */
+  writelen = 0;
+  /** @type {Callback | null} */
+  writecb = null;
+  /** What _write() calls back. */
+  onwrite = this.written.bind(this);
+  /** The callbacks and steps that 'finish' has to wait for. */
+  pendingcb = 0;
+  needDrain = false;
+  ending = false;
   finalCalled = false;
   prefinished = false;
   finished = false;
@@ -39,7 +56,7 @@ class WritableState extends Side {
 
   /** @param {any} options @param {any} stream @param {boolean} [isDuplex] */
   constructor(options, stream, isDuplex) {
-    super(options, stream, isDuplex ? 'writable' : undefined);
+    super(options, isDuplex ? 'writable' : undefined);
     this.#stream = stream;
     this.decodeStrings = options?.decodeStrings !== false;
   }
@@ -83,7 +100,43 @@ class WritableState extends Side {
         encoding = 'buffer';
       }
     }
-    return this.submit(chunk, encoding, callback);
+    if (typeof callback !== 'function') callback = ignore;
+    if (this.ending || this.destroyed) return this.#refuse(callback);
+
+    const size = this.objectMode ? 1 : chunk.length;
+    this.length += size;
+    this.pendingcb++;
+    if (this.writing || this.corked || this.errored || !this.constructed) {
+      this.buffered.push({ chunk, encoding, callback });
+      this.bufferedRequestCount++;
+    } else {
+      this.send(chunk, encoding, callback, size, false);
+    }
+    if (this.length < this.highWaterMark || this.length === 0) return !this.errored && !this.destroyed;
+    this.needDrain = true;
+    return false;
+  }
+
+  /** @param {Callback} callback */
+  #refuse(callback) {
+    const error = streamError(this.ending ? 'STREAM_WRITE_AFTER_END' : 'STREAM_DESTROYED', 'write');
+    nextTick(callback, error);
+    fail(this.#stream, error, true);
+    return error;
+  }
+
+  /**
+   * Calls _write() with a chunk, or _writev() with `many` writes.
+   * @param {any} chunk @param {string} encoding @param {Callback} callback @param {number} size @param {boolean} many
+   */
+  send(chunk, encoding, callback, size, many) {
+    this.writelen = size;
+    this.writecb = callback;
+    this.writing = this.sync = true;
+    if (this.destroyed) this.written(streamError('STREAM_DESTROYED', 'write'));
+    else if (many) this.#stream._writev(chunk, this.onwrite);
+    else this.#stream._write(chunk, encoding, this.onwrite);
+    this.sync = false;
   }
 
   /** Sends the backlog, as far as _write() keeps up. */
@@ -94,16 +147,16 @@ class WritableState extends Side {
     if (this.bufferedRequestCount > 1 && this.#stream._writev) {
       const writes = this.#takeBacklog();
       const callbacks = writes.map((write) => write.callback).filter((callback) => callback !== ignore);
-      /** @type {Callback | undefined} */
-      const all = callbacks.length ? (error) => callbacks.forEach((callback) => callback(error)) : undefined;
+      /** @type {Callback} */
+      const all = callbacks.length ? (error) => callbacks.forEach((callback) => callback(error)) : ignore;
       this.pendingcb -= writes.length - 1;
       const allBuffers = writes.every((write) => write.encoding === 'buffer');
-      this.sendMany(Object.assign(writes, { allBuffers }), undefined, all);
+      this.send(Object.assign(writes, { allBuffers }), '', all, this.length, true);
     } else {
       do {
         const { chunk, encoding, callback } = this.buffered[this.bufferedIndex++];
         this.bufferedRequestCount--;
-        this.send(chunk, encoding, callback === ignore ? undefined : callback);
+        this.send(chunk, encoding, callback, this.objectMode ? 1 : chunk.length, false);
       } while (this.bufferedRequestCount && !this.writing);
       if (this.bufferedIndex * 2 >= this.buffered.length) {
         this.buffered = this.getBuffer();
@@ -120,50 +173,58 @@ class WritableState extends Side {
     return writes;
   }
 
-  // ---- For writing.c ----
+  // ---- After a write ----
 
-  /** @param {unknown} chunk @param {string} encoding @param {any} callback */
-  hold(chunk, encoding, callback) {
-    this.buffered.push({ chunk, encoding, callback: typeof callback === 'function' ? callback : ignore });
-    this.bufferedRequestCount++;
+  /** @param {unknown} error */
+  written(error) {
+    const { writecb: callback, sync } = this;
+    if (!callback) return fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
+    this.writing = false;
+    this.writecb = null;
+    this.length -= this.writelen;
+    this.writelen = 0;
+    if (error) {
+      noteError(this.#stream, error);
+      if (sync) nextTick(this.#reportFailure.bind(this), callback, error);
+      else this.#reportFailure(callback, error);
+      return;
+    }
+
+    if (this.bufferedRequestCount) this.flush();
+    if (!sync) {
+      this.report(callback, 1);
+    } else if (callback !== ignore) {
+      if (this.#streak?.callback === callback) return void this.#streak.count++;
+      this.#reportDue = true;
+      nextTick(ticks.reportStreak, this, (this.#streak = { callback, count: 1 }));
+    } else if (!this.#reportDue && (this.objectMode || (this.needDrain && this.length === 0))) {
+      // With no callback only a 'drain' needs a tick, but Node takes one for objects too.
+      this.#reportDue = true;
+      nextTick(ticks.report, this);
+    } else {
+      this.pendingcb--;
+      if (this.ending) this.tryFinish(true);
+    }
   }
 
-  /** @param {any} callback */
-  refuse(callback) {
-    const error = streamError(this.ending ? 'STREAM_WRITE_AFTER_END' : 'STREAM_DESTROYED', 'write');
-    nextTick(typeof callback === 'function' ? callback : ignore, error);
-    fail(this.#stream, error, true);
-    return error;
+  /** Tells of writes that succeeded. @param {Callback} callback @param {number} count */
+  report(callback, count) {
+    this.#reportDue = false;
+    if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
+      this.needDrain = false;
+      this.#stream.emit('drain');
+    }
+    for (; count > 0; count--) {
+      this.pendingcb--;
+      callback(null);
+    }
+    if (this.destroyed) this.rejectAll();
+    if (this.ending) this.tryFinish(true);
   }
 
-  /** @param {Callback} written */
-  sentTooLate(written) {
-    written(streamError('STREAM_DESTROYED', 'write'));
-  }
-
-  calledTwice() {
-    fail(this.#stream, streamError('MULTIPLE_CALLBACK'));
-  }
-
-  /** @param {unknown} error @param {Callback} [callback] */
-  failed(error, callback = ignore) {
-    noteError(this.#stream, error);
-    if (this.sync) nextTick(this.#reportFailure.bind(this), callback, error);
-    else this.#reportFailure(callback, error);
-  }
-
-  /** @param {Callback | undefined} callback */
-  reportLater(callback) {
-    if (callback && this.#streak?.callback === callback) return void this.#streak.count++;
-    nextTick(ticks.report, this, callback ? (this.#streak = { callback, count: 1 }) : SILENT);
-    this.reportDue = true;
-  }
-
-  // ---- Reporting ----
-
-  /** @param {{callback: Callback | undefined, count: number}} streak */
+  /** @param {Streak} streak */
   reportStreak({ callback, count }) {
-    if (callback) this.#streak = null;
+    this.#streak = null;
     this.report(callback, count);
   }
 
