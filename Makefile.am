@@ -271,6 +271,7 @@ check_PROGRAMS = \
 	tests/unit/test_cron \
 	tests/unit/test_duration \
 	tests/unit/test_embedding \
+	tests/unit/test_engine \
 	tests/unit/test_files \
 	tests/unit/test_http \
 	tests/unit/test_http_head \
@@ -310,6 +311,11 @@ tests_unit_test_http_SOURCES = tests/unit/test_http.c tests/unit/http_peer.c tes
 # libcurl must find the test's own getaddrinfo().
 tests_unit_test_http_LDFLAGS = $(AM_LDFLAGS) -rdynamic
 tests_unit_test_http_transport_SOURCES = tests/unit/test_http_transport.c tests/unit/http_tally.c
+
+tests_unit_test_engine_SOURCES = tests/unit/test_engine.c js/engine/call_site.c js/engine/engine.c js/engine/stack.c
+tests_unit_test_engine_LDADD = $(ENGINE_OBJECTS) -lcmocka -lm
+tests_unit_test_engine_DEPENDENCIES = $(ENGINE_OBJECTS)
+$(tests_unit_test_engine_OBJECTS): | engine.stamp
 
 tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c
 

@@ -292,8 +292,7 @@ static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
 
 struct ph_js *ph_session_open(struct ph_session *opened)
 {
-    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt,
-                                                     on_output};
+    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_output};
     session = opened;
     ph_js_inspector = &inspector;
     session->program->exit = on_exit_call;

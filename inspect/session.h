@@ -14,7 +14,7 @@ struct ph_session {
     /* These may still be set between ph_session_open() and ph_session_run(). */
     const struct ph_trace_format *format; /* may be NULL */
     int trace_fd;
-    bool calls; /* the trace has each call and return */
+    bool calls;               /* the trace has each call and return */
     uint64_t timeout;         /* real time; 0 for none */
     const char *timeout_text; /* as the user wrote it */
     int timeout_status;

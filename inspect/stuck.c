@@ -21,8 +21,8 @@ struct ph_inquiry ph_inquiry_open(struct ph_tracker *tracker)
     ph_tracker_watch_jobs(tracker, true);
     if (tracker->captures < CAPTURES)
         tracker->captures = CAPTURES;
-    return (struct ph_inquiry){tracker,    tracker->begun, tracker->js->loop->iteration,
-                               time_run(), NULL};
+    return (struct ph_inquiry){tracker, tracker->begun, tracker->js->loop->iteration, time_run(),
+                               NULL};
 }
 
 bool ph_inquiry_done(struct ph_inquiry *inquiry, bool running)

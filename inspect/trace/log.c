@@ -86,7 +86,7 @@ static const char *row_name(const struct ph_event *event)
         [PH_EVENT_BEGIN] = "begin",   [PH_EVENT_END] = "end",
         [PH_EVENT_OUTPUT] = "stdout", [PH_EVENT_PAINT] = "paint",
         [PH_EVENT_REQUEST] = "http",  [PH_EVENT_RESPONSE] = "http",
-        [PH_EVENT_CALL] = "call", [PH_EVENT_RETURN] = "return",
+        [PH_EVENT_CALL] = "call",     [PH_EVENT_RETURN] = "return",
     };
     if (event->type == PH_EVENT_RETURN && event->number)
         return "throw";

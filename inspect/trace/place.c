@@ -89,7 +89,8 @@ static bool add_frame(JSContext *ctx, const struct ph_frame *frame, void *data)
         if (!draft->frames++)
             begin_key(ctx, draft, frame);
         const char *name = text_of(ctx, frame->name);
-        append(draft, "%s (%s:%d)\n", name ? name : "<anonymous>", ph_short_path(file), frame->line);
+        append(draft, "%s (%s:%d)\n", name ? name : "<anonymous>", ph_short_path(file),
+               frame->line);
         JS_FreeCString(ctx, name);
     } else if (!draft->frames) {
         JS_FreeAtom(ctx, draft->callee);

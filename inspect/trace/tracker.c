@@ -148,7 +148,8 @@ static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kin
     struct queued_job *job = malloc(sizeof(*job));
     if (!job)
         return;
-    /* A job that no call made, as when a handler returns a promise, goes on from the running one. */
+    /* A job that no call made, as when a handler returns a promise, goes on from the running one.
+     */
     const struct ph_running *running = top(tracker);
     bool follows = !origin && running && running->callback.queue == PH_QUEUE_MICROTASKS;
     job->number = tracker->js->engine->jobs_queued - 1;
@@ -298,7 +299,9 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     running->callback.began = time;
     running->ignored = task == tracker->ignored;
     tracker->ticking = task->kind == PH_KIND_TICK;
-    tracker->last_link = !tracker->streak ? NULL : waiter ? waiter->origin : running->callback.place;
+    tracker->last_link = !tracker->streak ? NULL
+                         : waiter         ? waiter->origin
+                                          : running->callback.place;
     tracker->lengths[running->callback.queue] -= running->callback.announced;
     if (waiter && task->flags & PH_TASK_REPEATS)
         announce(tracker, &waiter->callback);

@@ -22,7 +22,7 @@ struct ph_tracker {
     struct ph_trace *trace; /* may be NULL */
     uint64_t (*now)(void);  /* reads the time without moving a virtual clock */
     unsigned thread;
-    bool calls; /* the trace has each call and return */
+    bool calls;        /* the trace has each call and return */
     uint64_t captures; /* of the stack, left for short-lived tasks */
     bool leaves;       /* stops observing those once `captures` runs out */
     void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
@@ -39,7 +39,7 @@ struct ph_tracker {
     uint64_t begun;                   /* callbacks */
     uint64_t streak;                  /* ticks and microtasks since anything else ran */
     const struct ph_place *last_link; /* that queued the latest of those */
-    bool ticking; /* and whether that is a tick */
+    bool ticking;                     /* and whether that is a tick */
 
     enum ph_phase phase;
     uint64_t phase_began, phase_iteration;

@@ -39,7 +39,7 @@ JSContext *ph_realm_new(struct ph_engine *engine)
         JS_AddIntrinsicBaseObjects, JS_AddIntrinsicDate,    JS_AddIntrinsicEval,
         JS_AddIntrinsicRegExp,      JS_AddIntrinsicJSON,    JS_AddIntrinsicProxy,
         JS_AddIntrinsicMapSet,      JS_AddIntrinsicPromise, JS_AddIntrinsicTypedArrays,
-        JS_AddIntrinsicWeakRef,     ph_stack_install,
+        JS_AddIntrinsicWeakRef,     ph_realm_keep_shapes,   ph_stack_install,
     };
     JSContext *ctx = JS_NewContextRaw(engine->rt);
     if (!ctx)

@@ -56,8 +56,8 @@ struct ph_engine {
     /* The rest is private to js/engine/. */
     struct ph_job *running;
     JSAtom trace_key; /* the private symbol under which an error keeps its frames */
-    void (*capture_stack)(JSContext *ctx, JSValueConst error, JSValueConst above,
-                          const char *file, int line, int column);
+    void (*capture_stack)(JSContext *ctx, JSValueConst error, JSValueConst above, const char *file,
+                          int line, int column);
 };
 
 /* On the thread that will run it. Returns NULL if memory ran out. */

@@ -5,7 +5,7 @@ ENGINE_OBJECTS = $(ENGINE_FILES:%=js/engine/%.o)
 ENGINE_PATCHES := $(wildcard $(srcdir)/js/engine/patches/*.patch)
 
 # The warnings that the engine's own build turns off. Its assertions stay on under a sanitizer.
-ENGINE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -funsigned-char -I$(srcdir) -I$(abs_builddir)/engine \
+ENGINE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -funsigned-char -fno-tree-slp-vectorize -I$(srcdir) -I$(abs_builddir)/engine \
 	$(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG) \
 	-Wall -Wextra -Wno-implicit-fallthrough -Wno-sign-compare -Wno-missing-field-initializers \
 	-Wno-unused-parameter -Wno-unused-but-set-variable -Wno-unused-result -Wno-array-bounds

@@ -8,6 +8,9 @@
 
 JSClassID ph_engine_first_free_class(void);
 
+/* Once its built-ins are there. Returns -1 if it threw. */
+int ph_realm_keep_shapes(JSContext *ctx);
+
 /* Restarts the realm's Math.random(). */
 void ph_realm_seed(JSContext *ctx, uint64_t seed);
 

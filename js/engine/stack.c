@@ -155,7 +155,8 @@ static JSValue capture_stack_trace(JSContext *ctx, JSValueConst self, int argc, 
     if (!JS_IsObject(argv[0]) || JS_IsProxy(argv[0]))
         return JS_ThrowTypeError(ctx, "Invalid argument");
     JSValueConst above = JS_IsFunction(ctx, argv[1]) ? argv[1] : ph_engine_callee(ctx);
-    return attach_trace(ctx, shared_of(ctx), argv[0], above, NULL) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+    return attach_trace(ctx, shared_of(ctx), argv[0], above, NULL) < 0 ? JS_EXCEPTION
+                                                                       : JS_UNDEFINED;
 }
 
 /* ---- Writing them ---- */
@@ -211,8 +212,9 @@ static JSValue prepare_stack(JSContext *ctx, JSValueConst prepare, JSValueConst 
     }
     struct shared *shared = shared_of(ctx);
     shared->preparing = true;
-    JSValue stack = threw ? JS_EXCEPTION
-                          : JS_Call(ctx, prepare, ph_realm_error(ctx), 2, (JSValue[]){error, sites});
+    JSValue stack = threw
+                        ? JS_EXCEPTION
+                        : JS_Call(ctx, prepare, ph_realm_error(ctx), 2, (JSValue[]){error, sites});
     shared->preparing = false;
     JS_FreeValue(ctx, sites);
     return stack;
@@ -280,14 +282,13 @@ static int replace_members(JSContext *ctx, const struct shared *shared)
     JSValue prototype = JS_GetPropertyStr(ctx, error, "prototype");
     JSAtom prepare_key = JS_NewAtom(ctx, "prepareStackTrace");
     JSValue function = JS_NewCFunction(ctx, capture_stack_trace, "captureStackTrace", 2);
-    bool replaced =
-        !JS_IsException(function) &&
-        JS_DefinePropertyValueStr(ctx, error, "captureStackTrace", function,
-                                  JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE) > 0 &&
-        JS_DeleteProperty(ctx, prototype, shared->stack_key, 0) > 0 &&
-        JS_DeleteProperty(ctx, error, prepare_key, 0) > 0 &&
-        JS_DefinePropertyValue(ctx, error, shared->limit_key, JS_NewInt32(ctx, DEFAULT_LIMIT),
-                               JS_PROP_C_W_E) > 0;
+    bool replaced = !JS_IsException(function) &&
+                    JS_DefinePropertyValueStr(ctx, error, "captureStackTrace", function,
+                                              JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE) > 0 &&
+                    JS_DeleteProperty(ctx, prototype, shared->stack_key, 0) > 0 &&
+                    JS_DeleteProperty(ctx, error, prepare_key, 0) > 0 &&
+                    JS_DefinePropertyValue(ctx, error, shared->limit_key,
+                                           JS_NewInt32(ctx, DEFAULT_LIMIT), JS_PROP_C_W_E) > 0;
     JS_FreeAtom(ctx, prepare_key);
     JS_FreeValue(ctx, prototype);
     return replaced ? 0 : -1;

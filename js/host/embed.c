@@ -56,7 +56,8 @@ static void print_bytecode(JSContext *ctx, const char *path, const char *source,
     size_t size = 0;
     uint8_t *bytes = JS_IsException(compiled)
                          ? NULL
-                         : JS_WriteObject(ctx, &size, compiled, JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
+                         : JS_WriteObject(ctx, &size, compiled,
+                                          JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
     if (!bytes) {
         JSValue error = JS_GetException(ctx);
         errx(1, "%s\n%s", JS_ToCString(ctx, error),

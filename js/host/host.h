@@ -13,7 +13,7 @@ struct ph_js;
 struct ph_js_inspector {
     void (*enter)(struct ph_js *js); /* before its realm exists */
     void (*leave)(struct ph_js *js);
-    void (*interrupt)(struct ph_js *js);                   /* now and then, inside running code */
+    void (*interrupt)(struct ph_js *js); /* now and then, inside running code */
     /* Descriptor 0 stands for a painted change. Returns true if it has been shown. */
     bool (*output)(struct ph_js *js, int fd, const char *bytes, size_t size);
 };
@@ -64,7 +64,7 @@ struct ph_js {
     int exit_code;
     /* Called once at the end, while JavaScript still runs. Returns the code. May be NULL. */
     int (*leaving)(struct ph_js *js, int code);
-    atomic_bool exiting; /* no more JavaScript runs; another thread may set it */
+    atomic_bool exiting;         /* no more JavaScript runs; another thread may set it */
     pthread_cond_t *sleeping_on; /* in Atomics.wait(); see shared_memory.c */
 
     struct ph_microtasks microtasks;

@@ -52,8 +52,8 @@ static bool forget_last(struct ph_js *js, JSValueConst promise)
 }
 
 /* This may be called with the stack exhausted, so it runs no JavaScript. */
-static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason,
-                            bool handled, void *data)
+static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason, bool handled,
+                            void *data)
 {
     struct ph_js *js = data;
     (void)reason;
@@ -61,7 +61,8 @@ static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst r
         if (!JS_IsObject(js->rejections))
             js->rejections = JS_NewArray(ctx);
         const JSValue entry[] = {JS_DupValue(ctx, promise),
-                                 handled ? JS_TRUE : JS_DupValue(ctx, ph_engine_context(js->engine))};
+                                 handled ? JS_TRUE
+                                         : JS_DupValue(ctx, ph_engine_context(js->engine))};
         for (size_t i = 0; i < PH_COUNT(entry); i++)
             JS_DefinePropertyValueUint32(ctx, js->rejections, js->rejection_count++, entry[i],
                                          JS_PROP_C_W_E);

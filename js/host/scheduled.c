@@ -176,7 +176,8 @@ JSValueConst ph_js_scheduled_callback(const struct ph_task *task)
 {
     const struct ph_js_scheduled *scheduled =
         task->callback == run ? ph_js_scheduled_of(value_of(task->data)) : NULL;
-    return scheduled && scheduled->callback ? ph_js_unbound(value_of(scheduled->callback)) : JS_UNDEFINED;
+    return scheduled && scheduled->callback ? ph_js_unbound(value_of(scheduled->callback))
+                                            : JS_UNDEFINED;
 }
 
 int ph_js_scheduled_refresh(JSContext *ctx, struct ph_js_scheduled *scheduled)

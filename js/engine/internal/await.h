@@ -73,10 +73,10 @@ static inline int ph_step(JSContext *ctx, JSAsyncFunctionData *function)
         JSValue stop = async_func_resume(ctx, state);
         bool awaits = JS_VALUE_GET_TAG(stop) == JS_TAG_INT;
         ph_push_frame(ctx->rt, &state->frame);
-        int status = awaits ? ph_suspend(ctx, function)
-                            : ph_deliver(ctx, function->resolving_funcs,
-                                         JS_IsException(stop) ? stop
-                                                              : ph_take_operand(&state->frame));
+        int status = awaits
+                         ? ph_suspend(ctx, function)
+                         : ph_deliver(ctx, function->resolving_funcs,
+                                      JS_IsException(stop) ? stop : ph_take_operand(&state->frame));
         ph_pop_frame(ctx->rt);
         if (!awaits)
             js_async_function_terminate(ctx->rt, function);

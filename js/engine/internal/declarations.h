@@ -15,7 +15,26 @@ struct ph_job {
     bool rejected;
 };
 
+struct ph_spares {
+    void *first;
+    size_t count;
+};
+
+enum ph_shape {
+    PH_SHAPE_PROMISE,
+    PH_SHAPE_BARE_FUNCTION,
+    PH_SHAPE_BARE_ASYNC_FUNCTION,
+    PH_SHAPE_FUNCTION,
+    PH_SHAPE_ASYNC_FUNCTION,
+    PH_SHAPE_ITERATOR_RESULT,
+    PH_SHAPE_COUNT,
+};
+
 struct JSAsyncGeneratorData;
+
+/* common_shapes.h */
+static bool ph_name_function(JSContext *ctx, JSValueConst function, JSAtom name, int length);
+static JSValue ph_iterator_result(JSContext *ctx, JSValue value, bool done);
 
 /* jobs.h */
 static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv);
@@ -24,6 +43,7 @@ static void ph_jobs_mark(JSRuntime *rt, struct list_head *jobs, JS_MarkFunc *mar
 static void ph_jobs_free(JSRuntime *rt, struct list_head *jobs);
 
 /* promises.h */
+static JSValue ph_promise_new(JSContext *ctx);
 static void ph_trigger_reactions(JSContext *ctx, JSValueConst promise);
 static void ph_complete(JSContext *ctx, JSValueConst promise, JSValueConst value, bool rejected);
 static JSValue ph_completed_promise(JSContext *ctx, JSValueConst value, bool rejected);

@@ -1,6 +1,7 @@
 /* Our code that the engine's last line brings in, where all of its insides can be seen. */
 
 // clang-format off
+#include "js/engine/internal/common_shapes.h"
 #include "js/engine/internal/jobs.h"
 #include "js/engine/internal/promises.h"
 #include "js/engine/internal/await.h"

@@ -18,7 +18,8 @@ static JSAtom ph_function_name(JSContext *ctx, JSValueConst function)
 /* The name of the class that `this` belongs to, or is. A new reference, or JS_ATOM_NULL. */
 static JSAtom ph_type_name(JSContext *ctx, JSValueConst self)
 {
-    JSObject *object = object_or_null(JS_IsObject(self) ? self : JS_GetPrototypePrimitive(ctx, self));
+    JSObject *object =
+        object_or_null(JS_IsObject(self) ? self : JS_GetPrototypePrimitive(ctx, self));
     if (!object || object == JS_VALUE_GET_OBJ(ctx->global_obj))
         return JS_ATOM_NULL;
     JSAtom name = object->is_constructor ? ph_function_name(ctx, self) : JS_ATOM_NULL;
@@ -68,11 +69,12 @@ static struct ph_frame ph_describe(JSContext *ctx, JSStackFrame *running, bool i
 {
     JSFunctionBytecode *code = JS_GetFunctionBytecode(running->cur_func);
     struct ph_frame frame = ph_frame_of_function(ctx, running->cur_func);
-    frame.type = ph_type_name(ctx, ph_receiver(running, code));
+    frame.type = ph_type_name(code ? code->realm : ctx, ph_receiver(running, code));
     frame.is_async = is_async;
     frame.is_constructor = running->is_constructor;
     if (code && running->cur_pc > code->byte_code_buf)
-        frame.line = find_line_num(ctx, code, running->cur_pc - code->byte_code_buf - 1, &frame.column);
+        frame.line =
+            find_line_num(ctx, code, running->cur_pc - code->byte_code_buf - 1, &frame.column);
     return frame;
 }
 
@@ -148,7 +150,8 @@ static JSPromiseData *ph_promise_after(struct ph_job *job)
         struct list_head *requests = &ph_generator_of(job)->queue;
         return list_empty(requests)
                    ? NULL
-                   : ph_promise_data(list_entry(requests->next, JSAsyncGeneratorRequest, link)->promise);
+                   : ph_promise_data(
+                         list_entry(requests->next, JSAsyncGeneratorRequest, link)->promise);
     }
     struct ph_native_job *native = (struct ph_native_job *)job;
     return job->kind == PH_JOB_NATIVE && native->function == ph_adopt_thenable
@@ -156,7 +159,8 @@ static JSPromiseData *ph_promise_after(struct ph_job *job)
                : NULL;
 }
 
-/* What Promise.all(), allSettled() or any() knows of the promise that this job waits on, or NULL. */
+/* What Promise.all(), allSettled() or any() knows of the promise that this job waits on, or NULL.
+ */
 static const JSCFunctionDataRecord *ph_combinator_of(struct ph_job *job)
 {
     for (int i = 0; i < 2 && job->kind == PH_JOB_REACTION; i++) {

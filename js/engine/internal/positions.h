@@ -13,8 +13,8 @@ static struct ph_position ph_token_position(const JSParseState *s)
 {
     const JSToken *token = &s->token;
     bool on_line = token->ptr && token->ptr >= token->line_start;
-    return (struct ph_position){token->line_num,
-                                on_line ? (int)(token->ptr - token->line_start) + 1 : token->col_num};
+    return (struct ph_position){token->line_num, on_line ? (int)(token->ptr - token->line_start) + 1
+                                                         : token->col_num};
 }
 
 /* The code that is emitted next is at `position`. */

@@ -64,7 +64,8 @@ static int ph_add_reaction(JSContext *ctx, JSValueConst promise, JSValueConst *h
     if (!reaction)
         return -1;
     for (int i = 0; i < 2; i++) {
-        reaction->handlers[i] = JS_IsFunction(ctx, handlers[i]) ? js_dup(handlers[i]) : JS_UNDEFINED;
+        reaction->handlers[i] =
+            JS_IsFunction(ctx, handlers[i]) ? js_dup(handlers[i]) : JS_UNDEFINED;
         reaction->targets[i] = js_dup(targets[i]);
     }
     ph_subscribe(ctx, promise, &reaction->job);
@@ -73,7 +74,8 @@ static int ph_add_reaction(JSContext *ctx, JSValueConst promise, JSValueConst *h
 
 /* ---- then ---- */
 
-/* Whether `then` would make a plain Promise, and looking that up would run none of a script's code. */
+/* Whether `then` would make a plain Promise, and looking that up would run none of a script's code.
+ */
 static bool ph_has_plain_species(JSContext *ctx, JSValueConst promise)
 {
     JSObject *object = JS_VALUE_GET_OBJ(promise), *class = JS_VALUE_GET_OBJ(ctx->promise_ctor);

@@ -117,8 +117,7 @@ static JSValue get_field(JSContext *ctx, JSValueConst self, int field)
         return JS_NewBool(ctx,
                           task->kind == PH_KIND_TIMER ? !scheduled->pinned : !ph_task_active(task));
     if (field == CALLBACK)
-        return scheduled->callback ? JS_DupValue(ctx, ph_js_scheduled_callback(task))
-                                   : JS_NULL;
+        return scheduled->callback ? JS_DupValue(ctx, ph_js_scheduled_callback(task)) : JS_NULL;
     if (field == REPEAT && !(task->flags & PH_TASK_REPEATS))
         return JS_NULL;
     if (field == DELAY && !scheduled->callback)

@@ -129,7 +129,8 @@ static JSValue compile_as(JSContext *ctx, JSValueConst *argv, int first_line, in
     const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
     const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
     JSValue code =
-        name ? ph_engine_eval(ctx, source, size, name, first_line, type | JS_EVAL_FLAG_COMPILE_ONLY) : JS_EXCEPTION;
+        name ? ph_engine_eval(ctx, source, size, name, first_line, type | JS_EVAL_FLAG_COMPILE_ONLY)
+             : JS_EXCEPTION;
     JS_FreeCString(ctx, name);
     JS_FreeCString(ctx, source);
     return code;

@@ -1,0 +1,36 @@
+/*
+ * Small blocks that were just freed, and wait to be used again. Each promise asks for the same few
+ * sizes, and the arenas behind would otherwise be searched, or even made and freed, every time.
+ * A spare block still counts as allocated.
+ */
+
+enum { PH_MAX_SPARES = 32 }; /* of each size */
+
+static inline void *ph_take_spare(JSRuntime *rt, size_t size)
+{
+    size_t total =
+        (size + JS_ARENA_ALIGN - 1) / JS_ARENA_ALIGN * JS_ARENA_ALIGN + sizeof(JSMallocBlockHeader);
+    if (size - 1 >= JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader))
+        return NULL;
+    struct ph_spares *spares = &rt->spares[arena_get_size_index(total)];
+    void **block = spares->first;
+    if (block) {
+        spares->first = *block;
+        spares->count--;
+    }
+    return block;
+}
+
+static inline bool ph_keep_spare(JSRuntime *rt, void *block)
+{
+    const JSMallocBlockHeader *header = js_rc(block);
+    if (header->u.block_idx == JS_ARENA_FREE_NIL)
+        return false;
+    struct ph_spares *spares = &rt->spares[header->block_size_idx];
+    if (spares->count == PH_MAX_SPARES)
+        return false;
+    *(void **)block = spares->first;
+    spares->first = block;
+    spares->count++;
+    return true;
+}
