@@ -196,15 +196,10 @@ phased_SOURCES = \
 	js/shared/encoding/utf8.c \
 	js/shared/fetch/exchange.c \
 	js/shared/fetch/native.c \
-	js/shared/inspect/entries.c \
-	js/shared/inspect/layout.c \
-	js/shared/inspect/primitives.c \
 	js/shared/inspect/print.c \
-	js/shared/inspect/printer.c \
 	js/shared/inspect/reflect.c \
 	js/shared/inspect/template.c \
 	js/shared/inspect/text.c \
-	js/shared/inspect/walk.c \
 	js/shared/job-data.c \
 	js/shared/lazy-properties.c \
 	js/shared/messaging/delivery.c \

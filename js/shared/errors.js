@@ -3,7 +3,7 @@
 /** @typedef {Error & {code: string} & Record<string, any>} CodedError */
 
 /** @param {unknown} value @param {object} [options] @returns {string} */
-const show = (value, options) => require('./inspect/show.js').show(value, options);
+const show = (value, options) => require('./inspect/inspect.js').show(value, options);
 
 const OUR_FRAMES = /^(?:\n {4}at .*phased:shared\/(?:errors|validate)\.js.*)+/;
 

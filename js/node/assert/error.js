@@ -46,7 +46,7 @@ class AssertionError extends Error {
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
     const brief = Object.create(Object.getPrototypeOf(this), Object.getOwnPropertyDescriptors(this));
     Object.assign(brief, { actual: shortened(this.actual), expected: shortened(this.expected) });
-    return require('../../shared/inspect/show.js').show(brief, { ...options, customInspect: false, depth: 0 });
+    return require('../../shared/inspect/inspect.js').show(brief, { ...options, customInspect: false, depth: 0 });
   }
 }
 

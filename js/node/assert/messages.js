@@ -1,5 +1,5 @@
 // What a failed comparison says.
-const { show } = require('../../shared/inspect/show.js');
+const { show } = require('../../shared/inspect/inspect.js');
 const { shortestEdit } = require('../util/diff.js');
 
 const CONTEXT_LINES = 5;

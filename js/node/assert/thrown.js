@@ -1,6 +1,6 @@
 // assert.throws, rejects and their opposites.
 const { codedError, describeValue, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
-const { show } = require('../../shared/inspect/show.js');
+const { show } = require('../../shared/inspect/inspect.js');
 const { validateFunction } = require('../../shared/validate.js');
 const { isDeepEqual } = require('../util/equal.js');
 const { AssertionError, failure } = require('./error.js');

@@ -3,7 +3,7 @@ const { AssertionError, failure } = require('../assert/error.js');
 const errors = () => require('../../shared/errors.js');
 const thrown = () => require('../assert/thrown.js');
 /** @param {unknown} value */
-const show = (value) => require('../../shared/inspect/show.js').show(value);
+const show = (value) => require('../../shared/inspect/inspect.js').show(value);
 
 /** @typedef {{diff?: string, skipPrototype?: boolean}} Settings */
 /** @typedef {(a: any, b: any, settings?: Settings) => boolean} Test */

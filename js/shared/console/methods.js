@@ -67,7 +67,7 @@ function consoleMethods(self, out, err, step = 2) {
     error: printer('error', err),
 
     dir(value, options) {
-      log(require('../inspect/show.js').show(value, { customInspect: false, ...out.options(), ...options }));
+      log(require('../inspect/inspect.js').show(value, { customInspect: false, ...out.options(), ...options }));
     },
 
     time(label = 'default') {

@@ -2,7 +2,7 @@
 const { width } = require('native:print');
 const { brandOf } = require('../inspect/brands.js');
 const { previewIterator } = require('native:reflect');
-const { show } = require('../inspect/show.js');
+const { show } = require('../inspect/inspect.js');
 
 /** A heading and the cell of each row, which may be missing. @typedef {[string, string[]]} Column */
 

@@ -2,11 +2,6 @@
 const { stackOf } = require('../stack/text.js');
 const { readSafely, title } = require('./text.js');
 
-/**
- * @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer
- * @typedef {import('./shapes.js').Identity} Identity
- */
-
 const FRAME = '\n    at';
 
 /** @param {Printer} printer @param {any} error @param {number} level */

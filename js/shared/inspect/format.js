@@ -1,8 +1,11 @@
 // util.format, which console.log also uses.
 const print = require('native:print');
-const { defaults, show } = require('./show.js');
+const { defaults } = require('./defaults.js');
 
 /** @typedef {Record<string, any> | undefined} Options */
+
+/** @param {unknown} value @param {Options} options */
+const show = (value, options) => require('./inspect.js').show(value, options);
 
 /** @param {number | bigint} number @param {Options} options */
 const numeral = (number, options) => show(number, options && { numericSeparator: options.numericSeparator });

@@ -1,6 +1,15 @@
 // util.inspect.
 const { defineLazily } = require('../lazy.js');
-const { CUSTOM, defaults, show } = require('./show.js');
+const { defaults } = require('./defaults.js');
+const { CUSTOM, Printer } = require('./printer.js');
+
+/**
+ * inspect(), without its old form of arguments.
+ * @param {unknown} value
+ * @param {Record<string, any>} [options]
+ * @returns {string}
+ */
+const show = (value, options) => new Printer(options ? { ...defaults, ...options } : defaults, inspect).value(value, 0);
 
 /**
  * @param {unknown} value
@@ -41,4 +50,4 @@ function inspectAs(object, keys, depth, options) {
   return `${name} ${show(Object.fromEntries(keys.map((key) => [key, object[key]])), { ...options, depth })}`;
 }
 
-module.exports = { inspect, inspectAs };
+module.exports = { inspect, inspectAs, show };

@@ -1,52 +1,53 @@
 /* native:print, as print.d.ts describes it. */
-#include <math.h>
 #include <nettle/base16.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "js/shared/inspect/walk.h"
+#include "js/shared/inspect/text.h"
 
-/* ---- Between texts and values ---- */
+/* A little more than the engine's longest string. */
+#define MAX_TEXT_SIZE ((size_t)1 << 31)
 
-JSValue ph_text_cut(JSContext *ctx, struct ph_text *text, size_t start)
+/* Frees the text. Returns it as a string if it is `whole`, and else the pending exception. */
+static JSValue finish(JSContext *ctx, struct ph_buffer *text, bool whole)
 {
-    if (text->failed)
-        return JS_ThrowOutOfMemory(ctx);
-    size_t size = text->size - start;
-    text->size = start;
-    return JS_NewStringLen(ctx, size ? text->bytes + start : "", size);
-}
-
-JSValue ph_text_finish(JSContext *ctx, struct ph_text *text, bool whole)
-{
-    JSValue string = whole ? ph_text_cut(ctx, text, 0) : JS_EXCEPTION;
-    free(text->bytes);
+    JSValue string = !whole ? JS_EXCEPTION
+                     : text->failed
+                         ? JS_ThrowOutOfMemory(ctx)
+                         : JS_NewStringLen(ctx, text->size ? text->bytes : "", text->size);
+    ph_buffer_free(text);
     return string;
 }
 
-bool ph_text_primitive(JSContext *ctx, struct ph_text *text, JSValueConst value)
+static bool is_word(const char *name, size_t size)
 {
+    for (size_t i = 0; i < size; i++) {
+        char letter = (char)(name[i] | 0x20);
+        if ((letter < 'a' || letter > 'z') && name[i] != '_' &&
+            (!i || name[i] < '0' || name[i] > '9'))
+            return false;
+    }
+    return size > 0;
+}
+
+enum quoting { ALWAYS, UNLESS_WORD, ESCAPES_ONLY };
+
+static JSValue quote(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int quoting)
+{
+    (void)self, (void)argc;
     size_t size;
-    const char *string = JS_ToCStringLen(ctx, &size, value);
+    const char *string = JS_ToCStringLen(ctx, &size, argv[0]);
     if (!string)
-        return false;
-    if (JS_TAG_IS_FLOAT64(JS_VALUE_GET_TAG(value)) && JS_VALUE_GET_FLOAT64(value) == 0 &&
-        signbit(JS_VALUE_GET_FLOAT64(value)))
-        ph_text_put(text, "-");
-    ph_text_add(text, string, size);
-    if (JS_IsBigInt(value))
-        ph_text_put(text, "n");
+        return JS_EXCEPTION;
+    struct ph_buffer text = {.max_size = MAX_TEXT_SIZE};
+    bool bare = quoting == UNLESS_WORD && is_word(string, size);
+    if (quoting == ESCAPES_ONLY)
+        ph_text_escape(&text, string, size, '\'');
+    else if (!bare)
+        ph_text_quote(&text, string, size);
     JS_FreeCString(ctx, string);
-    return true;
+    return bare ? JS_DupValue(ctx, argv[0]) : finish(ctx, &text, true);
 }
-
-bool ph_text_take(JSContext *ctx, struct ph_text *text, JSValue result)
-{
-    bool added = !JS_IsException(result) && ph_text_primitive(ctx, text, result);
-    JS_FreeValue(ctx, result);
-    return added;
-}
-
-/* ---- The binding ---- */
 
 static JSValue width(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
@@ -58,34 +59,31 @@ static JSValue width(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
     return result;
 }
 
-static JSValue hex_bytes(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue hex(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    double most;
-    size_t size, shown = 0;
+    uint64_t count;
+    size_t size;
     const uint8_t *bytes =
-        JS_ToFloat64(ctx, &most, argv[1]) < 0 ? NULL : ph_js_bytes(ctx, argv[0], &size);
-    struct ph_text text = {0};
-    for (char pair[] = "00 "; bytes && shown < size && (double)shown + 1 <= most; shown++) {
-        base16_encode_single(pair, bytes[shown]);
-        ph_text_add(&text, pair, shown + 1 < size ? 3 : 2);
+        JS_ToIndex(ctx, &count, argv[1]) < 0 ? NULL : ph_js_bytes(ctx, argv[0], &size);
+    struct ph_buffer text = {.max_size = MAX_TEXT_SIZE};
+    for (size_t i = 0; bytes && i < size && i < count; i++) {
+        char pair[] = " 00";
+        base16_encode_single(pair + 1, bytes[i]);
+        ph_buffer_text(&text, i ? pair : pair + 1);
     }
-    if (bytes && shown < size) {
-        ph_text_put(&text, shown ? "" : " ");
-        ph_text_remainder(&text, (double)(size - shown), "byte");
-    }
-    return ph_text_finish(ctx, &text, bytes != NULL);
+    return finish(ctx, &text, bytes != NULL);
 }
 
 static JSValue format(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
     uint32_t count;
-    struct ph_text text = {0};
+    struct ph_buffer text = {.max_size = MAX_TEXT_SIZE};
     bool whole =
         JS_ToUint32(ctx, &count, argv[1]) == 0 &&
         ph_text_format(ctx, &text, argv[0], count, JS_ToBool(ctx, argv[2]), argv[3], argv[4]);
-    return ph_text_finish(ctx, &text, whole);
+    return finish(ctx, &text, whole);
 }
 
 static bool is_set(const char *variable)
@@ -107,8 +105,10 @@ static JSValue wants_color(JSContext *ctx, JSValueConst self, int argc, JSValueC
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("width", 1, width),
-    JS_CFUNC_DEF("hexBytes", 2, hex_bytes),
-    JS_CFUNC_DEF("makeShow", PH_WALK_SAMPLES, ph_js_make_show),
+    JS_CFUNC_MAGIC_DEF("quote", 1, quote, ALWAYS),
+    JS_CFUNC_MAGIC_DEF("quoteKey", 1, quote, UNLESS_WORD),
+    JS_CFUNC_MAGIC_DEF("escape", 1, quote, ESCAPES_ONLY),
+    JS_CFUNC_DEF("hex", 2, hex),
     JS_CFUNC_DEF("format", 5, format),
     JS_CFUNC_DEF("wantsColor", 1, wants_color),
 };

@@ -1,30 +1,51 @@
-/** One call of util.inspect, until that returns. A `level` is how deep a value lies; a `step` adds to the indentation. */
-interface Walk {
-  readonly options: Record<string, any>;
-  readonly stylize: ((text: string, kind: string) => string) | undefined;
-  readonly indent: number;
-  readonly depth: number;
-  readonly mostItems: number;
-  value(value: unknown, level: number, step?: number): string;
-  /** An object that is no proxy, without its `inspect.custom`. Its getters are called on `receiver`. */
-  object(object: object, level: number, receiver: object): string;
-  /** `key: value`, of an object at this level. Without a holder, just the key. */
-  property(key: string | symbol, level?: number, holder?: object, receiver?: object): string;
-  /** A shape that stands for no object. */
-  enclosed(shape: object, level: number): string;
-  unstyled(primitive: unknown): string;
-  /** The name of its class; null if it has no prototype. */
-  nameOf(object: object, level: number): string | null;
-  /** While `act` runs, meeting the object again is a cycle. */
-  within<T>(object: object, act: () => T): T;
+/** printer.js has the class. A `level` is how deep a value lies, and a `step` adds to the indentation. */
+type Printer = InstanceType<typeof import('./printer.js').Printer>;
+
+/** `name` is that of the object's class, or null if it has no prototype. */
+type Identity = { name: string | null; tag: string; brand: string; level: number };
+
+/** How an object looks. Its entries follow in the order of `indexed`, `values`, `items`, `keys` and `inherited`. */
+interface Shape {
+  /** Up to the opening bracket. */
+  open: string;
+  /** It is an array. */
+  indexed?: boolean;
+  /** What it holds, as far as the options allow. */
+  values?: unknown[];
+  items?: () => string[];
+  /** The properties to list, if not all its own. */
+  keys?: (string | symbol)[];
+  inherited?: string[];
+  /** The values are a Map's keys and values in turn. */
+  keyed?: boolean;
+  /** Each value is a pair, which lies no deeper than a single value would. */
+  paired?: boolean;
+  /** How many values were left out. */
+  more?: number;
+  /** Short entries may stand in columns. */
+  list?: boolean;
+  /** What precedes the brackets. */
+  base?: string;
+  /** All of it, when there is nothing to list. */
+  alone?: string;
+  /** All of it, when it lies too deep. */
+  brief?: string;
+  /** What to call it there, if it has no prototype. */
+  kind?: string;
 }
 
-/** The text of inspected values. */
+/** The primitives of inspection that work on each character. */
 declare module 'native:print' {
   /** The columns that it takes in a terminal. */
   export function width(text: string): number;
-  /** `01 02 ... 3 more bytes`. */
-  export function hexBytes(bytes: Uint8Array, most: number): string;
+  /** A string literal, with the quotes that need the fewest escapes. */
+  export function quote(text: string): string;
+  /** The same, unless the key can stand as it is. */
+  export function quoteKey(key: string): string;
+  /** The inside of a literal in single quotes. */
+  export function escape(text: string): string;
+  /** The first bytes, as in `01 02`. */
+  export function hex(bytes: Uint8Array, count: number): string;
   /**
    * Fills in the placeholders of the first value, and adds the rest. `convert` gets each value but a string,
    * with the code of its placeholder's letter or 0. If `bare`, it is spared other primitives too.
@@ -36,13 +57,6 @@ declare module 'native:print' {
     convert: (value: unknown, letter: number, options: T) => string,
     options: T,
   ): string;
-  /** Makes the function that inspects a value, given all of the options. */
-  export function makeShow(
-    custom: symbol,
-    toStringTag: symbol,
-    error: ErrorConstructor,
-    anyProxy: object,
-  ): (value: unknown, options: object, stylize: Walk['stylize']) => string;
   /** Whether FORCE_COLOR, NO_COLOR and TERM allow colours on a terminal, or on something else. */
   export function wantsColor(terminal: boolean): boolean;
 }

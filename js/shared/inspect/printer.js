@@ -1,21 +1,20 @@
-// What the walk of walk.c leaves to JavaScript: proxies, getters, `inspect.custom` and the rarer options.
-// shapes.js says how each kind of object looks.
-const { proxyParts } = require('native:reflect');
+// One call of util.inspect. It decides how each value prints: by its own method, by its name alone, or with its entries.
+const { namedKeys, ownKeys, ownValue, proxyParts } = require('native:reflect');
 const { brandOf } = require('./brands.js');
-const { inspect } = require('./inspect.js');
+const { entriesOf, propertyText, valueEntries } = require('./entries.js');
+const { layOut } = require('./layout.js');
+const { primitiveText } = require('./primitives.js');
 const { shapeOf } = require('./shapes.js');
-const { CUSTOM } = require('./show.js');
-const { title } = require('./text.js');
-
-/**
- * @typedef {import('./shapes.js').Shape} Shape
- * @typedef {string | null} Name Of an object's class; null if it has no prototype.
- */
+const { lineBreak, readSafely, title } = require('./text.js');
 
 const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
+const { toStringTag } = Symbol;
 
+const CUSTOM = Symbol.for('nodejs.util.inspect.custom');
+/** Past this much text, objects print as their names alone. */
+const MAX_TEXT_LENGTH = 2 ** 27;
 /** Node's stack runs out at about this many objects in one another. */
-const DEEPEST = 1000;
+const MAX_NESTING = 1024;
 const OVERFLOWS = ['stack overflow', 'Maximum call stack size exceeded'];
 
 /** @param {string} text */
@@ -36,7 +35,7 @@ function inherited(printer, object, level) {
     if (typeof constructor === 'function' && isBuiltIn(constructor)) break;
     for (const key of Reflect.ownKeys(holder)) {
       if (!seen.has(key) && typeof getOwnPropertyDescriptor(holder, key)?.value !== 'function') {
-        const text = printer.property(key, level - 1, holder, object);
+        const text = propertyText(printer, holder, key, object, level - 1);
         entries.push(printer.options.colors ? `\x1b[2m${text}\x1b[22m` : text);
       }
       seen.add(key);
@@ -45,15 +44,51 @@ function inherited(printer, object, level) {
   return entries.length ? entries : undefined;
 }
 
-/** @type {new () => Walk} */
-const Base = /** @type {any} */ (Object);
+/** @param {object} object @param {Function} constructor */
+function isInstance(object, constructor) {
+  try {
+    return object instanceof constructor;
+  } catch {
+    return false;
+  }
+}
 
-/** It is never constructed: printer.c makes objects with its prototype. */
-class Printer extends Base {
+/** Empty if it has none, or if it will be listed as a property. @param {object} object @param {boolean} showHidden */
+function tagOf(object, showHidden) {
+  const tag = readSafely(object, toStringTag);
+  if (typeof tag !== 'string') return '';
+  const property = getOwnPropertyDescriptor(object, toStringTag);
+  return property && (showHidden || property.enumerable) ? '' : tag;
+}
+
+class Printer {
+  indent = 0;
+  /** The level of the entries of the object that was entered last. */
+  lastLevel = 0;
+  /** The objects around the current one. @type {object[]} */
+  #path = [];
+  /** The objects that were found to contain themselves. @type {object[]} */
+  #cycles = [];
+  #textLength = 0;
+
+  /** @param {Record<string, any>} options All of them. @param {Function} inspect What `inspect.custom` is given. */
+  constructor(options, inspect) {
+    this.options = options;
+    this.inspect = inspect;
+    /** @type {((text: string, kind: string) => string) | undefined} */
+    this.stylize = options.colors ? require('./colors.js').stylizeWithColor : options.stylize || undefined;
+    this.tight = options.compact === true;
+    this.compact = typeof options.compact === 'number' ? options.compact : 0;
+    this.depth = +(options.depth ?? Infinity);
+    this.breakLength = +(options.breakLength ?? Infinity);
+    this.maxItems = Math.max(0, options.maxArrayLength ?? Infinity) || 0;
+    this.maxCharacters = +(options.maxStringLength ?? Infinity);
+  }
+
   /** @param {string} text @param {string} kind */
   style(text, kind) {
     const { stylize } = this;
-    return stylize ? stylize(text, kind) : text;
+    return stylize ? `${stylize(text, kind)}` : text;
   }
 
   /** @param {string} text */
@@ -63,7 +98,7 @@ class Printer extends Base {
 
   /** Moves the later lines of some text to the current indentation. @param {string} text */
   indented(text) {
-    return this.indent ? text.replaceAll('\n', `\n${' '.repeat(this.indent)}`) : text;
+    return this.indent ? text.replaceAll('\n', lineBreak(this.indent)) : text;
   }
 
   /** A value inside an object of this level. @param {unknown} value @param {number} level @param {number} [step] */
@@ -71,21 +106,105 @@ class Printer extends Base {
     return this.value(value, level + 1, step);
   }
 
-  // ---- The questions of walk.c ----
+  /** @param {unknown} primitive */
+  unstyled(primitive) {
+    return new Printer({ ...this.options, colors: false, stylize: undefined }, this.inspect).value(
+      primitive,
+      0,
+      this.indent,
+    );
+  }
 
-  /** @param {object} proxy @param {number} level */
+  /** While `act` runs, meeting the object again is a cycle. @template T @param {object} object @param {() => T} act */
+  within(object, act) {
+    this.#path.push(object);
+    try {
+      return act();
+    } finally {
+      this.#path.pop();
+    }
+  }
+
+  /** @param {any} value @param {number} level @returns {string} */
+  value(value, level, step = 0) {
+    const { indent } = this;
+    if (typeof value === 'object' ? value === null : typeof value !== 'function')
+      return primitiveText(this, value, indent + step);
+    this.indent += step;
+    try {
+      if (brandOf(value) === 'Proxy') return this.proxy(value, level);
+      const method = this.options.customInspect ? value[CUSTOM] : undefined;
+      return (method === undefined ? method : this.custom(value, level, method)) ?? this.object(value, level, value);
+    } finally {
+      this.indent = indent;
+    }
+  }
+
+  /**
+   * An object that is no proxy, and whose `inspect.custom` has had its turn.
+   * @param {any} object @param {number} level @param {object} receiver What its getters are called on.
+   * @returns {string}
+   */
+  object(object, level, receiver) {
+    const path = this.#path;
+    const cycles = this.#cycles;
+    if (path.includes(object)) return this.special(`[Circular *${cycles.indexOf(object) + 1 || cycles.push(object)}]`);
+    const { showHidden } = this.options;
+    const name = this.nameOf(object, level);
+    const identity = { name, tag: tagOf(object, showHidden), brand: brandOf(object), level };
+    const shape =
+      showHidden && level <= this.depth ? this.#withInherited(object, identity) : shapeOf(this, object, identity);
+    const keys = shape.keys ?? (shape.indexed ? namedKeys : ownKeys)(object, showHidden);
+
+    if (!(keys.length || (shape.indexed && object.length) || shape.values || shape.items || shape.inherited))
+      return shape.alone ?? `${shape.open}${shape.list ? ']' : '}'}`;
+    if (level > this.depth) {
+      const text = title(identity, shape.kind ?? 'Object').slice(0, -1);
+      return shape.brief ?? this.special(name === null ? text : `[${text}]`);
+    }
+
+    const { indent } = this;
+    const lengthBefore = this.#textLength;
+    this.lastLevel = level + 1;
+    const nesting = path.push(object);
+    try {
+      if (nesting >= MAX_NESTING) throw new RangeError(OVERFLOWS[0]);
+      const entries = entriesOf(this, object, receiver, shape, keys, level);
+      const cycle = cycles.indexOf(object) + 1;
+      const text = layOut(this, entries, shape, level, object, cycle ? this.special(`<ref *${cycle}>`) : '');
+      if ((this.#textLength = lengthBefore + text.length) > MAX_TEXT_LENGTH) this.depth = -1;
+      return text;
+    } catch (error) {
+      if (!(error instanceof RangeError && OVERFLOWS.includes(error.message))) throw error;
+      this.indent = indent;
+      const text = title(identity, 'Object').slice(0, -1);
+      return this.special(`[${text}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`);
+    } finally {
+      path.length = nesting - 1;
+    }
+  }
+
+  /** @param {object} object @param {Identity} identity @returns {Shape} */
+  #withInherited(object, identity) {
+    const entries = this.within(object, () => inherited(this, object, identity.level));
+    return Object.assign(shapeOf(this, object, identity), { inherited: entries });
+  }
+
+  /** @param {object} proxy @param {number} level @returns {string} */
   proxy(proxy, level) {
     if (require('../exotic.js').exotic.has(proxy)) return this.object(proxyParts(proxy)[0], level, proxy);
     /** @type {any} */
     let target = proxy;
-    let layers = 0;
+    let proxies = 0;
     /** @param {string} text */
-    const wrapped = (text) => this.special('Proxy(').repeat(layers) + text + this.special(')').repeat(layers);
-    for (; brandOf(target) === 'Proxy'; layers++) {
+    const wrapped = (text) => this.special('Proxy(').repeat(proxies) + text + this.special(')').repeat(proxies);
+    for (; brandOf(target) === 'Proxy'; proxies++) {
       const values = proxyParts(target);
       if (values[0] === null) return wrapped(this.special('<Revoked Proxy>'));
       if (this.options.showProxy) {
-        return level > this.depth ? this.special('Proxy [Array]') : this.enclosed({ open: 'Proxy [', values }, level);
+        if (level > this.depth) return this.special('Proxy [Array]');
+        const shape = Object.setPrototypeOf({ open: 'Proxy [', values }, null);
+        return layOut(this, valueEntries(this, shape, level), shape, level);
       }
       target = values[0];
     }
@@ -95,59 +214,31 @@ class Printer extends Base {
     return /^\S*\[Circular \*/.test(text) ? text : wrapped(text);
   }
 
-  /** What its own `inspect.custom` makes of it, if anything. @param {object} object @param {number} level @param {unknown} method */
+  /** What its own `inspect.custom` makes of it, if anything. @param {object} object @param {number} level @param {unknown} method @returns {string | undefined} */
   custom(object, level, method, receiver = object) {
-    if (typeof method !== 'function' || method === inspect) return undefined;
+    if (typeof method !== 'function' || method === this.inspect) return undefined;
     if (getOwnPropertyDescriptor(object, 'constructor')?.value?.prototype === object) return undefined;
     const { options, stylize = stylizeNoColor } = this;
     const depth = options.depth === null ? null : this.depth - level;
-    const result = method.call(receiver, depth, { stylize, ...options }, inspect);
+    const result = method.call(receiver, depth, { stylize, ...options }, this.inspect);
     if (result === receiver) return undefined;
     return typeof result === 'object' ? this.value(result, level) : this.indented(`${result}`);
   }
 
-  /** A class may have anything for a name. @param {unknown} name */
-  nameText(name) {
-    return String(name);
-  }
-
-  /** For an object that is no instance of a named class. @param {object} object @param {number} level @returns {Name} */
-  nameless(object, level) {
+  /** The name of its class, or null if it has no prototype. @param {object} object @param {number} level @returns {string | null} */
+  nameOf(object, level) {
+    for (let holder = object; holder !== null; holder = getPrototypeOf(holder)) {
+      const constructor = ownValue(holder, 'constructor', true);
+      if (typeof constructor !== 'function') continue;
+      const { name } = constructor;
+      if (name !== '' && isInstance(object, constructor)) return String(name);
+    }
     const prototype = getPrototypeOf(object);
     if (prototype === null) return null;
     if (level > this.depth) return `${brandOf(object)} <Complex prototype>`;
     const above = this.nameOf(prototype, level + 1);
-    return `${brandOf(object)} <${above ?? inspect(prototype, { ...this.options, customInspect: false, depth: -1 })}>`;
+    return `${brandOf(object)} <${above ?? this.inspect(prototype, { ...this.options, customInspect: false, depth: -1 })}>`;
   }
-
-  /** @param {object} object @param {Name} name @param {string} tag @param {number} level */
-  shape(object, name, tag = '', level) {
-    const lists = this.options.showHidden && level <= this.depth;
-    const entries = lists ? this.within(object, () => inherited(this, object, level)) : undefined;
-    const shape = shapeOf(this, object, { name, tag, brand: brandOf(object), level });
-    if (entries) shape.inherited = entries;
-    return shape;
-  }
-
-  /** For an object that lies too deep. @param {object} _object @param {Name} name @param {string} tag @param {number} _level @param {Shape} shape */
-  brief(_object, name, tag = '', _level, shape) {
-    const text = title({ name, tag }, shape.kind ?? 'Object').slice(0, -1);
-    return shape.brief ?? this.special(name === null ? text : `[${text}]`);
-  }
-
-  /** @param {number} nesting */
-  checkNesting(nesting) {
-    if (nesting > DEEPEST) throw new RangeError(OVERFLOWS[0]);
-  }
-
-  /** Listing its entries threw. @param {object} _object @param {Name} name @param {string} tag @param {number} _level @param {unknown} error */
-  interrupted(_object, name, tag = '', _level, error) {
-    if (!(error instanceof RangeError && OVERFLOWS.includes(error.message))) throw error;
-    const text = title({ name, tag }, 'Object').slice(0, -1);
-    return this.special(`[${text}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`);
-  }
-
-  // ---- Those of entries.c ----
 
   /** @param {Function | undefined} get @param {Function | undefined} set @param {object} receiver @param {number} level */
   accessor(get, set, receiver, level) {
@@ -165,43 +256,6 @@ class Printer extends Base {
     }
     return `${this.special(`[${label}:`)} ${text}${this.special(']')}`;
   }
-
-  /** @param {string[]} entries @param {number} count */
-  sortLast(entries, count) {
-    const { sorted } = this.options;
-    const last = entries.splice(-count).sort(sorted === true ? undefined : sorted);
-    return entries.concat(last);
-  }
-
-  /** The layout of `compact: true`, up to the closing bracket. @param {string[]} entries @param {string} mark @param {string} open */
-  joinTightly(entries, mark, open, base = '') {
-    const head = [mark, open, base].filter(Boolean).join(' ');
-    // eslint-disable-next-line no-control-regex
-    const length = entries.join('').replace(/\x1b\[\d\d?m/g, '').length;
-    if (Math.max(length, entries.length) + entries.length <= this.options.breakLength && !base.includes('\n')) {
-      return `${head} ${entries.join(', ')} `;
-    }
-    const newLine = this.indented('\n') + '  ';
-    return `${head}${head.length === 1 ? ' ' : newLine}${entries.join(`,${newLine}`)} `;
-  }
-
-  // ---- Those of primitives.c ----
-
-  /** @param {string} text */
-  shorten(text) {
-    return text.slice(0, this.options.maxStringLength);
-  }
-
-  /** Puts `_` between each three digits. @param {string} number */
-  separate(number) {
-    if (number.includes('e')) return number;
-    const [whole, fraction] = number.split('.');
-    const decimals = fraction ? `.${fraction.replace(/\d{3}(?=\d)/g, '$&_')}` : '';
-    return whole.replace(/\d(?=(?:\d{3})+n?$)/g, '$&_') + decimals;
-  }
 }
 
-/** @param {object} natives */
-const extend = (natives) => Object.setPrototypeOf(Printer.prototype, natives);
-
-module.exports = { Printer, extend };
+module.exports = { CUSTOM, Printer };

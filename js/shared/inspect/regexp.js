@@ -20,7 +20,7 @@ function highlight(text, palette) {
   for (let at = 1; at < end;) {
     const reader = classStart < 0 ? IN_PATTERN : IN_CLASS;
     reader.lastIndex = at;
-    const [token, opener, name, closer, least, comma, most] = /** @type {string[]} */ (reader.exec(text));
+    const [token, opener, name, closer, min, comma, max] = /** @type {string[]} */ (reader.exec(text));
     if (classStart >= 0) {
       const isRange = token === '-' && at > classStart + 1 && text[at + 1] !== ']';
       add(token, token === ']' ? -1 : isRange ? 1 : 0);
@@ -36,11 +36,11 @@ function highlight(text, palette) {
       add(opener, shift);
       add(name, shift + 1);
       add(closer, shift);
-    } else if (least) {
+    } else if (min) {
       add('{', -1);
-      add(least, 1);
+      add(min, 1);
       add(comma);
-      add(most, 1);
+      add(max, 1);
       add('}', -1);
     } else {
       if (token === ')') level--;

@@ -1,31 +1,12 @@
 // How each kind of object looks.
 const host = require('native:host');
-const { hexBytes } = require('native:print');
 const { classOf, namedKeys, ownKeys, previewIterator } = require('native:reflect');
 const { brandOf, mapSize, setSize, typedArrayLength, typedArrayName } = require('./brands.js');
-const { readSafely, title } = require('./text.js');
+const { propertyText } = require('./entries.js');
+const { keyText } = require('./primitives.js');
+const { hexBytes, readSafely, title } = require('./text.js');
 
-/**
- * @typedef {object} Shape
- * @property {string} open Up to the opening bracket. The entries follow in the order of the next five.
- * @property {boolean} [indexed] It is an array.
- * @property {unknown[]} [values] What it holds, as far as the options allow.
- * @property {() => string[]} [items]
- * @property {(string | symbol)[]} [keys] The properties to list, if not all its own.
- * @property {string[]} [inherited]
- * @property {boolean} [keyed] The values are a Map's keys and values in turn.
- * @property {boolean} [paired] Each value is a pair, which lies no deeper than a single value would.
- * @property {number} [more] How many values were left out.
- * @property {boolean} [list] Short entries may stand in columns.
- * @property {string} [base] What precedes the brackets.
- * @property {string} [alone] All of it, when there is nothing to list.
- * @property {string} [brief] All of it, when it lies too deep.
- * @property {string} [kind] What to call it there, if it has no prototype.
- *
- * @typedef {InstanceType<typeof import('./printer.js').Printer>} Printer
- * @typedef {{name: string | null, tag: string, brand: string, level: number}} Identity
- * @typedef {(printer: Printer, object: any, identity: Identity) => Shape} Shaper
- */
+/** @typedef {(printer: Printer, object: any, identity: Identity) => Shape} Shaper */
 
 const { getOwnPropertyDescriptor, getPrototypeOf } = Object;
 
@@ -42,7 +23,7 @@ const textual = (base, alone = base) => ({ open: '{', base, alone });
  */
 function holding(printer, open, kind, size, items) {
   const keyed = kind === 'Map';
-  const shown = Math.min(size, Math.ceil(printer.mostItems));
+  const shown = Math.min(size, Math.ceil(printer.maxItems));
   const values = [];
   let left = shown;
   for (const item of items) {
@@ -136,7 +117,7 @@ const memory = (printer, buffer, identity) =>
   braced(identity, () => {
     const size = accessors(printer, buffer, ['byteLength'], identity.level);
     if (buffer.detached) return [printer.special('(detached)'), ...size];
-    return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.mostItems)}>`, ...size];
+    return [`${printer.special('[Uint8Contents]')}: <${hexBytes(new Uint8Array(buffer), printer.maxItems)}>`, ...size];
   });
 
 /** @type {Record<string, Shaper>} */
@@ -210,9 +191,9 @@ const SHAPERS = {
       try {
         void module[name];
       } catch {
-        return `${printer.property(name)}: ${printer.special('<uninitialized>')}`;
+        return `${keyText(printer, name)}: ${printer.special('<uninitialized>')}`;
       }
-      return printer.property(name, identity.level, module, module);
+      return propertyText(printer, module, name, module, identity.level);
     };
     return { ...braced(identity, () => names.map(textOf)), keys: [], kind: 'Module' };
   },
@@ -243,7 +224,9 @@ function shapeOf(printer, object, identity) {
   const { brand, name } = identity;
   // Under a plain prototype, a collection no longer acts as one.
   const disguised = name !== null && COLLECTIONS.has(brand) && !(Symbol.iterator in object);
-  return ((!disguised && brand !== 'Object' && SHAPERS[brand]) || ordinary)(printer, object, identity);
+  const shaper = (!disguised && brand !== 'Object' && SHAPERS[brand]) || ordinary;
+  // Old libraries add such names as `keys` and `values` to Object.prototype.
+  return Object.setPrototypeOf(shaper(printer, object, identity), null);
 }
 
 module.exports = { shapeOf };

@@ -1,9 +1,12 @@
 /* The placeholders of util.format. */
-#include "js/shared/inspect/layout.h"
+#include <math.h>
+#include <string.h>
+
+#include "js/shared/inspect/text.h"
 
 struct filling {
     JSContext *ctx;
-    struct ph_text *text;
+    struct ph_buffer *text;
     JSValueConst values, convert, options;
     bool bare;
     uint32_t used, count;
@@ -19,6 +22,23 @@ static bool needs_no_conversion(const struct filling *filling, JSValueConst valu
     return !letter || letter == 's' || (letter == 'd' && JS_IsNumber(value));
 }
 
+/* Adds a string as it is, or another primitive's literal. Returns false if it threw. */
+static bool add_primitive(JSContext *ctx, struct ph_buffer *text, JSValueConst value)
+{
+    size_t size;
+    const char *string = JS_ToCStringLen(ctx, &size, value);
+    if (!string)
+        return false;
+    if (JS_TAG_IS_FLOAT64(JS_VALUE_GET_TAG(value)) && JS_VALUE_GET_FLOAT64(value) == 0 &&
+        signbit(JS_VALUE_GET_FLOAT64(value)))
+        ph_buffer_text(text, "-");
+    ph_buffer_add(text, string, size);
+    if (JS_IsBigInt(value))
+        ph_buffer_text(text, "n");
+    JS_FreeCString(ctx, string);
+    return true;
+}
+
 static bool add_next(struct filling *filling, char letter)
 {
     JSContext *ctx = filling->ctx;
@@ -29,7 +49,9 @@ static bool add_next(struct filling *filling, char letter)
         JS_FreeValue(ctx, value);
         value = converted;
     }
-    return ph_text_take(ctx, filling->text, value);
+    bool added = !JS_IsException(value) && add_primitive(ctx, filling->text, value);
+    JS_FreeValue(ctx, value);
+    return added;
 }
 
 static bool add_template(struct filling *filling, JSValueConst template)
@@ -45,16 +67,16 @@ static bool add_template(struct filling *filling, JSValueConst template)
         bool takes = at[1] && strchr("sdifjoOc", at[1]) && filling->used < filling->count;
         if (!takes && at[1] != '%')
             continue;
-        ph_text_add(filling->text, kept, (size_t)(at - kept) + !takes);
+        ph_buffer_add(filling->text, kept, (size_t)(at - kept) + !takes);
         added = !takes || add_next(filling, at[1]);
         kept = at + 2;
     }
-    ph_text_add(filling->text, kept, (size_t)(end - kept));
+    ph_buffer_add(filling->text, kept, (size_t)(end - kept));
     JS_FreeCString(filling->ctx, start);
     return added;
 }
 
-bool ph_text_format(JSContext *ctx, struct ph_text *text, JSValueConst values, uint32_t count,
+bool ph_text_format(JSContext *ctx, struct ph_buffer *text, JSValueConst values, uint32_t count,
                     bool bare, JSValueConst convert, JSValueConst options)
 {
     struct filling filling = {ctx, text, values, convert, options, bare, 0, count};
@@ -62,7 +84,7 @@ bool ph_text_format(JSContext *ctx, struct ph_text *text, JSValueConst values, u
     bool added = count < 2 || !JS_IsString(first) || add_template(&filling, first);
     JS_FreeValue(ctx, first);
     while (added && filling.used < count) {
-        ph_text_put(text, filling.used ? " " : "");
+        ph_buffer_text(text, filling.used ? " " : "");
         added = add_next(&filling, '\0');
     }
     return added;

@@ -1,69 +1,10 @@
-/* Growing text, quoting, and widths. */
+/* Quoting, and widths. */
+#include "js/shared/inspect/text.h"
+
 #include <locale.h>
 #include <pthread.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <wchar.h>
-
-#include "base/utf8.h"
-#include "js/shared/inspect/layout.h"
-
-/* A little more than the engine's longest string. */
-static const size_t longest_text = (size_t)1 << 31;
-
-char *ph_text_extend(struct ph_text *text, size_t size)
-{
-    if (!text->failed && size >= text->room - text->size) {
-        size_t room = 2 * text->room + size + 256;
-        char *bytes = text->size + size < longest_text ? realloc(text->bytes, room) : NULL;
-        text->failed = !bytes;
-        if (bytes) {
-            text->bytes = bytes;
-            text->room = room;
-        }
-    }
-    if (text->failed)
-        return NULL;
-    text->size += size;
-    return text->bytes + text->size - size;
-}
-
-void ph_text_printf(struct ph_text *text, const char *format, ...)
-{
-    char *piece;
-    va_list arguments;
-    va_start(arguments, format);
-    int size = vasprintf(&piece, format, arguments);
-    va_end(arguments);
-    text->failed |= size < 0;
-    if (size >= 0) {
-        ph_text_add(text, piece, (size_t)size);
-        free(piece);
-    }
-}
-
-char *ph_text_insert(struct ph_text *text, size_t at, size_t size)
-{
-    if (!ph_text_extend(text, size))
-        return NULL;
-    memmove(text->bytes + at + size, text->bytes + at, text->size - size - at);
-    return text->bytes + at;
-}
-
-void ph_text_break(struct ph_text *text, size_t indent)
-{
-    char *line = ph_text_extend(text, 1 + indent);
-    if (line) {
-        *line = '\n';
-        memset(line + 1, ' ', indent);
-    }
-}
-
-void ph_text_remainder(struct ph_text *text, double count, const char *noun)
-{
-    ph_text_printf(text, "... %.15g more %s%s", count, noun, count > 1 ? "s" : "");
-}
 
 static char quote_for(const char *string, size_t size)
 {
@@ -74,17 +15,17 @@ static char quote_for(const char *string, size_t size)
     return memchr(string, '`', size) || memmem(string, size, "${", 2) ? '\'' : '`';
 }
 
-static void add_escape(struct ph_text *text, unsigned unit)
+static void add_escape(struct ph_buffer *text, unsigned unit)
 {
     static const char named[] = "\b\t\n\f\r\\'", names[] = "btnfr\\'";
     const char *found = unit && unit < 0x80 ? strchr(named, (int)unit) : NULL;
     if (found)
-        ph_text_add(text, (char[]){'\\', names[found - named]}, 2);
+        ph_buffer_add(text, (char[]){'\\', names[found - named]}, 2);
     else
-        ph_text_printf(text, unit > 0xff ? "\\u%x" : "\\x%02X", unit);
+        ph_buffer_format(text, unit > 0xff ? "\\u%x" : "\\x%02X", unit);
 }
 
-void ph_text_escape(struct ph_text *text, const char *string, size_t size, char quote)
+void ph_text_escape(struct ph_buffer *text, const char *string, size_t size, char quote)
 {
     const uint8_t *at = (const uint8_t *)string, *kept = at, *end = at + size;
     while (at < end) {
@@ -100,27 +41,19 @@ void ph_text_escape(struct ph_text *text, const char *string, size_t size, char 
             at++;
             continue;
         }
-        ph_text_add(text, kept, (size_t)(at - kept));
+        ph_buffer_add(text, kept, (size_t)(at - kept));
         add_escape(text, unit);
         kept = at += length;
     }
-    ph_text_add(text, kept, (size_t)(end - kept));
+    ph_buffer_add(text, kept, (size_t)(end - kept));
 }
 
-void ph_text_quote(struct ph_text *text, const void *string, size_t size)
+void ph_text_quote(struct ph_buffer *text, const char *string, size_t size)
 {
     char quote = quote_for(string, size);
-    ph_text_add(text, &quote, 1);
+    ph_buffer_add(text, &quote, 1);
     ph_text_escape(text, string, size, quote);
-    ph_text_add(text, &quote, 1);
-}
-
-size_t ph_text_units(const char *string, size_t size)
-{
-    size_t units = 0;
-    for (size_t i = 0; i < size; i++)
-        units += ph_utf8_units((uint8_t)string[i]);
-    return units;
+    ph_buffer_add(text, &quote, 1);
 }
 
 static locale_t unicode;

@@ -23,4 +23,17 @@ function readSafely(object, key) {
   }
 }
 
-module.exports = { readSafely, title };
+/** @param {number} indent */
+const lineBreak = (indent) => '\n'.padEnd(indent + 1);
+
+/** `... 2 more items`. @param {number} count @param {string} noun */
+const remainder = (count, noun) => `... ${count} more ${noun}${count > 1 ? 's' : ''}`;
+
+/** `01 02 ... 3 more bytes`. @param {Uint8Array} bytes @param {number} max */
+function hexBytes(bytes, max) {
+  const shown = Math.min(bytes.length, Math.max(0, Math.floor(max)) || 0);
+  const text = require('native:print').hex(bytes, shown);
+  return shown < bytes.length ? `${text} ${remainder(bytes.length - shown, 'byte')}` : text;
+}
+
+module.exports = { hexBytes, lineBreak, readSafely, remainder, title };
