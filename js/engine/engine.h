@@ -52,8 +52,11 @@ struct ph_engine {
     struct ph_call_observer *call_observer; /* may be NULL */
     uint32_t jobs_queued, jobs_started;     /* both wrap round */
     void *context;                          /* the async context: an object, or NULL */
+    int kept_count;                         /* see ph_engine_release_kept() */
 
     /* The rest is private to js/engine/. */
+    JSValue *kept;
+    int kept_capacity;
     struct ph_job *running;
     JSAtom trace_key; /* the private symbol under which an error keeps its frames */
     void (*capture_stack)(JSContext *ctx, JSValueConst error, JSValueConst above, const char *file,
@@ -96,6 +99,9 @@ int ph_engine_run_job(JSRuntime *rt);
 
 /* queueMicrotask(). Returns -1 if it threw. */
 int ph_engine_queue_callback(JSContext *ctx, JSValueConst callback);
+
+/* Lets go of the `kept_count` values that WeakRefs were given or gave. For when no job is left. */
+void ph_engine_release_kept(JSRuntime *rt);
 
 /* ---- The async context: each job runs in the one that was current when it was made ---- */
 

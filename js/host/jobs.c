@@ -24,7 +24,11 @@ static struct ph_task *next_job(struct ph_microtasks *source, struct ph_loop *lo
         return NULL;
     if (!ph_list_empty(natives) && ph_task_of(natives->next)->order == js->engine->jobs_started)
         return ph_task_shift(natives);
-    return ph_engine_has_jobs(js->engine) ? &js->job : NULL;
+    if (ph_engine_has_jobs(js->engine))
+        return &js->job;
+    if (js->engine->kept_count)
+        ph_engine_release_kept(js->rt);
+    return NULL;
 }
 
 JSValue ph_js_queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)

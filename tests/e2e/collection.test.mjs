@@ -45,7 +45,11 @@ const program = (body) => `
   (async () => {
     for (let round = 0; round < 2; round++) {
       await turn(), await turn();
-      for (const sentinel = new WeakRef(cycle()); sentinel.deref(); ) cycle();
+      const sentinel = new WeakRef(cycle());
+      do {
+        await turn();
+        for (let i = 0; i < 10000; i++) cycle();
+      } while (sentinel.deref());
     }
     console.log(watched.deref() ? 'kept' : 'collected', lasting.aborted);
   })()`;
@@ -71,8 +75,11 @@ for (const [name, make] of Object.entries(LARGE)) {
   test(`cycles that hold ${name} are collected by its size`, async (t) => {
     const script = `
       const cycle = (it) => (it.self = it);
-      const watched = Array.from({ length: 30 }, () => new WeakRef(cycle({ bytes: ${make} })));
-      console.log(watched.filter((each) => each.deref()).length)`;
+      const watched = [];
+      (function step() {
+        if (watched.push(new WeakRef(cycle({ bytes: ${make} }))) < 30) setImmediate(step);
+        else console.log(watched.filter((each) => each.deref()).length);
+      })()`;
     const run = await phased(['-e', script], { cwd: folderWith(t, { large: 'x'.repeat(4e6) }) });
     assert.match(run.stdout, /^[0-4]\n$/, run.stderr);
   });
