@@ -9,6 +9,8 @@ const EVERYWHERE = {
   'a closed port': 'const { port1: it } = new MessageChannel(); it.onmessage = () => it; it.close(); return it',
   'a signal of any()': 'return AbortSignal.any([lasting])',
   "a request's signal": "return new Request('data:,', { signal: lasting }).signal",
+  'a target that is its own unregister token':
+    'const it = {}; (lasting.registry = new FinalizationRegistry(() => {})).register(it, 1, it); return it',
   'a timeout that nobody awaits': 'return AbortSignal.timeout(1e6)',
   "a cleared timer's callback": 'const it = () => timer, timer = setTimeout(it, 1e6); clearTimeout(timer); return it',
 };
