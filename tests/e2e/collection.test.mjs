@@ -11,6 +11,14 @@ const EVERYWHERE = {
   "a request's signal": "return new Request('data:,', { signal: lasting }).signal",
   'a target that is its own unregister token':
     'const it = {}; (lasting.registry = new FinalizationRegistry(() => {})).register(it, 1, it); return it',
+  'a WeakMap key that its value leads to':
+    'const it = {}; (lasting.map = new WeakMap()).set(it, { it }); return it',
+  'a WeakMap that its value leads to': 'const it = new WeakMap(); return it.set(lasting, { it })',
+  'a WeakMap that the value of a symbol leads to': 'const it = new WeakMap(); return it.set(Symbol.iterator, { it })',
+  'an item of iterator helpers': `
+    const it = {};
+    lasting.rest = [it].values().map((x) => x).filter((x) => x).flatMap((x) => [x]).drop(0).take(2).map(() => 1).toArray();
+    return it`,
   'a timeout that nobody awaits': 'return AbortSignal.timeout(1e6)',
   "a cleared timer's callback": 'const it = () => timer, timer = setTimeout(it, 1e6); clearTimeout(timer); return it',
 };
@@ -67,6 +75,14 @@ for (const [mode, cases] of Object.entries(CASES)) {
 
 test('the test of collection can fail', async () => {
   assert.equal((await phased(['-e', program('return (globalThis.it = {})')])).stdout, 'kept false\n');
+});
+
+test('a WeakMap keeps the values of living keys through collections', async () => {
+  const body = `
+    const before = new WeakMap(), key = {}, after = new WeakMap(), it = {};
+    lasting.map = before.set(lasting, { key, after: after.set(key, new WeakMap().set(before, { it })) });
+    return it`;
+  assert.equal((await phased(['-e', program(body)])).stdout, 'kept false\n');
 });
 
 const LARGE = {
