@@ -87,6 +87,7 @@ test('a WeakMap keeps the values of living keys through collections', async () =
 
 const LARGE = {
   'a file': "require('fs').readFileSync('large')",
+  'a SharedArrayBuffer': 'new SharedArrayBuffer(4e6)',
   'a transferred buffer': '((it) => structuredClone(it, { transfer: [it] }))(new ArrayBuffer(4e6))',
 };
 for (const [name, make] of Object.entries(LARGE)) {
