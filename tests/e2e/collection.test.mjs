@@ -103,3 +103,14 @@ for (const [name, make] of Object.entries(LARGE)) {
     assert.match(run.stdout, /^[0-4]\n$/, run.stderr);
   });
 }
+
+// Each would lose 100 MB or more.
+const REPEATED = {
+  'a long slice as a key': "({})[String(i).padEnd(1e5).slice(0, 2000)]",
+};
+for (const [name, statement] of Object.entries(REPEATED)) {
+  test(`${name} leaves no memory behind`, async () => {
+    const run = await phased(['-p', `for (let i = 0; i < 1000; i++) ${statement}; process.memoryUsage().heapUsed`]);
+    assert.ok(Number(run.stdout) > 0 && Number(run.stdout) < 20e6, run.stdout + run.stderr);
+  });
+}
