@@ -107,6 +107,7 @@ for (const [name, make] of Object.entries(LARGE)) {
 // Each would lose 100 MB or more.
 const REPEATED = {
   'a long slice as a key': "({})[String(i).padEnd(1e5).slice(0, 2000)]",
+  'a power that is too large': 'try { (1n << 1000000n) ** 2n } catch {}',
 };
 for (const [name, statement] of Object.entries(REPEATED)) {
   test(`${name} leaves no memory behind`, async () => {
