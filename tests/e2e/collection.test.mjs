@@ -111,7 +111,8 @@ const REPEATED = {
 };
 for (const [name, statement] of Object.entries(REPEATED)) {
   test(`${name} leaves no memory behind`, async () => {
-    const run = await phased(['-p', `for (let i = 0; i < 1000; i++) ${statement}; process.memoryUsage().heapUsed`]);
+    const script = `for (let i = 0; i < 1000; i++) ${statement}; console.log(process.memoryUsage().heapUsed)`;
+    const run = await phased(['-e', script]);
     assert.ok(Number(run.stdout) > 0 && Number(run.stdout) < 20e6, run.stdout + run.stderr);
   });
 }
