@@ -12,12 +12,6 @@ interface Side {
   finish(): void;
 }
 
-/** What shared/side-table.js makes. */
-interface SideTable<T> {
-  get(key: unknown): T | undefined;
-  set(key: object, value: T): void;
-}
-
 declare module 'native:host' {
   export const version: string;
   export const options: {

@@ -6,10 +6,9 @@ const { writeQuietly } = require('../../shared/console/stream.js');
 const { codedError } = require('../../shared/errors.js');
 const { formatList } = require('../../shared/inspect/format.js');
 const { validateInteger, validateObject, validateOneOf } = require('../../shared/validate.js');
-const { sideTable } = require('../../shared/side-table.js');
 
-/** @type {SideTable<Record<string, Function>>} */
-const methodsOf = sideTable();
+/** @type {WeakMap<object, Record<string, Function>>} */
+const methodsOf = new WeakMap();
 
 /** @param {any} stream @param {string} name @param {any} settings @returns {import('../../shared/console/methods.js').Outlet} */
 function outletFor(stream, name, { ignoreErrors = true, colorMode = 'auto', inspectOptions }) {

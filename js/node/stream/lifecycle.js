@@ -1,13 +1,12 @@
 // The start and end of a stream's life, which its two halves share: _construct, errors and _destroy.
 const { nextTick } = require('native:schedule');
 const { abortError } = require('../../shared/errors.js');
-const { sideTable } = require('../../shared/side-table.js');
 const { bothErrors, streamError } = require('./errors.js');
 const { asyncDispose } = require('./inherit.js');
 const { isDestroyed, isReadable, isWritable, stateOf } = require('./status.js');
 
-/** Streams destroyed before _construct() called back, and how to go on. @type {SideTable<(error: unknown) => void>} */
-const postponed = sideTable();
+/** Streams destroyed before _construct() called back, and how to go on. @type {WeakMap<object, (error: unknown) => void>} */
+const postponed = new WeakMap();
 
 /**
  * @param {any} stream

@@ -1,10 +1,9 @@
 // Node's BroadcastChannel, which keeps the loop alive until it is closed or unreferenced.
 const { BroadcastChannel, manners } = require('../../shared/messaging/broadcast.js');
 const { fireMessage } = require('../../shared/messaging/deliver.js');
-const { sideTable } = require('../../shared/side-table.js');
 
-/** @type {SideTable<PortHandle>} */
-const handles = sideTable();
+/** @type {WeakMap<object, PortHandle>} */
+const handles = new WeakMap();
 
 manners.open = (channel, handle) => {
   handles.set(channel, handle);

@@ -7,7 +7,6 @@ const { Event, CustomEvent } = require('../../shared/events/event.js');
 const { LISTENERS_CHANGED, dispatch, fire, listenersOf } = require('../../shared/events/target.js');
 const { fireMessage } = require('../../shared/messaging/deliver.js');
 const { MessageChannel, MessagePort, handleOf, manners, portFor } = require('../../shared/messaging/port.js');
-const { sideTable } = require('../../shared/side-table.js');
 
 /**
  * An event listener that stands for one from `on`, which wants the event's value.
@@ -21,8 +20,8 @@ const { sideTable } = require('../../shared/side-table.js');
  * @property {number} [limit]
  */
 
-/** @type {SideTable<State>} */
-const states = sideTable();
+/** @type {WeakMap<object, State>} */
+const states = new WeakMap();
 /** @type {WeakSet<object>} */
 const adapters = new WeakSet();
 

@@ -4,12 +4,11 @@ const { AbortController, AbortSignal } = require('../../shared/events/abort.js')
 const { Event, defineEvent, field } = require('../../shared/events/event.js');
 const { defineHandlers, dispatch } = require('../../shared/events/target.js');
 const { defineInterface, dictionary } = require('../../shared/interface.js');
-const { sideTable } = require('../../shared/side-table.js');
 
 /** @typedef {'user-blocking' | 'user-visible' | 'background'} Priority */
 
-/** `moves` requeue the tasks that follow the signal. @type {SideTable<{priority: Priority, changing: boolean, moves: Set<() => void>}>} */
-const priorities = sideTable();
+/** `moves` requeue the tasks that follow the signal. @type {WeakMap<object, {priority: Priority, changing: boolean, moves: Set<() => void>}>} */
+const priorities = new WeakMap();
 
 /** @param {unknown} value @returns {Priority} */
 function toPriority(value) {

@@ -1,12 +1,11 @@
 // Objects that are indexed like arrays, but whose items are looked up at each access.
 const { recordOf } = require('native:records');
 const { defineInterface } = require('../../../shared/interface.js');
-const { sideTable } = require('../../../shared/side-table.js');
 
 /** @typedef {import('native:records').Rec} Rec */
 
-/** @type {SideTable<Rec>} */
-const elements = sideTable();
+/** @type {WeakMap<object, Rec>} */
+const elements = new WeakMap();
 
 /** Of a list that `listOver` made. @param {object} list */
 const elementOf = (list) => recordOf(elements.get(list));
