@@ -11,8 +11,7 @@ const EVERYWHERE = {
   "a request's signal": "return new Request('data:,', { signal: lasting }).signal",
   'a target that is its own unregister token':
     'const it = {}; (lasting.registry = new FinalizationRegistry(() => {})).register(it, 1, it); return it',
-  'a WeakMap key that its value leads to':
-    'const it = {}; (lasting.map = new WeakMap()).set(it, { it }); return it',
+  'a WeakMap key that its value leads to': 'const it = {}; (lasting.map = new WeakMap()).set(it, { it }); return it',
   'a WeakMap that its value leads to': 'const it = new WeakMap(); return it.set(lasting, { it })',
   'a WeakMap that the value of a symbol leads to': 'const it = new WeakMap(); return it.set(Symbol.iterator, { it })',
   'an item of iterator helpers': `
@@ -106,7 +105,7 @@ for (const [name, make] of Object.entries(LARGE)) {
 
 // Each would lose 100 MB or more.
 const REPEATED = {
-  'a long slice as a key': "({})[String(i).padEnd(1e5).slice(0, 2000)]",
+  'a long slice as a key': '({})[String(i).padEnd(1e5).slice(0, 2000)]',
   'a power that is too large': 'try { (1n << 1000000n) ** 2n } catch {}',
 };
 for (const [name, statement] of Object.entries(REPEATED)) {

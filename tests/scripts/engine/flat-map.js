@@ -4,4 +4,9 @@ function inner(name) {
   return { next: () => values.next(), return: () => (console.log('closed', name), {}) };
 }
 console.log(['a', 'b'].values().flatMap(inner).toArray().join());
-console.log(['c', 'd'].values().flatMap(inner).find((name) => name === 'd'));
+console.log(
+  ['c', 'd']
+    .values()
+    .flatMap(inner)
+    .find((name) => name === 'd'),
+);

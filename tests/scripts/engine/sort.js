@@ -13,6 +13,10 @@ for (const length of [5, 30, 500]) {
   const items = Array.from({ length }, (_, id) => ({ id, key: (id * id * 7 + id) % 11 }));
   for (const comparator of comparators) {
     const ids = items.toSorted(comparator).map((item) => item.id);
-    console.log(length, ids.slice(0, 12).join(), ids.reduce((sum, id, i) => sum + id * i));
+    console.log(
+      length,
+      ids.slice(0, 12).join(),
+      ids.reduce((sum, id, i) => sum + id * i),
+    );
   }
 }

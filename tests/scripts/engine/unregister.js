@@ -3,7 +3,10 @@ const registry = new FinalizationRegistry(() => {});
 const other = new FinalizationRegistry(() => {});
 const targets = Array.from({ length: 200_000 }, () => ({}));
 for (const target of targets) registry.register(target, 0, target);
-console.log(other.unregister(targets[0]), targets.every((target) => registry.unregister(target)));
+console.log(
+  other.unregister(targets[0]),
+  targets.every((target) => registry.unregister(target)),
+);
 
 // One token cancels all of its entries, though one holds the target of the next.
 const token = Symbol('token');
