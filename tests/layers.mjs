@@ -13,6 +13,7 @@ const ROWS = [
   ['js/node', 'js/web'],
   ['js/shared'],
   ['js/host'],
+  ['js/engine'],
   ['net'],
   ['phases'],
   ['loop'],

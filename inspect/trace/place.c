@@ -42,7 +42,8 @@ char *ph_source_of(const struct ph_js_options *program, const char *file)
 
 /* A place being put together. Its key is the name of the API, and then its stack. */
 struct draft {
-    bool on_top; /* only a frame of the script's at the very top will do */
+    bool on_top;         /* only a frame of the script's at the very top will do */
+    const char *keyword; /* stands for the API, if none was called */
     JSAtom callee, file;
     unsigned line, frames;
     size_t stack_start, size;
@@ -74,7 +75,8 @@ static void begin_key(JSContext *ctx, struct draft *draft, const struct ph_frame
     const char *api = text_of(ctx, draft->callee);
     /* "set" and "get" alone are the accessors of a lazy property. */
     bool named = api && strcmp(api, "set") != 0 && strcmp(api, "get") != 0;
-    append(draft, "%.*s\n", named ? (int)strcspn(api, "\n") : 0, named ? api : "");
+    const char *shown = named ? api : draft->keyword ? draft->keyword : "";
+    append(draft, "%.*s\n", (int)strcspn(shown, "\n"), shown);
     JS_FreeCString(ctx, api);
     draft->stack_start = draft->size;
     draft->file = JS_DupAtom(ctx, frame->file);
@@ -85,7 +87,9 @@ static bool add_frame(JSContext *ctx, const struct ph_frame *frame, void *data)
 {
     struct draft *draft = data;
     const char *file = frame->is_eval ? NULL : text_of(ctx, frame->file);
-    if (file && frame->line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
+    /* The wrapper of a CommonJS file begins on line 0, and is no call of the script's. */
+    int line = draft->on_top ? frame->first_line : frame->line;
+    if (file && line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
         if (!draft->frames++)
             begin_key(ctx, draft, frame);
         const char *name = text_of(ctx, frame->name);
@@ -140,23 +144,28 @@ static const struct ph_place *intern(JSContext *ctx, struct draft *draft)
     return place;
 }
 
-static const struct ph_place *place_of_stack(struct ph_js *js, bool on_top)
+static const struct ph_place *place_of_stack(struct ph_js *js, bool on_top, const char *keyword)
 {
     if (!js->ctx || js->exiting)
         return NULL;
-    struct draft draft = {.on_top = on_top};
+    struct draft draft = {.on_top = on_top, .keyword = keyword};
     ph_engine_walk_stack(js->ctx, JS_UNDEFINED, add_frame, &draft);
     return intern(js->ctx, &draft);
 }
 
 const struct ph_place *ph_place_here(struct ph_js *js)
 {
-    return place_of_stack(js, false);
+    return place_of_stack(js, false, NULL);
+}
+
+const struct ph_place *ph_place_of_await(struct ph_js *js)
+{
+    return place_of_stack(js, false, "await");
 }
 
 const struct ph_place *ph_place_of_running(struct ph_js *js)
 {
-    return place_of_stack(js, true);
+    return place_of_stack(js, true, NULL);
 }
 
 const struct ph_place *ph_place_of_function(struct ph_js *js, JSValueConst function)

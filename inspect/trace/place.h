@@ -18,6 +18,9 @@ struct ph_place {
 /* The running call stack's place, or NULL if it holds none of the user's code. */
 const struct ph_place *ph_place_here(struct ph_js *js);
 
+/* The same, for a function that has stopped at an `await`. */
+const struct ph_place *ph_place_of_await(struct ph_js *js);
+
 /* The same, but NULL unless the innermost function is the user's. */
 const struct ph_place *ph_place_of_running(struct ph_js *js);
 

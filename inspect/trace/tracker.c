@@ -136,9 +136,11 @@ struct queued_job {
     struct ph_callback callback;
 };
 
-static const void *on_job_made(struct ph_job_observer *observer)
+static const void *on_job_made(struct ph_job_observer *observer, enum ph_job_kind kind)
 {
-    return capture(PH_CONTAINER(observer, struct ph_tracker, job_observer));
+    struct ph_js *js = PH_CONTAINER(observer, struct ph_tracker, job_observer)->js;
+    bool awaits = kind == PH_JOB_AWAIT || kind == PH_JOB_GENERATOR_AWAIT;
+    return awaits ? ph_place_of_await(js) : ph_place_here(js);
 }
 
 static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kind,

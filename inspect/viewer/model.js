@@ -187,7 +187,7 @@ function storyOf({ type, running, subject, place, text = '' }) {
     case 'end':
       return `${who} returns${running?.around ? '' : ', and the call stack is empty'}.`;
     case 'queued':
-      return `${place?.api ? `${place.api}()` : who} puts the ${subject && nameOf(subject)} in the ${subject?.queue} queue.`;
+      return `${place?.api ? (place.api === 'await' ? 'await' : `${place.api}()`) : who} puts the ${subject && nameOf(subject)} in the ${subject?.queue} queue.`;
     case 'cancelled':
       return `${who} cancels the ${subject ? nameOf(subject) : 'task'}.`;
     case 'paint':

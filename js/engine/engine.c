@@ -23,23 +23,45 @@ void ph_engine_free(struct ph_engine *engine)
     JS_FreeRuntime(engine->rt);
 }
 
-static int remove_global(JSContext *ctx, const char *name)
+/* Takes over `object`. Returns -1 if it threw. */
+static int remove_members(JSContext *ctx, JSValue object, const char *const *names)
 {
-    JSValue global = JS_GetGlobalObject(ctx);
-    JSAtom key = JS_NewAtom(ctx, name);
-    int status = key == JS_ATOM_NULL ? -1 : JS_DeleteProperty(ctx, global, key, 0);
-    JS_FreeAtom(ctx, key);
-    JS_FreeValue(ctx, global);
-    return status;
+    int status = 0;
+    for (; status >= 0 && *names; names++) {
+        JSAtom key = JS_NewAtom(ctx, *names);
+        status = key == JS_ATOM_NULL ? -1 : JS_DeleteProperty(ctx, object, key, 0);
+        JS_FreeAtom(ctx, key);
+    }
+    JS_FreeValue(ctx, object);
+    return status < 0 ? -1 : 0;
+}
+
+/* What only this engine has. Its getters would keep a script from setting `Class.fileName`. */
+static int remove_extras(JSContext *ctx)
+{
+    static const char *const globals[] = {"InternalError", "queueMicrotask", NULL};
+    static const char *const getters[] = {"fileName", "lineNumber", "columnNumber", NULL};
+    return remove_members(ctx, JS_GetGlobalObject(ctx), globals) < 0
+               ? -1
+               : remove_members(ctx, JS_GetFunctionProto(ctx), getters);
 }
 
 JSContext *ph_realm_new(struct ph_engine *engine)
 {
     static int (*const parts[])(JSContext *) = {
-        JS_AddIntrinsicBaseObjects, JS_AddIntrinsicDate,    JS_AddIntrinsicEval,
-        JS_AddIntrinsicRegExp,      JS_AddIntrinsicJSON,    JS_AddIntrinsicProxy,
-        JS_AddIntrinsicMapSet,      JS_AddIntrinsicPromise, JS_AddIntrinsicTypedArrays,
-        JS_AddIntrinsicWeakRef,     ph_realm_keep_shapes,   ph_stack_install,
+        JS_AddIntrinsicBaseObjects,
+        JS_AddIntrinsicDate,
+        JS_AddIntrinsicEval,
+        JS_AddIntrinsicRegExp,
+        JS_AddIntrinsicJSON,
+        JS_AddIntrinsicProxy,
+        JS_AddIntrinsicMapSet,
+        JS_AddIntrinsicPromise,
+        JS_AddIntrinsicTypedArrays,
+        JS_AddIntrinsicWeakRef,
+        ph_realm_keep_shapes,
+        ph_stack_install,
+        remove_extras,
     };
     JSContext *ctx = JS_NewContextRaw(engine->rt);
     if (!ctx)
@@ -47,8 +69,7 @@ JSContext *ph_realm_new(struct ph_engine *engine)
     bool whole = true;
     for (size_t i = 0; whole && i < sizeof(parts) / sizeof(*parts); i++)
         whole = parts[i](ctx) == 0;
-    if (!whole || remove_global(ctx, "InternalError") < 0 ||
-        remove_global(ctx, "queueMicrotask") < 0) {
+    if (!whole) {
         JS_FreeContext(ctx);
         return NULL;
     }

@@ -33,7 +33,7 @@ enum ph_job_kind {
 /* None of these may run JavaScript. */
 struct ph_job_observer {
     /* A job is being made, perhaps long before it is queued. Returns what `queued` will get. */
-    const void *(*made)(struct ph_job_observer *observer);
+    const void *(*made)(struct ph_job_observer *observer, enum ph_job_kind kind);
     /* Jobs run in the order in which they are queued. */
     void (*queued)(struct ph_job_observer *observer, enum ph_job_kind kind, const void *origin);
 };
@@ -134,7 +134,8 @@ struct ph_frame {
     JSAtom type; /* of `this`, in a method */
     JSAtom file; /* none for a function written in C */
     int line, column;
-    int index; /* of the promise that a combinator such as Promise.all() waits for; else -1 */
+    int first_line; /* of the function */
+    int index;      /* of the promise that a combinator such as Promise.all() waits for; else -1 */
     bool is_async, is_constructor, is_eval;
 };
 

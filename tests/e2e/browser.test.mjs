@@ -229,7 +229,7 @@ test("an uncaught error names the page's own line, and the page carries on", asy
   const run = await fails(
     page(t, { 'page.html': html }, '--click', 'b'),
     1,
-    /^Uncaught TypeError.*\n.*page\.html:3:7\)\nUncaught Ref.*\n.*page\.html:5:/,
+    /^Uncaught TypeError.*\n.*page\.html:3:8\nUncaught Ref.*\n.*page\.html:5:/,
   );
   assert.deepEqual(run.lines, ['on']);
   await fails(script('Promise.reject(new Error("lost"))'), 1, /^Uncaught \(in promise\) Error: lost/);

@@ -22,7 +22,7 @@ for (const mode of ['node', 'node10', 'browser']) {
       'syntax.js': '\n\n\nlet = = 1;\n',
     });
     const reports = {
-      'thrown.js': /TypeError: no\n +at fail \(.*thrown\.js:2:\d+\)/,
+      'thrown.js': /TypeError: no\n +at (Timeout\.)?fail \(.*thrown\.js:2:\d+\)/,
       'engine.js': /TypeError: .*\n +at .*engine\.js:3:\d+/,
       'syntax.js': /SyntaxError: .*syntax\.js:4|syntax\.js:4.*SyntaxError/s,
     };

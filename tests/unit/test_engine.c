@@ -142,9 +142,9 @@ static void an_interrupt_has_the_line_of_its_loop(void **state)
     assert_string_equal(heard, "3;4;2;");
 }
 
-static const void *on_made(struct ph_job_observer *observer)
+static const void *on_made(struct ph_job_observer *observer, enum ph_job_kind kind)
 {
-    (void)observer;
+    (void)observer, (void)kind;
     return (const void *)running_line(); // NOLINT(performance-no-int-to-ptr)
 }
 

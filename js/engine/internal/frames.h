@@ -48,7 +48,7 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
     if (code) {
         JSString *file = ctx->rt->atom_array[code->filename];
         frame.file = code->filename;
-        frame.line = code->line_num;
+        frame.line = frame.first_line = code->line_num;
         frame.column = code->col_num;
         frame.is_eval = !__JS_AtomIsTaggedInt(code->filename) && file->len == strlen("<input>") &&
                         memcmp(str8(file), "<input>", file->len) == 0;

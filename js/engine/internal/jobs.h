@@ -36,7 +36,7 @@ static inline void ph_job_init(JSRuntime *rt, struct ph_job *job, enum ph_job_ki
     job->context = rt->engine.context;
     if (unlikely(job->context))
         JS_REF_COUNT(job->context)++;
-    job->origin = unlikely(observer) ? observer->made(observer) : NULL;
+    job->origin = unlikely(observer) ? observer->made(observer, kind) : NULL;
 }
 
 /* Returns NULL if it threw. */

@@ -21,14 +21,54 @@ test('the text names each callback, its line, its cause and its output', async (
     '#1 main script',
     'iteration 1, timers phase',
     '#2 timer (5 ms), from setTimeout at a.js:1, caused by #1',
-    '#3 promise job, caused by #2',
-    '#4 promise job, first call at a.js:4, caused by #3',
+    '#3 promise job, from await at a.js:2, caused by #2',
+    '#4 promise job, from await at a.js:3, caused by #3',
     '> late',
     '#5 microtask, from queueMicrotask at a.js:5, caused by #4',
     '#6 tick, from nextTick at a.js:5, caused by #5',
     '! oops',
   ]);
   assert.match(run.lines[3], /waited 5\.\d+ ms +ran 0\.\d+ ms/);
+});
+
+test('a promise job has the line of its then, and is caused by what settled its promise', async (t) => {
+  const source = `const { promise, resolve } = Promise.withResolvers();
+  promise
+    .then(() => {
+      console.log('a');
+    })
+    .finally(Object);
+  setTimeout(resolve, 5);`;
+  const { lines } = await inFolder(t, source, ['run', '--clock', 'virtual', '--trace', '-', 'a.js']);
+  assert.deepEqual(withoutTimes(lines).slice(3, 7), [
+    '#2 timer (5 ms), from setTimeout at a.js:7, caused by #1',
+    '#3 promise job, from then at a.js:3, caused by #2',
+    '> a',
+    '#4 promise job, from finally at a.js:6, caused by #3',
+  ]);
+});
+
+test("--trace-calls shows each call and return of the script's functions", async (t) => {
+  const source = `const square = (n) => n * n;
+  function fail() { throw square(2); }
+  async function main() {
+    await null;
+    try { fail(); } catch (error) { console.log(error); }
+  }
+  main();`;
+  const { lines } = await inFolder(t, source, ['run', '--trace', '-', '--trace-calls', 'a.js']);
+  assert.deepEqual(withoutTimes(lines).slice(2), [
+    'enters main at a.js:3',
+    'leaves main',
+    '#2 promise job, from await at a.js:4, caused by #1',
+    'enters main at a.js:4',
+    'enters fail at a.js:2',
+    'enters square at a.js:1',
+    'leaves square',
+    'throws from fail',
+    '> 4',
+    'leaves main',
+  ]);
 });
 
 test('each promise job has the parent that really queued it', async (t) => {

@@ -10,4 +10,4 @@ for (const exceed of [grow, () => 'x'.repeat(2 ** 31), () => new Array(2 ** 32),
     console.log(error.name, error.constructor === RangeError, error.stack.startsWith(`${error}\n    at `));
   }
 }
-console.log(typeof InternalError);
+console.log(typeof InternalError, Object.assign(class {}, { fileName: 'a.js' }).fileName);
