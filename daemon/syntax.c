@@ -10,15 +10,12 @@
 #include "daemon/table.h"
 #include "daemon/text_file.h"
 #include "js/engine/engine.h"
-
-/* The engine keeps each module that it compiles, in a list that it searches. */
-enum { USES_OF_A_CONTEXT = 256 };
+#include "js/engine/modules.h"
 
 enum goal { CLASSIC, COMMONJS, MODULE };
 
 struct ph_syntax {
-    JSContext *ctx; /* made for the first script */
-    unsigned uses;
+    JSContext *ctx;                       /* made for the first script */
     struct ph_table sound[PH_CODE_KINDS]; /* what has compiled */
 };
 
@@ -27,38 +24,22 @@ struct ph_syntax *ph_syntax_new(void)
     return ph_allocate(1, sizeof(struct ph_syntax));
 }
 
-static void free_context(struct ph_syntax *syntax)
-{
-    if (!syntax->ctx)
-        return;
-    JSRuntime *rt = JS_GetRuntime(syntax->ctx);
-    JS_FreeContext(syntax->ctx);
-    ph_engine_free(ph_engine_of(rt));
-}
-
 void ph_syntax_free(struct ph_syntax *syntax)
 {
-    free_context(syntax);
+    if (syntax->ctx) {
+        JSRuntime *rt = JS_GetRuntime(syntax->ctx);
+        JS_FreeContext(syntax->ctx);
+        ph_engine_free(ph_engine_of(rt));
+    }
     for (int kind = 0; kind < PH_CODE_KINDS; kind++)
         ph_table_free(&syntax->sound[kind]);
     free(syntax);
 }
 
-/* Compiling a module loads its imports, and any module will do for that. */
-static JSModuleDef *load_anything(JSContext *ctx, const char *name, void *data)
-{
-    (void)data;
-    return JS_NewCModule(ctx, name, NULL);
-}
-
 static JSContext *context_of(struct ph_syntax *syntax)
 {
-    if (syntax->uses++ % USES_OF_A_CONTEXT == 0) {
-        free_context(syntax);
-        struct ph_engine *engine = ph_must(ph_engine_new(NULL));
-        JS_SetModuleLoaderFunc(engine->rt, NULL, load_anything, NULL);
-        syntax->ctx = ph_must(ph_realm_new(engine));
-    }
+    if (!syntax->ctx)
+        syntax->ctx = ph_must(ph_realm_new(ph_must(ph_engine_new(NULL))));
     return syntax->ctx;
 }
 
@@ -70,6 +51,16 @@ static unsigned count_lines(const char *text)
     return count;
 }
 
+/* Returns false if it threw. */
+static bool compile(JSContext *ctx, const char *code, enum goal goal)
+{
+    if (goal == MODULE)
+        return ph_module_compile(ctx, code, strlen(code), "script") != NULL;
+    JSValue compiled = JS_Eval(ctx, code, strlen(code), "script", JS_EVAL_FLAG_COMPILE_ONLY);
+    JS_FreeValue(ctx, compiled);
+    return !JS_IsException(compiled);
+}
+
 static bool compiles(JSContext *ctx, const char *source, enum goal goal,
                      struct ph_syntax_error *error)
 {
@@ -77,12 +68,9 @@ static bool compiles(JSContext *ctx, const char *source, enum goal goal,
     char *code =
         ph_format(goal == COMMONJS ? "(function (exports, require, module) {%s%s\n})" : "%s%s",
                   shebang ? "//" : "", source);
-    JSValue compiled = JS_Eval(ctx, code, strlen(code), "script",
-                               JS_EVAL_FLAG_COMPILE_ONLY |
-                                   (goal == MODULE ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL));
+    bool sound = compile(ctx, code, goal);
     free(code);
-    JS_FreeValue(ctx, compiled);
-    if (!JS_IsException(compiled))
+    if (sound)
         return true;
 
     JSValue thrown = JS_GetException(ctx);

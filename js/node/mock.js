@@ -4,7 +4,7 @@ const { encode, joinBytes } = require('../shared/encoding/codec.js');
 const { createSide } = require('./process/life.js');
 
 require('./globals.js');
-require('native:modules').onImport(() => require('./modules/esm.js').graph.hooks);
+require('native:modules').onImport(() => require('./modules/esm.js').graph);
 
 const { Request, Response } = /** @type {any} */ (globalThis);
 const CONNECTION_RESET = -104;

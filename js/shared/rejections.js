@@ -58,14 +58,4 @@ function markReported(promise) {
   return true;
 }
 
-/**
- * Forgets the latest unreported rejection with this reason, for a promise that no script can reach.
- * @param {unknown} reason
- */
-function excuse(reason) {
-  catchUp();
-  const promise = [...fresh].findLast((candidate) => Object.is(host.promiseResult(candidate), reason));
-  if (promise) fresh.delete(promise);
-}
-
-module.exports = { contexts, stillUnhandled, takeUnhandled, takeHandledLate, markReported, excuse };
+module.exports = { contexts, stillUnhandled, takeUnhandled, takeHandledLate, markReported };

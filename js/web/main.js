@@ -3,7 +3,7 @@ const { options } = require('native:host');
 const { loadPage } = require('./page/load.js');
 const { openWindow } = require('./window/window.js');
 
-require('native:modules').onImport(() => require('./page/modules.js').graph.hooks);
+require('native:modules').onImport(() => require('./page/modules.js').graph);
 
 /** @type {import('./page/clicks.js').Clicks | undefined} */
 let clicks;

@@ -12,7 +12,7 @@ const errors = () => require('../../shared/errors.js');
 const esm = () => require('./esm.js');
 const resolver = () => require('./resolve.js');
 
-engine.onImport(() => esm().graph.hooks);
+engine.onImport(() => esm().graph);
 
 /** @type {Module | undefined} */
 let main;

@@ -1,7 +1,7 @@
 // ES modules by Node's rules.
 const host = require('native:host');
 const files = require('native:module_files');
-const { ModuleGraph, reach } = require('../../shared/modules/graph.js');
+const { ModuleGraph } = require('../../shared/modules/graph.js');
 const life = require('../process/life.js');
 const commonjs = require('./commonjs.js');
 const { folderOf, formatOf } = require('./packages.js');
@@ -15,7 +15,6 @@ const DATA = /^data:([^,;]*)[^,]*?(;base64)?,(.*)$/s;
 const builtins = () => require('./builtins.js');
 const facades = () => require('./facades.js');
 const resolver = () => require('./resolve.js');
-const syntax = () => require('./syntax.js');
 
 /** @param {ErrorConstructor} Base @param {string} code @param {string} message */
 const coded = (Base, code, message) => require('../../shared/errors.js').codedError(Base, code, message);
@@ -91,9 +90,8 @@ function resolve(specifier, referrer, source) {
   throw Object.assign(coded(Error, code, `${problem} imported from ${fileOf(referrer)}`), { url: toUrl(target) });
 }
 
-/** @param {string} url @param {string | null | undefined} type */
+/** @param {string} url @param {string | undefined} type */
 function check(url, type) {
-  if (type === null) return;
   const json = url.includes('json') && /^file:[^?#]*\.json(?:$|[?#])|^data:application\/json[,;]/.test(url);
   if (type === undefined) {
     if (!json) return;
@@ -154,7 +152,10 @@ function fillMeta(meta, url) {
   meta.url = url;
 }
 
-const graph = new ModuleGraph({ resolve, check, load, meta: fillMeta });
+/** As many as Node 26 takes for a module that imports nothing. */
+const importJobs = { before: 3, afterNew: 4, afterKnown: 1 };
+
+const graph = new ModuleGraph({ resolve, check, load, meta: fillMeta, importJobs });
 
 /** @param {string} url @param {string} [source] */
 const moduleAt = (url, source) =>
@@ -192,14 +193,12 @@ const isRunningCommonJs = ({ url, body }) =>
 function requireModule(file, source, parent) {
   const url = toUrl(file);
   const record = moduleAt(url, source);
-  const needed = reach(record, ({ linked }) => !linked);
-  if (graph.wouldReenter(record) || needed.some(isRunningCommonJs)) {
+  const needed = graph.unevaluated(record);
+  if (needed.some((module) => module.isEvaluating || isRunningCommonJs(module))) {
     const message = `Cannot require() ES Module ${file} in a cycle.${parent ? ` (from ${parent})` : ''}`;
     throw coded(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
   }
-  const evaluation = needed.some(({ body }) => typeof body === 'string' && syntax().surelyAwaits(body))
-    ? undefined
-    : graph.evaluate(record);
+  const evaluation = needed.some(({ awaits }) => awaits) ? undefined : graph.evaluate(record);
   if (evaluation && host.promiseState(evaluation) === REJECTED) throw host.promiseResult(evaluation);
   if (!evaluation || host.promiseState(evaluation) === PENDING) {
     const message = 'require() cannot be used on an ESM graph with top-level await. Use import() instead.';

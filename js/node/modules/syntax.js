@@ -23,17 +23,6 @@ function needsModule(error, source) {
 }
 
 /**
- * Whether a module plainly has a top-level await. One inside a block or call shows only when it runs.
- * @param {string} source
- */
-function surelyAwaits(source) {
-  const awaits = findWord(source, 'await', true).filter((at) => source[at - 1] !== '.');
-  if (!awaits.length) return false;
-  const asyncs = findWord(source, 'async', true);
-  return awaits.some((at) => !source.slice(asyncs.findLast((start) => start < at) ?? at, at).includes('=>'));
-}
-
-/**
  * The engine blames a wrapper's last line for a bracket that the file left open. This blames the file's end.
  * @param {any} error From compiling the wrapped file.
  * @param {string} source
@@ -48,4 +37,4 @@ function withinFile(error, source, file) {
   return early;
 }
 
-module.exports = { needsModule, surelyAwaits, withinFile };
+module.exports = { needsModule, withinFile };

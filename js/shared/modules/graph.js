@@ -1,168 +1,101 @@
 // ES modules for both sides. A side supplies a `Resolver`, and this keeps the graph:
 //
-//   const graph = new ModuleGraph({ resolve, load, meta });
+//   const graph = new ModuleGraph({ resolve, load, meta, importJobs });
 //   await graph.evaluate(graph.compile(url, source)); // or graph.load(url)
 //
 // A graph serves import() from then on. To make it only on first use, call
-// `require('native:modules').onImport(() => graph().hooks)` at start-up.
+// `require('native:modules').onImport(() => graph())` at start-up.
 const host = require('native:host');
 const engine = require('native:modules');
 
 /**
  * @typedef {{names: string[], fill(set: (name: string, value: unknown) => void): void}} Declared
  *   A module with no source, such as JSON. `fill` is called at its turn in the evaluation.
- * @typedef {string | null | undefined} ImportType The `type` attribute; null if the engine cannot tell.
+ * @typedef {string | undefined} ImportType The `type` attribute.
  *
  * @typedef {object} Resolver
  * @property {(specifier: string, referrer: string, source?: string) => string} resolve
  *   The URL that an import means. `referrer` is the importing module's URL or script's file name,
  *   and `source` is given for a static import.
- * @property {(url: string, type: ImportType, referrer?: string) => string | Declared} load Called once for a URL.
+ * @property {(url: string, type: ImportType) => string | Declared} load Called once for a URL.
  * @property {(meta: Record<string, unknown>, url: string) => void} meta Fills in `import.meta`.
  * @property {(url: string, type: ImportType) => void} [check] May refuse an import, before `load`.
  * @property {(url: string) => unknown} [prepare] Awaited by import() before `load`, to fetch sources.
+ * @property {{before: number, afterNew: number, afterKnown: number}} importJobs
+ *   The promise jobs that import() lets pass before it starts, and once the module has run.
  */
 
+const [MISLINKED, LINKED, EVALUATING, EVALUATED] = [1, 2, 3, 4];
+const FULFILLED = 1;
+const LINK_ERROR = /^The requested module '(.*)' .* '(.*)'$/;
+
 class ModuleRecord {
-  /** Absent while it is being compiled. @type {ModuleHandle | undefined} */
-  handle;
-  /** By specifier. @type {Map<string, ModuleRecord>} */
-  imports = new Map();
+  /** In the order of its requests. @type {ModuleRecord[]} */
+  imports = [];
   /** Why it can never be evaluated. @type {{error: unknown} | undefined} */
   failure;
-  linked = false;
-  /** @type {Promise<void> | undefined} */
-  evaluation;
+  /** Whether `imports` is complete. */
+  isLoaded = false;
 
   /** @param {string} url @param {string | Declared} body */
   constructor(url, body) {
     this.url = url;
     this.body = body;
+    /** @type {ModuleHandle} */
+    this.handle =
+      typeof body === 'string'
+        ? engine.compile(body, url)
+        : engine.declare(url, body.names, () => body.fill((name, value) => engine.setExport(this.handle, name, value)));
+  }
+
+  get isEvaluating() {
+    return engine.state(this.handle) === EVALUATING;
+  }
+
+  /** Whether it has a top-level `await`. */
+  get awaits() {
+    return engine.awaits(this.handle);
   }
 }
 
 /**
- * The modules that `root` needs and that pass `wanted`, each after its own imports.
+ * `root` and the modules that it needs, leaving out those that have come as far as `state`.
  * @param {ModuleRecord} root
- * @param {(record: ModuleRecord) => boolean} wanted
+ * @param {number} state
  */
-function reach(root, wanted) {
-  /** @type {ModuleRecord[]} */
-  const order = [];
-  const seen = new Set();
-  /** @param {ModuleRecord} record */
-  const visit = (record) => {
-    if (seen.has(record) || !wanted(record)) return;
-    seen.add(record);
-    record.imports.forEach(visit);
-    order.push(record);
-  };
-  visit(root);
-  return order;
+function reach(root, state) {
+  const records = new Set(engine.state(root.handle) < state ? [root] : []);
+  for (const { imports } of records) {
+    for (const record of imports) if (engine.state(record.handle) < state) records.add(record);
+  }
+  return [...records];
 }
 
-const DYNAMIC = 'phased:import()';
+/**
+ * Points an error from linking at the import that caused it.
+ * @param {any} error
+ * @param {ModuleRecord} importer
+ */
+function locateLinkError(error, { url, body }) {
+  const [, specifier, name] = LINK_ERROR.exec(error?.message) ?? [];
+  const source = /** @type {string} */ (body);
+  const clause = require('./clauses.js')
+    .clausesFor(source, specifier)
+    .find(({ names }) => names.includes(name));
+  if (!clause) return;
+  const lines = source.slice(0, clause.offset).split('\n');
+  error.stack = `${error}\n    at ${url}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+}
 
 class ModuleGraph {
   #resolver;
-  /** @type {Map<string, ModuleRecord>} */
+  /** One that does not compile has only its failure. @type {Map<string, ModuleRecord | {failure: {error: unknown}}>} */
   #byUrl = new Map();
-  /** By their names in the engine. @type {Map<string, ModuleRecord>} */
-  #declared = new Map();
-  /** @type {ModuleRecord | undefined} */
-  #compiling;
-  #specifier = '';
-  /** Declared modules inside their `fill`. @type {Set<ModuleRecord>} */
-  #filling = new Set();
-  #evaluations = 0;
-  /** Calls of import() that have not reached the gate yet. @type {[string, string, ImportType][]} */
-  #requests = [];
-  #referrer = '';
-  /** @type {ModuleRecord | undefined} */
-  #gate;
-
-  /** @type {ModuleHooks} */
-  hooks = {
-    resolve: (specifier, referrer) => {
-      const importer = this.#compiling;
-      this.#specifier = specifier;
-      this.#referrer = referrer;
-      if (!importer) return DYNAMIC;
-      const url = this.#resolver.resolve(specifier, referrer, /** @type {string} */ (importer.body));
-      const known = this.#byUrl.get(url);
-      if (known?.failure) throw known.failure.error;
-      if (known) importer.imports.set(specifier, known);
-      return url;
-    },
-    load: (url, type) => {
-      const importer = this.#compiling;
-      const specifier = this.#specifier;
-      if (!importer) this.#requests.push([specifier, this.#referrer, type]);
-      const record = importer ? this.load(url, type, importer.url) : (this.#gate ??= this.#newGate());
-      importer?.imports.set(specifier, record);
-      return /** @type {ModuleHandle} */ (record.handle);
-    },
-    fill: (name) => {
-      const record = /** @type {ModuleRecord} */ (this.#declared.get(name));
-      const handle = /** @type {ModuleHandle} */ (record.handle);
-      this.#filling.add(record);
-      try {
-        /** @type {Declared} */ (record.body).fill((key, value) => engine.setExport(handle, key, value));
-      } finally {
-        this.#filling.delete(record);
-      }
-    },
-  };
 
   /** @param {Resolver} resolver */
   constructor(resolver) {
     this.#resolver = resolver;
-    engine.onImport(() => this.hooks);
-  }
-
-  /**
-   * The engine's import() cannot wait, and evaluates what it is given unchecked. So it always gets
-   * this module, whose `then` its promise calls, in the order of the requests.
-   */
-  #newGate() {
-    /** @param {(namespace: object) => void} resolve @param {(error: unknown) => void} reject */
-    const then = async (resolve, reject) => {
-      const [specifier, referrer, type] = /** @type {[string, string, ImportType]} */ (this.#requests.shift());
-      try {
-        const url = this.#resolver.resolve(specifier, referrer);
-        await this.#resolver.prepare?.(url);
-        const record = this.load(url, type, referrer);
-        await this.evaluate(record);
-        resolve(this.namespace(record));
-      } catch (error) {
-        reject(error);
-      }
-    };
-    return this.#build(new ModuleRecord(DYNAMIC, { names: ['then'], fill: (set) => set('then', then) }));
-  }
-
-  /** @param {ModuleRecord} record */
-  #build(record) {
-    const { url, body } = record;
-    const outer = this.#compiling;
-    try {
-      if (typeof body === 'string') {
-        this.#compiling = record;
-        record.handle = engine.compile(body, url);
-        if (body.includes('meta')) this.#resolver.meta(engine.meta(record.handle), url);
-      } else {
-        // Not its URL, so that the engine asks again at each import and its attributes can be checked.
-        const name = `phased:declared/${this.#declared.size}`;
-        this.#declared.set(name, record);
-        record.handle = engine.declare(name, body.names);
-      }
-    } catch (error) {
-      record.failure = { error };
-      throw error;
-    } finally {
-      this.#compiling = outer;
-    }
-    return record;
+    engine.onImport(() => this);
   }
 
   /** @param {string} url */
@@ -170,17 +103,36 @@ class ModuleGraph {
     return this.#byUrl.has(url);
   }
 
+  /** @param {string} url @param {ImportType} type */
+  #find(url, type) {
+    this.#resolver.check?.(url, type);
+    const known = this.#byUrl.get(url);
+    if (known?.failure) throw known.failure.error;
+    return /** @type {ModuleRecord | undefined} */ (known);
+  }
+
+  /** @param {string} url @param {string | Declared} body */
+  #add(url, body) {
+    const isFirst = !this.#byUrl.has(url);
+    try {
+      const record = new ModuleRecord(url, body);
+      const meta = engine.meta(record.handle);
+      if (meta) this.#resolver.meta(meta, url);
+      if (isFirst) this.#byUrl.set(url, record);
+      return record;
+    } catch (error) {
+      if (isFirst) this.#byUrl.set(url, { failure: { error } });
+      throw error;
+    }
+  }
+
   /**
    * The module at `url` with all that it imports, compiled but not evaluated.
    * @param {string} url
    * @param {ImportType} [type]
-   * @param {string} [referrer]
    */
-  load(url, type, referrer) {
-    this.#resolver.check?.(url, type);
-    const known = this.#byUrl.get(url);
-    if (known?.failure) throw known.failure.error;
-    return known ?? this.compile(url, this.#resolver.load(url, type, referrer));
+  load(url, type) {
+    return this.#find(url, type) ?? this.compile(url, this.#resolver.load(url, type));
   }
 
   /**
@@ -189,49 +141,40 @@ class ModuleGraph {
    * @param {string | Declared} body
    */
   compile(url, body) {
-    const record = new ModuleRecord(url, body);
-    if (!this.#byUrl.has(url)) this.#byUrl.set(url, record);
-    return this.#build(record);
-  }
-
-  /**
-   * Words the engine's complaint of a missing export as V8 does, and blames the importer for good.
-   * @param {any} error
-   * @param {ModuleRecord[]} unlinked
-   */
-  #explain(error, unlinked) {
-    const [, name, exporterName] = /^Could not find export '(.*)' in module '(.*)'$/.exec(error?.message) ?? [];
-    const exporter = this.#declared.get(exporterName) ?? this.#byUrl.get(exporterName);
-    for (const record of unlinked) {
-      const { body } = record;
-      const specifier = [...record.imports].find(([, imported]) => imported === exporter)?.[0];
-      if (specifier === undefined || typeof body !== 'string') continue;
-      const clause = require('./clauses.js')
-        .clausesFor(body, specifier)
-        .find(({ names }) => names.includes(name));
-      if (!clause) continue;
-      const explained = new SyntaxError(
-        `The requested module '${specifier}' does not provide an export named '${name}'`,
-      );
-      const lines = body.slice(0, clause.offset).split('\n');
-      explained.stack = `${explained}\n    at ${record.url}:${lines.length}:${lines[lines.length - 1].length + 1}`;
-      record.failure = { error: explained };
-      return explained;
+    const root = this.#add(url, body);
+    // Depth first, on a stack of our own, because a chain of imports can be long.
+    const path = [{ record: root, requests: engine.requests(root.handle) }];
+    try {
+      while (path.length) {
+        const { record, requests } = path[path.length - 1];
+        const index = record.imports.length;
+        if (index === requests.length) {
+          record.isLoaded = true;
+          path.pop();
+          continue;
+        }
+        const [specifier, type] = requests[index];
+        const target = this.#resolver.resolve(specifier, record.url, /** @type {string} */ (record.body));
+        const known = this.#find(target, type);
+        const imported = known ?? this.#add(target, this.#resolver.load(target, type));
+        engine.satisfy(record.handle, index, imported.handle);
+        record.imports.push(imported);
+        if (!known) path.push({ record: imported, requests: engine.requests(imported.handle) });
+      }
+    } catch (error) {
+      for (const { record } of path) record.failure = { error };
+      throw error;
     }
-    return error;
+    return root;
   }
 
   /**
-   * Whether evaluating `record` now would come back to a module whose code is on the stack.
-   * The engine aborts on that. Only a caller that may be inside a module need ask.
+   * The modules that evaluating `record` would run, and any among its imports that are running.
+   * A caller that may be inside a module must not evaluate one that leads to those.
    * @param {ModuleRecord} record
    */
-  wouldReenter(record) {
-    if (!this.#evaluations) return false;
-    const sites = require('native:stack').callSites();
-    const bodies = sites.filter((_, i) => sites[i + 1]?.getFunctionName() === 'evaluate' && !sites[i + 1].getFileName());
-    const running = new Set(bodies.map((site) => site.getFileName()));
-    return reach(record, () => true).some((needed) => running.has(needed.url) || this.#filling.has(needed));
+  unevaluated(record) {
+    return reach(record, EVALUATED);
   }
 
   /**
@@ -240,29 +183,45 @@ class ModuleGraph {
    * @param {ModuleRecord} record
    */
   evaluate(record) {
-    if (record.evaluation) return record.evaluation;
-    const unlinked = reach(record, ({ linked }) => !linked);
+    const unlinked = reach(record, LINKED);
     for (const { failure } of unlinked) if (failure) throw failure.error;
-    let promise;
-    this.#evaluations++;
+    const loading = unlinked.find(({ isLoaded }) => !isLoaded);
+    if (loading) throw new Error(`Cannot evaluate ${loading.url} while its imports are being loaded`);
     try {
-      promise = engine.evaluate(/** @type {ModuleHandle} */ (record.handle));
+      const promise = engine.evaluate(record.handle);
+      if (host.promiseState(promise) !== FULFILLED) promise.catch(() => {});
+      return promise;
     } catch (error) {
-      record.failure = { error: this.#explain(error, unlinked) };
-      throw record.failure.error;
-    } finally {
-      this.#evaluations--;
+      const importer = unlinked.find(({ handle }) => engine.state(handle) === MISLINKED);
+      if (importer) {
+        record.failure = importer.failure = { error };
+        locateLinkError(error, importer);
+      }
+      throw error;
     }
-    for (const needed of unlinked) needed.linked = true;
-    // The engine runs a module's body as an async function, and leaves that promise unhandled too.
-    if (host.promiseState(promise) !== 1) promise.catch((error) => require('../rejections.js').excuse(error));
-    return (record.evaluation = promise);
   }
 
   /** @param {ModuleRecord} record One that `evaluate` has linked. */
   namespace(record) {
-    return engine.namespace(/** @type {ModuleHandle} */ (record.handle));
+    return engine.namespace(record.handle);
+  }
+
+  /** @type {ModuleImporter['import']} */
+  async import(specifier, referrer, type, resolve, reject) {
+    const { before, afterNew, afterKnown } = this.#resolver.importJobs;
+    try {
+      for (let i = 0; i < before; i++) await undefined;
+      const url = this.#resolver.resolve(specifier, referrer);
+      await this.#resolver.prepare?.(url);
+      const after = this.has(url) ? afterKnown : afterNew;
+      const record = this.load(url, type);
+      await this.evaluate(record);
+      for (let i = 0; i < after; i++) await undefined;
+      resolve(this.namespace(record));
+    } catch (error) {
+      reject(error);
+    }
   }
 }
 
-module.exports = { ModuleGraph, ModuleRecord, reach };
+module.exports = { ModuleGraph, ModuleRecord };

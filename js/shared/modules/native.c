@@ -1,116 +1,74 @@
 /* native:modules, as native.d.ts describes it. */
+#include "js/engine/modules.h"
 #include "js/host/host.h"
 
-/*
- * The engine frees a module whose import fails, even while others in its cycle
- * point to it. So it is told that every import succeeds: a failed one gets an
- * empty module, and compile() throws the failure afterwards.
- */
-struct compilation {
-    bool failed;
-    JSValue failure;
-};
-
-struct loader {
+struct importer {
     struct ph_js_resource resource;
-    JSValue hooks;
-    struct compilation *compilation; /* the innermost; NULL for import() */
-    JSModuleDef *empty;
+    JSValue graph; /* a function that returns it */
 };
 
-static const char empty_name[] = "phased:empty";
 static JSClassID handle_class;
 
-static void release_loader(struct ph_js *js, struct ph_js_resource *resource)
+static void release_importer(struct ph_js *js, struct ph_js_resource *resource)
 {
-    struct loader *loader = PH_CONTAINER(resource, struct loader, resource);
-    JS_FreeValue(js->ctx, loader->hooks);
-    js_free(js->ctx, loader);
+    struct importer *importer = PH_CONTAINER(resource, struct importer, resource);
+    JS_FreeValue(js->ctx, importer->graph);
+    js_free(js->ctx, importer);
 }
 
-static struct loader *loader_of(JSContext *ctx)
+static struct importer *importer_of(JSContext *ctx)
 {
     /* It was held early, and so is near the front. */
     struct ph_link *resources = &ph_js_of(ctx)->resources;
     for (struct ph_link *link = resources->next; link != resources; link = link->next)
-        if (PH_CONTAINER(link, struct ph_js_resource, link)->release == release_loader)
-            return PH_CONTAINER(link, struct loader, resource.link);
+        if (PH_CONTAINER(link, struct ph_js_resource, link)->release == release_importer)
+            return PH_CONTAINER(link, struct importer, resource.link);
     return NULL;
 }
 
-/* Frees the two arguments. */
-static JSValue call_hook(JSContext *ctx, const char *name, JSValue first, JSValue second)
+static JSValue type_among(JSContext *ctx, JSValueConst attributes)
 {
-    JSValue hooks = JS_IsException(first) || JS_IsException(second)
-                        ? JS_EXCEPTION
-                        : JS_Call(ctx, loader_of(ctx)->hooks, JS_UNDEFINED, 0, NULL);
-    JSAtom atom = JS_NewAtom(ctx, name);
-    JSValue result = JS_IsException(hooks)
-                         ? hooks
-                         : JS_Invoke(ctx, hooks, atom, 2, (JSValueConst[]){first, second});
-    JS_FreeAtom(ctx, atom);
-    JS_FreeValue(ctx, hooks);
-    JS_FreeValue(ctx, first);
-    JS_FreeValue(ctx, second);
+    return JS_IsObject(attributes) ? JS_GetPropertyStr(ctx, attributes, "type") : JS_UNDEFINED;
+}
+
+static JSValue call_import(JSContext *ctx, struct importer *importer, int argc, JSValueConst *argv)
+{
+    for (int i = 0; i < argc; i++)
+        if (JS_IsException(argv[i]))
+            return JS_EXCEPTION;
+    JSValue graph = JS_Call(ctx, importer->graph, JS_UNDEFINED, 0, NULL);
+    JSValue method = JS_IsException(graph) ? graph : JS_GetPropertyStr(ctx, graph, "import");
+    JSValue result = JS_IsException(method) ? method : JS_Call(ctx, method, graph, argc, argv);
+    JS_FreeValue(ctx, method);
+    JS_FreeValue(ctx, graph);
     return result;
 }
 
-/* Puts off the pending exception until the compilation ends. Returns false if there is none. */
-static bool defer_failure(JSContext *ctx, struct compilation *compilation)
+static void import(JSContext *ctx, const char *referrer, const char *specifier, JSValue token,
+                   JSValueConst attributes, void *importer)
 {
-    if (compilation && !compilation->failed)
-        *compilation = (struct compilation){true, JS_GetException(ctx)};
-    return compilation != NULL;
-}
-
-static char *resolve(JSContext *ctx, const char *referrer, const char *specifier, void *data)
-{
-    struct compilation *compilation = ((struct loader *)data)->compilation;
-    if (compilation && compilation->failed)
-        return js_strdup(ctx, empty_name);
-    JSValue result =
-        call_hook(ctx, "resolve", JS_NewString(ctx, specifier), JS_NewString(ctx, referrer));
-    const char *name = JS_IsException(result) ? NULL : JS_ToCString(ctx, result);
+    JSValue argv[5] = {JS_NewString(ctx, specifier), JS_NewString(ctx, referrer),
+                       type_among(ctx, attributes)};
+    JSValue *settlers = argv + 3;
+    ph_module_open_import(ctx, token, settlers);
+    JSValue result = call_import(ctx, importer, PH_COUNT(argv), argv);
+    if (JS_IsException(result)) {
+        JSValue error = JS_GetException(ctx);
+        result = JS_Call(ctx, settlers[1], JS_UNDEFINED, 1, &error);
+        JS_FreeValue(ctx, error);
+    }
     JS_FreeValue(ctx, result);
-    if (!name)
-        return defer_failure(ctx, compilation) ? js_strdup(ctx, empty_name) : NULL;
-    char *copy = js_strdup(ctx, name);
-    JS_FreeCString(ctx, name);
-    return copy;
-}
-
-static JSModuleDef *load_typed(JSContext *ctx, const char *name, struct loader *loader,
-                               JSValue type)
-{
-    JSValue handle = call_hook(ctx, "load", JS_NewString(ctx, name), type);
-    JSModuleDef *module = JS_IsException(handle) ? NULL : JS_GetOpaque2(ctx, handle, handle_class);
-    JS_FreeValue(ctx, handle);
-    return !module && defer_failure(ctx, loader->compilation) ? loader->empty : module;
-}
-
-static JSModuleDef *load(JSContext *ctx, const char *name, void *data, JSValueConst attributes)
-{
-    return load_typed(ctx, name, data,
-                      JS_IsObject(attributes) ? JS_GetPropertyStr(ctx, attributes, "type")
-                                              : JS_UNDEFINED);
-}
-
-static int fill(JSContext *ctx, JSModuleDef *module)
-{
-    JSAtom name = JS_GetModuleName(ctx, module);
-    JSValue result = call_hook(ctx, "fill", JS_AtomToString(ctx, name), JS_UNDEFINED);
-    JS_FreeAtom(ctx, name);
-    JS_FreeValue(ctx, result);
-    return JS_IsException(result) ? -1 : 0;
+    for (size_t i = 0; i < PH_COUNT(argv); i++)
+        JS_FreeValue(ctx, argv[i]);
 }
 
 static JSValue on_import(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    struct loader *loader = loader_of(ctx);
-    JS_FreeValue(ctx, loader->hooks);
-    loader->hooks = JS_DupValue(ctx, argv[0]);
-    JS_SetModuleLoaderFunc2(JS_GetRuntime(ctx), resolve, load, NULL, loader);
+    struct importer *importer = importer_of(ctx);
+    JS_FreeValue(ctx, importer->graph);
+    importer->graph = JS_DupValue(ctx, argv[0]);
+    JS_SetDynamicImportFunc(JS_GetRuntime(ctx), import, importer);
     return JS_UNDEFINED;
 }
 
@@ -120,20 +78,6 @@ static JSValue new_handle(JSContext *ctx, JSModuleDef *module)
     if (!JS_IsException(handle))
         JS_SetOpaque(handle, module);
     return handle;
-}
-
-/* `argv` holds the source and its name. */
-static JSValue compile_as(JSContext *ctx, JSValueConst *argv, int first_line, int type)
-{
-    size_t size;
-    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
-    const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
-    JSValue code =
-        name ? ph_engine_eval(ctx, source, size, name, first_line, type | JS_EVAL_FLAG_COMPILE_ONLY)
-             : JS_EXCEPTION;
-    JS_FreeCString(ctx, name);
-    JS_FreeCString(ctx, source);
-    return code;
 }
 
 static JSValue run_script(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
@@ -149,7 +93,14 @@ static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSVal
     int32_t first_line = 1;
     if (!JS_IsUndefined(argv[2]) && JS_ToInt32(ctx, &first_line, argv[2]) < 0)
         return JS_EXCEPTION;
-    JSValue code = compile_as(ctx, argv, first_line, JS_EVAL_TYPE_GLOBAL);
+    size_t size;
+    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
+    const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
+    JSValue code =
+        name ? ph_engine_eval(ctx, source, size, name, first_line, JS_EVAL_FLAG_COMPILE_ONLY)
+             : JS_EXCEPTION;
+    JS_FreeCString(ctx, name);
+    JS_FreeCString(ctx, source);
     JSValue run =
         JS_IsException(code) ? code : JS_NewCFunctionData(ctx, run_script, 0, 0, 1, &code);
     JS_FreeValue(ctx, code);
@@ -159,15 +110,54 @@ static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSVal
 static JSValue compile(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    struct loader *loader = loader_of(ctx);
-    struct compilation compilation = {0}, *outer = loader->compilation;
-    loader->compilation = &compilation;
-    JSValue code = compile_as(ctx, argv, 1, JS_EVAL_TYPE_MODULE);
-    loader->compilation = outer;
+    size_t size;
+    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
+    const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
+    JSModuleDef *module = name ? ph_module_compile(ctx, source, size, name) : NULL;
+    JS_FreeCString(ctx, name);
+    JS_FreeCString(ctx, source);
+    return new_handle(ctx, module);
+}
 
-    JSModuleDef *module = JS_IsException(code) ? NULL : JS_VALUE_GET_PTR(code);
-    JS_FreeValue(ctx, code); /* the context holds it too */
-    return compilation.failed ? JS_Throw(ctx, compilation.failure) : new_handle(ctx, module);
+static JSValue list_requests(JSContext *ctx, JSModuleDef *module)
+{
+    JSValue list = JS_NewArray(ctx);
+    for (int i = 0; !JS_IsException(list) && i < ph_module_request_count(module); i++) {
+        JSValueConst attributes;
+        JSValue specifier = JS_AtomToString(ctx, ph_module_request(module, i, &attributes));
+        JSValue request =
+            JS_IsException(specifier)
+                ? specifier
+                : JS_NewArrayFrom(ctx, 2, (JSValue[]){specifier, type_among(ctx, attributes)});
+        if (JS_IsException(request) ||
+            JS_DefinePropertyValueUint32(ctx, list, (uint32_t)i, request, JS_PROP_C_W_E) < 0) {
+            JS_FreeValue(ctx, list);
+            return JS_EXCEPTION;
+        }
+    }
+    return list;
+}
+
+static JSValue satisfy(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    JSModuleDef *module = JS_GetOpaque2(ctx, argv[0], handle_class);
+    JSModuleDef *imported = module ? JS_GetOpaque2(ctx, argv[2], handle_class) : NULL;
+    int32_t index;
+    if (!imported || JS_ToInt32(ctx, &index, argv[1]) < 0)
+        return JS_EXCEPTION;
+    if (index < 0 || index >= ph_module_request_count(module))
+        return JS_ThrowRangeError(ctx, "no such request");
+    return ph_module_satisfy(ctx, module, index, imported) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
+static int fill(JSContext *ctx, JSModuleDef *module)
+{
+    JSValue callback = JS_GetModulePrivateValue(ctx, module);
+    JSValue result = JS_Call(ctx, callback, JS_UNDEFINED, 0, NULL);
+    JS_FreeValue(ctx, callback);
+    JS_FreeValue(ctx, result);
+    return JS_IsException(result) ? -1 : 0;
 }
 
 static int add_exports(JSContext *ctx, JSModuleDef *module, JSValueConst names)
@@ -193,7 +183,10 @@ static JSValue declare(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     const char *name = JS_ToCString(ctx, argv[0]);
     JSModuleDef *module = name ? JS_NewCModule(ctx, name, fill) : NULL;
     JS_FreeCString(ctx, name);
-    return new_handle(ctx, module && add_exports(ctx, module, argv[1]) == 0 ? module : NULL);
+    if (!module || add_exports(ctx, module, argv[1]) < 0)
+        return JS_EXCEPTION;
+    JS_SetModulePrivateValue(ctx, module, JS_DupValue(ctx, argv[2]));
+    return new_handle(ctx, module);
 }
 
 static JSValue set_export(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -208,7 +201,7 @@ static JSValue set_export(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return status < 0 ? JS_ThrowReferenceError(ctx, "no such export") : JS_UNDEFINED;
 }
 
-enum use { EVALUATE, NAMESPACE, META };
+enum use { REQUESTS, STATE, AWAITS, META, EVALUATE, NAMESPACE };
 
 static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int use)
 {
@@ -216,20 +209,35 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     JSModuleDef *module = JS_GetOpaque2(ctx, argv[0], handle_class);
     if (!module)
         return JS_EXCEPTION;
-    if (use == EVALUATE)
+    switch (use) {
+    case REQUESTS:
+        return list_requests(ctx, module);
+    case STATE:
+        return JS_NewInt32(ctx, (int32_t)ph_module_state(module));
+    case AWAITS:
+        return JS_NewBool(ctx, ph_module_awaits(module));
+    case META:
+        return JS_DupValue(ctx, ph_module_meta(module));
+    case EVALUATE:
         return JS_EvalFunction(ctx, JS_DupValue(ctx, JS_MKPTR(JS_TAG_MODULE, module)));
-    return use == META ? JS_GetImportMeta(ctx, module) : JS_GetModuleNamespace(ctx, module);
+    default:
+        return JS_GetModuleNamespace(ctx, module);
+    }
 }
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("onImport", 1, on_import),
     JS_CFUNC_DEF("compileScript", 3, compile_script),
     JS_CFUNC_DEF("compile", 2, compile),
-    JS_CFUNC_DEF("declare", 2, declare),
+    JS_CFUNC_DEF("satisfy", 3, satisfy),
+    JS_CFUNC_DEF("declare", 3, declare),
     JS_CFUNC_DEF("setExport", 3, set_export),
+    JS_CFUNC_MAGIC_DEF("requests", 1, use_module, REQUESTS),
+    JS_CFUNC_MAGIC_DEF("state", 1, use_module, STATE),
+    JS_CFUNC_MAGIC_DEF("awaits", 1, use_module, AWAITS),
+    JS_CFUNC_MAGIC_DEF("meta", 1, use_module, META),
     JS_CFUNC_MAGIC_DEF("evaluate", 1, use_module, EVALUATE),
     JS_CFUNC_MAGIC_DEF("namespace", 1, use_module, NAMESPACE),
-    JS_CFUNC_MAGIC_DEF("meta", 1, use_module, META),
 };
 
 PH_JS_NATIVE(modules)
@@ -237,11 +245,10 @@ PH_JS_NATIVE(modules)
     static const JSClassDef definition = {.class_name = "Module"};
     if (ph_js_class(ctx, &handle_class, &definition, NULL, 0) < 0)
         return JS_EXCEPTION;
-    JSModuleDef *empty = JS_NewCModule(ctx, empty_name, fill);
-    struct loader *loader = empty ? js_malloc(ctx, sizeof(*loader)) : NULL;
-    if (!loader)
+    struct importer *importer = js_malloc(ctx, sizeof(*importer));
+    if (!importer)
         return JS_EXCEPTION;
-    *loader = (struct loader){.hooks = JS_UNDEFINED, .empty = empty};
-    ph_js_hold(ph_js_of(ctx), &loader->resource, release_loader);
+    *importer = (struct importer){.graph = JS_UNDEFINED};
+    ph_js_hold(ph_js_of(ctx), &importer->resource, release_importer);
     return ph_js_object(ctx, exports, PH_COUNT(exports));
 }

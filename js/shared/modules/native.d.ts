@@ -3,31 +3,42 @@ interface ModuleHandle {
   readonly brand: unique symbol;
 }
 
-/** What the engine asks of graph.js. */
-interface ModuleHooks {
-  /** The name of the module that an import means. `load` follows, unless a compiled module has that name. */
-  resolve(specifier: string, referrer: string): string;
-  /** `type` is the import's attribute, and null with an engine that has no attributes. */
-  load(name: string, type: string | null | undefined): ModuleHandle;
-  /** It is the turn of a module from `declare` to be evaluated. */
-  fill(name: string): void;
+/** What serves `import()`. */
+interface ModuleImporter {
+  /** `referrer` is the name of the module or script that asks, and `type` is the import's attribute. */
+  import(
+    specifier: string,
+    referrer: string,
+    type: string | undefined,
+    resolve: (namespace: object) => void,
+    reject: (error: unknown) => void,
+  ): void;
 }
 
-/** The engine's side of ES modules. Use graph.js, which keeps it from the states that abort it. */
+/** The engine's side of ES modules. Use graph.js, which keeps the rules that are noted here. */
 declare module 'native:modules' {
-  /** `hooks` is called at each import, so that they can be loaded on first use. */
-  export function onImport(hooks: () => ModuleHooks): void;
+  /** `importer` is called at each `import()`, so that it can be loaded on first use. */
+  export function onImport(importer: () => ModuleImporter): void;
   /** Compiles a classic script for the global scope. The function runs it. */
   export function compileScript(source: string, file: string, firstLine?: number): () => any;
-  /** Compiles a module and, through the hooks, all that it imports. */
+  /** Loads none of its imports. */
   export function compile(source: string, name: string): ModuleHandle;
-  /** A module with these exports and no code. */
-  export function declare(name: string, exports: string[]): ModuleHandle;
+  /** A module with these exports and no code. `fill` is called at its turn in an evaluation. */
+  export function declare(name: string, exports: string[], fill: () => void): ModuleHandle;
   /** Only during or after its `fill`. */
   export function setExport(module: ModuleHandle, name: string, value: unknown): void;
-  /** Throws if the graph cannot be linked. */
+  /** What it imports, in the order of the source. */
+  export function requests(module: ModuleHandle): [specifier: string, type: string | undefined][];
+  /** Says which module one of `requests` means. */
+  export function satisfy(module: ModuleHandle, index: number, imported: ModuleHandle): void;
+  /** An `enum ph_module_state`. */
+  export function state(module: ModuleHandle): number;
+  /** Whether it has a top-level `await`. */
+  export function awaits(module: ModuleHandle): boolean;
+  /** Its `import.meta`, if it has any use for one. */
+  export function meta(module: ModuleHandle): Record<string, unknown> | undefined;
+  /** All that it reaches must be satisfied, and none of that evaluating. Throws if it cannot be linked. */
   export function evaluate(module: ModuleHandle): Promise<void>;
   /** Only once it is linked. */
   export function namespace(module: ModuleHandle): any;
-  export function meta(module: ModuleHandle): Record<string, unknown>;
 }

@@ -18,7 +18,7 @@ class StreamIterator {
   }
 
   /**
-   * With none before it, a call acts at once: the engine does not await `return` when a loop is left.
+   * With none before it, a call acts at once, as in Node.
    * @param {(resolve: (result: unknown) => void, reject: (error: unknown) => void) => void} step
    */
   #inTurn(step) {

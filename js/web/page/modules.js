@@ -64,7 +64,7 @@ const MISSING = Symbol('the URL that failed');
 
 /** @type {import('../../shared/modules/graph.js').Resolver['load']} */
 function load(url, type) {
-  if (type !== 'json' && !(type === null && url.endsWith('.json'))) return textAt(url);
+  if (type !== 'json') return textAt(url);
   const value = JSON.parse(textAt(url));
   return { names: ['default'], fill: (set) => set('default', value) };
 }
@@ -75,25 +75,11 @@ const graph = new ModuleGraph({
   meta: (meta, url) =>
     Object.assign(meta, { url, resolve: (/** @type {unknown} */ specifier) => resolve(`${specifier}`, url) }),
   prepare: (url) => new Promise((done) => gather(url, undefined, () => done(undefined))),
+  importJobs: { before: 2, afterNew: 0, afterKnown: 0 },
 });
 
 /** A module's static imports. Throws if it does not compile. @param {string} source */
-function importsOf(source) {
-  /** @type {string[]} */
-  const specifiers = [];
-  const name = 'phased:any import';
-  engine.onImport(() => ({
-    resolve: (specifier) => (specifiers.push(specifier), name),
-    load: () => engine.declare(name, []),
-    fill() {},
-  }));
-  try {
-    engine.compile(source, 'phased:trial');
-  } finally {
-    engine.onImport(() => graph.hooks);
-  }
-  return specifiers;
-}
+const importsOf = (source) => engine.requests(engine.compile(source, 'phased:trial')).map(([specifier]) => specifier);
 
 /** The URLs that a module imports. One that is broken has none here, and fails when it is compiled. @param {string} url @param {string} [source] */
 function neededBy(url, source) {

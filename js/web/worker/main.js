@@ -52,7 +52,7 @@ function makeLocation() {
 
 Object.assign(globalThis, { name, close, postMessage, importScripts });
 defineLazily(globalThis, { WorkerGlobalScope: () => WorkerGlobalScope, location: makeLocation });
-require('native:modules').onImport(() => modules().graph.hooks);
+require('native:modules').onImport(() => modules().graph);
 
 /** @param {() => void} run Runs the script. Messages wait for that, and for its microtasks. */
 function begin(run) {

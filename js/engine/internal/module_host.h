@@ -1,0 +1,107 @@
+/* The functions of js/engine/modules.h, and what the engine does differently for their modules. */
+#include "js/engine/modules.h"
+
+enum { EVAL_FLAG_HOST_LINKS = 1 << 15 };
+
+JSModuleDef *ph_module_compile(JSContext *ctx, const char *source, size_t size, const char *name)
+{
+    JSValue code = JS_Eval(ctx, source, size, name,
+                           JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY | EVAL_FLAG_HOST_LINKS);
+    if (JS_IsException(code))
+        return NULL;
+    JSModuleDef *module = JS_VALUE_GET_PTR(code);
+    JS_FreeValue(ctx, code); /* the realm holds it too */
+
+    /* Left to itself, the engine would do this in a recursion over the graph with no limit. */
+    if (js_create_module_bytecode_function(ctx, module) < 0)
+        return NULL;
+    module->func_created = true;
+    return module;
+}
+
+int ph_module_request_count(const JSModuleDef *module)
+{
+    return module->req_module_entries_count;
+}
+
+JSAtom ph_module_request(const JSModuleDef *module, int index, JSValueConst *attributes)
+{
+    *attributes = module->req_module_entries[index].attributes;
+    return module->req_module_entries[index].module_name;
+}
+
+int ph_module_satisfy(JSContext *ctx, JSModuleDef *module, int index, JSModuleDef *imported)
+{
+    module->req_module_entries[index].module = imported;
+    return js_create_module_function(ctx, imported); /* for one from JS_NewCModule() */
+}
+
+enum ph_module_state ph_module_state(const JSModuleDef *module)
+{
+    switch (module->status) {
+    case JS_MODULE_STATUS_LINKED:
+        return PH_MODULE_LINKED;
+    case JS_MODULE_STATUS_EVALUATING:
+        return PH_MODULE_EVALUATING;
+    case JS_MODULE_STATUS_EVALUATING_ASYNC:
+    case JS_MODULE_STATUS_EVALUATED:
+        return PH_MODULE_EVALUATED;
+    default:
+        return module->mislinked ? PH_MODULE_MISLINKED : PH_MODULE_UNLINKED;
+    }
+}
+
+bool ph_module_awaits(const JSModuleDef *module)
+{
+    return module->has_tla;
+}
+
+JSValueConst ph_module_meta(const JSModuleDef *module)
+{
+    return module->meta_obj;
+}
+
+void ph_module_open_import(JSContext *ctx, JSValue token, JSValue settlers[2])
+{
+    settlers[0] = JS_GetProperty(ctx, token, JS_ATOM_resolve);
+    settlers[1] = JS_GetProperty(ctx, token, JS_ATOM_reject);
+    JS_FreeValue(ctx, token);
+}
+
+/* The object is a constant, so that nothing has to search for the module by its name. */
+static int emit_import_meta(JSParseState *s)
+{
+    JSFunctionDef *top = s->cur_func;
+    while (top->parent)
+        top = top->parent;
+    if (!top->module->resolved) {
+        emit_op(s, OP_special_object);
+        emit_u8(s, OP_SPECIAL_OBJECT_IMPORT_META);
+        return 0;
+    }
+    JSValue meta = JS_GetImportMeta(s->ctx, top->module);
+    int status = JS_IsException(meta) ? -1 : emit_push_const(s, meta, false);
+    JS_FreeValue(s->ctx, meta);
+    return status;
+}
+
+/* In V8's words, which name a module as its importer does. */
+static void throw_link_error(JSContext *ctx, JSResolveResultEnum result, JSModuleDef *importer,
+                             int request, JSAtom import_name)
+{
+    if (result == JS_RESOLVE_RES_EXCEPTION)
+        return;
+    importer->mislinked = true;
+    const char *module = JS_AtomToCString(ctx, importer->req_module_entries[request].module_name);
+    const char *name = module ? JS_AtomToCString(ctx, import_name) : NULL;
+    if (name && result == JS_RESOLVE_RES_CIRCULAR)
+        JS_ThrowSyntaxError(ctx, "Detected cycle while resolving name '%s' in '%s'", name, module);
+    else if (name)
+        JS_ThrowSyntaxError(ctx, "The requested module '%s' %s '%s'", module,
+                            result == JS_RESOLVE_RES_AMBIGUOUS
+                                ? "contains conflicting star exports for name"
+                                : "does not provide an export named",
+                            name);
+    JS_FreeCString(ctx, name);
+    JS_FreeCString(ctx, module);
+}
