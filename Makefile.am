@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/include -isystem $(abs_builddir)/engine
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -include loop/private.h -I$(srcdir) -I$(srcdir)/include -isystem $(abs_builddir)/engine
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 AM_LDFLAGS = -pthread -Wl,--as-needed
 ARFLAGS = cr
@@ -33,10 +33,11 @@ libphased_a_SOURCES = \
 	net/http/route.c \
 	net/http/transfer.c \
 	net/http/trust.c \
-	net/tcp/connection.c \
-	net/tcp/listener.c \
-	net/tcp/lookup.c \
-	net/tcp/sockets.c \
+	net/stream/descriptors.c \
+	net/stream/stream.c \
+	net/stream/listener.c \
+	net/stream/lookup.c \
+	net/stream/sockets.c \
 	phases/check.c \
 	phases/close.c \
 	phases/drain.c \

@@ -9,7 +9,8 @@
  *            stopped and freed from any callback, its own included.
  * Callbacks. None runs inside the call that asked for it.
  * Errors.    Functions that can fail return 0 or a negative errno value.
- * Fields.    Struct fields are private unless a comment says otherwise.
+ * Fields.    Every field that a struct shows is public. PH_PRIVATE is room
+ *            that only the library uses.
  */
 #ifndef PHASED_H
 #define PHASED_H
@@ -20,6 +21,15 @@
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+#define PH_VERSION_MAJOR 0
+#define PH_VERSION_MINOR 1
+#define PH_VERSION_PATCH 0
+#define PH_VERSION "0.1.0"
+
+#ifndef PH_PRIVATE
+#define PH_PRIVATE(name, words) uint64_t private_##name[words]
 #endif
 
 /* Times and delays are in nanoseconds. */
@@ -65,6 +75,13 @@ void ph_loop_stop(struct ph_loop *loop);
 /* Whether a referenced task, timer, handle or request is active. */
 bool ph_loop_alive(const struct ph_loop *loop);
 
+/*
+ * Before the loop or one of its pool threads sleeps, it watches for news for up
+ * to 25 microseconds, which costs CPU time and saves latency. Pass false to
+ * have them sleep at once.
+ */
+void ph_loop_set_spin(struct ph_loop *loop, bool enabled);
+
 /* Reads the loop's monotonic clock. */
 uint64_t ph_loop_now(struct ph_loop *loop);
 
@@ -80,17 +97,9 @@ int ph_loop_timeout(struct ph_loop *loop);
 
 typedef void (*ph_callback)(struct ph_loop *loop, void *data);
 
-struct ph_link {
-    struct ph_link *next, *prev;
-};
-
 /* A callback and its place in a queue. Every timer and handle holds one. */
 struct ph_task {
-    struct ph_link link;
-    ph_callback callback;
-    void *data;
-    uint32_t order;
-    uint8_t kind, flags, source, level;
+    PH_PRIVATE(task, 5);
 };
 
 void ph_task_init(struct ph_task *task, ph_callback callback, void *data);
@@ -142,12 +151,8 @@ void ph_cancel(struct ph_loop *loop, struct ph_task *task);
 /* ---- Timers ---- */
 
 struct ph_timer {
-    struct ph_task task; /* public: for ph_unref() and its kin */
-    uint64_t deadline;
-    union {
-        struct ph_timer_list *list;
-        uint64_t delay;
-    } at;
+    struct ph_task task; /* for ph_unref() and its kin */
+    PH_PRIVATE(timer, 2);
 };
 
 void ph_timer_init(struct ph_timer *timer, ph_callback callback, void *data);
@@ -171,9 +176,9 @@ void ph_timer_stop(struct ph_loop *loop, struct ph_timer *timer);
 enum { PH_READABLE = 1, PH_WRITABLE = 2 };
 
 struct ph_watch {
-    struct ph_task task; /* public: for ph_unref() and its kin */
-    unsigned ready;      /* public: in the callback, the events that are ready */
-    uint64_t backend[6];
+    struct ph_task task; /* for ph_unref() and its kin */
+    unsigned ready;      /* in the callback, the events that are ready */
+    PH_PRIVATE(watch, 6);
 };
 
 /* Call this again for a new descriptor, even one with the same number. */
@@ -190,10 +195,8 @@ void ph_watch_stop(struct ph_loop *loop, struct ph_watch *watch);
 /* ---- Wake-ups from other threads ---- */
 
 struct ph_wake {
-    struct ph_task task; /* public: for ph_unref() and its kin */
-    struct ph_link started;
-    struct ph_loop *loop;
-    int sent;
+    struct ph_task task; /* for ph_unref() and its kin */
+    PH_PRIVATE(wake, 4);
 };
 
 /*
@@ -213,8 +216,8 @@ void ph_wake_stop(struct ph_loop *loop, struct ph_wake *wake);
 /* ---- Signals ---- */
 
 struct ph_signal {
-    struct ph_wake wake; /* public: wake.task, for ph_unref() and its kin */
-    int number;
+    struct ph_wake wake; /* wake.task, for ph_unref() and its kin */
+    PH_PRIVATE(signal, 1);
 };
 
 /*
@@ -228,12 +231,10 @@ void ph_signal_stop(struct ph_loop *loop, struct ph_signal *handle);
 /* ---- The work pool ---- */
 
 struct ph_work {
-    struct ph_task task; /* public: for ph_unref() and its kin */
-    struct ph_link place;
-    void (*run)(void *data);
-    const char *name;              /* public: a label for traces, such as "stat", or NULL */
-    const struct ph_file_op *file; /* what it does to files, for a world that reorders them */
-    bool taken;
+    struct ph_task task; /* for ph_unref() and its kin */
+    PH_PRIVATE(work, 3);
+    const char *name; /* a label for traces, such as "stat", or NULL */
+    PH_PRIVATE(work_status, 2);
 };
 
 /*
@@ -328,11 +329,10 @@ void ph_http_resume(struct ph_http *http);
 /* Ends the request with no further callback. Not during or after on_end. */
 void ph_http_cancel(struct ph_http *http);
 
-/* ---- TCP ---- */
+/* ---- Byte streams: TCP, Unix sockets and pipes ---- */
 
 enum ph_family { PH_ANY_FAMILY = 0, PH_UNIX = 1, PH_IPV4 = 4, PH_IPV6 = 6 };
 
-/* All public. Everything here works with Unix stream sockets too. */
 struct ph_address {
     enum ph_family family;
     uint16_t port;
@@ -341,13 +341,8 @@ struct ph_address {
 };
 
 struct ph_listener {
-    struct ph_address address; /* public: with the port that it got */
-    struct ph_watch watch;
-    struct ph_timer rest;
-    struct ph_loop *loop;
-    void (*on_connection)(void *data, int fd);
-    void *data;
-    int fd;
+    struct ph_address address; /* with the port that it got */
+    PH_PRIVATE(listener, 23);
 };
 
 enum { PH_LISTEN_IPV6_ONLY = 1, PH_LISTEN_REUSE_PORT = 2 };
@@ -374,26 +369,15 @@ struct ph_tcp_callbacks {
     void (*on_close)(void *data);               /* close phase; always last */
 };
 
+/* A byte stream: a TCP connection, a Unix socket or one end of a pipe. */
 struct ph_tcp {
-    struct ph_watch watch;
-    const struct ph_tcp_callbacks *callbacks;
-    void *data;
-    int fd, error;
-    unsigned state, reads, sent_before;
-    struct ph_link waiting, written;
-    size_t queued; /* public: bytes that the kernel has yet to take */
-    struct ph_loop *loop;
-    struct ph_task connect, shutdown, close;
+    PH_PRIVATE(tcp, 21);
+    size_t queued; /* bytes that the kernel has yet to take */
+    PH_PRIVATE(tcp_tasks, 16);
 };
 
 struct ph_write {
-    struct ph_task task;
-    struct ph_link place;
-    const char *bytes;
-    size_t size;
-    void (*callback)(void *data, int error);
-    void *data;
-    int error;
+    PH_PRIVATE(write, 12);
 };
 
 /*
@@ -402,6 +386,13 @@ struct ph_write {
  */
 void ph_tcp_open(struct ph_loop *loop, struct ph_tcp *tcp, int fd,
                  const struct ph_tcp_callbacks *callbacks, void *data);
+
+/*
+ * The same for one end of a non-blocking pipe. Shutting it down closes its
+ * descriptor, so that the reader sees the end. It has no addresses or options.
+ */
+void ph_pipe_open(struct ph_loop *loop, struct ph_tcp *pipe, int fd,
+                  const struct ph_tcp_callbacks *callbacks, void *data);
 
 /*
  * `from` may be NULL. Returns 0 and calls on_connect later, or returns an error
@@ -451,18 +442,14 @@ enum ph_tcp_option {
 };
 int ph_tcp_set(struct ph_tcp *tcp, enum ph_tcp_option option, int value);
 
-enum { PH_LOOKUP_MOST = 32 };
+enum { PH_LOOKUP_MAX = 32, PH_LOOKUP_MOST = PH_LOOKUP_MAX /* its name in 0.1.0 */ };
 
 struct ph_lookup {
-    struct ph_work work; /* public: for ph_work_cancel() */
-    /* Public, in the callback: how many, or -ENOENT for no such name, or -EAGAIN for no answer. */
+    struct ph_work work; /* for ph_work_cancel() */
+    /* In the callback: how many, or -ENOENT for no such name, or -EAGAIN for no answer. */
     int count;
-    struct ph_address addresses[PH_LOOKUP_MOST]; /* public: in the resolver's order */
-    const struct ph_world *world;
-    ph_callback callback;
-    void *data;
-    enum ph_family family;
-    char name[256];
+    struct ph_address addresses[PH_LOOKUP_MAX]; /* in the resolver's order */
+    PH_PRIVATE(lookup, 36);
 };
 
 /* Resolves a name on the work pool. Returns 0, -EINVAL for too long a name, -ENOMEM or -EAGAIN. */

@@ -118,10 +118,15 @@ static void listen_as_usual(struct ph_poller *poller)
     atomic_store(&poller->listening, uses_descriptors(poller) ? PH_LISTEN_FD : PH_LISTEN_FLAG);
 }
 
+void ph_loop_set_spin(struct ph_loop *loop, bool enabled)
+{
+    loop->poller.never_spins = !enabled;
+}
+
 /* Half the system calls of an eventfd under epoll, and no rounding to milliseconds. */
 static void sleep_on_flag(struct ph_poller *poller, uint64_t timeout)
 {
-    if (timeout > PH_SPIN_NS && ph_spin_on(&poller->spin, &poller->woken))
+    if (timeout > PH_SPIN_NS && !poller->never_spins && ph_spin_on(&poller->spin, &poller->woken))
         return;
     struct timespec span = ph_timespec(timeout);
     atomic_store(&poller->listening, PH_LISTEN_FUTEX);

@@ -24,6 +24,7 @@ struct ph_poller {
     atomic_int senders;   /* calls of ph_wake_send() that may still touch this struct */
     bool embedded;
     struct ph_spin spin;
+    atomic_bool never_spins; /* the pool's threads read it too */
     struct ph_link wakes;
     struct ph_link unvisited; /* the wake-ups that this poll has yet to look at */
     struct ph_link behind;    /* watches that became ready after the eventfd did */

@@ -44,7 +44,7 @@ static void unlock_and_call_scout(struct ph_pool *pool)
 /* With the lock held. Returns NULL once the pool is closing. */
 static struct ph_work *take_work(struct ph_pool *pool)
 {
-    if (!pool->waiting_count && !pool->has_scout && !pool->spinning) {
+    if (!pool->waiting_count && !pool->has_scout && !pool->spinning && !pool->poller->never_spins) {
         pool->spinning = true;
         pthread_mutex_unlock(&pool->lock);
         ph_spin_on(&pool->spin, &pool->waiting_count);

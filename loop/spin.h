@@ -12,10 +12,12 @@ enum { PH_SPIN_NS = 25000 };
 
 /* Starts zeroed. One thread at a time uses it. */
 struct ph_spin {
-    unsigned rest, rested; /* waits to go without spinning, which doubles with each miss */
+    unsigned backoff; /* waits to go without spinning, which doubles with each miss */
+    unsigned skipped;
 };
 
-/* Returns whether `watched` is nonzero, or becomes so within PH_SPIN_NS unless it is resting. */
+/* Returns whether `watched` is nonzero, or becomes so within PH_SPIN_NS unless it is backing off.
+ */
 bool ph_spin_on(struct ph_spin *spin, const atomic_int *watched);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "loop/files.h"
 #include "net/http/transport.h"
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
 
 /* ---- scratch.c: reads see the real files, and writes go to a private layer over them ---- */
 

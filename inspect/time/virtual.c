@@ -6,7 +6,7 @@
 #include "inspect/time/turns.h"
 #include "inspect/transfers.h"
 #include "loop/pool.h"
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
 
 /* What a stretch of JavaScript between two of the engine's interrupts counts as. */
 #define SLICE (PH_MS / 10)

@@ -10,8 +10,8 @@
 
 enum {
     LAUNCHES_PER_TURN = 64,
-    MOST_RUNNING = 16384,
-    MOST_LOOKUPS = 256, /* each is a thread */
+    MAX_RUNNING = 16384,
+    MAX_LOOKUPS = 256, /* each is a thread */
 };
 
 struct ph_http_socket {
@@ -194,8 +194,8 @@ static void set_limits(struct ph_http_client *client)
     struct rlimit files = {1024, 1024};
     getrlimit(RLIMIT_NOFILE, &files);
     rlim_t running = files.rlim_cur / 2 + 1, lookups = files.rlim_cur / 16 + 1;
-    client->running_limit = running < MOST_RUNNING ? running : MOST_RUNNING;
-    client->lookup_limit = lookups < MOST_LOOKUPS ? lookups : MOST_LOOKUPS;
+    client->running_limit = running < MAX_RUNNING ? running : MAX_RUNNING;
+    client->lookup_limit = lookups < MAX_LOOKUPS ? lookups : MAX_LOOKUPS;
 }
 
 static bool environment_has_proxy(void)

@@ -7,7 +7,7 @@
 #include "net/http/transfer.h"
 
 enum {
-    MOST_SPARE = 64,
+    MAX_SPARE = 64,
     READ_SIZE = 48 << 10, /* gunzipped, one read still fits libcurl's 64 MiB pause buffer */
     CROWD = 256,          /* transfers, past which memory matters more than speed */
     CROWDED_READ_SIZE = 4 << 10,
@@ -56,7 +56,7 @@ struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client)
 
 void ph_http_handle_give_back(struct ph_http_client *client, struct ph_http_handle *handle)
 {
-    if (client->spare_count == MOST_SPARE) {
+    if (client->spare_count == MAX_SPARE) {
         ph_http_handle_free(handle);
         return;
     }

@@ -7,13 +7,15 @@
 
 void ph_http_head_reset(struct ph_http_head *head)
 {
-    head->size = head->count = head->received = 0;
+    ph_buffer_truncate(&head->text, 0);
+    head->text.failed = false;
+    head->count = head->received = 0;
     head->status = 0;
 }
 
 void ph_http_head_free(struct ph_http_head *head)
 {
-    free(head->text);
+    ph_buffer_free(&head->text);
     free(head->headers);
 }
 
@@ -28,9 +30,8 @@ static void put_trimmed(struct ph_http_head *head, const char *start, const char
         start++;
     while (start < end && is_blank(end[-1]))
         end--;
-    memcpy(head->text + head->size, start, (size_t)(end - start));
-    head->size += (size_t)(end - start);
-    head->text[head->size++] = '\0';
+    ph_buffer_add(&head->text, start, (size_t)(end - start));
+    ph_buffer_add(&head->text, "", 1);
 }
 
 /* "HTTP/1.1 200 OK", or "HTTP/2 200". */
@@ -50,7 +51,8 @@ static int add_status(struct ph_http_head *head, const char *line, const char *e
 static int complete(struct ph_http_head *head)
 {
     if (head->status < 200 && head->status != 101) {
-        head->size = head->count = 0;
+        ph_buffer_truncate(&head->text, 0);
+        head->count = 0;
         head->status = 0;
         return 0;
     }
@@ -61,7 +63,7 @@ static int complete(struct ph_http_head *head)
         head->headers = grown;
         head->room = head->count;
     }
-    const char *at = head->text;
+    const char *at = head->text.bytes;
     for (size_t i = 0; i < head->count; i++) {
         head->headers[i].name = at += strlen(at) + 1;
         head->headers[i].value = at += strlen(at) + 1;
@@ -75,21 +77,15 @@ int ph_http_head_add(struct ph_http_head *head, const char *line, size_t size)
         return -EMSGSIZE;
     if (!size || memchr(line, '\0', size))
         return -EBADMSG;
-    if (head->size + size + 2 > head->capacity) {
-        size_t capacity = 2 * (head->size + size) + 256;
-        char *grown = realloc(head->text, capacity);
-        if (!grown)
-            return -ENOMEM;
-        head->text = grown;
-        head->capacity = capacity;
-    }
+    if (!ph_buffer_reserve(&head->text, size + 2))
+        return -ENOMEM;
     const char *end = line + size;
     if (!head->status)
         return add_status(head, line, end);
     if (*line == '\r' || *line == '\n')
         return complete(head);
     if (is_blank(*line) && head->count) { /* a folded value goes on */
-        head->text[head->size - 1] = ' ';
+        head->text.bytes[head->text.size - 1] = ' ';
         put_trimmed(head, line, end);
         return 0;
     }

@@ -2,14 +2,14 @@
 #ifndef PH_NET_HTTP_HEAD_H
 #define PH_NET_HTTP_HEAD_H
 
+#include "base/buffer.h"
 #include "phased.h"
 
 enum { PH_HTTP_HEAD_LIMIT = 128 << 10 };
 
 /* Zeroed to begin with. Its memory serves one response after another. */
 struct ph_http_head {
-    char *text; /* the status text, then each name and value, all ending in NUL */
-    size_t size, capacity;
+    struct ph_buffer text; /* the status text, then each name and value, all ending in NUL */
     struct ph_http_header *headers; /* set once it is complete */
     size_t count, room;
     size_t received; /* interim responses included */

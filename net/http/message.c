@@ -21,8 +21,8 @@ static int check_url(const char *url)
         if ((unsigned char)*at <= ' ' || *at == '\x7f')
             return -EINVAL;
     if (strncasecmp(url, "http:", 5) == 0 || strncasecmp(url, "https:", 6) == 0) {
-        const char *rest = strchr(url, ':') + 1;
-        return strncmp(rest, "//", 2) == 0 && rest[2] ? 0 : -EINVAL;
+        const char *after = strchr(url, ':') + 1;
+        return strncmp(after, "//", 2) == 0 && after[2] ? 0 : -EINVAL;
     }
     size_t scheme = strspn(url, LETTERS DIGITS "+-.");
     return scheme && url[scheme] == ':' ? -EPROTONOSUPPORT : -EINVAL;

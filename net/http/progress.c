@@ -5,7 +5,7 @@
 
 #include "net/http/transfer.h"
 
-enum { MOST_SKIPPED = 64 << 10 }; /* of a redirect's body, to keep its connection */
+enum { MAX_SKIPPED = 64 << 10 }; /* of a redirect's body, to keep its connection */
 
 static int on_lookup(void *resolver, void *reserved, void *data)
 {
@@ -93,7 +93,7 @@ static void report_response(struct ph_http_transfer *transfer)
     const struct ph_http_head *head = &handle->head;
     const struct ph_http_response response = {
         .status = head->status,
-        .status_text = head->text,
+        .status_text = head->text.bytes,
         .url = ph_http_route_url(&transfer->route),
         .redirected = transfer->route.hops > 0,
         .headers = head->headers,
@@ -144,7 +144,7 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     (void)one;
     struct ph_http_transfer *transfer = ((struct ph_http_handle *)data)->transfer;
     if (transfer->redirected)
-        return (transfer->skipped += size) > MOST_SKIPPED ? CURL_WRITEFUNC_ERROR : size;
+        return (transfer->skipped += size) > MAX_SKIPPED ? CURL_WRITEFUNC_ERROR : size;
     /* Pausing in mid-flush would make libcurl copy all that it holds, again and again. */
     if (transfer->paused && !transfer->flushing) {
         ph_http_set_stalled(transfer, true);
@@ -160,16 +160,17 @@ static size_t on_send(char *buffer, size_t one, size_t room, void *data)
 {
     (void)one;
     struct ph_http_transfer *transfer = ((struct ph_http_handle *)data)->transfer;
-    size_t left = transfer->unsent_size - transfer->sent, count = left < room ? left : room;
+    size_t left = transfer->unsent.size - transfer->sent, count = left < room ? left : room;
     if (!count) {
         transfer->starved = !transfer->body_ended;
         return transfer->starved ? CURL_READFUNC_PAUSE : 0;
     }
     ph_http_expect_more(transfer);
-    memcpy(buffer, transfer->unsent + transfer->sent, count);
+    memcpy(buffer, transfer->unsent.bytes + transfer->sent, count);
     transfer->sent += count;
     if (count == left) {
-        transfer->sent = transfer->unsent_size = 0;
+        transfer->sent = 0;
+        ph_buffer_truncate(&transfer->unsent, 0);
         transfer->sink->on_drain(transfer->data);
     }
     return count;

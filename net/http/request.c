@@ -11,7 +11,7 @@ enum {
     /* A paused request reads this far ahead, so a small unread body frees its connection. */
     READ_AHEAD = 64 << 10,
     /* Otherwise the queue empties at every poll, and only decompression can fill it. */
-    MOST_QUEUED = 64 << 20,
+    MAX_QUEUED = 64 << 20,
 };
 
 struct chunk {
@@ -73,7 +73,7 @@ static void note_end(struct ph_http *http, int error, const char *reason)
 
 static bool is_behind(const struct ph_http *http)
 {
-    return http->queued >= (http->paused ? READ_AHEAD : MOST_QUEUED);
+    return http->queued >= (http->paused ? READ_AHEAD : MAX_QUEUED);
 }
 
 static void take_response(void *data, const struct ph_http_response *response)

@@ -9,7 +9,7 @@
 
 #include "loop/list.h"
 
-enum { MOST_HOPS = 20 };
+enum { MAX_HOPS = 20 };
 
 int ph_http_route_open(struct ph_http_route *route, const struct ph_http_request *request)
 {
@@ -116,14 +116,14 @@ struct curl_slist *ph_http_route_headers(const struct ph_http_route *route)
     /* To libcurl, "Name:" removes a header of its own, and "Name;" sends an empty one. */
     static char no_expect[] = "Expect:", no_type[] = "Content-Type:";
     const struct ph_http_request *request = route->request;
-    size_t most = request->header_count + 2, size = most * sizeof(struct curl_slist);
+    size_t max_count = request->header_count + 2, size = max_count * sizeof(struct curl_slist);
     for (size_t i = 0; i < request->header_count; i++)
         size += strlen(request->headers[i].name) + strlen(request->headers[i].value) + 3;
     struct curl_slist *list = malloc(size), *last = list;
     if (!list)
         return NULL;
 
-    char *at = (char *)(list + most);
+    char *at = (char *)(list + max_count);
     for (size_t i = 0; i < request->header_count; i++) {
         const struct ph_http_header *header = &request->headers[i];
         if (!is_carried(route, header->name))
@@ -187,7 +187,7 @@ int ph_http_route_follow(struct ph_http_route *route, int status, const char *lo
         *reason = "a redirect's URL scheme must be http or https";
         return -EPROTONOSUPPORT;
     }
-    if (++route->hops > MOST_HOPS) {
+    if (++route->hops > MAX_HOPS) {
         *reason = "more than 20 redirects";
         return -ELOOP;
     }

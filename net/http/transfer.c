@@ -37,7 +37,7 @@ static void free_transfer(struct ph_http_transfer *transfer)
     land(transfer, false);
     ph_timer_stop(transfer->client->loop, &transfer->silence);
     ph_http_route_close(&transfer->route);
-    free(transfer->unsent);
+    ph_buffer_free(&transfer->unsent);
     free(transfer);
 }
 
@@ -245,13 +245,11 @@ static int write_body(void *exchange, const void *bytes, size_t size)
     struct ph_http_transfer *transfer = exchange;
     if (transfer->body_ended)
         return -EPIPE;
-    if (size) {
-        char *grown = realloc(transfer->unsent, transfer->unsent_size + size);
-        if (!grown)
-            return -ENOMEM;
-        memcpy(grown + transfer->unsent_size, bytes, size);
-        transfer->unsent = grown;
-        transfer->unsent_size += size;
+    if (size)
+        ph_buffer_add(&transfer->unsent, bytes, size);
+    if (transfer->unsent.failed) {
+        transfer->unsent.failed = false; /* the caller may try again */
+        return -ENOMEM;
     }
     transfer->body_ended = !size;
     if (transfer->starved && transfer->handle) {

@@ -41,8 +41,8 @@ struct ph_http_transfer {
     bool verbatim, again;   /* its body is not decoded; it must be asked for anew to get that */
 
     /* A streamed body: */
-    char *unsent;
-    size_t unsent_size, sent;
+    struct ph_buffer unsent;
+    size_t sent;
     bool body_ended, starved;
 };
 

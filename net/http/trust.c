@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_PARSED_AGAIN = 8 << 10 }; /* for each connection, beside a folder */
+enum { MAX_PARSED_AGAIN = 8 << 10 }; /* for each connection, beside a folder */
 
 static bool same(const char *a, const char *b)
 {
@@ -80,7 +80,7 @@ int ph_http_trust_gather(struct ph_http_trust *trust, const char *system_bundle,
     const char *folders = setting("SSL_CERT_DIR");
     if (folders)
         add_folders(trust, folders, trust->folder);
-    if (!trust->folder || trust->size > MOST_PARSED_AGAIN)
+    if (!trust->folder || trust->size > MAX_PARSED_AGAIN)
         ph_http_trust_settle(trust);
     return 0;
 }

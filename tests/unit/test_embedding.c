@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 
 static bool is_readable(int fd, int timeout)
 {
@@ -102,6 +103,26 @@ TEST(a_loop_claims_no_signal_unasked)
     }
 }
 
+TEST(the_header_has_the_version_of_the_package)
+{
+    char joined[32];
+    snprintf(joined, sizeof(joined), "%d.%d.%d", PH_VERSION_MAJOR, PH_VERSION_MINOR,
+             PH_VERSION_PATCH);
+    assert_string_equal(joined, PACKAGE_VERSION);
+    assert_string_equal(PH_VERSION, PACKAGE_VERSION);
+}
+
+TEST(the_spin_can_be_turned_off)
+{
+    for (int enabled = 0; enabled < 2; enabled++) {
+        use_loop(&ph_mode_node);
+        ph_loop_set_spin(the_loop, enabled);
+        /* Nothing wakes this wait, so a spin would miss, and back off. */
+        ph_poller_wait(the_loop, PH_MS);
+        assert_int_equal(the_loop->poller.spin.backoff, enabled);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +130,8 @@ int main(void)
         CASE(the_descriptor_is_readable_only_while_a_watch_or_wake_up_is),
         CASE(a_plain_poll_loop_can_drive_every_mode),
         CASE(a_loop_claims_no_signal_unasked),
+        CASE(the_header_has_the_version_of_the_package),
+        CASE(the_spin_can_be_turned_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@ TEST(folded_values_are_joined_and_interim_responses_are_dropped)
                                "HTTP/1.1 200 All right\r\nName:  one \r\n\ttwo\r\nEmpty:\r\n\r\n"),
                      1);
     assert_int_equal(head.status, 200);
-    assert_string_equal(head.text, "All right");
+    assert_string_equal(head.text.bytes, "All right");
     assert_string_equal(ph_http_head_find(&head, "NAME"), "one two");
     assert_string_equal(ph_http_head_find(&head, "empty"), "");
     assert_null(ph_http_head_find(&head, "link"));

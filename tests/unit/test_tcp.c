@@ -1,6 +1,7 @@
-/* TCP, Unix sockets and name lookup, on the loopback interface. */
+/* TCP, Unix sockets, pipes, wrapped streams and name lookup, all on this machine. */
 #include "tests/unit/loop_fixture.h"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
@@ -9,7 +10,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
+#include "net/stream/transport.h"
 
 enum { LARGE = 8 << 20 };
 
@@ -249,7 +251,7 @@ static void recover_or_accept(void *data, int fd)
     setrlimit(RLIMIT_NOFILE, &usual_limit);
 }
 
-TEST(a_listener_out_of_descriptors_rests_and_goes_on)
+TEST(a_listener_out_of_descriptors_backs_off_and_goes_on)
 {
     use_real_clock();
     ph_listener_start(the_loop, &listener, &any_port, 1, 0, recover_or_accept, NULL);
@@ -337,6 +339,174 @@ TEST(options_and_a_local_address_reach_the_socket)
     hang_up();
 }
 
+static void open_pipe(void)
+{
+    int fds[2];
+    use_real_clock();
+    received_size = 0;
+    assert_int_equal(pipe2(fds, O_NONBLOCK | O_CLOEXEC), 0);
+    ph_pipe_open(the_loop, &server, fds[0], &callbacks, "server-closed");
+    ph_pipe_open(the_loop, &client, fds[1], &callbacks, "client-closed");
+}
+
+static void send_and_end(size_t size, const char *expected)
+{
+    struct ph_write request;
+    for (size_t i = 0; i < size; i++)
+        sent[i] = (char)(i % 251);
+    assert_int_equal(ph_tcp_write(&client, &request, sent, size, NULL, NULL), 0);
+    assert_int_equal(ph_tcp_shutdown(&client), 0);
+    assert_int_equal(ph_tcp_resume(&server), 0);
+    assert_run(expected);
+    assert_int_equal(received_size, size);
+    assert_memory_equal(received, sent, size);
+}
+
+TEST(a_pipe_carries_more_than_it_holds_and_ends_at_the_shutdown)
+{
+    for (size_t i = 0; i < PH_COUNT(all_modes); i++) {
+        use_loop(all_modes[i]);
+        open_pipe();
+        send_and_end(1 << 20, "shutdown end");
+        assert_int_equal(ph_tcp_try_write(&client, "x", 1), -EPIPE);
+        hang_up();
+    }
+}
+
+TEST(a_pipe_without_a_reader_fails_without_a_signal)
+{
+    struct ph_write request;
+    open_pipe();
+    assert_int_equal(ph_tcp_set(&client, PH_TCP_NO_DELAY, 1), -ENOTSOCK);
+    assert_int_equal(ph_tcp_write(&client, &request, sent, LARGE, on_written, "written"), 0);
+    ph_tcp_drop(&server);
+    assert_run("written EPIPE");
+    ph_tcp_drop(&client);
+}
+
+/* Acts as TLS does: it shakes hands, changes every byte, reads ahead, and has to wait to shut down.
+ */
+struct cipher {
+    struct ph_transport transport;
+    char key, held[4096];
+    size_t held_start, held_end;
+    bool greeted, put_off;
+};
+
+static struct cipher *cipher_of(const struct ph_transport *transport)
+{
+    return PH_CONTAINER(transport, struct cipher, transport);
+}
+
+static int cipher_connect(struct ph_transport *self, int fd)
+{
+    struct cipher *cipher = cipher_of(self);
+    char key;
+    if (!cipher->greeted)
+        assert_int_equal(self->inner->write(self->inner, fd, &cipher->key, 1), 1);
+    cipher->greeted = true;
+    if (self->inner->read(self->inner, fd, &key, 1) == -EAGAIN)
+        return PH_READABLE;
+    return key == cipher->key ? 0 : -EPROTO;
+}
+
+static ptrdiff_t cipher_read(struct ph_transport *self, int fd, void *bytes, size_t size)
+{
+    struct cipher *cipher = cipher_of(self);
+    if (cipher->held_start == cipher->held_end) {
+        ptrdiff_t count = self->inner->read(self->inner, fd, cipher->held, sizeof(cipher->held));
+        if (count <= 0)
+            return count;
+        cipher->held_start = 0;
+        cipher->held_end = (size_t)count;
+    }
+    size_t count = 0;
+    while (count < size && count < 1000 && cipher->held_start < cipher->held_end)
+        ((char *)bytes)[count++] = (char)(cipher->held[cipher->held_start++] ^ cipher->key);
+    return (ptrdiff_t)count;
+}
+
+static ptrdiff_t cipher_write(struct ph_transport *self, int fd, const void *bytes, size_t size)
+{
+    static char changed[1 << 20];
+    assert_true(size <= sizeof(changed));
+    for (size_t i = 0; i < size; i++)
+        changed[i] = (char)(((const char *)bytes)[i] ^ cipher_of(self)->key);
+    return self->inner->write(self->inner, fd, changed, size);
+}
+
+static int cipher_shutdown(struct ph_transport *self, int fd)
+{
+    bool waited = cipher_of(self)->put_off;
+    cipher_of(self)->put_off = true;
+    return waited ? self->inner->shutdown(self->inner, fd) : -EAGAIN;
+}
+
+static bool cipher_has_input(const struct ph_transport *self)
+{
+    return cipher_of(self)->held_start < cipher_of(self)->held_end;
+}
+
+static void cipher_release(struct ph_transport *self)
+{
+    test_free(cipher_of(self));
+}
+
+static void wrap(struct ph_tcp *stream, char key)
+{
+    struct cipher *cipher = test_malloc(sizeof(*cipher));
+    *cipher = (struct cipher){{cipher_connect, cipher_read, cipher_write, cipher_shutdown,
+                               cipher_has_input, cipher_release, NULL},
+                              .key = key};
+    assert_int_equal(ph_tcp_wrap(stream, &cipher->transport), 0);
+}
+
+static void pause_when_whole(void *data, const char *bytes, size_t size)
+{
+    on_data(data, bytes, size);
+    if (received_size == 2500)
+        ph_tcp_pause(&server);
+}
+
+TEST(an_open_stream_can_be_wrapped_and_wrapped_again)
+{
+    for (size_t i = 0; i < PH_COUNT(all_modes); i++) {
+        use_loop(all_modes[i]);
+        connect_through(&any_port);
+        for (char key = 1; key <= 2; key++) {
+            wrap(&client, key);
+            wrap(&server, key);
+            assert_int_equal(ph_tcp_wrap(&client, &(struct ph_transport){0}), -EBUSY);
+            assert_run("connect connect");
+        }
+        /* Only the wrappers hold the last bytes: the descriptor has nothing more to report. */
+        server.callbacks = &(struct ph_tcp_callbacks){.on_data = pause_when_whole};
+        assert_int_equal(ph_tcp_try_write(&client, sent, 2500), 2500);
+        assert_int_equal(ph_tcp_resume(&server), 0);
+        assert_run("");
+        assert_int_equal(received_size, 2500);
+
+        server.callbacks = &callbacks;
+        received_size = 0;
+        send_and_end(1 << 18, "shutdown end");
+        hang_up();
+    }
+}
+
+TEST(no_byte_passes_a_failed_handshake)
+{
+    struct ph_write request;
+    connect_through(&any_port);
+    assert_int_equal(ph_tcp_try_write(&server, "?plain", 6), 6);
+    wrap(&client, 1);
+    assert_int_equal(ph_tcp_write(&client, &request, "secret", 6, on_written, "written"), 0);
+    assert_run("connect EPROTO written EPROTO");
+    assert_int_equal(ph_tcp_resume(&client), 0);
+    assert_run("end EPROTO");
+    assert_int_equal(received_size, 0);
+    hang_up();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -347,8 +517,12 @@ int main(void)
         CASE(only_requests_keep_an_unreferenced_connection_alive),
         CASE(addresses_match_and_taken_or_closed_ports_are_refused),
         CASE(options_and_a_local_address_reach_the_socket),
+        CASE(a_pipe_carries_more_than_it_holds_and_ends_at_the_shutdown),
+        CASE(a_pipe_without_a_reader_fails_without_a_signal),
+        CASE(an_open_stream_can_be_wrapped_and_wrapped_again),
+        CASE(no_byte_passes_a_failed_handshake),
         CASE(a_unix_socket_leaves_no_file),
-        CASE(a_listener_out_of_descriptors_rests_and_goes_on),
+        CASE(a_listener_out_of_descriptors_backs_off_and_goes_on),
         CASE(names_are_looked_up_and_another_world_may_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,11 @@
-/* A connection: reads in the poll phase, completions in the pending phase, its end in the close
+/* A byte stream: reads in the poll phase, completions in the pending phase, its end in the close
  * phase. */
 #include <errno.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
+#include "net/stream/transport.h"
 
 enum { CHUNK_SIZE = 64 << 10, READS_PER_POLL = 32 };
 
@@ -17,7 +17,10 @@ enum {
     SHUT = 1 << 4,     /* no more writes */
     CLOSED = 1 << 5,
     UNREFERENCED = 1 << 6,
-    HUNG_UP = 1 << 7, /* the end is reported without another read */
+    HUNG_UP = 1 << 7,           /* the end is reported without another read */
+    HANDSHAKE_READS = 1 << 8,   /* connecting waits for input, and not for room */
+    SHUTDOWN_WAITS = 1 << 9,    /* the transport had no room for its last bytes */
+    HANDSHAKE_FAILED = 1 << 10, /* no bytes may pass the wrapper */
 };
 
 static struct ph_write *write_of(struct ph_link *link)
@@ -33,7 +36,20 @@ static bool has_output(const struct ph_tcp *tcp)
 /* Node 10 does not complete a shutdown from the pending queue, but in poll. */
 static bool shuts_when_writable(const struct ph_tcp *tcp)
 {
-    return tcp->state & SHUTTING && tcp->loop->mode->old_sockets;
+    return tcp->state & SHUTTING && (tcp->loop->mode->old_sockets || tcp->state & SHUTDOWN_WAITS);
+}
+
+static bool is_reading(const struct ph_tcp *tcp)
+{
+    return (tcp->state & (READING | CONNECTING)) == READING;
+}
+
+static bool holds_input(const struct ph_tcp *tcp)
+{
+    for (const struct ph_transport *each = tcp->transport; each; each = each->inner)
+        if (each->has_input && each->has_input(each))
+            return true;
+    return false;
 }
 
 /* Watches for what the state calls for. A request is alive even on an unreferenced connection. */
@@ -42,8 +58,11 @@ static void update(struct ph_tcp *tcp)
     if (tcp->fd < 0)
         return;
     bool writes = has_output(tcp) || shuts_when_writable(tcp);
-    unsigned events = (writes ? PH_WRITABLE : 0) |
-                      ((tcp->state & (READING | CONNECTING)) == READING ? PH_READABLE : 0);
+    unsigned events = tcp->state & HANDSHAKE_READS
+                          ? PH_READABLE
+                          : (writes ? PH_WRITABLE : 0) | (is_reading(tcp) ? PH_READABLE : 0);
+    if (is_reading(tcp) && holds_input(tcp))
+        ph_post(tcp->loop, &tcp->deferred, PH_SOURCE_NETWORK);
     (tcp->state & UNREFERENCED && !writes ? ph_unref : ph_ref)(tcp->loop, &tcp->watch.task);
     if (events)
         ph_watch_start(tcp->loop, &tcp->watch, events);
@@ -51,13 +70,23 @@ static void update(struct ph_tcp *tcp)
         ph_watch_stop(tcp->loop, &tcp->watch);
 }
 
+static void close_descriptor(struct ph_tcp *tcp)
+{
+    ph_watch_stop(tcp->loop, &tcp->watch);
+    if (tcp->fd >= 0)
+        close(tcp->fd);
+    tcp->fd = -1;
+}
+
 /* ---- Writing ---- */
 
 static ptrdiff_t send_some(struct ph_tcp *tcp, const void *bytes, size_t size)
 {
     tcp->sent_before = tcp->loop->pending_phases + 1;
-    ssize_t count = send(tcp->fd, bytes, size, MSG_NOSIGNAL);
-    return count >= 0 ? count : errno == EAGAIN ? 0 : -errno;
+    if (tcp->state & HANDSHAKE_FAILED)
+        return tcp->error;
+    ptrdiff_t count = tcp->transport->write(tcp->transport, tcp->fd, bytes, size);
+    return count == -EAGAIN ? 0 : count;
 }
 
 static void report_write(struct ph_loop *loop, void *data)
@@ -72,9 +101,20 @@ static void report_write(struct ph_loop *loop, void *data)
 static void report_shutdown(struct ph_loop *loop, void *data)
 {
     struct ph_tcp *tcp = data;
-    int error = tcp->fd < 0 ? -ECANCELED : shutdown(tcp->fd, SHUT_WR) < 0 ? -errno : 0;
-    tcp->state &= ~SHUTTING;
+    int error = tcp->fd < 0                     ? -ECANCELED
+                : tcp->state & HANDSHAKE_FAILED ? tcp->error
+                                                : tcp->transport->shutdown(tcp->transport, tcp->fd);
     ph_cancel(loop, &tcp->shutdown);
+    if (error == -EAGAIN) {
+        tcp->state |= SHUTDOWN_WAITS;
+        update(tcp);
+        return;
+    }
+    if (error == -ENOTSOCK) {
+        close_descriptor(tcp);
+        error = 0;
+    }
+    tcp->state &= ~SHUTTING;
     update(tcp);
     if (tcp->callbacks->on_shutdown)
         tcp->callbacks->on_shutdown(tcp->data, error);
@@ -113,7 +153,7 @@ static void flush(struct ph_tcp *tcp)
 
 static int check_writable(const struct ph_tcp *tcp)
 {
-    return tcp->fd < 0 ? -EBADF : tcp->state & SHUT ? -EPIPE : 0;
+    return (tcp->state & (SHUT | CLOSED)) == SHUT ? -EPIPE : tcp->fd < 0 ? -EBADF : 0;
 }
 
 ptrdiff_t ph_tcp_try_write(struct ph_tcp *tcp, const void *bytes, size_t size)
@@ -153,13 +193,17 @@ int ph_tcp_shutdown(struct ph_tcp *tcp)
 /* Node 10 reports the end of a connection that is wholly gone right behind its last bytes. */
 static bool has_hung_up(const struct ph_tcp *tcp)
 {
-    return tcp->loop->mode->old_sockets && poll(&(struct pollfd){.fd = tcp->fd}, 1, 0) > 0;
+    return tcp->loop->mode->old_sockets && tcp->transport == &ph_transport_socket &&
+           poll(&(struct pollfd){.fd = tcp->fd}, 1, 0) > 0;
 }
 
 static void receive(struct ph_tcp *tcp)
 {
     char bytes[CHUNK_SIZE];
-    ssize_t count = tcp->state & HUNG_UP ? 0 : recv(tcp->fd, bytes, sizeof(bytes), 0);
+    ptrdiff_t count = tcp->state & HUNG_UP ? 0
+                      : tcp->state & HANDSHAKE_FAILED
+                          ? tcp->error
+                          : tcp->transport->read(tcp->transport, tcp->fd, bytes, sizeof(bytes));
     if (count > 0 && count < CHUNK_SIZE && has_hung_up(tcp))
         tcp->state |= HUNG_UP;
     /* A full chunk suggests more. The limit gives other sources their turn. */
@@ -170,13 +214,14 @@ static void receive(struct ph_tcp *tcp)
         tcp->reads = 0;
 
     if (count > 0) {
+        if (holds_input(tcp))
+            update(tcp);
         tcp->callbacks->on_data(tcp->data, bytes, (size_t)count);
-    } else if (count == 0 || errno != EAGAIN) {
-        int error = count ? -errno : 0;
+    } else if (count != -EAGAIN) {
         tcp->state |= ENDED;
         ph_tcp_pause(tcp);
         if (tcp->callbacks->on_end)
-            tcp->callbacks->on_end(tcp->data, error);
+            tcp->callbacks->on_end(tcp->data, (int)count);
     }
 }
 
@@ -199,25 +244,45 @@ void ph_tcp_pause(struct ph_tcp *tcp)
 
 /* ---- Connecting ---- */
 
-static void report_connect(struct ph_loop *loop, void *data)
+static void report_connect(struct ph_tcp *tcp)
 {
-    (void)loop;
-    struct ph_tcp *tcp = data;
-    tcp->state &= ~CONNECTING;
+    tcp->state &= ~(CONNECTING | HANDSHAKE_READS);
     if (tcp->fd >= 0)
         flush(tcp);
     if (tcp->callbacks->on_connect)
         tcp->callbacks->on_connect(tcp->data, tcp->error);
 }
 
+static void go_on_connecting(struct ph_tcp *tcp)
+{
+    int outcome = tcp->transport->connect(tcp->transport, tcp->fd);
+    if (outcome > 0) {
+        tcp->state =
+            outcome == PH_READABLE ? tcp->state | HANDSHAKE_READS : tcp->state & ~HANDSHAKE_READS;
+        update(tcp);
+        return;
+    }
+    tcp->error = outcome;
+    if (outcome && tcp->transport->inner)
+        tcp->state |= HANDSHAKE_FAILED;
+    report_connect(tcp);
+}
+
+static void on_deferred(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_tcp *tcp = data;
+    if (tcp->state & CONNECTING)
+        report_connect(tcp);
+    else if (tcp->fd >= 0 && is_reading(tcp))
+        receive(tcp);
+}
+
 static void on_ready(struct ph_loop *loop, void *data)
 {
     struct ph_tcp *tcp = data;
     if (tcp->state & CONNECTING) {
-        int error = 0;
-        socklen_t size = sizeof(error);
-        tcp->error = getsockopt(tcp->fd, SOL_SOCKET, SO_ERROR, &error, &size) < 0 ? -errno : -error;
-        report_connect(loop, tcp);
+        go_on_connecting(tcp);
         return;
     }
     unsigned ready = tcp->watch.ready;
@@ -246,18 +311,30 @@ static void report_close(struct ph_loop *loop, void *data)
 void ph_tcp_open(struct ph_loop *loop, struct ph_tcp *tcp, int fd,
                  const struct ph_tcp_callbacks *callbacks, void *data)
 {
-    *tcp = (struct ph_tcp){.loop = loop, .callbacks = callbacks, .data = data, .fd = fd};
+    *tcp = (struct ph_tcp){.loop = loop,
+                           .callbacks = callbacks,
+                           .data = data,
+                           .fd = fd,
+                           .transport = &ph_transport_socket};
     ph_list_init(&tcp->waiting);
     ph_list_init(&tcp->written);
     ph_watch_init(&tcp->watch, fd, on_ready, tcp);
-    ph_task_init(&tcp->connect, report_connect, tcp);
+    ph_task_init(&tcp->deferred, on_deferred, tcp);
     ph_task_init(&tcp->shutdown, report_shutdown, tcp);
     ph_task_init(&tcp->close, report_close, tcp);
 }
 
+void ph_pipe_open(struct ph_loop *loop, struct ph_tcp *pipe, int fd,
+                  const struct ph_tcp_callbacks *callbacks, void *data)
+{
+    ph_tcp_open(loop, pipe, fd, callbacks, data);
+    pipe->transport = &ph_transport_pipe;
+}
+
 int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct ph_address *from)
 {
-    if (tcp->fd >= 0 || tcp->state & (CONNECTING | CLOSED))
+    if (tcp->fd >= 0 || tcp->state & (CONNECTING | CLOSED) ||
+        tcp->transport != &ph_transport_socket)
         return -EALREADY;
     const struct ph_world *world = tcp->loop->world;
     int fd = ph_sockets_of(world)->connect(world, to, from);
@@ -267,7 +344,7 @@ int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct
     tcp->state |= CONNECTING;
     if (fd < 0) {
         tcp->error = fd;
-        ph_pending(tcp->loop, &tcp->connect);
+        ph_pending(tcp->loop, &tcp->deferred);
     } else {
         tcp->fd = fd;
         ph_watch_init(&tcp->watch, fd, on_ready, tcp);
@@ -276,7 +353,20 @@ int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct
     return 0;
 }
 
-/* ---- The rest ---- */
+int ph_tcp_wrap(struct ph_tcp *tcp, struct ph_transport *wrapper)
+{
+    int error = check_writable(tcp);
+    if (error || has_output(tcp))
+        return error ? error : -EBUSY;
+    wrapper->inner = tcp->transport;
+    tcp->transport = wrapper;
+    tcp->state |= CONNECTING;
+    ph_cancel(tcp->loop, &tcp->deferred);
+    update(tcp);
+    return 0;
+}
+
+/* ---- Settings, and closing ---- */
 
 void ph_tcp_ref(struct ph_tcp *tcp, bool referenced)
 {
@@ -299,16 +389,19 @@ int ph_tcp_set(struct ph_tcp *tcp, enum ph_tcp_option option, int value)
 void ph_tcp_drop(struct ph_tcp *tcp)
 {
     struct ph_loop *loop = tcp->loop;
-    ph_watch_stop(loop, &tcp->watch);
-    if (tcp->fd >= 0)
-        close(tcp->fd);
-    tcp->fd = -1;
+    close_descriptor(tcp);
+    while (tcp->transport->inner) {
+        struct ph_transport *wrapper = tcp->transport;
+        tcp->transport = wrapper->inner;
+        if (wrapper->release)
+            wrapper->release(wrapper);
+    }
     tcp->state |= CLOSED;
     while (!ph_list_empty(&tcp->waiting))
         retire(tcp, write_of(tcp->waiting.next), -ECANCELED);
     for (struct ph_link *at = tcp->written.next; at != &tcp->written; at = at->next)
         ph_cancel(loop, &write_of(at)->task);
-    ph_cancel(loop, &tcp->connect);
+    ph_cancel(loop, &tcp->deferred);
     ph_cancel(loop, &tcp->shutdown);
     ph_cancel(loop, &tcp->close);
 }
@@ -326,6 +419,6 @@ void ph_tcp_close(struct ph_tcp *tcp)
         ph_close(tcp->loop, &write_of(at)->task);
     if (tcp->state & CONNECTING) {
         tcp->error = -ECANCELED;
-        ph_close(tcp->loop, &tcp->connect);
+        ph_close(tcp->loop, &tcp->deferred);
     }
 }

@@ -20,7 +20,7 @@ struct ph_sockets {
     int (*address)(const struct ph_world *world, int fd, enum ph_end end,
                    struct ph_address *address);
     int (*option)(const struct ph_world *world, int fd, enum ph_tcp_option option, int value);
-    /* Blocks, on any thread. Returns how many addresses it found: 1 to PH_LOOKUP_MOST. */
+    /* Blocks, on any thread. Returns how many addresses it found: 1 to PH_LOOKUP_MAX. */
     int (*resolve)(const struct ph_world *world, const char *name, enum ph_family family,
                    struct ph_address *addresses);
 };

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
 
 static void resolve(void *data)
 {

@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "loop/files.h"
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
 
-/* Out of descriptors, a listener stays readable. It rests this long, or it would spin. */
-#define REST (100 * PH_MS)
+/* Out of descriptors, a listener stays readable. It backs off this long, or it would spin. */
+#define BACKOFF (100 * PH_MS)
 
-static void on_rested(struct ph_loop *loop, void *data)
+static void on_backoff_over(struct ph_loop *loop, void *data)
 {
     struct ph_listener *listener = data;
     ph_watch_start(loop, &listener->watch, PH_READABLE);
@@ -20,7 +20,7 @@ static void on_readable(struct ph_loop *loop, void *data)
     int fd = ph_sockets_of(loop->world)->accept(loop->world, listener->fd);
     if (fd == -EAGAIN || fd == -ECONNABORTED || fd == -EINTR)
         return;
-    if (fd < 0 && ph_timer_start(loop, &listener->rest, REST) == 0)
+    if (fd < 0 && ph_timer_start(loop, &listener->backoff, BACKOFF) == 0)
         ph_watch_stop(loop, &listener->watch);
     listener->on_connection(listener->data, fd);
 }
@@ -35,7 +35,7 @@ int ph_listener_start(struct ph_loop *loop, struct ph_listener *listener,
         return fd;
     *listener = (struct ph_listener){
         .address = *address, .loop = loop, .on_connection = on_connection, .data = data, .fd = fd};
-    ph_timer_init(&listener->rest, on_rested, listener);
+    ph_timer_init(&listener->backoff, on_backoff_over, listener);
     ph_watch_init(&listener->watch, fd, on_readable, listener);
     int error = address->family == PH_UNIX
                     ? 0
@@ -49,7 +49,7 @@ int ph_listener_start(struct ph_loop *loop, struct ph_listener *listener,
 void ph_listener_ref(struct ph_listener *listener, bool referenced)
 {
     (referenced ? ph_ref : ph_unref)(listener->loop, &listener->watch.task);
-    (referenced ? ph_ref : ph_unref)(listener->loop, &listener->rest.task);
+    (referenced ? ph_ref : ph_unref)(listener->loop, &listener->backoff.task);
 }
 
 void ph_listener_stop(struct ph_listener *listener)
@@ -57,7 +57,7 @@ void ph_listener_stop(struct ph_listener *listener)
     if (listener->fd < 0)
         return;
     ph_watch_stop(listener->loop, &listener->watch);
-    ph_timer_stop(listener->loop, &listener->rest);
+    ph_timer_stop(listener->loop, &listener->backoff);
     /* Before the close, after which another server might have put its own socket there. */
     if (listener->address.family == PH_UNIX && listener->address.host[0])
         ph_file(listener->loop->world,

@@ -1,5 +1,5 @@
 /* The real network. */
-#include "net/tcp/sockets.h"
+#include "net/stream/sockets.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -177,8 +177,7 @@ static int real_resolve(const struct ph_world *world, const char *name, enum ph_
         return -ENOENT;
     }
     int count = 0;
-    for (const struct addrinfo *each = found; each && count < PH_LOOKUP_MOST;
-         each = each->ai_next) {
+    for (const struct addrinfo *each = found; each && count < PH_LOOKUP_MAX; each = each->ai_next) {
         struct raw raw = {.size = each->ai_addrlen};
         memcpy(&raw.as, each->ai_addr, raw.size);
         count += from_raw(&raw, &addresses[count]) == 0;
