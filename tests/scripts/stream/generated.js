@@ -1,8 +1,8 @@
-// Seeded random uses of streams. Each line sums up one scenario: every event, callback and result, with the
-// tick and the promise job in which it came. tests/fuzz/streams.mjs runs other seeds, and shows them whole.
+// Seeded random uses of streams. Each line has a scenario's seed, a moment (round.tick.job), and every event,
+// callback and result that came in it. tests/fuzz/streams.mjs compares other seeds with Node.
 const stream = require('stream');
 
-const [first = 1, count = 600, whole = 0] = process.argv.slice(2).map(Number);
+const [first = 1, count = 600, asJson = 0] = process.argv.slice(2).map(Number);
 const EVENTS = ['end', 'finish', 'prefinish', 'close', 'error', 'drain', 'pause', 'resume', 'pipe', 'unpipe'];
 const STATUS = [
   ...['readable', 'readableLength', 'readableFlowing', 'readableEnded', 'readableAborted', 'destroyed', 'closed'],
@@ -244,10 +244,10 @@ class Scenario {
   }
 }
 
-function checksum(text) {
-  let sum = 0;
-  for (let index = 0; index < text.length; index++) sum = (Math.imul(sum, 31) + text.charCodeAt(index)) >>> 0;
-  return sum.toString(36);
+function print(seed, lines) {
+  const moments = Map.groupBy(lines, (line) => line.split(' ', 1)[0]);
+  for (const [moment, events] of moments)
+    console.log(`${seed} ${moment}`, events.map((event) => event.slice(moment.length).trim()).join(' | '));
 }
 
 let scenario;
@@ -255,7 +255,8 @@ function runFrom(seed) {
   if (seed === first + count) return;
   scenario = new Scenario(seed);
   scenario.run((kind, lines) => {
-    console.log(whole ? JSON.stringify({ seed, kind, lines }) : `${seed} ${kind} ${checksum(lines.join())}`);
+    if (asJson) console.log(JSON.stringify({ seed, kind, lines }));
+    else print(seed, lines);
     setImmediate(runFrom, seed + 1);
   });
 }
