@@ -48,7 +48,11 @@ libphased_a_SOURCES = \
 	phases/poll.c \
 	phases/prepare.c \
 	phases/run.c \
-	phases/timers.c
+	phases/timers.c \
+	process/memory.c \
+	process/process.c \
+	process/spawn.c \
+	process/tree.c
 LIBPHASED = libphased.a -lev -ldl
 
 # The program
@@ -65,64 +69,69 @@ phased_SOURCES = \
 	cli/program.c \
 	cli/replay.c \
 	cli/run.c \
-	cli/sealed.c \
 	cli/serve.c \
-	daemon/agenda.c \
-	daemon/alerts.c \
-	daemon/config.c \
-	daemon/config_http.c \
-	daemon/config_job.c \
-	daemon/config_links.c \
-	daemon/config_place.c \
-	daemon/control.c \
-	daemon/control_client.c \
-	daemon/cron_next.c \
-	daemon/cron_parse.c \
+	cli/simulation.c \
+	daemon/config/config.c \
+	daemon/config/document.c \
+	daemon/config/errors.c \
+	daemon/config/fields.c \
+	daemon/config/job.c \
+	daemon/config/links.c \
+	daemon/config/load.c \
+	daemon/config/location.c \
+	daemon/config/syntax.c \
+	daemon/config/variables.c \
+	daemon/config/yaml_errors.c \
+	daemon/control/client.c \
+	daemon/control/control.c \
 	daemon/daemon.c \
-	daemon/document.c \
-	daemon/duration.c \
-	daemon/event.c \
-	daemon/execute_http.c \
-	daemon/execute_process.c \
-	daemon/execution.c \
-	daemon/fields.c \
-	daemon/job.c \
-	daemon/job_program.c \
-	daemon/launch.c \
-	daemon/listener.c \
-	daemon/log.c \
-	daemon/loop_stats.c \
-	daemon/mask.c \
-	daemon/memory.c \
-	daemon/metrics.c \
-	daemon/mhd.c \
-	daemon/mistakes.c \
-	daemon/notify.c \
+	daemon/http/listener.c \
+	daemon/http/mhd.c \
+	daemon/http/monitoring.c \
+	daemon/http/route.c \
+	daemon/http/router.c \
+	daemon/http/webhook.c \
+	daemon/jobs/job.c \
+	daemon/jobs/queue.c \
+	daemon/jobs/registry.c \
+	daemon/jobs/run.c \
+	daemon/jobs/run_log.c \
+	daemon/jobs/schedule.c \
+	daemon/kinds/child.c \
+	daemon/kinds/command.c \
+	daemon/kinds/event.c \
+	daemon/kinds/execution.c \
+	daemon/kinds/handover.c \
+	daemon/kinds/http.c \
+	daemon/kinds/http_config.c \
+	daemon/kinds/kinds.c \
+	daemon/kinds/launch.c \
+	daemon/kinds/script.c \
+	daemon/log/log.c \
+	daemon/log/mask.c \
+	daemon/notify/alerts.c \
 	daemon/once.c \
-	daemon/page_scripts.c \
-	daemon/problem.c \
-	daemon/process.c \
-	daemon/process_memory.c \
-	daemon/queue.c \
 	daemon/reload.c \
-	daemon/run.c \
-	daemon/schedule.c \
-	daemon/spawn.c \
-	daemon/state.c \
-	daemon/state_file.c \
-	daemon/status.c \
-	daemon/status_table.c \
-	daemon/store.c \
-	daemon/suggest.c \
-	daemon/syntax.c \
-	daemon/table.c \
-	daemon/text_file.c \
-	daemon/timestamp.c \
-	daemon/variables.c \
-	daemon/webhook.c \
-	daemon/yaml_errors.c \
-	daemon/zone.c \
-	daemon/zone_rule.c \
+	daemon/status/loop_stats.c \
+	daemon/status/metrics.c \
+	daemon/status/status.c \
+	daemon/status/table.c \
+	daemon/store/state.c \
+	daemon/store/state_file.c \
+	daemon/store/store.c \
+	daemon/systemd.c \
+	daemon/time/cron_next.c \
+	daemon/time/cron_parse.c \
+	daemon/time/deadlines.c \
+	daemon/time/duration.c \
+	daemon/time/timestamp.c \
+	daemon/time/zone.c \
+	daemon/time/zone_rule.c \
+	daemon/util/memory.c \
+	daemon/util/problem.c \
+	daemon/util/suggest.c \
+	daemon/util/table.c \
+	daemon/util/text_file.c \
 	inspect/compare/compare.c \
 	inspect/compare/explain.c \
 	inspect/compare/rules.c \
@@ -230,6 +239,7 @@ phased_SOURCES = \
 	js/web/dom/tree/observe.c \
 	js/web/dom/tree/records.c \
 	js/web/loop.c \
+	js/web/page/script_kind.c \
 	js/web/timers.c \
 	js/web/window/native.c
 nodist_phased_SOURCES = bytecode.c
@@ -275,6 +285,7 @@ check_PROGRAMS = \
 	tests/unit/test_mask \
 	tests/unit/test_modes \
 	tests/unit/test_phases \
+	tests/unit/test_process \
 	tests/unit/test_reentry \
 	tests/unit/test_seams \
 	tests/unit/test_tcp \
@@ -288,6 +299,7 @@ tests_unit_test_threads_SOURCES = tests/unit/test_threads.c tests/unit/loop_fixt
 tests_unit_test_embedding_SOURCES = tests/unit/test_embedding.c tests/unit/loop_fixture.c
 tests_unit_test_seams_SOURCES = tests/unit/test_seams.c tests/unit/loop_fixture.c
 tests_unit_test_timer_store_SOURCES = tests/unit/test_timer_store.c tests/unit/loop_fixture.c
+tests_unit_test_process_SOURCES = tests/unit/test_process.c tests/unit/loop_fixture.c
 tests_unit_test_reentry_SOURCES = tests/unit/test_reentry.c tests/unit/loop_fixture.c
 examples_embed_LDADD = $(LIBPHASED)
 examples_embed_libev_LDADD = $(LIBPHASED)
@@ -315,14 +327,14 @@ $(tests_unit_test_engine_OBJECTS): | engine.stamp
 
 tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c
 
-DAEMON_TEXT = daemon/memory.c daemon/problem.c
-DAEMON_ZONES = $(DAEMON_TEXT) daemon/suggest.c daemon/text_file.c daemon/timestamp.c \
-	daemon/zone.c daemon/zone_rule.c
+DAEMON_TEXT = daemon/util/memory.c daemon/util/problem.c
+DAEMON_ZONES = $(DAEMON_TEXT) daemon/util/suggest.c daemon/util/text_file.c daemon/time/timestamp.c \
+	daemon/time/zone.c daemon/time/zone_rule.c
 
-tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/cron_next.c daemon/cron_parse.c \
+tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/time/cron_next.c daemon/time/cron_parse.c \
 	$(DAEMON_ZONES)
-tests_unit_test_duration_SOURCES = tests/unit/test_duration.c daemon/duration.c daemon/problem.c
-tests_unit_test_mask_SOURCES = tests/unit/test_mask.c daemon/mask.c $(DAEMON_TEXT)
+tests_unit_test_duration_SOURCES = tests/unit/test_duration.c daemon/time/duration.c daemon/util/problem.c
+tests_unit_test_mask_SOURCES = tests/unit/test_mask.c daemon/log/mask.c $(DAEMON_TEXT)
 tests_unit_test_zone_SOURCES = tests/unit/test_zone.c $(DAEMON_ZONES)
 
 check-local: all
@@ -372,7 +384,7 @@ print-flags: engine.stamp
 
 EXTRA_DIST = dev eslint.config.mjs package.json package-lock.json
 dist-hook:
-	cd $(srcdir) && find base bench cli daemon docs examples inspect js loop net packaging phases tests \
+	cd $(srcdir) && find base bench cli daemon docs examples inspect js loop net packaging phases process tests \
 		-type f ! -name '*.[oa]' ! -name '.dirstamp' ! -path '*/.deps/*' \
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 

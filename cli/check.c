@@ -4,11 +4,11 @@
 
 #include "base/escape.h"
 #include "cli/config.h"
-#include "daemon/clocks.h"
-#include "daemon/duration.h"
-#include "daemon/timestamp.h"
+#include "daemon/time/clocks.h"
+#include "daemon/time/duration.h"
+#include "daemon/time/timestamp.h"
 
-enum { USUAL_COUNT = 3, MOST_COUNT = 100000 };
+enum { USUAL_COUNT = 3, MAX_COUNT = 100000 };
 
 struct listing {
     int64_t from; /* Unix seconds */
@@ -75,8 +75,8 @@ static int list_jobs(const struct ph_cli *cli, const struct ph_config *config)
     struct listing listing = {ph_wall_ms() / 1000, USUAL_COUNT, cli->json};
     char *end = NULL;
     if (cli->next && ((listing.count = strtol(cli->next, &end, 10)) < 0 ||
-                      listing.count > MOST_COUNT || *end || end == cli->next))
-        return ph_cli_error("--next takes a number from 0 to %d", MOST_COUNT);
+                      listing.count > MAX_COUNT || *end || end == cli->next))
+        return ph_cli_error("--next takes a number from 0 to %d", MAX_COUNT);
     if (cli->from && !ph_timestamp_parse(&config->zone, cli->from, &listing.from))
         return ph_cli_error("'%s' is not a time; give --from one like 2027-03-28T00:00:00Z",
                             cli->from);

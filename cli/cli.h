@@ -17,6 +17,7 @@ enum ph_command_id {
 
 /* Each option as it was typed: NULL or false where it was not given. Lists end in NULL. */
 struct ph_cli {
+    const struct ph_command *commands; /* every command, then one with no name; set by the caller */
     const char *command;
     char **operands; /* FILE or CONFIG first */
     char **args;     /* for the script */
@@ -37,7 +38,7 @@ struct ph_command {
 
 /*
  * Fills `cli`. Returns -1 to go on, or an exit status after printing help or a
- * mistake. If the command was `implied`, as by a #! line, then the program gets
+ * error. If the command was `implied`, as by a #! line, then the program gets
  * whatever follows its name and is not an option of ours.
  */
 int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool implied, int argc,
@@ -51,9 +52,6 @@ int ph_cli_mode(const char *name, const struct ph_mode **mode);
 
 /* Prints "phased: MESSAGE" on stderr and returns PH_EXIT_USAGE. */
 int ph_cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* Every command, then one with no name. */
-extern const struct ph_command ph_commands[];
 
 int ph_command_run(const struct ph_cli *cli);
 

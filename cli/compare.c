@@ -1,7 +1,7 @@
 /* phased compare */
 #include "inspect/compare/compare.h"
 
-#include "cli/sealed.h"
+#include "cli/simulation.h"
 
 static int choose_modes(const struct ph_cli *cli, bool page, struct ph_comparison *comparison)
 {
@@ -49,7 +49,7 @@ int ph_command_compare(const struct ph_cli *cli)
         return PH_EXIT_USAGE;
     if (cli->live && comparison.format && comparison.format != &ph_trace_page)
         return ph_cli_error("with --live each mode runs only once, so --trace must be OUT.html");
-    int status = ph_cli_seal(cli, &seal, &implied);
+    int status = ph_cli_simulate(cli, &seal, &implied);
     status = status ? status : compare(cli, &comparison);
     ph_comparison_free(&comparison);
     ph_seal_end(&seal);

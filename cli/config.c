@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include "cli/program.h"
+#include "daemon/config/load.h"
+#include "daemon/kinds/kinds.h"
 #include "daemon/once.h"
-#include "daemon/text_file.h"
+#include "daemon/util/text_file.h"
 
 struct ph_config *ph_cli_config(const struct ph_cli *cli)
 {
@@ -30,7 +32,7 @@ struct ph_config *ph_cli_config(const struct ph_cli *cli)
         return NULL;
     }
     struct ph_buffer report = {0};
-    struct ph_config *config = ph_config_load(path, cli->mode, &report);
+    struct ph_config *config = ph_config_load(path, ph_job_kinds, cli->mode, &report);
     if (!config)
         fputs(report.bytes, stderr);
     ph_buffer_free(&report);
@@ -57,11 +59,7 @@ int ph_cli_inherit_job(struct ph_js_options *program, const struct ph_mode **mod
     if (!ph_job_is_handed_over())
         return 0;
     struct ph_problem problem;
-    const struct ph_spec *spec = ph_job_inherit(program, &problem);
-    if (!spec)
-        return ph_cli_error("%s", problem.text);
-    *mode = spec->mode;
-    return 0;
+    return (*mode = ph_job_inherit(program, &problem)) ? 0 : ph_cli_error("%s", problem.text);
 }
 
 json_t *ph_cli_script_options(const struct ph_cli *cli)
@@ -88,7 +86,7 @@ static int run_jobs(const struct ph_cli *cli, struct ph_config *config)
     if (cli->job && !only)
         return PH_EXIT_USAGE;
     const struct ph_spec *traced = only ? only : config->count == 1 ? config->specs : NULL;
-    if (cli->trace && (!traced || traced->action > PH_ACTION_FILE))
+    if (cli->trace && (!traced || !traced->kind->is_script))
         return ph_cli_error("--trace needs one job with a `script` or `file`; name it with --job");
     for (size_t i = 0; i < config->count; i++)
         if (ph_cli_duration("--timeout", cli->timeout, &config->specs[i].timeout))

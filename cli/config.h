@@ -5,9 +5,10 @@
 #include <jansson.h>
 
 #include "cli/cli.h"
-#include "daemon/job_program.h"
+#include "daemon/config/location.h"
+#include "daemon/kinds/handover.h"
 
-/* The first operand, with --mode applied; or NULL after printing every mistake. */
+/* The first operand, with --mode applied; or NULL after printing every error. */
 struct ph_config *ph_cli_config(const struct ph_cli *cli);
 
 /* The job that --job names, or NULL after printing that there is none. */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/config.h"
-#include "daemon/control.h"
-#include "daemon/suggest.h"
+#include "daemon/control/client.h"
+#include "daemon/util/suggest.h"
 
 /* Each takes the request, with its `command` and `job` set, and returns the exit status. */
 
@@ -87,6 +87,7 @@ static int act(const struct ph_cli *cli, const struct action *action)
 
 int ph_command_ctl(const struct ph_cli *cli)
 {
+    ph_buffer_out_of_memory = ph_out_of_memory;
     const char *word = cli->operands[1] ? cli->operands[1] : "";
     if (action_named(word))
         return act(cli, action_named(word));

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/sealed.h"
+#include "cli/simulation.h"
 #include "inspect/search/search.h"
 
 #define DEFAULT_BUDGET (30 * PH_SECOND)
@@ -111,7 +111,7 @@ int ph_command_explore(const struct ph_cli *cli)
         ph_cli_seed(cli, &settings->seed) ||
         read_milliseconds("--jitter", cli->jitter, PH_MS, &settings->jitter) ||
         read_milliseconds("--latency", cli->latency, PH_SECOND, &settings->latency) ||
-        read_shard(cli->shard, &search) || ph_cli_seal(cli, &seal, &settings->mode))
+        read_shard(cli->shard, &search) || ph_cli_simulate(cli, &seal, &settings->mode))
         return PH_EXIT_USAGE;
     seal.program->test_globals = true;
     settings->mode = settings->mode ? settings->mode : &ph_mode_node;

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "cli/config.h"
-#include "cli/sealed.h"
-#include "daemon/suggest.h"
+#include "cli/simulation.h"
+#include "daemon/util/suggest.h"
 
-const struct ph_command ph_commands[] = {
+static const struct ph_command commands[] = {
     {"run", PH_RUN, ph_command_run, "FILE|-|-e CODE [-- ARG...]",
      "Run a script or a page, or each job of a config once",
      "phased run --mode node10 examples/order.js", NULL},
@@ -37,7 +37,7 @@ static void print_help(FILE *out)
           "       phased FILE [ARG...]\n\n"
           "Runs JavaScript on Node's event loop, Node 10's or a browser's.\n\nCommands:\n",
           out);
-    for (const struct ph_command *command = ph_commands; command->name; command++)
+    for (const struct ph_command *command = commands; command->name; command++)
         fprintf(out, "  %-9s%s\n", command->name, command->summary);
     fputs("\nExample:\n  phased -e 'setTimeout(() => console.log(2)); console.log(1)'\n\n'phased "
           "COMMAND --help' lists a command's options, with an example.\n",
@@ -46,7 +46,7 @@ static void print_help(FILE *out)
 
 static int run_command(const struct ph_command *command, bool implied, int argc, char **argv)
 {
-    struct ph_cli cli = {0};
+    struct ph_cli cli = {.commands = commands};
     int status = ph_cli_parse(&cli, command, implied, argc, argv);
     if (status < 0)
         status = command->run(&cli);
@@ -64,7 +64,7 @@ static void fill_standard_descriptors(void)
 
 static const struct ph_command *command_named(const char *word)
 {
-    const struct ph_command *command = ph_commands;
+    const struct ph_command *command = commands;
     while (command->name && strcmp(word, command->name) != 0)
         command++;
     return command->name ? command : NULL;
@@ -79,7 +79,7 @@ static int reject_word(char **words)
     if (ph_ctl_has_action(word))
         return ph_cli_error("'%s' is an action of ctl: phased ctl CONFIG %s", word, word);
     struct ph_suggestion suggestion = ph_suggestion_for(word, strlen(word));
-    for (const struct ph_command *command = ph_commands; command->name; command++)
+    for (const struct ph_command *command = commands; command->name; command++)
         ph_suggestion_offer(&suggestion, command->name);
     ph_suggestion_offer(&suggestion, "--help");
     ph_suggestion_offer(&suggestion, "--version");

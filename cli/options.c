@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 #include "cli/cli.h"
-#include "daemon/suggest.h"
+#include "daemon/util/suggest.h"
 #include "loop/list.h"
 
 enum type { FLAG, TEXT, LIST };
@@ -107,10 +107,11 @@ static const struct option *find_option(const struct ph_command *command, const 
     return NULL;
 }
 
-static int reject_option(const struct ph_command *command, const char *word)
+static int reject_option(const struct ph_cli *cli, const struct ph_command *command,
+                         const char *word)
 {
     struct ph_buffer takers = {0};
-    for (const struct ph_command *other = ph_commands; other->name; other++)
+    for (const struct ph_command *other = cli->commands; other->name; other++)
         if (find_option(other, word))
             PH_BUFFER_TEXTS(&takers, takers.size ? ", " : "", other->name);
     struct ph_suggestion suggestion = ph_suggestion_for(word, strcspn(word, "="));
@@ -146,7 +147,7 @@ static int take_option(struct ph_cli *cli, const struct ph_command *command, cha
         return ph_cli_help(command);
     const struct option *option = find_option(command, word);
     if (!option)
-        return reject_option(command, word);
+        return reject_option(cli, command, word);
 
     void *field = (char *)cli + option->field;
     char *value = strchr(word, '=');
@@ -167,14 +168,15 @@ static int take_option(struct ph_cli *cli, const struct ph_command *command, cha
 int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool implied, int argc,
                  char **argv)
 {
-    size_t room = (size_t)argc + 1;
-    char **lists = calloc(3 * room, sizeof(char *));
+    size_t capacity = (size_t)argc + 1;
+    char **lists = calloc(3 * capacity, sizeof(char *));
     if (!lists)
         return ph_cli_error("out of memory");
-    *cli = (struct ph_cli){.command = command->name,
+    *cli = (struct ph_cli){.commands = cli->commands,
+                           .command = command->name,
                            .operands = lists,
-                           .args = lists + room,
-                           .clicks = lists + 2 * room};
+                           .args = lists + capacity,
+                           .clicks = lists + 2 * capacity};
 
     size_t operands = 0, args = 0;
     bool options_ended = false;

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "daemon/duration.h"
-#include "daemon/job_program.h"
-#include "daemon/mask.h"
-#include "daemon/text_file.h"
+#include "daemon/kinds/handover.h"
+#include "daemon/log/mask.h"
+#include "daemon/time/duration.h"
+#include "daemon/util/text_file.h"
 #include "loop/files.h"
 
 bool ph_cli_is_page(const struct ph_js_options *program)
@@ -64,6 +64,8 @@ static char *without_secrets(const char *text, size_t *size)
     struct ph_buffer masked = {0};
     ph_buffer_text(&masked, "");
     ph_mask(&masked, text, *size, false);
+    if (masked.failed)
+        ph_out_of_memory();
     *size = masked.size;
     return masked.bytes;
 }

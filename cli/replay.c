@@ -1,5 +1,5 @@
 /* phased run --schedule */
-#include "cli/sealed.h"
+#include "cli/simulation.h"
 
 /* A silent run comes first, so that a schedule which does not fit prints nothing at all. */
 static int replay(struct ph_lane *lane, const struct ph_schedule *schedule, uint64_t timeout,
@@ -36,7 +36,7 @@ int ph_cli_replay(const struct ph_cli *cli)
     if (cli->mode && cli->mode != schedule.mode)
         return ph_cli_error("this schedule is for mode %s", ph_mode_name(schedule.mode));
     if (ph_cli_duration("--timeout", cli->timeout, &timeout) ||
-        ph_cli_trace(cli, &format, &trace_fd) || ph_cli_seal(cli, &seal, &mode))
+        ph_cli_trace(cli, &format, &trace_fd) || ph_cli_simulate(cli, &seal, &mode))
         return PH_EXIT_USAGE;
     seal.program->test_globals = true;
 

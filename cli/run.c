@@ -1,6 +1,6 @@
 /* phased run */
 #include "cli/config.h"
-#include "cli/sealed.h"
+#include "cli/simulation.h"
 
 int ph_command_run(const struct ph_cli *cli)
 {

@@ -8,12 +8,18 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/mask.h"
-#include "daemon/notify.h"
+#include "daemon/jobs/registry.h"
+#include "daemon/jobs/run.h"
+#include "daemon/jobs/run_log.h"
+#include "daemon/log/mask.h"
+#include "daemon/notify/alerts.h"
+#include "daemon/status/metrics.h"
+#include "daemon/store/state_file.h"
+#include "daemon/systemd.h"
 
 /* How long the end waits for a disk or a log reader. */
-#define STATE_PATIENCE (20 * PH_SECOND)
-#define LOG_PATIENCE PH_SECOND
+#define STATE_TIMEOUT (20 * PH_SECOND)
+#define LOG_TIMEOUT PH_SECOND
 
 /* ---- Stopping ---- */
 
@@ -27,36 +33,41 @@ static void give_up(struct ph_loop *loop, void *data)
 static void leave_when_done(struct ph_loop *loop, void *data)
 {
     struct ph_daemon *daemon = data;
-    for (int i = 0; i < PH_LANES; i++)
-        if (daemon->lanes[i].running)
-            return;
-    if (!ph_state_is_idle(daemon)) {
-        if (!ph_task_active(&daemon->last_call.task))
-            ph_timer_start(loop, &daemon->last_call, STATE_PATIENCE);
-    } else if (daemon->ready) {
-        daemon->ready = false;
+    if (ph_jobs_are_running(&daemon->jobs))
+        return;
+    if (!ph_state_is_idle(&daemon->state)) {
+        if (!ph_task_active(&daemon->exit_timer.task))
+            ph_timer_start(loop, &daemon->exit_timer, STATE_TIMEOUT);
+    } else if (!daemon->stop_logged) {
+        daemon->stop_logged = true;
         ph_log(&daemon->log, PH_INFO, NULL, "stopped");
-        ph_timer_start(loop, &daemon->last_call, LOG_PATIENCE);
+        ph_timer_start(loop, &daemon->exit_timer, LOG_TIMEOUT);
     } else if (ph_log_is_idle(&daemon->log)) {
         ph_loop_stop(loop);
     }
 }
 
-void ph_daemon_stop(struct ph_daemon *daemon, const char *why)
+/* Starts no more runs, and ends the loop once the running ones are over and all is written. */
+static void stop(struct ph_daemon *daemon, const char *why)
 {
-    if (daemon->stopping)
+    if (daemon->jobs.stopping)
         return;
-    daemon->stopping = true;
-    ph_notify("STOPPING=1");
+    ph_systemd_notify("STOPPING=1");
     ph_log(&daemon->log, PH_INFO, NULL, "stopping on %s", why);
-    PH_EACH_JOB (daemon, job) {
-        ph_appointment_cancel(&job->next);
-        ph_runs_forget(job, false);
-        if (job->spec)
-            ph_runs_wind_down(job, "the daemon is stopping");
-    }
-    ph_state_changed(daemon, PH_URGENT);
-    ph_prepare_start(daemon->loop, &daemon->leaver);
+    ph_jobs_stop(&daemon->jobs);
+    ph_prepare_start(daemon->loop, &daemon->exit_check);
+}
+
+/* ---- The control socket ---- */
+
+static void on_ctl_stop(struct ph_control *control)
+{
+    stop(PH_CONTAINER(control, struct ph_daemon, control), "ctl stop");
+}
+
+static bool on_ctl_reload(struct ph_control *control, struct ph_buffer *report)
+{
+    return ph_daemon_reload(PH_CONTAINER(control, struct ph_daemon, control), report);
 }
 
 /* ---- Signals ---- */
@@ -66,11 +77,11 @@ static void on_terminate(struct ph_loop *loop, void *data)
 {
     (void)loop;
     struct ph_daemon *daemon = data;
-    if (daemon->stopping) {
-        PH_EACH_JOB (daemon, job)
+    if (daemon->jobs.stopping) {
+        PH_EACH_JOB (&daemon->jobs, job)
             ph_runs_hurry(job);
     }
-    ph_daemon_stop(daemon, "a signal");
+    stop(daemon, "a signal");
 }
 
 static void on_hang_up(struct ph_loop *loop, void *data)
@@ -78,7 +89,7 @@ static void on_hang_up(struct ph_loop *loop, void *data)
     (void)loop;
     struct ph_daemon *daemon = data;
     struct ph_buffer report = {0};
-    if (!daemon->stopping)
+    if (!daemon->jobs.stopping)
         ph_daemon_reload(daemon, &report);
     ph_buffer_free(&report);
 }
@@ -111,28 +122,27 @@ static void take_signals(struct ph_daemon *daemon)
 
 static bool start(struct ph_daemon *daemon, struct ph_problem *problem)
 {
-    ph_list_init(&daemon->jobs);
-    int error = ph_loop_new(&ph_mode_node, &daemon->loop);
+    ph_task_init(&daemon->exit_check, leave_when_done, daemon);
+    ph_timer_init(&daemon->exit_timer, give_up, daemon);
+    take_signals(daemon);
+    ph_supervisor_open(&daemon->supervisor, daemon->loop);
+    ph_log_open(&daemon->log, &daemon->supervisor);
+    struct ph_jobs *jobs = &daemon->jobs;
+    int error = ph_jobs_open(jobs);
+    ph_run_log_open(&daemon->run_log, jobs);
+    ph_metrics_open(&daemon->status);
+    ph_alerts_open(&daemon->alerts, jobs);
+    ph_state_init(&daemon->state, jobs);
     if (error)
         return ph_problem(problem, "cannot start: %s", strerror(-error));
-    ph_loop_stats_attach(&daemon->stats, daemon->loop);
-    ph_task_init(&daemon->leaver, leave_when_done, daemon);
-    ph_timer_init(&daemon->last_call, give_up, daemon);
-    take_signals(daemon);
-    ph_children_open(&daemon->children, daemon->loop);
-    ph_log_open(&daemon->log, &daemon->children);
-    ph_runs_open(daemon);
-    ph_state_init(daemon);
-    if ((error = ph_schedules_open(daemon)))
-        return ph_problem(problem, "cannot start: %s", strerror(-error));
-    if (!ph_store_open(&daemon->store, daemon->config->state, problem) ||
-        !ph_daemon_connect(daemon, daemon->config, problem) || !ph_state_load(daemon, problem) ||
-        !ph_control_open(daemon, problem))
+    if (!ph_store_open(&daemon->state.store, jobs->config->state, problem) ||
+        !ph_daemon_connect(daemon, jobs->config, problem) ||
+        !ph_state_load(jobs, &daemon->state.store, &daemon->state.accepted, problem) ||
+        !ph_control_open(&daemon->control, problem))
         return false;
 
-    ph_notify_feed_watchdog(daemon->loop, &daemon->watchdog);
+    ph_systemd_feed_watchdog(daemon->loop, &daemon->watchdog);
     ph_daemon_announce(daemon, "serving");
-    daemon->ready = true;
     if (daemon->options.on_ready)
         daemon->options.on_ready();
     return true;
@@ -143,33 +153,41 @@ static void finish(struct ph_daemon *daemon)
 {
     bool saving = ph_task_active(&daemon->state.work.task);
     ph_http_listener_close(daemon->listener);
-    ph_control_shut(daemon);
+    ph_control_shut(&daemon->control);
     if (!saving)
-        ph_store_close(&daemon->store);
-    ph_control_close(daemon);
+        ph_store_close(&daemon->state.store);
+    ph_control_close(&daemon->control);
     /* Freeing the loop would wait for a thread that is stuck in a write. */
     if (saving || ph_task_active(&daemon->log.work.task))
         _exit(0);
-    ph_jobs_free(daemon);
-    ph_schedules_close(daemon);
+    ph_jobs_close(&daemon->jobs);
     ph_loop_free(daemon->loop);
     ph_log_close(&daemon->log);
-    ph_config_drop(daemon->config);
+    ph_config_drop(daemon->jobs.config);
 }
 
 int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *options)
 {
-    struct ph_daemon daemon = {.config = config,
-                               .options = *options,
-                               .started = ph_wall_ms(),
-                               .store = {-1, -1},
-                               .control.fd = -1,
-                               .log.batch.fd = -1};
+    struct ph_loop *loop;
+    int error = ph_loop_new(&ph_mode_node, &loop);
+    if (error) {
+        fprintf(stderr, "phased: cannot start: %s\n", strerror(-error));
+        ph_config_drop(config);
+        return 1;
+    }
+    struct ph_daemon daemon = {
+        .loop = loop,
+        .options = *options,
+        .jobs = {loop, &daemon.supervisor, &daemon.log, .config = config},
+        .state.store = {-1, -1},
+        .status = {&daemon.jobs, &daemon.state, .started = ph_wall_ms()},
+        .control = {&daemon.jobs, &daemon.state, &daemon.status, on_ctl_stop, on_ctl_reload,
+                    .fd = -1},
+    };
     struct ph_problem problem;
     /* One heap for all threads, and large blocks go back to the system when they are freed. */
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
-    ph_spawn_prepare();
     bool started = start(&daemon, &problem);
     if (started) {
         ph_loop_run(daemon.loop, PH_RUN_ALL);

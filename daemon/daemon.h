@@ -2,13 +2,8 @@
 #ifndef PH_DAEMON_DAEMON_H
 #define PH_DAEMON_DAEMON_H
 
-#include "daemon/control.h"
-#include "daemon/listener.h"
-#include "daemon/log.h"
-#include "daemon/loop_stats.h"
-#include "daemon/runs.h"
-#include "daemon/schedule.h"
-#include "daemon/state.h"
+#include "daemon/control/control.h"
+#include "daemon/http/listener.h"
 
 struct ph_service_options {
     const struct ph_mode *mode; /* overrides the config's, also at reloads; may be NULL */
@@ -18,37 +13,25 @@ struct ph_service_options {
 
 struct ph_daemon {
     struct ph_loop *loop;
-    struct ph_config *config;
     struct ph_service_options options;
-    int64_t started; /* Unix milliseconds */
-    bool ready, stopping;
-    uint64_t refused_reloads;
 
-    struct ph_link jobs;
-    struct ph_table by_name;
-    struct ph_lane lanes[PH_LANES];
-    struct ph_task dispatcher;
-    struct ph_schedules schedules;
-    struct ph_children children;
-
-    struct ph_store store;
-    struct ph_state state;
+    struct ph_supervisor supervisor;
     struct ph_log log;
+    struct ph_jobs jobs;
+    struct ph_state state;
+    struct ph_subscriber run_log, alerts;
+    struct ph_status status;
     struct ph_control control;
     struct ph_http_listener *listener; /* may be NULL */
-    struct ph_loop_stats stats;
-    struct ph_histogram lateness;
 
     struct ph_signal signals[5];
-    struct ph_timer watchdog, last_call;
-    struct ph_task leaver;
+    struct ph_timer watchdog, exit_timer;
+    struct ph_task exit_check;
+    bool stop_logged;
 };
 
 /* Takes the config, and serves it until told to stop. Returns the status to exit with. */
 int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *options);
-
-/* Starts no more runs, and ends the loop once the running ones are over and all is written. */
-void ph_daemon_stop(struct ph_daemon *daemon, const char *why);
 
 /* ---- reload.c ---- */
 

@@ -111,6 +111,7 @@ struct ph_chooser {
 
 struct ph_file_op;
 struct ph_http_transport;
+struct ph_processes;
 struct ph_sockets;
 
 /* What a program in a sealed world is told of its process id. Its parent's is one less. */
@@ -129,6 +130,8 @@ struct ph_world {
     /* The tables of net/, where NULL means the real network. */
     const struct ph_sockets *sockets;
     const struct ph_http_transport *http;
+    /* The table of process/. NULL means real processes, or in a simulated world none at all. */
+    const struct ph_processes *processes;
     bool sealed; /* it keeps a program's side effects in, and repeats its runs */
 };
 

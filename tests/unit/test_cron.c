@@ -1,5 +1,5 @@
-#include "daemon/cron.h"
-#include "daemon/timestamp.h"
+#include "daemon/time/cron.h"
+#include "daemon/time/timestamp.h"
 #include "tests/unit/daemon_support.h"
 
 static struct ph_arena arena;
@@ -76,7 +76,7 @@ static void spellings_agree(void **state)
     }
 }
 
-static void says_how_to_mend_a_mistake(void **state)
+static void says_how_to_mend_an_error(void **state)
 {
     (void)state;
     const char *cases[][2] = {{"60 * * * *", "minute `60` is out of range: use 0-59"},
@@ -139,28 +139,35 @@ static void agrees_with_a_naive_model_around_changes(void **state)
     }
 }
 
-static void the_calendar_agrees_with_the_c_library(void **state)
+static void the_calendar_ignores_leap_seconds(void **state)
 {
     (void)state;
+    setenv("TZ", "right/UTC", true);
+    tzset();
+    if (timegm(&(struct tm){.tm_year = 127, .tm_mday = 1}) % 60 == 0)
+        skip(); /* the system has no such zone */
     for (int64_t day = -800; day * PH_DAY_SECONDS < PH_END_OF_TIME; day += day < 60000 ? 1 : 97) {
-        int64_t second = day % 3 ? below(PH_DAY_SECONDS) : day % 2 ? 0 : PH_DAY_SECONDS - 1;
-        struct tm ours = ph_civil(day * PH_DAY_SECONDS + second), theirs;
-        char texts[2][32];
-        gmtime_r(&(time_t){day * PH_DAY_SECONDS + second}, &theirs);
-        strftime(texts[0], sizeof(texts[0]), "%F %T %w", &ours);
-        strftime(texts[1], sizeof(texts[1]), "%F %T %w", &theirs);
-        assert_string_equal(texts[0], texts[1]);
-        assert_int_equal(ph_midnight(ours.tm_year, ours.tm_mon, ours.tm_mday),
+        int second = day % 3 ? (int)below(PH_DAY_SECONDS) : day % 2 ? 0 : PH_DAY_SECONDS - 1;
+        struct tm civil = ph_civil(day * PH_DAY_SECONDS + second);
+        assert_int_equal(civil.tm_hour * PH_HOUR_SECONDS + civil.tm_min * 60 + civil.tm_sec,
+                         second);
+        assert_int_equal(civil.tm_wday, (day + 4 + 700 * 7) % 7);
+        assert_int_equal(ph_midnight(civil.tm_year, civil.tm_mon, civil.tm_mday),
                          day * PH_DAY_SECONDS);
     }
+    int64_t seconds;
+    assert_true(ph_timestamp_parse(&(struct ph_zone){0}, "2027-01-01T00:00:00Z", &seconds));
+    assert_int_equal(seconds, 1798761600);
+    assert_string_equal(ph_timestamp(&(struct ph_zone){0}, 1000 * seconds, false).text,
+                        "2027-01-01T00:00:00+00:00");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(runs_as_the_rules_say),
                                        cmocka_unit_test(spellings_agree),
-                                       cmocka_unit_test(the_calendar_agrees_with_the_c_library),
-                                       cmocka_unit_test(says_how_to_mend_a_mistake),
+                                       cmocka_unit_test(the_calendar_ignores_leap_seconds),
+                                       cmocka_unit_test(says_how_to_mend_an_error),
                                        cmocka_unit_test(agrees_with_a_naive_model_around_changes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

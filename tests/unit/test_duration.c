@@ -1,4 +1,4 @@
-#include "daemon/duration.h"
+#include "daemon/time/duration.h"
 #include "tests/unit/daemon_support.h"
 
 static uint64_t parsed(const char *text)
@@ -31,7 +31,7 @@ static void reads_what_people_write(void **state)
         assert_int_equal(parsed(cases[i].text), cases[i].milliseconds * PH_MS);
 }
 
-static void says_how_to_mend_a_mistake(void **state)
+static void says_how_to_mend_an_error(void **state)
 {
     (void)state;
     const char *cases[][2] = {{"5", "write `5s`"},
@@ -78,7 +78,7 @@ static void what_is_printed_reads_back_nearly(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reads_what_people_write), cmocka_unit_test(says_how_to_mend_a_mistake),
+        cmocka_unit_test(reads_what_people_write), cmocka_unit_test(says_how_to_mend_an_error),
         cmocka_unit_test(parts_add_up), cmocka_unit_test(what_is_printed_reads_back_nearly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "daemon/mask.h"
+#include "daemon/log/mask.h"
 #include "tests/unit/daemon_support.h"
 
 static void assert_masked(const char *text, const char *wanted)
@@ -42,16 +42,16 @@ static void hides_a_secret_wherever_the_text_is_cut(void **state)
 static void finds_the_longest_among_many_that_begin_alike(void **state)
 {
     (void)state;
-    enum { COUNT = 300, MOST = 14 };
-    char secrets[COUNT][MOST + 1] = {0};
+    enum { COUNT = 300, MAX_SIZE = 14 };
+    char secrets[COUNT][MAX_SIZE + 1] = {0};
     for (int i = 0; i < COUNT; i++) {
-        for (unsigned at = 7 + below(MOST - 6); at--;)
+        for (unsigned at = 7 + below(MAX_SIZE - 6); at--;)
             secrets[i][at] = (char)(at ? '0' + below(2) : '#');
         ph_mask_add(secrets[i]);
     }
     for (int round = 0; round < 2000; round++) {
-        char text[MOST + 1] = {0}, wanted[MOST + 4];
-        for (unsigned at = 1 + below(MOST); at--;)
+        char text[MAX_SIZE + 1] = {0}, wanted[MAX_SIZE + 4];
+        for (unsigned at = 1 + below(MAX_SIZE); at--;)
             text[at] = (char)(at ? '0' + below(2) : '#');
         size_t longest = 0;
         for (int i = 0; i < COUNT; i++)

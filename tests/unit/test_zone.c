@@ -1,6 +1,6 @@
-#include "daemon/calendar.h"
-#include "daemon/text_file.h"
-#include "daemon/timestamp.h"
+#include "daemon/time/calendar.h"
+#include "daemon/time/timestamp.h"
+#include "daemon/util/text_file.h"
 #include "tests/unit/daemon_support.h"
 
 /* Among them: negative, half-hour and two-hour daylight saving, a lost day, and changes at 24:00
@@ -80,13 +80,13 @@ static void a_damaged_file_is_refused_or_still_gives_spans(void **state)
     for (size_t size = 0; size < file.size; size++)
         assert_false(ph_zone_parse(&zone, file.bytes, size, &arena));
     for (int round = 0; round < 3000; round++) {
-        char *byte = &file.bytes[below((unsigned)file.size)], sound = *byte;
+        char *byte = &file.bytes[below((unsigned)file.size)], valid = *byte;
         *byte = (char)below(256);
         int64_t time = (int64_t)below(INT32_MAX) * 2;
         if (ph_zone_parse(&zone, file.bytes, file.size, &arena))
             assert_true(ph_zone_at(&zone, time).start <= time &&
                         time < ph_zone_at(&zone, time).end);
-        *byte = sound;
+        *byte = valid;
     }
     ph_buffer_free(&file);
 }

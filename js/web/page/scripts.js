@@ -2,6 +2,7 @@
 const { evaluate } = require('native:host');
 const { attribute, wrap } = require('native:records');
 const { post, NETWORK } = require('native:schedule');
+const { scriptKind } = require('native:script_kind');
 const { textOf } = require('native:serialize');
 const { Event } = require('../../shared/events/event.js');
 const { fire } = require('../../shared/events/target.js');
@@ -14,18 +15,13 @@ const { runScript } = require('./run.js');
 /** @typedef {import('native:records').Rec} Rec */
 /** A script on its way. `run` is for an empty stack, and returns false if the script never came. @typedef {{ready: boolean, run(): boolean}} Pending */
 
-const CLASSIC =
-  /^(?:|(?:text|application)\/(?:x-)?(?:java|ecma)script|text\/(?:jscript|livescript|javascript1\.[0-5]))$/;
-
 const modules = () => require('./modules.js');
 
 /** @param {Rec} element */
 function kindOf(element) {
-  const type = attribute(element, 'type')?.trim().toLowerCase() ?? '';
   if (!element.live || (element.ns !== HTML && element.ns !== SVG)) return undefined;
   if (attribute(element, 'src') === null && !textOf(element)) return undefined;
-  if (CLASSIC.test(type)) return attribute(element, 'nomodule') === null ? 'classic' : undefined;
-  return type === 'module' || type === 'importmap' ? type : undefined;
+  return scriptKind(attribute(element, 'type') ?? '', attribute(element, 'nomodule') !== null);
 }
 
 /** @param {Rec} element */

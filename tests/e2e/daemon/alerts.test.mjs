@@ -111,12 +111,14 @@ describe('alerts', together, () => {
   });
 
   it('go out although every slot is taken', async (t) => {
-    const a = { every: '1h', http: `http://127.0.0.1:${await freePort()}/`, on_failure: 'alert' };
+    const a = { cron: never, http: `http://127.0.0.1:${await freePort()}/`, on_failure: 'alert' };
     const service = await serve(t, {
       concurrency: 1,
-      jobs: { hog: { every: '1h', command: 'sleep 100' }, a, alert: recorder },
+      jobs: { hog: { every: '1h', command: 'sleep 1000' }, a, alert: recorder },
     });
-    await eventsOf(service, 1);
+    await service.job('hog', (job) => job.running);
+    await service.ctl('run', 'a');
+    assert.equal((await eventsOf(service, 1))[0].job, 'a');
   });
 
   it('tell of a service that crashes, and when it has stayed up', async (t) => {

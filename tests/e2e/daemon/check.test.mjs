@@ -90,6 +90,25 @@ describe('check', together, () => {
     });
   }
 
+  it('and run agree on which scripts of a page are JavaScript', async (t) => {
+    const runs = ['', 'type=""', 'type=text/ecmascript', 'type=" TEXT/JavaScript "', 'type=text/javascript1.5'];
+    runs.push('type=application/x-javascript', 'type=text/jscript', 'type=" Module"', 'type=module nomodule');
+    const inert = ['type=text/plain', 'type=text/javascript1.6', 'type="text/javascript;a=b"', 'nomodule'];
+    const elements = [...runs, ...inert].map((how) => (code) => `<script ${how}>${code}</script>`);
+    elements.push((code) => `<math><script>${code}</script></math>`);
+    const wanted = runs.map((_, i) => i);
+
+    const page = elements.map((element, i) => element(`console.log(${i})`)).join('');
+    const ran = await check(t, page, { name: 'page.html', command: 'run' });
+    assert.deepEqual(ran.lines.map(Number), wanted);
+    const jobs = elements.map((element, i) => `  j${i}: {script: "0", html: '${element('(')}'}\n`);
+    const { stderr } = await check(t, `jobs:\n${jobs.join('')}`);
+    assert.deepEqual(
+      [...stderr.matchAll(/^jobs.yaml:(\d+): SyntaxError/gm)].map(([, line]) => line - 2),
+      wanted,
+    );
+  });
+
   it('compiles the scripts that a page would run, and no others', async (t) => {
     const inert = ['type=importmap', 'type=text/template', 'nomodule', 'src=a.js'].map(
       (how) => `<script ${how}>(</script>`,

@@ -19,9 +19,17 @@ describe('the listener', together, () => {
   it('answers /healthz, and refuses what it does not have', async (t) => {
     const { url } = await serve(t, { listen, jobs: {} });
     assert.deepEqual(await request(`${url}/healthz`).then(({ status, text }) => [status, text]), [200, 'ok\n']);
-    assert.equal((await request(`${url}/nothing`)).status, 404);
-    assert.equal((await request(`${url}/metrics`, { method: 'POST' })).status, 405);
-    assert.equal((await request(`${url}/hooks/a`)).status, 405);
+    const missing = [404, undefined, 'not found: try /healthz, /metrics or /hooks/JOB\n'];
+    for (const [method, path, wanted] of [
+      ['HEAD', '/healthz', [200, undefined, '']],
+      ['GET', '/healthz/more', missing],
+      ['POST', '/hooks', missing],
+      ['POST', '/metrics', [405, 'GET, HEAD', 'method not allowed\n']],
+      ['GET', '/hooks/a', [405, 'POST', 'method not allowed\n']],
+    ]) {
+      const { status, headers, text } = await request(url + path, { method });
+      assert.deepEqual([status, headers.allow, text], wanted, `${method} ${path}`);
+    }
   });
 
   it('loses no webhook to a shortage of descriptors, and listens again afterwards', async (t) => {

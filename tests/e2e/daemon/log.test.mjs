@@ -5,7 +5,7 @@ import { renameSync } from 'node:fs';
 import net from 'node:net';
 import { describe, it } from 'node:test';
 import { binary, execute, sanitized } from '../support.mjs';
-import { eventually, freePort, never, request, serve, Service, statusField, together } from './support.mjs';
+import { awaiting, eventually, freePort, never, request, serve, Service, statusField, together } from './support.mjs';
 
 const listen = '127.0.0.1:0';
 const flood = { every: '1h', command: 'yes a line of output that goes on and on | head -c 60000000' };
@@ -126,6 +126,7 @@ describe('secrets', together, () => {
     const run = await service.ctl('run', 'a');
     assert.equal(run.lines[0], `*** abc "***" *** ${SECRET.length}`);
     await service.job('alert', (job) => job.runs);
+    assert.match(service.read('events'), /Error: \*\*\*/);
     service.configure({ state: 'state', jobs: { a: { every: '${SECRET}', command: ':' } } });
     const reload = await service.ctl('reload');
     assert.match(reload.stderr, /`\*\*\*` is not a duration/);
@@ -167,7 +168,7 @@ describe('the control socket', () => {
   it('answers a request that it cannot understand, and outlives a client that leaves', async (t) => {
     const service = await serve(t, {
       state: 'state',
-      jobs: { a: { cron: never, command: 'echo began; sleep 0.2; echo ended' } },
+      jobs: { a: { cron: never, command: `echo began; ${awaiting('go')}; echo ended` } },
     });
     const send = async (text) => {
       const socket = net.connect(service.path('state/control.sock')).on('error', () => {});
@@ -180,6 +181,8 @@ describe('the control socket', () => {
       assert.match(await send(text), /does not understand.*\n=2\n$/);
     assert.match(await send('x'.repeat(70_000)), /over the limit of 64 KiB\n=2\n$/);
     assert.match(await send('{"command": "run", "job": "a"}\n'), /^1began\n/);
-    await service.logged(/\[a\] ended/);
+    await service.status(); // answered after the daemon has seen the other client leave
+    service.write('go');
+    await service.logged(/\[a\] ended\n.*a: finished/);
   });
 });

@@ -1,32 +1,9 @@
 // When jobs run: every, cron, overlap, missed runs and clocks that jump.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { execute } from '../support.mjs';
-import { awaiting, serve, Service, site, together } from './support.mjs';
+import { awaiting, serve, serveAt, site, together } from './support.mjs';
 
 const HOUR = 3_600_000;
-
-/** A daemon that starts at `time`, and whose clocks `jump(wall, boot, monotonic)` moves on from there. */
-async function serveAt(t, time, config) {
-  const service = new Service(t, config);
-  const source = fileURLToPath(new URL('shifted_clock.c', import.meta.url));
-  const built = await execute('cc', ['-shared', '-fPIC', '-o', service.path('clock.so'), source]);
-  assert.equal(built.status, 0, built.stderr);
-  const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n, 0n]);
-  service.write('shifts', shifts);
-  service.jump = (...steps) => {
-    steps.forEach((step, i) => (shifts[i] += BigInt(step)));
-    writeFileSync(service.path('shifts'), shifts, { flag: 'r+' });
-  };
-  Object.assign(service.env, {
-    LD_PRELOAD: service.path('clock.so'),
-    CLOCK_SHIFTS: service.path('shifts'),
-    ASAN_OPTIONS: 'verify_asan_link_order=0',
-  });
-  return service.start();
-}
 
 describe('schedules', together, () => {
   it('every runs first at start', async (t) => {

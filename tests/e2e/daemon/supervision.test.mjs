@@ -1,10 +1,22 @@
 // What keeps runs in hand: timeouts, memory limits, restarts and process groups.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { awaiting, childrenOf, eventually, isAlive, never, serve, together } from './support.mjs';
+import { awaiting, childrenOf, eventually, isAlive, never, serve, serveAt, together } from './support.mjs';
 
+const HOUR = 3_600_000;
 const FAMILY = 'sleep 100 & echo $! >>pids; (sleep 100 & echo $! >>pids; wait) & echo $$ >>pids';
 const allGone = (pids) => eventually(() => !pids.some(isAlive));
+
+/** Serves job `a`, whose timeout comes only once it has printed "ready". */
+async function timeOut(t, a, others) {
+  const jobs = { a: { every: '1d', timeout: '1h', ...a }, ...others };
+  const service = await serveAt(t, '2027-01-01T00:00:00Z', { jobs });
+  await service.logged(/\[a\] ready/);
+  service.jump(HOUR, HOUR, HOUR);
+  const job = await service.job('a', ({ runs }) => runs);
+  assert.deepEqual([job.failures, job.last_result], [1, 'timed out after 1h (its timeout)']);
+  return service;
+}
 
 describe('supervision', together, () => {
   const runaways = {
@@ -13,25 +25,22 @@ describe('supervision', together, () => {
     'a loop inside promise executors': 'for (;;) new Promise(() => { for (;;); })',
   };
   for (const [name, script] of Object.entries(runaways)) {
-    it(`timeout stops ${name}`, async (t) => {
-      const service = await serve(t, { jobs: { a: { every: '1h', timeout: '200ms', script } } });
-      const job = await service.job('a', ({ runs }) => runs);
-      assert.deepEqual([job.failures, job.last_result], [1, 'timed out after 200ms (its timeout)']);
-    });
+    it(`timeout stops ${name}`, (t) => timeOut(t, { script: `console.log('ready'); ${script}` }));
   }
 
   it('timeout kills a whole group that ignores SIGTERM, while other jobs go on', async (t) => {
-    const stubborn = { every: '1h', timeout: '1s', command: `trap '' TERM; ${FAMILY}; wait` };
-    const service = await serve(t, { jobs: { stubborn, other: { every: '50ms', command: ':' } } });
-    await service.logged(/other: finished[^]*stubborn: failed .*timed out/);
+    const command = `trap '' TERM; ${FAMILY}; trap 'echo term' TERM
+      until [ $(wc -l <pids) = 3 ]; do sleep 0.02; done; echo ready; while :; do wait; done`;
+    const service = await timeOut(t, { command }, { other: { every: '50ms', command: ':' } });
+    await service.logged(/a: failed/);
+    assert.match(service.log, /\[a\] term[^]*other: finished[^]*a: failed/);
     await allGone(await service.written('pids', 3));
   });
 
   it('a run that answers its timeout with status 0 has still failed', async (t) => {
-    const service = await serve(t, {
-      jobs: { a: { cron: never, timeout: '300ms', command: 'trap "exit 0" TERM; sleep 100 & wait' } },
-    });
-    assert.equal((await service.ctl('run', 'a')).status, 1);
+    const service = await timeOut(t, { command: 'trap "echo trapped; exit 0" TERM; sleep 1000 & echo ready; wait' });
+    await service.logged(/a: failed/);
+    assert.match(service.log, /\[a\] trapped/);
   });
 
   it('memory stops a hog, even one that catches errors', async (t) => {
@@ -88,12 +97,14 @@ describe('supervision', together, () => {
   });
 
   it('what a run leaves behind is ended, and no zombie stays', async (t) => {
-    const command = `${FAMILY}; setsid sh -c '${awaiting('go')}; echo >escaped' & ${awaiting('end')}`;
+    const command = `${FAMILY}; setsid sh -c 'echo $$ >escaped; ${awaiting('go')}' & ${awaiting('end')}`;
     const service = await serve(t, { jobs: { a: { every: '1h', command } } });
     const pids = await service.written('pids', 3);
+    const [escaped] = await service.written('escaped');
     service.write('end');
     await service.logged(/a: finished/);
     await allGone(pids);
+    assert.ok(isAlive(escaped) && childrenOf(service.pid).includes(escaped), 'the daemon adopts what left the group');
     service.write('go');
     await eventually(() => !childrenOf(service.pid).length);
   });

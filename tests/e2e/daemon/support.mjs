@@ -7,7 +7,8 @@ import http from 'node:http';
 import https from 'node:https';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { binary, folderWith, phased } from '../support.mjs';
+import { fileURLToPath } from 'node:url';
+import { binary, execute, folderWith, phased } from '../support.mjs';
 
 // Only something that is stuck meets this.
 const PATIENCE_MS = 60_000;
@@ -159,6 +160,26 @@ export class Service extends EventEmitter {
 }
 
 export const serve = (test, config, options) => new Service(test, config, options).start(options);
+
+/** A daemon that starts at `time`, and whose clocks `jump(wall, boot, monotonic)` moves on from there. */
+export async function serveAt(t, time, config) {
+  const service = new Service(t, config);
+  const source = fileURLToPath(new URL('shifted_clock.c', import.meta.url));
+  const built = await execute('cc', ['-shared', '-fPIC', '-o', service.path('clock.so'), source]);
+  assert.equal(built.status, 0, built.stderr);
+  const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n, 0n]);
+  service.write('shifts', shifts);
+  service.jump = (...steps) => {
+    steps.forEach((step, i) => (shifts[i] += BigInt(step)));
+    writeFileSync(service.path('shifts'), shifts, { flag: 'r+' });
+  };
+  Object.assign(service.env, {
+    LD_PRELOAD: service.path('clock.so'),
+    CLOCK_SHIFTS: service.path('shifts'),
+    ASAN_OPTIONS: 'verify_asan_link_order=0',
+  });
+  return service.start();
+}
 
 /** A shell command that waits until the test makes this file. */
 export const awaiting = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "daemon/memory.h"
-#include "daemon/text_file.h"
+#include "daemon/util/memory.h"
+#include "daemon/util/text_file.h"
 #include "js/program.h"
 #include "tests/fuzz/parsers/targets.h"
 

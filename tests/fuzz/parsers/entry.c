@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/memory.h"
+#include "daemon/util/memory.h"
 #include "loop/list.h"
 #include "tests/fuzz/parsers/targets.h"
 

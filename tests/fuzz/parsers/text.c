@@ -4,8 +4,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "daemon/config.h"
-#include "daemon/duration.h"
+#include "daemon/config/load.h"
+#include "daemon/config/location.h"
+#include "daemon/kinds/kinds.h"
+#include "daemon/time/duration.h"
 #include "inspect/sealed/schedule.h"
 #include "loop/list.h"
 #include "tests/fuzz/parsers/targets.h"
@@ -19,7 +21,7 @@ struct ph_config *fuzz_load_config(const char *text, size_t size)
     fwrite(text, 1, size, file);
     fclose(file);
     struct ph_buffer report = {0};
-    struct ph_config *config = ph_config_load("jobs.yaml", NULL, &report);
+    struct ph_config *config = ph_config_load("jobs.yaml", ph_job_kinds, NULL, &report);
     assert(!config == (report.size > 0));
     ph_buffer_free(&report);
     return config;

@@ -1,0 +1,199 @@
+#include "daemon/config/job.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "daemon/util/limits.h"
+
+/* The keys of every kind of job. */
+enum {
+    EVERY,
+    CRON,
+    WEBHOOK,
+    MISSED,
+    OVERLAP,
+    RESTART,
+    TIMEOUT,
+    MEMORY,
+    FAIL_AFTER,
+    ON_FAILURE,
+    ON_RECOVERY,
+    ENV,
+    MODE,
+    COMMON_KEYS
+};
+enum { MAX_KEYS = 64 };
+
+static const char *const common_keys[COMMON_KEYS + 1] = {
+    "every",  "cron",       "webhook",    "missed",      "overlap", "restart", "timeout",
+    "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode"};
+
+/* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
+struct job_fields {
+    const struct ph_job_ops *const *kinds;
+    size_t kind_count, count;
+    const char *keys[MAX_KEYS + 1];
+    struct ph_field fields[MAX_KEYS];
+    const struct ph_field *options[MAX_KEYS]; /* each kind's first */
+};
+
+static void add_keys(struct job_fields *job, const char *const *keys)
+{
+    for (; keys && *keys; keys++) {
+        assert(job->count < MAX_KEYS);
+        job->keys[job->count++] = *keys;
+    }
+}
+
+static void split_job(struct job_fields *job, const struct ph_field *map)
+{
+    job->kinds = map->reader->config->kinds;
+    for (; job->kinds[job->kind_count]; job->kind_count++)
+        add_keys(job, (const char *const[]){job->kinds[job->kind_count]->key, NULL});
+    add_keys(job, common_keys);
+    for (size_t i = 0; i < job->kind_count; i++) {
+        bool shared = i && job->kinds[i]->options == job->kinds[i - 1]->options;
+        job->options[i] = shared ? job->options[i - 1] : job->fields + job->count;
+        add_keys(job, shared ? NULL : job->kinds[i]->options);
+    }
+    ph_field_split(map, job->keys, job->fields);
+}
+
+/* ---- What it does ---- */
+
+/* Such as "`a`, `b` and `c`", for free(): the kinds with these options, or with NULL all. */
+static char *name_kinds(const struct job_fields *job, const char *const *options)
+{
+    struct ph_buffer names = {0};
+    const char *held = NULL;
+    for (size_t i = 0; i < job->kind_count; i++) {
+        if (options && job->kinds[i]->options != options)
+            continue;
+        if (held)
+            PH_BUFFER_TEXTS(&names, names.size ? ", `" : "`", held, "`");
+        held = job->kinds[i]->key;
+    }
+    PH_BUFFER_TEXTS(&names, names.size ? " and `" : "`", held, "`");
+    return names.bytes;
+}
+
+static void refuse_other_options(const struct job_fields *job, const struct ph_job_ops *kind)
+{
+    for (size_t i = 0; i < job->kind_count; i++) {
+        const char *const *options = job->kinds[i]->options;
+        for (size_t j = 0; options && options != kind->options && options[j]; j++) {
+            if (!job->options[i][j].value)
+                continue;
+            char *kinds = name_kinds(job, options);
+            PH_FIELD_ERROR(&job->options[i][j], "`%s` is for %s jobs: remove it", options[j],
+                           kinds);
+            free(kinds);
+        }
+    }
+}
+
+static void read_kind(struct ph_spec *spec, const struct ph_field *map,
+                      const struct job_fields *job, const struct ph_job_context *context)
+{
+    const struct ph_field *chosen = NULL, *common = job->fields + job->kind_count;
+    for (const struct ph_field *field = job->fields; field < common; field++) {
+        if (field->value && chosen)
+            ph_config_error(
+                &map->reader->errors, field->line > chosen->line ? field->line : chosen->line,
+                "job `%s` has both `%s` and `%s`: keep one", spec->name, chosen->key, field->key);
+        else if (field->value)
+            chosen = field;
+    }
+    if (!chosen) {
+        char *kinds = name_kinds(job, NULL);
+        PH_FIELD_ERROR(map, "job `%s` has nothing to do: give it one of %s", spec->name, kinds);
+        free(kinds);
+        return;
+    }
+    spec->kind = job->kinds[chosen - job->fields];
+    spec->settings = spec->kind->parse(
+        spec, &(struct ph_job_source){chosen, job->options[chosen - job->fields],
+                                      ph_field_mode(&common[MODE]), context->forced_mode,
+                                      context->default_mode, context->syntax});
+    if (spec->kind->is_check && common[MEMORY].value)
+        PH_FIELD_ERROR(&common[MEMORY],
+                       "`memory` limits a process, and `%s` jobs have none: remove it",
+                       chosen->key);
+    refuse_other_options(job, spec->kind);
+}
+
+static const char *complain_of_variable(const char *name, const char *value)
+{
+    (void)value;
+    return !*name || strchr(name, '=') ? "is no name for a variable: write `NAME: value`" : NULL;
+}
+
+/* ---- When it does it ---- */
+
+static void read_cron(struct ph_spec *spec, const struct ph_field *field)
+{
+    struct ph_problem problem;
+    const char *text = ph_field_filled(field);
+    if ((spec->at_start = text && strcasecmp(text, "@reboot") == 0) || !field->value)
+        return;
+    struct ph_cron *cron = ph_arena_take(&spec->config->arena, sizeof(*cron));
+    if (text && !ph_cron_parse(cron, text, &problem))
+        PH_FIELD_ERROR(field, "%s", problem.text);
+    spec->cron = cron;
+}
+
+static void read_webhook(struct ph_spec *spec, const struct ph_field *field, bool listens)
+{
+    enum { TOKEN, MAX_BODY, WEBHOOK_KEYS };
+    struct ph_field fields[WEBHOOK_KEYS];
+    if (!ph_field_is_map(field, "{token: \"${TOKEN}\"}"))
+        return;
+    ph_field_split(field, (const char *const[]){"token", "max_body", NULL}, fields);
+    if (!fields[TOKEN].value)
+        ph_field_refuse(field, "needs a token: add `token: \"${TOKEN}\"`");
+    if (!listens)
+        ph_field_refuse(field, "needs a listener: add `listen: 127.0.0.1:9464` at the top");
+    spec->token = ph_field_filled(&fields[TOKEN]);
+    if (spec->token && (strpbrk(spec->token, "\r\n") || *spec->token == ' ' ||
+                        strchr(spec->token, '\0')[-1] == ' '))
+        ph_field_refuse(
+            &fields[TOKEN],
+            "has a line break or a space at one end, which no request can send: remove it");
+    spec->max_body = ph_field_size(&fields[MAX_BODY], PH_MIB, 1, PH_MAX_BODY_BYTES);
+}
+
+static void read_triggers(struct ph_spec *spec, const struct ph_field *fields, bool listens)
+{
+    spec->every = ph_field_duration(&fields[EVERY], 0);
+    read_cron(spec, &fields[CRON]);
+    if (fields[EVERY].value)
+        ph_field_refuse(&fields[CRON], "and `every` are two schedules: keep one");
+    read_webhook(spec, &fields[WEBHOOK], listens);
+    spec->service = !fields[EVERY].value && !spec->cron && !fields[WEBHOOK].value;
+    spec->run_missed =
+        ph_field_choice(&fields[MISSED], (const char *const[]){"skip", "run", NULL}, 0);
+    spec->overlap =
+        ph_field_choice(&fields[OVERLAP], (const char *const[]){"skip", "queue", "allow", NULL},
+                        PH_OVERLAP_DEFAULT);
+}
+
+void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
+                        const struct ph_job_context *context, struct ph_job_links *links)
+{
+    struct job_fields all = {0};
+    job->reader->fingerprint = 0;
+    split_job(&all, job);
+    const struct ph_field *fields = all.fields + all.kind_count;
+    *links = (struct ph_job_links){
+        {fields[ON_FAILURE], fields[ON_RECOVERY]}, fields[TIMEOUT], fields[RESTART]};
+    if (!ph_field_is_map(job, "{every: 1m, command: date}"))
+        return;
+    read_kind(spec, job, &all, context);
+    read_triggers(spec, fields, context->listens);
+    spec->env = ph_field_pairs(&fields[ENV], complain_of_variable);
+    spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
+    spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);
+    spec->fingerprint = job->reader->fingerprint;
+}

@@ -1,0 +1,159 @@
+/* A config's top level. */
+#include "daemon/config/load.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/config/links.h"
+#include "daemon/config/location.h"
+#include "daemon/config/syntax.h"
+#include "daemon/util/limits.h"
+
+#define DEFAULT_GRACE (5 * PH_SECOND)
+
+enum { DEFAULT_CONCURRENCY = 64, DEFAULT_HTTP_CONCURRENCY = 512, MAX_CONCURRENCY = 100000 };
+
+/* PORT, HOST:PORT or [IPV6]:PORT. A bare port is for this machine only, and :PORT is for all. */
+static void read_listen(const struct ph_field *field)
+{
+    struct ph_config *config = field->reader->config;
+    const char *text = ph_field_filled(field);
+    if (!text)
+        return;
+    const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : text;
+    size_t length = colon ? (size_t)(colon - text) : 0;
+    bool bracketed = length > 2 && *text == '[' && colon[-1] == ']';
+    if (!*port || port[strspn(port, "0123456789")] || strtoul(port, NULL, 10) > UINT16_MAX ||
+        (!bracketed && strcspn(text, ":/[] ") < length)) {
+        PH_FIELD_ERROR(field,
+                       "`%s` is not an address to listen on: write one like `127.0.0.1:9464`, "
+                       "with a port up to 65535",
+                       text);
+        return;
+    }
+    config->listen_port = port;
+    config->listen_host =
+        !colon    ? "127.0.0.1"
+        : !length ? "0.0.0.0"
+                  : ph_arena_copy(&config->arena, text + bracketed, length - 2 * (size_t)bracketed);
+}
+
+static void read_log(const struct ph_field *field)
+{
+    enum { FILE_KEY, FORMAT, KEYS };
+    struct ph_config *config = field->reader->config;
+    struct ph_field fields[KEYS];
+    if (!ph_field_is_map(field, "{file: phased.log, format: json}"))
+        return;
+    ph_field_split(field, (const char *const[]){"file", "format", NULL}, fields);
+    config->log_file = ph_field_path(&fields[FILE_KEY]);
+    config->log_json =
+        ph_field_choice(&fields[FORMAT], (const char *const[]){"text", "json", NULL}, 0);
+}
+
+static void read_timezone(const struct ph_field *field)
+{
+    struct ph_config *config = field->reader->config;
+    struct ph_problem problem;
+    if (!(config->timezone = ph_field_filled(field)))
+        ph_zone_of_machine(&config->zone, &config->arena);
+    else if (!ph_zone_named(&config->zone, config->timezone, &config->arena, &problem))
+        PH_FIELD_ERROR(field, "%s", problem.text);
+}
+
+static bool is_job_name(const char *name)
+{
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+        if (*at < ' ' || *at == 0x7f || *at == '/')
+            return false;
+    return *name && strlen(name) <= PH_MAX_NAME_BYTES;
+}
+
+static void read_jobs(const struct ph_field *jobs, struct ph_job_context *context)
+{
+    struct ph_config *config = jobs->reader->config;
+    if (!jobs->value)
+        PH_FIELD_ERROR(jobs,
+                       "there are no jobs: add `jobs:`, with each job's name indented below it");
+    if (!ph_field_is_map(jobs, "jobs: {hello: {every: 1m, command: date}}"))
+        return;
+    config->count = ph_field_count(jobs);
+    config->specs = ph_arena_take(&config->arena, config->count * sizeof(struct ph_spec));
+    struct ph_job_links *links = ph_allocate(config->count, sizeof(*links));
+    context->syntax = ph_syntax_new();
+    const struct ph_config_errors *errors = &jobs->reader->errors;
+    for (unsigned i = 0; i < config->count && errors->count < PH_MAX_CONFIG_ERRORS; i++) {
+        struct ph_field job = ph_field_item(jobs, i);
+        struct ph_spec *spec = &config->specs[i];
+        if (!is_job_name(job.key))
+            PH_FIELD_ERROR(
+                &job, "rename this job: a name has 1 to %d bytes, and no `/` or control character",
+                PH_MAX_NAME_BYTES);
+        *spec = (struct ph_spec){.name = ph_arena_text(&config->arena, job.key), .config = config};
+        ph_table_set(&config->by_name, spec->name, spec);
+        ph_config_read_job(spec, &job, context, &links[i]);
+    }
+    ph_syntax_free(context->syntax);
+    if (errors->count < PH_MAX_CONFIG_ERRORS)
+        ph_config_link(config, links);
+    free(links);
+}
+
+static void read_top(const struct ph_field *root, const struct ph_mode *mode)
+{
+    enum {
+        JOBS,
+        MODE,
+        TIMEZONE,
+        LISTEN,
+        STATE,
+        LOG,
+        ENV_FILE,
+        GRACE,
+        CONCURRENCY,
+        HTTP_CONCURRENCY,
+        KEYS
+    };
+    static const char *const keys[KEYS + 1] = {
+        "jobs", "mode",     "timezone", "listen",      "state",
+        "log",  "env_file", "grace",    "concurrency", "http_concurrency"};
+    struct ph_config *config = root->reader->config;
+    struct ph_field fields[KEYS];
+    ph_field_split(root, keys, fields);
+
+    ph_config_read_place(&fields[ENV_FILE], &fields[STATE]);
+    read_timezone(&fields[TIMEZONE]);
+    read_listen(&fields[LISTEN]);
+    read_log(&fields[LOG]);
+    config->grace = ph_field_limit(&fields[GRACE], DEFAULT_GRACE);
+    config->concurrency =
+        ph_field_number(&fields[CONCURRENCY], DEFAULT_CONCURRENCY, 1, MAX_CONCURRENCY);
+    config->http_concurrency =
+        ph_field_number(&fields[HTTP_CONCURRENCY], DEFAULT_HTTP_CONCURRENCY, 1, MAX_CONCURRENCY);
+    read_jobs(&fields[JOBS], &(struct ph_job_context){mode, ph_field_mode(&fields[MODE]),
+                                                      .listens = fields[LISTEN].value != NULL});
+}
+
+struct ph_config *ph_config_load(const char *path, const struct ph_job_ops *const *kinds,
+                                 const struct ph_mode *mode, struct ph_buffer *report)
+{
+    struct ph_buffer text = {0};
+    struct ph_arena nodes = {0};
+    struct ph_reader reader = {0};
+    reader.config = ph_config_open(path, &text, &reader.errors);
+    const struct ph_yaml_node *root =
+        reader.config ? ph_document_parse(text.bytes, &nodes, &reader.errors) : NULL;
+    if (root) {
+        reader.config->kinds = kinds;
+        read_top(&(struct ph_field){&reader, NULL, "", root, root->line, 0}, mode);
+    }
+    if (reader.errors.count) {
+        ph_config_errors_report(&reader.errors, path, text.bytes, report);
+        ph_config_drop(reader.config);
+        reader.config = NULL;
+    }
+    ph_variables_free(&reader.variables);
+    ph_arena_free(&nodes);
+    ph_buffer_free(&text);
+    return reader.config;
+}

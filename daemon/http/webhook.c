@@ -1,0 +1,228 @@
+/* POST /hooks/JOB. A request is answered with 202 once its run is in the saved queue. */
+#include <ctype.h>
+#include <nettle/base64.h>
+#include <nettle/memops.h>
+#include <nettle/sha2.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/escape.h"
+#include "daemon/http/route.h"
+#include "daemon/jobs/queue.h"
+#include "daemon/kinds/event.h"
+#include "daemon/util/limits.h"
+
+/* Of a body that is too large, so much more is read and ignored that its sender sees the answer. */
+enum { MAX_IGNORED = 64 * PH_MIB };
+
+struct delivery {
+    struct ph_route_request *http;
+    struct ph_buffer body;
+    size_t limit, received;
+    unsigned verdict; /* 0 while all is well */
+    struct ph_state_waiter saved;
+};
+
+static const char *header(struct MHD_Connection *connection, const char *name)
+{
+    const char *value = ph_mhd.lookup_connection_value(connection, MHD_HEADER_KIND, name);
+    return value ? value : "";
+}
+
+/* Digests are compared, so the time taken tells nothing of the token, not even its length. */
+static bool has_token(struct MHD_Connection *connection, const char *token)
+{
+    static const char scheme[] = "Bearer ";
+    const char *given =
+        ph_mhd.lookup_connection_value(connection, MHD_HEADER_KIND, "Authorization");
+    if (!given || strncasecmp(given, scheme, strlen(scheme)) != 0)
+        return false;
+    given += strlen(scheme);
+    const char *texts[] = {given + strspn(given, " "), token};
+    uint8_t digests[2][SHA256_DIGEST_SIZE];
+    for (int i = 0; i < 2; i++) {
+        struct sha256_ctx hash;
+        sha256_init(&hash);
+        sha256_update(&hash, strlen(texts[i]), (const uint8_t *)texts[i]);
+        sha256_digest(&hash, SHA256_DIGEST_SIZE, digests[i]);
+    }
+    return memeql_sec(digests[0], digests[1], SHA256_DIGEST_SIZE);
+}
+
+/* ---- The event ---- */
+
+static json_t *repaired(const char *text)
+{
+    struct ph_buffer valid = {0};
+    ph_buffer_escape(&valid, text, strlen(text), PH_ESCAPE_NOTHING);
+    json_t *string = ph_must(json_string(valid.bytes));
+    ph_buffer_free(&valid);
+    return string;
+}
+
+static enum MHD_Result collect(void *object, enum MHD_ValueKind kind, const char *name,
+                               const char *value)
+{
+    char *lower = ph_format("%s", name);
+    for (char *at = lower; kind == MHD_HEADER_KIND && *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    const char *earlier = json_string_value(json_object_get(object, lower));
+    char *joined =
+        ph_format("%s%s%s", earlier ? earlier : "", earlier ? ", " : "", value ? value : "");
+    if (kind != MHD_HEADER_KIND || strcmp(lower, "authorization") != 0)
+        json_object_set_new(object, lower, repaired(joined));
+    free(joined);
+    free(lower);
+    return MHD_YES;
+}
+
+static void add_values(struct ph_buffer *event, const char *key, struct MHD_Connection *connection,
+                       enum MHD_ValueKind kind)
+{
+    json_t *object = ph_must(json_object());
+    ph_mhd.get_connection_values(connection, kind, collect, object);
+    char *text = ph_must(json_dumps(object, JSON_COMPACT));
+    ph_buffer_format(event, ",\"%s\":%s", key, text);
+    free(text);
+    json_decref(object);
+}
+
+static void add_body(struct ph_buffer *event, const struct ph_buffer *body)
+{
+    ph_buffer_text(event, ",\"body\":\"");
+    ph_buffer_escape(event, body->bytes, body->size, PH_ESCAPE_JSON);
+    ph_buffer_text(event, "\"");
+    json_t *text = json_stringn(body->size ? body->bytes : "", body->size);
+    if (!text) {
+        char *base64 = ph_allocate(BASE64_ENCODE_RAW_LENGTH(body->size) + 1, 1);
+        base64_encode_raw(base64, body->size, (const uint8_t *)body->bytes);
+        ph_event_add(event, "body_base64", base64);
+        free(base64);
+    }
+    json_decref(text);
+}
+
+static json_t *describe(const struct delivery *request, const struct ph_spec *spec)
+{
+    struct ph_buffer event = {0};
+    ph_event_begin(&event, spec, "webhook", "was called by its webhook");
+    add_values(&event, "headers", request->http->connection, MHD_HEADER_KIND);
+    add_values(&event, "query", request->http->connection, MHD_GET_ARGUMENT_KIND);
+    add_body(&event, &request->body);
+    return ph_event_end(&event);
+}
+
+/* ---- The request ---- */
+
+static void on_saved(struct ph_state_waiter *waiter)
+{
+    ph_route_resume(PH_CONTAINER(waiter, struct delivery, saved)->http);
+}
+
+/* Asked before the body and again after it, since a reload or other requests may come between. */
+static unsigned judge(struct delivery *request, const struct ph_daemon_job *job)
+{
+    if (!job || !job->spec->token)
+        return MHD_HTTP_NOT_FOUND;
+    if (!has_token(request->http->connection, job->spec->token))
+        return MHD_HTTP_UNAUTHORIZED;
+    request->limit = job->spec->max_body;
+    if (strtoull(header(request->http->connection, "Content-Length"), NULL, 10) > request->limit)
+        return MHD_HTTP_CONTENT_TOO_LARGE;
+    enum ph_admission admission = ph_queue_admit(job, PH_CAUSE_WEBHOOK, request->received);
+    if (admission == PH_FULL || job->jobs->stopping || request->http->site->closing)
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    return admission == PH_BUSY ? MHD_HTTP_CONFLICT : 0;
+}
+
+static enum MHD_Result answer(const struct delivery *request)
+{
+    struct MHD_Connection *connection = request->http->connection;
+    unsigned status = request->verdict;
+    struct ph_problem size;
+    switch (status) {
+    case MHD_HTTP_ACCEPTED:
+        return ph_mhd_reply(connection, status, "accepted", NULL, NULL);
+    case MHD_HTTP_UNAUTHORIZED:
+        return ph_mhd_reply(connection, status,
+                            "send the job's token as Authorization: Bearer TOKEN",
+                            "WWW-Authenticate", "Bearer");
+    case MHD_HTTP_CONTENT_TOO_LARGE:
+        ph_problem(&size, "the body is over the limit of %zu bytes (max_body)", request->limit);
+        return ph_mhd_reply(connection, status, size.text, NULL, NULL);
+    case MHD_HTTP_CONFLICT:
+        return ph_mhd_reply(connection, status, "the job is running, and has overlap: skip", NULL,
+                            NULL);
+    case MHD_HTTP_SERVICE_UNAVAILABLE:
+        return ph_mhd_reply(connection, status,
+                            request->http->site->jobs->stopping ? "the daemon is stopping"
+                                                                : PH_QUEUE_IS_FULL,
+                            "Retry-After", "5");
+    default:
+        return ph_mhd_reply(connection, status, "no job has that webhook", NULL, NULL);
+    }
+}
+
+static void accept_request(struct delivery *request, struct ph_daemon_job *job)
+{
+    json_t *event = describe(request, job->spec);
+    ph_queue_add(job, PH_CAUSE_WEBHOOK, event);
+    ph_buffer_free(&request->body);
+    request->verdict = MHD_HTTP_ACCEPTED;
+    ph_route_suspend(request->http);
+    ph_state_await_webhook(request->http->site->state, event, &request->saved);
+}
+
+static enum MHD_Result on_headers(struct ph_route_request *http)
+{
+    struct delivery *request = http->data = ph_allocate(1, sizeof(*request));
+    *request = (struct delivery){http, .saved.on_saved = on_saved};
+    request->verdict = judge(request, ph_job_find(http->site->jobs, http->parameter));
+    /* An answer now closes the connection, and a client that is still sending would miss it. */
+    bool asks_first = *header(http->connection, "Expect");
+    bool vast = strtoull(header(http->connection, "Content-Length"), NULL, 10) > MAX_IGNORED;
+    return request->verdict && (asks_first || vast) ? answer(request) : MHD_YES;
+}
+
+static enum MHD_Result on_body(struct ph_route_request *http, const char *bytes, size_t size)
+{
+    struct delivery *request = http->data;
+    request->received += size;
+    if (!request->verdict && request->received > request->limit) {
+        request->verdict = MHD_HTTP_CONTENT_TOO_LARGE;
+        ph_buffer_free(&request->body);
+    }
+    if (!request->verdict)
+        ph_buffer_add(&request->body, bytes, size);
+    return request->received <= request->limit + MAX_IGNORED ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result respond(struct ph_route_request *http)
+{
+    struct delivery *request = http->data;
+    struct ph_daemon_job *job = ph_job_find(http->site->jobs, http->parameter);
+    if (request->verdict || (request->verdict = judge(request, job)))
+        return answer(request);
+    accept_request(request, job);
+    return MHD_YES;
+}
+
+static void release(struct ph_route_request *http)
+{
+    struct delivery *request = http->data;
+    if (ph_linked(&request->saved.link))
+        ph_unlink(&request->saved.link);
+    ph_buffer_free(&request->body);
+    free(request);
+}
+
+const struct ph_route ph_webhook_route = {
+    .path = "/hooks/",
+    .parameter = "JOB",
+    .methods = "POST",
+    .respond = respond,
+    .on_headers = on_headers,
+    .on_body = on_body,
+    .release = release,
+};

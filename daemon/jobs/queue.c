@@ -1,0 +1,175 @@
+#include "daemon/jobs/queue.h"
+
+#include <stdlib.h>
+
+#include "daemon/jobs/subscriber.h"
+#include "daemon/util/limits.h"
+
+static enum ph_overlap overlap_for(const struct ph_spec *spec, enum ph_cause cause)
+{
+    if (spec->service || (cause == PH_CAUSE_MANUAL && spec->overlap != PH_OVERLAP_ALLOW))
+        return PH_OVERLAP_QUEUE;
+    if (spec->overlap != PH_OVERLAP_DEFAULT)
+        return spec->overlap;
+    return cause == PH_CAUSE_SCHEDULE ? PH_OVERLAP_SKIP : PH_OVERLAP_QUEUE;
+}
+
+size_t ph_queue_max_alerts(const struct ph_jobs *jobs)
+{
+    return PH_MAX_WAITING + 2 * jobs->config->count;
+}
+
+enum ph_admission ph_queue_admit(const struct ph_daemon_job *job, enum ph_cause cause, size_t size)
+{
+    if ((job->running_count || job->waiting_count) &&
+        overlap_for(job->spec, cause) == PH_OVERLAP_SKIP)
+        return PH_BUSY;
+    if (job->running_count && job->spec->service)
+        return PH_BUSY;
+    if (cause == PH_CAUSE_ALERT)
+        return job->waiting_count < ph_queue_max_alerts(job->jobs) ? PH_ADMITTED : PH_FULL;
+    bool heavy = job->waiting_count && job->waiting_bytes + size > PH_MAX_WAITING_BYTES;
+    return job->waiting_count >= PH_MAX_WAITING || heavy ? PH_FULL : PH_ADMITTED;
+}
+
+void ph_queue_skip(struct ph_daemon_job *job, const char *why)
+{
+    job->skips++;
+    ph_log(job->jobs->log, PH_WARNING, job->name, "skipped %s", why);
+}
+
+/* ---- The queue ---- */
+
+static void enqueue(struct ph_job_run *run, struct ph_link *before)
+{
+    ph_link_after(before, &run->link);
+    run->job->waiting_count++;
+    run->job->waiting_bytes += json_string_length(run->event);
+}
+
+static void dequeue(struct ph_job_run *run)
+{
+    ph_unlink(&run->link);
+    run->job->waiting_count--;
+    run->job->waiting_bytes -= json_string_length(run->event);
+}
+
+void ph_run_free(struct ph_job_run *run)
+{
+    json_decref(run->event);
+    json_decref(run->about);
+    json_decref(run->args);
+    free(run);
+}
+
+void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to)
+{
+    static const struct ph_run_outcome never_ran = {.status = 1,
+                                                    .result = "it was cancelled before it began"};
+    for (struct ph_link *link = job->waiting.next, *next; link != &job->waiting; link = next) {
+        struct ph_job_run *run = ph_run_of(link);
+        next = link->next;
+        if (run->cause > up_to)
+            continue;
+        dequeue(run);
+        PH_PUBLISH(job->jobs, on_end,
+                   &(struct ph_run_end){run, &never_ran, .how = PH_RUN_CANCELLED});
+        ph_run_free(run);
+    }
+    ph_timer_stop(job->jobs->loop, &job->back_off);
+    job->retries = 0;
+    ph_queue_update(job);
+}
+
+struct ph_job_run *ph_queue_add(struct ph_daemon_job *job, enum ph_cause cause, json_t *event)
+{
+    struct ph_job_run *run = ph_allocate(1, sizeof(*run));
+    *run = (struct ph_job_run){.job = job, .cause = cause, .event = event};
+    /* A person's run cuts a back-off short, and stands for the restart that a service awaits. */
+    bool first = cause == PH_CAUSE_MANUAL && ph_task_active(&job->back_off.task);
+    if (first)
+        ph_queue_cancel(job, PH_CAUSE_START);
+    enqueue(run, first ? &job->waiting : job->waiting.prev);
+    ph_queue_update(job);
+    return run;
+}
+
+/* One job's alerts stay in order, but go behind other jobs', which might yet succeed. */
+static void let_others_pass(struct ph_daemon_job *job, const json_t *about)
+{
+    struct ph_link behind;
+    ph_list_init(&behind);
+    for (struct ph_link *link = job->waiting.next, *next; link != &job->waiting; link = next) {
+        next = link->next;
+        if (json_equal(ph_run_of(link)->about, about)) {
+            ph_unlink(link);
+            ph_list_append(&behind, link);
+        }
+    }
+    ph_list_move(&job->waiting, &behind);
+}
+
+void ph_queue_retry(struct ph_job_run *run, uint64_t delay)
+{
+    struct ph_daemon_job *job = run->job;
+    enqueue(run, &job->waiting);
+    if (!delay)
+        return;
+    if (run->about)
+        let_others_pass(job, run->about);
+    ph_timer_start(job->jobs->loop, &job->back_off, delay);
+}
+
+/* ---- Lanes ---- */
+
+/* Services never end and alerts must get out, so neither waits for room. */
+static int lane_of(const struct ph_daemon_job *job)
+{
+    if (job->spec->service ||
+        (ph_run_of(job->waiting.next)->cause == PH_CAUSE_ALERT && !job->running_count))
+        return PH_LANE_FREE;
+    return job->spec->kind->is_check ? PH_LANE_CHECK : PH_LANE_PROCESS;
+}
+
+void ph_queue_dispatch(struct ph_jobs *jobs)
+{
+    ph_immediate(jobs->loop, &jobs->dispatcher);
+}
+
+void ph_queue_update(struct ph_daemon_job *job)
+{
+    struct ph_jobs *jobs = job->jobs;
+    bool may_start =
+        job->spec && job->waiting_count && !jobs->stopping &&
+        !ph_task_active(&job->back_off.task) &&
+        (!job->running_count ||
+         overlap_for(job->spec, ph_run_of(job->waiting.next)->cause) == PH_OVERLAP_ALLOW);
+    if (ph_linked(&job->ready) && (!may_start || lane_of(job) != job->lane))
+        ph_unlink(&job->ready);
+    if (may_start && !ph_linked(&job->ready)) {
+        job->lane = lane_of(job);
+        ph_list_append(&jobs->lanes[job->lane].ready, &job->ready);
+        ph_queue_dispatch(jobs);
+    }
+}
+
+struct ph_job_run *ph_queue_take(struct ph_run_lane *lane)
+{
+    struct ph_daemon_job *job =
+        PH_CONTAINER(ph_list_shift(&lane->ready), struct ph_daemon_job, ready);
+    struct ph_job_run *run = ph_run_of(job->waiting.next);
+    dequeue(run);
+    return run;
+}
+
+static void end_back_off(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    ph_queue_update(data);
+}
+
+void ph_queue_init(struct ph_daemon_job *job)
+{
+    ph_list_init(&job->waiting);
+    ph_timer_init(&job->back_off, end_back_off, job);
+}

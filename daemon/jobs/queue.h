@@ -1,0 +1,40 @@
+/* Runs that wait: for their job's last run, for a back-off, or for room under a cap. */
+#ifndef PH_DAEMON_JOBS_QUEUE_H
+#define PH_DAEMON_JOBS_QUEUE_H
+
+#include "daemon/jobs/job.h"
+
+enum ph_admission { PH_ADMITTED, PH_BUSY, PH_FULL };
+
+void ph_queue_init(struct ph_daemon_job *job);
+
+/* In one job's queue: room for every job to fail and recover while the alerts cannot be sent. */
+size_t ph_queue_max_alerts(const struct ph_jobs *jobs);
+
+/* What the job's `overlap` and the limits say to one more run, with an event of `size` bytes. */
+enum ph_admission ph_queue_admit(const struct ph_daemon_job *job, enum ph_cause cause, size_t size);
+
+/* Takes the event, which may be NULL. The run starts in a later callback. */
+struct ph_job_run *ph_queue_add(struct ph_daemon_job *job, enum ph_cause cause, json_t *event);
+
+/* Counts and logs a run that did not happen. */
+void ph_queue_skip(struct ph_daemon_job *job, const char *why);
+
+/* Puts a run that has ended back in the queue, which waits for `delay`. */
+void ph_queue_retry(struct ph_job_run *run, uint64_t delay);
+
+/* Cancels the waiting runs whose cause is this one or an earlier one, and ends any back-off. */
+void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to);
+
+/* Puts the job in its lane if a waiting run of it may start, and else takes it out. */
+void ph_queue_update(struct ph_daemon_job *job);
+
+/* Has the lanes served, in a later callback. */
+void ph_queue_dispatch(struct ph_jobs *jobs);
+
+/* Removes and returns the next run of the lane's first job. */
+struct ph_job_run *ph_queue_take(struct ph_run_lane *lane);
+
+void ph_run_free(struct ph_job_run *run);
+
+#endif

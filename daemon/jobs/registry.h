@@ -1,0 +1,25 @@
+/* Which jobs there are: from the state folder, from each config, and at the end. */
+#ifndef PH_DAEMON_JOBS_REGISTRY_H
+#define PH_DAEMON_JOBS_REGISTRY_H
+
+#include "daemon/jobs/job.h"
+
+/* The caller sets the fields up to `config`. Returns 0 or a negative errno. Close them either way.
+ */
+int ph_jobs_open(struct ph_jobs *jobs);
+
+/* Finds the job, or makes one with no settings. */
+struct ph_daemon_job *ph_job_named(struct ph_jobs *jobs, const char *name);
+
+/* Points the jobs at jobs->config, while the former one still lives; starts and stops them. */
+void ph_jobs_adopt(struct ph_jobs *jobs);
+
+/* Starts no more runs, and ends the running ones after the grace period. */
+void ph_jobs_stop(struct ph_jobs *jobs);
+
+bool ph_jobs_are_running(const struct ph_jobs *jobs);
+
+/* With none running. */
+void ph_jobs_close(struct ph_jobs *jobs);
+
+#endif

@@ -1,0 +1,16 @@
+/* Runs, from their start to what their end changes. */
+#ifndef PH_DAEMON_JOBS_RUN_H
+#define PH_DAEMON_JOBS_RUN_H
+
+#include "daemon/jobs/job.h"
+
+/* The dispatcher's callback: starts the runs that the lanes have room for. */
+void ph_runs_start(struct ph_loop *loop, void *jobs);
+
+/* Ends the job's runs after the grace period. A settled service is told at once. */
+void ph_runs_wind_down(struct ph_daemon_job *job, const char *why);
+
+/* Ends their grace now. */
+void ph_runs_hurry(struct ph_daemon_job *job);
+
+#endif

@@ -1,0 +1,186 @@
+#include "daemon/jobs/schedule.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "daemon/jobs/queue.h"
+#include "daemon/jobs/subscriber.h"
+#include "daemon/time/duration.h"
+#include "daemon/util/limits.h"
+
+/* A run is missed when it is later than this, or than the next one and a second. */
+#define TOO_LATE PH_MINUTE
+
+/* A clock that goes back further than this was wrong before, and is not waited for. */
+enum { LONGEST_REPEAT = 2 * PH_DAY_SECONDS };
+
+static void trigger(struct ph_daemon_job *job, uint64_t due)
+{
+    enum ph_admission admission = ph_queue_admit(job, PH_CAUSE_SCHEDULE, 0);
+    if (admission == PH_ADMITTED)
+        ph_queue_add(job, PH_CAUSE_SCHEDULE, NULL)->due = due;
+    else if (admission == PH_FULL)
+        ph_queue_skip(job, "a run: " PH_QUEUE_IS_FULL);
+    else
+        ph_queue_skip(job, job->running_count ? "a run: the last one is still running"
+                                              : "a run: the last one is still waiting");
+}
+
+/* However many times have passed, at most one run makes up for them. */
+static void miss(struct ph_daemon_job *job, uint64_t late)
+{
+    char *what = ph_format("a run that was missed %s ago", ph_duration_format(late).text);
+    if (job->spec->run_missed) {
+        ph_log(job->jobs->log, PH_INFO, job->name, "making up for %s", what);
+        trigger(job, 0);
+    } else {
+        ph_queue_skip(job, what);
+    }
+    free(what);
+}
+
+static void come_due(struct ph_daemon_job *job, uint64_t late, bool overtaken)
+{
+    if (late > TOO_LATE || (overtaken && late > PH_SECOND))
+        miss(job, late);
+    else
+        trigger(job, ph_now(PH_STEADY) - late);
+}
+
+/* ---- every ---- */
+
+static void on_beat(struct ph_deadline *deadline, uint64_t now)
+{
+    struct ph_daemon_job *job = PH_CONTAINER(deadline, struct ph_daemon_job, next);
+    uint64_t late = now - deadline->due, period = job->spec->every;
+    ph_deadline_set(deadline, &job->jobs->schedules.beats, now - late % period + period);
+    come_due(job, late, late >= period);
+}
+
+/* ---- cron ---- */
+
+static int64_t next_time(const struct ph_daemon_job *job)
+{
+    return ph_cron_next(job->spec->cron, &job->spec->config->zone, job->record.scheduled);
+}
+
+static void await_time(struct ph_daemon_job *job)
+{
+    int64_t now = ph_wall_ms() / 1000;
+    if (job->record.scheduled > now + LONGEST_REPEAT) {
+        ph_log(job->jobs->log, PH_WARNING, job->name,
+               "the clock went back by more than two days, so its schedule starts afresh");
+        job->record.scheduled = now;
+    }
+    int64_t next = next_time(job);
+    ph_deadline_cancel(&job->next);
+    if (next < (int64_t)(UINT64_MAX / PH_SECOND))
+        ph_deadline_set(&job->next, &job->jobs->schedules.times, (uint64_t)next * PH_SECOND);
+}
+
+static void on_time(struct ph_deadline *deadline, uint64_t now)
+{
+    struct ph_daemon_job *job = PH_CONTAINER(deadline, struct ph_daemon_job, next);
+    uint64_t late = now - deadline->due;
+    job->record.scheduled = (int64_t)(deadline->due / PH_SECOND);
+    bool overtaken = late >= PH_SECOND && next_time(job) <= (int64_t)(now / PH_SECOND);
+    job->record.scheduled = (int64_t)(now / PH_SECOND);
+    await_time(job);
+    come_due(job, late, overtaken);
+    PH_PUBLISH(job->jobs, on_change, job->spec->run_missed ? PH_URGENT : PH_ROUTINE);
+}
+
+static void start_cron(struct ph_daemon_job *job, const struct ph_spec *former)
+{
+    int64_t now = ph_wall_ms() / 1000;
+    /* A time that came while the config was being reloaded is still to be run. */
+    bool pending =
+        former && former->cron && job->next.queue && job->next.due / PH_SECOND <= (uint64_t)now;
+    if (!job->jobs->started && job->record.scheduled && next_time(job) <= now)
+        miss(job, (uint64_t)(now - next_time(job)) * PH_SECOND);
+    job->record.scheduled =
+        MAX(job->record.scheduled, pending ? (int64_t)(job->next.due / PH_SECOND) - 1 : now);
+    await_time(job);
+}
+
+static void watch_for_steps(const struct ph_schedules *schedules)
+{
+    const struct itimerspec far_off = {.it_value.tv_sec = (time_t)(INT64_MAX / PH_SECOND) - 1};
+    timerfd_settime(schedules->steps_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &far_off,
+                    NULL);
+}
+
+static void on_step(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_jobs *jobs = data;
+    uint64_t expirations;
+    if (read(jobs->schedules.steps_fd, &expirations, sizeof(expirations)) < 0)
+        watch_for_steps(&jobs->schedules);
+    PH_EACH_JOB (jobs, job)
+        if (job->next.queue == &jobs->schedules.times)
+            await_time(job);
+}
+
+/* ---- Both ---- */
+
+void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
+                       struct ph_stagger *stagger)
+{
+    const struct ph_spec *spec = job->spec;
+    if (spec->cron) {
+        start_cron(job, former);
+        return;
+    }
+    job->record.scheduled = 0;
+    ph_deadline_cancel(&job->next);
+    if (spec->service) {
+        ph_queue_add(job, PH_CAUSE_START, NULL);
+    } else if (spec->every) {
+        ph_deadline_set(&job->next, &job->jobs->schedules.beats,
+                        stagger->start + stagger->offset % spec->every);
+        stagger->offset += PH_MS;
+    }
+}
+
+void ph_schedule_keep(struct ph_daemon_job *job)
+{
+    if (job->spec->cron)
+        start_cron(job, job->spec);
+}
+
+int64_t ph_schedule_next(const struct ph_daemon_job *job)
+{
+    const struct ph_deadline_queue *queue = job->next.queue;
+    if (!queue)
+        return 0;
+    uint64_t shift = queue->clock == PH_WALL ? 0 : ph_now(PH_WALL) - ph_now(queue->clock);
+    return (int64_t)((job->next.due + shift) / PH_MS);
+}
+
+int ph_schedules_open(struct ph_jobs *jobs)
+{
+    struct ph_schedules *schedules = &jobs->schedules;
+    int error = ph_deadline_queue_open(&schedules->beats, jobs->loop, PH_STEADY, on_beat);
+    if (error || (error = ph_deadline_queue_open(&schedules->times, jobs->loop, PH_WALL, on_time)))
+        return error;
+    if ((schedules->steps_fd = timerfd_create(PH_WALL, TFD_CLOEXEC | TFD_NONBLOCK)) < 0)
+        return -errno;
+    watch_for_steps(schedules);
+    ph_watch_init(&schedules->steps, schedules->steps_fd, on_step, daemon);
+    return ph_watch_start(jobs->loop, &schedules->steps, PH_READABLE);
+}
+
+void ph_schedules_close(struct ph_jobs *jobs)
+{
+    struct ph_schedules *schedules = &jobs->schedules;
+    ph_deadline_queue_close(&schedules->beats);
+    ph_deadline_queue_close(&schedules->times);
+    if (!ph_task_active(&schedules->steps.task))
+        return;
+    ph_watch_stop(jobs->loop, &schedules->steps);
+    close(schedules->steps_fd);
+}

@@ -1,0 +1,54 @@
+/* How the folders above hear what happens to jobs, which know none of them. */
+#ifndef PH_DAEMON_JOBS_SUBSCRIBER_H
+#define PH_DAEMON_JOBS_SUBSCRIBER_H
+
+#include "daemon/jobs/job.h"
+
+enum ph_urgency { PH_SAVED, PH_ROUTINE, PH_URGENT };
+
+enum ph_ending {
+    PH_RUN_FINISHED,  /* it succeeded or failed, and is in its job's record */
+    PH_RUN_STOPPED,   /* the daemon ended it or its job has left the config, so it is neither */
+    PH_RUN_CANCELLED, /* it left the queue without starting */
+};
+
+struct ph_run_end {
+    const struct ph_job_run *run;
+    const struct ph_run_outcome *outcome;
+    enum ph_ending how;
+    bool new_state; /* it changed `job.state` */
+};
+
+/* Any callback may be NULL. One may unsubscribe its own subscriber, by ph_unlink(), but no other.
+ */
+struct ph_subscriber {
+    void (*on_start)(struct ph_subscriber *self, const struct ph_job_run *run);
+    void (*on_line)(struct ph_subscriber *self, const struct ph_job_run *run,
+                    const struct ph_line *line);
+    /* Before the run is freed, or queued for another try. */
+    void (*on_end)(struct ph_subscriber *self, const struct ph_run_end *end);
+    /* A service has stayed up for long enough to count as a success. */
+    void (*on_settled)(struct ph_subscriber *self, struct ph_daemon_job *job);
+    /* A record or a durable run has changed, other than by the end of a run. */
+    void (*on_change)(struct ph_subscriber *self, enum ph_urgency urgency);
+    struct ph_link link;
+};
+
+/* Subscribers hear each event in the order in which they subscribed. */
+static inline void ph_jobs_subscribe(struct ph_jobs *jobs, struct ph_subscriber *subscriber)
+{
+    ph_list_append(&jobs->subscribers, &subscriber->link);
+}
+
+#define PH_PUBLISH(jobs, callback, ...)                                                            \
+    do {                                                                                           \
+        struct ph_link *list_ = &(jobs)->subscribers;                                              \
+        for (struct ph_link *link_ = list_->next, *next_; link_ != list_; link_ = next_) {         \
+            struct ph_subscriber *subscriber_ = PH_CONTAINER(link_, struct ph_subscriber, link);   \
+            next_ = link_->next;                                                                   \
+            if (subscriber_->callback)                                                             \
+                subscriber_->callback(subscriber_, __VA_ARGS__);                                   \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,67 @@
+#include "daemon/kinds/execution.h"
+
+#include <stdlib.h>
+
+#include "daemon/log/mask.h"
+#include "daemon/time/duration.h"
+
+void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outcome)
+{
+    if (execution->failure) {
+        outcome.ok = false;
+        outcome.status = 1;
+    }
+    char *result = ph_masked_line(execution->failure ? execution->failure : outcome.result);
+    outcome.result = result;
+    outcome.starved = execution->starved;
+    outcome.errors = outcome.errors ? outcome.errors : "";
+    outcome.last_error = outcome.last_error ? outcome.last_error : "";
+    outcome.duration = ph_loop_now(execution->loop) - execution->started;
+    ph_timer_stop(execution->loop, &execution->timer);
+    execution->options.on_end(execution->options.data, &outcome);
+    execution->kind->release(execution);
+    free(result);
+    free(execution->failure);
+    free(execution);
+}
+
+static void end_in_failure(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    ph_execution_end(data, (struct ph_run_outcome){0});
+}
+
+void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t timeout)
+{
+    if (!execution->failure)
+        execution->failure = ph_format("%s", reason);
+    if (!ph_task_active(&execution->ender) && !execution->kind->stop(execution, timeout))
+        ph_pending(execution->loop, &execution->ender);
+}
+
+static void time_out(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct ph_execution *execution = data;
+    char *reason =
+        ph_format("timed out after %s (its timeout)", ph_duration_format(execution->timeout).text);
+    ph_execution_stop(execution, reason, PH_STOP_TIMEOUT);
+    free(reason);
+}
+
+struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
+                                const struct ph_execution_options *options)
+{
+    const struct ph_job_ops *kind = options->spec->kind;
+    struct ph_loop *loop = supervisor->loop;
+    struct ph_execution *execution = ph_allocate(1, kind->execution_size);
+    *execution = (struct ph_execution){
+        *options, loop, supervisor, kind, ph_loop_now(loop), .timeout = options->spec->timeout};
+    ph_timer_init(&execution->timer, time_out, execution);
+    ph_task_init(&execution->ender, end_in_failure, execution);
+    if (!kind->start(execution))
+        ph_pending(loop, &execution->ender);
+    else if (execution->timeout)
+        ph_timer_start(loop, &execution->timer, execution->timeout);
+    return execution;
+}

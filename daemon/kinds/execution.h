@@ -1,0 +1,59 @@
+/* Doing what a job says, once, by way of the table of its kind. */
+#ifndef PH_DAEMON_KINDS_EXECUTION_H
+#define PH_DAEMON_KINDS_EXECUTION_H
+
+#include <jansson.h>
+
+#include "daemon/config/config.h"
+#include "daemon/log/log.h"
+
+/* From SIGTERM to SIGKILL, where nothing says otherwise. */
+#define PH_STOP_TIMEOUT (2 * PH_SECOND)
+
+/* Valid during on_end. Its text is masked. */
+struct ph_run_outcome {
+    bool ok;
+    int status;             /* to exit with: the process's own, else 0 or 1 */
+    const char *result;     /* on one line: "exit status 3", "HTTP 200", "timed out after 5s" */
+    const char *errors;     /* the end of its stderr */
+    const char *last_error; /* the line of those that says most, or "" */
+    const char *state;      /* `job.state`, if the process left one and exited with 0 */
+    uint64_t duration;
+    bool starved; /* it never began, for want of descriptors, processes or memory */
+};
+
+/* Only the callbacks and `data` need to outlive ph_execute(). */
+struct ph_execution_options {
+    const struct ph_spec *spec;
+    const char *event, *state; /* JSON; the state may be NULL */
+    const json_t *args;        /* more options for a script's `phased run`; an array, or NULL */
+    bool plain_stdout;         /* is not masked */
+    /* Returns false to have the process wait for ph_supervisor_resume(). */
+    bool (*on_line)(void *data, const struct ph_line *line);
+    /* Last, and never inside a call of this header. The execution is gone. */
+    void (*on_end)(void *data, const struct ph_run_outcome *outcome);
+    void *data;
+};
+
+struct ph_execution {
+    struct ph_execution_options options;
+    struct ph_loop *loop;
+    struct ph_supervisor *supervisor;
+    const struct ph_job_ops *kind;
+    uint64_t started, timeout;
+    struct ph_timer timer;
+    struct ph_task ender;
+    char *failure; /* why it was stopped, or could not start */
+    bool starved;
+};
+
+struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
+                                const struct ph_execution_options *options);
+
+/* Makes it fail for `reason`. A process gets SIGTERM, and SIGKILL after `timeout`. */
+void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t timeout);
+
+/* For the kinds: reports the outcome, unless `failure` overrides it, and frees the execution. */
+void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outcome);
+
+#endif

@@ -1,0 +1,202 @@
+#include "daemon/kinds/handover.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "daemon/kinds/event.h"
+#include "daemon/kinds/launch.h"
+#include "daemon/log/mask.h"
+#include "loop/files.h"
+
+/* ---- Entering ---- */
+
+static const char *job_json(const struct ph_spec *spec, const char *event, const char *state)
+{
+    struct ph_buffer json = {0};
+    ph_buffer_text(&json, "{\"name\":");
+    ph_buffer_quote(&json, spec->name);
+    ph_buffer_text(&json, ",\"env\":{");
+    for (size_t i = 0; i < spec->env.count; i++) {
+        ph_buffer_text(&json, i ? "," : "");
+        ph_buffer_quote(&json, spec->env.items[i].name);
+        ph_buffer_text(&json, ":");
+        ph_buffer_quote(&json, spec->env.items[i].value);
+    }
+    json_t *manual = event ? NULL : ph_event_manual(spec);
+    ph_buffer_format(&json, "},\"event\":%s,\"state\":%s}",
+                     event ? event : json_string_value(manual), state ? state : "{}");
+    json_decref(manual);
+    const char *kept =
+        ph_arena_text(&spec->config->arena, ph_must(json.failed ? NULL : json.bytes));
+    ph_buffer_free(&json);
+    return kept;
+}
+
+/* Blank lines go first, so that its errors name its lines in the config. */
+static const char *placed_script(const struct ph_spec *spec)
+{
+    const struct ph_job_script *script = spec->settings;
+    size_t blanks = script->line - 1, size = strlen(script->source) + 1;
+    char *source = ph_arena_take(&spec->config->arena, blanks + size);
+    memset(source, '\n', blanks);
+    memcpy(source + blanks, script->source, size);
+    if (strncmp(script->source, "#!", 2) == 0)
+        memset(source + blanks, '/', 2);
+    return source;
+}
+
+static const struct ph_mode *enter(const struct ph_spec *spec, const char *event, const char *state,
+                                   struct ph_js_options *options, struct ph_problem *problem)
+{
+    const struct ph_config *config = spec->config;
+    const struct ph_job_script *script = spec->settings;
+    if (chdir(config->folder) != 0) {
+        ph_problem(problem, "cannot enter %s: %s", config->folder, strerror(errno));
+        return NULL;
+    }
+    if (config->timezone)
+        setenv("TZ", config->timezone, true);
+    for (size_t i = 0; i < spec->env.count; i++)
+        setenv(spec->env.items[i].name, spec->env.items[i].value, true);
+
+    options->file = script->file ? script->file : config->path;
+    options->source = script->file ? NULL : placed_script(spec);
+    options->html = script->html;
+    options->clicks = (char *const *)script->clicks;
+    options->polyfill = script->polyfill;
+    options->job = job_json(spec, event, state);
+    return script->mode;
+}
+
+const struct ph_mode *ph_job_enter(const struct ph_spec *spec, struct ph_js_options *options,
+                                   struct ph_problem *problem)
+{
+    if (spec->kind->is_script)
+        return enter(spec, NULL, NULL, options, problem);
+    ph_problem(problem, "job `%s` has no `script` or `file`", spec->name);
+    return NULL;
+}
+
+/* ---- Handing over ---- */
+
+/* Each value is a tag, its text and a NUL, so that paths and variables keep their bytes. */
+enum tag {
+    NAME = 1,
+    PATH,
+    FOLDER,
+    MODE,
+    SCRIPT,
+    LINE,
+    FILE_TAG,
+    HTML,
+    POLYFILL,
+    EVENT,
+    STATE,
+    SINGLE_TAGS,
+    CLICK,
+    VARIABLE,
+    VALUE,
+    SECRET
+};
+
+static void add(struct ph_buffer *out, enum tag tag, const char *text)
+{
+    if (text)
+        ph_buffer_format(out, "%c%s%c", tag, text, '\0');
+}
+
+void ph_job_hand_over(struct ph_buffer *out, const struct ph_spec *spec, const char *event,
+                      const char *state, bool secrets)
+{
+    const struct ph_job_script *script = spec->settings;
+    add(out, NAME, spec->name);
+    add(out, PATH, spec->config->path);
+    add(out, FOLDER, spec->config->folder);
+    add(out, MODE, ph_mode_name(script->mode));
+    add(out, SCRIPT, script->source);
+    add(out, FILE_TAG, script->file);
+    ph_buffer_format(out, "%c%u%c", LINE, script->line, '\0');
+    add(out, HTML, script->html);
+    add(out, POLYFILL, script->polyfill ? "" : NULL);
+    add(out, EVENT, event);
+    add(out, STATE, state);
+    for (const char **click = script->clicks; *click; click++)
+        add(out, CLICK, *click);
+    for (size_t i = 0; i < spec->env.count; i++) {
+        add(out, VARIABLE, spec->env.items[i].name);
+        add(out, VALUE, spec->env.items[i].value);
+    }
+    size_t count;
+    const char *const *pieces = ph_mask_secrets(&count);
+    for (size_t i = 0; secrets && i < count; i++)
+        add(out, SECRET, pieces[i]);
+}
+
+bool ph_job_is_handed_over(void)
+{
+    return getenv(PH_HANDOVER_VARIABLE) != NULL;
+}
+
+/* Sorts the values into `single` and the job's lists. */
+static void read_values(const char *at, const char *end, const char **single, struct ph_spec *spec,
+                        struct ph_job_script *script)
+{
+    size_t count = 1, clicks = 0;
+    for (const char *value = at; value < end; value += strlen(value) + 1)
+        count++;
+    struct ph_http_header *env = ph_arena_take(&spec->config->arena, count * sizeof(*env));
+    script->clicks = ph_arena_take(&spec->config->arena, count * sizeof(char *));
+    spec->env.items = env;
+    for (; at < end; at += strlen(at) + 1) {
+        unsigned char tag = (unsigned char)*at;
+        if (tag < SINGLE_TAGS)
+            single[tag] = at + 1;
+        else if (tag == CLICK)
+            script->clicks[clicks++] = at + 1;
+        else if (tag == VARIABLE)
+            env[spec->env.count].name = at + 1;
+        else if (tag == VALUE)
+            env[spec->env.count++].value = at + 1;
+        else
+            ph_mask_add(at + 1);
+    }
+}
+
+const struct ph_mode *ph_job_inherit(struct ph_js_options *options, struct ph_problem *problem)
+{
+    static struct ph_config config;
+    static struct ph_job_script script;
+    static struct ph_spec spec = {.config = &config, .settings = &script};
+    static char *bytes;
+    const char *single[SINGLE_TAGS] = {0};
+    unsetenv(PH_HANDOVER_VARIABLE);
+    prctl(PR_SET_NAME, PACKAGE_NAME); /* in place of "exe" */
+
+    /* Sealing works on nothing but the kind of file that a daemon hands over. */
+    int64_t size = fcntl(PH_HANDOVER_FD, F_GET_SEALS) < 0
+                       ? -1
+                       : ph_file_read_rest(&ph_world_real, PH_HANDOVER_FD, &bytes);
+    if (size > 0)
+        read_values(bytes, bytes + size, single, &spec, &script);
+    if (!single[MODE] || !single[LINE] || ftruncate(PH_HANDOVER_FD, 0) != 0 ||
+        lseek(PH_HANDOVER_FD, 0, SEEK_SET) != 0) {
+        ph_problem(problem, "%s is set, but no job was handed over", PH_HANDOVER_VARIABLE);
+        return NULL;
+    }
+    config.path = single[PATH];
+    config.folder = single[FOLDER];
+    spec.name = single[NAME];
+    script.mode = ph_mode_named(single[MODE]);
+    script.source = single[SCRIPT];
+    script.file = single[FILE_TAG];
+    script.line = (unsigned)strtoul(single[LINE], NULL, 10);
+    script.html = single[HTML];
+    script.polyfill = single[POLYFILL] != NULL;
+    options->job_state_fd = PH_HANDOVER_FD;
+    return enter(&spec, single[EVENT], single[STATE], options, problem);
+}

@@ -1,0 +1,72 @@
+#include "daemon/notify/alerts.h"
+
+#include <stdlib.h>
+
+#include "daemon/jobs/queue.h"
+#include "daemon/kinds/event.h"
+
+static json_t *describe(const struct ph_daemon_job *job, const struct ph_run_outcome *outcome,
+                        enum ph_edge edge)
+{
+    struct ph_buffer event = {0};
+    if (edge == PH_ON_FAILURE) {
+        char *text = ph_format("is failing: %s%s%s", outcome->result,
+                               *outcome->last_error ? ": " : "", outcome->last_error);
+        ph_event_begin(&event, job->spec, "failure", text);
+        free(text);
+    } else {
+        ph_event_begin(&event, job->spec, "recovery", "has recovered");
+    }
+    ph_event_add(&event, "result", outcome->result);
+    ph_event_add(&event, "stderr", outcome->errors);
+    ph_buffer_format(&event, ",\"exit\":%d,\"failures\":%u", outcome->status, job->record.streak);
+    return ph_event_end(&event);
+}
+
+static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcome)
+{
+    struct ph_jobs *jobs = job->jobs;
+    struct ph_record *record = &job->record;
+    if (record->failing ? record->streak > 0 : record->streak < job->spec->fail_after)
+        return;
+
+    enum ph_edge edge = record->failing ? PH_ON_RECOVERY : PH_ON_FAILURE;
+    struct ph_daemon_job *target =
+        job->spec->on[edge] ? ph_job_find(jobs, job->spec->on[edge]->name) : NULL;
+    enum ph_admission admission = target ? ph_queue_admit(target, PH_CAUSE_ALERT, 0) : PH_ADMITTED;
+    /* The change waits with its alert, and the job's next run tries again. */
+    if (admission == PH_FULL) {
+        ph_log(jobs->log, PH_WARNING, job->name,
+               "its alert waits, since the queue of %s is at its limit of %zu alerts", target->name,
+               ph_queue_max_alerts(jobs));
+        return;
+    }
+    record->failing = !record->failing;
+    ph_log(jobs->log, record->failing ? PH_ERROR : PH_INFO, job->name,
+           record->failing ? "is failing" : "has recovered");
+    PH_PUBLISH(jobs, on_change, PH_URGENT);
+    if (admission == PH_BUSY)
+        ph_queue_skip(target, "an alert: it is still running, and has `overlap: skip`");
+    else if (target)
+        ph_queue_add(target, PH_CAUSE_ALERT, describe(job, outcome, edge))->about =
+            json_incref(record->name);
+}
+
+static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
+{
+    (void)self;
+    if (end->how == PH_RUN_FINISHED)
+        judge(end->run->job, end->outcome);
+}
+
+static void on_settled(struct ph_subscriber *self, struct ph_daemon_job *job)
+{
+    (void)self;
+    judge(job, &(struct ph_run_outcome){.ok = true, .result = "still running", .errors = ""});
+}
+
+void ph_alerts_open(struct ph_subscriber *subscriber, struct ph_jobs *jobs)
+{
+    *subscriber = (struct ph_subscriber){.on_end = on_end, .on_settled = on_settled};
+    ph_jobs_subscribe(jobs, subscriber);
+}

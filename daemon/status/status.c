@@ -1,0 +1,78 @@
+#include "daemon/status/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "daemon/jobs/schedule.h"
+#include "daemon/log/mask.h"
+
+static void add_text(struct ph_buffer *out, const char *key, const char *text)
+{
+    PH_BUFFER_TEXTS(out, ",\"", key, "\":", text ? "" : "null");
+    if (text)
+        ph_buffer_quote(out, text);
+}
+
+static void add_time(struct ph_buffer *out, const char *key, const struct ph_zone *zone,
+                     int64_t milliseconds)
+{
+    if (milliseconds)
+        add_text(out, key, ph_timestamp(zone, milliseconds, false).text);
+    else
+        add_text(out, key, NULL);
+}
+
+const char *ph_status_of(const struct ph_daemon_job *job)
+{
+    if (job->running_count)
+        return "running";
+    return ph_task_active(&job->back_off.task) ? "backoff" : job->waiting_count ? "queued" : "idle";
+}
+
+static void describe_job(const struct ph_daemon_job *job, struct ph_buffer *out)
+{
+    const struct ph_record *record = &job->record;
+    const struct ph_zone *zone = &job->spec->config->zone;
+    ph_buffer_quote(out, job->name);
+    ph_buffer_format(out,
+                     ":{\"state\":\"%s\",\"runs\":%" PRIu64 ",\"failures\":%" PRIu64
+                     ",\"skips\":%" PRIu64 ",\"failing\":%s,\"running\":%zu,\"queued\":%zu",
+                     ph_status_of(job), job->runs, job->failures, job->skips,
+                     record->failing ? "true" : "false", job->running_count, job->waiting_count);
+    add_time(out, "last_run", zone, record->last_run);
+    if (record->last_run)
+        ph_buffer_format(out, ",\"last_ok\":%s,\"last_duration\":%.6f",
+                         record->ok ? "true" : "false", ph_seconds(record->duration));
+    else
+        ph_buffer_text(out, ",\"last_ok\":null,\"last_duration\":null");
+    add_text(out, "last_result", json_string_value(record->result));
+    add_time(out, "last_success", zone, record->last_success);
+    add_time(out, "next", zone, ph_schedule_next(job));
+    ph_buffer_text(out, "}");
+}
+
+char *ph_status_address(const struct ph_status *status)
+{
+    return status->address ? ph_masked_line(status->address) : NULL;
+}
+
+void ph_status_describe(const struct ph_status *status, struct ph_buffer *out)
+{
+    char *address = ph_status_address(status);
+    ph_buffer_format(out, "{\"pid\":%d,\"version\":\"%s\"", getpid(), PACKAGE_VERSION);
+    add_time(out, "started", &status->jobs->config->zone, status->started);
+    add_text(out, "listen", address);
+    ph_buffer_format(out, ",\"stopping\":%s,\"jobs\":{", status->jobs->stopping ? "true" : "false");
+    const char *comma = "";
+    PH_EACH_JOB (status->jobs, job) {
+        if (!job->spec)
+            continue;
+        ph_buffer_text(out, comma);
+        describe_job(job, out);
+        comma = ",";
+    }
+    ph_buffer_text(out, "}}\n");
+    free(address);
+}

@@ -1,0 +1,28 @@
+/* What the daemon knows of itself, and that as JSON. table.h and metrics.h show it too. */
+#ifndef PH_DAEMON_STATUS_STATUS_H
+#define PH_DAEMON_STATUS_STATUS_H
+
+#include "daemon/status/loop_stats.h"
+#include "daemon/store/state.h"
+
+struct ph_status {
+    struct ph_jobs *jobs;
+    const struct ph_state *state;
+    int64_t started;     /* Unix milliseconds */
+    const char *address; /* where it listens, or NULL */
+    uint64_t refused_reloads;
+    struct ph_loop_stats loop_stats;
+    struct ph_histogram lateness;
+    struct ph_subscriber metrics;
+};
+
+/* On one line. */
+void ph_status_describe(const struct ph_status *status, struct ph_buffer *out);
+
+/* "idle", "queued", "running" or "backoff". */
+const char *ph_status_of(const struct ph_daemon_job *job);
+
+/* Where it listens, masked and for free(); or NULL. */
+char *ph_status_address(const struct ph_status *status);
+
+#endif

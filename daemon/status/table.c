@@ -1,0 +1,89 @@
+#include "daemon/status/table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "daemon/jobs/schedule.h"
+#include "daemon/time/duration.h"
+
+/* Tabs part the cells. Only the last one, which is not padded, may hold one. */
+#define TITLES "JOB\tSTATE\tRUNS\tFAILURES\tLAST RUN\tDURATION\tNEXT RUN\tLAST RESULT\n"
+
+enum { PADDED_COLUMNS = 7, GAP = 2 };
+
+/* To the second, and without the offset. */
+static struct ph_timestamp plain_time(const struct ph_jobs *jobs, int64_t milliseconds)
+{
+    if (!milliseconds)
+        return (struct ph_timestamp){"-"};
+    struct ph_timestamp stamp = ph_timestamp(&jobs->config->zone, milliseconds, false);
+    stamp.text[strlen("2027-03-28")] = ' ';
+    stamp.text[strlen("2027-03-28 03:00:00")] = '\0';
+    return stamp;
+}
+
+static void add_row(const struct ph_daemon_job *job, struct ph_buffer *rows)
+{
+    const struct ph_record *record = &job->record;
+    const char *result = json_string_value(record->result);
+    ph_buffer_format(rows, "%s\t%s%s\t%" PRIu64 "\t%" PRIu64 "\t%s\t%s\t%s\t%s%s\n", job->name,
+                     ph_status_of(job), record->failing ? ", failing" : "", job->runs,
+                     job->failures, plain_time(job->jobs, record->last_run).text,
+                     record->last_run ? ph_duration_format(record->duration).text : "-",
+                     plain_time(job->jobs, ph_schedule_next(job)).text,
+                     !result      ? ""
+                     : record->ok ? "ok: "
+                                  : "failed: ",
+                     result ? result : "-");
+}
+
+/* Steps past a cell and its tab, and returns its width. */
+static size_t take_cell(const char **at)
+{
+    size_t characters = 0;
+    for (; **at != '\t'; ++*at)
+        characters += (**at & 0xc0) != 0x80;
+    ++*at;
+    return characters;
+}
+
+static void align(const char *rows, struct ph_buffer *out)
+{
+    size_t widths[PADDED_COLUMNS] = {0};
+    for (const char *at = rows; *at; at = strchr(at, '\n') + 1) {
+        for (int column = 0; column < PADDED_COLUMNS; column++) {
+            size_t width = take_cell(&at);
+            widths[column] = MAX(widths[column], width);
+        }
+    }
+    for (const char *at = rows, *end; *at; at = end) {
+        for (int column = 0; column < PADDED_COLUMNS; column++) {
+            const char *cell = at;
+            size_t padding = widths[column] - take_cell(&at) + GAP;
+            ph_buffer_format(out, "%.*s%*s", (int)(at - 1 - cell), cell, (int)padding, "");
+        }
+        end = strchr(at, '\n') + 1;
+        ph_buffer_add(out, at, (size_t)(end - at));
+    }
+}
+
+void ph_status_tabulate(const struct ph_status *status, struct ph_buffer *out)
+{
+    char *address = ph_status_address(status);
+    ph_buffer_format(out, "phased %s, pid %d, %s since %s%s%s\n\n", PACKAGE_VERSION, getpid(),
+                     status->jobs->stopping ? "stopping, up" : "up",
+                     plain_time(status->jobs, status->started).text,
+                     address ? ", listening on " : "", address ? address : "");
+    free(address);
+
+    struct ph_buffer rows = {0};
+    ph_buffer_text(&rows, TITLES);
+    PH_EACH_JOB (status->jobs, job)
+        if (job->spec)
+            add_row(job, &rows);
+    align(rows.bytes, out);
+    ph_buffer_free(&rows);
+}

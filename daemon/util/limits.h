@@ -1,0 +1,32 @@
+/* Every limit on input and on what the daemon holds. docs/limits.md states them. */
+#ifndef PH_DAEMON_UTIL_LIMITS_H
+#define PH_DAEMON_UTIL_LIMITS_H
+
+enum {
+    PH_KIB = 1 << 10,
+    PH_MIB = 1 << 20,
+
+    PH_MAX_FILE_BYTES = 16 * PH_MIB, /* a config, or its env_file */
+    PH_MAX_DEPTH = 64,
+    PH_MAX_VALUES = 1000000,             /* with aliases expanded */
+    PH_MAX_EXPANDED_BYTES = 64 * PH_MIB, /* by aliases, and again by variables */
+    PH_MAX_CONFIG_ERRORS = 1000,
+    PH_MAX_NAME_BYTES = 128,
+
+    PH_MAX_LINE_BYTES = 64 * PH_KIB,
+    PH_MAX_STDERR_BYTES = 2 * PH_KIB, /* in an alert */
+    PH_MAX_LOG_BACKLOG = PH_MIB,
+    PH_MAX_STATE_BYTES = 4 * PH_MIB, /* one job.state */
+
+    PH_MAX_WAITING = 256, /* runs of one job */
+    PH_MAX_WAITING_BYTES = 32 * PH_MIB,
+    PH_MAX_BODY_BYTES = 32 * PH_MIB, /* that max_body may allow */
+    PH_MAX_CONNECTIONS = 512,
+
+    PH_MAX_CONTROL_REQUEST = 64 * PH_KIB,
+    PH_MAX_CONTROL_BACKLOG = 4 * PH_MIB,
+};
+
+#define PH_QUEUE_IS_FULL "the job's queue is at its limit of 256 runs or 32 MiB"
+
+#endif

@@ -1,0 +1,94 @@
+/* posix_spawn() cannot arm the lifeline or restore a limit, so this does its work by hand. */
+#include "process/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STACK_SIZE = 64 << 10, MAX_FDS = 1024 };
+
+struct launch {
+    const struct ph_process_options *options;
+    const int *lifeline;
+    int error;
+};
+
+/* Whichever end of a pipe is closed first, the other's owner is signalled. */
+static bool arm(int fd)
+{
+    return fcntl(fd, F_SETOWN, -getpid()) == 0 && fcntl(fd, F_SETSIG, SIGKILL) == 0 &&
+           fcntl(fd, F_SETFL, O_ASYNC) == 0;
+}
+
+static bool enter_group(enum ph_process_group group, const int *lifeline)
+{
+    if (group != PH_GROUP_TREE)
+        return group == PH_GROUP_SHARED || setsid() >= 0;
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* for a leader that leaves its group */
+    return setsid() >= 0 && arm(lifeline[0]) && arm(lifeline[1]);
+}
+
+static bool place_descriptors(const int *given, int count)
+{
+    /* One that is below its place would be overwritten before its turn. */
+    int fds[MAX_FDS];
+    for (int i = 0; i < count; i++)
+        if ((fds[i] = given[i]) >= 0 && fds[i] < i &&
+            (fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, count)) < 0)
+            return false;
+    for (int i = 0; i < count; i++) {
+        if (fds[i] < 0)
+            close(i);
+        else if (fds[i] == i ? fcntl(i, F_SETFD, 0) < 0 : dup2(fds[i], i) < 0)
+            return false;
+    }
+    close_range((unsigned)count, ~0u, 0);
+    return true;
+}
+
+/* Runs in the parent's memory, with the parent waiting, until the exec. */
+__attribute__((no_sanitize("address", "thread"))) static int run_child(void *data)
+{
+    struct launch *launch = data;
+    const struct ph_process_options *options = launch->options;
+    sigset_t none;
+    sigemptyset(&none);
+    for (int number = 1; number < SIGRTMIN; number++)
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    if (enter_group(options->group, launch->lifeline) &&
+        (!options->folder || chdir(options->folder) == 0) &&
+        place_descriptors(options->fds, options->fd_count) &&
+        (!options->fd_limit || setrlimit(RLIMIT_NOFILE, options->fd_limit) == 0) &&
+        sigprocmask(SIG_SETMASK, &none, NULL) == 0)
+        execve(options->program, options->argv, options->envp);
+    launch->error = errno;
+    return 1;
+}
+
+pid_t ph_spawn(const struct ph_process_options *options, const int lifeline[2], int *pidfd)
+{
+    if (options->fd_count > MAX_FDS)
+        return -EINVAL;
+    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED)
+        return -errno;
+    struct launch launch = {options, lifeline, 0};
+    sigset_t all, former;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &former);
+    pid_t pid = clone(run_child, stack + STACK_SIZE,
+                      CLONE_VM | CLONE_VFORK | SIGCHLD | (pidfd ? CLONE_PIDFD : 0), &launch, pidfd);
+    int error = pid < 0 ? errno : launch.error;
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    munmap(stack, STACK_SIZE);
+    if (error && pid > 0)
+        waitpid(pid, NULL, 0);
+    return error ? -error : pid;
+}
