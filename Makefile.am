@@ -175,16 +175,25 @@ phased_SOURCES = \
 	js/engine/call_site.c \
 	js/engine/engine.c \
 	js/engine/stack.c \
+	js/format/inspect/print.c \
+	js/format/inspect/reflect.c \
+	js/format/inspect/template.c \
+	js/format/inspect/text.c \
 	js/host/builtins.c \
 	js/host/context.c \
 	js/host/host.c \
 	js/host/jobs.c \
+	js/host/lazy.c \
 	js/host/native.c \
 	js/host/output.c \
 	js/host/schedule.c \
 	js/host/scheduled.c \
 	js/host/shared_memory.c \
+	js/host/stack.c \
+	js/host/utf8.c \
 	js/host/values.c \
+	js/modules/native.c \
+	js/modules/words.c \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
 	js/node/fs/jobs.c \
@@ -197,35 +206,6 @@ phased_SOURCES = \
 	js/node/process/sources.c \
 	js/node/timers/native.c \
 	js/program.c \
-	js/shared/clone/message.c \
-	js/shared/clone/read.c \
-	js/shared/clone/write.c \
-	js/shared/crypto/native.c \
-	js/shared/encoding/codec.c \
-	js/shared/encoding/iconv.c \
-	js/shared/encoding/utf8.c \
-	js/shared/fetch/exchange.c \
-	js/shared/fetch/native.c \
-	js/shared/inspect/print.c \
-	js/shared/inspect/reflect.c \
-	js/shared/inspect/template.c \
-	js/shared/inspect/text.c \
-	js/shared/job-data.c \
-	js/shared/lazy-properties.c \
-	js/shared/messaging/delivery.c \
-	js/shared/messaging/handle.c \
-	js/shared/messaging/port.c \
-	js/shared/messaging/rest.c \
-	js/shared/messaging/thread.c \
-	js/shared/modules/native.c \
-	js/shared/modules/words.c \
-	js/shared/stack/native.c \
-	js/shared/url/host.c \
-	js/shared/url/libcurl.c \
-	js/shared/url/native.c \
-	js/shared/url/parse.c \
-	js/shared/url/percent.c \
-	js/shared/url/record.c \
 	js/web/dom/markup/gumbo.c \
 	js/web/dom/markup/parse.c \
 	js/web/dom/markup/serialize.c \
@@ -241,7 +221,27 @@ phased_SOURCES = \
 	js/web/loop.c \
 	js/web/page/script_kind.c \
 	js/web/timers.c \
-	js/web/window/native.c
+	js/web/window/native.c \
+	js/webapi/clone/message.c \
+	js/webapi/clone/read.c \
+	js/webapi/clone/write.c \
+	js/webapi/crypto/native.c \
+	js/webapi/encoding/codec.c \
+	js/webapi/encoding/iconv.c \
+	js/webapi/fetch/exchange.c \
+	js/webapi/fetch/native.c \
+	js/webapi/job/native.c \
+	js/webapi/messaging/activity.c \
+	js/webapi/messaging/delivery.c \
+	js/webapi/messaging/handle.c \
+	js/webapi/messaging/port.c \
+	js/webapi/messaging/thread.c \
+	js/webapi/url/host.c \
+	js/webapi/url/libcurl.c \
+	js/webapi/url/native.c \
+	js/webapi/url/parse.c \
+	js/webapi/url/percent.c \
+	js/webapi/url/record.c
 nodist_phased_SOURCES = bytecode.c
 phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) -lyaml -ljansson -lgumbo -lnettle -lm
 phased_DEPENDENCIES = $(ENGINE_OBJECTS) libphased.a

@@ -73,7 +73,7 @@ static void open_mock(const struct ph_js *program)
     loop->clock = &stepping.clock;
     loop->world = program->loop->world;
     if (!(mock = ph_js_new(loop, &options)) ||
-        JS_IsException(mock->side = ph_js_require(mock->ctx, options.entry)))
+        JS_IsException(mock->lifecycle = ph_js_require(mock->ctx, options.entry)))
         ph_refuse("out of memory");
 }
 
@@ -103,7 +103,7 @@ void ph_mock_ask(const struct ph_http_request *request,
         headers,
         request->body_size ? ph_js_new_bytes(ctx, request->body, request->body_size) : JS_NULL,
     };
-    ph_js_call_side(mock, "answer", PH_COUNT(arguments), arguments);
+    ph_js_call_lifecycle(mock, "answer", PH_COUNT(arguments), arguments);
     for (size_t i = 0; i < PH_COUNT(arguments); i++)
         JS_FreeValue(ctx, arguments[i]);
     ph_loop_run(mock->loop, PH_RUN_ALL);

@@ -64,7 +64,7 @@ struct ph_event {
 enum ph_queue ph_queue_of(const struct ph_loop *loop, const struct ph_task *task);
 
 const char *ph_task_name(const struct ph_task *task); /* such as "timer" */
-const char *ph_step_name(const char *step);           /* for a method of the `Side` */
+const char *ph_step_name(const char *step);           /* for a method of the `Lifecycle` */
 const char *ph_queue_name(enum ph_queue queue);
 const char *ph_phase_name(enum ph_phase phase);
 

@@ -9,19 +9,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ENTRIES = 2048, BYTES_A_LINE = 32 };
+enum { MAX_ENTRIES = 2048, BYTES_A_LINE = 32 };
 
 static const char native_prefix[] = "native:";
 
 static struct entry {
     const char *path;
     int blob; /* -1 for a native */
-} entries[MOST_ENTRIES];
+} entries[MAX_ENTRIES];
 static size_t entry_count;
 
 static void add(const char *path, int blob)
 {
-    if (!path || entry_count == MOST_ENTRIES)
+    if (!path || entry_count == MAX_ENTRIES)
         errx(1, "no room for another module");
     entries[entry_count++] = (struct entry){path, blob};
 }

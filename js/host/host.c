@@ -68,10 +68,10 @@ static void die(struct ph_js *js)
     JS_FreeValue(js->ctx, error);
 }
 
-static JSValue invoke_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
+static JSValue invoke_lifecycle(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
 {
     JSAtom atom = JS_NewAtom(js->ctx, name);
-    JSValue result = JS_Invoke(js->ctx, js->side, atom, argc, argv);
+    JSValue result = JS_Invoke(js->ctx, js->lifecycle, atom, argc, argv);
     JS_FreeAtom(js->ctx, atom);
     return result;
 }
@@ -81,7 +81,7 @@ void ph_js_report(struct ph_js *js)
     JSValue error = JS_GetException(js->ctx);
     if (js->loop->mode->threw)
         js->loop->mode->threw(js->loop);
-    JSValue result = js->exiting ? JS_UNDEFINED : invoke_side(js, "uncaught", 1, &error);
+    JSValue result = js->exiting ? JS_UNDEFINED : invoke_lifecycle(js, "uncaught", 1, &error);
     if (JS_IsException(result))
         die(js);
     JS_FreeValue(js->ctx, result);
@@ -109,11 +109,11 @@ void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, 
     JS_FreeValue(js->ctx, held);
 }
 
-void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
+void ph_js_call_lifecycle(struct ph_js *js, const char *name, int argc, JSValueConst *argv)
 {
     js->step = name;
     JSValue outer = ph_engine_swap_context(js->engine, JS_UNDEFINED);
-    finish_call(js, js->exiting ? JS_UNDEFINED : invoke_side(js, name, argc, argv), outer);
+    finish_call(js, js->exiting ? JS_UNDEFINED : invoke_lifecycle(js, name, argc, argv), outer);
 }
 
 /* ---- Running ---- */
@@ -127,10 +127,10 @@ static void on_step(struct ph_loop *loop, void *data)
 {
     (void)loop;
     const struct step *step = data;
-    ph_js_call_side(step->js, step->name, 0, NULL);
+    ph_js_call_lifecycle(step->js, step->name, 0, NULL);
 }
 
-/* Runs one of the side's steps as a callback of the loop. Returns false if it threw. */
+/* Runs one step of the `Lifecycle` as a callback of the loop. Returns false if it threw. */
 static bool run_step(struct ph_js *js, const char *name)
 {
     struct ph_task task;
@@ -141,8 +141,8 @@ static bool run_step(struct ph_js *js, const char *name)
 int ph_js_run(struct ph_js *js)
 {
     struct ph_loop *loop = js->loop;
-    js->side = ph_js_require(js->ctx, js->options->entry);
-    if (JS_IsException(js->side)) {
+    js->lifecycle = ph_js_require(js->ctx, js->options->entry);
+    if (JS_IsException(js->lifecycle)) {
         die(js);
         return js->exit_code;
     }
@@ -216,7 +216,7 @@ struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *option
         return NULL;
     js->loop = loop;
     js->options = options;
-    js->side = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
+    js->lifecycle = js->rejections = js->scheduled_by_id = JS_UNDEFINED;
     js->timeout_prototype = js->immediate_prototype = JS_UNDEFINED;
     ph_list_init(&js->resources);
     if (!open_runtime(js)) {
@@ -248,8 +248,8 @@ void ph_js_free(struct ph_js *js)
         resource->release(js, resource);
     }
     if (js->ctx) {
-        JS_FreeValues(js->ctx, js->side, js->rejections, js->scheduled_by_id, js->timeout_prototype,
-                      js->immediate_prototype, js->binder);
+        JS_FreeValues(js->ctx, js->lifecycle, js->rejections, js->scheduled_by_id,
+                      js->timeout_prototype, js->immediate_prototype, js->binder);
         ph_js_builtins_close(js);
         JS_FreeContext(js->ctx);
         js->ctx = NULL;

@@ -1,5 +1,5 @@
 /** What an entry module exports. The host calls each as a callback of the loop. */
-interface Side {
+interface Lifecycle {
   /** Starts the program. */
   main(): void;
   /** A callback threw. If this throws too, the program ends with code 7. */

@@ -23,7 +23,7 @@ extern const struct ph_js_inspector *ph_js_inspector;
 
 /* Borrowed for the runtime's life. Scripts see it as `options` in host.d.ts. */
 struct ph_js_options {
-    const char *entry;  /* the built-in module that exports a `Side`, such as "node/main.js" */
+    const char *entry;  /* the built-in module that exports a `Lifecycle`, such as "node/main.js" */
     const char *file;   /* the program's path, or the name to show for `source` */
     const char *source; /* its text; NULL to read `file` */
     char *const *args;  /* NULL-terminated, or NULL */
@@ -53,8 +53,8 @@ struct ph_js {
     const struct ph_js_inspector *inspector; /* may be NULL */
     bool tracing;                            /* its output() wants painted changes */
 
-    JSValue side;
-    const char *step;        /* the method of the side that the loop called last */
+    JSValue lifecycle;
+    const char *step;        /* the method of that that the loop called last */
     JSValue *builtins;       /* each built-in's `module`, once loaded */
     uint16_t *builtin_order; /* their numbers, as they began to load */
     size_t builtin_count;
@@ -108,8 +108,8 @@ void ph_js_call(struct ph_js *js, JSValueConst fn, JSValueConst self, int argc, 
 /* Reports the pending exception as uncaught, and tells the loop that its callback threw. */
 void ph_js_report(struct ph_js *js);
 
-/* The same as ph_js_call(), for a method of the `Side`. */
-void ph_js_call_side(struct ph_js *js, const char *name, int argc, JSValueConst *argv);
+/* The same as ph_js_call(), for a method of the `Lifecycle`. */
+void ph_js_call_lifecycle(struct ph_js *js, const char *name, int argc, JSValueConst *argv);
 
 /*
  * Something outside the engine that holds JavaScript values: a request, a
@@ -136,7 +136,7 @@ static inline void ph_js_unhold(struct ph_js_resource *resource)
 
 /* ---- Built-in modules (builtins.c) ---- */
 
-/* The exports of a file below js/, such as "shared/errors.js", or of a "native:NAME". */
+/* The exports of a file below js/, such as "format/errors.js", or of a "native:NAME". */
 JSValue ph_js_require(JSContext *ctx, const char *path);
 
 /* Calls one of those exports. */

@@ -89,7 +89,7 @@ JSValue ph_js_take_rejections(JSContext *ctx, JSValueConst self, int argc, JSVal
 static void judge_rejections(struct ph_loop *loop, void *data)
 {
     (void)loop;
-    ph_js_call_side(data, "rejections", 0, NULL);
+    ph_js_call_lifecycle(data, "rejections", 0, NULL);
 }
 
 void ph_js_jobs_attach(struct ph_js *js)

@@ -4,9 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "js/host/host.h"
+#include "js/host/utf8.h"
 #include "loop/files.h"
 #include "phases/phases.h"
+
+enum { BYTE_ORDER_MARK = 0xfeff };
 
 static JSValue text_or_undefined(JSContext *ctx, const char *text)
 {
@@ -116,22 +118,22 @@ static JSValue evaluate(JSContext *ctx, JSValueConst self, int argc, JSValueCons
     return result;
 }
 
-/* UTF-8, unless a byte order mark says UTF-16. `bytes` ends with a NUL. */
-static JSValue decode_file(JSContext *ctx, const char *bytes, size_t size)
+/* Turns the bytes round in place, if they are not in this machine's order. */
+static JSValue decode_utf16(JSContext *ctx, uint16_t *units, size_t count)
+{
+    for (size_t i = 1; units[0] != BYTE_ORDER_MARK && i < count; i++)
+        units[i] = __builtin_bswap16(units[i]);
+    return JS_NewStringUTF16(ctx, units + 1, count - 1);
+}
+
+/* UTF-8, unless a byte order mark says UTF-16. `bytes` is from malloc(), and ends with a NUL. */
+static JSValue decode_file(JSContext *ctx, char *bytes, size_t size)
 {
     static const char bom[] = "\xef\xbb\xbf";
-    bool wide = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
+    if (strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0)
+        return decode_utf16(ctx, (uint16_t *)bytes, size / 2);
     size_t skip = strncmp(bytes, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
-    JSValue view = ph_js_new_bytes(ctx, bytes + skip, size - skip);
-    if (JS_IsException(view))
-        return view;
-    /* The engine's own decoder drops the character that follows a stray byte. */
-    JSValue text =
-        wide ? ph_js_call_builtin(ctx, "shared/encoding/utf16-file.js", "decodeFile", 1, &view)
-             : ph_js_call_builtin(ctx, "native:codec", "decode", 2,
-                                  (JSValueConst[]){view, JS_NewInt32(ctx, 0)});
-    JS_FreeValue(ctx, view);
-    return text;
+    return ph_js_new_utf8(ctx, (const uint8_t *)bytes + skip, size - skip);
 }
 
 static JSValue read_file(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int text)

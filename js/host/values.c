@@ -66,12 +66,12 @@ JSValue ph_js_new_bytes(JSContext *ctx, const void *bytes, size_t size)
     return ph_js_view_of(ctx, JS_NewArrayBufferCopy(ctx, bytes, size));
 }
 
-/* Throws what a function of shared/errors.js makes of three arguments, which it frees. */
+/* Throws what a function of format/errors.js makes of three arguments, which it frees. */
 static JSValue throw_made(JSContext *ctx, const char *maker, JSValue a, JSValue b, JSValue c)
 {
     JSValue error = JS_EXCEPTION;
     if (!JS_IsException(a) && !JS_IsException(b) && !JS_IsException(c))
-        error = ph_js_call_builtin(ctx, "shared/errors.js", maker, 3, (JSValueConst[]){a, b, c});
+        error = ph_js_call_builtin(ctx, "format/errors.js", maker, 3, (JSValueConst[]){a, b, c});
     JS_FreeValue(ctx, a);
     JS_FreeValue(ctx, b);
     JS_FreeValue(ctx, c);

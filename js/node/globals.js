@@ -1,8 +1,8 @@
 // The globals of the node and node10 modes, on the main thread and in workers.
 const timers = require('native:node_timers');
-const { defineLazily } = require('../shared/lazy.js');
+const { defineLazily } = require('../host/lazy.js');
 
-require('../shared/globals.js');
+require('../webapi/globals.js');
 
 const { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval, clearImmediate } = timers;
 

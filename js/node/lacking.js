@@ -3,7 +3,7 @@
 /** A function, or constructor, that throws an error with this name in it. @param {string} name */
 function lacking(name) {
   return function () {
-    throw require('../shared/errors.js').unsupported(name);
+    throw require('../format/errors.js').unsupported(name);
   };
 }
 

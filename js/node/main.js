@@ -1,10 +1,10 @@
 // The entry of the node and node10 modes.
 const { options } = require('native:host');
-const { createSide } = require('./process/life.js');
+const { createLifecycle } = require('./process/lifecycle.js');
 
 require('./globals.js');
 if (options.testGlobals) require('./test/globals.js');
 
-module.exports = createSide({
+module.exports = createLifecycle({
   main: () => require('./modules/entry.js').runMain(options.file, options.source),
 });

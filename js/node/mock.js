@@ -1,7 +1,7 @@
 // The entry of the runtime in which the module of --mock answers requests.
 const host = require('native:host');
-const { encode, joinBytes } = require('../shared/encoding/codec.js');
-const { createSide } = require('./process/life.js');
+const { encode, joinBytes } = require('../webapi/encoding/codec.js');
+const { createLifecycle } = require('./process/lifecycle.js');
 
 require('./globals.js');
 require('native:modules').onImport(() => require('./modules/esm.js').graph);
@@ -22,7 +22,7 @@ function pack(fields, body = new Uint8Array()) {
 }
 
 /** @param {unknown} error */
-const describe = (error) => require('../shared/stack/text.js').stackOf(Object(error));
+const describe = (error) => require('../format/stack.js').stackOf(Object(error));
 
 /**
  * The answer's bytes, or what is wrong with the mock. A mock that throws is a network error.
@@ -53,7 +53,7 @@ async function ask(method, url, fields, body) {
 }
 
 module.exports = {
-  ...createSide({ main() {} }),
+  ...createLifecycle({ main() {} }),
   /**
    * @param {(id: number, answer: Uint8Array | string) => void} respond
    * @param {number} id

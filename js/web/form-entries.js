@@ -1,6 +1,6 @@
 // What `new FormData(form)` takes from a form's controls.
 const { attribute, recordOf } = require('native:records');
-const { File } = require('../shared/blob/blob.js');
+const { File } = require('../webapi/blob/blob.js');
 const controls = require('./dom/input/controls.js');
 const { isTag } = require('./dom/tree/nodes.js');
 

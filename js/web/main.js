@@ -8,8 +8,8 @@ require('native:modules').onImport(() => require('./page/modules.js').graph);
 /** @type {import('./page/clicks.js').Clicks | undefined} */
 let clicks;
 
-/** @type {Side} */
-const side = {
+/** @type {Lifecycle} */
+const lifecycle = {
   ...openWindow(),
   main() {
     if (options.clicks.length) clicks = new (require('./page/clicks.js').Clicks)(options.clicks);
@@ -18,4 +18,4 @@ const side = {
   idle: () => clicks?.settled(),
 };
 
-module.exports = side;
+module.exports = lifecycle;

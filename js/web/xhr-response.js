@@ -1,11 +1,11 @@
 // What an XMLHttpRequest has received, as each `responseType` shows it.
-const { blobOver, concatBytes } = require('../shared/blob/blob.js');
-const { HeaderList } = require('../shared/fetch/header-list.js');
-const { normalMimeType, parseMimeType } = require('../shared/fetch/mime.js');
+const { blobOver, concatBytes } = require('../webapi/blob/blob.js');
+const { HeaderList } = require('../webapi/fetch/header-list.js');
+const { normalMimeType, parseMimeType } = require('../webapi/fetch/mime.js');
 
 /** A byte order mark outranks the label. @param {Uint8Array} start @param {string} [label] */
 function decoderFor([first, second, third], label) {
-  const { TextDecoder } = require('../shared/encoding/text.js');
+  const { TextDecoder } = require('../webapi/encoding/text.js');
   if (first === 0xff && second === 0xfe) label = 'utf-16le';
   else if (first === 0xfe && second === 0xff) label = 'utf-16be';
   else if (first === 0xef && second === 0xbb && third === 0xbf) label = 'utf-8';
@@ -27,7 +27,7 @@ class Received {
   size = 0;
   complete = false;
 
-  /** @param {import('../shared/fetch/response.js').Head} head */
+  /** @param {import('../webapi/fetch/response.js').Head} head */
   constructor({ status, statusText, url, rawHeaders }) {
     this.status = status;
     this.statusText = statusText;

@@ -1,12 +1,12 @@
 // One send() of an XMLHttpRequest: it gets the response and reports it, each step from a task.
 const native = require('native:fetch');
-const { inTask } = require('../shared/fetch/fetch.js');
-const { wireHeaders } = require('../shared/fetch/prepare.js');
-const { isRemote } = require('../shared/fetch/request-state.js');
+const { inTask } = require('../webapi/fetch/fetch.js');
+const { wireHeaders } = require('../webapi/fetch/prepare.js');
+const { isRemote } = require('../webapi/fetch/request-state.js');
 
 /**
  * @typedef {object} Steps None is called after the transfer has been stopped.
- * @property {(head: import('../shared/fetch/response.js').Head) => void} response
+ * @property {(head: import('../webapi/fetch/response.js').Head) => void} response
  * @property {(chunk: Uint8Array) => void} chunk
  * @property {() => void} end
  * @property {(error: any) => void} error
@@ -23,7 +23,7 @@ class Transfer {
     this.#steps = steps;
   }
 
-  /** @param {import('../shared/fetch/request-state.js').RequestState} request @param {boolean} blocking */
+  /** @param {import('../webapi/fetch/request-state.js').RequestState} request @param {boolean} blocking */
   start(request, blocking) {
     const { url, method, headers, body } = request;
     /** @param {() => void} step */
@@ -34,7 +34,7 @@ class Transfer {
         this.#exchange = send(url, method, wireHeaders(request), body?.data, 0, this.#onResponse, this.#onError);
         return;
       }
-      const { head, bytes } = require('../shared/fetch/local.js').answerLocally(url, method, headers);
+      const { head, bytes } = require('../webapi/fetch/local.js').answerLocally(url, method, headers);
       later(() => {
         if (url.startsWith('data:')) head.rawHeaders.push('content-length', `${bytes.length}`);
         this.#steps.response(head);

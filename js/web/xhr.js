@@ -2,13 +2,13 @@
 const { BUFFER_LIMIT, isToken } = require('native:fetch');
 const host = require('native:host');
 const { after } = require('native:schedule');
-const { Event } = require('../shared/events/event.js');
-const { ProgressEvent } = require('../shared/events/kinds.js');
-const { EventTarget, defineHandlers, listenersOf, run } = require('../shared/events/target.js');
-const { extractBody } = require('../shared/fetch/body.js');
-const { HeaderList, byteString, checkValue } = require('../shared/fetch/header-list.js');
-const { checkMethod, parseUrl } = require('../shared/fetch/request-state.js');
-const { defineInterface, INTERNAL, needArguments, refuseScripts } = require('../shared/interface.js');
+const { Event } = require('../webapi/events/event.js');
+const { ProgressEvent } = require('../webapi/events/kinds.js');
+const { EventTarget, defineHandlers, listenersOf, run } = require('../webapi/events/target.js');
+const { extractBody } = require('../webapi/fetch/body.js');
+const { HeaderList, byteString, checkValue } = require('../webapi/fetch/header-list.js');
+const { checkMethod, parseUrl } = require('../webapi/fetch/request-state.js');
+const { defineInterface, INTERNAL, needArguments, refuseScripts } = require('../webapi/interface.js');
 const { exception } = require('./exception.js');
 const { Received } = require('./xhr-response.js');
 const { Transfer } = require('./xhr-transfer.js');
@@ -151,7 +151,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     const blocking = rest.length > 0 && !rest[0];
     if (blocking && this.#timeout)
       throw exception('InvalidAccessError', 'Synchronous requests must not set a timeout.');
-    const { percentDecode } = require('../shared/url/percent.js');
+    const { percentDecode } = require('../webapi/url/percent.js');
     const [user, password] = [rest[1] ?? percentDecode(parts.username), rest[2] ?? percentDecode(parts.password)];
     parts.username = parts.password = '';
 
@@ -189,7 +189,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     const [body = null, type] = given === null || method === 'GET' || method === 'HEAD' ? [] : extractBody(given);
     headers.suggest('content-type', type);
     if (login) {
-      const { decode, encode } = require('../shared/encoding/codec.js');
+      const { decode, encode } = require('../webapi/encoding/codec.js');
       headers.suggest('authorization', `Basic ${decode(encode(login), 'base64')}`);
     }
     const request = { url, method, headers, body, signal: null, settings: {} };
@@ -229,7 +229,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
     transfer.start(request, false);
   }
 
-  /** @param {import('../shared/fetch/request-state.js').RequestState} request */
+  /** @param {import('../webapi/fetch/request-state.js').RequestState} request */
   #sendAndWait(request) {
     /** @type {any} */
     let received;

@@ -13,7 +13,7 @@ function shortened(value) {
 class AssertionError extends Error {
   /** @param {{message?: unknown, actual?: unknown, expected?: unknown, operator?: any, diff?: string, stackStartFn?: Function}} options */
   constructor(options) {
-    require('../../shared/validate.js').validateObject(options, 'options');
+    require('../../format/validate.js').validateObject(options, 'options');
     const { message, actual, expected, operator, diff = 'simple', stackStartFn } = options;
     const given = message == null ? undefined : String(message);
     super(require('./messages.js').failureText(actual, expected, operator, given, diff === 'full'));
@@ -46,7 +46,7 @@ class AssertionError extends Error {
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
     const brief = Object.create(Object.getPrototypeOf(this), Object.getOwnPropertyDescriptors(this));
     Object.assign(brief, { actual: shortened(this.actual), expected: shortened(this.expected) });
-    return require('../../shared/inspect/inspect.js').show(brief, { ...options, customInspect: false, depth: 0 });
+    return require('../../format/inspect/inspect.js').show(brief, { ...options, customInspect: false, depth: 0 });
   }
 }
 
@@ -61,9 +61,9 @@ function failure(details, words, fallback) {
   let [message] = words;
   if (message instanceof Error) return message;
   if (typeof message === 'function') message = message(details.actual, details.expected);
-  else if (typeof message === 'string') message = require('../../shared/inspect/format.js').formatList(words);
+  else if (typeof message === 'string') message = require('../../format/inspect/format.js').formatList(words);
   else if (message !== undefined)
-    throw require('../../shared/errors.js').invalidArgType('message', ['string', 'function'], message);
+    throw require('../../format/errors.js').invalidArgType('message', ['string', 'function'], message);
   const generated = typeof message !== 'string';
   const error = new AssertionError({ ...details, message: generated ? fallback?.() : message });
   error.generatedMessage = generated;

@@ -1,9 +1,9 @@
 // What a failed comparison says.
-const { show } = require('../../shared/inspect/inspect.js');
+const { show } = require('../../format/inspect/inspect.js');
 const { shortestEdit } = require('../util/diff.js');
 
 const CONTEXT_LINES = 5;
-const MOST_LINES = 50;
+const MAX_LINES = 50;
 const LONGEST_VALUE = 512;
 
 /** One property to a line, so that a diff can point at it. */
@@ -89,8 +89,8 @@ function difference(values, operator, message, full) {
     body = oneLineDiff(left, right, values);
   } else if (left === right) {
     heading = 'Values have same structure but are not reference-equal:';
-    const cut = leftLines.length > MOST_LINES && !full;
-    body = cut ? `\n... Skipped lines\n${leftLines.slice(0, MOST_LINES).join('\n')}\n...}` : `\n${left}`;
+    const cut = leftLines.length > MAX_LINES && !full;
+    body = cut ? `\n... Skipped lines\n${leftLines.slice(0, MAX_LINES).join('\n')}\n...}` : `\n${left}`;
   } else {
     body = lineDiff(leftLines, rightLines, isObject(values[0]), full);
   }
@@ -103,7 +103,7 @@ function sameness(value, operator, full) {
   const heading = `Expected "actual" ${operator === 'notStrictEqual' ? strictly : 'not to be strictly deep-equal to'}:`;
   const lines = show(value, IN_FULL).split('\n');
   if (lines.length === 1) return `${heading}${lines[0].length > 5 ? '\n\n' : ' '}${lines[0]}`;
-  return `${heading}\n\n${(lines.length > MOST_LINES && !full ? [...lines.slice(0, 46), '...'] : lines).join('\n')}\n`;
+  return `${heading}\n\n${(lines.length > MAX_LINES && !full ? [...lines.slice(0, 46), '...'] : lines).join('\n')}\n`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // assert.throws, rejects and their opposites.
-const { codedError, describeValue, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
-const { show } = require('../../shared/inspect/inspect.js');
-const { validateFunction } = require('../../shared/validate.js');
+const { codedError, describeValue, invalidArgType, invalidArgValue } = require('../../format/errors.js');
+const { show } = require('../../format/inspect/inspect.js');
+const { validateFunction } = require('../../format/validate.js');
 const { isDeepEqual } = require('../util/equal.js');
 const { AssertionError, failure } = require('./error.js');
 const { failureText } = require('./messages.js');

@@ -1,7 +1,7 @@
 // The Buffer function: the ways to make one. There is no shared pool, so no Buffer exposes another's bytes.
 const native = require('native:bytes');
 const codec = require('native:codec');
-const { ENCODINGS, encodingId, findEncoding } = require('../../shared/encoding/codec.js');
+const { ENCODINGS, encodingId, findEncoding } = require('../../webapi/encoding/codec.js');
 const {
   Bytes,
   MAX_LENGTH,
@@ -20,7 +20,7 @@ const isArrayBuffer = (value) => value instanceof ArrayBuffer || value instanceo
 /** @param {any} size */
 function allocate(size) {
   if (!(typeof size === 'number' && size >= 0 && size < 2 ** 31)) {
-    require('../../shared/validate.js').validateNumber(size, 'size', 0, MAX_LENGTH);
+    require('../../format/validate.js').validateNumber(size, 'size', 0, MAX_LENGTH);
     throw errors().codedError(RangeError, 'ERR_BUFFER_TOO_LARGE', 'Cannot create a Buffer of 2 GiB or more');
   }
   return new Bytes(size);

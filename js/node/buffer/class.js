@@ -1,7 +1,7 @@
 // What every Buffer is an instance of, and the checks that its parts share.
 const codec = require('native:codec');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const bufferErrors = () => require('./errors.js');
 
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
@@ -28,7 +28,7 @@ function checkBytes(value, name) {
 /** @param {any} value @param {string} name @param {number} [max] @returns {number} */
 function checkOffset(value, name, max = MAX_LENGTH) {
   if (!(Number.isInteger(value) && value >= 0 && value <= max)) {
-    require('../../shared/validate.js').validateInteger(value, name, 0, max);
+    require('../../format/validate.js').validateInteger(value, name, 0, max);
   }
   return value;
 }

@@ -1,5 +1,5 @@
 // The errors of Buffer's methods. numbers.c calls the `bad` ones.
-const { codedError, invalidArgType, outOfRange } = require('../../shared/errors.js');
+const { codedError, invalidArgType, outOfRange } = require('../../format/errors.js');
 
 /** @param {string} [name] */
 function outOfBounds(name) {

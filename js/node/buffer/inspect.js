@@ -1,7 +1,7 @@
 // How a Buffer prints: `<Buffer 01 02>`.
 const { namedKeys } = require('native:reflect');
-const { inspect } = require('../../shared/inspect/inspect.js');
-const { hexBytes } = require('../../shared/inspect/text.js');
+const { inspect } = require('../../format/inspect/inspect.js');
+const { hexBytes } = require('../../format/inspect/text.js');
 
 /** @param {any} buffer @param {number} max @param {any} [options] */
 function inspectBuffer(buffer, max, options) {

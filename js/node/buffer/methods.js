@@ -2,7 +2,7 @@
 const numbers = require('native:buffer_numbers');
 const native = require('native:bytes');
 const codec = require('native:codec');
-const { ENCODINGS, encodingId, viewBytes } = require('../../shared/encoding/codec.js');
+const { ENCODINGS, encodingId, viewBytes } = require('../../webapi/encoding/codec.js');
 const {
   Bytes,
   MAX_LENGTH,
@@ -85,7 +85,7 @@ const methods = {
     if (typeof value === 'string') {
       if (start === undefined || typeof start === 'string') [start, end, encoding] = [0, undefined, start];
       else if (typeof end === 'string') [end, encoding] = [undefined, end];
-      if (encoding != null) require('../../shared/validate.js').validateString(encoding, 'encoding');
+      if (encoding != null) require('../../format/validate.js').validateString(encoding, 'encoding');
       const id = encoding ? encodingId(encoding) : UTF8;
       if (value) pattern = bytesOfText(value, id);
     }

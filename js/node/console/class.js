@@ -1,16 +1,16 @@
 // `new Console(stdout, stderr)`: a console over any two streams.
 const { wantsColor } = require('native:print');
-const { console } = require('../../shared/console.js');
-const { consoleMethods } = require('../../shared/console/methods.js');
-const { writeQuietly } = require('../../shared/console/stream.js');
-const { codedError } = require('../../shared/errors.js');
-const { formatList } = require('../../shared/inspect/format.js');
-const { validateInteger, validateObject, validateOneOf } = require('../../shared/validate.js');
+const { console } = require('../../format/console/global.js');
+const { consoleMethods } = require('../../format/console/methods.js');
+const { writeQuietly } = require('../../format/console/stream.js');
+const { codedError } = require('../../format/errors.js');
+const { formatList } = require('../../format/inspect/format.js');
+const { validateInteger, validateObject, validateOneOf } = require('../../format/validate.js');
 
 /** @type {WeakMap<object, Record<string, Function>>} */
 const methodsOf = new WeakMap();
 
-/** @param {any} stream @param {string} name @param {any} settings @returns {import('../../shared/console/methods.js').Outlet} */
+/** @param {any} stream @param {string} name @param {any} settings @returns {import('../../format/console/methods.js').Outlet} */
 function outletFor(stream, name, { ignoreErrors = true, colorMode = 'auto', inspectOptions }) {
   if (typeof stream?.write !== 'function') {
     throw codedError(

@@ -1,9 +1,9 @@
 // Hash and Hmac.
 const { decode } = require('native:codec');
 const native = require('native:crypto');
-const codec = require('../../shared/encoding/codec.js');
+const codec = require('../../webapi/encoding/codec.js');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const buffer = () => require('../lib/buffer.js').Buffer;
 
 const NAMES = Object.keys(native.algorithms());

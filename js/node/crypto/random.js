@@ -1,11 +1,11 @@
 // Node's random functions. A callback comes in the poll phase, as from the work pool.
 const { DOM, nextTick, post } = require('native:schedule');
-const { fillRandom, randomBelow } = require('../../shared/crypto/random.js');
-const { validateFunction, validateNumber } = require('../../shared/validate.js');
+const { fillRandom, randomBelow } = require('../../webapi/crypto/random.js');
+const { validateFunction, validateNumber } = require('../../format/validate.js');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 
-const MOST_BYTES = 2 ** 31 - 1;
+const MAX_BYTES = 2 ** 31 - 1;
 const WIDEST_RANGE = 2 ** 48 - 1;
 
 /**
@@ -14,7 +14,7 @@ const WIDEST_RANGE = 2 ** 48 - 1;
  * @returns {Uint8Array}
  */
 function bytesOf(source, name) {
-  const bytes = require('../../shared/encoding/codec.js').viewBytes(source);
+  const bytes = require('../../webapi/encoding/codec.js').viewBytes(source);
   if (bytes) return bytes;
   throw errors().invalidArgType(name, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], source);
 }
@@ -28,7 +28,7 @@ function randomFillSync(target, offset = 0, size = undefined) {
   const bytes = bytesOf(target, 'buf');
   const unit = target.BYTES_PER_ELEMENT ?? 1;
   validateNumber(offset, 'offset', 0, bytes.length / unit);
-  if (size !== undefined) validateNumber(size, 'size', 0, MOST_BYTES);
+  if (size !== undefined) validateNumber(size, 'size', 0, MAX_BYTES);
   const start = Math.trunc(offset) * unit;
   const end = size === undefined ? bytes.length : start + Math.trunc(size) * unit;
   if (end > bytes.length) throw errors().outOfRange('size + offset', `<= ${bytes.length}`, end);
@@ -52,7 +52,7 @@ function randomFill(target, ...rest) {
  * @param {Function} [callback]
  */
 function randomBytes(size, callback) {
-  validateNumber(size, 'size', 0, MOST_BYTES);
+  validateNumber(size, 'size', 0, MAX_BYTES);
   const bytes = require('../lib/buffer.js').Buffer.alloc(Math.trunc(size));
   if (callback !== undefined) return randomFill(bytes, callback);
   fillRandom(bytes);

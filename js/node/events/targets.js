@@ -1,6 +1,6 @@
 // The functions of `events` that take either an EventEmitter or an EventTarget.
-const { invalidArgType } = require('../../shared/errors.js');
-const { validateNumber } = require('../../shared/validate.js');
+const { invalidArgType } = require('../../format/errors.js');
+const { validateNumber } = require('../../format/validate.js');
 const EventEmitter = require('../lib/events.js');
 
 /** @typedef {string | symbol} Name */
@@ -19,7 +19,7 @@ function checkTarget(target, name = 'emitter') {
 function getEventListeners(target, name) {
   if (typeof target?.listeners === 'function') return target.listeners(name);
   checkTarget(target);
-  return require('../../shared/events/target.js').listenersOf(target, String(name));
+  return require('../../webapi/events/target.js').listenersOf(target, String(name));
 }
 
 /** @param {any} target @param {Name} name @returns {number} */

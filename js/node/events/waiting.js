@@ -1,12 +1,12 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
-const { abortError, invalidArgType } = require('../../shared/errors.js');
+const { abortError, invalidArgType } = require('../../format/errors.js');
 const {
   throwIfAborted,
   validateAbortSignal,
   validateFunction,
   validateInteger,
   validateObject,
-} = require('../../shared/validate.js');
+} = require('../../format/validate.js');
 
 /** @typedef {string | symbol} Name */
 

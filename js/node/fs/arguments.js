@@ -1,12 +1,12 @@
 // Reading the arguments of file calls, and the results of their steps.
 const { flags: bits } = require('native:fs');
-const { validateAbortSignal, validateInteger, validateUint32 } = require('../../shared/validate.js');
+const { validateAbortSignal, validateInteger, validateUint32 } = require('../../format/validate.js');
 
 /** @typedef {string | Uint8Array} Path */
 /** @typedef {Generator<FileStep | PromiseLike<unknown>, any, any>} Plan */
 /** Each call yields its steps, is sent their results, and returns its own. @typedef {Record<string, (...args: any[]) => Plan>} Calls */
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 /** @returns {any} */
 const Buffer = () => require('../lib/buffer.js').Buffer;
 
@@ -33,7 +33,7 @@ function check(result, syscall, path, dest) {
 function pathOf(value, name = 'path') {
   let path = value;
   if (typeof path !== 'string') {
-    const urls = require('../../shared/url/file.js');
+    const urls = require('../../webapi/url/file.js');
     if (value instanceof Uint8Array) path = Buffer().from(value);
     else if (urls.isURL(value)) path = urls.fileURLToPath(value);
     else throw errors().invalidArgType(name, ['string', 'Buffer', 'URL'], value);
@@ -111,7 +111,7 @@ function optionsOf(value) {
 /** Text or any view, as a Uint8Array. @param {unknown} data @param {string | undefined} encoding @param {string} name */
 function bytesOf(data, encoding, name) {
   if (data instanceof Uint8Array) return data;
-  if (typeof data === 'string') return require('../../shared/encoding/codec.js').encode(data, encoding);
+  if (typeof data === 'string') return require('../../webapi/encoding/codec.js').encode(data, encoding);
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   throw errors().invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }

@@ -5,7 +5,7 @@ const { perform, sealed, submit } = require('native:fs');
 /** @typedef {import('./arguments.js').Plan} Plan */
 /** @typedef {(...args: any[]) => Plan} Call */
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 
 /** The names of the calls, after the file that has them, which loads when one is first made. @type {[() => any, string][]} */
 const SOURCES = [

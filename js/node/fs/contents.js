@@ -1,13 +1,13 @@
 // The calls that open, read and write files.
 const { AFTER_OPEN, flags: bits, jobs } = require('native:fs');
-const { decode } = require('../../shared/encoding/codec.js');
-const { throwIfAborted, validateBuffer, validateInteger, validateObject } = require('../../shared/validate.js');
+const { decode } = require('../../webapi/encoding/codec.js');
+const { throwIfAborted, validateBuffer, validateInteger, validateObject } = require('../../format/validate.js');
 const given = require('./arguments.js');
 
 const { bytesOf, check, descriptorOf, errno, failed, flagsOf, modeOf, optionsOf, pathOf, positionOf } = given;
 /** Buffer's quick constructor. A script that reads only text never loads it. @type {any} */
 let Bytes;
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 
 /** @param {number} result @param {string} syscall @param {import('./arguments.js').Path | number} file */
 function failWhole(result, syscall, file) {

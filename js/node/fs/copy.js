@@ -1,7 +1,7 @@
 // fs.cp(): copies a file, a link or a tree.
 const { flags, jobs } = require('native:fs');
-const { codedError } = require('../../shared/errors.js');
-const { validateBoolean, validateFunction, validateObject } = require('../../shared/validate.js');
+const { codedError } = require('../../format/errors.js');
+const { validateBoolean, validateFunction, validateObject } = require('../../format/validate.js');
 const paths = require('../lib/path.js');
 const { check, errno, pathOf } = require('./arguments.js');
 const contents = require('./contents.js');

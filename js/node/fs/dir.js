@@ -1,7 +1,7 @@
 // fs.Dir: a folder's entries, one at a time. They were all read when it was opened.
 const { NETWORK, nextTick, post } = require('native:schedule');
-const { codedError } = require('../../shared/errors.js');
-const { validateFunction } = require('../../shared/validate.js');
+const { codedError } = require('../../format/errors.js');
+const { validateFunction } = require('../../format/validate.js');
 const { asyncDispose } = require('../stream/inherit.js');
 
 const BATCH = 32;

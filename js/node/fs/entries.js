@@ -1,6 +1,6 @@
 // The calls on one entry of the file system: its status, rights, times, names and links.
 const { flags, jobs } = require('native:fs');
-const { validateInteger } = require('../../shared/validate.js');
+const { validateInteger } = require('../../format/validate.js');
 const given = require('./arguments.js');
 const { BigIntStats, Stats, withNanoseconds } = require('./stats.js');
 

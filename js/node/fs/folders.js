@@ -1,6 +1,6 @@
 // The calls that make, list and remove folders.
 const { flags, jobs, randomName } = require('native:fs');
-const { validateBoolean, validateObject } = require('../../shared/validate.js');
+const { validateBoolean, validateObject } = require('../../format/validate.js');
 const given = require('./arguments.js');
 const { Dirent, TYPES, typeIn } = require('./stats.js');
 
@@ -89,7 +89,7 @@ function refusal(code, title, facts) {
   const { message, path, syscall } = facts;
   const info = { ...facts, errno: -errno[facts.code] };
   const text = `${title}: ${syscall} returned ${facts.code} (${message}) ${path}`;
-  const error = require('../../shared/errors.js').codedError(Error, code, text);
+  const error = require('../../format/errors.js').codedError(Error, code, text);
   Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
   error.stack = error.stack?.replace(/^Error/, error.name);
   return Object.assign(error, { info, errno: info.errno, syscall, path });
@@ -126,7 +126,7 @@ const calls = {
   *rmdir(path, options) {
     path = pathOf(path);
     if (options?.recursive !== undefined)
-      throw require('../../shared/errors.js').invalidArgValue(
+      throw require('../../format/errors.js').invalidArgValue(
         'options.recursive',
         options.recursive,
         'is no longer supported',

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "js/host/host.h"
+#include "js/host/utf8.h"
 #include "js/node/fs/jobs.h"
-#include "js/shared/encoding/utf8.h"
 
 /* What a step's third item is. */
 enum operand { NOTHING, SECOND_PATH, BYTES_IN, BYTES_OUT };

@@ -1,6 +1,6 @@
 // fs.ReadStream and fs.WriteStream.
-const { invalidArgType, outOfRange } = require('../../shared/errors.js');
-const { validateInteger } = require('../../shared/validate.js');
+const { invalidArgType, outOfRange } = require('../../format/errors.js');
+const { validateInteger } = require('../../format/validate.js');
 const { Buffer } = require('../lib/buffer.js');
 const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
 const { streamError } = require('../stream/errors.js');

@@ -1,9 +1,9 @@
 const { AssertionError, failure } = require('../assert/error.js');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const thrown = () => require('../assert/thrown.js');
 /** @param {unknown} value */
-const show = (value) => require('../../shared/inspect/inspect.js').show(value);
+const show = (value) => require('../../format/inspect/inspect.js').show(value);
 
 /** @typedef {{diff?: string, skipPrototype?: boolean}} Settings */
 /** @typedef {(a: any, b: any, settings?: Settings) => boolean} Test */
@@ -110,7 +110,7 @@ const strictChecks = {
 class Assert {
   /** @param {Settings & {strict?: boolean}} [options] */
   constructor({ diff = 'simple', strict = true, skipPrototype } = {}) {
-    require('../../shared/validate.js').validateOneOf(diff, 'options.diff', ['simple', 'full']);
+    require('../../format/validate.js').validateOneOf(diff, 'options.diff', ['simple', 'full']);
     settingsOf.set(this, { diff, skipPrototype });
     Object.assign(this, { AssertionError }, strict && strictChecks);
   }

@@ -1,8 +1,8 @@
 // node:async_hooks. The async context is a map from each storage to its store, which the engine's jobs and the
 // host's callbacks carry. A change makes a new map, so that those who hold the old one are not affected.
 const { context, swapContext } = require('native:schedule');
-const errors = () => require('../../shared/errors.js');
-const { validateFunction, validateObject, validateString } = require('../../shared/validate.js');
+const errors = () => require('../../format/errors.js');
+const { validateFunction, validateObject, validateString } = require('../../format/validate.js');
 const { absent } = require('../modules/absent.js');
 
 const { apply } = Reflect;

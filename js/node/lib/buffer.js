@@ -1,6 +1,6 @@
 const codec = require('native:codec');
-const { decode, normalizeEncoding, viewBytes } = require('../../shared/encoding/codec.js');
-const { defineLazily } = require('../../shared/lazy.js');
+const { decode, normalizeEncoding, viewBytes } = require('../../webapi/encoding/codec.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { Buffer } = require('../buffer/buffer.js');
 const { MAX_LENGTH, checkBytes, errors } = require('../buffer/class.js');
 const { settings } = require('../buffer/methods.js');
@@ -41,19 +41,19 @@ module.exports = {
     return settings.INSPECT_MAX_BYTES;
   },
   set INSPECT_MAX_BYTES(count) {
-    require('../../shared/validate.js').validateNumber(count, 'INSPECT_MAX_BYTES', 0);
+    require('../../format/validate.js').validateNumber(count, 'INSPECT_MAX_BYTES', 0);
     settings.INSPECT_MAX_BYTES = count;
   },
-  resolveObjectURL: (/** @type {unknown} */ url) => require('../../shared/blob/urls.js').blobAt(`${url}`),
+  resolveObjectURL: (/** @type {unknown} */ url) => require('../../webapi/blob/urls.js').blobAt(`${url}`),
 };
 
 defineLazily(
   module.exports,
   {
-    atob: () => require('../../shared/encoding/base64.js').atob,
-    btoa: () => require('../../shared/encoding/base64.js').btoa,
-    Blob: () => require('../../shared/blob/blob.js').Blob,
-    File: () => require('../../shared/blob/blob.js').File,
+    atob: () => require('../../webapi/encoding/base64.js').atob,
+    btoa: () => require('../../webapi/encoding/base64.js').btoa,
+    Blob: () => require('../../webapi/blob/blob.js').Blob,
+    File: () => require('../../webapi/blob/blob.js').File,
   },
   true,
 );

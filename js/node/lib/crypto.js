@@ -1,10 +1,10 @@
 // Node's crypto module: hashes, HMAC and randomness.
-const { randomUUID } = require('../../shared/crypto/random.js');
-const { defineLazily } = require('../../shared/lazy.js');
+const { randomUUID } = require('../../webapi/crypto/random.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 const hashes = () => require('../crypto/hash.js');
 const random = () => require('../crypto/random.js');
-const web = () => require('../../shared/crypto/global.js').crypto;
+const web = () => require('../../webapi/crypto/global.js').crypto;
 
 module.exports = { randomUUID, getRandomValues: (/** @type {unknown} */ array) => web().getRandomValues(array) };
 

@@ -1,7 +1,7 @@
 // node:diagnostics_channel. Libraries open their channels as they load. Our own modules publish nothing.
 const { nextTick } = require('native:schedule');
-const { invalidArgType, unsupported } = require('../../shared/errors.js');
-const { validateFunction } = require('../../shared/validate.js');
+const { invalidArgType, unsupported } = require('../../format/errors.js');
+const { validateFunction } = require('../../format/validate.js');
 
 /** @typedef {string | symbol} Name */
 /** @typedef {(message: any, name: Name) => void} Subscriber */

@@ -1,6 +1,6 @@
 // node:domain. A domain follows timers, ticks, file callbacks and emitters, but not promise jobs.
 const { addBinder } = require('../binders.js');
-const { state } = require('../process/life.js');
+const { state } = require('../process/lifecycle.js');
 const EventEmitter = /** @type {any} */ (require('./events.js'));
 const process = require('./process.js');
 

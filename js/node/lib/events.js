@@ -1,13 +1,13 @@
 // EventEmitter. Libraries read `_events`, so it has Node's shape: a function, or an array of them, by event name.
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 /** @typedef {string | symbol} Name */
 /** @typedef {((...args: any[]) => any) & {listener?: Function}} Listener */
 
-const errors = () => require('../../shared/errors.js');
-const validate = () => require('../../shared/validate.js');
+const errors = () => require('../../format/errors.js');
+const validate = () => require('../../format/validate.js');
 /** @param {unknown} value @param {object} [options] @returns {string} */
-const inspect = (value, options) => require('../../shared/inspect/inspect.js').inspect(value, options);
+const inspect = (value, options) => require('../../format/inspect/inspect.js').inspect(value, options);
 
 const { apply } = Reflect;
 const errorMonitor = Symbol('events.errorMonitor');

@@ -1,6 +1,6 @@
 // Node's `fs`.
 const { jobs, perform } = require('native:fs');
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { pathOf, timeOf } = require('../fs/arguments.js');
 const { callbackForm, names, syncForm } = require('../fs/calls.js');
 const { lacking } = require('../lacking.js');
@@ -27,7 +27,7 @@ fs.existsSync = function existsSync(path) {
 
 /** @param {unknown} path @param {(exists: boolean) => void} callback */
 fs.exists = function exists(path, callback) {
-  require('../../shared/validate.js').validateFunction(callback, 'cb');
+  require('../../format/validate.js').validateFunction(callback, 'cb');
   try {
     fs.access(path, (/** @type {unknown} */ error) => callback(!error));
   } catch {

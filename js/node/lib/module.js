@@ -9,7 +9,7 @@ function createRequire(filename) {
   const text = typeof filename === 'string' ? filename : filename?.href;
   if (typeof text !== 'string' || !/^(?:\/|file:)/.test(text)) {
     const reason = 'must be a file URL object, file URL string, or absolute path string';
-    throw require('../../shared/errors.js').invalidArgValue('filename', filename, reason);
+    throw require('../../format/errors.js').invalidArgValue('filename', filename, reason);
   }
   const path = text[0] === '/' ? text : toPath(text);
   const file = within('/', path.endsWith('/') ? `${path}noop.js` : path);

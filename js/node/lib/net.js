@@ -1,6 +1,6 @@
 // Node's `net`.
-const { defineLazily } = require('../../shared/lazy.js');
-const { validateBoolean, validateInt32 } = require('../../shared/validate.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { validateBoolean, validateInt32 } = require('../../format/validate.js');
 const { isIP, readArguments } = require('../net/addresses.js');
 
 const defaults = () => require('../net/connect.js').defaults;

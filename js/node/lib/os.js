@@ -1,12 +1,12 @@
 const host = require('native:host');
 const native = require('native:os');
 const { arch, platform } = require('native:process');
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 const MILLISECONDS_A_TICK = 10;
 
 const env = () => require('../process/env.js').env;
-const validate = () => require('../../shared/validate.js');
+const validate = () => require('../../format/validate.js');
 
 /** Empty where /proc is hidden. @param {string} name */
 function readProc(name) {

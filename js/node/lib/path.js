@@ -3,7 +3,7 @@ const { stepsOf } = require('native:path');
 
 /** @param {unknown} value @param {string} [name] */
 function check(value, name = 'path') {
-  if (typeof value !== 'string') throw require('../../shared/errors.js').invalidArgType(name, 'string', value);
+  if (typeof value !== 'string') throw require('../../format/errors.js').invalidArgType(name, 'string', value);
 }
 
 /** The length of a path without its final slashes. @param {string} text @param {number} [end] */
@@ -105,7 +105,7 @@ function parse(text) {
 
 /** @param {Partial<ReturnType<typeof parse>>} parts */
 function format(parts) {
-  require('../../shared/validate.js').validateObject(parts, 'pathObject');
+  require('../../format/validate.js').validateObject(parts, 'pathObject');
   const { root, name, ext } = parts;
   const dir = parts.dir || root;
   const base = parts.base || `${name || ''}${ext && ext[0] !== '.' ? '.' : ''}${ext || ''}`;

@@ -1,10 +1,10 @@
 const host = require('native:host');
 const { setImmediate } = require('native:node_timers');
-const { defineLazily } = require('../../shared/lazy.js');
-const { Performance, observation, performance } = require('../../shared/performance.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { Performance, observation, performance } = require('../../webapi/performance/global.js');
 
-const entries = () => require('../../shared/performance/entries.js');
-const observers = () => require('../../shared/performance/observer.js');
+const entries = () => require('../../webapi/performance/entries.js');
+const observers = () => require('../../webapi/performance/observer.js');
 const histograms = () => require('../perf/histogram.js');
 
 observation.later = setImmediate;
@@ -12,7 +12,7 @@ observation.types.unshift('function');
 
 /** Times each call, to the end of any promise that it returns. @param {Function} original @param {{histogram?: any}} [options] */
 function timerify(original, { histogram } = {}) {
-  require('../../shared/validate.js').validateFunction(original, 'fn');
+  require('../../format/validate.js').validateFunction(original, 'fn');
   /** @this {unknown} @param {unknown[]} args @returns {unknown} */
   function timerified(...args) {
     const start = host.now();
@@ -33,7 +33,7 @@ function timerify(original, { histogram } = {}) {
 }
 
 function eventLoopUtilization() {
-  throw require('../../shared/errors.js').unsupported('performance.eventLoopUtilization');
+  throw require('../../format/errors.js').unsupported('performance.eventLoopUtilization');
 }
 
 for (const value of [timerify, eventLoopUtilization]) {

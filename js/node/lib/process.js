@@ -2,15 +2,15 @@
 const host = require('native:host');
 const native = require('native:process');
 const { nextTick } = require('native:schedule');
-const { defineLazily } = require('../../shared/lazy.js');
-const life = require('../process/life.js');
+const { defineLazily } = require('../../host/lazy.js');
+const lifecycle = require('../process/lifecycle.js');
 
 /** The Node whose APIs and orders these are. Libraries choose their code paths by it. */
 const NODE_VERSION = '26.0.0';
 const SECOND = 1e9;
 
-const { state } = life;
-const errors = () => require('../../shared/errors.js');
+const { state } = lifecycle;
+const errors = () => require('../../format/errors.js');
 const signals = () => require('../process/signals.js');
 const stdio = () => require('../process/stdio.js');
 const usage = () => require('../process/usage.js');
@@ -48,10 +48,10 @@ prototype.constructor.prototype = prototype;
 /** @param {unknown} code */
 function setExitCode(code) {
   const number = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : code;
-  if (number === undefined || number === null) return life.setExitCode(undefined);
+  if (number === undefined || number === null) return lifecycle.setExitCode(undefined);
   if (typeof number !== 'number') throw errors().invalidArgType('code', 'number', code);
   if (!Number.isSafeInteger(number)) throw errors().outOfRange('code', 'an integer', number);
-  return life.setExitCode(number | 0);
+  return lifecycle.setExitCode(number | 0);
 }
 
 /** @param {number[]} [since] */
@@ -115,7 +115,7 @@ const process = {
   /** @param {unknown} [code] */
   exit(code) {
     if (arguments.length) setExitCode(code);
-    life.announceExit();
+    lifecycle.announceExit();
     process.reallyExit(state.exitCode ?? 0);
   },
   // Not documented, but libraries that clean up at exit wrap it.

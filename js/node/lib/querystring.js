@@ -1,5 +1,5 @@
 // Node's querystring module. Its functions look each other up on the module, as scripts replace them.
-const { percentDecode } = require('../../shared/url/percent.js');
+const { percentDecode } = require('../../webapi/url/percent.js');
 
 /** @param {any} text */
 function escape(text) {
@@ -7,7 +7,7 @@ function escape(text) {
     return encodeURIComponent(text);
   } catch (error) {
     if (!(error instanceof URIError)) throw error;
-    throw require('../../shared/errors.js').codedError(URIError, 'ERR_INVALID_URI', 'URI malformed');
+    throw require('../../format/errors.js').codedError(URIError, 'ERR_INVALID_URI', 'URI malformed');
   }
 }
 

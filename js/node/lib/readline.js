@@ -1,5 +1,5 @@
 // Node's `readline`.
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { lacking } = require('../lacking.js');
 const { writers } = require('../readline/cursor.js');
 const { Interface } = require('../readline/interface.js');

@@ -1,6 +1,6 @@
 // Node's `stream`. The module is the Stream class itself.
 
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 const Stream = require('../stream/base.js');
 const Duplex = require('../stream/duplex.js');
 const { dispose } = require('../stream/lifecycle.js');
@@ -39,7 +39,7 @@ module.exports = Object.assign(Stream, {
   getDefaultHighWaterMark: (objectMode) => defaultMarks[objectMode ? 'objects' : 'bytes'],
   /** @param {boolean} objectMode @param {number} value */
   setDefaultHighWaterMark(objectMode, value) {
-    require('../../shared/validate.js').validateInteger(value, 'value', 0);
+    require('../../format/validate.js').validateInteger(value, 'value', 0);
     defaultMarks[objectMode ? 'objects' : 'bytes'] = value;
   },
 });

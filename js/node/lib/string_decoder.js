@@ -6,9 +6,9 @@ const {
   normalizeEncoding,
   unfinishedUtf16,
   viewBytes,
-} = require('../../shared/encoding/codec.js');
+} = require('../../webapi/encoding/codec.js');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const NOTHING = new Uint8Array(0);
 const HELD = Symbol('held');
 

@@ -1,5 +1,5 @@
 // node:test.
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { absent } = require('../modules/absent.js');
 const { declarer, hookDeclarers } = require('../test/declare.js');
 const { Suite, Test, currentParent } = require('../test/tree.js');

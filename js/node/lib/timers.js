@@ -1,6 +1,6 @@
 // node:timers
 const native = require('native:node_timers');
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 const { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval } = native;
 

@@ -1,6 +1,6 @@
 // node:tty
 const host = require('native:host');
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 /** @param {number} fd */
 const isatty = (fd) => fd === (fd | 0) && fd >= 0 && host.isTerminal(fd);

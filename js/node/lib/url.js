@@ -1,11 +1,11 @@
 // Node's url module.
 const { parse, toUnicode } = require('native:url');
-const { defineLazily } = require('../../shared/lazy.js');
-const { fileURLOf, fileURLToPath } = require('../../shared/url/file.js');
-const { URL } = require('../../shared/url/url.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { fileURLOf, fileURLToPath } = require('../../webapi/url/file.js');
+const { URL } = require('../../webapi/url/url.js');
 
 const legacy = () => require('../url/legacy.js');
-const validate = () => require('../../shared/validate.js');
+const validate = () => require('../../format/validate.js');
 
 /** @param {string} path */
 function pathToFileURL(path) {
@@ -16,7 +16,7 @@ function pathToFileURL(path) {
 
 /** @param {unknown} domain */
 function domainToASCII(domain) {
-  if (!arguments.length) throw require('../../shared/errors.js').missingArgs('domain');
+  if (!arguments.length) throw require('../../format/errors.js').missingArgs('domain');
   const host = `${domain}`;
   return (!/^[^[]*[:@]/.test(host) && parse(`ws://${host}`)?.host) || '';
 }
@@ -58,7 +58,7 @@ module.exports = { URL, format, domainToASCII, domainToUnicode, pathToFileURL, f
 defineLazily(
   module.exports,
   {
-    URLSearchParams: () => require('../../shared/url/search-params.js').URLSearchParams,
+    URLSearchParams: () => require('../../webapi/url/search-params.js').URLSearchParams,
     Url: () => legacy().Url,
     parse: () => legacy().parse,
     resolve: () => legacy().resolve,

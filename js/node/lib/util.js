@@ -1,11 +1,11 @@
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
-const errors = () => require('../../shared/errors.js');
-const validate = () => require('../../shared/validate.js');
-const formatting = () => require('../../shared/inspect/format.js');
+const errors = () => require('../../format/errors.js');
+const validate = () => require('../../format/validate.js');
+const formatting = () => require('../../format/inspect/format.js');
 const functions = () => require('../util/functions.js');
 const styling = () => require('../util/style.js');
-const text = () => require('../../shared/encoding/text.js');
+const text = () => require('../../webapi/encoding/text.js');
 
 /** @param {any} child @param {any} parent */
 function inherits(child, parent) {
@@ -16,7 +16,7 @@ function inherits(child, parent) {
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-const systemErrors = () => require('../../shared/errno.js').systemErrors;
+const systemErrors = () => require('../../format/errno.js').systemErrors;
 
 /** @param {number} errno @param {0 | 1} part */
 function describe(errno, part) {
@@ -96,7 +96,7 @@ defineLazily(
     deprecate: () => functions().deprecate,
     diff: () => require('../util/diff.js').diff,
     format: () => formatting().format,
-    inspect: () => require('../../shared/inspect/inspect.js').inspect,
+    inspect: () => require('../../format/inspect/inspect.js').inspect,
     parseArgs: () => require('../util/parse-args.js').parseArgs,
     parseEnv: () => require('../util/parse-env.js').parseEnv,
     promisify: () => functions().promisify,

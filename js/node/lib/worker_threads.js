@@ -1,7 +1,7 @@
 // Node's worker_threads module.
 const { id } = require('native:threads');
-const { ports, untransferable } = require('../../shared/clone/transfer.js');
-const { defineLazily } = require('../../shared/lazy.js');
+const { ports, untransferable } = require('../../webapi/clone/transfer.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { thread } = require('../worker/thread.js');
 
 const port = () => require('../worker/port.js');
@@ -11,7 +11,7 @@ function receiveMessageOnPort(source) {
   const handle =
     Object(source) === source && (ports.handleOf(source) ?? require('../worker/broadcast.js').handles.get(source));
   if (handle) return handle.receive();
-  const { codedError } = require('../../shared/errors.js');
+  const { codedError } = require('../../format/errors.js');
   throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
 }
 

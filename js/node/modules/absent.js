@@ -10,7 +10,7 @@ const PROBED = new Set(['then', 'toJSON', 'inspect']);
  */
 function absent(name) {
   const refuse = () => {
-    throw require('../../shared/errors.js').unsupported(name);
+    throw require('../../format/errors.js').unsupported(name);
   };
   const standIn = function () {
     refuse();

@@ -35,7 +35,7 @@ function loadBuiltin(name) {
 
 /** @param {string} id */
 const unknownBuiltin = (id) =>
-  require('../../shared/errors.js').codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
+  require('../../format/errors.js').codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
 
 const builtinIds = () => [...PLAIN, ...PREFIXED];
 

@@ -8,7 +8,7 @@ const WRAPPER = '(function (exports, require, module, __filename, __dirname) { '
 /** @type {typeof import('./builtins.js') | undefined} */
 let builtinsModule;
 const builtins = () => (builtinsModule ??= require('./builtins.js'));
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const esm = () => require('./esm.js');
 const resolver = () => require('./resolve.js');
 

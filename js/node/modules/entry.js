@@ -22,7 +22,7 @@ function compileGlobal(source, name, module) {
     for (const id of ['assert', 'events', 'fs', 'net', 'os', 'path', 'readline', 'stream', 'timers', 'url', 'util']) {
       makers[id] = () => module.require(id);
     }
-    require('../../shared/lazy.js').defineLazily(globalThis, makers);
+    require('../../host/lazy.js').defineLazily(globalThis, makers);
     run();
   };
 }

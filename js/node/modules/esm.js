@@ -1,8 +1,8 @@
 // ES modules by Node's rules.
 const host = require('native:host');
 const files = require('native:module_files');
-const { ModuleGraph } = require('../../shared/modules/graph.js');
-const life = require('../process/life.js');
+const { ModuleGraph } = require('../../modules/graph.js');
+const lifecycle = require('../process/lifecycle.js');
 const commonjs = require('./commonjs.js');
 const { folderOf, formatOf } = require('./packages.js');
 const { within, toUrl, toPath } = require('./urls.js');
@@ -17,7 +17,7 @@ const facades = () => require('./facades.js');
 const resolver = () => require('./resolve.js');
 
 /** @param {ErrorConstructor} Base @param {string} code @param {string} message */
-const coded = (Base, code, message) => require('../../shared/errors.js').codedError(Base, code, message);
+const coded = (Base, code, message) => require('../../format/errors.js').codedError(Base, code, message);
 
 /** @type {string | undefined} */
 let mainUrl;
@@ -167,20 +167,20 @@ const moduleAt = (url, source) =>
  * @param {string} [source]
  */
 function runMain(file, source) {
-  const url = (mainUrl = life.state.awaiting = file.startsWith('data:') ? file : toUrl(file));
+  const url = (mainUrl = lifecycle.state.awaiting = file.startsWith('data:') ? file : toUrl(file));
   host.queueMicrotask(async () => {
     try {
       await graph.evaluate(moduleAt(url, source));
-      life.state.awaiting = undefined;
+      lifecycle.state.awaiting = undefined;
     } catch (error) {
-      life.state.awaiting = undefined;
-      life.uncaught(error, 'unhandledRejection');
+      lifecycle.state.awaiting = undefined;
+      lifecycle.uncaught(error, 'unhandledRejection');
     }
-    for (const callback of life.state.loaded.splice(0)) callback();
+    for (const callback of lifecycle.state.loaded.splice(0)) callback();
   });
 }
 
-/** @param {InstanceType<typeof import('../../shared/modules/graph.js').ModuleRecord>} record */
+/** @param {InstanceType<typeof import('../../modules/graph.js').ModuleRecord>} record */
 const isRunningCommonJs = ({ url, body }) =>
   typeof body !== 'string' && url.startsWith('file:') && commonjs.Module._cache[toPath(url)]?.loaded === false;
 

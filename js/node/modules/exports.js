@@ -14,7 +14,7 @@ const FORBIDDEN_STEP = /(?:^|[/\\])(?:(?:\.|%2e){1,2}|node_modules)(?:$|[/\\])/i
 /** @param {ErrorConstructor} Base @param {string} code @param {string} message @param {Lookup} lookup */
 function failure(Base, code, message, { importer }) {
   const from = importer ? ` imported from ${importer}` : '';
-  return require('../../shared/errors.js').codedError(Base, code, message + from);
+  return require('../../format/errors.js').codedError(Base, code, message + from);
 }
 
 /**

@@ -3,7 +3,7 @@ const host = require('native:host');
 const { builtinName, hasBuiltin, loadBuiltin } = require('./builtins.js');
 const { Module, loadFile, place, readJson } = require('./commonjs.js');
 
-/** @typedef {import('../../shared/modules/graph.js').Declared} Declared */
+/** @typedef {import('../../modules/graph.js').Declared} Declared */
 
 /** Each copies a built-in's exports into its facade again. @type {(() => void)[]} */
 const refills = [];
@@ -16,7 +16,7 @@ const refills = [];
  * @param {string} [source] Of a module with a static import of `specifier`.
  */
 function builtinUrl(name, specifier, source) {
-  const clauses = source ? require('../../shared/modules/clauses.js').clausesFor(source, specifier) : [];
+  const clauses = source ? require('../../modules/clauses.js').clausesFor(source, specifier) : [];
   const wanted = new Set(clauses.flatMap(({ names }) => names));
   if (clauses.some(({ star }) => star)) {
     const exports = loadBuiltin(name);

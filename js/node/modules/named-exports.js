@@ -1,6 +1,6 @@
 // The names that a CommonJS file exports, read from its text: `import` needs them before it may run.
 const { findWord } = require('native:words');
-const { GAP } = require('../../shared/modules/clauses.js');
+const { GAP } = require('../../modules/clauses.js');
 
 const NAME = String.raw`[A-Za-z$_\x80-\uffff][\w$\x80-\uffff]*`;
 const TEXT = String.raw`'[^'\\\n\0]*'|"[^"\\\n\0]*"`;

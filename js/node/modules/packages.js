@@ -31,7 +31,7 @@ function packageIn(folder) {
     fields = JSON.parse(text);
   } catch (error) {
     const message = `Invalid package config ${file}: ${/** @type {Error} */ (error).message}`;
-    throw require('../../shared/errors.js').codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+    throw require('../../format/errors.js').codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
   }
   const { name, main, type, exports, imports } = fields ?? {};
   packages.set(folder, { folder, file, name, main, type, exports, imports });

@@ -11,7 +11,7 @@ const LEGACY_EXTENSIONS = ['.js', '.json', '.node'];
 const RELATIVE = /^\.\.?(?:\/|$)/;
 const PACKAGE = /^((?:@[^/\\%]+\/)?[^./\\%@][^/\\%]*)(\/.*)?$/s;
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 const maps = () => require('./exports.js');
 const cwd = () => require('native:process').cwd();
 

@@ -1,6 +1,6 @@
 // Addresses, as scripts give and get them.
 const { familyOf } = require('native:net');
-const { codedError, describeValue, unsupported } = require('../../shared/errors.js');
+const { codedError, describeValue, unsupported } = require('../../format/errors.js');
 
 const UNIX = 1;
 

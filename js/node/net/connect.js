@@ -2,8 +2,8 @@
 const native = require('native:net');
 const { setTimeout } = require('native:node_timers');
 const { nextTick } = require('native:schedule');
-const { codedError, errnoError } = require('../../shared/errors.js');
-const { validateFunction, validateInteger, validateString } = require('../../shared/validate.js');
+const { codedError, errnoError } = require('../../format/errors.js');
+const { validateFunction, validateInteger, validateString } = require('../../format/validate.js');
 const { UNIX, isIP, portOf } = require('./addresses.js');
 
 const TIMED_OUT = -110;

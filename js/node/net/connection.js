@@ -1,7 +1,7 @@
 // What is under a net.Socket: its handle, its idle timer and the calls that wait for the handle's events.
 const native = require('native:net');
 const { inContext } = require('native:schedule');
-const { errnoError } = require('../../shared/errors.js');
+const { errnoError } = require('../../format/errors.js');
 const { Bytes } = require('../buffer/class.js');
 
 const { CLOSED, CONNECTED, DATA, END, SHUT, WRITTEN } = native;

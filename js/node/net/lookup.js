@@ -1,8 +1,8 @@
 // dns.lookup(): the system's resolver, on the work pool.
 const native = require('native:net');
 const { inContext, nextTick } = require('native:schedule');
-const { errnoError, invalidArgType, invalidArgValue, unsupported } = require('../../shared/errors.js');
-const { validateFunction, validateOneOf, validateString } = require('../../shared/validate.js');
+const { errnoError, invalidArgType, invalidArgValue, unsupported } = require('../../format/errors.js');
+const { validateFunction, validateOneOf, validateString } = require('../../format/validate.js');
 const { isIP } = require('./addresses.js');
 
 const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];

@@ -1,8 +1,8 @@
 // net.Server.
 const native = require('native:net');
 const { nextTick } = require('native:schedule');
-const errors = require('../../shared/errors.js');
-const { validateAbortSignal } = require('../../shared/validate.js');
+const errors = require('../../format/errors.js');
+const { validateAbortSignal } = require('../../format/validate.js');
 const EventEmitter = require('../lib/events.js');
 const { asyncDispose, defineAccessors, inherit } = require('../stream/inherit.js');
 const { UNIX, describe, portOf, readArguments, refuseUnsupported } = require('./addresses.js');

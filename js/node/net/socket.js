@@ -2,9 +2,9 @@
 const native = require('native:net');
 const { setTimeout } = require('native:node_timers');
 const { nextTick, swapContext } = require('native:schedule');
-const { encode } = require('../../shared/encoding/codec.js');
-const { codedError, errnoError, unsupported } = require('../../shared/errors.js');
-const { validateFunction, validateNumber } = require('../../shared/validate.js');
+const { encode } = require('../../webapi/encoding/codec.js');
+const { codedError, errnoError, unsupported } = require('../../format/errors.js');
+const { validateFunction, validateNumber } = require('../../format/validate.js');
 const { Buffer } = require('../lib/buffer.js');
 const { Duplex } = /** @type {any} */ (require('../lib/stream.js'));
 const { defineAccessors, inherit } = require('../stream/inherit.js');

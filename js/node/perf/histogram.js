@@ -1,8 +1,8 @@
 // Histograms of nanoseconds, and the one that samples the loop's delay.
 const host = require('native:host');
 const { setInterval } = require('native:node_timers');
-const { outOfRange } = require('../../shared/errors.js');
-const { validateInteger, validateNumber } = require('../../shared/validate.js');
+const { outOfRange } = require('../../format/errors.js');
+const { validateInteger, validateNumber } = require('../../format/validate.js');
 
 /** Values are kept to this many bits, or three decimal figures, which bounds the memory. */
 const PRECISION = 11;

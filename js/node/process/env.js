@@ -24,14 +24,14 @@ const env = new Proxy(variables, {
   defineProperty(_, name, { value, writable, enumerable, configurable }) {
     if (writable && enumerable && configurable) return assign(name, value);
     const message = "'process.env' only accepts a configurable, writable, and enumerable data descriptor";
-    throw require('../../shared/errors.js').codedError(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', message);
+    throw require('../../format/errors.js').codedError(TypeError, 'ERR_INVALID_OBJECT_DEFINE_PROPERTY', message);
   },
   deleteProperty(_, name) {
     if (setsZone(name)) native.setTimeZone();
     return Reflect.deleteProperty(variables, name);
   },
 });
-require('../../shared/exotic.js').exotic.add(env);
+require('../../format/exotic.js').exotic.add(env);
 
 /** process.loadEnvFile(). A variable that is set keeps its value. @param {unknown} [path] */
 function loadEnvFile(path = '.env') {

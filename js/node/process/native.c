@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "js/host/host.h"
-#include "js/shared/encoding/utf8.h"
+#include "js/host/utf8.h"
 #include "loop/files.h"
 
 #if defined(__x86_64__)

@@ -1,8 +1,8 @@
 // What Node does with the rejections that a drain leaves unhandled.
 const host = require('native:host');
 const { swapContext } = require('native:schedule');
-const { contexts, takeUnhandled, takeHandledLate, markReported } = require('../../shared/rejections.js');
-const { emit, setExitCode, uncaught } = require('./life.js');
+const { contexts, takeUnhandled, takeHandledLate, markReported } = require('../../host/rejections.js');
+const { emit, setExitCode, uncaught } = require('./lifecycle.js');
 
 /** The numbers by which warnings name them. @type {WeakMap<Promise<unknown>, number>} */
 const ids = new WeakMap();
@@ -42,7 +42,7 @@ function raise(reason) {
 /** @param {any} reason @param {number} id */
 function warnOnly(reason, id) {
   const name = 'UnhandledPromiseRejectionWarning';
-  warn(isErrorLike(reason) ? require('../../shared/stack/text.js').stackOf(reason) : describe(reason), name);
+  warn(isErrorLike(reason) ? require('../../format/stack.js').stackOf(reason) : describe(reason), name);
   warn(`Unhandled promise rejection. ${CAUSES} ${ADVICE} (rejection id: ${id})`, name);
 }
 

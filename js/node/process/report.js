@@ -1,6 +1,6 @@
 // The report of a fatal error: where it was thrown, that line of source, and the error.
 const host = require('native:host');
-const { stackOf } = require('../../shared/stack/text.js');
+const { stackOf } = require('../../format/stack.js');
 
 const PLACE = /^ {4}at (?:async )?(?:.*? \()?(?!phased:)([^\s(].*?):(\d+):(\d+)\)?$/gm;
 const LONGEST_LINE = 1000;
@@ -45,7 +45,7 @@ function firstOf(...makers) {
 function report(error) {
   const stack = firstOf(() => (typeof error.stack === 'string' ? stackOf(error) : ''));
   const text = firstOf(
-    () => (typeof error === 'string' ? error : require('../../shared/inspect/inspect.js').inspect(error)),
+    () => (typeof error === 'string' ? error : require('../../format/inspect/inspect.js').inspect(error)),
     () => stack || String(error),
   );
   host.write(2, `${firstOf(() => excerpt(stack))}${stack ? '' : 'Uncaught '}${text}\n`);

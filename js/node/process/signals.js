@@ -1,7 +1,7 @@
 // Signals as events of `process`, and process.kill.
 const { inContext } = require('native:schedule');
 const native = require('native:process');
-const { emit } = require('./life.js');
+const { emit } = require('./lifecycle.js');
 
 const LAST_NAMED = 31;
 
@@ -38,7 +38,7 @@ function forget(name) {
 
 /** @param {any} pid @param {any} [signal] */
 function kill(pid, signal) {
-  const errors = require('../../shared/errors.js');
+  const errors = require('../../format/errors.js');
   if (pid === null || pid === undefined || Number(pid) !== (pid | 0)) throw errors.invalidArgType('pid', 'number', pid);
   const number = signal === (signal | 0) ? signal : numbers.get(signal || 'SIGTERM');
   if (number === undefined) throw errors.codedError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${signal}`);

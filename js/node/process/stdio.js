@@ -2,9 +2,9 @@
 const { inContext } = require('native:schedule');
 const host = require('native:host');
 const { Readable, Writable } = /** @type {any} */ (require('../lib/stream.js'));
-const life = require('./life.js');
+const lifecycle = require('./lifecycle.js');
 
-const errors = () => require('../../shared/errors.js');
+const errors = () => require('../../format/errors.js');
 
 /** Writes at once, however slow the reader, so no exit loses anything. */
 class Output extends Writable {
@@ -19,14 +19,14 @@ class Output extends Writable {
 
   /** @param {string | Uint8Array} chunk @param {string} encoding @param {(error?: Error) => void} done */
   _write(chunk, encoding, done) {
-    const bytes = typeof chunk === 'string' ? require('../../shared/encoding/codec.js').encode(chunk, encoding) : chunk;
+    const bytes = typeof chunk === 'string' ? require('../../webapi/encoding/codec.js').encode(chunk, encoding) : chunk;
     const errno = host.write(this.fd, bytes);
     done(errno ? this.#failure(errno) : undefined);
   }
 
   /** @param {number} errno */
   #failure(errno) {
-    if (!this.listenerCount('error')) life.writeFailed(errno);
+    if (!this.listenerCount('error')) lifecycle.writeFailed(errno);
     return errors().errnoError(errno, 'write');
   }
 
@@ -131,7 +131,7 @@ class Input extends Readable {
 /** @param {1 | 2} fd */
 function openOutput(fd) {
   const stream = new (host.isTerminal(fd) ? require('./terminal.js').WriteStream : Output)(fd);
-  const { streams } = require('../../shared/console/hooks.js').hooks;
+  const { streams } = require('../../format/console/hooks.js').hooks;
   Object.defineProperty(streams, fd, { get: () => (stream.untouched ? undefined : stream), configurable: true });
   return stream;
 }

@@ -3,7 +3,7 @@ const native = require('native:process');
 const { Input, Output } = require('./stdio.js');
 
 /** @param {string} what */
-const unsupported = (what) => require('../../shared/errors.js').unsupported(what);
+const unsupported = (what) => require('../../format/errors.js').unsupported(what);
 
 class ReadStream extends Input {
   isTTY = true;

@@ -20,7 +20,7 @@ memoryUsage.rss = rss;
 function cpuUsage(since = { user: 0, system: 0 }) {
   for (const field of /** @type {const} */ (['user', 'system'])) {
     if (typeof since[field] === 'number') continue;
-    throw require('../../shared/errors.js').invalidArgType(`prevValue.${field}`, 'number', since[field]);
+    throw require('../../format/errors.js').invalidArgType(`prevValue.${field}`, 'number', since[field]);
   }
   const [user, system] = native.resourceUsage();
   return { user: user - since.user, system: system - since.system };

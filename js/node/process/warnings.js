@@ -6,7 +6,7 @@ const { nextTick } = require('native:schedule');
 const theProcess = () => require('../lib/process.js');
 
 /** @param {string} name @param {string | string[]} expected @param {unknown} actual */
-const wrongType = (name, expected, actual) => require('../../shared/errors.js').invalidArgType(name, expected, actual);
+const wrongType = (name, expected, actual) => require('../../format/errors.js').invalidArgType(name, expected, actual);
 
 /**
  * @param {string | Error} warning

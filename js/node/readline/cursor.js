@@ -1,7 +1,7 @@
 // The escape sequences that move a terminal's cursor and clear its screen.
 const { nextTick } = require('native:schedule');
-const { codedError, invalidArgValue } = require('../../shared/errors.js');
-const { validateFunction } = require('../../shared/validate.js');
+const { codedError, invalidArgValue } = require('../../format/errors.js');
+const { validateFunction } = require('../../format/validate.js');
 
 const CSI = '\x1b[';
 

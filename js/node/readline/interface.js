@@ -1,7 +1,7 @@
 // readline.Interface: the lines of a stream. At a terminal, the terminal itself does the echoing and editing.
 const { nextTick } = require('native:schedule');
-const { abortError, codedError } = require('../../shared/errors.js');
-const { validateAbortSignal } = require('../../shared/validate.js');
+const { abortError, codedError } = require('../../format/errors.js');
+const { validateAbortSignal } = require('../../format/validate.js');
 const EventEmitter = require('../lib/events.js');
 const { StringDecoder } = require('../lib/string_decoder.js');
 const { onAbort } = require('../stream/finished.js');
@@ -11,7 +11,7 @@ const STATE = Symbol('state');
 const OTHER_LINE_ENDS = ['\r\n', '\r', '\u2028', '\u2029'];
 const OTHER_LAST_BYTES = [0x0d, 0xa8, 0xa9];
 const hasByte = Uint8Array.prototype.includes;
-const MOST_WAITING_LINES = 1024;
+const MAX_WAITING_LINES = 1024;
 const LEAST_CRLF_DELAY = 100;
 
 /** @param {any} reader */
@@ -155,7 +155,7 @@ inherit(Interface, EventEmitter, {
     this.close();
   },
   [Symbol.asyncIterator]() {
-    const options = { close: ['close'], highWaterMark: MOST_WAITING_LINES };
+    const options = { close: ['close'], highWaterMark: MAX_WAITING_LINES };
     return (this[STATE].lines ??= require('../events/waiting.js').on(this, 'line', options, true));
   },
 });

@@ -1,6 +1,6 @@
 // Duplex.from() and compose(): one Duplex that stands for other things.
 const { nextTick } = require('native:schedule');
-const { abortError, invalidArgType, invalidArgValue, missingArgs } = require('../../shared/errors.js');
+const { abortError, invalidArgType, invalidArgValue, missingArgs } = require('../../format/errors.js');
 const Duplex = require('./duplex.js');
 const { badReturn } = require('./errors.js');
 const { finished } = require('./finished.js');
@@ -105,7 +105,7 @@ function joinPair(input, output) {
 
 /** A Duplex for a function that takes an async iterable of what is written. @param {Function} body @param {string} name */
 function fromFunction(body, name) {
-  const controller = new (require('../../shared/events/abort.js').AbortController)();
+  const controller = new (require('../../webapi/events/abort.js').AbortController)();
   const { signal } = controller;
   /** @type {PromiseWithResolvers<{chunk?: unknown, done?: boolean, callback: Callback}>} */
   let slot = Promise.withResolvers();

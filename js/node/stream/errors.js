@@ -1,5 +1,5 @@
 // The errors of streams, by Node's code less its ERR_.
-const { codedError, describeValue } = require('../../shared/errors.js');
+const { codedError, describeValue } = require('../../format/errors.js');
 
 /** @satisfies {Record<string, [ErrorConstructor, string]>} */
 const KINDS = {

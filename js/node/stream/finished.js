@@ -1,7 +1,7 @@
 // finished(): one callback for a stream's end, error or early close. And abort signals, which build on it.
 const { nextTick } = require('native:schedule');
-const { abortError, invalidArgType } = require('../../shared/errors.js');
-const { validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
+const { abortError, invalidArgType } = require('../../format/errors.js');
+const { validateAbortSignal, validateFunction, validateObject } = require('../../format/validate.js');
 const { streamError } = require('./errors.js');
 const status = require('./status.js');
 
@@ -114,8 +114,8 @@ class Watch {
 
 /** The inner state of a web stream. @param {unknown} stream */
 const insideOf = (stream) =>
-  require('../../shared/streams/readable.js').sourceOf(stream) ??
-  require('../../shared/streams/writable.js').needSink(stream, 'stream');
+  require('../../webapi/streams/readable.js').sourceOf(stream) ??
+  require('../../webapi/streams/writable.js').needSink(stream, 'stream');
 
 /** finished() for a web stream. @param {unknown} stream @param {any} signal @param {Function | null} callback */
 function webFinished(stream, signal, callback) {

@@ -1,6 +1,6 @@
 // Readable.from(): a stream of what an iterable yields.
 const { nextTick } = require('native:schedule');
-const { invalidArgType } = require('../../shared/errors.js');
+const { invalidArgType } = require('../../format/errors.js');
 const { Buffer } = require('../lib/buffer.js');
 const { bothErrors, streamError } = require('./errors.js');
 const { isAsyncIterable, isIterable } = require('./status.js');

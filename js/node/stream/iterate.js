@@ -1,5 +1,5 @@
 // `for await` over a Readable. A generator would take two promise jobs for each chunk, and Node takes one.
-const { validateObject } = require('../../shared/validate.js');
+const { validateObject } = require('../../format/validate.js');
 const { bothErrors } = require('./errors.js');
 const { finished } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');

@@ -1,6 +1,6 @@
-// The start and end of a stream's life, which its two halves share: _construct, errors and _destroy.
+// The start and end of a stream's lifecycle, which its two halves share: _construct, errors and _destroy.
 const { nextTick } = require('native:schedule');
-const { abortError } = require('../../shared/errors.js');
+const { abortError } = require('../../format/errors.js');
 const { bothErrors, streamError } = require('./errors.js');
 const { asyncDispose } = require('./inherit.js');
 const { isDestroyed, isReadable, isWritable, stateOf } = require('./status.js');

@@ -1,6 +1,6 @@
 // The iterator helpers of Readable: map, filter, reduce and their kin.
-const { codedError, outOfRange } = require('../../shared/errors.js');
-const { throwIfAborted, validateAbortSignal, validateFunction, validateObject } = require('../../shared/validate.js');
+const { codedError, outOfRange } = require('../../format/errors.js');
+const { throwIfAborted, validateAbortSignal, validateFunction, validateObject } = require('../../format/validate.js');
 const { abortedBy, finished, onAbort } = require('./finished.js');
 
 /** @typedef {{signal?: any, concurrency?: number, highWaterMark?: number}} Options */
@@ -40,7 +40,7 @@ class Mapping {
   stopped = false;
   room = new Gate();
   news = new Gate();
-  controller = new (require('../../shared/events/abort.js').AbortController)();
+  controller = new (require('../../webapi/events/abort.js').AbortController)();
 
   /** @param {AsyncIterable<unknown>} source @param {Function} fn @param {unknown} options */
   constructor(source, fn, options) {
@@ -181,7 +181,7 @@ const operators = {
   },
   async reduce(stream, reducer, ...args) {
     validateFunction(reducer, 'reducer');
-    const { signal = new (require('../../shared/events/abort.js').AbortController)().signal } = checkOptions(args[1]);
+    const { signal = new (require('../../webapi/events/abort.js').AbortController)().signal } = checkOptions(args[1]);
     if (signal.aborted) finished(stream.destroy(abortedBy(signal)), ignore);
     throwIfAborted(signal);
     let total = args.length ? args[0] : SKIP;

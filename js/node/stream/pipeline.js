@@ -1,7 +1,7 @@
 // pipeline(): joins streams, iterables and functions, and destroys them all if one fails.
 const { nextTick } = require('native:schedule');
-const { invalidArgType, missingArgs } = require('../../shared/errors.js');
-const { validateAbortSignal, validateFunction } = require('../../shared/validate.js');
+const { invalidArgType, missingArgs } = require('../../format/errors.js');
+const { validateAbortSignal, validateFunction } = require('../../format/validate.js');
 const { badReturn, bothErrors, streamError } = require('./errors.js');
 const { abortedBy, finished, onAbort } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
@@ -99,7 +99,7 @@ class Pipeline {
 
   /** @param {Function} stage @param {any} input @param {number} index @param {boolean} last */
   call(stage, input, index, last) {
-    const { signal } = (this.controller ??= new (require('../../shared/events/abort.js').AbortController)());
+    const { signal } = (this.controller ??= new (require('../../webapi/events/abort.js').AbortController)());
     const output = index === 0 ? stage({ signal }) : stage(iterableOf(input), { signal });
     if (last) return this.collect(output);
     if (index === 0 && !status.isIterable(output))

@@ -1,6 +1,6 @@
 // A Readable's state machine: its queue, reading ahead, flowing and pausing, and its end.
 const { nextTick } = require('native:schedule');
-const { outOfRange } = require('../../shared/errors.js');
+const { outOfRange } = require('../../format/errors.js');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 const { streamError } = require('./errors.js');

@@ -1,5 +1,5 @@
 // What `_readableState` and `_writableState` have in common.
-const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../shared/errors.js');
+const { invalidArgType, invalidArgValue, unknownEncoding } = require('../../format/errors.js');
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 

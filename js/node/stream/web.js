@@ -1,9 +1,9 @@
 // Between Node's streams and the web's.
 const { nextTick } = require('native:schedule');
-const { abortError, invalidArgType } = require('../../shared/errors.js');
-const { ReadableStream } = require('../../shared/streams/readable.js');
-const { WritableStream } = require('../../shared/streams/writable.js');
-const { validateOneOf } = require('../../shared/validate.js');
+const { abortError, invalidArgType } = require('../../format/errors.js');
+const { ReadableStream } = require('../../webapi/streams/readable.js');
+const { WritableStream } = require('../../webapi/streams/writable.js');
+const { validateOneOf } = require('../../format/validate.js');
 const { finished } = require('./finished.js');
 const { dispose } = require('./lifecycle.js');
 const status = require('./status.js');

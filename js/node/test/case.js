@@ -2,7 +2,7 @@
 const host = require('native:host');
 const schedule = require('native:schedule');
 const timers = require('native:node_timers');
-const { stillUnhandled } = require('../../shared/rejections.js');
+const { stillUnhandled } = require('../../host/rejections.js');
 const report = require('./report.js');
 
 /** Those with a function under way, the latest last. @type {Case[]} */

@@ -1,5 +1,5 @@
 // The `t` that a test, a suite and their hooks are given.
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { lacking } = require('../lacking.js');
 const { declarer, hookDeclarers } = require('./declare.js');
 const report = require('./report.js');
@@ -42,7 +42,7 @@ function contextFor(test) {
     runOnly: (value) => void (test.picks = Boolean(value)),
     /** @param {number} count @param {{wait?: unknown}} [options] */
     plan(count, options) {
-      require('../../shared/validate.js').validateUint32(count, 'count');
+      require('../../format/validate.js').validateUint32(count, 'count');
       if (options?.wait) lacking('The wait option of t.plan')();
       if (test.options.plan !== undefined) throw new Error('cannot set plan more than once');
       test.options.plan = count;
@@ -57,7 +57,7 @@ function contextFor(test) {
       return tracker;
     },
     signal() {
-      const controller = new (require('../../shared/events/abort.js').AbortController)();
+      const controller = new (require('../../webapi/events/abort.js').AbortController)();
       if (test.ended) controller.abort();
       else test.endings.push(() => controller.abort());
       return controller.signal;

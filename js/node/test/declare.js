@@ -1,6 +1,6 @@
 // The functions that declare tests, suites and hooks, for the module and for a test's context.
-const { unsupported } = require('../../shared/errors.js');
-const { validateAbortSignal, validateFunction, validateNumber, validateUint32 } = require('../../shared/validate.js');
+const { unsupported } = require('../../format/errors.js');
+const { validateAbortSignal, validateFunction, validateNumber, validateUint32 } = require('../../format/validate.js');
 const { declare } = require('./tree.js');
 
 /** @typedef {import('./tree.js').Test} Test */

@@ -1,5 +1,5 @@
 // Mocha's globals, for explore and its replays.
-const { defineLazily } = require('../../shared/lazy.js');
+const { defineLazily } = require('../../host/lazy.js');
 
 const NAMES = 'describe context xdescribe xcontext it specify xit xspecify before after beforeEach afterEach';
 

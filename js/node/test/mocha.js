@@ -1,7 +1,7 @@
 // Mocha's globals. Its order differs from node:test's: a suite's tests come before its suites, and
 // the loop turns between any two functions.
 const timers = require('native:node_timers');
-const { validateFunction } = require('../../shared/validate.js');
+const { validateFunction } = require('../../format/validate.js');
 const { Case, watchProcess } = require('./case.js');
 const report = require('./report.js');
 
@@ -38,7 +38,7 @@ class Part extends Case {
   timeout(time) {
     if (time === undefined) return this.setting('timeout');
     const [, amount, unit = 'ms'] = /^([\d.]+|Infinity) ?(ms|s|m)?$/.exec(String(time)) ?? [];
-    if (!amount) throw require('../../shared/errors.js').invalidArgValue('timeout', time);
+    if (!amount) throw require('../../format/errors.js').invalidArgValue('timeout', time);
     this.setting('timeout', Number(amount) * UNITS[/** @type {'ms'} */ (unit)]);
     if (active?.part === this) active.runner.limit(this.timeout() || Infinity);
     return this;
@@ -171,7 +171,7 @@ function currentSuite() {
     building = undefined;
     void root.run();
   };
-  require('../process/life.js').whenLoaded(() => timers.setImmediate(start));
+  require('../process/lifecycle.js').whenLoaded(() => timers.setImmediate(start));
   return root;
 }
 

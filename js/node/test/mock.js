@@ -1,6 +1,6 @@
 // mock.fn() and mock.method(): functions that record their calls.
-const { invalidArgValue } = require('../../shared/errors.js');
-const { validateFunction, validateInteger } = require('../../shared/validate.js');
+const { invalidArgValue } = require('../../format/errors.js');
+const { validateFunction, validateInteger } = require('../../format/validate.js');
 const { absent } = require('../modules/absent.js');
 
 /** A mock's `mock` property. */

@@ -1,14 +1,14 @@
 // What a test run prints. It holds no durations, so that equal runs print the same.
 const host = require('native:host');
-const { withoutOurFrames } = require('../../shared/stack/text.js');
-const { setExitCode } = require('../process/life.js');
+const { withoutOurFrames } = require('../../format/stack.js');
+const { setExitCode } = require('../process/lifecycle.js');
 
 const LONGEST_SUMMARY = 200;
 
 const counts = { passed: 0, failed: 0, skipped: 0, todo: 0 };
 
 /** @param {unknown} error @param {object} [options] */
-const show = (error, options) => require('../../shared/inspect/inspect.js').inspect(error, options);
+const show = (error, options) => require('../../format/inspect/inspect.js').inspect(error, options);
 
 /** @param {any} error */
 function summarize(error) {

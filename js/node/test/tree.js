@@ -1,7 +1,7 @@
 // The tests and suites of node:test, and the order in which they and their hooks run.
 const host = require('native:host');
 const schedule = require('native:schedule');
-const life = require('../process/life.js');
+const lifecycle = require('../process/lifecycle.js');
 const { Case, currentOwner, switchTo, watchProcess } = require('./case.js');
 const report = require('./report.js');
 
@@ -243,7 +243,7 @@ class Root extends Suite {
     await new Promise((resolve) => host.queueMicrotask(() => schedule.nextTick(resolve, undefined)));
     for (let child; (child = this.children.shift());) await child.run();
     this.#busy = false;
-    life.whenLoaded(() => this.#busy || this.#finish());
+    lifecycle.whenLoaded(() => this.#busy || this.#finish());
   }
 
   async #finish() {

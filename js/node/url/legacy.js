@@ -1,6 +1,6 @@
 // url.parse(), format() and resolve(): the lenient API from before the URL standard.
-const { codedError, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
-const { validateString } = require('../../shared/validate.js');
+const { codedError, invalidArgType, invalidArgValue } = require('../../format/errors.js');
+const { validateString } = require('../../format/validate.js');
 
 const querystring = () => require('../lib/querystring.js');
 

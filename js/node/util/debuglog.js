@@ -18,7 +18,7 @@ function debuglog(section, onFirstUse) {
     onFirstUse = undefined;
     if (typeof told === 'function') told(log);
     if (!(enabled ??= isEnabled(section))) return;
-    const text = require('../../shared/inspect/format.js').formatList(values);
+    const text = require('../../format/inspect/format.js').formatList(values);
     process().stderr.write(`${section.toUpperCase()} ${process().pid}: ${text}\n`);
   }
   return Object.defineProperty(log, 'enabled', { get: () => (enabled ??= isEnabled(section)), enumerable: true });

@@ -3,7 +3,7 @@
 /** 1 only in the first list, -1 only in the second, 0 in both. @typedef {[-1 | 0 | 1, string]} Edit */
 
 /** Time and memory grow with the square of this. Lists that differ more are shown whole. */
-const MOST_EDITS = 2000;
+const MAX_EDITS = 2000;
 
 /**
  * For each count of edits, how far along `a` each diagonal gets. Nothing if there are too many.
@@ -11,7 +11,7 @@ const MOST_EDITS = 2000;
  */
 function explore(a, b, same) {
   const rounds = [];
-  for (let edits = 0, before = Int32Array.of(0); edits <= MOST_EDITS; edits++) {
+  for (let edits = 0, before = Int32Array.of(0); edits <= MAX_EDITS; edits++) {
     const reach = new Int32Array(edits + 1);
     rounds.push(reach);
     for (let taken = 0; taken <= edits; taken++) {
@@ -60,7 +60,7 @@ function shortestEdit(a, b, same = Object.is) {
 /** @param {any} actual @param {any} expected */
 function diff(actual, expected) {
   if (actual === expected) return [];
-  const { validateString } = require('../../shared/validate.js');
+  const { validateString } = require('../../format/validate.js');
   for (const [name, value] of Object.entries({ actual, expected })) {
     if (Array.isArray(value)) value.forEach((item, i) => validateString(item, `${name}[${i}]`));
     else validateString(value, name);

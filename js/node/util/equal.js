@@ -1,8 +1,8 @@
 // Deep equality, for assert and util.isDeepStrictEqual.
 const bytes = require('native:bytes');
 const { namedKeys, proxyParts } = require('native:reflect');
-const { viewBytes } = require('../../shared/encoding/codec.js');
-const { brandOf } = require('../../shared/inspect/brands.js');
+const { viewBytes } = require('../../webapi/encoding/codec.js');
+const { brandOf } = require('../../format/inspect/brands.js');
 
 /**
  * `shape` is strict but for prototypes. With `partial`, the first value may hold more than the second.

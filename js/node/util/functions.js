@@ -1,6 +1,6 @@
 // The parts of `util` that wrap a function.
 const { nextTick } = require('native:schedule');
-const { validateFunction, validateString } = require('../../shared/validate.js');
+const { validateFunction, validateString } = require('../../format/validate.js');
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
 
@@ -39,7 +39,7 @@ function ownDescriptors(source) {
 
 /** A callback cannot tell a falsy reason from success. @param {unknown} reason */
 function falsyRejection(reason) {
-  const { codedError } = require('../../shared/errors.js');
+  const { codedError } = require('../../format/errors.js');
   return Object.assign(codedError(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
     reason,
   });

@@ -1,6 +1,6 @@
 // util.parseArgs.
-const { codedError, invalidArgType, invalidArgValue } = require('../../shared/errors.js');
-const { validateArray, validateBoolean, validateObject, validateString } = require('../../shared/validate.js');
+const { codedError, invalidArgType, invalidArgValue } = require('../../format/errors.js');
+const { validateArray, validateBoolean, validateObject, validateString } = require('../../format/validate.js');
 
 /**
  * @typedef {{type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: any}} Option

@@ -1,5 +1,5 @@
 // util.parseEnv: the text of a .env file.
-const { validateString } = require('../../shared/validate.js');
+const { validateString } = require('../../format/validate.js');
 
 const ASSIGNMENT = /^[ \t]*(?:export +)?([^\s#=][^\n=]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*))/gm;
 

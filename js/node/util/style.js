@@ -1,8 +1,8 @@
 // Adding and removing terminal escape codes.
 const { wantsColor } = require('native:print');
-const { invalidArgType } = require('../../shared/errors.js');
-const { colors } = require('../../shared/inspect/colors.js');
-const { validateBoolean, validateOneOf, validateString } = require('../../shared/validate.js');
+const { invalidArgType } = require('../../format/errors.js');
+const { colors } = require('../../format/inspect/colors.js');
+const { validateBoolean, validateOneOf, validateString } = require('../../format/validate.js');
 
 // A command that ends in a terminator, such as a link; else a control sequence.
 const ESCAPES =

@@ -1,11 +1,11 @@
 // Node's BroadcastChannel, which keeps the loop alive until it is closed or unreferenced.
-const { BroadcastChannel, manners } = require('../../shared/messaging/broadcast.js');
-const { fireMessage } = require('../../shared/messaging/deliver.js');
+const { BroadcastChannel, platform } = require('../../webapi/messaging/broadcast.js');
+const { fireMessage } = require('../../webapi/messaging/deliver.js');
 
 /** @type {WeakMap<object, PortHandle>} */
 const handles = new WeakMap();
 
-manners.open = (channel, handle) => {
+platform.open = (channel, handle) => {
   handles.set(channel, handle);
   handle.listen((kind, data) => fireMessage(channel, kind, data ?? null));
   handle.ref();

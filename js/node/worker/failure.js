@@ -37,7 +37,7 @@ function pack(error, seen) {
 /** @param {unknown} error */
 function sendFailure(error) {
   if (!succeeds(() => threads.fail(pack(error, new Set()))))
-    threads.fail({ value: require('../../shared/inspect/inspect.js').inspect(error) });
+    threads.fail({ value: require('../../format/inspect/inspect.js').inspect(error) });
 }
 
 /**

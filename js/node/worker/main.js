@@ -1,8 +1,8 @@
 // The entry of a worker in the node and node10 modes.
 const host = require('native:host');
-const { defineLazily } = require('../../shared/lazy.js');
-const { enter } = require('../../shared/messaging/thread.js');
-const { createSide } = require('../process/life.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { enter } = require('../../webapi/messaging/thread.js');
+const { createLifecycle } = require('../process/lifecycle.js');
 const { thread } = require('./thread.js');
 
 require('../globals.js');
@@ -14,7 +14,7 @@ Object.assign(host, { isTerminal: () => false });
 const refused = (name) =>
   Object.assign(
     () => {
-      const { codedError } = require('../../shared/errors.js');
+      const { codedError } = require('../../format/errors.js');
       throw codedError(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', `process.${name}() is not supported in workers`);
     },
     { disabled: true },
@@ -48,4 +48,4 @@ function main() {
   else require('../modules/entry.js').runMain(host.options.file, source);
 }
 
-module.exports = createSide({ main, report: (error) => require('./failure.js').sendFailure(error) });
+module.exports = createLifecycle({ main, report: (error) => require('./failure.js').sendFailure(error) });

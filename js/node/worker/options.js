@@ -1,5 +1,5 @@
 // From the arguments of `new Worker` to what its thread is told.
-const { codedError, invalidArgType, invalidArgValue, unsupported } = require('../../shared/errors.js');
+const { codedError, invalidArgType, invalidArgValue, unsupported } = require('../../format/errors.js');
 const { thread } = require('./thread.js');
 
 const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
@@ -27,7 +27,7 @@ function programOf(script, isCode) {
     if (!/^\.{0,2}\//.test(script)) throw badPath(script);
     return { file: require('../lib/path.js').resolve(script) };
   }
-  const { fileURLToPath, isURL } = require('../../shared/url/file.js');
+  const { fileURLToPath, isURL } = require('../../webapi/url/file.js');
   if (!isURL(script)) throw invalidArgType('filename', ['string', 'URL'], script);
   return script.protocol === 'data:' ? { file: '[worker eval]', url: script.href } : { file: fileURLToPath(script) };
 }
@@ -54,7 +54,7 @@ function variablesOf(env) {
  * @param {any} options
  */
 function setupOf(script, options) {
-  if (options.name) require('../../shared/validate.js').validateString(options.name, 'options.name');
+  if (options.name) require('../../format/validate.js').validateString(options.name, 'options.name');
   return {
     ...programOf(script, options.eval),
     argv: textsOf(options.argv || undefined, 'options.argv'),

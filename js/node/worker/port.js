@@ -1,12 +1,12 @@
 // Node's ports: they are also emitters, start with their first listener, and close in the close phase.
 const { CLOSE, VALUE } = require('native:ports');
 const { closing } = require('native:schedule');
-const { ports } = require('../../shared/clone/transfer.js');
-const { manners: eventManners } = require('../../shared/events/manners.js');
-const { Event, CustomEvent } = require('../../shared/events/event.js');
-const { LISTENERS_CHANGED, dispatch, fire, listenersOf } = require('../../shared/events/target.js');
-const { fireMessage } = require('../../shared/messaging/deliver.js');
-const { MessageChannel, MessagePort, handleOf, manners, portFor } = require('../../shared/messaging/port.js');
+const { ports } = require('../../webapi/clone/transfer.js');
+const { platform: eventPlatform } = require('../../webapi/events/platform.js');
+const { Event, CustomEvent } = require('../../webapi/events/event.js');
+const { LISTENERS_CHANGED, dispatch, fire, listenersOf } = require('../../webapi/events/target.js');
+const { fireMessage } = require('../../webapi/messaging/deliver.js');
+const { MessageChannel, MessagePort, handleOf, platform, portFor } = require('../../webapi/messaging/port.js');
 
 /**
  * An event listener that stands for one from `on`, which wants the event's value.
@@ -46,26 +46,26 @@ function callDirectly(state, listeners, value) {
     if (state.direct !== listeners && state.direct && !state.direct.includes(listeners[i])) continue;
     try {
       const result = listeners[i].take(value);
-      if (result !== undefined) eventManners.returned(result);
+      if (result !== undefined) eventPlatform.returned(result);
     } catch (error) {
-      eventManners.threw(error);
+      eventPlatform.threw(error);
     }
   }
 }
 
-manners.open = (port, handle) => {
+platform.open = (port, handle) => {
   /** @type {State} */
   const state = { types: new Set(), direct: [] };
   states.set(port, state);
   handle.hold();
   handle.listen((kind, data, transferred) => {
     if (kind === VALUE && state.direct) callDirectly(state, state.direct, data);
-    else if (kind === CLOSE) manners.close(port, handle);
+    else if (kind === CLOSE) platform.close(port, handle);
     else fireMessage(port, kind, data ?? null, transferred);
   });
 };
 
-manners.close = (port, handle) => {
+platform.close = (port, handle) => {
   if (!handle.isOpen()) return;
   handle.quit();
   announceClose(port);
@@ -90,7 +90,7 @@ const adapterFor = (port, type, listener) =>
  */
 function addListener(port, type, listener, once) {
   if (typeof listener !== 'function')
-    throw require('../../shared/errors.js').invalidArgType('listener', 'function', listener);
+    throw require('../../format/errors.js').invalidArgType('listener', 'function', listener);
   if (adapterFor(port, type, listener)) return port;
   /** @type {Adapter} */
   const adapter = (event) =>
@@ -145,7 +145,7 @@ const methods = {
   /** @param {string} type @param {unknown} value */
   emit(type, value) {
     const heard = this.listenerCount(type) > 0;
-    const { MessageEvent } = require('../../shared/events/kinds.js');
+    const { MessageEvent } = require('../../webapi/events/kinds.js');
     const isMessage = type === 'message' || type === 'messageerror';
     dispatch(this, isMessage ? new MessageEvent(type, { data: value }) : new CustomEvent(type, { detail: value }));
     return heard;
@@ -167,7 +167,7 @@ const methods = {
   /** @param {Function} [callback] */
   close(callback) {
     if (typeof callback === 'function') this.once('close', callback);
-    manners.close(this, handleOf(this));
+    platform.close(this, handleOf(this));
   },
   ref() {
     handleOf(this).ref();

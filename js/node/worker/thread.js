@@ -1,7 +1,7 @@
 // What worker_threads knows of this thread. A worker's entry fills it in.
 
 // A port that arrives from another thread must be Node's kind.
-require('../../shared/clone/transfer.js').ports.load = () => require('./port.js');
+require('../../webapi/clone/transfer.js').ports.load = () => require('./port.js');
 
 const thread = {
   /** @type {PortHandle | undefined} */

@@ -2,10 +2,10 @@
 const host = require('native:host');
 const kinds = require('native:ports');
 const schedule = require('native:schedule');
-const { post } = require('../../shared/messaging/deliver.js');
-const { launch } = require('../../shared/messaging/thread.js');
+const { post } = require('../../webapi/messaging/deliver.js');
+const { launch } = require('../../webapi/messaging/thread.js');
 const EventEmitter = require('../lib/events.js');
-const life = require('../process/life.js');
+const lifecycle = require('../process/lifecycle.js');
 const { setupOf } = require('./options.js');
 
 const stdio = () => require('./stdio.js');
@@ -34,7 +34,7 @@ class Worker extends EventEmitter {
   constructor(script, options = {}) {
     super();
     const setup = { ...setupOf(script, options), stdin: /** @type {object | undefined} */ (undefined) };
-    let transfer = options.transferList && require('../../shared/clone/transfer.js').transfersOf(options.transferList);
+    let transfer = options.transferList && require('../../webapi/clone/transfer.js').transfersOf(options.transferList);
     if (options.stdin) {
       const { port1, port2 } = new (require('./port.js').MessageChannel)();
       this.#stdin = stdio().writerTo(port1);
@@ -60,7 +60,7 @@ class Worker extends EventEmitter {
       if (name === 'message' && !this.listenerCount(name)) this.#setAlive(this.#referenced, listening);
     };
     this.on('newListener', watch(true)).on('removeListener', watch(false));
-    schedule.nextTick(() => life.emit('worker', this));
+    schedule.nextTick(() => lifecycle.emit('worker', this));
   }
 
   /**

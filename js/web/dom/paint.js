@@ -11,7 +11,7 @@ const { fieldOf } = native;
 
 /** @typedef {import('native:records').Rec} Rec */
 
-const MOST_LISTED = 3;
+const MAX_LISTED = 3;
 
 /** @type {string[]} */
 const unpainted = [];
@@ -22,7 +22,7 @@ function paint() {
 
 /** @param {string} verb @param {Rec[]} nodes */
 const listed = (verb, nodes) =>
-  nodes.length ? [`${verb} ${nodes.length > MOST_LISTED ? `${nodes.length} nodes` : nodes.map(label).join(', ')}`] : [];
+  nodes.length ? [`${verb} ${nodes.length > MAX_LISTED ? `${nodes.length} nodes` : nodes.map(label).join(', ')}`] : [];
 
 /** @param {object} record @param {Rec} parent */
 function describeChildren(record, parent) {

@@ -16,7 +16,7 @@ function urlOfFile(path) {
   const absolute = path.startsWith('/')
     ? path
     : `${require('native:window').workingFolder().replace(/\/$/, '')}/${path}`;
-  return require('../../shared/url/file.js').fileURLOf(absolute).href;
+  return require('../../webapi/url/file.js').fileURLOf(absolute).href;
 }
 
 /** @type {string | undefined} */
@@ -24,7 +24,7 @@ let url;
 const pageUrl = () => (url ??= urlOfFile(htmlIsFile() ? markupFile() : options.file));
 
 /** @param {string} text @param {string} [base] @returns {string | undefined} */
-const resolveUrl = (text, base = pageUrl()) => require('../../shared/url/url.js').URL.parse(text, base)?.href;
+const resolveUrl = (text, base = pageUrl()) => require('../../webapi/url/url.js').URL.parse(text, base)?.href;
 
 /**
  * The engine counts lines from the start of what it is given, so a script is padded to its place.

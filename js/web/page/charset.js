@@ -13,7 +13,7 @@ let encoding = 'utf-8';
 /** Nothing for a name that is not known, as if it had not been given. @param {string} label */
 function decoderFor(label) {
   try {
-    return new (require('../../shared/encoding/text.js').TextDecoder)(label);
+    return new (require('../../webapi/encoding/text.js').TextDecoder)(label);
   } catch {
     return undefined;
   }

@@ -2,8 +2,8 @@
 const host = require('native:host');
 const { post, DOM } = require('native:schedule');
 const { choose, PARSER_YIELD } = require('native:web_loop');
-const { Event } = require('../../shared/events/event.js');
-const { fire, listenersOf, run } = require('../../shared/events/target.js');
+const { Event } = require('../../webapi/events/event.js');
+const { fire, listenersOf, run } = require('../../webapi/events/target.js');
 const { htmlIsFile, markupFile } = require('./address.js');
 const { rereadPage } = require('./charset.js');
 const { progress, wake } = require('./progress.js');

@@ -1,6 +1,6 @@
 // ES modules by a browser's rules: URLs and an import map.
 const engine = require('native:modules');
-const { ModuleGraph } = require('../../shared/modules/graph.js');
+const { ModuleGraph } = require('../../modules/graph.js');
 const { pageUrl, resolveUrl, urlOfFile } = require('./address.js');
 const { getText, isFile, readFile, reportMissing } = require('./resources.js');
 
@@ -62,7 +62,7 @@ function textAt(url) {
 
 const MISSING = Symbol('the URL that failed');
 
-/** @type {import('../../shared/modules/graph.js').Resolver['load']} */
+/** @type {import('../../modules/graph.js').Resolver['load']} */
 function load(url, type) {
   if (type !== 'json') return textAt(url);
   const value = JSON.parse(textAt(url));

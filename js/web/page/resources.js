@@ -6,7 +6,7 @@ const { post, NETWORK } = require('native:schedule');
 const isFile = (url) => url.startsWith('file:');
 
 /** What stacks call a script. @param {string} url */
-const nameOf = (url) => (isFile(url) ? require('../../shared/url/file.js').fileURLToPath(url) : url);
+const nameOf = (url) => (isFile(url) ? require('../../webapi/url/file.js').fileURLToPath(url) : url);
 
 /** @param {string} url */
 const readFile = (url) => host.readText(nameOf(url));
@@ -14,7 +14,7 @@ const readFile = (url) => host.readText(nameOf(url));
 /** @param {string} url @returns {Promise<string>} */
 async function download(url) {
   /** @type {any} */
-  const response = await require('../../shared/fetch/fetch.js').fetch(url);
+  const response = await require('../../webapi/fetch/fetch.js').fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return response.text();
 }

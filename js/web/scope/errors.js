@@ -1,8 +1,8 @@
 // Uncaught exceptions: an `error` event at the global, then the console.
 const host = require('native:host');
-const { ErrorEvent } = require('../../shared/events/kinds.js');
-const { dispatch } = require('../../shared/events/target.js');
-const { headline, stackOf, withoutOurFrames } = require('../../shared/stack/text.js');
+const { ErrorEvent } = require('../../webapi/events/kinds.js');
+const { dispatch } = require('../../webapi/events/target.js');
+const { headline, stackOf, withoutOurFrames } = require('../../format/stack.js');
 
 /**
  * A worker's error stays on its thread, and `shown` is its text.
@@ -15,7 +15,7 @@ const POLYFILLED = /^ReferenceError: '?(process|setImmediate|clearImmediate)'? i
 function describe(value) {
   try {
     if (value instanceof Error) return withoutOurFrames(stackOf(value));
-    return Object(value) === value ? require('../../shared/inspect/inspect.js').inspect(value) : String(value);
+    return Object(value) === value ? require('../../format/inspect/inspect.js').inspect(value) : String(value);
   } catch {
     return 'exception';
   }

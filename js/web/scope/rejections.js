@@ -1,9 +1,9 @@
 // The tasks that fire `unhandledrejection` and `rejectionhandled`.
 const { promiseResult } = require('native:host');
 const { post, DOM } = require('native:schedule');
-const { Event, defineEvent, field } = require('../../shared/events/event.js');
-const { fire } = require('../../shared/events/target.js');
-const { markReported, takeHandledLate, takeUnhandled } = require('../../shared/rejections.js');
+const { Event, defineEvent, field } = require('../../webapi/events/event.js');
+const { fire } = require('../../webapi/events/target.js');
+const { markReported, takeHandledLate, takeUnhandled } = require('../../host/rejections.js');
 
 const PromiseRejectionEvent = defineEvent('PromiseRejectionEvent', Event, { promise: field.any, reason: field.any });
 

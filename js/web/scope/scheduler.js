@@ -2,11 +2,11 @@
 const { checkpoint, now } = require('native:host');
 const { post, BLOCKING, VISIBLE, BACKGROUND } = require('native:schedule');
 const { postAfter } = require('native:web_loop');
-const { isAbortSignal, onAbort } = require('../../shared/events/abort.js');
-const { defineInterface, dictionary, INTERNAL, refuseScripts } = require('../../shared/interface.js');
+const { isAbortSignal, onAbort } = require('../../webapi/events/abort.js');
+const { defineInterface, dictionary, INTERNAL, refuseScripts } = require('../../webapi/interface.js');
 const { priorities, toPriority } = require('./task-signal.js');
 
-/** @typedef {{priority?: import('./task-signal.js').Priority, signal?: import('../../shared/events/abort.js').AbortSignal}} Context */
+/** @typedef {{priority?: import('./task-signal.js').Priority, signal?: import('../../webapi/events/abort.js').AbortSignal}} Context */
 /** @typedef {Set<() => void>} Lane */
 
 /**

@@ -8,18 +8,18 @@ const {
   clearImmediate,
 } = require('native:web_timers');
 const host = require('native:host');
-const { defineLazily } = require('../../shared/lazy.js');
-const { Event, cancel, stateOf } = require('../../shared/events/event.js');
-const { manners } = require('../../shared/events/manners.js');
-const { defineHandlers } = require('../../shared/events/target.js');
-const { needArguments } = require('../../shared/interface.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { Event, cancel, stateOf } = require('../../webapi/events/event.js');
+const { platform } = require('../../webapi/events/platform.js');
+const { defineHandlers } = require('../../webapi/events/target.js');
+const { needArguments } = require('../../webapi/interface.js');
 
-require('../../shared/globals.js');
+require('../../webapi/globals.js');
 
 /** @param {unknown} error */
 const report = (error) => require('./errors.js').reportException(error);
 
-/** @type {typeof manners.handle} */
+/** @type {typeof platform.handle} */
 function handle(handler, target, event) {
   const state = stateOf(event);
   const { message, filename, lineno, colno, error } = state.fields;
@@ -28,7 +28,7 @@ function handle(handler, target, event) {
   if (result === spread) cancel(state);
 }
 
-Object.assign(manners, {
+Object.assign(platform, {
   threw: report,
   returned() {},
   emptied: host.checkpoint,
@@ -48,13 +48,13 @@ Object.assign(manners, {
   timeoutMessage: 'signal timed out',
 });
 
-Object.assign(require('../../shared/fetch/manners.js').manners, {
+Object.assign(require('../../webapi/fetch/platform.js').platform, {
   baseUrl: () => /** @type {any} */ (globalThis).location?.href,
   formEntries: (/** @type {unknown} */ form, /** @type {unknown} */ submitter) =>
     require('../form-entries.js').formEntries(form, submitter),
   blobOrigin: 'null/',
   beforeReading: () =>
-    new Promise((resolve) => require('../../shared/fetch/fetch.js').inTask(() => resolve(undefined))),
+    new Promise((resolve) => require('../../webapi/fetch/fetch.js').inTask(() => resolve(undefined))),
 });
 
 Object.assign(Event.prototype, {
@@ -71,9 +71,9 @@ function reportError(error) {
 }
 
 /**
- * Makes the global object an instance of `Scope`, and returns the steps of a `Side` but for `main`.
+ * Makes the global object an instance of `Scope`, and returns the steps of a `Lifecycle` but for `main`.
  * @param {Function} Scope A class that inherits from EventTarget.
- * @returns {Omit<Side, 'main'>}
+ * @returns {Omit<Lifecycle, 'main'>}
  */
 function openScope(Scope) {
   Object.setPrototypeOf(globalThis, Scope.prototype);
@@ -82,10 +82,10 @@ function openScope(Scope) {
   defineLazily(globalThis, {
     [Scope.name]: () => Scope,
     navigator: () => ({ userAgent: `phased/${host.version}`, language: 'en-US', languages: ['en-US'], onLine: true }),
-    BroadcastChannel: () => require('../../shared/messaging/broadcast.js').BroadcastChannel,
-    MessageChannel: () => require('../../shared/messaging/port.js').MessageChannel,
-    MessagePort: () => require('../../shared/messaging/port.js').MessagePort,
-    ProgressEvent: () => require('../../shared/events/kinds.js').ProgressEvent,
+    BroadcastChannel: () => require('../../webapi/messaging/broadcast.js').BroadcastChannel,
+    MessageChannel: () => require('../../webapi/messaging/port.js').MessageChannel,
+    MessagePort: () => require('../../webapi/messaging/port.js').MessagePort,
+    ProgressEvent: () => require('../../webapi/events/kinds.js').ProgressEvent,
     PromiseRejectionEvent: () => require('./rejections.js').PromiseRejectionEvent,
     scheduler: () => require('./scheduler.js').scheduler,
     Scheduler: () => require('./scheduler.js').Scheduler,

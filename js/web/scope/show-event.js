@@ -1,11 +1,11 @@
 // An event on one line, for the console.
-const { stateOf } = require('../../shared/events/event.js');
-const { inspect } = require('../../shared/inspect/inspect.js');
+const { stateOf } = require('../../webapi/events/event.js');
+const { inspect } = require('../../format/inspect/inspect.js');
 
 /** The fields that tell events of one kind apart. */
 const TELLING = ['data', 'key', 'message', 'reason'];
 
-/** @param {import('../../shared/events/event.js').Event} event */
+/** @param {import('../../webapi/events/event.js').Event} event */
 function showEvent(event) {
   const { type, target, trusted, fields } = stateOf(event);
   const keys = [...TELLING, ...('view' in fields ? [] : ['detail'])].filter((key) => fields[key] != null);

@@ -1,9 +1,9 @@
 // The signal that carries a priority for `scheduler.postTask`.
-const { DOMException } = require('../../shared/dom-exception.js');
-const { AbortController, AbortSignal } = require('../../shared/events/abort.js');
-const { Event, defineEvent, field } = require('../../shared/events/event.js');
-const { defineHandlers, dispatch } = require('../../shared/events/target.js');
-const { defineInterface, dictionary } = require('../../shared/interface.js');
+const { DOMException } = require('../../webapi/dom-exception.js');
+const { AbortController, AbortSignal } = require('../../webapi/events/abort.js');
+const { Event, defineEvent, field } = require('../../webapi/events/event.js');
+const { defineHandlers, dispatch } = require('../../webapi/events/target.js');
+const { defineInterface, dictionary } = require('../../webapi/interface.js');
 
 /** @typedef {'user-blocking' | 'user-visible' | 'background'} Priority */
 

@@ -2,7 +2,7 @@
 const { now } = require('native:host');
 const { post, DOM, IDLE } = require('native:schedule');
 const { choose, freeTime, postAfter, IDLE_PUT_OFF } = require('native:web_loop');
-const { defineInterface, dictionary, INTERNAL, refuseScripts } = require('../../shared/interface.js');
+const { defineInterface, dictionary, INTERNAL, refuseScripts } = require('../../webapi/interface.js');
 
 const LONGEST_PERIOD_MS = 50;
 

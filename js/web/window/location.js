@@ -1,10 +1,10 @@
 // The page's address. Only its fragment can change: a page never leaves.
 const host = require('native:host');
 const { post, DOM } = require('native:schedule');
-const { fire } = require('../../shared/events/target.js');
-const { defineInterface, INTERNAL, refuseScripts } = require('../../shared/interface.js');
-const { percentDecode } = require('../../shared/url/percent.js');
-const { URL } = require('../../shared/url/url.js');
+const { fire } = require('../../webapi/events/target.js');
+const { defineInterface, INTERNAL, refuseScripts } = require('../../webapi/interface.js');
+const { percentDecode } = require('../../webapi/url/percent.js');
+const { URL } = require('../../webapi/url/url.js');
 const { ORIGIN, pageUrl, resolveUrl } = require('../page/address.js');
 
 let url = new URL(pageUrl());

@@ -1,15 +1,15 @@
 // A window's messages to itself.
 const { post, MESSAGE } = require('native:schedule');
-const { MessageEvent } = require('../../shared/events/kinds.js');
-const { fire } = require('../../shared/events/target.js');
-const { needArguments } = require('../../shared/interface.js');
+const { MessageEvent } = require('../../webapi/events/kinds.js');
+const { fire } = require('../../webapi/events/target.js');
+const { needArguments } = require('../../webapi/interface.js');
 const { ORIGIN } = require('../page/address.js');
 
 /** @param {string} target */
 function isForUs(target) {
   if (target === '*' || target === '/') return true;
   const { protocol } =
-    require('../../shared/url/url.js').URL.parse(target) ??
+    require('../../webapi/url/url.js').URL.parse(target) ??
     require('../exception.js').fail('SyntaxError', `Invalid target origin '${target}' in a call to 'postMessage'.`);
   return protocol === 'file:';
 }
@@ -17,8 +17,8 @@ function isForUs(target) {
 /** @param {unknown} message @param {unknown[]} transfer @returns {[unknown, unknown[]]} */
 function copy(message, transfer) {
   if (!transfer.length && Object(message) !== message && typeof message !== 'symbol') return [message, []];
-  const ports = transfer.filter((each) => each instanceof require('../../shared/messaging/port.js').MessagePort);
-  return require('../../shared/clone/clone.js').structuredClone([message, ports], { transfer });
+  const ports = transfer.filter((each) => each instanceof require('../../webapi/messaging/port.js').MessagePort);
+  return require('../../webapi/clone/clone.js').structuredClone([message, ports], { transfer });
 }
 
 /** @param {unknown} message @param {any} [options] Or the target's origin. @param {Iterable<unknown>} [list] */

@@ -1,5 +1,5 @@
 // localStorage and sessionStorage, which both begin empty and end with the run.
-const { defineInterface, refuseScripts } = require('../../shared/interface.js');
+const { defineInterface, refuseScripts } = require('../../webapi/interface.js');
 const { showEntries, stringMap } = require('../string-map.js');
 
 /** A Map that can be read by index. @extends {Map<string, string>} */

@@ -1,9 +1,9 @@
 // A page's global object.
 const { namedProperties } = require('native:window');
-const { manners } = require('../../shared/events/manners.js');
-const { EventTarget, currentEvent, defineHandlers } = require('../../shared/events/target.js');
-const { refuseScripts } = require('../../shared/interface.js');
-const { defineLazily } = require('../../shared/lazy.js');
+const { platform } = require('../../webapi/events/platform.js');
+const { EventTarget, currentEvent, defineHandlers } = require('../../webapi/events/target.js');
+const { refuseScripts } = require('../../webapi/interface.js');
+const { defineLazily } = require('../../host/lazy.js');
 const { KINDS } = require('../dom/api/html-kinds.js');
 const { ORIGIN } = require('../page/address.js');
 const { progress } = require('../page/progress.js');
@@ -59,14 +59,14 @@ function load(file) {
   return require(file);
 }
 
-/** Listeners that could hold up scrolling are passive unless they say otherwise. @type {typeof manners.passive} */
+/** Listeners that could hold up scrolling are passive unless they say otherwise. @type {typeof platform.passive} */
 function passive(target, type) {
   if (type !== 'wheel' && type !== 'mousewheel' && type !== 'touchstart' && type !== 'touchmove') return false;
   const document = pageDocument();
   return [globalThis, document, document.documentElement, document.body].includes(target);
 }
 
-/** Sets up the global object, and returns the steps of a `Side` but for `main`. */
+/** Sets up the global object, and returns the steps of a `Lifecycle` but for `main`. */
 function openWindow() {
   const steps = openScope(Window);
   const window = globalThis;
@@ -108,7 +108,7 @@ function openWindow() {
       },
     }),
   );
-  manners.passive = passive;
+  platform.passive = passive;
   return steps;
 }
 

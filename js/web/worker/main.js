@@ -2,10 +2,10 @@
 const host = require('native:host');
 const schedule = require('native:schedule');
 const threads = require('native:threads');
-const { EventTarget } = require('../../shared/events/target.js');
-const { defineLazily } = require('../../shared/lazy.js');
-const { fireMessage, post } = require('../../shared/messaging/deliver.js');
-const { enter } = require('../../shared/messaging/thread.js');
+const { EventTarget } = require('../../webapi/events/target.js');
+const { defineLazily } = require('../../host/lazy.js');
+const { fireMessage, post } = require('../../webapi/messaging/deliver.js');
+const { enter } = require('../../webapi/messaging/thread.js');
 const { getText, nameOf } = require('../page/resources.js');
 const { describe, fallback, reportException } = require('../scope/errors.js');
 const { openScope } = require('../scope/scope.js');
@@ -44,7 +44,7 @@ function importScripts(...scripts) {
 }
 
 function makeLocation() {
-  const parsed = new (require('../../shared/url/url.js').URL)(url);
+  const parsed = new (require('../../webapi/url/url.js').URL)(url);
   const { href, origin, protocol, hostname, port, pathname, search, hash } = parsed;
   const parts = { href, origin, protocol, host: parsed.host, hostname, port, pathname, search, hash };
   return Object.freeze(Object.assign(Object.create({ toString: () => href }), parts));
@@ -84,5 +84,5 @@ function loaded(source, error) {
 
 const main = () => (setup.source === undefined ? getText(url, loaded) : loaded(setup.source));
 
-/** @type {Side} */
+/** @type {Lifecycle} */
 module.exports = { ...steps, main };

@@ -1,25 +1,25 @@
 // Where a worker's scripts are, and their text where it is needed at once.
-const { manners } = require('../../shared/fetch/manners.js');
-const { URL } = require('../../shared/url/url.js');
+const { platform } = require('../../webapi/fetch/platform.js');
+const { URL } = require('../../webapi/url/url.js');
 const { exception } = require('../exception.js');
 
 /** @param {unknown} script */
 function scriptUrl(script) {
-  const url = URL.parse(script, manners.baseUrl());
+  const url = URL.parse(script, platform.baseUrl());
   if (!url) throw exception('SyntaxError', `The URL '${script}' is invalid.`);
   return url.href;
 }
 
 /** @param {Uint8Array} bytes */
-const textOf = (bytes) => new (require('../../shared/encoding/text.js').TextDecoder)().decode(bytes);
+const textOf = (bytes) => new (require('../../webapi/encoding/text.js').TextDecoder)().decode(bytes);
 
 /**
  * Nothing unless the URL names one of this thread's Blobs.
  * @param {string} url
  */
 function blobText(url) {
-  const blob = url.startsWith('blob:') && require('../../shared/blob/urls.js').blobAt(url);
-  return blob ? textOf(require('../../shared/blob/blob.js').bytesOf(blob)) : undefined;
+  const blob = url.startsWith('blob:') && require('../../webapi/blob/urls.js').blobAt(url);
+  return blob ? textOf(require('../../webapi/blob/blob.js').bytesOf(blob)) : undefined;
 }
 
 /** @param {string} url */

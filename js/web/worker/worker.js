@@ -1,12 +1,12 @@
 // A browser's Worker, as its owner sees it.
 const host = require('native:host');
 const kinds = require('native:ports');
-const { Event } = require('../../shared/events/event.js');
-const { ErrorEvent } = require('../../shared/events/kinds.js');
-const { EventTarget, defineHandlers, fire, listenersOf } = require('../../shared/events/target.js');
-const { defineInterface, dictionary, needArguments } = require('../../shared/interface.js');
-const { fireMessage, post } = require('../../shared/messaging/deliver.js');
-const { launch } = require('../../shared/messaging/thread.js');
+const { Event } = require('../../webapi/events/event.js');
+const { ErrorEvent } = require('../../webapi/events/kinds.js');
+const { EventTarget, defineHandlers, fire, listenersOf } = require('../../webapi/events/target.js');
+const { defineInterface, dictionary, needArguments } = require('../../webapi/interface.js');
+const { fireMessage, post } = require('../../webapi/messaging/deliver.js');
+const { launch } = require('../../webapi/messaging/thread.js');
 const { blobText, scriptUrl } = require('./sources.js');
 
 /**

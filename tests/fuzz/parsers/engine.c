@@ -45,7 +45,7 @@ static void start(const struct ph_mode *mode)
         abort();
     js = ph_must(ph_program_new(loop, &options));
     JSContext *ctx = js->ctx;
-    js->side = unless_thrown(ph_js_require(ctx, options.entry));
+    js->lifecycle = unless_thrown(ph_js_require(ctx, options.entry));
     JSValue make = unless_thrown(JS_Eval(ctx, script.bytes, script.size, path, 0));
     JSValue given[] = {JS_NewCFunction(ctx, require, "require", 1),
                        JS_NewArrayBuffer(ctx, counters, sizeof(counters), 0, NULL, NULL, false)};

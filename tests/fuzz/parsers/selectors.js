@@ -22,7 +22,7 @@
   };
 
   return (bytes) => {
-    const text = require('shared/encoding/codec.js').decode(bytes, 'utf8');
+    const text = require('webapi/encoding/codec.js').decode(bytes, 'utf8');
     last = 0;
     let found;
     try {

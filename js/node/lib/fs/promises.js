@@ -1,6 +1,6 @@
 // Node's `fs/promises`.
-const { defineLazily } = require('../../../shared/lazy.js');
-const { throwIfAborted } = require('../../../shared/validate.js');
+const { defineLazily } = require('../../../host/lazy.js');
+const { throwIfAborted } = require('../../../format/validate.js');
 const { optionsOf } = require('../../fs/arguments.js');
 const { names, promiseForm } = require('../../fs/calls.js');
 const { lacking } = require('../../lacking.js');

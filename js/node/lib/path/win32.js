@@ -1,5 +1,5 @@
 // Windows paths, for libraries that handle them on any system: a drive or share, then a POSIX path with other slashes.
-const { validateString } = require('../../../shared/validate.js');
+const { validateString } = require('../../../format/validate.js');
 const posix = require('../path.js');
 
 const DEVICE = /^(?:[a-z]:|[\\/]{2}[.?](?=[\\/][^\\/])|[\\/]{2}[^\\/]+[\\/]+[^\\/]+)?/i;

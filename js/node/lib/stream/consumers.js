@@ -7,7 +7,7 @@ const { Buffer } = require('../buffer.js');
 async function blob(source) {
   const chunks = [];
   for await (const chunk of source) chunks.push(chunk);
-  return new (require('../../../shared/blob/blob.js').Blob)(chunks);
+  return new (require('../../../webapi/blob/blob.js').Blob)(chunks);
 }
 
 /** @param {Source} source */
@@ -19,7 +19,7 @@ const bytes = async (source) => new Uint8Array(await arrayBuffer(source));
 
 /** @param {Source} source */
 async function text(source) {
-  const decoder = new (require('../../../shared/encoding/text.js').TextDecoder)();
+  const decoder = new (require('../../../webapi/encoding/text.js').TextDecoder)();
   let all = '';
   for await (const chunk of source) all += typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true });
   return all + decoder.decode();

@@ -15,7 +15,7 @@ function pipeline(...stages) {
 
 /** @param {unknown} stream @param {{cleanup?: boolean}} [options] */
 function finished(stream, options) {
-  if (options?.cleanup) require('../../../shared/validate.js').validateBoolean(options.cleanup, 'cleanup');
+  if (options?.cleanup) require('../../../format/validate.js').validateBoolean(options.cleanup, 'cleanup');
   return new Promise((resolve, reject) => {
     const unwatch = require('../../stream/finished.js').finished(stream, options, (/** @type {unknown} */ error) => {
       if (options?.cleanup) unwatch();

@@ -1,2 +1,2 @@
 // node:stream/web
-require('../../../shared/lazy.js').defineLazily(module.exports, require('../../../shared/streams/classes.js'), true);
+require('../../../host/lazy.js').defineLazily(module.exports, require('../../../webapi/streams/classes.js'), true);

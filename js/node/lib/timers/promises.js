@@ -7,12 +7,12 @@ const native = require('native:node_timers');
 const Promise = /** @type {PromiseConstructor} */ ((async () => {})().constructor);
 
 const NO_OPTIONS = Object.freeze({});
-const errors = () => require('../../../shared/errors.js');
+const errors = () => require('../../../format/errors.js');
 
 /** @param {unknown} delay @param {Options} options */
 function check(delay, options) {
   if (options === NO_OPTIONS && (delay === undefined || typeof delay === 'number')) return;
-  const validate = require('../../../shared/validate.js');
+  const validate = require('../../../format/validate.js');
   if (delay !== undefined) validate.validateNumber(delay, 'delay');
   validate.validateObject(options, 'options');
   validate.validateAbortSignal(options.signal, 'options.signal');

@@ -1,5 +1,5 @@
 // What a value really is, whatever its prototype and tag claim.
-const { brandOf, typedArrayName } = require('../../../shared/inspect/brands.js');
+const { brandOf, typedArrayName } = require('../../../format/inspect/brands.js');
 
 /** @param {string[]} brands */
 const branded =
@@ -22,7 +22,7 @@ const types = {
   isNativeError: branded('Error'),
   isAnyArrayBuffer: branded('ArrayBuffer', 'SharedArrayBuffer'),
   isBoxedPrimitive: branded('BigInt', 'Boolean', 'Number', 'String', 'Symbol'),
-  isProxy: (value) => brandOf(value) === 'Proxy' && !require('../../../shared/exotic.js').exotic.has(Object(value)),
+  isProxy: (value) => brandOf(value) === 'Proxy' && !require('../../../format/exotic.js').exotic.has(Object(value)),
   isArrayBufferView: ArrayBuffer.isView,
   isKeyObject: (value) => tagged(value, 'KeyObject'),
   isCryptoKey: (value) => tagged(value, 'CryptoKey'),

@@ -1,7 +1,7 @@
 // Attributes as nodes, and an element's list of them.
 const { setData } = require('native:changes');
 const { recordOf, wrap } = require('native:records');
-const { defineInterface, refuseScripts } = require('../../../shared/interface.js');
+const { defineInterface, refuseScripts } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { prefixOf } = require('../tree/nodes.js');
 const { defineList, elementOf, listOver } = require('./lists.js');

@@ -1,8 +1,8 @@
 // The base of the objects that scripts see. Its members are added by node.js, which needs this file.
 const { isNode, wrap } = require('native:records');
-const { manners } = require('../../../shared/events/manners.js');
-const { EventTarget } = require('../../../shared/events/target.js');
-const { refuseScripts } = require('../../../shared/interface.js');
+const { platform } = require('../../../webapi/events/platform.js');
+const { EventTarget } = require('../../../webapi/events/target.js');
+const { refuseScripts } = require('../../../webapi/interface.js');
 
 class Node extends EventTarget {
   /** @param {unknown} [key] @param {import('native:records').Rec} [record] */
@@ -13,7 +13,7 @@ class Node extends EventTarget {
   }
 }
 
-manners.isNode = isNode;
+platform.isNode = isNode;
 
 /**
  * Adds an object's getters and methods to each class.

@@ -1,6 +1,6 @@
 const { setAttribute } = require('native:changes');
 const { attribute } = require('native:records');
-const { refuseScripts } = require('../../../shared/interface.js');
+const { refuseScripts } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { words } = require('../tree/nodes.js');
 const { defineList, elementOf, listOver } = require('./lists.js');

@@ -2,7 +2,7 @@
 const lists = require('native:lists');
 const { attribute } = require('native:records');
 const { OTHER_NAME } = require('native:selectors');
-const { refuseScripts } = require('../../../shared/interface.js');
+const { refuseScripts } = require('../../../webapi/interface.js');
 const { ALWAYS, NEVER, allOf, hasClass, hasTag, hasValue } = require('../selectors/tests.js');
 const { stateOf, words } = require('../tree/nodes.js');
 const { defineList } = require('./lists.js');
@@ -46,7 +46,7 @@ const childNodesOf = (parent) => lists.liveList(NodeList.prototype, parent, null
 /** @param {Rec} parent */
 const childElementsOf = (parent) => lists.liveList(HTMLCollection.prototype, parent, ALWAYS, false, true);
 
-const MOST_REMEMBERED = 512;
+const MAX_REMEMBERED = 512;
 
 /**
  * The same list for the same question, so that asking in a loop searches once.
@@ -55,7 +55,7 @@ const MOST_REMEMBERED = 512;
 function elementsWhere(root, key, makeTest, Class = HTMLCollection) {
   const known = (stateOf(root).lists ??= new Map());
   if (known.has(key)) return known.get(key);
-  if (known.size === MOST_REMEMBERED) known.clear();
+  if (known.size === MAX_REMEMBERED) known.clear();
   const list = lists.liveList(Class.prototype, root, makeTest(), true, Class !== NodeList);
   known.set(key, list);
   return list;

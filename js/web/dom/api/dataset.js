@@ -1,6 +1,6 @@
 const { setAttribute } = require('native:changes');
 const { attribute } = require('native:records');
-const { defineInterface, refuseScripts } = require('../../../shared/interface.js');
+const { defineInterface, refuseScripts } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { showEntries, stringMap } = require('../../string-map.js');
 const { checkAttributeName } = require('../tree/rules.js');

@@ -1,8 +1,8 @@
 const change = require('native:changes');
 const { newDocument, newNode, page, recordOf, wrap } = require('native:records');
 const { textOf } = require('native:serialize');
-const { defineHandlers } = require('../../../shared/events/target.js');
-const { defineInterface, needArguments, INTERNAL } = require('../../../shared/interface.js');
+const { defineHandlers } = require('../../../webapi/events/target.js');
+const { defineInterface, needArguments, INTERNAL } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { progress } = require('../../page/progress.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');

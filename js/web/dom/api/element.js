@@ -1,8 +1,8 @@
 const change = require('native:changes');
 const { attribute, findAttribute, newNode, recordOf, wrap } = require('native:records');
 const { innerHtml, outerHtml } = require('native:serialize');
-const { defineHandlers } = require('../../../shared/events/target.js');
-const { defineInterface, needArguments } = require('../../../shared/interface.js');
+const { defineHandlers } = require('../../../webapi/events/target.js');
+const { defineInterface, needArguments } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { ELEMENT_EVENTS } = require('../../window/event-types.js');
 const { ATTRIBUTE, DOCUMENT, ELEMENT, isTag, newElement, newText, prefixOf, stateOf } = require('../tree/nodes.js');

@@ -1,7 +1,7 @@
 // Members that several kinds of node share: those of a parent and those of a child.
 const change = require('native:changes');
 const native = require('native:records');
-const { needArguments } = require('../../../shared/interface.js');
+const { needArguments } = require('../../../webapi/interface.js');
 const { newFragment, newText, stateOf } = require('../tree/nodes.js');
 
 const { isNode, recordOf, wrap } = native;

@@ -1,5 +1,5 @@
 // Elements of SVG and MathML, which have only what every element has.
-const { defineInterface } = require('../../../shared/interface.js');
+const { defineInterface } = require('../../../webapi/interface.js');
 const { Element } = require('./element.js');
 
 class SVGElement extends Element {}

@@ -1,7 +1,7 @@
 // Event handlers written as attributes.
 const { evaluate } = require('native:host');
 const { findAttribute, wrap } = require('native:records');
-const { setHandler } = require('../../../shared/events/target.js');
+const { setHandler } = require('../../../webapi/events/target.js');
 const { ELEMENT_EVENTS, WINDOW_EVENTS, BODY_PASSES_ON } = require('../../window/event-types.js');
 const { isTag, nearest } = require('../tree/nodes.js');
 

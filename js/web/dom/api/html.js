@@ -2,8 +2,8 @@
 const { insert, replaceChildren, setAttribute, setText } = require('native:changes');
 const { attribute, following, recordOf, wrap } = require('native:records');
 const { textOf } = require('native:serialize');
-const { defineHandlers } = require('../../../shared/events/target.js');
-const { defineInterface } = require('../../../shared/interface.js');
+const { defineHandlers } = require('../../../webapi/events/target.js');
+const { defineInterface } = require('../../../webapi/interface.js');
 const { BODY_PASSES_ON, WINDOW_EVENTS } = require('../../window/event-types.js');
 const { TEXT, isTag, newElement, newFragment, newText, stateOf } = require('../tree/nodes.js');
 const { mix } = require('./base.js');

@@ -1,6 +1,6 @@
 // Documents other than the page's.
 const { newDocument, wrap } = require('native:records');
-const { defineInterface } = require('../../../shared/interface.js');
+const { defineInterface } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { parseDocument } = require('../markup/build.js');
 const { newDoctype } = require('../tree/nodes.js');

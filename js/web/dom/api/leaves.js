@@ -1,7 +1,7 @@
 // Nodes without children: text, comments and their kin.
 const { insert, setData } = require('native:changes');
 const { attribute, page, recordOf, wrap } = require('native:records');
-const { defineInterface, INTERNAL } = require('../../../shared/interface.js');
+const { defineInterface, INTERNAL } = require('../../../webapi/interface.js');
 const { fail } = require('../../exception.js');
 const { TEXT, newComment, newText } = require('../tree/nodes.js');
 const { mix } = require('./base.js');

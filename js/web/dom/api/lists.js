@@ -1,6 +1,6 @@
 // Objects that are indexed like arrays, but whose items are looked up at each access.
 const { recordOf } = require('native:records');
-const { defineInterface } = require('../../../shared/interface.js');
+const { defineInterface } = require('../../../webapi/interface.js');
 
 /** @typedef {import('native:records').Rec} Rec */
 

@@ -2,8 +2,8 @@
 const change = require('native:changes');
 const { contains, following, nodeMembers, positionOf, recordOf, wrap } = require('native:records');
 const { textOf } = require('native:serialize');
-const { ROUTE } = require('../../../shared/events/target.js');
-const { defineInterface, needArguments } = require('../../../shared/interface.js');
+const { ROUTE } = require('../../../webapi/events/target.js');
+const { defineInterface, needArguments } = require('../../../webapi/interface.js');
 const { route } = require('../input/route.js');
 const { DOCUMENT, ELEMENT, FRAGMENT, TEXT, stateOf } = require('../tree/nodes.js');
 const { Node, mix } = require('./base.js');

@@ -2,7 +2,7 @@
 const { queueMicrotask } = require('native:host');
 const native = require('native:observers');
 const { recordOf, wrap } = require('native:records');
-const { defineInterface, dictionary, refuseScripts } = require('../../../shared/interface.js');
+const { defineInterface, dictionary, refuseScripts } = require('../../../webapi/interface.js');
 
 const { fieldOf, ADDED, REMOVED, PREV, NEXT, TARGET, ATTR, OLD, TYPE } = native;
 

@@ -1,7 +1,7 @@
 // An element's `style`, which reads and writes its attribute.
 const { setAttribute } = require('native:changes');
 const { attribute } = require('native:records');
-const { defineInterface, INTERNAL, refuseScripts } = require('../../../shared/interface.js');
+const { defineInterface, INTERNAL, refuseScripts } = require('../../../webapi/interface.js');
 const { cause } = require('../tree/watch.js');
 const { normalize, parseDeclarations, propertyAt, propertyNamed, serializeDeclarations } = require('./css.js');
 

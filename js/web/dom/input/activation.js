@@ -3,8 +3,8 @@ const { setAttribute } = require('native:changes');
 const { attribute, contains, wrap } = require('native:records');
 const { post, DOM } = require('native:schedule');
 const { closest } = require('native:selectors');
-const { Event, preset } = require('../../../shared/events/event.js');
-const { run } = require('../../../shared/events/target.js');
+const { Event, preset } = require('../../../webapi/events/event.js');
+const { run } = require('../../../webapi/events/target.js');
 const { hasAnyTag } = require('../selectors/tests.js');
 const { DOCUMENT, HTML, isTag, stateOf } = require('../tree/nodes.js');
 const events = require('./events.js');
@@ -139,7 +139,7 @@ const ACTIVE = hasAnyTag(Object.keys(BEHAVIOURS).join(' '));
 /**
  * Before a click's listeners. Returns what to do after them, if anything.
  * @param {Rec} target
- * @param {import('../../../shared/events/event.js').State} event
+ * @param {import('../../../webapi/events/event.js').State} event
  * @param {boolean} fromTask
  */
 function beginActivation(target, event, fromTask) {

@@ -1,5 +1,5 @@
 // The kinds of event that a page has.
-const { CustomEvent, Event, defineEvent, field, stateOf } = require('../../../shared/events/event.js');
+const { CustomEvent, Event, defineEvent, field, stateOf } = require('../../../webapi/events/event.js');
 
 const { flag, integer, nullable, number, text } = field;
 
@@ -82,7 +82,7 @@ const kinds = {
 
 /** For `document.createEvent`. @param {string} name */
 function blankEvent(name) {
-  const { MessageEvent } = require('../../../shared/events/kinds.js');
+  const { MessageEvent } = require('../../../webapi/events/kinds.js');
   const older = { Events: Event, HTMLEvents: Event, SVGEvents: Event, MouseEvents: MouseEvent, UIEvents: UIEvent };
   const all = {
     Event,

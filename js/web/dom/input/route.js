@@ -6,7 +6,7 @@ let activation;
 
 /**
  * @param {unknown} target
- * @param {import('../../../shared/events/event.js').State} state
+ * @param {import('../../../webapi/events/event.js').State} state
  * @param {boolean} fromTask
  */
 function route(target, state, fromTask) {

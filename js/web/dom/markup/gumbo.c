@@ -10,7 +10,7 @@
 
 enum {
     LONGEST_MARKUP = 32 << 20,
-    MOST_MEMORY = 1 << 30,
+    MAX_MEMORY = 1 << 30,
     CHUNK = 256 << 10,
     GRAIN = sizeof(size_t),
     SMALL_SIZES = 64,
@@ -70,7 +70,7 @@ static void add_chunk(struct arena *arena, size_t least)
 {
     size_t size = GRAIN + (least > CHUNK ? least : CHUNK);
     arena->total += size;
-    if (arena->total > MOST_MEMORY)
+    if (arena->total > MAX_MEMORY)
         abandon(arena, "the markup needs more than 1 GiB to parse");
     void **chunk = malloc(size);
     if (!chunk)
@@ -120,7 +120,7 @@ static void *allocate(void *data, size_t size)
     struct arena *arena = data;
     size_t grains = size / GRAIN + 1;
     if (grains == ATTRIBUTE_GRAINS &&
-        ++arena->attribute_blocks > BLOCKS_AN_ATTRIBUTE * PH_GUMBO_MOST_ATTRIBUTES)
+        ++arena->attribute_blocks > BLOCKS_AN_ATTRIBUTE * PH_GUMBO_MAX_ATTRIBUTES)
         abandon(arena, ph_gumbo_too_many_attributes);
     if (size != sizeof(GumboNode))
         return take_block(arena, grains);

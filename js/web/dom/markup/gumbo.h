@@ -5,7 +5,7 @@
 #include <gumbo.h>
 
 /* A parse that is far past one of these is abandoned. Whoever walks the tree makes them exact. */
-enum { PH_GUMBO_DEEPEST = 10000, PH_GUMBO_MOST_ATTRIBUTES = 2000 };
+enum { PH_GUMBO_DEEPEST = 10000, PH_GUMBO_MAX_ATTRIBUTES = 2000 };
 extern const char ph_gumbo_too_deep[], ph_gumbo_too_many_attributes[];
 
 struct ph_gumbo {

@@ -176,7 +176,7 @@ static const char *add_descendants(struct draft *draft, GumboNode *top)
         }
         if (++depth > PH_GUMBO_DEEPEST)
             return ph_gumbo_too_deep;
-        if (node->v.element.attributes.length > PH_GUMBO_MOST_ATTRIBUTES)
+        if (node->v.element.attributes.length > PH_GUMBO_MAX_ATTRIBUTES)
             return ph_gumbo_too_many_attributes;
         add_element(draft, &node->v.element);
         node->parent = parent;

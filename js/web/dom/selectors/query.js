@@ -4,7 +4,7 @@ const native = require('native:selectors');
 
 /** @typedef {import('native:records').Rec} Rec */
 
-const MOST_KEPT = 4096;
+const MAX_KEPT = 4096;
 
 /** @type {Map<string, import('./parse.js').Selectors>} */
 const compiled = new Map();
@@ -13,7 +13,7 @@ const compiled = new Map();
 function compile(text) {
   let selectors = compiled.get(text);
   if (selectors) return selectors;
-  if (compiled.size === MOST_KEPT) compiled.clear();
+  if (compiled.size === MAX_KEPT) compiled.clear();
   compiled.set(text, (selectors = require('./parse.js').parseSelectors(text)));
   return selectors;
 }

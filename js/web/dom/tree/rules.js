@@ -3,7 +3,7 @@ const { fail } = require('../../exception.js');
 
 /** @typedef {import('native:records').Rec} Rec */
 
-const MOST_KNOWN = 1024;
+const MAX_KNOWN = 1024;
 
 /** Called from change.c. @param {string} fault @param {Rec} parent @param {Rec | null} node */
 function refuse(fault, parent, node) {
@@ -38,7 +38,7 @@ function checkFor(form) {
     let lower = known.get(name);
     if (lower) return lower;
     if (!form.test(name)) fail('InvalidCharacterError', `'${name}' is not a valid name.`);
-    if (known.size === MOST_KNOWN) known.clear();
+    if (known.size === MAX_KNOWN) known.clear();
     known.set(name, (lower = lowerAscii(name)));
     return lower;
   };

@@ -1,0 +1,41 @@
+// The `crypto` global.
+const { INTERNAL, defineInterface, needArguments, refuseScripts } = require('../interface.js');
+const { fillRandom, randomUUID } = require('./random.js');
+
+const MAX_RANDOM_BYTES = 65536;
+
+/**
+ * @param {string} message
+ * @param {string} name
+ */
+const exception = (message, name) => new (require('../dom-exception.js').DOMException)(message, name);
+
+class Crypto {
+  /** @param {unknown} [key] */
+  constructor(key = undefined) {
+    refuseScripts(key);
+  }
+
+  get subtle() {
+    return require('./subtle.js').subtle;
+  }
+
+  /** @param {any} array */
+  getRandomValues(array) {
+    needArguments(arguments.length, 1, 'getRandomValues');
+    if (!ArrayBuffer.isView(array) || !/int/i.test(Reflect.get(array, Symbol.toStringTag)))
+      throw exception('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
+    if (array.byteLength > MAX_RANDOM_BYTES)
+      throw exception('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+    fillRandom(/** @type {Uint8Array} */ (array));
+    return array;
+  }
+
+  randomUUID() {
+    return randomUUID();
+  }
+}
+
+defineInterface(Crypto);
+
+module.exports = { Crypto, crypto: new Crypto(INTERNAL), exception };
