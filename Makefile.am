@@ -134,43 +134,43 @@ phased_SOURCES = \
 	daemon/util/text_file.c \
 	inspect/compare/compare.c \
 	inspect/compare/explain.c \
+	inspect/compare/report.c \
 	inspect/compare/rules.c \
-	inspect/compare/table.c \
-	inspect/sealed/bounds.c \
-	inspect/sealed/choices.c \
-	inspect/sealed/effects.c \
-	inspect/sealed/events.c \
-	inspect/sealed/instants.c \
-	inspect/sealed/layer.c \
-	inspect/sealed/mock.c \
-	inspect/sealed/options.c \
-	inspect/sealed/outside.c \
-	inspect/sealed/requests.c \
-	inspect/sealed/run.c \
-	inspect/sealed/schedule.c \
-	inspect/sealed/scratch.c \
-	inspect/sealed/sockets.c \
-	inspect/sealed/stamps.c \
-	inspect/sealed/uses.c \
-	inspect/search/report.c \
-	inspect/search/runner.c \
-	inspect/search/search.c \
-	inspect/session.c \
-	inspect/stuck.c \
-	inspect/time/stepping.c \
-	inspect/time/turns.c \
-	inspect/time/virtual.c \
+	inspect/explore/report.c \
+	inspect/explore/search.c \
+	inspect/simulation/bounds.c \
+	inspect/simulation/candidates.c \
+	inspect/simulation/choices.c \
+	inspect/simulation/file_order.c \
+	inspect/simulation/files.c \
+	inspect/simulation/fork_server.c \
+	inspect/simulation/http.c \
+	inspect/simulation/io_events.c \
+	inspect/simulation/mock.c \
+	inspect/simulation/overlay.c \
+	inspect/simulation/path_index.c \
+	inspect/simulation/run.c \
+	inspect/simulation/schedule.c \
+	inspect/simulation/scheduler.c \
+	inspect/simulation/sockets.c \
+	inspect/simulation/stepping_clock.c \
+	inspect/simulation/symbolic_time.c \
+	inspect/simulation/threads.c \
+	inspect/simulation/timestamps.c \
+	inspect/simulation/virtual_clock.c \
 	inspect/trace/chrome.c \
+	inspect/trace/location.c \
 	inspect/trace/log.c \
 	inspect/trace/names.c \
 	inspect/trace/page.c \
-	inspect/trace/place.c \
+	inspect/trace/pending_tasks.c \
+	inspect/trace/session.c \
+	inspect/trace/stuck.c \
 	inspect/trace/text.c \
 	inspect/trace/trace.c \
 	inspect/trace/tracker.c \
-	inspect/trace/waiters.c \
+	inspect/trace/transfers.c \
 	inspect/trace/writer.c \
-	inspect/transfers.c \
 	inspect/viewer/embed.c \
 	js/engine/call_site.c \
 	js/engine/engine.c \

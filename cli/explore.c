@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/simulation.h"
-#include "inspect/search/search.h"
+#include "inspect/explore/search.h"
 
 #define DEFAULT_BUDGET (30 * PH_SECOND)
 #define LONGEST_VARIATION (3600 * PH_SECOND)

@@ -3,7 +3,7 @@
 #define PH_CLI_PROGRAM_H
 
 #include "cli/cli.h"
-#include "inspect/session.h"
+#include "inspect/trace/session.h"
 
 bool ph_cli_is_page(const struct ph_js_options *program);
 

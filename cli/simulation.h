@@ -3,7 +3,7 @@
 #define PH_CLI_SIMULATION_H
 
 #include "cli/program.h"
-#include "inspect/search/runner.h"
+#include "inspect/simulation/fork_server.h"
 
 #define PH_RUN_TIMEOUT (10 * PH_SECOND)
 

@@ -7,7 +7,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "inspect/search/search.h"
+#include "inspect/explore/search.h"
 
 /* How hard to look for a second legal order. Longer runs get fewer schedules, or none. */
 #define PROBE_TIME (2 * PH_SECOND)

@@ -2,7 +2,7 @@
 #ifndef PH_INSPECT_COMPARE_COMPARE_H
 #define PH_INSPECT_COMPARE_COMPARE_H
 
-#include "inspect/search/runner.h"
+#include "inspect/simulation/fork_server.h"
 
 struct ph_lines {
     struct ph_text text;

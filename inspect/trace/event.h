@@ -2,7 +2,7 @@
 #ifndef PH_INSPECT_TRACE_EVENT_H
 #define PH_INSPECT_TRACE_EVENT_H
 
-#include "inspect/trace/place.h"
+#include "inspect/trace/location.h"
 #include "inspect/trace/writer.h"
 
 /* The queues of the Node modes, then a browser's task sources in the order of enum ph_source. */

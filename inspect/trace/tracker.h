@@ -2,8 +2,8 @@
 #ifndef PH_INSPECT_TRACE_TRACKER_H
 #define PH_INSPECT_TRACE_TRACKER_H
 
+#include "inspect/trace/pending_tasks.h"
 #include "inspect/trace/trace.h"
-#include "inspect/trace/waiters.h"
 
 struct ph_running {
     struct ph_callback callback;

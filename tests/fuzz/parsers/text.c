@@ -8,7 +8,7 @@
 #include "daemon/config/location.h"
 #include "daemon/kinds/kinds.h"
 #include "daemon/time/duration.h"
-#include "inspect/sealed/schedule.h"
+#include "inspect/simulation/schedule.h"
 #include "loop/list.h"
 #include "tests/fuzz/parsers/targets.h"
 

@@ -1,0 +1,39 @@
+/* Follows the run's schedule, or makes one up, and records what else could have been chosen. */
+#ifndef PH_INSPECT_SIMULATION_CHOICES_H
+#define PH_INSPECT_SIMULATION_CHOICES_H
+
+#include "inspect/simulation/run.h"
+
+enum { PH_MOST_OPTIONS = 255 };
+
+/*
+ * Returns a number below `count`, 0 being the ordinary option. `chains` may be
+ * NULL, or name the chain of events that each option continues, for priorities.
+ */
+unsigned ph_decide(unsigned count, const uint32_t *chains);
+
+/* The choice just made, for ph_choices_retract(). */
+uint32_t ph_choices_last(void);
+
+/* Its other options turned out to make no difference. */
+void ph_choices_retract(uint32_t choice);
+
+/* Adds a line to the run's story, if it wants one. */
+void ph_tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+struct ph_phrase {
+    char text[320];
+};
+
+/* Such as "the 20 ms timer from pool.js:14". */
+struct ph_phrase ph_phrase_for(const struct ph_loop *loop, const struct ph_task *task);
+
+/* Adds to the fingerprint. */
+void ph_choices_witness(unsigned what);
+
+/* The loop's own questions. */
+unsigned ph_choices_choose(struct ph_chooser *chooser, enum ph_choice choice, unsigned count);
+
+void ph_choices_end(void);
+
+#endif

@@ -1,0 +1,273 @@
+#include "inspect/simulation/file_order.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "inspect/simulation/choices.h"
+#include "inspect/simulation/path_index.h"
+#include "inspect/simulation/world.h"
+
+enum { PATIENCE = 64 }; /* operations that may overtake a request in an ordinary run */
+enum { CROWD = 32 };    /* of pending requests, from which on their files are counted */
+
+static struct ph_link pending = {&pending, &pending};
+static size_t pending_count;
+static struct ph_effect *working;
+
+/* An operation that is about to happen, and the one that is waiting for it. */
+struct access {
+    const struct ph_file_op *op;
+    char **names;
+    const struct access *outer;
+};
+
+static struct ph_effect *effect_of(struct ph_link *link)
+{
+    return PH_CONTAINER(link, struct ph_effect, link);
+}
+
+/* ---- Which operations can tell each other's order ---- */
+
+static bool has_two_files(const struct ph_file_op *op)
+{
+    return op->other && op->verb != PH_FILE_SYMLINK;
+}
+
+static bool writes(const struct ph_file_op *op, int which)
+{
+    return which || ph_file_changes(op) || op->verb == PH_FILE_WRITE ||
+           op->verb == PH_FILE_TRUNCATE;
+}
+
+static bool moves_descriptor(const struct ph_file_op *op)
+{
+    return !op->path && (op->verb == PH_FILE_CLOSE || op->verb == PH_FILE_OPEN ||
+                         (op->verb == PH_FILE_READ && op->offset < 0));
+}
+
+static bool exists(const char *path)
+{
+    return ph_scratch_file(NULL, &(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
+}
+
+static const char *name_of(const struct access *access, int which)
+{
+    if (!access->names[which])
+        access->names[which] = ph_scratch_name(access->op, which);
+    return access->names[which];
+}
+
+/* Whether the file of `a` is that of `b`, or a folder above it that matters. */
+static bool covers(const struct access *a, int i, const struct access *b, int j)
+{
+    const char *above = name_of(a, i), *below = name_of(b, j);
+    size_t length = strlen(above);
+    if (!length || strncmp(above, below, length) != 0)
+        return false;
+    /* To make a folder that is there changes nothing below it. */
+    if (below[length] == '/' && a->op->verb == PH_FILE_MKDIR)
+        return !exists(above);
+    return !below[length] ||
+           (below[length] == '/' && (writes(a->op, i) || (a->op->verb == PH_FILE_LIST &&
+                                                          !strchr(below + length + 1, '/'))));
+}
+
+static bool conflict(const struct access *a, const struct access *b)
+{
+    const struct ph_file_op *x = a->op, *y = b->op;
+    if (!x->path && !y->path && x->fd == y->fd && (moves_descriptor(x) || moves_descriptor(y)))
+        return true;
+    if (x->verb == PH_FILE_CLOSE || y->verb == PH_FILE_CLOSE)
+        return false;
+    for (int i = 0; i <= has_two_files(x); i++)
+        for (int j = 0; j <= has_two_files(y); j++)
+            if ((writes(x, i) || writes(y, j)) && (covers(a, i, b, j) || covers(b, j, a, i)))
+                return true;
+    return false;
+}
+
+static struct access access_of(struct ph_effect *effect)
+{
+    return (struct access){effect->work->file, effect->names, NULL};
+}
+
+/* ---- Crowds ---- */
+
+/* Counts the operation's uses if `change` is not 0; else returns whether one of them clashes. */
+static bool visit_uses(const struct access *access, int change)
+{
+    const struct ph_file_op *op = access->op;
+    char descriptor[sizeof("-2147483648")] = "";
+    if (!op->path)
+        snprintf(descriptor, sizeof(descriptor), "%d", op->fd);
+    const struct {
+        const char *name;
+        bool writes;
+    } uses[] = {
+        {descriptor, moves_descriptor(op)},
+        {op->verb == PH_FILE_CLOSE ? "" : name_of(access, 0), writes(op, 0)},
+        {has_two_files(op) ? name_of(access, 1) : "", true},
+    };
+    for (size_t i = 0; i < PH_COUNT(uses); i++) {
+        if (change)
+            ph_uses_count(uses[i].name, uses[i].writes, change);
+        else if (ph_uses_clash(uses[i].name, uses[i].writes))
+            return true;
+    }
+    return false;
+}
+
+static void set_counted(struct ph_effect *effect, bool counted)
+{
+    struct access its = access_of(effect);
+    if (its.op && effect->counted != counted)
+        visit_uses(&its, counted ? 1 : -1);
+    effect->counted = counted;
+}
+
+static bool may_conflict(const struct access *access)
+{
+    if (pending_count < CROWD)
+        return true;
+    /* Those that have yet to be counted are the newest. */
+    for (struct ph_link *at = pending.prev; at != &pending && !effect_of(at)->counted;
+         at = at->prev)
+        set_counted(effect_of(at), true);
+    return visit_uses(access, 0);
+}
+
+static void settle(struct ph_effect *effect)
+{
+    set_counted(effect, false);
+    ph_unlink(&effect->link);
+    pending_count--;
+}
+
+/* ---- Doing them early ---- */
+
+struct step {
+    struct ph_effect *effect; /* NULL: no more */
+    bool only_opens;
+};
+
+/* Others can see the file between its opening and the write. */
+static bool has_two_steps(const struct ph_effect *effect)
+{
+    const struct ph_file_op *op = effect->work->file;
+    if (effect->opened || op->verb != PH_FILE_OPEN || !op->path || !op->bytes)
+        return false;
+    return op->flags & O_TRUNC || (op->flags & O_CREAT && !exists(op->path));
+}
+
+/* One that conflicts with an outer operation too has been offered there. */
+static bool is_offered(const struct access *access, struct ph_effect *effect)
+{
+    struct access its = access_of(effect);
+    if (!its.op || !conflict(access, &its))
+        return false;
+    for (const struct access *outer = access->outer; outer; outer = outer->outer)
+        if (conflict(outer, &its))
+            return false;
+    return true;
+}
+
+/* Of the orders of requests that cannot tell each other's, only the oldest first is offered. */
+static struct step choose_step(const struct access *access, struct ph_effect *last)
+{
+    struct step steps[PH_MOST_OPTIONS];
+    unsigned count = 1;
+    steps[0] = (struct step){0};
+    for (struct ph_link *at = pending.next; at != &pending; at = at->next) {
+        struct ph_effect *effect = effect_of(at);
+        if (!is_offered(access, effect))
+            continue;
+        if (last && effect->serial <= last->serial) {
+            struct access its = access_of(effect), lasts = access_of(last);
+            if (effect == last || !conflict(&its, &lasts))
+                continue;
+        }
+        if (!working && ++effect->passed > PATIENCE)
+            return (struct step){effect, false};
+        if (count + 2 > PH_MOST_OPTIONS) {
+            ph_trial->gaps |= PH_GAP_CHOICES;
+            break;
+        }
+        steps[count++] = (struct step){effect, false};
+        if (has_two_steps(effect))
+            steps[count++] = (struct step){effect, true};
+    }
+    struct step step = steps[ph_decide(count, NULL)];
+    if (step.effect && ph_trial->explains)
+        ph_tell("%s had %s when its file was next used",
+                ph_phrase_for(step.effect->loop, &step.effect->work->task).text,
+                step.only_opens ? "opened it but written nothing" : "been done but not reported");
+    return step;
+}
+
+static void perform(struct step step, const struct access *outer);
+
+static void let_others_go_first(const struct access *access)
+{
+    if (!may_conflict(access))
+        return;
+    for (struct step step = {0}; (step = choose_step(access, step.effect)).effect;)
+        perform(step, access);
+}
+
+static void perform(struct step step, const struct access *outer)
+{
+    struct ph_effect *effect = step.effect, *former = working;
+    struct access access = {effect->work->file, effect->names, outer};
+    if (!step.only_opens)
+        settle(effect);
+    working = effect;
+    if (access.op && !step.only_opens)
+        let_others_go_first(&access);
+    if (access.op && step.only_opens) {
+        effect->fd = ph_scratch_file(NULL, &(struct ph_file_op){.path = access.op->path,
+                                                                .flags = access.op->flags,
+                                                                .mode = access.op->mode});
+        effect->opened = true;
+    } else {
+        effect->work->run(effect->work->task.data);
+    }
+    working = former;
+}
+
+void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_work *work)
+{
+    static uint32_t last_serial;
+    *effect = (struct ph_effect){.loop = loop, .work = work, .serial = ++last_serial};
+    ph_list_append(&pending, &effect->link);
+    pending_count++;
+}
+
+void ph_effect_finish(struct ph_effect *effect)
+{
+    if (ph_linked(&effect->link))
+        perform((struct step){effect, false}, NULL);
+    ph_effect_drop(effect);
+}
+
+void ph_effect_drop(struct ph_effect *effect)
+{
+    if (ph_linked(&effect->link))
+        settle(effect);
+    free(effect->names[0]);
+    free(effect->names[1]);
+}
+
+int64_t ph_effects_file(const struct ph_world *world, struct ph_file_op *op)
+{
+    if (working && working->opened && op->verb == PH_FILE_OPEN)
+        return working->fd;
+    /* A worker that ends closes its files after it has freed its requests. */
+    if (!working && op->verb != PH_FILE_CLOSE) {
+        char *names[2] = {0};
+        let_others_go_first(&(struct access){op, names, NULL});
+        free(names[0]);
+        free(names[1]);
+    }
+    return ph_scratch_file(world, op);
+}

@@ -1,0 +1,33 @@
+/*
+ * A pool request acts on its files at some time between the call and the callback.
+ * That is as late as can be, unless the schedule puts it before another operation
+ * on the same file: only such an operation could tell the difference.
+ */
+#ifndef PH_INSPECT_SIMULATION_FILE_ORDER_H
+#define PH_INSPECT_SIMULATION_FILE_ORDER_H
+
+#include "loop/files.h"
+
+struct ph_effect {
+    struct ph_link link; /* until it has been done */
+    struct ph_loop *loop;
+    struct ph_work *work;
+    uint32_t serial, passed;
+    char *names[2]; /* of its files, once they were needed */
+    bool counted;   /* in uses.h */
+    bool opened;    /* a whole-file write that has got this far */
+    int64_t fd;     /* or the error of that */
+};
+
+void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_work *work);
+
+/* Does the work, unless that has happened already. */
+void ph_effect_finish(struct ph_effect *effect);
+
+/* Forgets it. It may be zeroed, or done. */
+void ph_effect_drop(struct ph_effect *effect);
+
+/* A world's `file`. */
+int64_t ph_effects_file(const struct ph_world *world, struct ph_file_op *op);
+
+#endif

@@ -1,0 +1,211 @@
+/* A file operation of a sealed run: what changes a file is done to its copy in the layer. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "inspect/simulation/overlay.h"
+#include "inspect/simulation/run.h"
+#include "inspect/simulation/world.h"
+
+bool ph_file_changes(const struct ph_file_op *op)
+{
+    switch (op->verb) {
+    case PH_FILE_OPEN:
+        return (op->flags & O_ACCMODE) != O_RDONLY || op->flags & (O_CREAT | O_TRUNC);
+    case PH_FILE_STAT:
+    case PH_FILE_ACCESS:
+    case PH_FILE_LIST:
+    case PH_FILE_REALPATH:
+    case PH_FILE_READLINK:
+    case PH_FILE_CHDIR:
+        return false;
+    default:
+        /* The rest of what takes a descriptor can change only a file that was opened for that. */
+        return op->path || op->verb == PH_FILE_CHMOD || op->verb == PH_FILE_CHOWN ||
+               op->verb == PH_FILE_UTIMES;
+    }
+}
+
+static bool follows_link(const struct ph_file_op *op)
+{
+    bool slash = op->path && op->path[0] && op->path[strlen(op->path) - 1] == '/';
+    switch (op->verb) {
+    case PH_FILE_LINK:
+    case PH_FILE_READLINK:
+        return slash;
+    case PH_FILE_OPEN:
+        return slash ? !(op->flags & O_CREAT) : !(op->flags & (O_NOFOLLOW | O_EXCL));
+    case PH_FILE_STAT:
+    case PH_FILE_CHOWN:
+    case PH_FILE_UTIMES:
+        return slash || !(op->flags & AT_SYMLINK_NOFOLLOW);
+    default:
+        return op->verb == PH_FILE_ACCESS || op->verb == PH_FILE_CHDIR ||
+               op->verb == PH_FILE_LIST || op->verb == PH_FILE_REALPATH ||
+               op->verb == PH_FILE_CHMOD || op->verb == PH_FILE_TRUNCATE;
+    }
+}
+
+static int64_t do_at(struct ph_file_op *op, const char *path, const char *other)
+{
+    const char *given = op->path, *given_other = op->other;
+    op->path = path;
+    op->other = other;
+    int64_t result = ph_file_real(NULL, op);
+    op->path = given;
+    op->other = given_other;
+    return result;
+}
+
+/* `where`, which is its copy or its original, with the slash that it was given with. */
+static const char *as_given(const struct ph_layer_path *path, const char *where,
+                            struct ph_layer_path *room)
+{
+    snprintf(room->text, sizeof(room->text), "%.*s%s", (int)sizeof(room->text) - 2, where,
+             path->slash ? "/" : "");
+    return room->text;
+}
+
+static int64_t look(struct ph_file_op *op, struct ph_layer_path *path)
+{
+    if (op->verb == PH_FILE_LIST)
+        return ph_layer_list(path, &op->output);
+    struct ph_layer_path room;
+    const char *where = as_given(path, ph_layer_locate(path), &room);
+    if (op->verb != PH_FILE_REALPATH)
+        return do_at(op, where, NULL);
+    if (access(where, F_OK) != 0)
+        return -errno;
+    op->output = strdup(path->real[0] ? path->real : "/");
+    return op->output ? (int64_t)strlen(op->output) : -ENOMEM;
+}
+
+/* The copy is ours, so the original's permissions have to be asked for. */
+static int check_permission(const struct ph_file_op *op, struct ph_layer_path *path)
+{
+    if (op->verb == PH_FILE_CHMOD || op->verb == PH_FILE_UTIMES ||
+        ph_layer_locate(path) == path->text)
+        return 0;
+    bool exists = access(path->real, F_OK) == 0;
+    bool in_place = exists && (op->verb == PH_FILE_OPEN || op->verb == PH_FILE_TRUNCATE);
+    char *slash = strrchr(path->real, '/');
+    if (!slash || (exists && op->verb == PH_FILE_MKDIR))
+        return 0;
+    *slash = in_place ? '/' : '\0';
+    int denied = access(path->real[0] ? path->real : "/", W_OK) != 0 && errno == EACCES;
+    *slash = '/';
+    return denied ? -EACCES : 0;
+}
+
+static int64_t change(struct ph_file_op *op, struct ph_layer_path *path)
+{
+    bool removes = op->verb == PH_FILE_UNLINK || op->verb == PH_FILE_RMDIR;
+    bool moves = op->verb == PH_FILE_RENAME, two = moves || op->verb == PH_FILE_LINK;
+    struct ph_layer_path other, rooms[2];
+    int error = check_permission(op, path);
+    struct stat status;
+    /* The kernel looks at the first path first. */
+    if (!error && two && lstat(ph_layer_locate(path), &status) != 0 && (!moves || errno == ENOTDIR))
+        error = -errno;
+    if (!error && two && !(error = ph_layer_resolve(&other, op->other, false)))
+        error = strcmp(other.real, path->real) ? ph_layer_copy_up(&other, false) : 0;
+    if (!error)
+        error = ph_layer_copy_up(path, moves);
+    if (!error && (moves || op->verb == PH_FILE_RMDIR))
+        error = ph_layer_copy_an_entry(moves ? &other : path);
+    if (error)
+        return error;
+
+    int64_t result = do_at(op, as_given(path, path->text, &rooms[0]),
+                           two ? as_given(&other, other.text, &rooms[1]) : op->other);
+    if (result >= 0)
+        ph_stamp_change(path);
+    if (result >= 0 && two)
+        ph_stamp_change(&other);
+    if (result >= 0 && (removes || moves))
+        ph_layer_hide(path);
+    if (result >= 0 && moves)
+        ph_layer_hide(&other);
+    return result;
+}
+
+/* Writing to these changes nothing. Returns a descriptor, or -1 for any other path. */
+static int open_device(const char *path)
+{
+    if (strcmp(path, "/dev/null") == 0)
+        return open(path, O_RDWR | O_CLOEXEC);
+    int fd = strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+             : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                                : -1;
+    return fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+/* Empty if it is not open. */
+static char *name_descriptor(int fd, char name[PATH_MAX])
+{
+    char link[sizeof("/proc/self/fd/-2147483648")];
+    snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
+    ssize_t size = readlink(link, name, PATH_MAX - 1);
+    name[MAX(size, 0)] = '\0';
+    return name;
+}
+
+static int64_t redirect(struct ph_file_op *op)
+{
+    bool writes = ph_file_changes(op);
+    if (!writes && (!ph_layer_exists() || !op->path))
+        return ph_file_real(NULL, op);
+    int device = op->verb == PH_FILE_OPEN ? open_device(op->path) : -1;
+    if (device >= 0)
+        return device;
+    if (!ph_layer_exists())
+        ph_layer_make();
+
+    char name[PATH_MAX];
+    if (!op->path && !name_descriptor(op->fd, name)[0])
+        return -EBADF;
+    if (!op->path && ph_layer_holds(name))
+        return ph_file_real(NULL, op);
+
+    struct ph_layer_path path;
+    int error = ph_layer_resolve(&path, op->path ? op->path : name, follows_link(op));
+    return error ? error : writes ? change(op, &path) : look(op, &path);
+}
+
+int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op)
+{
+    (void)world;
+    int64_t result = redirect(op);
+    char name[PATH_MAX];
+    if (result >= 0 && op->verb == PH_FILE_OPEN)
+        ph_layer_note_open((int)result);
+    if (result < 0 || !ph_layer_exists())
+        return result;
+    if (op->verb == PH_FILE_STAT)
+        ph_hide_real_times(op);
+    else if (!op->path && (op->verb == PH_FILE_WRITE || op->verb == PH_FILE_TRUNCATE) &&
+             ph_layer_holds(name_descriptor(op->fd, name)))
+        ph_stamp(op->fd, NULL);
+    return result;
+}
+
+char *ph_scratch_name(const struct ph_file_op *op, bool other)
+{
+    struct ph_layer_path path;
+    char name[PATH_MAX];
+    const char *given = other ? op->other : op->path;
+    if (!given)
+        ph_layer_strip(name_descriptor(op->fd, name));
+    else if (ph_layer_resolve(&path, given, follows_link(op)) < 0 && path.real[0])
+        /* A folder on the way is missing, and whatever makes it counts. */
+        snprintf(name, sizeof(name), "%.*s/%s", PATH_MAX / 2, path.real, basename(given));
+    else
+        snprintf(name, sizeof(name), "%s", path.real);
+    char *copy = strdup(name);
+    if (!copy)
+        ph_refuse("out of memory");
+    return copy;
+}

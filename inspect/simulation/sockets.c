@@ -1,0 +1,177 @@
+/* Each port or path of the script's is an abstract Unix socket that is named after this run. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "inspect/simulation/scheduler.h"
+#include "inspect/simulation/world.h"
+
+enum {
+    FIRST_SERVER_PORT = 40000,
+    FIRST_CLIENT_PORT = 50000,
+    CLIENT_PORTS = 15000,
+    NAMES = 1 << 17
+};
+
+struct ends {
+    struct ph_address local, peer;
+    bool ours;
+};
+
+static struct ends *by_fd;
+static size_t fd_room;
+static volatile bool *listened; /* by name; shared by all runs */
+static struct ph_address last_target;
+
+void ph_sealed_sockets_share(void)
+{
+    void *shared = mmap(NULL, NAMES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    listened = shared == MAP_FAILED ? NULL : shared;
+}
+
+/* A port, or above those a hash of a path. */
+static unsigned name_of(const struct ph_address *address)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i == 0 || (i < sizeof(address->host) && address->host[i]); i++)
+        hash = ph_mix(hash ^ (unsigned char)address->host[i]);
+    return address->family == PH_UNIX ? (unsigned)(hash % (NAMES / 2)) + NAMES / 2 : address->port;
+}
+
+static struct ph_address abstract(const char *role, unsigned name)
+{
+    struct ph_address address = {.family = PH_UNIX};
+    snprintf(address.host + 1, sizeof(address.host) - 1, "phased %d %s %u", (int)getpid(), role,
+             name);
+    return address;
+}
+
+static bool is_local(const char *host)
+{
+    static const char *const hosts[] = {"localhost", "::1",     "[::1]",
+                                        "::",        "0.0.0.0", "::ffff:127.0.0.1"};
+    for (size_t i = 0; i < PH_COUNT(hosts); i++)
+        if (strcmp(host, hosts[i]) == 0)
+            return true;
+    return strncmp(host, "127.", strlen("127.")) == 0 && !host[strspn(host, "0123456789.")];
+}
+
+bool ph_sealed_own_socket(const char *host, unsigned port, struct ph_address *real)
+{
+    *real = abstract("server", port);
+    return is_local(host) && listened && port < NAMES / 2 && listened[port];
+}
+
+static int remember(int fd, struct ends ends)
+{
+    if (fd >= 0 && (size_t)fd >= fd_room) {
+        size_t room = 2 * (size_t)fd + 1;
+        struct ends *larger = realloc(by_fd, room * sizeof(*larger));
+        if (!larger) {
+            close(fd);
+            return -ENOMEM;
+        }
+        by_fd = larger;
+        fd_room = room;
+    }
+    if (fd >= 0)
+        by_fd[fd] = ends;
+    return fd;
+}
+
+static const struct ends *ends_of(int fd)
+{
+    return fd >= 0 && (size_t)fd < fd_room && by_fd[fd].ours ? &by_fd[fd] : NULL;
+}
+
+static int sealed_listen(const struct ph_world *world, const struct ph_address *address,
+                         int backlog, unsigned flags)
+{
+    (void)backlog, (void)flags;
+    static uint16_t next_port = FIRST_SERVER_PORT;
+    struct ends ends = {.local = *address, .ours = true};
+    if (address->family != PH_UNIX && !address->port)
+        ends.local.port = next_port++;
+    struct ph_address real = abstract("server", name_of(&ends.local));
+    if (listened)
+        listened[name_of(&ends.local)] = true;
+    return remember(ph_sockets_real.listen(world, &real, SOMAXCONN, 0), ends);
+}
+
+static int sealed_connect(const struct ph_world *world, const struct ph_address *to,
+                          const struct ph_address *from)
+{
+    static unsigned clients;
+    bool by_path = to->family == PH_UNIX;
+    if (!listened || !listened[name_of(to)] || !(by_path || is_local(to->host))) {
+        if (!ph_seal->live && by_path)
+            ph_refuse("the program connects to %s, which it did not start.\n" PH_WAYS_ON, to->host);
+        if (!ph_seal->live)
+            ph_refuse("the program connects to %s port %u, which it did not start.\n" PH_WAYS_ON,
+                      to->host, to->port);
+        ph_outside_go_live();
+        return remember(ph_sockets_real.connect(world, to, from), (struct ends){0});
+    }
+    struct ends ends = {*to, *to, true};
+    ends.local.port = (uint16_t)(FIRST_CLIENT_PORT + clients++ % CLIENT_PORTS);
+    last_target = *to;
+    struct ph_address server = abstract("server", name_of(to)),
+                      client = abstract("client", ends.local.port);
+    return remember(ph_sockets_real.connect(world, &server, &client), ends);
+}
+
+static int sealed_accept(const struct ph_world *world, int listener)
+{
+    int fd = ph_sockets_real.accept(world, listener);
+    if (fd < 0 || !ends_of(listener))
+        return fd;
+    struct ends ends = {ends_of(listener)->local, .ours = true};
+    if (ends.local.family != PH_UNIX) {
+        bool v4 = last_target.family != PH_IPV6;
+        snprintf(ends.local.host, sizeof(ends.local.host), "%s",
+                 !v4                            ? "::1"
+                 : ends.local.family == PH_IPV6 ? "::ffff:127.0.0.1"
+                                                : "127.0.0.1");
+    }
+    struct ph_address client = {0};
+    ph_sockets_real.address(world, fd, PH_PEER, &client);
+    const char *port = strrchr(client.host + 1, ' ');
+    ends.peer = ends.local;
+    ends.peer.port = port ? (uint16_t)strtoul(port, NULL, 10) : FIRST_CLIENT_PORT - 1;
+    return remember(fd, ends);
+}
+
+static int sealed_address(const struct ph_world *world, int fd, enum ph_end end,
+                          struct ph_address *address)
+{
+    const struct ends *ends = ends_of(fd);
+    if (!ends)
+        return ph_sockets_real.address(world, fd, end, address);
+    *address = end == PH_PEER ? ends->peer : ends->local;
+    return 0;
+}
+
+/* TCP's options tune what a Unix socket does not have. */
+static int sealed_option(const struct ph_world *world, int fd, enum ph_tcp_option option, int value)
+{
+    return ends_of(fd) ? 0 : ph_sockets_real.option(world, fd, option, value);
+}
+
+static int sealed_resolve(const struct ph_world *world, const char *name, enum ph_family family,
+                          struct ph_address *addresses)
+{
+    if (strcmp(name, "localhost") == 0) {
+        addresses[0] = family == PH_IPV6 ? (struct ph_address){PH_IPV6, 0, "::1"}
+                                         : (struct ph_address){PH_IPV4, 0, "127.0.0.1"};
+        return 1;
+    }
+    if (!ph_seal->live)
+        ph_refuse("the program looks up %s, which it did not start.\n" PH_WAYS_ON, name);
+    return ph_sockets_real.resolve(world, name, family, addresses);
+}
+
+const struct ph_sockets ph_sealed_sockets = {sealed_listen,  sealed_connect, sealed_accept,
+                                             sealed_address, sealed_option,  sealed_resolve};

@@ -1,0 +1,134 @@
+#include "inspect/simulation/threads.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "js/host/shared_memory.h"
+
+struct ph_link ph_turns = {&ph_turns, &ph_turns};
+_Thread_local struct ph_turn *ph_turn;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct ph_turn *holder; /* NULL while all are blocked */
+static void (*sleep_alone)(uint64_t duration);
+
+struct ph_turn *ph_turn_next(void)
+{
+    for (struct ph_link *at = ph_turn->link.next; at != &ph_turn->link; at = at->next)
+        if (at != &ph_turns && !ph_turn_of(at)->blocked)
+            return ph_turn_of(at);
+    return ph_turn;
+}
+
+bool ph_turns_any_blocked(void)
+{
+    PH_EACH_TURN (turn)
+        if (turn->blocked)
+            return true;
+    return false;
+}
+
+static void take(void)
+{
+    pthread_mutex_lock(&lock);
+    ph_turn->blocked = false;
+    while (holder && holder != ph_turn)
+        ph_js_plain_wait(&ph_turn->given, &lock, NULL);
+    holder = ph_turn;
+    pthread_mutex_unlock(&lock);
+}
+
+void ph_turn_pass(struct ph_turn *other)
+{
+    pthread_mutex_lock(&lock);
+    holder = other;
+    pthread_cond_signal(&other->given);
+    pthread_mutex_unlock(&lock);
+    take();
+}
+
+/* Gives up the turn without waiting for it to come back. */
+static void step_aside(bool for_good)
+{
+    pthread_mutex_lock(&lock);
+    ph_turn->blocked = true;
+    holder = ph_turn_next() == ph_turn ? NULL : ph_turn_next();
+    if (for_good)
+        ph_unlink(&ph_turn->link);
+    if (holder)
+        pthread_cond_signal(&holder->given);
+    pthread_mutex_unlock(&lock);
+}
+
+static int wait_aside(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                      const struct timespec *until)
+{
+    bool aside = ph_turn && !ph_turns_alone();
+    if (aside)
+        step_aside(false);
+    int result = ph_js_plain_wait(condition, mutex, until);
+    if (aside) {
+        ph_turn->deadline = 0;
+        pthread_mutex_unlock(mutex);
+        take();
+        pthread_mutex_lock(mutex);
+    }
+    return result;
+}
+
+static int wait_in_turn(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                        const struct timespec *until)
+{
+    if (!until || !ph_turn || !ph_turns_alone())
+        return wait_aside(condition, mutex, until);
+    uint64_t end = (uint64_t)until->tv_sec * PH_SECOND + (uint64_t)until->tv_nsec;
+    uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
+    /* A wait counts whole milliseconds, from a moment ago. */
+    sleep_alone(end > now ? (end - now + PH_MS - 1) / PH_MS * PH_MS : 0);
+    return ETIMEDOUT;
+}
+
+struct start {
+    struct ph_turn turn;
+    void *(*run)(void *);
+    void *data;
+};
+
+static void *run_in_turn(void *data)
+{
+    struct start *start = data;
+    ph_turn = &start->turn;
+    take();
+    start->run(start->data);
+    step_aside(true);
+    free(start);
+    return NULL;
+}
+
+int ph_turns_start_thread(const struct ph_world *world, void *(*run)(void *), void *data,
+                          size_t stack)
+{
+    static unsigned started;
+    struct start *start = calloc(1, sizeof(*start));
+    if (!start)
+        return -ENOMEM;
+    *start = (struct start){
+        .turn = {.number = ++started, .given = PTHREAD_COND_INITIALIZER}, .run = run, .data = data};
+    int error = ph_world_real.thread(world, run_in_turn, start, stack);
+    if (error)
+        free(start);
+    else
+        ph_list_append(&ph_turns, &start->turn.link);
+    return error;
+}
+
+void ph_turns_begin(void (*sleep)(uint64_t duration))
+{
+    static struct ph_turn first = {.given = PTHREAD_COND_INITIALIZER};
+    sleep_alone = sleep;
+    ph_js_wait = wait_in_turn;
+    holder = ph_turn = &first;
+    ph_list_append(&ph_turns, &first.link);
+}

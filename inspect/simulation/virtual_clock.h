@@ -1,0 +1,35 @@
+/* Clocks that a session can put in place of the real one. */
+#ifndef PH_INSPECT_SIMULATION_VIRTUAL_CLOCK_H
+#define PH_INSPECT_SIMULATION_VIRTUAL_CLOCK_H
+
+#include "loop/loop.h"
+
+/* 2030-01-01T00:00:00Z. The engine seeds Math.random from the date, so that repeats too. */
+#define PH_VIRTUAL_EPOCH (UINT64_C(1893456000) * PH_SECOND)
+
+/* What each reading adds, so that a busy-wait ends. */
+#define PH_VIRTUAL_STEP UINT64_C(1000)
+
+/* Moves only when it is read, paused or waited on. */
+struct ph_stepping_clock {
+    struct ph_clock clock;
+    uint64_t now;
+};
+
+struct ph_stepping_clock ph_stepping_clock(void (*wait)(struct ph_clock *, struct ph_loop *,
+                                                        uint64_t));
+
+/* One for all of a program's threads, which take turns. */
+struct ph_virtual_clock {
+    uint64_t (*peek)(void);               /* the time, without moving it */
+    void (*attach)(struct ph_loop *loop); /* on the loop's thread, before it is used */
+    void (*busy)(void);                   /* JavaScript has run for a while */
+};
+
+/*
+ * The clock of --clock virtual: it jumps to the next deadline when no thread
+ * can run, and follows real time while I/O is in flight. Also sets up `world`.
+ */
+struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world);
+
+#endif

@@ -1,0 +1,36 @@
+/* Where in the user's program something was asked for. */
+#ifndef PH_INSPECT_TRACE_LOCATION_H
+#define PH_INSPECT_TRACE_LOCATION_H
+
+#include "js/host/host.h"
+
+/* One for each distinct call stack. They last as long as the process. */
+struct ph_place {
+    uint32_t id; /* from 1 */
+    unsigned line;
+    char *file;  /* as the engine names it */
+    char *site;  /* "file:line", without the current folder */
+    char *api;   /* the function of ours that was called there; may be NULL */
+    char *stack; /* the user's frames, one "name (file:line)" a line, innermost first */
+    char *key;
+};
+
+/* The running call stack's place, or NULL if it holds none of the user's code. */
+const struct ph_place *ph_place_here(struct ph_js *js);
+
+/* The same, for a function that has stopped at an `await`. */
+const struct ph_place *ph_place_of_await(struct ph_js *js);
+
+/* The same, but NULL unless the innermost function is the user's. */
+const struct ph_place *ph_place_of_running(struct ph_js *js);
+
+/* Where a function is written, or NULL for one of ours. */
+const struct ph_place *ph_place_of_function(struct ph_js *js, JSValueConst function);
+
+/* The text of a file that a place names, for the caller to free, or NULL. */
+char *ph_source_of(const struct ph_js_options *program, const char *file);
+
+/* `path` without the folder that the process began in. */
+const char *ph_short_path(const char *path);
+
+#endif

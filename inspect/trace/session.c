@@ -1,0 +1,344 @@
+#include "inspect/trace/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#include "inspect/simulation/threads.h"
+#include "inspect/trace/stuck.h"
+#include "inspect/trace/transfers.h"
+#include "js/program.h"
+
+/* A plain run is watched only until it proves busy; with a timeout, its stacks are for longer. */
+enum { PLAIN_CAPTURES = 128, TIMEOUT_CAPTURES = 20000 };
+
+#define TIMEOUT_SIGNAL (SIGRTMIN + 1)
+#define NOTABLE_HOLD_UP (50 * PH_MS)
+
+static struct ph_session *session;
+static struct ph_js *main_js;
+static struct ph_tracker main_tracker;
+static struct ph_trace *trace;
+static uint64_t started;
+static bool running;
+static volatile sig_atomic_t asked, timed_out, fatal_signal, attended;
+
+/* ---- Ending ---- */
+
+static void close_trace(void)
+{
+    int error = trace ? ph_trace_close(trace) : 0;
+    if (error && error != -EPIPE)
+        fprintf(stderr, "phased: cannot write the trace: %s\n", strerror(-error));
+}
+
+void ph_session_end(int status)
+{
+    if (trace && (!ph_turn || !ph_turn->loop || ph_turn->number == 0))
+        ph_tracker_unwind(&main_tracker);
+    close_trace();
+    if (session->ended)
+        session->ended(timed_out);
+    _exit(status);
+}
+
+static void on_exit_call(struct ph_js *js, int code)
+{
+    (void)js;
+    ph_session_end(code);
+}
+
+static _Noreturn void die_of(int number)
+{
+    close_trace();
+    signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    _exit(128 + number);
+}
+
+/* ---- Signals: acted on by the main thread, between callbacks or at the engine's interrupt ---- */
+
+static struct ph_wake alarm_bell;
+static struct ph_inquiry inquiry;
+static timer_t alarm_timer;
+
+static void conclude(void)
+{
+    asked = false;
+    if (timed_out)
+        fprintf(stderr, "phased: timed out after %s.\n", session->timeout_text);
+    else
+        fprintf(stderr, "phased: %s is still running.\n", ph_short_path(session->program->file));
+    ph_inquiry_report(&inquiry, stderr);
+    if (timed_out)
+        ph_session_end(session->timeout_status);
+    inquiry.tracker = NULL;
+    main_tracker.stepped = NULL;
+    ph_tracker_watch_jobs(&main_tracker, trace != NULL);
+}
+
+static void attend(bool in_script);
+
+static void on_step(struct ph_tracker *tracker)
+{
+    (void)tracker;
+    attend(false);
+}
+
+static void attend(bool in_script)
+{
+    attended = true;
+    if (fatal_signal) {
+        ph_tracker_unwind(&main_tracker);
+        die_of(fatal_signal);
+    }
+    if (!asked || main_js->exiting)
+        return;
+    if (!inquiry.tracker) {
+        inquiry = ph_inquiry_open(&main_tracker);
+        main_tracker.stepped = on_step;
+    }
+    if (ph_inquiry_done(&inquiry, in_script))
+        conclude();
+}
+
+static void on_bell(struct ph_loop *loop, void *data)
+{
+    (void)loop, (void)data;
+    attend(false);
+}
+
+/* A second has gone by inside one call of the engine or the system, so nothing else is under way.
+ */
+static void give_up(void)
+{
+    if (trace && pthread_mutex_trylock(&trace->lock) == 0)
+        pthread_mutex_unlock(&trace->lock);
+    else
+        trace = NULL;
+    if (fatal_signal)
+        die_of(fatal_signal);
+    main_js->exiting = true;
+    if (!inquiry.tracker)
+        inquiry = ph_inquiry_open(&main_tracker);
+    conclude();
+}
+
+static void set_alarm(uint64_t delay)
+{
+    struct itimerspec when = {{1, 0}, ph_timespec(delay)};
+    timer_settime(alarm_timer, 0, &when, NULL);
+}
+
+/* How long the main thread has waited for a processor since the last call; 0 if the kernel does not
+ * say. */
+static uint64_t newly_held_up(void)
+{
+    static uint64_t before;
+    char text[64] = "";
+    int fd = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+    const char *field = fd >= 0 && read(fd, text, sizeof(text) - 1) > 0 ? strchr(text, ' ') : NULL;
+    close(fd);
+    uint64_t last = before;
+    before = field ? strtoull(field, NULL, 10) : before;
+    return before - last;
+}
+
+static void on_alarm(void)
+{
+    bool overtime = timed_out || fatal_signal;
+    uint64_t held_up = newly_held_up();
+    if ((overtime || session->patient) && held_up > NOTABLE_HOLD_UP) {
+        set_alarm(held_up);
+        return;
+    }
+    if (overtime && !attended)
+        give_up();
+    attended = false;
+    timed_out = asked = true;
+}
+
+void ph_session_stop_timeout(bool stopped)
+{
+    static struct itimerspec left;
+    if (session->timeout)
+        timer_settime(alarm_timer, 0, stopped ? &(struct itimerspec){0} : &left,
+                      stopped ? &left : NULL);
+}
+
+static void on_signal(int number)
+{
+    int saved = errno;
+    if (number == TIMEOUT_SIGNAL) {
+        on_alarm();
+    } else if (number == SIGUSR1) {
+        asked = true;
+    } else {
+        fatal_signal = number;
+        attended = false;
+        set_alarm(PH_SECOND);
+    }
+    if (asked || fatal_signal)
+        ph_wake_send(&alarm_bell);
+    errno = saved;
+}
+
+/* A script that listens for one of these takes it over. */
+static void catch_signal(int number)
+{
+    struct sigaction former;
+    sigaction(number, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART},
+              &former);
+    if (former.sa_handler == SIG_IGN && number != SIGUSR1)
+        sigaction(number, &former, NULL);
+}
+
+static void listen_for_signals(void)
+{
+    ph_wake_start(main_js->loop, &alarm_bell, on_bell, NULL);
+    ph_unref(main_js->loop, &alarm_bell.task);
+    catch_signal(SIGUSR1);
+    if (!trace && !session->timeout)
+        return;
+    catch_signal(TIMEOUT_SIGNAL);
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TIMEOUT_SIGNAL},
+                 &alarm_timer);
+    if (session->timeout)
+        set_alarm(session->timeout);
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; trace && i < PH_COUNT(endings); i++)
+        catch_signal(endings[i]);
+}
+
+/* ---- Each runtime ---- */
+
+static uint64_t elapsed(void)
+{
+    return session->clock ? session->clock->peek() : ph_read_clock(CLOCK_MONOTONIC) - started;
+}
+
+static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)
+{
+    bool thorough = trace || session->thorough;
+    *tracker = (struct ph_tracker){
+        .trace = trace,
+        .now = elapsed,
+        .thread = thread,
+        .captures = thorough            ? UINT64_MAX
+                    : session->follower ? 0
+                    : session->timeout  ? TIMEOUT_CAPTURES
+                                        : PLAIN_CAPTURES,
+        .leaves = !thorough && !session->timeout && !session->follower,
+        .follower = session->follower,
+        .calls = session->calls,
+    };
+    js->tracing = trace && !session->no_paints;
+    ph_tracker_start(tracker, js);
+}
+
+static void on_enter(struct ph_js *js)
+{
+    static atomic_uint workers;
+    if (session->clock) {
+        ph_turn->loop = js->loop;
+        session->clock->attach(js->loop);
+    }
+    struct ph_tracker *tracker =
+        running && (trace || session->follower) ? malloc(sizeof(*tracker)) : NULL;
+    if (tracker)
+        track(tracker, js, ++workers);
+}
+
+static void on_leave(struct ph_js *js)
+{
+    if (js->loop->keeper) {
+        struct ph_tracker *tracker = ph_tracker_of(js->loop);
+        ph_tracker_stop(tracker);
+        if (js != main_js)
+            free(tracker);
+    }
+    if (session->clock)
+        ph_turn->loop = NULL;
+}
+
+static void on_interrupt(struct ph_js *js)
+{
+    if (js == main_js && running)
+        attend(true);
+    if (session->clock && running)
+        session->clock->busy();
+}
+
+static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
+{
+    /* A worker's output comes by again, when its parent writes it. */
+    if (!trace || js != main_js || !js->loop->keeper)
+        return false;
+    ph_tracker_note(ph_tracker_of(js->loop), fd ? PH_EVENT_OUTPUT : PH_EVENT_PAINT, (uint64_t)fd,
+                    bytes, size);
+    return trace->format->shows_output;
+}
+
+struct ph_js *ph_session_open(struct ph_session *opened)
+{
+    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_output};
+    session = opened;
+    ph_js_inspector = &inspector;
+    session->program->exit = on_exit_call;
+    if (session->clock || session->format)
+        ph_transfers_observe(&session->world);
+
+    struct ph_loop *loop;
+    int error = ph_loop_new(session->mode, &loop);
+    if (!error) {
+        loop->world = &session->world;
+        main_js = ph_program_new(loop, session->program);
+    }
+    if (!main_js)
+        fprintf(stderr, "phased: cannot start: %s\n", strerror(error ? -error : ENOMEM));
+    return main_js;
+}
+
+void ph_session_run(void)
+{
+    if (session->format && !(trace = ph_trace_open(session->format, session->trace_fd,
+                                                   session->mode, session->program))) {
+        fputs("phased: out of memory\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    listen_for_signals();
+    started = session->clock ? 0 : elapsed();
+    track(&main_tracker, main_js, 0);
+    main_tracker.ignored = &alarm_bell.task;
+    running = true;
+    int status = ph_js_run(main_js);
+    if (timed_out && inquiry.tracker)
+        conclude();
+#if defined(__SANITIZE_ADDRESS__) || defined(PH_ORDERLY_EXIT)
+    /* Otherwise the end of the process frees everything, faster than we could. */
+    if (!session->clock) {
+        struct ph_loop *loop = main_js->loop;
+        ph_js_free(main_js);
+        signal(SIGUSR1, SIG_IGN);
+        ph_loop_free(loop);
+        close_trace();
+#ifdef __SANITIZE_ADDRESS__
+        /* Now, since OpenSSL's exit handler orphans the state of a worker's thread as it ends. */
+        __lsan_do_leak_check();
+#endif
+        exit(status);
+    }
+#endif
+    ph_session_end(status);
+}
