@@ -30,7 +30,7 @@ static int choose_modes(const struct ph_cli *cli, bool page, struct ph_compariso
 
 static int compare(const struct ph_cli *cli, struct ph_comparison *comparison)
 {
-    if (choose_modes(cli, ph_cli_is_page(comparison->seal->program), comparison))
+    if (choose_modes(cli, ph_cli_is_page(comparison->simulation->program), comparison))
         return PH_EXIT_USAGE;
     if (!ph_compare(comparison))
         return ph_interrupted ? 128 + ph_interrupted : ph_cli_error("%s", comparison->refusal);
@@ -40,8 +40,8 @@ static int compare(const struct ph_cli *cli, struct ph_comparison *comparison)
 
 int ph_command_compare(const struct ph_cli *cli)
 {
-    static struct ph_seal seal;
-    struct ph_comparison comparison = {.seal = &seal, .timeout = PH_RUN_TIMEOUT};
+    static struct ph_simulation simulation;
+    struct ph_comparison comparison = {.simulation = &simulation, .timeout = PH_RUN_TIMEOUT};
     const struct ph_mode *implied;
     if (ph_cli_duration("--timeout", cli->timeout, &comparison.timeout) ||
         ph_cli_seed(cli, &comparison.seed) ||
@@ -49,9 +49,9 @@ int ph_command_compare(const struct ph_cli *cli)
         return PH_EXIT_USAGE;
     if (cli->live && comparison.format && comparison.format != &ph_trace_page)
         return ph_cli_error("with --live each mode runs only once, so --trace must be OUT.html");
-    int status = ph_cli_simulate(cli, &seal, &implied);
+    int status = ph_cli_simulate(cli, &simulation, &implied);
     status = status ? status : compare(cli, &comparison);
     ph_comparison_free(&comparison);
-    ph_seal_end(&seal);
+    ph_simulation_end(&simulation);
     return status;
 }

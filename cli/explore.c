@@ -104,16 +104,16 @@ static int report(const struct ph_cli *cli, struct ph_search *search)
 
 int ph_command_explore(const struct ph_cli *cli)
 {
-    static struct ph_seal seal;
-    static struct ph_search search = {.seal = &seal, .budget = DEFAULT_BUDGET};
+    static struct ph_simulation simulation;
+    static struct ph_search search = {.simulation = &simulation, .budget = DEFAULT_BUDGET};
     struct ph_schedule *settings = &search.settings;
     if (ph_cli_duration("--timeout", cli->timeout, &search.budget) ||
         ph_cli_seed(cli, &settings->seed) ||
         read_milliseconds("--jitter", cli->jitter, PH_MS, &settings->jitter) ||
         read_milliseconds("--latency", cli->latency, PH_SECOND, &settings->latency) ||
-        read_shard(cli->shard, &search) || ph_cli_simulate(cli, &seal, &settings->mode))
+        read_shard(cli->shard, &search) || ph_cli_simulate(cli, &simulation, &settings->mode))
         return PH_EXIT_USAGE;
-    seal.program->test_globals = true;
+    simulation.program->test_globals = true;
     settings->mode = settings->mode ? settings->mode : &ph_mode_node;
     search.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
 
@@ -122,6 +122,6 @@ int ph_command_explore(const struct ph_cli *cli)
         fputs("\r\033[K", stderr);
     int status = search.refusal[0] ? ph_cli_error("%s", search.refusal) : report(cli, &search);
     ph_search_free(&search);
-    ph_seal_end(&seal);
+    ph_simulation_end(&simulation);
     return status;
 }

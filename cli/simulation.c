@@ -22,18 +22,19 @@ static int enter_job(const struct ph_cli *cli, struct ph_js_options *program,
     return (*mode = ph_job_enter(spec, program, &problem)) ? 0 : ph_cli_error("%s", problem.text);
 }
 
-int ph_cli_simulate(const struct ph_cli *cli, struct ph_seal *seal, const struct ph_mode **mode)
+int ph_cli_simulate(const struct ph_cli *cli, struct ph_simulation *simulation,
+                    const struct ph_mode **mode)
 {
     static struct ph_js_options program;
-    *seal = (struct ph_seal){.program = &program, .live = cli->live};
+    *simulation = (struct ph_simulation){.program = &program, .live = cli->live};
     if (cli->clock && strcmp(cli->clock, "virtual") != 0)
         return ph_cli_error("a repeated run always has the virtual clock, not '%s'", cli->clock);
-    if (cli->mock && !(seal->mock = realpath(cli->mock, NULL)))
+    if (cli->mock && !(simulation->mock = realpath(cli->mock, NULL)))
         return ph_cli_error("cannot read %s: %s", cli->mock, strerror(errno));
     if (ph_cli_names_config(cli) ? enter_job(cli, &program, mode)
                                  : ph_cli_program(cli, &program, mode))
         return PH_EXIT_USAGE;
-    int error = ph_seal_begin(seal);
+    int error = ph_simulation_begin(simulation);
     return error ? ph_cli_error("cannot make a scratch folder in /dev/shm: %s", strerror(-error))
                  : 0;
 }

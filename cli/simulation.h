@@ -8,10 +8,11 @@
 #define PH_RUN_TIMEOUT (10 * PH_SECOND)
 
 /*
- * Fills in the seal and its program, which may be a config's job, and begins it.
+ * Fills in the simulation and its program, which may be a config's job, and begins it.
  * `*mode` is NULL unless something implies one. Returns 0 or PH_EXIT_USAGE.
  */
-int ph_cli_simulate(const struct ph_cli *cli, struct ph_seal *seal, const struct ph_mode **mode);
+int ph_cli_simulate(const struct ph_cli *cli, struct ph_simulation *simulation,
+                    const struct ph_mode **mode);
 
 /* Leaves `*seed` as it is without --seed. Returns 0 or PH_EXIT_USAGE. */
 int ph_cli_seed(const struct ph_cli *cli, uint32_t *seed);

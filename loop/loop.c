@@ -119,7 +119,7 @@ void ph_cancel(struct ph_loop *loop, struct ph_task *task)
     if (ph_linked(&task->link))
         ph_unlink(&task->link);
     ph_task_deactivate(loop, task);
-    if (task->flags & PH_TASK_REPEATS && loop->keeper && !loop->observer)
-        loop->keeper->cancel(loop->keeper, task);
+    if (task->flags & PH_TASK_REPEATS && loop->handle_observer && !loop->observer)
+        loop->handle_observer->cancel(loop->handle_observer, task);
     PH_OBSERVE(loop, cancel, task);
 }

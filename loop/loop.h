@@ -38,7 +38,7 @@ struct ph_loop {
     const struct ph_mode *mode;
     struct ph_observer *observer; /* may be NULL */
     /* While there is no observer, told only when handles and intervals start and stop. */
-    struct ph_observer *keeper;
+    struct ph_observer *handle_observer;
     struct ph_chooser *chooser; /* may be NULL */
     struct ph_clock *clock;
     const struct ph_world *world;
@@ -109,8 +109,8 @@ static inline void ph_task_activate(struct ph_loop *loop, struct ph_task *task, 
 {
     task->kind = (uint8_t)kind;
     ph_task_set_flags(loop, task, (task->flags & ~PH_TASK_REPEATS) | PH_TASK_ACTIVE | repeats);
-    if (repeats && loop->keeper && !loop->observer)
-        loop->keeper->enqueue(loop->keeper, task);
+    if (repeats && loop->handle_observer && !loop->observer)
+        loop->handle_observer->enqueue(loop->handle_observer, task);
     PH_OBSERVE(loop, enqueue, task);
 }
 

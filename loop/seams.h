@@ -33,14 +33,14 @@ static inline struct timespec ph_timespec(uint64_t time)
 }
 
 /*
- * Time that is settled only as far as it is looked at. Timers then hold instants
- * in place of times: a delay may be added to one, but only these compare them.
- * A plain time, PH_NEVER too, is also an instant.
+ * A clock whose readings are unknowns, settled only as far as they are compared.
+ * A delay may be added to such a symbolic time, but only these functions compare
+ * two of them. They also take plain times, PH_NEVER among them.
  */
-struct ph_instants {
+struct ph_symbolic_clock {
     uint64_t (*read)(void);
     bool (*not_after)(uint64_t a, uint64_t b);
-    uint64_t (*earliest)(uint64_t instant); /* the first time that it could still be */
+    uint64_t (*earliest)(uint64_t time); /* the first time that it could still be */
 };
 
 /* ---- The observer ---- */
@@ -114,8 +114,8 @@ struct ph_http_transport;
 struct ph_processes;
 struct ph_sockets;
 
-/* What a program in a sealed world is told of its process id. Its parent's is one less. */
-enum { PH_SEALED_PID = 4000002 };
+/* What a program in a simulated world is told of its process id. Its parent's is one less. */
+enum { PH_SIMULATED_PID = 4000002 };
 
 /* Every way out of the process. No binding goes round it. */
 struct ph_world {
@@ -132,7 +132,7 @@ struct ph_world {
     const struct ph_http_transport *http;
     /* The table of process/. NULL means real processes, or in a simulated world none at all. */
     const struct ph_processes *processes;
-    bool sealed; /* it keeps a program's side effects in, and repeats its runs */
+    bool simulated; /* it keeps a program's side effects in, and repeats its runs */
 };
 
 extern const struct ph_world ph_world_real;

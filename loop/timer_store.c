@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 /* Four children a node halve the depth, and siblings share cache lines. */
-enum { ARITY = 4, FIRST_CAPACITY = 16, MOST_SPARES = 64 };
+enum { ARITY = 4, FIRST_CAPACITY = 16, MAX_SPARES = 64 };
 
 static inline bool precedes(const struct ph_timer_store *store, const struct ph_timer_slot *a,
                             const struct ph_timer_slot *b)
 {
-    if (__builtin_expect(store->instants != NULL, 0))
+    if (__builtin_expect(store->symbolic_clock != NULL, 0))
         return a->order < b->order ? ph_not_after(store, a->expiry, b->expiry)
                                    : !ph_not_after(store, b->expiry, a->expiry);
     return a->expiry != b->expiry ? a->expiry < b->expiry : a->order < b->order;
@@ -125,7 +125,7 @@ void ph_timer_list_delete(struct ph_timer_store *store, struct ph_timer_list *li
     }
     if (list->slot != --store->count)
         settle(store, list->slot, store->heap[store->count]);
-    if (store->spare_count == MOST_SPARES) {
+    if (store->spare_count == MAX_SPARES) {
         free(list);
         return;
     }

@@ -28,19 +28,21 @@ struct ph_timer_store {
     uint64_t order;
     struct ph_timer_list *spares;
     uint32_t spare_count;
-    struct ph_timer_list *running;      /* set by a pass; NULL once that list is deleted */
-    const struct ph_instants *instants; /* NULL where times are plain numbers */
+    struct ph_timer_list *running; /* set by a pass; NULL once that list is deleted */
+    const struct ph_symbolic_clock *symbolic_clock; /* NULL where times are plain numbers */
 };
 
 /* Every comparison of a timer's times goes through here. */
 static inline bool ph_not_after(const struct ph_timer_store *store, uint64_t a, uint64_t b)
 {
-    return __builtin_expect(store->instants != NULL, 0) ? store->instants->not_after(a, b) : a <= b;
+    return __builtin_expect(store->symbolic_clock != NULL, 0)
+               ? store->symbolic_clock->not_after(a, b)
+               : a <= b;
 }
 
-static inline uint64_t ph_earliest(const struct ph_timer_store *store, uint64_t instant)
+static inline uint64_t ph_earliest(const struct ph_timer_store *store, uint64_t time)
 {
-    return store->instants ? store->instants->earliest(instant) : instant;
+    return store->symbolic_clock ? store->symbolic_clock->earliest(time) : time;
 }
 
 void ph_timer_store_free(struct ph_timer_store *store);

@@ -75,8 +75,8 @@ static void post_message(struct ph_loop *loop, struct ph_task *task)
 
 static uint64_t read_clock(struct ph_loop *loop)
 {
-    const struct ph_instants *instants = loop->timers.store.instants;
-    return instants ? instants->read() : ph_loop_now(loop);
+    const struct ph_symbolic_clock *symbolic_clock = loop->timers.store.symbolic_clock;
+    return symbolic_clock ? symbolic_clock->read() : ph_loop_now(loop);
 }
 
 /* Lists stay in deadline order, and a list's expiry is never after its first deadline. */

@@ -7,8 +7,8 @@
 uint64_t ph_timers_read_ms(struct ph_loop *loop)
 {
     struct ph_timers *timers = &loop->timers;
-    if (timers->store.instants)
-        return timers->now = timers->store.instants->read();
+    if (timers->store.symbolic_clock)
+        return timers->now = timers->store.symbolic_clock->read();
     uint64_t now = ph_loop_now(loop);
     /* Counting from the first reading keeps a short script's timers in one millisecond. */
     if (timers->origin == PH_NEVER)

@@ -74,7 +74,7 @@ static int spawn_real(struct ph_process *process, const struct ph_process_option
 static const struct ph_processes *processes_of(const struct ph_loop *loop)
 {
     static const struct ph_processes real = {spawn_real, kill_real};
-    return loop->world->processes || loop->world->sealed ? loop->world->processes : &real;
+    return loop->world->processes || loop->world->simulated ? loop->world->processes : &real;
 }
 
 int ph_process_spawn(struct ph_loop *loop, struct ph_process *process,

@@ -53,31 +53,32 @@ static bool run(struct ph_comparison *comparison, struct ph_column *column,
     static struct ph_schedule ordinary;
     ordinary.mode = column->mode;
     ordinary.seed = comparison->seed;
-    struct ph_lane lane;
+    struct ph_fork_server server;
     int fd = memfd_create("trace", MFD_CLOEXEC);
-    int error = ph_lane_open(&lane, comparison->seal, &ordinary, NULL);
+    int error = ph_fork_server_open(&server, comparison->simulation, &ordinary, NULL);
     bool fine = !error && fd >= 0;
     if (fine) {
-        struct ph_trial *order = ph_lane_prepare(&lane, &ordinary, comparison->timeout);
-        order->format = format;
-        order->trace_fd = fd;
-        order->paints = true;
-        fine = ph_lane_run(&lane);
+        struct ph_sim_run *request =
+            ph_fork_server_prepare(&server, &ordinary, comparison->timeout);
+        request->format = format;
+        request->trace_fd = fd;
+        request->paints = true;
+        fine = ph_fork_server_run(&server);
     }
     if (!fine)
         snprintf(comparison->refusal, sizeof(comparison->refusal), "%.511s",
-                 error ? strerror(-error) : lane.run->story);
+                 error ? strerror(-error) : server.run->explanation);
     if (fine && format)
         *trace = ph_text_of(fd);
     if (fine && !column->lines.starts) {
-        column->lines = split(ph_lane_output(&lane, STDOUT_FILENO));
-        column->errors = ph_lane_output(&lane, STDERR_FILENO);
-        column->status = lane.status;
-        column->endless = lane.run->ending == PH_ENDLESS;
-        column->has_choices = lane.run->choice_count > 0;
-        column->steps = 1 + lane.run->callbacks + lane.run->jobs + column->lines.count;
+        column->lines = split(ph_fork_server_output(&server, STDOUT_FILENO));
+        column->errors = ph_fork_server_output(&server, STDERR_FILENO);
+        column->status = server.status;
+        column->endless = server.run->ending == PH_ENDLESS;
+        column->has_choices = server.run->choice_count > 0;
+        column->steps = 1 + server.run->callbacks + server.run->jobs + column->lines.count;
     }
-    ph_lane_close(&lane);
+    ph_fork_server_close(&server);
     close(fd);
     return fine;
 }
@@ -91,18 +92,19 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
 {
     static struct ph_search search;
     search = (struct ph_search){
-        .seal = comparison->seal,
+        .simulation = comparison->simulation,
         .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, .seed = comparison->seed},
         .budget = PROBE_TIME,
         .shards = 1,
-        .most_schedules = MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES),
+        .max_schedules = MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES),
     };
     ph_search_run(&search);
     /* If the ordinary order ran out of the time here, the others would seem to differ from it. */
     if (search.outcome_count > 1 && !search.outcomes[0].endless) {
         ph_search_explain(&search, &search.outcomes[1]);
-        const char *story = search.outcomes[1].story;
-        column->other_order = story ? strndup(story, strcspn(story, "\n")) : strdup("");
+        const char *explanation = search.outcomes[1].explanation;
+        column->other_order =
+            explanation ? strndup(explanation, strcspn(explanation, "\n")) : strdup("");
     }
     ph_search_free(&search);
 }
@@ -132,10 +134,10 @@ static void find_lack(const struct ph_comparison *comparison, struct ph_column *
         memcpy(column->lacks, name, sizeof(name));
 }
 
-static void find_parting(struct ph_comparison *comparison)
+static void find_difference(struct ph_comparison *comparison)
 {
     const struct ph_column *first = comparison->columns;
-    comparison->parting = SIZE_MAX;
+    comparison->first_difference = SIZE_MAX;
     comparison->same = true;
     for (const struct ph_column *other = first + 1; other < first + comparison->count; other++) {
         /* Runs that never end are cut off at places that mean nothing. */
@@ -145,7 +147,7 @@ static void find_parting(struct ph_comparison *comparison)
         while (line < count && ph_same_line(&first->lines, line, &other->lines, line))
             line++;
         if (line < count)
-            comparison->parting = MIN(comparison->parting, line);
+            comparison->first_difference = MIN(comparison->first_difference, line);
         comparison->same &= line == count && first->status == other->status;
     }
 }
@@ -154,7 +156,7 @@ static const struct ph_column *rival_of(const struct ph_comparison *comparison,
                                         const struct ph_column *column)
 {
     const struct ph_column *rival = NULL;
-    size_t line = comparison->parting;
+    size_t line = comparison->first_difference;
     for (const struct ph_column *other = comparison->columns;
          other < comparison->columns + comparison->count; other++)
         if (!ph_same_line(&column->lines, line, &other->lines, line) &&
@@ -209,23 +211,23 @@ static bool write_traces(struct ph_comparison *comparison)
 bool ph_compare(struct ph_comparison *comparison)
 {
     /* A live run may not be repeated, so it is traced in case that is needed. */
-    bool live = comparison->seal->live;
+    bool live = comparison->simulation->live;
     struct ph_column *first = comparison->columns, *end = first + comparison->count;
     for (struct ph_column *column = first; column < end; column++)
         if (!run(comparison, column, live ? &ph_trace_log : NULL, &column->trace))
             return false;
-    find_parting(comparison);
+    find_difference(comparison);
     for (struct ph_column *column = first; column < end; column++) {
         find_lack(comparison, column);
         if (!live && column->has_choices && column->steps <= LONGEST_PROBED && !column->endless &&
             !column->lacks[0])
             probe(comparison, column);
-        if (comparison->parting >= column->lines.count)
+        if (comparison->first_difference >= column->lines.count)
             continue;
         if (!need_log(comparison, column))
             return false;
-        column->explanation =
-            ph_explain(column, column->trace, rival_of(comparison, column), comparison->parting);
+        column->explanation = ph_explain(column, column->trace, rival_of(comparison, column),
+                                         comparison->first_difference);
     }
     return (!comparison->format || write_traces(comparison)) && !ph_interrupted;
 }

@@ -23,7 +23,7 @@ struct ph_column {
 };
 
 struct ph_comparison {
-    const struct ph_seal *seal;
+    const struct ph_simulation *simulation;
     uint64_t timeout;
     uint32_t seed;
     const struct ph_trace_format *format; /* may be NULL */
@@ -32,7 +32,7 @@ struct ph_comparison {
     size_t count;
 
     bool same;
-    size_t parting; /* the first line that differs; SIZE_MAX if the output is the same */
+    size_t first_difference; /* the first line that differs; SIZE_MAX if the output is the same */
     char refusal[512];
 };
 
@@ -57,7 +57,7 @@ struct ph_contender {
 const char *ph_rule(const struct ph_mode *mode, struct ph_contender first,
                     struct ph_contender second);
 
-/* table.c */
+/* report.c */
 void ph_comparison_print(const struct ph_comparison *comparison);
 void ph_comparison_print_json(const struct ph_comparison *comparison);
 

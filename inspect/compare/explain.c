@@ -18,7 +18,7 @@ struct rows {
 
 struct reader {
     const char *at;
-    struct rows places, begun, queued; /* by their id */
+    struct rows locations, begun, queued; /* by their id */
     struct rows running;
     size_t depth;
     size_t line; /* of the output so far */
@@ -26,7 +26,7 @@ struct reader {
 
 struct printer {
     const char *row;   /* its "begin" */
-    const char *print; /* the place of the call that printed */
+    const char *print; /* the location of the call that printed */
 };
 
 /* ---- Rows ---- */
@@ -87,7 +87,7 @@ static struct printer find_printer(struct reader *reader, size_t index, struct p
         if (!*row)
             break;
         if (is(row, TYPE, "place")) {
-            keep_row(&reader->places, number_at(row, PLACE_ID), row);
+            keep_row(&reader->locations, number_at(row, PLACE_ID), row);
         } else if (number_at(row, THREAD)) {
             /* A worker's output is printed by the main thread. */
         } else if (is(row, TYPE, "queued")) {
@@ -101,7 +101,7 @@ static struct printer find_printer(struct reader *reader, size_t index, struct p
             for (const char *at = row, *end = field_at(row, TEXT_PLACE); at < end; at++)
                 reader->line += at[0] == '\\' && at[1] == 'n';
             last = (struct printer){row_at(&reader->running, reader->depth - 1),
-                                    row_at(&reader->places, number_at(row, TEXT_PLACE))};
+                                    row_at(&reader->locations, number_at(row, TEXT_PLACE))};
         }
     }
     reader->at = reader->at ? reader->at : "";
@@ -110,24 +110,24 @@ static struct printer find_printer(struct reader *reader, size_t index, struct p
 
 /* ---- The sentence ---- */
 
-static void put_site(FILE *out, const char *before, const char *place)
+static void put_site(FILE *out, const char *before, const char *location)
 {
-    if (!place)
+    if (!location)
         return;
     fputs(before, out);
-    put_text(out, place, PLACE_FILE);
-    fprintf(out, ":%" PRIu64, number_at(place, PLACE_LINE));
+    put_text(out, location, PLACE_FILE);
+    fprintf(out, ":%" PRIu64, number_at(location, PLACE_LINE));
 }
 
 static void put_callback(FILE *out, const struct reader *reader, struct printer printer)
 {
-    const char *place = row_at(&reader->places, number_at(printer.row, PLACE));
+    const char *location = row_at(&reader->locations, number_at(printer.row, PLACE));
     fputs("the ", out);
     if (number_at(printer.row, DELAY))
         fprintf(out, "%.12g ms ", (double)number_at(printer.row, DELAY) / 1000);
     put_text(out, printer.row, NAME);
-    bool by_output = !place || (printer.print && is(printer.row, NAME, "promise job"));
-    put_site(out, by_output ? " that logs at " : " from ", by_output ? printer.print : place);
+    bool by_output = !location || (printer.print && is(printer.row, NAME, "promise job"));
+    put_site(out, by_output ? " that logs at " : " from ", by_output ? printer.print : location);
 }
 
 /* Whether `second` was still to be asked for when `first` began. */
@@ -199,7 +199,7 @@ char *ph_explain(const struct ph_column *column, struct ph_text log, const struc
         return NULL;
     struct reader reader = {.at = log.bytes};
     put_sentence(out, column, &reader, index, later);
-    const struct rows owned[] = {reader.places, reader.begun, reader.queued, reader.running};
+    const struct rows owned[] = {reader.locations, reader.begun, reader.queued, reader.running};
     for (size_t i = 0; i < PH_COUNT(owned); i++)
         free(owned[i].items);
     if (fclose(out) == 0 && size)

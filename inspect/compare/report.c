@@ -10,7 +10,7 @@
 #include "inspect/compare/compare.h"
 
 enum {
-    MOST_ROWS = 200,
+    MAX_ROWS = 200,
     CONTEXT = 20,
     GAP = 3,
     WIDEST_PADDING = 60,
@@ -62,10 +62,11 @@ static struct layout lay_out(const struct ph_comparison *comparison)
     };
     for (size_t i = 0; i < comparison->count; i++)
         layout.end = MAX(layout.end, comparison->columns[i].lines.count);
-    if (comparison->parting != SIZE_MAX && comparison->parting + CONTEXT > MOST_ROWS)
-        layout.first = comparison->parting - CONTEXT;
-    bool endless = comparison->columns[0].endless && comparison->parting == SIZE_MAX;
-    layout.end = MIN(layout.end, layout.first + (endless ? CONTEXT : MOST_ROWS));
+    if (comparison->first_difference != SIZE_MAX &&
+        comparison->first_difference + CONTEXT > MAX_ROWS)
+        layout.first = comparison->first_difference - CONTEXT;
+    bool endless = comparison->columns[0].endless && comparison->first_difference == SIZE_MAX;
+    layout.end = MIN(layout.end, layout.first + (endless ? CONTEXT : MAX_ROWS));
     for (size_t i = 0; i < comparison->count; i++) {
         layout.widths[i] = (int)strlen(ph_mode_name(comparison->columns[i].mode));
         for (size_t row = layout.first; row < layout.end; row++) {
@@ -104,17 +105,17 @@ static void print_rows(const struct ph_comparison *comparison, const struct layo
     for (size_t row = layout->first; row < layout->end; row++) {
         printf("%s%*zu%s", style(layout, "\033[2m"), digits, row + 1, style(layout, "\033[m"));
         size_t final = last;
-        while (row != comparison->parting && final && row >= columns[final].lines.count)
+        while (row != comparison->first_difference && final && row >= columns[final].lines.count)
             final--;
         for (size_t i = 0; i <= final; i++) {
             int length;
             const char *text = ph_line(&columns[i].lines, row, &length);
             bool differs = !ph_same_line(&columns[0].lines, row, &columns[i].lines, row);
             print_cell(layout, text, length,
-                       i < final || row == comparison->parting ? layout->widths[i] : 0,
+                       i < final || row == comparison->first_difference ? layout->widths[i] : 0,
                        differs ? "\033[33m" : "");
         }
-        if (row == comparison->parting)
+        if (row == comparison->first_difference)
             printf("%*s%s<- first difference%s", GAP, "", style(layout, "\033[1;31m"),
                    style(layout, "\033[m"));
         putchar('\n');
@@ -186,8 +187,8 @@ void ph_comparison_print(const struct ph_comparison *comparison)
     struct layout layout = lay_out(comparison);
     print_rows(comparison, &layout);
     putchar('\n');
-    if (comparison->parting != SIZE_MAX)
-        printf("The modes first differ at line %zu.\n", comparison->parting + 1);
+    if (comparison->first_difference != SIZE_MAX)
+        printf("The modes first differ at line %zu.\n", comparison->first_difference + 1);
     else if (comparison->count > 1)
         puts(comparison->same ? "The modes print the same."
                               : "The modes print the same, but end differently.");
@@ -211,9 +212,9 @@ void ph_comparison_print_json(const struct ph_comparison *comparison)
     static struct ph_writer writer, *out = &writer;
     out->fd = STDOUT_FILENO;
     ph_put(out, comparison->same ? "{\"same\": true" : "{\"same\": false");
-    if (comparison->parting != SIZE_MAX) {
+    if (comparison->first_difference != SIZE_MAX) {
         ph_put(out, ", \"first_difference\": ");
-        ph_put_number(out, comparison->parting + 1);
+        ph_put_number(out, comparison->first_difference + 1);
     }
     for (size_t i = 0; i < comparison->count; i++) {
         const struct ph_column *column = &comparison->columns[i];

@@ -6,7 +6,7 @@
 
 #include "inspect/explore/search.h"
 
-enum { MOST_LINES = 12 };
+enum { MAX_LINES = 12 };
 
 static void print_lines(const char *prefix, struct ph_text text)
 {
@@ -16,9 +16,9 @@ static void print_lines(const char *prefix, struct ph_text text)
     for (const char *at = text.bytes, *stop = at + text.size; at < stop; count++) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
         end = end ? end : stop;
-        if (count == MOST_LINES / 2 && total > MOST_LINES)
-            printf("%s... (%zu more)\n", prefix, total - MOST_LINES);
-        if (count < MOST_LINES / 2 || count + MOST_LINES / 2 >= total)
+        if (count == MAX_LINES / 2 && total > MAX_LINES)
+            printf("%s... (%zu more)\n", prefix, total - MAX_LINES);
+        if (count < MAX_LINES / 2 || count + MAX_LINES / 2 >= total)
             printf("%s%.*s\n", prefix, (int)(end - at), at);
         at = end + 1;
     }
@@ -29,7 +29,8 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void print_outcome(const struct ph_outcome *outcome, size_t number, const char *replay_tail)
+static void print_outcome(const struct ph_search_outcome *outcome, size_t number,
+                          const char *replay_tail)
 {
     printf("Outcome %zu: ", number);
     if (outcome->endless)
@@ -43,9 +44,9 @@ static void print_outcome(const struct ph_outcome *outcome, size_t number, const
     print_lines("  > ", outcome->output);
     if (outcome->status)
         print_lines("  ! ", outcome->errors);
-    if (outcome->story) {
+    if (outcome->explanation) {
         puts("  Unlike in the ordinary order:");
-        print_lines("    - ", (struct ph_text){outcome->story, strlen(outcome->story)});
+        print_lines("    - ", (struct ph_text){outcome->explanation, strlen(outcome->explanation)});
     }
     char *id = ph_schedule_id(outcome->schedule);
     printf("  Replay: phased run --schedule %s %s\n\n", id ? id : "", replay_tail);
@@ -103,7 +104,7 @@ void ph_search_print(const struct ph_search *search, const char *replay_tail)
                search->depth, search->random_schedules);
 }
 
-static void put_outcome(struct ph_writer *out, const struct ph_outcome *outcome)
+static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *outcome)
 {
     char *id = ph_schedule_id(outcome->schedule);
     ph_put(out, "{\"stdout\": ");
@@ -116,9 +117,9 @@ static void put_outcome(struct ph_writer *out, const struct ph_outcome *outcome)
     ph_put_number(out, outcome->count);
     ph_put(out, outcome->endless ? ", \"endless\": true, \"stderr\": " : ", \"stderr\": ");
     ph_put_lines(out, outcome->errors);
-    if (outcome->story) {
+    if (outcome->explanation) {
         ph_put(out, ", \"decisions\": ");
-        ph_put_lines(out, (struct ph_text){outcome->story, strlen(outcome->story)});
+        ph_put_lines(out, (struct ph_text){outcome->explanation, strlen(outcome->explanation)});
     }
     ph_put(out, "}");
     free(id);

@@ -14,7 +14,7 @@
 #define SIMPLIFYING_TIME (3 * PH_SECOND)
 
 enum {
-    MOST_LANES = 64,
+    MAX_SERVERS = 64,
     SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures, to find its own */
     FEWEST_WARMED =
         32, /* for fewer schedules, the trial of a warm start costs more than it saves */
@@ -22,20 +22,20 @@ enum {
 };
 
 /* A schedule that has been run, and where it could have gone otherwise. */
-struct node {
-    struct node *next;
+struct frontier_node {
+    struct frontier_node *next;
     uint32_t count, first_choice, choice_count;
     uint32_t choice, option; /* the last child taken */
     uint8_t *options;
     struct ph_departure departures[];
 };
 
-struct state {
+struct searcher {
     struct ph_search *search;
-    struct ph_lane lanes[MOST_LANES];
-    bool busy[MOST_LANES];
-    unsigned lane_count, busy_count;
-    struct node *first, **last; /* the frontier, fewest departures first */
+    struct ph_fork_server servers[MAX_SERVERS];
+    bool busy[MAX_SERVERS];
+    unsigned server_count, busy_count;
+    struct frontier_node *first, **last; /* the frontier, fewest departures first */
     size_t frontier_bytes;
     void *index; /* a tsearch() tree of the outcomes' numbers */
     uint32_t length;
@@ -56,18 +56,18 @@ static void *checked(void *memory)
 
 /* ---- Outcomes ---- */
 
-static struct ph_outcome outcome_of(const struct ph_lane *lane)
+static struct ph_search_outcome outcome_of(const struct ph_fork_server *server)
 {
-    return (struct ph_outcome){.output = ph_lane_output(lane, 1),
-                               .status = lane->status,
-                               .signal = lane->signal,
-                               .endless = lane->run->ending == PH_ENDLESS};
+    return (struct ph_search_outcome){.output = ph_fork_server_output(server, 1),
+                                      .status = server->status,
+                                      .signal = server->signal,
+                                      .endless = server->run->ending == PH_ENDLESS};
 }
 
 /* Where a run that never ends is cut off is no part of its outcome. */
 static int compare_outcomes(const void *first, const void *second)
 {
-    const struct ph_outcome *a = first, *b = second;
+    const struct ph_search_outcome *a = first, *b = second;
     if (a->status != b->status || a->endless != b->endless)
         return a->status != b->status ? a->status - b->status : a->endless - b->endless;
     enum { ENDLESS_PREFIX = 256 };
@@ -77,34 +77,34 @@ static int compare_outcomes(const void *first, const void *second)
                             : memcmp(a->output.bytes, b->output.bytes, a_size);
 }
 
-static void keep_schedule(struct ph_outcome *outcome, const struct ph_lane *lane)
+static void keep_schedule(struct ph_search_outcome *outcome, const struct ph_fork_server *server)
 {
-    const struct ph_schedule *schedule = &lane->run->schedule;
+    const struct ph_schedule *schedule = &server->run->schedule;
     free(outcome->errors.bytes);
-    outcome->errors = ph_lane_output(lane, 2);
+    outcome->errors = ph_fork_server_output(server, 2);
     outcome->schedule = checked(realloc(outcome->schedule, sizeof(*schedule)));
     ph_schedule_copy(outcome->schedule, schedule);
 }
 
-static void record(struct state *state, const struct ph_lane *lane)
+static void record(struct searcher *searcher, const struct ph_fork_server *server)
 {
-    struct ph_search *search = state->search;
-    struct ph_outcome *fresh = &search->outcomes[search->outcome_count];
-    *fresh = outcome_of(lane);
-    struct ph_outcome *outcome =
-        *(struct ph_outcome **)checked(tsearch(fresh, &state->index, compare_outcomes));
-    const struct ph_schedule *schedule = &lane->run->schedule, *known = outcome->schedule;
-    /* Lanes finish in any order, and the report should not depend on it. */
+    struct ph_search *search = searcher->search;
+    struct ph_search_outcome *fresh = &search->outcomes[search->outcome_count];
+    *fresh = outcome_of(server);
+    struct ph_search_outcome *outcome =
+        *(struct ph_search_outcome **)checked(tsearch(fresh, &searcher->index, compare_outcomes));
+    const struct ph_schedule *schedule = &server->run->schedule, *known = outcome->schedule;
+    /* Servers finish in any order, and the report should not depend on it. */
     if (!known || schedule->count < known->count ||
-        (schedule->count == known->count && !lane->run->shuffle &&
+        (schedule->count == known->count && !server->run->shuffle &&
          memcmp(schedule->departures, known->departures,
                 known->count * sizeof(*known->departures)) < 0)) {
-        keep_schedule(outcome, lane);
-        outcome->shuffled = lane->run->shuffle;
+        keep_schedule(outcome, server);
+        outcome->shuffled = server->run->shuffle;
     }
     outcome->count++;
     search->schedules++;
-    search->random_schedules += lane->run->shuffle != 0;
+    search->random_schedules += server->run->shuffle != 0;
     if (outcome != fresh) {
         free(fresh->output.bytes);
         return;
@@ -112,7 +112,7 @@ static void record(struct state *state, const struct ph_lane *lane)
     search->outcome_count++;
     search->kept_bytes += outcome->output.size + outcome->errors.size;
     if (outcome->status && !search->failure_count++)
-        search->first_failure = real_now() - state->began;
+        search->first_failure = real_now() - searcher->began;
 }
 
 /* ---- The frontier ---- */
@@ -126,56 +126,58 @@ static bool is_ours(const struct ph_search *search, const struct ph_schedule *sc
     return hash % search->shards == search->shard;
 }
 
-static void expand(struct state *state, const struct ph_trial *run)
+static void expand(struct searcher *searcher, const struct ph_sim_run *run)
 {
     const struct ph_schedule *schedule = &run->schedule;
     uint32_t first = schedule->count ? schedule->departures[schedule->count - 1].at + 1 : 0;
     uint32_t end = run->choice_count;
     while (end > first && run->options[end - 1] < 2)
         end--;
-    size_t head = sizeof(struct node) + schedule->count * sizeof(struct ph_departure);
+    size_t head = sizeof(struct frontier_node) + schedule->count * sizeof(struct ph_departure);
     if (end <= first)
         return;
-    if (schedule->count == PH_MOST_DEPARTURES || state->frontier_bytes > FRONTIER_BYTES) {
-        state->search->gaps |= PH_GAP_CHOICES;
+    if (schedule->count == PH_MAX_DEPARTURES || searcher->frontier_bytes > FRONTIER_BYTES) {
+        searcher->search->gaps |= PH_GAP_CHOICES;
         return;
     }
-    struct node *node = checked(malloc(head + end - first));
-    *node = (struct node){.count = schedule->count,
-                          .first_choice = first,
-                          .choice_count = end - first,
-                          .options = (uint8_t *)node + head};
-    memcpy(node->departures, schedule->departures, head - sizeof(*node));
-    memcpy(node->options, run->options + first, end - first);
-    state->frontier_bytes += end - first + head;
-    *state->last = node;
-    state->last = &node->next;
+    struct frontier_node *frontier_node = checked(malloc(head + end - first));
+    *frontier_node = (struct frontier_node){.count = schedule->count,
+                                            .first_choice = first,
+                                            .choice_count = end - first,
+                                            .options = (uint8_t *)frontier_node + head};
+    memcpy(frontier_node->departures, schedule->departures, head - sizeof(*frontier_node));
+    memcpy(frontier_node->options, run->options + first, end - first);
+    searcher->frontier_bytes += end - first + head;
+    *searcher->last = frontier_node;
+    searcher->last = &frontier_node->next;
 }
 
-static void drop_first(struct state *state)
+static void drop_first(struct searcher *searcher)
 {
-    struct node *node = state->first;
-    state->frontier_bytes -= (size_t)(node->options - (uint8_t *)node) + node->choice_count;
-    if (!(state->first = node->next))
-        state->last = &state->first;
-    free(node);
+    struct frontier_node *frontier_node = searcher->first;
+    searcher->frontier_bytes -=
+        (size_t)(frontier_node->options - (uint8_t *)frontier_node) + frontier_node->choice_count;
+    if (!(searcher->first = frontier_node->next))
+        searcher->last = &searcher->first;
+    free(frontier_node);
 }
 
 /* Fills in the next schedule of the frontier, or returns false. */
-static bool take_next(struct state *state, struct ph_schedule *schedule)
+static bool take_next(struct searcher *searcher, struct ph_schedule *schedule)
 {
-    for (struct node *node; (node = state->first);) {
-        if (node->choice == node->choice_count) {
-            drop_first(state);
-        } else if (++node->option >= node->options[node->choice]) {
-            node->choice++;
-            node->option = 0;
+    for (struct frontier_node *frontier_node; (frontier_node = searcher->first);) {
+        if (frontier_node->choice == frontier_node->choice_count) {
+            drop_first(searcher);
+        } else if (++frontier_node->option >= frontier_node->options[frontier_node->choice]) {
+            frontier_node->choice++;
+            frontier_node->option = 0;
         } else {
-            memcpy(schedule->departures, node->departures, node->count * sizeof(*node->departures));
-            schedule->departures[node->count] =
-                (struct ph_departure){node->first_choice + node->choice, node->option};
-            state->search->depth = schedule->count = node->count + 1;
-            if (schedule->count != SHARED_DEPTH || is_ours(state->search, schedule))
+            memcpy(schedule->departures, frontier_node->departures,
+                   frontier_node->count * sizeof(*frontier_node->departures));
+            schedule->departures[frontier_node->count] = (struct ph_departure){
+                frontier_node->first_choice + frontier_node->choice, frontier_node->option};
+            searcher->search->depth = schedule->count = frontier_node->count + 1;
+            if (schedule->count != SHARED_DEPTH || is_ours(searcher->search, schedule))
                 return true;
         }
     }
@@ -184,49 +186,50 @@ static bool take_next(struct state *state, struct ph_schedule *schedule)
 
 /* ---- Running ---- */
 
-static bool finish(struct ph_search *search, struct ph_lane *lane)
+static bool finish(struct ph_search *search, struct ph_fork_server *server)
 {
-    if (ph_lane_finish(lane))
+    if (ph_fork_server_finish(server))
         return true;
     if (!ph_interrupted)
-        snprintf(search->refusal, sizeof(search->refusal), "%.511s", lane->run->story);
+        snprintf(search->refusal, sizeof(search->refusal), "%.511s", server->run->explanation);
     return false;
 }
 
-static bool open_lane(struct ph_search *search, struct ph_lane *lane, const struct ph_trial *warm)
+static bool open_server(struct ph_search *search, struct ph_fork_server *server,
+                        const struct ph_sim_run *warm)
 {
-    int error = ph_lane_open(lane, search->seal, &search->settings, warm);
+    int error = ph_fork_server_open(server, search->simulation, &search->settings, warm);
     if (error)
         snprintf(search->refusal, sizeof(search->refusal), "cannot start a run: %s",
                  strerror(-error));
     return !error;
 }
 
-static bool run_once(struct ph_search *search, struct ph_lane *lane,
+static bool run_once(struct ph_search *search, struct ph_fork_server *server,
                      const struct ph_schedule *schedule, bool explains)
 {
-    ph_lane_prepare(lane, schedule, search->run_timeout)->explains = explains;
-    ph_lane_start(lane);
-    return finish(search, lane);
+    ph_fork_server_prepare(server, schedule, search->run_timeout)->explains = explains;
+    ph_fork_server_start(server);
+    return finish(search, server);
 }
 
-static bool gives(const struct ph_lane *lane, const struct ph_outcome *wanted)
+static bool gives(const struct ph_fork_server *server, const struct ph_search_outcome *wanted)
 {
-    struct ph_outcome outcome = outcome_of(lane);
-    bool same = compare_outcomes(&outcome, wanted) == 0 && !lane->run->misfit;
+    struct ph_search_outcome outcome = outcome_of(server);
+    bool same = compare_outcomes(&outcome, wanted) == 0 && !server->run->diverged;
     free(outcome.output.bytes);
     return same;
 }
 
-static void take_result(struct state *state, const struct ph_lane *lane)
+static void take_result(struct searcher *searcher, const struct ph_fork_server *server)
 {
-    const struct ph_trial *run = lane->run;
-    state->search->gaps |= run->gaps | (run->misfit ? PH_GAP_LIVE : 0);
-    state->length = MAX(state->length, MIN(run->choice_count, 2 * state->length + 1));
-    if (run->shuffle || is_ours(state->search, &run->schedule))
-        record(state, lane);
+    const struct ph_sim_run *run = server->run;
+    searcher->search->gaps |= run->gaps | (run->diverged ? PH_GAP_LIVE : 0);
+    searcher->length = MAX(searcher->length, MIN(run->choice_count, 2 * searcher->length + 1));
+    if (run->shuffle || is_ours(searcher->search, &run->schedule))
+        record(searcher, server);
     if (!run->shuffle)
-        expand(state, run);
+        expand(searcher, run);
 }
 
 static unsigned count_cores(void)
@@ -236,70 +239,72 @@ static unsigned count_cores(void)
 }
 
 /* The ordinary run shows which modules to load ahead, as long as that changes nothing. */
-static bool open_lanes(struct state *state, const struct ph_lane *cold)
+static bool open_servers(struct searcher *searcher, const struct ph_fork_server *cold)
 {
-    struct ph_search *search = state->search;
-    const struct ph_trial *warm = search->seal->live ? NULL : cold->run;
-    bool few = search->most_schedules && search->most_schedules < FEWEST_WARMED;
+    struct ph_search *search = searcher->search;
+    const struct ph_sim_run *warm = search->simulation->live ? NULL : cold->run;
+    bool few = search->max_schedules && search->max_schedules < FEWEST_WARMED;
     if (warm && cold->run->ending == PH_ENDED && !few) {
-        struct ph_lane *trial = &state->lanes[0];
-        if (!open_lane(search, trial, warm) || !run_once(search, trial, &search->settings, false))
+        struct ph_fork_server *attempt = &searcher->servers[0];
+        if (!open_server(search, attempt, warm) ||
+            !run_once(search, attempt, &search->settings, false))
             return false;
-        struct ph_outcome outcome = outcome_of(cold);
-        if (gives(trial, &outcome) &&
-            trial->run->schedule.fingerprint == warm->schedule.fingerprint)
-            state->lane_count = 1;
+        struct ph_search_outcome outcome = outcome_of(cold);
+        if (gives(attempt, &outcome) &&
+            attempt->run->schedule.fingerprint == warm->schedule.fingerprint)
+            searcher->server_count = 1;
         else
-            ph_lane_close(trial);
+            ph_fork_server_close(attempt);
         free(outcome.output.bytes);
     }
-    warm = state->lane_count ? warm : NULL;
-    /* One more than there are cores, as each lane is idle while its result is read. */
-    for (unsigned wanted = MIN(count_cores() + 1, MOST_LANES); state->lane_count < wanted;
-         state->lane_count++)
-        if (!open_lane(search, &state->lanes[state->lane_count], warm))
+    warm = searcher->server_count ? warm : NULL;
+    /* One more than there are cores, as each server is idle while its result is read. */
+    for (unsigned wanted = MIN(count_cores() + 1, MAX_SERVERS); searcher->server_count < wanted;
+         searcher->server_count++)
+        if (!open_server(search, &searcher->servers[searcher->server_count], warm))
             return false;
     return true;
 }
 
-static void start_runs(struct state *state)
+static void start_runs(struct searcher *searcher)
 {
-    struct ph_search *search = state->search;
-    bool shuffles = !search->most_schedules && search->elapsed > search->budget / 2;
-    for (unsigned i = 0; i < state->lane_count && state->first; i++) {
-        if (state->busy[i] || (search->most_schedules &&
-                               search->schedules + state->busy_count >= search->most_schedules))
+    struct ph_search *search = searcher->search;
+    bool shuffles = !search->max_schedules && search->elapsed > search->budget / 2;
+    for (unsigned i = 0; i < searcher->server_count && searcher->first; i++) {
+        if (searcher->busy[i] ||
+            (search->max_schedules &&
+             search->schedules + searcher->busy_count >= search->max_schedules))
             continue;
-        struct ph_trial *run =
-            ph_lane_prepare(&state->lanes[i], &search->settings, search->run_timeout);
+        struct ph_sim_run *run =
+            ph_fork_server_prepare(&searcher->servers[i], &search->settings, search->run_timeout);
         if (shuffles) {
-            run->shuffle =
-                ph_mix(state->shuffles++ * search->shards + search->shard) ^ search->settings.seed;
-            run->length = state->length;
-        } else if (!take_next(state, &run->schedule)) {
+            run->shuffle = ph_mix(searcher->shuffles++ * search->shards + search->shard) ^
+                           search->settings.seed;
+            run->length = searcher->length;
+        } else if (!take_next(searcher, &run->schedule)) {
             break;
         }
-        ph_lane_start(&state->lanes[i]);
-        state->busy[i] = true;
-        state->busy_count++;
+        ph_fork_server_start(&searcher->servers[i]);
+        searcher->busy[i] = true;
+        searcher->busy_count++;
     }
 }
 
-static bool collect_runs(struct state *state)
+static bool collect_runs(struct searcher *searcher)
 {
-    struct pollfd fds[MOST_LANES];
-    for (unsigned i = 0; i < state->lane_count; i++)
-        fds[i] =
-            (struct pollfd){.fd = state->busy[i] ? state->lanes[i].socket : -1, .events = POLLIN};
-    poll(fds, state->lane_count, PROGRESS_PERIOD / PH_MS);
-    for (unsigned i = 0; i < state->lane_count && !ph_search_full(state->search); i++) {
+    struct pollfd fds[MAX_SERVERS];
+    for (unsigned i = 0; i < searcher->server_count; i++)
+        fds[i] = (struct pollfd){.fd = searcher->busy[i] ? searcher->servers[i].socket : -1,
+                                 .events = POLLIN};
+    poll(fds, searcher->server_count, PROGRESS_PERIOD / PH_MS);
+    for (unsigned i = 0; i < searcher->server_count && !ph_search_full(searcher->search); i++) {
         if (!fds[i].revents)
             continue;
-        if (!finish(state->search, &state->lanes[i]))
+        if (!finish(searcher->search, &searcher->servers[i]))
             return false;
-        state->busy[i] = false;
-        state->busy_count--;
-        take_result(state, &state->lanes[i]);
+        searcher->busy[i] = false;
+        searcher->busy_count--;
+        take_result(searcher, &searcher->servers[i]);
     }
     return !ph_interrupted;
 }
@@ -307,17 +312,17 @@ static bool collect_runs(struct state *state)
 static bool may_go_on(const struct ph_search *search)
 {
     return search->elapsed < search->budget && !ph_search_full(search) &&
-           (!search->most_schedules ||
-            (search->schedules < search->most_schedules && search->outcome_count < 2));
+           (!search->max_schedules ||
+            (search->schedules < search->max_schedules && search->outcome_count < 2));
 }
 
-static void explore(struct state *state)
+static void explore(struct searcher *searcher)
 {
-    struct ph_search *search = state->search;
-    for (uint64_t shown = 0; start_runs(state), state->busy_count;) {
-        bool fine = collect_runs(state);
-        search->elapsed = real_now() - state->began;
-        if (!fine || (!may_go_on(search) && (state->first || state->busy_count)))
+    struct ph_search *search = searcher->search;
+    for (uint64_t shown = 0; start_runs(searcher), searcher->busy_count;) {
+        bool fine = collect_runs(searcher);
+        search->elapsed = real_now() - searcher->began;
+        if (!fine || (!may_go_on(search) && (searcher->first || searcher->busy_count)))
             return;
         if (search->progress && search->elapsed - shown >= PROGRESS_PERIOD) {
             shown = search->elapsed;
@@ -334,58 +339,59 @@ static void leave_outcome(void *outcome)
 
 void ph_search_run(struct ph_search *search)
 {
-    struct state state = {.search = search, .last = &state.first, .began = real_now()};
-    struct ph_lane cold;
-    search->outcomes = checked(calloc(PH_MOST_OUTCOMES + 1, sizeof(*search->outcomes)));
+    struct searcher searcher = {.search = search, .last = &searcher.first, .began = real_now()};
+    struct ph_fork_server cold;
+    search->outcomes = checked(calloc(PH_MAX_OUTCOMES + 1, sizeof(*search->outcomes)));
     search->run_timeout = FIRST_RUN_TIMEOUT;
-    if (open_lane(search, &cold, NULL) && run_once(search, &cold, &search->settings, false)) {
+    if (open_server(search, &cold, NULL) && run_once(search, &cold, &search->settings, false)) {
         /* A run that takes ten times as long as the ordinary one is taken to hang. */
-        search->elapsed = real_now() - state.began;
+        search->elapsed = real_now() - searcher.began;
         search->run_timeout = cold.run->timed_out ? SHORTEST_RUN_TIMEOUT
                                                   : MAX(10 * search->elapsed, SHORTEST_RUN_TIMEOUT);
-        state.length = cold.run->choice_count;
-        take_result(&state, &cold);
-        if (!state.first || open_lanes(&state, &cold))
-            explore(&state);
+        searcher.length = cold.run->choice_count;
+        take_result(&searcher, &cold);
+        if (!searcher.first || open_servers(&searcher, &cold))
+            explore(&searcher);
     }
-    search->elapsed = real_now() - state.began;
-    ph_lane_close(&cold);
-    for (unsigned i = 0; i < MOST_LANES; i++)
-        ph_lane_close(&state.lanes[i]);
-    while (state.first)
-        drop_first(&state);
-    tdestroy(state.index, leave_outcome);
+    search->elapsed = real_now() - searcher.began;
+    ph_fork_server_close(&cold);
+    for (unsigned i = 0; i < MAX_SERVERS; i++)
+        ph_fork_server_close(&searcher.servers[i]);
+    while (searcher.first)
+        drop_first(&searcher);
+    tdestroy(searcher.index, leave_outcome);
 }
 
 /* Drops one departure at a time, last first, as long as the outcome stays the same. */
-static void simplify(struct ph_search *search, struct ph_lane *lane, struct ph_outcome *outcome)
+static void simplify(struct ph_search *search, struct ph_fork_server *server,
+                     struct ph_search_outcome *outcome)
 {
-    struct ph_schedule *trial = checked(malloc(sizeof(*trial)));
+    struct ph_schedule *attempt = checked(malloc(sizeof(*attempt)));
     uint64_t end = real_now() + SIMPLIFYING_TIME;
     for (uint32_t i = outcome->schedule->count; i-- && real_now() < end;) {
-        ph_schedule_copy(trial, outcome->schedule);
-        memmove(&trial->departures[i], &trial->departures[i + 1],
-                (--trial->count - i) * sizeof(*trial->departures));
-        if (!run_once(search, lane, trial, false))
+        ph_schedule_copy(attempt, outcome->schedule);
+        memmove(&attempt->departures[i], &attempt->departures[i + 1],
+                (--attempt->count - i) * sizeof(*attempt->departures));
+        if (!run_once(search, server, attempt, false))
             break;
-        if (gives(lane, outcome))
-            keep_schedule(outcome, lane);
+        if (gives(server, outcome))
+            keep_schedule(outcome, server);
     }
-    free(trial);
+    free(attempt);
 }
 
-void ph_search_explain(struct ph_search *search, struct ph_outcome *outcome)
+void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome)
 {
-    struct ph_lane lane;
+    struct ph_fork_server server;
     if (!outcome->schedule->count)
         return;
-    if (open_lane(search, &lane, NULL)) {
+    if (open_server(search, &server, NULL)) {
         if (outcome->shuffled)
-            simplify(search, &lane, outcome);
-        if (run_once(search, &lane, outcome->schedule, true))
-            outcome->story = checked(strdup(lane.run->story));
+            simplify(search, &server, outcome);
+        if (run_once(search, &server, outcome->schedule, true))
+            outcome->explanation = checked(strdup(server.run->explanation));
     }
-    ph_lane_close(&lane);
+    ph_fork_server_close(&server);
 }
 
 void ph_search_free(struct ph_search *search)
@@ -394,7 +400,7 @@ void ph_search_free(struct ph_search *search)
         free(search->outcomes[i].output.bytes);
         free(search->outcomes[i].errors.bytes);
         free(search->outcomes[i].schedule);
-        free(search->outcomes[i].story);
+        free(search->outcomes[i].explanation);
     }
     free(search->outcomes);
 }

@@ -4,28 +4,28 @@
 
 #include "inspect/simulation/fork_server.h"
 
-enum { PH_MOST_OUTCOMES = 10000, PH_MOST_KEPT_BYTES = 512 << 20 };
+enum { PH_MAX_OUTCOMES = 10000, PH_MAX_KEPT_BYTES = 512 << 20 };
 
-struct ph_outcome {
+struct ph_search_outcome {
     struct ph_text output, errors;
     int status, signal;
     bool endless;
     uint64_t count;
     struct ph_schedule *schedule; /* the simplest that gave it */
     bool shuffled;                /* that one was random, and has yet to be made simple */
-    char *story;                  /* see ph_search_explain() */
+    char *explanation;            /* see ph_search_explain() */
 };
 
 struct ph_search {
-    const struct ph_seal *seal;
+    const struct ph_simulation *simulation;
     struct ph_schedule settings; /* with no departures */
     uint64_t budget;
     unsigned shard, shards; /* from 0; at least 1 */
     /* If not 0, the search is systematic only, and stops at a second outcome. */
-    uint64_t most_schedules;
+    uint64_t max_schedules;
     void (*progress)(const struct ph_search *search); /* may be NULL */
 
-    struct ph_outcome *outcomes; /* in the order found */
+    struct ph_search_outcome *outcomes; /* in the order found */
     size_t outcome_count, failure_count;
     size_t kept_bytes; /* of their output */
     uint64_t schedules, random_schedules;
@@ -39,14 +39,14 @@ struct ph_search {
 
 void ph_search_run(struct ph_search *search);
 
-/* Gives the outcome as few departures as it can, and their story. */
-void ph_search_explain(struct ph_search *search, struct ph_outcome *outcome);
+/* Gives the outcome as few departures as it can, and their explanation. */
+void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome);
 
 void ph_search_free(struct ph_search *search);
 
 static inline bool ph_search_full(const struct ph_search *search)
 {
-    return search->outcome_count >= PH_MOST_OUTCOMES || search->kept_bytes >= PH_MOST_KEPT_BYTES;
+    return search->outcome_count >= PH_MAX_OUTCOMES || search->kept_bytes >= PH_MAX_KEPT_BYTES;
 }
 
 static inline bool ph_search_complete(const struct ph_search *search)

@@ -6,207 +6,215 @@
 #include "inspect/simulation/symbolic_time.h"
 
 enum {
-    PATIENCE = 64, /* polls that an event may be passed over by an ordinary run */
+    MAX_OVERTAKEN = 64, /* polls that an event may be passed over by an ordinary run */
     OWN_OPTIONS = 32,
     CHAIN_OF_TIMERS = 0,
     CHAIN_OF_THE_LOOP = 1,
 };
 
-enum rank { RIPE, GOING_ON, AWAITED, BY_TIME, SLOW };
+enum rank { READY, CONTINUE, AWAITED, BY_TIME, SLOW };
 
 /* ---- Offering ---- */
 
-static void offer(struct ph_options *options, struct ph_option option)
+static void offer(struct ph_candidates *candidates, struct ph_candidate candidate)
 {
-    if (options->count < PH_MOST_OPTIONS)
-        options->all[options->count++] = option;
+    if (candidates->count < PH_MAX_OPTIONS)
+        candidates->all[candidates->count++] = candidate;
     else
-        ph_trial->gaps |= PH_GAP_CHOICES;
+        ph_current_run->gaps |= PH_GAP_CHOICES;
 }
 
-void ph_offer_going_on(struct ph_options *options)
+void ph_offer_continue(struct ph_candidates *candidates)
 {
-    offer(options, (struct ph_option){PH_OPTION_GO_ON, .rank = GOING_ON});
+    offer(candidates, (struct ph_candidate){PH_CANDIDATE_CONTINUE, .rank = CONTINUE});
 }
 
-bool ph_options_full(const struct ph_options *options)
+bool ph_candidates_full(const struct ph_candidates *candidates)
 {
-    bool full = options->count >= PH_MOST_OPTIONS - OWN_OPTIONS;
-    ph_trial->gaps |= full ? PH_GAP_CHOICES : 0;
+    bool full = candidates->count >= PH_MAX_OPTIONS - OWN_OPTIONS;
+    ph_current_run->gaps |= full ? PH_GAP_CHOICES : 0;
     return full;
 }
 
-bool ph_event_has_begun(const struct ph_outside *event)
+bool ph_io_event_can_arrive(const struct ph_io_event *event)
 {
-    return !ph_instants_possible(ph_instants_now() + 1, event->earliest);
+    return !ph_time_can_precede(ph_time_now() + 1, event->earliest);
 }
 
-bool ph_event_is_overdue(const struct ph_outside *event)
+bool ph_io_event_is_overdue(const struct ph_io_event *event)
 {
-    return !ph_instants_possible(ph_instants_now(), event->latest);
+    return !ph_time_can_precede(ph_time_now(), event->latest);
 }
 
 /*
  * In a browser an event only joins the end of a queue. While tasks wait ahead of it,
  * it gets the same place at every poll until another is queued, so one offer is enough.
  */
-static bool was_offered_this_place(struct ph_outside *event)
+static bool was_offered_at_this_position(struct ph_io_event *event)
 {
-    const struct ph_sources *sources = &ph_turn->loop->sources;
+    const struct ph_sources *sources = &ph_current_thread->loop->sources;
     bool behind = false;
     for (int source = PH_SOURCE_TIMER; source <= PH_SOURCE_VISIBLE; source++)
         behind |= !ph_list_empty(&sources->queues[source]);
-    bool same = behind && event->place == (uint64_t)sources->order + 1;
-    event->place = behind ? (uint64_t)sources->order + 1 : 0;
+    bool same = behind && event->position == (uint64_t)sources->order + 1;
+    event->position = behind ? (uint64_t)sources->order + 1 : 0;
     return same;
 }
 
-void ph_offer_event(struct ph_options *options, struct ph_outside *event)
+void ph_offer_event(struct ph_candidates *candidates, struct ph_io_event *event)
 {
-    bool old = ph_instants_peek() >= event->born + PH_MS;
-    bool ripe = ph_event_has_begun(event) &&
-                (event->passed >= PATIENCE || (!event->held && (event->prompt || old)));
-    int rank = ripe ? RIPE : event->held ? SLOW : ph_event_has_begun(event) ? AWAITED : BY_TIME;
-    if (!was_offered_this_place(event) || ripe || ph_event_is_overdue(event))
-        offer(options, (struct ph_option){PH_OPTION_EVENT, event, .rank = rank});
+    bool old = ph_time_peek() >= event->born + PH_MS;
+    bool ready = ph_io_event_can_arrive(event) &&
+                 (event->passed >= MAX_OVERTAKEN || (!event->held && (event->prompt || old)));
+    int rank = ready                           ? READY
+               : event->held                   ? SLOW
+               : ph_io_event_can_arrive(event) ? AWAITED
+                                               : BY_TIME;
+    if (!was_offered_at_this_position(event) || ready || ph_io_event_is_overdue(event))
+        offer(candidates, (struct ph_candidate){PH_CANDIDATE_EVENT, event, .rank = rank});
 }
 
-static bool wants_turn(struct ph_turn *turn)
+static bool wants_turn(struct ph_sim_thread *thread)
 {
-    if (turn->blocked || turn->paused)
-        return !turn->blocked && !turn->deadline;
-    bool wants = !turn->polling || !turn->deadline || turn->loop->poller.woken;
-    PH_EACH_EVENT (event)
-        if (wants || event->turn == turn)
+    if (thread->blocked || thread->paused)
+        return !thread->blocked && !thread->deadline;
+    bool wants = !thread->polling || !thread->deadline || thread->loop->poller.woken;
+    PH_EACH_IO_EVENT (event)
+        if (wants || event->thread == thread)
             return true;
-    if (!wants && turn->loop->poller.watching) {
-        turn->fd = turn->fd ? turn->fd : ph_loop_fd(turn->loop);
-        wants = poll(&(struct pollfd){.fd = turn->fd, .events = POLLIN}, 1, 0) > 0;
+    if (!wants && thread->loop->poller.watching) {
+        thread->fd = thread->fd ? thread->fd : ph_loop_fd(thread->loop);
+        wants = poll(&(struct pollfd){.fd = thread->fd, .events = POLLIN}, 1, 0) > 0;
     }
     return wants;
 }
 
 /* The main thread is never slow, as that would be more than jitter. */
-void ph_offer_threads(struct ph_options *options)
+void ph_offer_threads(struct ph_candidates *candidates)
 {
-    PH_EACH_TURN (turn) {
-        if (turn == ph_turn || !wants_turn(turn)) {
-            turn->latest = 0;
+    PH_EACH_THREAD (thread) {
+        if (thread == ph_current_thread || !wants_turn(thread)) {
+            thread->latest = 0;
             continue;
         }
-        if (!turn->latest)
-            turn->latest = ph_instants_now() + (turn->number ? ph_latency() : 0) + 1;
-        int rank = turn->passed >= PATIENCE ? RIPE : turn->held ? SLOW : AWAITED;
-        offer(options, (struct ph_option){PH_OPTION_THREAD, .turn = turn, .rank = rank});
+        if (!thread->latest)
+            thread->latest = ph_time_now() + (thread->number ? ph_latency() : 0) + 1;
+        int rank = thread->passed >= MAX_OVERTAKEN ? READY : thread->held ? SLOW : AWAITED;
+        offer(candidates,
+              (struct ph_candidate){PH_CANDIDATE_THREAD, .thread = thread, .rank = rank});
     }
 }
 
-bool ph_stays_in_time(uint64_t instant, bool require)
+bool ph_within_latency(uint64_t time, bool require)
 {
     bool possible = true;
     unsigned looked = 0;
-    PH_EACH_EVENT (event) {
+    PH_EACH_IO_EVENT (event) {
         /* The oldest are the first to be overdue, and only so many can be offered. */
-        if (looked++ == PH_MOST_OPTIONS)
+        if (looked++ == PH_MAX_OPTIONS)
             break;
-        possible &= ph_instants_possible(instant, event->latest);
+        possible &= ph_time_can_precede(time, event->latest);
         if (require)
-            ph_instants_require(instant, event->latest);
+            ph_time_require_order(time, event->latest);
     }
-    PH_EACH_TURN (turn) {
-        possible &= !turn->latest || ph_instants_possible(instant, turn->latest);
-        if (require && turn->latest)
-            ph_instants_require(instant, turn->latest);
+    PH_EACH_THREAD (thread) {
+        possible &= !thread->latest || ph_time_can_precede(time, thread->latest);
+        if (require && thread->latest)
+            ph_time_require_order(time, thread->latest);
     }
     return possible;
 }
 
-bool ph_turn_is_asleep(const struct ph_turn *turn)
+bool ph_sim_thread_is_asleep(const struct ph_sim_thread *thread)
 {
-    return (turn->polling || turn->paused) && !turn->blocked && turn->deadline &&
-           turn->deadline != PH_NEVER;
+    return (thread->polling || thread->paused) && !thread->blocked && thread->deadline &&
+           thread->deadline != PH_NEVER;
 }
 
-void ph_offer_sleep(struct ph_options *options)
+void ph_offer_sleep(struct ph_candidates *candidates)
 {
-    struct ph_turn *first = NULL;
-    PH_EACH_TURN (turn)
-        if (ph_turn_is_asleep(turn) &&
-            (!first || !ph_sealed_instants.not_after(first->deadline, turn->deadline)))
-            first = turn;
-    if (first && (!options->count || ph_stays_in_time(first->deadline, false)))
-        offer(options, (struct ph_option){PH_OPTION_SLEEP, .turn = first, .rank = BY_TIME});
+    struct ph_sim_thread *first = NULL;
+    PH_EACH_THREAD (thread)
+        if (ph_sim_thread_is_asleep(thread) &&
+            (!first || !ph_simulated_clock.not_after(first->deadline, thread->deadline)))
+            first = thread;
+    if (first && (!candidates->count || ph_within_latency(first->deadline, false)))
+        offer(candidates,
+              (struct ph_candidate){PH_CANDIDATE_SLEEP, .thread = first, .rank = BY_TIME});
 }
 
 /* ---- Choosing ---- */
 
-static uint64_t time_of(const struct ph_option *option)
+static uint64_t time_of(const struct ph_candidate *candidate)
 {
-    return ph_sealed_instants.earliest(option->event ? option->event->earliest
-                                                     : option->turn->deadline);
+    return ph_simulated_clock.earliest(candidate->event ? candidate->event->earliest
+                                                        : candidate->thread->deadline);
 }
 
-static bool goes_before(const struct ph_option *a, const struct ph_option *b)
+static bool goes_before(const struct ph_candidate *a, const struct ph_candidate *b)
 {
     return a->rank != b->rank ? a->rank < b->rank : a->rank == BY_TIME && time_of(a) < time_of(b);
 }
 
-static struct ph_phrase name_of(const struct ph_option *option)
+static struct ph_description name_of(const struct ph_candidate *candidate)
 {
-    struct ph_phrase phrase = {"the loop's next callback"};
-    const struct ph_loop *loop = option->turn ? option->turn->loop : ph_turn->loop;
-    if (option->type == PH_OPTION_EVENT)
-        return option->event->phrase ? *option->event->phrase
-                                     : ph_phrase_for(loop, option->event->task);
-    if (option->type == PH_OPTION_SLEEP && loop)
-        return ph_next_timer(loop) ? ph_phrase_for(loop, ph_next_timer(loop))
-                                   : (struct ph_phrase){"the next frame"};
-    if (option->type == PH_OPTION_GO_ON && !ph_list_empty(&loop->immediate_queue))
-        return ph_phrase_for(loop, ph_task_of(loop->immediate_queue.next));
-    if (option->type == PH_OPTION_THREAD && option->turn)
-        snprintf(phrase.text, sizeof(phrase.text),
-                 option->turn->number ? "worker %u" : "the main thread", option->turn->number);
-    return phrase;
+    struct ph_description description = {"the loop's next callback"};
+    const struct ph_loop *loop =
+        candidate->thread ? candidate->thread->loop : ph_current_thread->loop;
+    if (candidate->type == PH_CANDIDATE_EVENT)
+        return candidate->event->description ? *candidate->event->description
+                                             : ph_describe_task(loop, candidate->event->task);
+    if (candidate->type == PH_CANDIDATE_SLEEP && loop)
+        return ph_next_timer(loop) ? ph_describe_task(loop, ph_next_timer(loop))
+                                   : (struct ph_description){"the next frame"};
+    if (candidate->type == PH_CANDIDATE_CONTINUE && !ph_list_empty(&loop->immediate_queue))
+        return ph_describe_task(loop, ph_task_of(loop->immediate_queue.next));
+    if (candidate->type == PH_CANDIDATE_THREAD && candidate->thread)
+        snprintf(description.text, sizeof(description.text),
+                 candidate->thread->number ? "worker %u" : "the main thread",
+                 candidate->thread->number);
+    return description;
 }
 
-static const char *verb_of(const struct ph_option *option)
+static const char *verb_of(const struct ph_candidate *candidate)
 {
-    if (option->type == PH_OPTION_EVENT)
-        return option->event->socket || option->event->phrase ? "arrived" : "finished";
-    return option->type == PH_OPTION_SLEEP ? "fired" : "ran";
+    if (candidate->type == PH_CANDIDATE_EVENT)
+        return candidate->event->socket || candidate->event->description ? "arrived" : "finished";
+    return candidate->type == PH_CANDIDATE_SLEEP ? "fired" : "ran";
 }
 
-struct ph_option ph_options_choose(struct ph_options *options, bool forced)
+struct ph_candidate ph_candidates_choose(struct ph_candidates *candidates, bool forced)
 {
-    struct ph_option *all = options->all;
-    uint32_t chains[PH_MOST_OPTIONS];
+    struct ph_candidate *all = candidates->all;
+    uint32_t chains[PH_MAX_OPTIONS];
     unsigned ordinary = 0;
-    for (unsigned i = 1; i < options->count; i++)
+    for (unsigned i = 1; i < candidates->count; i++)
         if (goes_before(&all[i], &all[ordinary]))
             ordinary = i;
-    struct ph_option first = all[ordinary];
+    struct ph_candidate first = all[ordinary];
     memmove(all + 1, all, ordinary * sizeof(*all));
     all[0] = first;
-    for (unsigned i = 0; i < options->count; i++)
-        chains[i] = all[i].type == PH_OPTION_EVENT    ? all[i].event->chain
-                    : all[i].type == PH_OPTION_THREAD ? CHAIN_OF_THE_LOOP + 1 + all[i].turn->number
-                    : all[i].type == PH_OPTION_SLEEP  ? CHAIN_OF_TIMERS
-                                                      : CHAIN_OF_THE_LOOP;
+    for (unsigned i = 0; i < candidates->count; i++)
+        chains[i] = all[i].type == PH_CANDIDATE_EVENT ? all[i].event->chain
+                    : all[i].type == PH_CANDIDATE_THREAD
+                        ? CHAIN_OF_THE_LOOP + 1 + all[i].thread->number
+                    : all[i].type == PH_CANDIDATE_SLEEP ? CHAIN_OF_TIMERS
+                                                        : CHAIN_OF_THE_LOOP;
 
-    unsigned chosen = forced ? 0 : ph_decide(options->count, chains);
-    if (chosen && ph_trial->explains)
-        ph_tell("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
-                name_of(&first).text, verb_of(&first));
+    unsigned chosen = forced ? 0 : ph_decide(candidates->count, chains);
+    if (chosen && ph_current_run->explains)
+        ph_explain_choice("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
+                          name_of(&first).text, verb_of(&first));
     /* What has been overtaken once stays slow, so that one departure can make it very late. */
-    if (chosen && first.type == PH_OPTION_EVENT)
+    if (chosen && first.type == PH_CANDIDATE_EVENT)
         first.event->held = true;
-    if (chosen && first.type == PH_OPTION_THREAD)
-        first.turn->held = true;
-    for (unsigned i = 0; all[chosen].type == PH_OPTION_GO_ON && i < options->count; i++) {
-        if (all[i].type == PH_OPTION_EVENT)
+    if (chosen && first.type == PH_CANDIDATE_THREAD)
+        first.thread->held = true;
+    for (unsigned i = 0; all[chosen].type == PH_CANDIDATE_CONTINUE && i < candidates->count; i++) {
+        if (all[i].type == PH_CANDIDATE_EVENT)
             all[i].event->passed++;
-        else if (all[i].type == PH_OPTION_THREAD)
-            all[i].turn->passed++;
+        else if (all[i].type == PH_CANDIDATE_THREAD)
+            all[i].thread->passed++;
     }
     return all[chosen];
 }

@@ -4,7 +4,7 @@
 
 #include "inspect/simulation/run.h"
 
-enum { PH_MOST_OPTIONS = 255 };
+enum { PH_MAX_OPTIONS = 255 };
 
 /*
  * Returns a number below `count`, 0 being the ordinary option. `chains` may be
@@ -18,18 +18,18 @@ uint32_t ph_choices_last(void);
 /* Its other options turned out to make no difference. */
 void ph_choices_retract(uint32_t choice);
 
-/* Adds a line to the run's story, if it wants one. */
-void ph_tell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Adds a line to the run's explanation, if it wants one. */
+void ph_explain_choice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-struct ph_phrase {
+struct ph_description {
     char text[320];
 };
 
 /* Such as "the 20 ms timer from pool.js:14". */
-struct ph_phrase ph_phrase_for(const struct ph_loop *loop, const struct ph_task *task);
+struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task);
 
 /* Adds to the fingerprint. */
-void ph_choices_witness(unsigned what);
+void ph_fingerprint_add(unsigned what);
 
 /* The loop's own questions. */
 unsigned ph_choices_choose(struct ph_chooser *chooser, enum ph_choice choice, unsigned count);

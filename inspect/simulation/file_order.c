@@ -8,8 +8,8 @@
 #include "inspect/simulation/path_index.h"
 #include "inspect/simulation/world.h"
 
-enum { PATIENCE = 64 }; /* operations that may overtake a request in an ordinary run */
-enum { CROWD = 32 };    /* of pending requests, from which on their files are counted */
+enum { MAX_OVERTAKEN = 64 }; /* operations that may overtake a request in an ordinary run */
+enum { MIN_INDEXED = 32 };   /* of pending requests, from which on their files are counted */
 
 static struct ph_link pending = {&pending, &pending};
 static size_t pending_count;
@@ -48,13 +48,13 @@ static bool moves_descriptor(const struct ph_file_op *op)
 
 static bool exists(const char *path)
 {
-    return ph_scratch_file(NULL, &(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
+    return ph_simulated_file(NULL, &(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
 }
 
 static const char *name_of(const struct access *access, int which)
 {
     if (!access->names[which])
-        access->names[which] = ph_scratch_name(access->op, which);
+        access->names[which] = ph_simulated_path(access->op, which);
     return access->names[which];
 }
 
@@ -95,7 +95,7 @@ static struct access access_of(struct ph_effect *effect)
 /* ---- Crowds ---- */
 
 /* Counts the operation's uses if `change` is not 0; else returns whether one of them clashes. */
-static bool visit_uses(const struct access *access, int change)
+static bool visit_index(const struct access *access, int change)
 {
     const struct ph_file_op *op = access->op;
     char descriptor[sizeof("-2147483648")] = "";
@@ -104,49 +104,49 @@ static bool visit_uses(const struct access *access, int change)
     const struct {
         const char *name;
         bool writes;
-    } uses[] = {
+    } paths[] = {
         {descriptor, moves_descriptor(op)},
         {op->verb == PH_FILE_CLOSE ? "" : name_of(access, 0), writes(op, 0)},
         {has_two_files(op) ? name_of(access, 1) : "", true},
     };
-    for (size_t i = 0; i < PH_COUNT(uses); i++) {
+    for (size_t i = 0; i < PH_COUNT(paths); i++) {
         if (change)
-            ph_uses_count(uses[i].name, uses[i].writes, change);
-        else if (ph_uses_clash(uses[i].name, uses[i].writes))
+            ph_path_index_count(paths[i].name, paths[i].writes, change);
+        else if (ph_path_index_conflicts(paths[i].name, paths[i].writes))
             return true;
     }
     return false;
 }
 
-static void set_counted(struct ph_effect *effect, bool counted)
+static void set_indexed(struct ph_effect *effect, bool indexed)
 {
     struct access its = access_of(effect);
-    if (its.op && effect->counted != counted)
-        visit_uses(&its, counted ? 1 : -1);
-    effect->counted = counted;
+    if (its.op && effect->indexed != indexed)
+        visit_index(&its, indexed ? 1 : -1);
+    effect->indexed = indexed;
 }
 
 static bool may_conflict(const struct access *access)
 {
-    if (pending_count < CROWD)
+    if (pending_count < MIN_INDEXED)
         return true;
     /* Those that have yet to be counted are the newest. */
-    for (struct ph_link *at = pending.prev; at != &pending && !effect_of(at)->counted;
+    for (struct ph_link *at = pending.prev; at != &pending && !effect_of(at)->indexed;
          at = at->prev)
-        set_counted(effect_of(at), true);
-    return visit_uses(access, 0);
+        set_indexed(effect_of(at), true);
+    return visit_index(access, 0);
 }
 
 static void settle(struct ph_effect *effect)
 {
-    set_counted(effect, false);
+    set_indexed(effect, false);
     ph_unlink(&effect->link);
     pending_count--;
 }
 
 /* ---- Doing them early ---- */
 
-struct step {
+struct file_step {
     struct ph_effect *effect; /* NULL: no more */
     bool only_opens;
 };
@@ -173,11 +173,11 @@ static bool is_offered(const struct access *access, struct ph_effect *effect)
 }
 
 /* Of the orders of requests that cannot tell each other's, only the oldest first is offered. */
-static struct step choose_step(const struct access *access, struct ph_effect *last)
+static struct file_step choose_step(const struct access *access, struct ph_effect *last)
 {
-    struct step steps[PH_MOST_OPTIONS];
+    struct file_step steps[PH_MAX_OPTIONS];
     unsigned count = 1;
-    steps[0] = (struct step){0};
+    steps[0] = (struct file_step){0};
     for (struct ph_link *at = pending.next; at != &pending; at = at->next) {
         struct ph_effect *effect = effect_of(at);
         if (!is_offered(access, effect))
@@ -187,35 +187,36 @@ static struct step choose_step(const struct access *access, struct ph_effect *la
             if (effect == last || !conflict(&its, &lasts))
                 continue;
         }
-        if (!working && ++effect->passed > PATIENCE)
-            return (struct step){effect, false};
-        if (count + 2 > PH_MOST_OPTIONS) {
-            ph_trial->gaps |= PH_GAP_CHOICES;
+        if (!working && ++effect->passed > MAX_OVERTAKEN)
+            return (struct file_step){effect, false};
+        if (count + 2 > PH_MAX_OPTIONS) {
+            ph_current_run->gaps |= PH_GAP_CHOICES;
             break;
         }
-        steps[count++] = (struct step){effect, false};
+        steps[count++] = (struct file_step){effect, false};
         if (has_two_steps(effect))
-            steps[count++] = (struct step){effect, true};
+            steps[count++] = (struct file_step){effect, true};
     }
-    struct step step = steps[ph_decide(count, NULL)];
-    if (step.effect && ph_trial->explains)
-        ph_tell("%s had %s when its file was next used",
-                ph_phrase_for(step.effect->loop, &step.effect->work->task).text,
-                step.only_opens ? "opened it but written nothing" : "been done but not reported");
+    struct file_step step = steps[ph_decide(count, NULL)];
+    if (step.effect && ph_current_run->explains)
+        ph_explain_choice("%s had %s when its file was next used",
+                          ph_describe_task(step.effect->loop, &step.effect->work->task).text,
+                          step.only_opens ? "opened it but written nothing"
+                                          : "been done but not reported");
     return step;
 }
 
-static void perform(struct step step, const struct access *outer);
+static void perform(struct file_step step, const struct access *outer);
 
 static void let_others_go_first(const struct access *access)
 {
     if (!may_conflict(access))
         return;
-    for (struct step step = {0}; (step = choose_step(access, step.effect)).effect;)
+    for (struct file_step step = {0}; (step = choose_step(access, step.effect)).effect;)
         perform(step, access);
 }
 
-static void perform(struct step step, const struct access *outer)
+static void perform(struct file_step step, const struct access *outer)
 {
     struct ph_effect *effect = step.effect, *former = working;
     struct access access = {effect->work->file, effect->names, outer};
@@ -225,9 +226,9 @@ static void perform(struct step step, const struct access *outer)
     if (access.op && !step.only_opens)
         let_others_go_first(&access);
     if (access.op && step.only_opens) {
-        effect->fd = ph_scratch_file(NULL, &(struct ph_file_op){.path = access.op->path,
-                                                                .flags = access.op->flags,
-                                                                .mode = access.op->mode});
+        effect->fd = ph_simulated_file(NULL, &(struct ph_file_op){.path = access.op->path,
+                                                                  .flags = access.op->flags,
+                                                                  .mode = access.op->mode});
         effect->opened = true;
     } else {
         effect->work->run(effect->work->task.data);
@@ -246,7 +247,7 @@ void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_wor
 void ph_effect_finish(struct ph_effect *effect)
 {
     if (ph_linked(&effect->link))
-        perform((struct step){effect, false}, NULL);
+        perform((struct file_step){effect, false}, NULL);
     ph_effect_drop(effect);
 }
 
@@ -258,7 +259,7 @@ void ph_effect_drop(struct ph_effect *effect)
     free(effect->names[1]);
 }
 
-int64_t ph_effects_file(const struct ph_world *world, struct ph_file_op *op)
+int64_t ph_file_order_perform(const struct ph_world *world, struct ph_file_op *op)
 {
     if (working && working->opened && op->verb == PH_FILE_OPEN)
         return working->fd;
@@ -269,5 +270,5 @@ int64_t ph_effects_file(const struct ph_world *world, struct ph_file_op *op)
         free(names[0]);
         free(names[1]);
     }
-    return ph_scratch_file(world, op);
+    return ph_simulated_file(world, op);
 }

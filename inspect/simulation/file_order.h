@@ -14,7 +14,7 @@ struct ph_effect {
     struct ph_work *work;
     uint32_t serial, passed;
     char *names[2]; /* of its files, once they were needed */
-    bool counted;   /* in uses.h */
+    bool indexed;   /* in path_index.h */
     bool opened;    /* a whole-file write that has got this far */
     int64_t fd;     /* or the error of that */
 };
@@ -28,6 +28,6 @@ void ph_effect_finish(struct ph_effect *effect);
 void ph_effect_drop(struct ph_effect *effect);
 
 /* A world's `file`. */
-int64_t ph_effects_file(const struct ph_world *world, struct ph_file_op *op);
+int64_t ph_file_order_perform(const struct ph_world *world, struct ph_file_op *op);
 
 #endif

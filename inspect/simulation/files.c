@@ -1,4 +1,4 @@
-/* A file operation of a sealed run: what changes a file is done to its copy in the layer. */
+/* A file operation of a simulated run: what changes a file is done to its copy in the overlay. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -61,20 +61,20 @@ static int64_t do_at(struct ph_file_op *op, const char *path, const char *other)
 }
 
 /* `where`, which is its copy or its original, with the slash that it was given with. */
-static const char *as_given(const struct ph_layer_path *path, const char *where,
-                            struct ph_layer_path *room)
+static const char *as_given(const struct ph_overlay_path *path, const char *where,
+                            struct ph_overlay_path *room)
 {
     snprintf(room->text, sizeof(room->text), "%.*s%s", (int)sizeof(room->text) - 2, where,
              path->slash ? "/" : "");
     return room->text;
 }
 
-static int64_t look(struct ph_file_op *op, struct ph_layer_path *path)
+static int64_t look(struct ph_file_op *op, struct ph_overlay_path *path)
 {
     if (op->verb == PH_FILE_LIST)
-        return ph_layer_list(path, &op->output);
-    struct ph_layer_path room;
-    const char *where = as_given(path, ph_layer_locate(path), &room);
+        return ph_overlay_list(path, &op->output);
+    struct ph_overlay_path room;
+    const char *where = as_given(path, ph_overlay_locate(path), &room);
     if (op->verb != PH_FILE_REALPATH)
         return do_at(op, where, NULL);
     if (access(where, F_OK) != 0)
@@ -84,10 +84,10 @@ static int64_t look(struct ph_file_op *op, struct ph_layer_path *path)
 }
 
 /* The copy is ours, so the original's permissions have to be asked for. */
-static int check_permission(const struct ph_file_op *op, struct ph_layer_path *path)
+static int check_permission(const struct ph_file_op *op, struct ph_overlay_path *path)
 {
     if (op->verb == PH_FILE_CHMOD || op->verb == PH_FILE_UTIMES ||
-        ph_layer_locate(path) == path->text)
+        ph_overlay_locate(path) == path->text)
         return 0;
     bool exists = access(path->real, F_OK) == 0;
     bool in_place = exists && (op->verb == PH_FILE_OPEN || op->verb == PH_FILE_TRUNCATE);
@@ -100,35 +100,36 @@ static int check_permission(const struct ph_file_op *op, struct ph_layer_path *p
     return denied ? -EACCES : 0;
 }
 
-static int64_t change(struct ph_file_op *op, struct ph_layer_path *path)
+static int64_t change(struct ph_file_op *op, struct ph_overlay_path *path)
 {
     bool removes = op->verb == PH_FILE_UNLINK || op->verb == PH_FILE_RMDIR;
     bool moves = op->verb == PH_FILE_RENAME, two = moves || op->verb == PH_FILE_LINK;
-    struct ph_layer_path other, rooms[2];
+    struct ph_overlay_path other, rooms[2];
     int error = check_permission(op, path);
     struct stat status;
     /* The kernel looks at the first path first. */
-    if (!error && two && lstat(ph_layer_locate(path), &status) != 0 && (!moves || errno == ENOTDIR))
+    if (!error && two && lstat(ph_overlay_locate(path), &status) != 0 &&
+        (!moves || errno == ENOTDIR))
         error = -errno;
-    if (!error && two && !(error = ph_layer_resolve(&other, op->other, false)))
-        error = strcmp(other.real, path->real) ? ph_layer_copy_up(&other, false) : 0;
+    if (!error && two && !(error = ph_overlay_resolve(&other, op->other, false)))
+        error = strcmp(other.real, path->real) ? ph_overlay_copy_up(&other, false) : 0;
     if (!error)
-        error = ph_layer_copy_up(path, moves);
+        error = ph_overlay_copy_up(path, moves);
     if (!error && (moves || op->verb == PH_FILE_RMDIR))
-        error = ph_layer_copy_an_entry(moves ? &other : path);
+        error = ph_overlay_copy_an_entry(moves ? &other : path);
     if (error)
         return error;
 
     int64_t result = do_at(op, as_given(path, path->text, &rooms[0]),
                            two ? as_given(&other, other.text, &rooms[1]) : op->other);
     if (result >= 0)
-        ph_stamp_change(path);
+        ph_timestamps_note_change(path);
     if (result >= 0 && two)
-        ph_stamp_change(&other);
+        ph_timestamps_note_change(&other);
     if (result >= 0 && (removes || moves))
-        ph_layer_hide(path);
+        ph_overlay_hide(path);
     if (result >= 0 && moves)
-        ph_layer_hide(&other);
+        ph_overlay_hide(&other);
     return result;
 }
 
@@ -156,50 +157,50 @@ static char *name_descriptor(int fd, char name[PATH_MAX])
 static int64_t redirect(struct ph_file_op *op)
 {
     bool writes = ph_file_changes(op);
-    if (!writes && (!ph_layer_exists() || !op->path))
+    if (!writes && (!ph_overlay_exists() || !op->path))
         return ph_file_real(NULL, op);
     int device = op->verb == PH_FILE_OPEN ? open_device(op->path) : -1;
     if (device >= 0)
         return device;
-    if (!ph_layer_exists())
-        ph_layer_make();
+    if (!ph_overlay_exists())
+        ph_overlay_make();
 
     char name[PATH_MAX];
     if (!op->path && !name_descriptor(op->fd, name)[0])
         return -EBADF;
-    if (!op->path && ph_layer_holds(name))
+    if (!op->path && ph_overlay_holds(name))
         return ph_file_real(NULL, op);
 
-    struct ph_layer_path path;
-    int error = ph_layer_resolve(&path, op->path ? op->path : name, follows_link(op));
+    struct ph_overlay_path path;
+    int error = ph_overlay_resolve(&path, op->path ? op->path : name, follows_link(op));
     return error ? error : writes ? change(op, &path) : look(op, &path);
 }
 
-int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op)
+int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op)
 {
     (void)world;
     int64_t result = redirect(op);
     char name[PATH_MAX];
     if (result >= 0 && op->verb == PH_FILE_OPEN)
-        ph_layer_note_open((int)result);
-    if (result < 0 || !ph_layer_exists())
+        ph_overlay_note_open((int)result);
+    if (result < 0 || !ph_overlay_exists())
         return result;
     if (op->verb == PH_FILE_STAT)
-        ph_hide_real_times(op);
+        ph_timestamps_hide_real(op);
     else if (!op->path && (op->verb == PH_FILE_WRITE || op->verb == PH_FILE_TRUNCATE) &&
-             ph_layer_holds(name_descriptor(op->fd, name)))
-        ph_stamp(op->fd, NULL);
+             ph_overlay_holds(name_descriptor(op->fd, name)))
+        ph_timestamps_touch(op->fd, NULL);
     return result;
 }
 
-char *ph_scratch_name(const struct ph_file_op *op, bool other)
+char *ph_simulated_path(const struct ph_file_op *op, bool other)
 {
-    struct ph_layer_path path;
+    struct ph_overlay_path path;
     char name[PATH_MAX];
     const char *given = other ? op->other : op->path;
     if (!given)
-        ph_layer_strip(name_descriptor(op->fd, name));
-    else if (ph_layer_resolve(&path, given, follows_link(op)) < 0 && path.real[0])
+        ph_overlay_strip(name_descriptor(op->fd, name));
+    else if (ph_overlay_resolve(&path, given, follows_link(op)) < 0 && path.real[0])
         /* A folder on the way is missing, and whatever makes it counts. */
         snprintf(name, sizeof(name), "%.*s/%s", PATH_MAX / 2, path.real, basename(given));
     else

@@ -34,55 +34,55 @@ static void handle_endings(void (*handler)(int))
         sigaction(endings[i], &(struct sigaction){.sa_handler = handler}, NULL);
 }
 
-int ph_seal_begin(struct ph_seal *seal)
+int ph_simulation_begin(struct ph_simulation *simulation)
 {
     static char folder[] = "/dev/shm/phased-XXXXXX";
     handle_endings(on_interrupt);
-    ph_sealed_sockets_share();
-    seal->folder = mkdtemp(folder);
-    return seal->folder ? 0 : -errno;
+    ph_simulated_sockets_share();
+    simulation->folder = mkdtemp(folder);
+    return simulation->folder ? 0 : -errno;
 }
 
-void ph_seal_end(struct ph_seal *seal)
+void ph_simulation_end(struct ph_simulation *simulation)
 {
-    if (seal->folder)
-        ph_remove_tree(seal->folder);
+    if (simulation->folder)
+        ph_remove_tree(simulation->folder);
 }
 
 /* ---- The warm process ---- */
 
-static _Noreturn void be_run(const struct ph_lane *lane)
+static _Noreturn void be_run(const struct ph_fork_server *server)
 {
     handle_endings(SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    close(lane->socket);
-    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !lane->run->aloud; fd++)
-        dup2(lane->output[fd - 1], fd);
-    ph_sealed_run(lane->run);
+    close(server->socket);
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !server->run->inherits_output; fd++)
+        dup2(server->output[fd - 1], fd);
+    ph_simulation_run(server->run);
 }
 
-static int wait_for_run(const struct ph_lane *lane)
+static int wait_for_run(const struct ph_fork_server *server)
 {
     int status = W_EXITCODE(0, SIGKILL);
-    for (size_t i = 0; i < PH_COUNT(lane->output); i++)
-        if (lseek(lane->output[i], 0, SEEK_END) > 0 && ftruncate(lane->output[i], 0) != 0)
+    for (size_t i = 0; i < PH_COUNT(server->output); i++)
+        if (lseek(server->output[i], 0, SEEK_END) > 0 && ftruncate(server->output[i], 0) != 0)
             return status;
     pid_t run = fork();
     if (run == 0)
-        be_run(lane);
+        be_run(server);
     if (run < 0) {
-        lane->run->ending = PH_REFUSED;
-        snprintf(lane->run->story, sizeof(lane->run->story), "cannot start a run: %s",
-                 strerror(errno));
+        server->run->ending = PH_REFUSED;
+        snprintf(server->run->explanation, sizeof(server->run->explanation),
+                 "cannot start a run: %s", strerror(errno));
         return status;
     }
     while (waitpid(run, &status, 0) < 0 && errno == EINTR)
         kill(run, ph_interrupted);
-    ph_layer_remove(ph_seal->folder, run);
+    ph_overlay_remove(ph_simulation->folder, run);
     return status;
 }
 
-static void load_ahead(struct ph_js *js, const struct ph_trial *warm)
+static void load_ahead(struct ph_js *js, const struct ph_sim_run *warm)
 {
     for (size_t i = 0; i < warm->builtin_count; i++) {
         JSValue exports = ph_js_require(js->ctx, ph_js_builtins[warm->builtins[i]].path);
@@ -93,8 +93,8 @@ static void load_ahead(struct ph_js *js, const struct ph_trial *warm)
     JS_RunGC(js->rt);
 }
 
-static _Noreturn void serve(struct ph_lane *lane, const struct ph_seal *seal,
-                            const struct ph_schedule *settings, const struct ph_trial *warm)
+static _Noreturn void serve(struct ph_fork_server *server, const struct ph_simulation *simulation,
+                            const struct ph_schedule *settings, const struct ph_sim_run *warm)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     /* Output and scratch files are held in memory. */
@@ -103,13 +103,13 @@ static _Noreturn void serve(struct ph_lane *lane, const struct ph_seal *seal,
     int nothing = open("/dev/null", O_RDONLY);
     dup2(nothing, STDIN_FILENO);
     close(nothing);
-    struct ph_js *js = ph_sealed_open(seal, settings->mode, settings->seed);
+    struct ph_js *js = ph_simulation_open(simulation, settings->mode, settings->seed);
     if (js && warm)
         load_ahead(js, warm);
     char order;
-    while (js && !ph_interrupted && read(lane->socket, &order, 1) == 1) {
-        int status = wait_for_run(lane);
-        if (write(lane->socket, &status, sizeof(status)) < 0)
+    while (js && !ph_interrupted && read(server->socket, &order, 1) == 1) {
+        int status = wait_for_run(server);
+        if (write(server->socket, &status, sizeof(status)) < 0)
             break;
     }
     _exit(0);
@@ -117,75 +117,75 @@ static _Noreturn void serve(struct ph_lane *lane, const struct ph_seal *seal,
 
 /* ---- Its parent ---- */
 
-int ph_lane_open(struct ph_lane *lane, const struct ph_seal *seal,
-                 const struct ph_schedule *settings, const struct ph_trial *warm)
+int ph_fork_server_open(struct ph_fork_server *server, const struct ph_simulation *simulation,
+                        const struct ph_schedule *settings, const struct ph_sim_run *warm)
 {
     int ends[2];
-    *lane = (struct ph_lane){
-        .run = mmap(NULL, sizeof(struct ph_trial), PROT_READ | PROT_WRITE,
+    *server = (struct ph_fork_server){
+        .run = mmap(NULL, sizeof(struct ph_sim_run), PROT_READ | PROT_WRITE,
                     MAP_SHARED | MAP_ANONYMOUS, -1, 0),
         .output = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)},
     };
-    if (lane->run == MAP_FAILED || fcntl(lane->output[0], F_SETFL, O_APPEND) < 0 ||
-        fcntl(lane->output[1], F_SETFL, O_APPEND) < 0 ||
+    if (server->run == MAP_FAILED || fcntl(server->output[0], F_SETFL, O_APPEND) < 0 ||
+        fcntl(server->output[1], F_SETFL, O_APPEND) < 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
         return -errno;
     fflush(NULL);
-    lane->server = fork();
-    int error = lane->server < 0 ? -errno : 0;
-    lane->socket = ends[lane->server == 0];
-    close(ends[lane->server != 0]);
-    if (lane->server == 0)
-        serve(lane, seal, settings, warm);
+    server->pid = fork();
+    int error = server->pid < 0 ? -errno : 0;
+    server->socket = ends[server->pid == 0];
+    close(ends[server->pid != 0]);
+    if (server->pid == 0)
+        serve(server, simulation, settings, warm);
     return error;
 }
 
-void ph_lane_close(struct ph_lane *lane)
+void ph_fork_server_close(struct ph_fork_server *server)
 {
-    if (lane->server <= 0)
+    if (server->pid <= 0)
         return;
-    shutdown(lane->socket, SHUT_RDWR);
-    kill(lane->server, SIGTERM);
-    while (waitpid(lane->server, NULL, 0) < 0 && errno == EINTR)
+    shutdown(server->socket, SHUT_RDWR);
+    kill(server->pid, SIGTERM);
+    while (waitpid(server->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
-    close(lane->socket);
-    close(lane->output[0]);
-    close(lane->output[1]);
-    munmap(lane->run, sizeof(*lane->run));
-    lane->server = 0;
+    close(server->socket);
+    close(server->output[0]);
+    close(server->output[1]);
+    munmap(server->run, sizeof(*server->run));
+    server->pid = 0;
 }
 
-struct ph_trial *ph_lane_prepare(struct ph_lane *lane, const struct ph_schedule *schedule,
-                                 uint64_t timeout)
+struct ph_sim_run *ph_fork_server_prepare(struct ph_fork_server *server,
+                                          const struct ph_schedule *schedule, uint64_t timeout)
 {
-    struct ph_trial *run = lane->run;
-    memset(run, 0, offsetof(struct ph_trial, builtins));
-    run->story[0] = '\0';
+    struct ph_sim_run *run = server->run;
+    memset(run, 0, offsetof(struct ph_sim_run, builtins));
+    run->explanation[0] = '\0';
     run->timeout = timeout;
     ph_schedule_copy(&run->schedule, schedule);
     return run;
 }
 
-void ph_lane_start(struct ph_lane *lane)
+void ph_fork_server_start(struct ph_fork_server *server)
 {
-    send(lane->socket, "", 1, MSG_NOSIGNAL);
+    send(server->socket, "", 1, MSG_NOSIGNAL);
 }
 
-bool ph_lane_finish(struct ph_lane *lane)
+bool ph_fork_server_finish(struct ph_fork_server *server)
 {
     int status;
-    ssize_t count = ph_interrupted ? -1 : read(lane->socket, &status, sizeof(status));
+    ssize_t count = ph_interrupted ? -1 : read(server->socket, &status, sizeof(status));
     if (ph_interrupted)
         return false;
     if (count != sizeof(status)) {
-        lane->run->ending = PH_REFUSED;
-        snprintf(lane->run->story, sizeof(lane->run->story),
+        server->run->ending = PH_REFUSED;
+        snprintf(server->run->explanation, sizeof(server->run->explanation),
                  "the process that starts the runs has gone");
         return false;
     }
-    lane->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    lane->status = lane->signal ? SIGNAL_STATUS + lane->signal : WEXITSTATUS(status);
-    return lane->run->ending != PH_REFUSED;
+    server->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    server->status = server->signal ? SIGNAL_STATUS + server->signal : WEXITSTATUS(status);
+    return server->run->ending != PH_REFUSED;
 }
 
 struct ph_text ph_text_of(int fd)
@@ -199,9 +199,9 @@ struct ph_text ph_text_of(int fd)
     return text;
 }
 
-struct ph_text ph_lane_output(const struct ph_lane *lane, int fd)
+struct ph_text ph_fork_server_output(const struct ph_fork_server *server, int fd)
 {
-    return ph_text_of(lane->output[fd - 1]);
+    return ph_text_of(server->output[fd - 1]);
 }
 
 void ph_put_lines(struct ph_writer *out, struct ph_text text)

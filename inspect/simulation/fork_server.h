@@ -1,4 +1,4 @@
-/* Sealed runs, each forked from a warm process. There is one such process for each lane. */
+/* Simulated runs, each forked from a warm process. There is one such process for each server. */
 #ifndef PH_INSPECT_SIMULATION_FORK_SERVER_H
 #define PH_INSPECT_SIMULATION_FORK_SERVER_H
 
@@ -6,38 +6,39 @@
 
 #include "inspect/simulation/run.h"
 
-struct ph_lane {
-    struct ph_trial *run; /* filled in before ph_lane_start(), and read after ph_lane_finish() */
-    int status;           /* the exit status, or 128 and a signal */
+struct ph_fork_server {
+    struct ph_sim_run
+        *run; /* filled in before ph_fork_server_start(), and read after ph_fork_server_finish() */
+    int status; /* the exit status, or 128 and a signal */
     int signal;
-    pid_t server;
+    pid_t pid;
     int socket, output[2];
 };
 
-/* Set by SIGINT and SIGTERM, once ph_seal_begin() has been called. */
+/* Set by SIGINT and SIGTERM, once ph_simulation_begin() has been called. */
 extern volatile sig_atomic_t ph_interrupted;
 
-/* Makes the seal's folder. Both of these return 0 or a negative errno. */
-int ph_seal_begin(struct ph_seal *seal);
-void ph_seal_end(struct ph_seal *seal);
+/* Makes the simulation's folder. Both of these return 0 or a negative errno. */
+int ph_simulation_begin(struct ph_simulation *simulation);
+void ph_simulation_end(struct ph_simulation *simulation);
 
 /* `warm` may be NULL, or a run whose built-in modules are loaded ahead. */
-int ph_lane_open(struct ph_lane *lane, const struct ph_seal *seal,
-                 const struct ph_schedule *settings, const struct ph_trial *warm);
-void ph_lane_close(struct ph_lane *lane);
+int ph_fork_server_open(struct ph_fork_server *server, const struct ph_simulation *simulation,
+                        const struct ph_schedule *settings, const struct ph_sim_run *warm);
+void ph_fork_server_close(struct ph_fork_server *server);
 
-/* Makes lane->run a plain run of this schedule, for the caller to adjust. */
-struct ph_trial *ph_lane_prepare(struct ph_lane *lane, const struct ph_schedule *schedule,
-                                 uint64_t timeout);
-void ph_lane_start(struct ph_lane *lane);
+/* Makes server->run a plain run of this schedule, for the caller to adjust. */
+struct ph_sim_run *ph_fork_server_prepare(struct ph_fork_server *server,
+                                          const struct ph_schedule *schedule, uint64_t timeout);
+void ph_fork_server_start(struct ph_fork_server *server);
 
 /* Returns false if the result is not to be used: the run was refused, or we were interrupted. */
-bool ph_lane_finish(struct ph_lane *lane);
+bool ph_fork_server_finish(struct ph_fork_server *server);
 
-static inline bool ph_lane_run(struct ph_lane *lane)
+static inline bool ph_fork_server_run(struct ph_fork_server *server)
 {
-    ph_lane_start(lane);
-    return ph_lane_finish(lane);
+    ph_fork_server_start(server);
+    return ph_fork_server_finish(server);
 }
 
 struct ph_text {
@@ -46,7 +47,7 @@ struct ph_text {
 };
 
 /* What the last run wrote to descriptor 1 or 2. */
-struct ph_text ph_lane_output(const struct ph_lane *lane, int fd);
+struct ph_text ph_fork_server_output(const struct ph_fork_server *server, int fd);
 
 /* The whole of a file that is open. */
 struct ph_text ph_text_of(int fd);

@@ -16,7 +16,7 @@
 
 enum { LARGEST_BODY = 256 << 20 };
 
-struct exchange {
+struct simulated_transfer {
     struct ph_link link;
     uint32_t id;
     struct ph_loop *loop;
@@ -30,21 +30,21 @@ struct exchange {
     char *uploaded;
     struct ph_answer answer;
     const char *body; /* once the head has been delivered */
-    struct ph_outside event;
-    struct ph_phrase phrase;
+    struct ph_io_event event;
+    struct ph_description description;
 };
 
-static struct ph_link exchanges = {&exchanges, &exchanges};
+static struct ph_link transfers = {&transfers, &transfers};
 
-static void release(struct exchange *exchange)
+static void release(struct simulated_transfer *transfer)
 {
-    ph_outside_remove(&exchange->event);
-    ph_unlink(&exchange->link);
-    if (exchange->upload)
-        fclose(exchange->upload);
-    free(exchange->uploaded);
-    free(exchange->answer.bytes);
-    free(exchange);
+    ph_io_event_remove(&transfer->event);
+    ph_unlink(&transfer->link);
+    if (transfer->upload)
+        fclose(transfer->upload);
+    free(transfer->uploaded);
+    free(transfer->answer.bytes);
+    free(transfer);
 }
 
 /* ---- Fetching, on a real loop of its own, while the run stands still ---- */
@@ -130,7 +130,8 @@ static struct ph_answer fetch_once(const struct ph_http_request *request)
     }
     sha256_digest(&hash, sizeof(digest), digest);
     base16_encode_update(key, sizeof(digest), digest);
-    snprintf(path, sizeof(path), "%s/response-%s-%d", ph_seal->folder, key, (int)request->redirect);
+    snprintf(path, sizeof(path), "%s/response-%s-%d", ph_simulation->folder, key,
+             (int)request->redirect);
 
     struct ph_answer answer = {0};
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -146,7 +147,7 @@ static struct ph_answer fetch_once(const struct ph_http_request *request)
         size = ph_write_all(fd, answer.bytes, answer.size);
     }
     if (size < 0)
-        ph_refuse("cannot keep a response in %s: %s", ph_seal->folder, strerror((int)-size));
+        ph_refuse("cannot keep a response in %s: %s", ph_simulation->folder, strerror((int)-size));
     close(fd);
     return answer;
 }
@@ -165,36 +166,36 @@ static long take_number(const char **at)
     return strtol(take_field(at), NULL, 10);
 }
 
-static void end(struct exchange *exchange, int error, const char *reason)
+static void end(struct simulated_transfer *transfer, int error, const char *reason)
 {
-    exchange->sink->on_end(exchange->data, error, reason);
-    release(exchange);
+    transfer->sink->on_end(transfer->data, error, reason);
+    release(transfer);
 }
 
-static void schedule(struct exchange *exchange, uint64_t delay)
+static void schedule(struct simulated_transfer *transfer, uint64_t delay)
 {
     /* The mock's own loop has no schedule. */
-    if (exchange->loop->chooser)
-        ph_outside_add(&exchange->event, delay);
+    if (transfer->loop->chooser)
+        ph_io_event_add(&transfer->event, delay);
     else
-        exchange->event.arrive(&exchange->event);
+        transfer->event.arrive(&transfer->event);
 }
 
-static void deliver(struct ph_outside *event)
+static void deliver(struct ph_io_event *event)
 {
-    struct exchange *exchange = PH_CONTAINER(event, struct exchange, event);
-    const char *at = exchange->answer.bytes;
-    if (exchange->body) {
-        size_t size = exchange->answer.size - (size_t)(exchange->body - at);
+    struct simulated_transfer *transfer = PH_CONTAINER(event, struct simulated_transfer, event);
+    const char *at = transfer->answer.bytes;
+    if (transfer->body) {
+        size_t size = transfer->answer.size - (size_t)(transfer->body - at);
         if (size)
-            exchange->sink->on_data(exchange->data, exchange->body, size);
-        end(exchange, 0, NULL);
+            transfer->sink->on_data(transfer->data, transfer->body, size);
+        end(transfer, 0, NULL);
         return;
     }
     int error = (int)take_number(&at);
     const char *reason = take_field(&at);
     if (error) {
-        end(exchange, error, reason);
+        end(transfer, error, reason);
         return;
     }
     struct ph_http_response response = {.status = (int)take_number(&at)};
@@ -209,37 +210,37 @@ static void deliver(struct ph_outside *event)
         headers[i].name = take_field(&at);
         headers[i].value = take_field(&at);
     }
-    exchange->sink->on_response(exchange->data, &response);
+    transfer->sink->on_response(transfer->data, &response);
     free(headers);
-    exchange->body = at;
+    transfer->body = at;
     event->prompt = true;
-    memcpy(exchange->phrase.text, "the body of the", strlen("the body of the"));
-    schedule(exchange, 0);
+    memcpy(transfer->description.text, "the body of the", strlen("the body of the"));
+    schedule(transfer, 0);
 }
 
 static void answered(uint32_t id, struct ph_answer answer, uint64_t delay)
 {
-    for (struct ph_link *at = exchanges.prev; at != &exchanges; at = at->prev) {
-        struct exchange *exchange = PH_CONTAINER(at, struct exchange, link);
-        if (exchange->id == id) {
-            exchange->answer = answer;
-            schedule(exchange, delay);
+    for (struct ph_link *at = transfers.prev; at != &transfers; at = at->prev) {
+        struct simulated_transfer *transfer = PH_CONTAINER(at, struct simulated_transfer, link);
+        if (transfer->id == id) {
+            transfer->answer = answer;
+            schedule(transfer, delay);
             return;
         }
     }
     free(answer.bytes);
 }
 
-static void ask(struct exchange *exchange)
+static void ask(struct simulated_transfer *transfer)
 {
-    const struct ph_http_request *request = &exchange->request;
+    const struct ph_http_request *request = &transfer->request;
     bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    if (ph_seal->mock && exchange->loop->chooser)
-        ph_mock_ask(request, answered, exchange->id);
-    else if (reads || ph_seal->live)
-        answered(exchange->id, ph_seal->live ? fetch_now(*request) : fetch_once(request), 0);
+    if (ph_simulation->mock && transfer->loop->chooser)
+        ph_mock_ask(request, answered, transfer->id);
+    else if (reads || ph_simulation->live)
+        answered(transfer->id, ph_simulation->live ? fetch_now(*request) : fetch_once(request), 0);
     else
-        ph_refuse("the program sends a %s request to %.*s.\n" PH_WAYS_ON, request->method,
+        ph_refuse("the program sends a %s request to %.*s.\n" PH_REFUSAL_ADVICE, request->method,
                   (int)strcspn(request->url, "?#"), request->url);
 }
 
@@ -250,19 +251,19 @@ static bool finds_own_server(const char *url, struct ph_address *real)
     char host[64], port[8] = "80";
     return (sscanf(url, "http://[%63[^]]]:%7[0-9]", host, port) >= 1 ||
             sscanf(url, "http://%63[^:/]:%7[0-9]", host, port) >= 1) &&
-           ph_sealed_own_socket(host, (unsigned)strtoul(port, NULL, 10), real);
+           ph_simulated_socket_of(host, (unsigned)strtoul(port, NULL, 10), real);
 }
 
 static void pass_response(void *data, const struct ph_http_response *response)
 {
-    struct exchange *exchange = data;
-    exchange->sink->on_response(exchange->data, response);
+    struct simulated_transfer *transfer = data;
+    transfer->sink->on_response(transfer->data, response);
 }
 
 static void pass_data(void *data, const char *bytes, size_t size)
 {
-    struct exchange *exchange = data;
-    exchange->sink->on_data(exchange->data, bytes, size);
+    struct simulated_transfer *transfer = data;
+    transfer->sink->on_data(transfer->data, bytes, size);
 }
 
 static void pass_end(void *data, int error, const char *reason)
@@ -272,8 +273,8 @@ static void pass_end(void *data, int error, const char *reason)
 
 static void pass_drain(void *data)
 {
-    struct exchange *exchange = data;
-    exchange->sink->on_drain(exchange->data);
+    struct simulated_transfer *transfer = data;
+    transfer->sink->on_drain(transfer->data);
 }
 
 /* ---- The transport ---- */
@@ -285,66 +286,68 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
     (void)transport;
     static const struct ph_http_callbacks passer = {pass_response, pass_data, pass_end, pass_drain};
     static uint32_t last_id;
-    struct exchange *exchange = malloc(sizeof(*exchange));
-    if (!exchange)
+    struct simulated_transfer *transfer = malloc(sizeof(*transfer));
+    if (!transfer)
         return -ENOMEM;
-    *exchange = (struct exchange){.id = ++last_id,
-                                  .loop = loop,
-                                  .request = *request,
-                                  .sink = sink,
-                                  .data = data,
-                                  .event = {deliver, .phrase = &exchange->phrase}};
-    ph_list_append(&exchanges, &exchange->link);
-    *result = exchange;
-    const struct ph_place *place =
-        ph_trial->explains && loop->keeper ? ph_place_here(ph_tracker_of(loop)->js) : NULL;
-    snprintf(exchange->phrase.text, sizeof(exchange->phrase.text),
+    *transfer =
+        (struct simulated_transfer){.id = ++last_id,
+                                    .loop = loop,
+                                    .request = *request,
+                                    .sink = sink,
+                                    .data = data,
+                                    .event = {deliver, .description = &transfer->description}};
+    ph_list_append(&transfers, &transfer->link);
+    *result = transfer;
+    const struct ph_location *location = ph_current_run->explains && loop->handle_observer
+                                             ? ph_location_here(ph_tracker_of(loop)->js)
+                                             : NULL;
+    snprintf(transfer->description.text, sizeof(transfer->description.text),
              "the head of the response to %.16s %.120s%s%.120s", request->method, request->url,
-             place ? " from " : "", place ? place->site : "");
+             location ? " from " : "", location ? location->site : "");
 
     int error = 0;
     struct ph_address own;
     if (finds_own_server(request->url, &own)) {
-        ph_trial->used_curl = true;
-        memcpy(exchange->socket_name, own.host + 1, sizeof(own.host) - 1);
-        exchange->request.abstract_socket = exchange->socket_name;
-        error = ph_http_network.start(&ph_http_network, loop, &exchange->request, &passer, exchange,
-                                      &exchange->own);
+        ph_current_run->used_curl = true;
+        memcpy(transfer->socket_name, own.host + 1, sizeof(own.host) - 1);
+        transfer->request.abstract_socket = transfer->socket_name;
+        error = ph_http_network.start(&ph_http_network, loop, &transfer->request, &passer, transfer,
+                                      &transfer->own);
     } else if (!request->streams_body) {
-        ask(exchange);
-    } else if (!(exchange->upload =
-                     open_memstream(&exchange->uploaded, &exchange->request.body_size))) {
+        ask(transfer);
+    } else if (!(transfer->upload =
+                     open_memstream(&transfer->uploaded, &transfer->request.body_size))) {
         error = -ENOMEM;
     }
     if (error)
-        release(exchange);
+        release(transfer);
     return error;
 }
 
 static void cancel(void *data)
 {
-    struct exchange *exchange = data;
-    if (exchange->own)
-        ph_http_network.cancel(exchange->own);
-    release(exchange);
+    struct simulated_transfer *transfer = data;
+    if (transfer->own)
+        ph_http_network.cancel(transfer->own);
+    release(transfer);
 }
 
 static int write_body(void *data, const void *bytes, size_t size)
 {
-    struct exchange *exchange = data;
-    if (exchange->own)
-        return ph_http_network.write(exchange->own, bytes, size);
-    if (!exchange->request.streams_body)
+    struct simulated_transfer *transfer = data;
+    if (transfer->own)
+        return ph_http_network.write(transfer->own, bytes, size);
+    if (!transfer->request.streams_body)
         return -EPIPE;
-    if (fwrite(bytes, 1, size, exchange->upload) != size || fflush(exchange->upload) != 0)
+    if (fwrite(bytes, 1, size, transfer->upload) != size || fflush(transfer->upload) != 0)
         return -ENOMEM;
-    exchange->request.body = exchange->uploaded;
-    exchange->request.streams_body = size > 0;
+    transfer->request.body = transfer->uploaded;
+    transfer->request.streams_body = size > 0;
     if (size)
-        exchange->sink->on_drain(exchange->data);
+        transfer->sink->on_drain(transfer->data);
     else
-        ask(exchange);
+        ask(transfer);
     return 0;
 }
 
-const struct ph_http_transport ph_sealed_requests = {start, NULL, NULL, cancel, write_body};
+const struct ph_http_transport ph_simulated_http = {start, NULL, NULL, cancel, write_body};

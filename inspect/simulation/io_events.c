@@ -10,65 +10,66 @@
 
 enum { FIRST_CHAIN = 1 << 16 }; /* below this are those of timers and threads */
 
-struct ph_events ph_events = {.all = {&ph_events.all, &ph_events.all}};
+struct ph_io_events ph_io_events = {.all = {&ph_io_events.all, &ph_io_events.all}};
 
 static int compare_tasks(const void *a, const void *b)
 {
-    uintptr_t x = (uintptr_t)((const struct ph_outside *)a)->task,
-              y = (uintptr_t)((const struct ph_outside *)b)->task;
+    uintptr_t x = (uintptr_t)((const struct ph_io_event *)a)->task,
+              y = (uintptr_t)((const struct ph_io_event *)b)->task;
     return (x > y) - (x < y);
 }
 
-static void free_event(struct ph_outside *event)
+static void free_event(struct ph_io_event *event)
 {
     if (ph_linked(&event->socket_link)) {
         ph_unlink(&event->socket_link);
-        tdelete(event, &ph_turn->sockets.by_task, compare_tasks);
+        tdelete(event, &ph_current_thread->sockets.by_task, compare_tasks);
     }
-    ph_outside_remove(event);
+    ph_io_event_remove(event);
     free(event);
 }
 
-void ph_outside_add(struct ph_outside *event, uint64_t delay)
+void ph_io_event_add(struct ph_io_event *event, uint64_t delay)
 {
-    event->turn = ph_turn;
-    event->earliest = ph_instants_now() + delay;
+    event->thread = ph_current_thread;
+    event->earliest = ph_time_now() + delay;
     event->latest = event->earliest + ph_latency();
-    event->born = ph_instants_peek() + delay;
-    event->serial = ++ph_events.last_serial;
+    event->born = ph_time_peek() + delay;
+    event->serial = ++ph_io_events.last_serial;
     /* The first thing that an event's callback starts carries on its chain. */
-    event->chain = ph_events.spare_chain ? ph_events.spare_chain : FIRST_CHAIN + event->serial;
-    ph_events.spare_chain = 0;
+    event->chain =
+        ph_io_events.spare_chain ? ph_io_events.spare_chain : FIRST_CHAIN + event->serial;
+    ph_io_events.spare_chain = 0;
     event->passed = 0;
-    event->place = 0;
+    event->position = 0;
     event->held = false;
-    ph_list_append(&ph_events.all, &event->link);
+    ph_list_append(&ph_io_events.all, &event->link);
 }
 
-bool ph_outside_awaited(void)
+bool ph_io_is_pending(void)
 {
-    return !ph_list_empty(&ph_events.all);
+    return !ph_list_empty(&ph_io_events.all);
 }
 
-void ph_outside_remove(struct ph_outside *event)
+void ph_io_event_remove(struct ph_io_event *event)
 {
     if (ph_linked(&event->link))
         ph_unlink(&event->link);
 }
 
-static void finish_work(struct ph_outside *event)
+static void finish_work(struct ph_io_event *event)
 {
     struct ph_work *work = PH_CONTAINER(event->task, struct ph_work, task);
     ph_effect_finish(&event->effect);
-    ph_work_finished(event->turn->loop, work);
+    ph_work_finished(event->thread->loop, work);
     free_event(event);
 }
 
-static void serve_socket(struct ph_outside *event)
+static void serve_socket(struct ph_io_event *event)
 {
     struct ph_link *link = (struct ph_link *)&event->task->link;
     ph_unlink(link);
-    ph_list_append(&event->turn->loop->ready, link);
+    ph_list_append(&event->thread->loop->ready, link);
     free_event(event);
 }
 
@@ -76,9 +77,10 @@ static void serve_socket(struct ph_outside *event)
 static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
 {
     (void)loop;
-    for (struct ph_outside *event = ph_event_at(ph_events.all.next), *next; event; event = next) {
-        next = ph_event_at(event->link.next);
-        if (event->turn == ph_turn && (event->socket || event->work)) {
+    for (struct ph_io_event *event = ph_io_event_at(ph_io_events.all.next), *next; event;
+         event = next) {
+        next = ph_io_event_at(event->link.next);
+        if (event->thread == ph_current_thread && (event->socket || event->work)) {
             ph_effect_drop(&event->effect);
             free_event(event);
         }
@@ -86,22 +88,22 @@ static void drop_events(struct ph_loop *loop, struct ph_attachment *attachment)
     free(attachment);
 }
 
-static struct ph_outside *new_event(struct ph_loop *loop, struct ph_outside model)
+static struct ph_io_event *new_event(struct ph_loop *loop, struct ph_io_event model)
 {
     struct ph_attachment *attachment = ph_loop_attachment(loop, drop_events);
     if (!attachment && (attachment = malloc(sizeof(*attachment)))) {
         attachment->release = drop_events;
         ph_list_append(&loop->attachments, &attachment->link);
     }
-    struct ph_outside *event = attachment ? malloc(sizeof(*event)) : NULL;
+    struct ph_io_event *event = attachment ? malloc(sizeof(*event)) : NULL;
     if (event) {
         *event = model;
-        ph_outside_add(event, 0);
+        ph_io_event_add(event, 0);
     }
     return event;
 }
 
-int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work)
+int ph_simulated_work(const struct ph_world *world, struct ph_loop *loop, struct ph_work *work)
 {
     (void)world;
     if (!loop->chooser) {
@@ -109,8 +111,8 @@ int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct p
         ph_work_finished(loop, work);
         return 0;
     }
-    struct ph_outside *event =
-        new_event(loop, (struct ph_outside){finish_work, .task = &work->task, .work = true});
+    struct ph_io_event *event =
+        new_event(loop, (struct ph_io_event){finish_work, .task = &work->task, .work = true});
     if (event)
         ph_effect_add(&event->effect, loop, work);
     return event ? 0 : -ENOMEM;
@@ -118,27 +120,27 @@ int ph_outside_work(const struct ph_world *world, struct ph_loop *loop, struct p
 
 /* ---- Sockets: the kernel says which are ready, and each is then an event ---- */
 
-static struct ph_outside *socket_event_of(const struct ph_task *task)
+static struct ph_io_event *socket_event_of(const struct ph_task *task)
 {
-    struct ph_outside key;
+    struct ph_io_event key;
     key.task = task;
-    struct ph_outside **found = tfind(&key, &ph_turn->sockets.by_task, compare_tasks);
+    struct ph_io_event **found = tfind(&key, &ph_current_thread->sockets.by_task, compare_tasks);
     return found ? *found : NULL;
 }
 
 static bool add_socket_event(struct ph_loop *loop, const struct ph_task *task)
 {
-    struct ph_outside *event =
-        new_event(loop, (struct ph_outside){serve_socket, task, .prompt = true, .socket = true});
+    struct ph_io_event *event =
+        new_event(loop, (struct ph_io_event){serve_socket, task, .prompt = true, .socket = true});
     if (!event)
         return false;
-    if (!tsearch(event, &ph_turn->sockets.by_task, compare_tasks)) {
+    if (!tsearch(event, &ph_current_thread->sockets.by_task, compare_tasks)) {
         free_event(event);
         return false;
     }
-    if (!ph_turn->sockets.events.next)
-        ph_list_init(&ph_turn->sockets.events);
-    ph_list_append(&ph_turn->sockets.events, &event->socket_link);
+    if (!ph_current_thread->sockets.events.next)
+        ph_list_init(&ph_current_thread->sockets.events);
+    ph_list_append(&ph_current_thread->sockets.events, &event->socket_link);
     return true;
 }
 
@@ -146,22 +148,22 @@ static bool add_socket_event(struct ph_loop *loop, const struct ph_task *task)
  * at. */
 void ph_sockets_forget_unready(void)
 {
-    if (!ph_turn->sockets.by_task)
+    if (!ph_current_thread->sockets.by_task)
         return;
     struct ph_link unready;
     ph_list_init(&unready);
-    ph_list_move(&unready, &ph_turn->sockets.events);
-    for (struct ph_link *at = ph_turn->sockets.held.next; at != &ph_turn->sockets.held;
-         at = at->next) {
-        struct ph_outside *event = socket_event_of(ph_task_of(at));
+    ph_list_move(&unready, &ph_current_thread->sockets.events);
+    for (struct ph_link *at = ph_current_thread->sockets.held.next;
+         at != &ph_current_thread->sockets.held; at = at->next) {
+        struct ph_io_event *event = socket_event_of(ph_task_of(at));
         if (event) {
             ph_unlink(&event->socket_link);
-            ph_list_append(&ph_turn->sockets.events, &event->socket_link);
+            ph_list_append(&ph_current_thread->sockets.events, &event->socket_link);
         }
     }
     for (struct ph_link *at = unready.next, *next; at != &unready; at = next) {
         next = at->next;
-        free_event(PH_CONTAINER(at, struct ph_outside, socket_link));
+        free_event(PH_CONTAINER(at, struct ph_io_event, socket_link));
     }
 }
 
@@ -174,7 +176,7 @@ void ph_sockets_scan(struct ph_loop *loop, uint64_t timeout)
         ph_poller_wait(loop, timeout);
     for (struct ph_task *task; (task = ph_task_shift(&loop->ready));) {
         if (socket_event_of(task) || add_socket_event(loop, task))
-            ph_list_append(&ph_turn->sockets.held, &task->link);
+            ph_list_append(&ph_current_thread->sockets.held, &task->link);
     }
     ph_list_move(&loop->ready, &posted);
     ph_sockets_forget_unready();

@@ -35,7 +35,7 @@ static int write_to_stderr(struct ph_js *js, int fd, const char *bytes, size_t s
 static void on_exit_call(struct ph_js *js, int code)
 {
     (void)js;
-    ph_refuse("the mock %s ended with status %d", ph_seal->mock, code);
+    ph_refuse("the mock %s ended with status %d", ph_simulation->mock, code);
 }
 
 /* Takes the request's number, then the answer's bytes or why there can be none. */
@@ -43,7 +43,7 @@ static JSValue respond(JSContext *ctx, JSValueConst self, int argc, JSValueConst
 {
     (void)self, (void)argc;
     if (JS_IsString(argv[1]))
-        ph_refuse("the mock %s %s", ph_seal->mock, JS_ToCString(ctx, argv[1]));
+        ph_refuse("the mock %s %s", ph_simulation->mock, JS_ToCString(ctx, argv[1]));
     struct ph_answer answer;
     const uint8_t *bytes = ph_js_bytes(ctx, argv[1], &answer.size);
     if (!bytes || !(answer.bytes = malloc(answer.size)))
@@ -62,7 +62,7 @@ static void open_mock(const struct ph_js *program)
 {
     static struct ph_js_options options;
     options = (struct ph_js_options){.entry = "node/mock.js",
-                                     .file = ph_seal->mock,
+                                     .file = ph_simulation->mock,
                                      .private = true,
                                      .write = write_to_stderr,
                                      .exit = on_exit_call};
@@ -81,7 +81,7 @@ void ph_mock_ask(const struct ph_http_request *request,
                  void (*answered)(uint32_t id, struct ph_answer answer, uint64_t delay),
                  uint32_t id)
 {
-    struct ph_js *program = ph_tracker_of(ph_turn->loop)->js;
+    struct ph_js *program = ph_tracker_of(ph_current_thread->loop)->js;
     if (!mock)
         open_mock(program);
     JS_UpdateStackTop(mock->rt);

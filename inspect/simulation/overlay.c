@@ -13,21 +13,21 @@
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/world.h"
 
-enum { MOST_LINKS = 40, OPEN_FOLDERS = 16 };
+enum { MAX_LINKS = 40, OPEN_FOLDERS = 16 };
 
-static char layer[PATH_MAX]; /* empty until the first write */
-static void *removed;        /* a tsearch() tree of real paths, hidden with all below them */
-static int highest_fd;       /* of those that have been opened */
+static char overlay[PATH_MAX]; /* empty until the first write */
+static void *removed;          /* a tsearch() tree of real paths, hidden with all below them */
+static int highest_fd;         /* of those that have been opened */
 
-bool ph_layer_holds(const char *name)
+bool ph_overlay_holds(const char *name)
 {
-    return layer[0] && strncmp(name, layer, strlen(layer)) == 0;
+    return overlay[0] && strncmp(name, overlay, strlen(overlay)) == 0;
 }
 
-void ph_layer_strip(char *name)
+void ph_overlay_strip(char *name)
 {
-    if (ph_layer_holds(name))
-        memmove(name, name + strlen(layer), strlen(name + strlen(layer)) + 1);
+    if (ph_overlay_holds(name))
+        memmove(name, name + strlen(overlay), strlen(name + strlen(overlay)) + 1);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -35,13 +35,13 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-static void start_path(struct ph_layer_path *path, const char *real)
+static void start_path(struct ph_overlay_path *path, const char *real)
 {
-    path->real = stpcpy(path->text, layer);
+    path->real = stpcpy(path->text, overlay);
     snprintf(path->real, PATH_MAX, "%s", real);
 }
 
-static bool is_hidden(struct ph_layer_path *path)
+static bool is_hidden(struct ph_overlay_path *path)
 {
     bool hidden = false;
     for (char *end = path->real; removed && *end && !hidden;) {
@@ -54,7 +54,7 @@ static bool is_hidden(struct ph_layer_path *path)
     return hidden;
 }
 
-const char *ph_layer_locate(struct ph_layer_path *path)
+const char *ph_overlay_locate(struct ph_overlay_path *path)
 {
     struct stat status;
     return lstat(path->text, &status) == 0 || errno == ENOTDIR || is_hidden(path) ? path->text
@@ -62,7 +62,7 @@ const char *ph_layer_locate(struct ph_layer_path *path)
                                                                                   : "/";
 }
 
-int ph_layer_resolve(struct ph_layer_path *path, const char *name, bool follows)
+int ph_overlay_resolve(struct ph_overlay_path *path, const char *name, bool follows)
 {
     char rest[2 * PATH_MAX], target[PATH_MAX];
     start_path(path, "");
@@ -70,7 +70,7 @@ int ph_layer_resolve(struct ph_layer_path *path, const char *name, bool follows)
         return -ENOENT;
     if (strlen(name) >= PATH_MAX || (name[0] != '/' && !getcwd(path->real, PATH_MAX)))
         return -ENAMETOOLONG;
-    ph_layer_strip(path->real);
+    ph_overlay_strip(path->real);
     path->slash = name[strlen(name) - 1] == '/';
     char *end = strcmp(path->real, "/") == 0 ? path->real : strchr(path->real, '\0');
     *end = '\0';
@@ -90,13 +90,13 @@ int ph_layer_resolve(struct ph_layer_path *path, const char *name, bool follows)
             return -ENAMETOOLONG;
         end += sprintf(end, "/%.*s", (int)length, part);
         ssize_t size =
-            last && !follows ? -1 : readlink(ph_layer_locate(path), target, sizeof(target) - 1);
+            last && !follows ? -1 : readlink(ph_overlay_locate(path), target, sizeof(target) - 1);
         if (size < 0 && !last && errno != EINVAL)
             return -errno;
         part = next;
         if (size < 0)
             continue;
-        if (++links > MOST_LINKS || (size_t)size + strlen(next) >= sizeof(rest))
+        if (++links > MAX_LINKS || (size_t)size + strlen(next) >= sizeof(rest))
             return -ELOOP;
         memmove(rest + size, next, strlen(next) + 1);
         part = memcpy(rest, target, (size_t)size);
@@ -120,8 +120,8 @@ static const char *next_entry(const char *entry)
     return strchr(entry + 1, '\0') + 1;
 }
 
-static bool child_of(const struct ph_layer_path *folder, const char *entry,
-                     struct ph_layer_path *child)
+static bool child_of(const struct ph_overlay_path *folder, const char *entry,
+                     struct ph_overlay_path *child)
 {
     start_path(child, folder->real);
     size_t used = strlen(child->real);
@@ -129,19 +129,19 @@ static bool child_of(const struct ph_layer_path *folder, const char *entry,
            PATH_MAX - used;
 }
 
-int64_t ph_layer_list(struct ph_layer_path *path, char **entries)
+int64_t ph_overlay_list(struct ph_overlay_path *path, char **entries)
 {
-    const char *where = ph_layer_locate(path);
+    const char *where = ph_overlay_locate(path);
     int64_t size = list_at(where, entries);
     if (size < 0 || where != path->text || is_hidden(path))
         return size;
     char *real = NULL;
     int64_t real_size = list_at(path->real[0] ? path->real : "/", &real);
     char *all = real_size > 0 ? realloc(*entries, (size_t)(size + real_size)) : NULL;
-    struct ph_layer_path child;
+    struct ph_overlay_path child;
     for (const char *entry = real; all && entry < real + real_size; entry = next_entry(entry)) {
         size_t length = (size_t)(next_entry(entry) - entry);
-        if (child_of(path, entry, &child) && ph_layer_locate(&child) != child.text) {
+        if (child_of(path, entry, &child) && ph_overlay_locate(&child) != child.text) {
             memcpy(all + size, entry, length);
             size += (int64_t)length;
         }
@@ -168,7 +168,7 @@ static void redirect_readers(const char *copy, const struct stat *original)
     }
 }
 
-static int copy_file(struct ph_layer_path *path, const struct stat *status)
+static int copy_file(struct ph_overlay_path *path, const struct stat *status)
 {
     int to = open(path->text, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRWXU);
     int from = to >= 0 && S_ISREG(status->st_mode) ? open(path->real, O_RDONLY | O_CLOEXEC) : -1;
@@ -182,32 +182,32 @@ static int copy_file(struct ph_layer_path *path, const struct stat *status)
     return error;
 }
 
-static int copy_parent(struct ph_layer_path *path)
+static int copy_parent(struct ph_overlay_path *path)
 {
     char *slash = strrchr(path->real, '/');
     if (!slash || slash == path->real)
         return 0;
     *slash = '\0';
-    int error = ph_layer_copy_up(path, false);
+    int error = ph_overlay_copy_up(path, false);
     *slash = '/';
     return error;
 }
 
-static int copy_children(struct ph_layer_path *path)
+static int copy_children(struct ph_overlay_path *path)
 {
     char *entries = NULL;
-    struct ph_layer_path *child = malloc(sizeof(*child));
-    int64_t size = ph_layer_list(path, &entries);
+    struct ph_overlay_path *child = malloc(sizeof(*child));
+    int64_t size = ph_overlay_list(path, &entries);
     int error = child ? 0 : -ENOMEM;
     for (const char *entry = entries; !error && size > 0 && entry < entries + size;
          entry = next_entry(entry))
-        error = child_of(path, entry, child) ? ph_layer_copy_up(child, true) : -ENAMETOOLONG;
+        error = child_of(path, entry, child) ? ph_overlay_copy_up(child, true) : -ENAMETOOLONG;
     free(child);
     free(entries);
     return error;
 }
 
-int ph_layer_copy_up(struct ph_layer_path *path, bool tree)
+int ph_overlay_copy_up(struct ph_overlay_path *path, bool tree)
 {
     struct stat status;
     char target[PATH_MAX] = "";
@@ -227,49 +227,49 @@ int ph_layer_copy_up(struct ph_layer_path *path, bool tree)
     return error ? error : folder ? copy_children(path) : 0;
 }
 
-int ph_layer_copy_an_entry(struct ph_layer_path *path)
+int ph_overlay_copy_an_entry(struct ph_overlay_path *path)
 {
     struct stat status;
-    struct ph_layer_path child;
+    struct ph_overlay_path child;
     char *entries = NULL;
     bool any = lstat(path->text, &status) == 0 && S_ISDIR(status.st_mode) &&
-               ph_layer_list(path, &entries) > 0;
-    int error = any && child_of(path, entries, &child) ? ph_layer_copy_up(&child, false) : 0;
+               ph_overlay_list(path, &entries) > 0;
+    int error = any && child_of(path, entries, &child) ? ph_overlay_copy_up(&child, false) : 0;
     free(entries);
     return error;
 }
 
-void ph_layer_hide(const struct ph_layer_path *path)
+void ph_overlay_hide(const struct ph_overlay_path *path)
 {
     char *copy = tfind(path->real, &removed, compare_paths) ? NULL : strdup(path->real);
     if (copy)
         tsearch(copy, &removed, compare_paths);
 }
 
-void ph_layer_note_open(int fd)
+void ph_overlay_note_open(int fd)
 {
     highest_fd = MAX(highest_fd, fd);
 }
 
 /* ---- Making and removing it ---- */
 
-bool ph_layer_exists(void)
+bool ph_overlay_exists(void)
 {
-    return layer[0];
+    return overlay[0];
 }
 
-static void name_layer(char name[PATH_MAX], const char *folder, pid_t run)
+static void name_overlay(char name[PATH_MAX], const char *folder, pid_t run)
 {
     snprintf(name, PATH_MAX, "%s/files-%d", folder, (int)run);
 }
 
-void ph_layer_make(void)
+void ph_overlay_make(void)
 {
     struct stat status;
-    name_layer(layer, ph_seal->folder, getpid());
-    if (mkdir(layer, S_IRWXU) != 0 || stat(layer, &status) != 0)
-        ph_refuse("cannot make %s: %s", layer, strerror(errno));
-    ph_stamps_begin(&status);
+    name_overlay(overlay, ph_simulation->folder, getpid());
+    if (mkdir(overlay, S_IRWXU) != 0 || stat(overlay, &status) != 0)
+        ph_refuse("cannot make %s: %s", overlay, strerror(errno));
+    ph_timestamps_begin(&status);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -286,9 +286,9 @@ void ph_remove_tree(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-void ph_layer_remove(const char *folder, pid_t run)
+void ph_overlay_remove(const char *folder, pid_t run)
 {
     char name[PATH_MAX];
-    name_layer(name, folder, run);
+    name_overlay(name, folder, run);
     ph_remove_tree(name);
 }

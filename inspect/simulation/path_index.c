@@ -6,7 +6,7 @@
 #include "inspect/simulation/run.h"
 
 /* Each count is by whether the use writes. */
-struct uses {
+struct path_entry {
     const char *name;
     size_t length;
     int here[2], below[2];
@@ -16,41 +16,41 @@ static void *all; /* a tsearch() tree, which lasts as long as the run */
 
 static int compare_names(const void *first, const void *second)
 {
-    const struct uses *a = first, *b = second;
+    const struct path_entry *a = first, *b = second;
     return a->length != b->length ? (a->length < b->length ? -1 : 1)
                                   : memcmp(a->name, b->name, a->length);
 }
 
-static struct uses *uses_of(const char *name, const char *end)
+static struct path_entry *entry_of(const char *name, const char *end)
 {
-    struct uses key = {name, .length = (size_t)(end - name)};
-    struct uses **found = tfind(&key, &all, compare_names);
+    struct path_entry key = {name, .length = (size_t)(end - name)};
+    struct path_entry **found = tfind(&key, &all, compare_names);
     if (found)
         return *found;
-    struct uses *uses = malloc(sizeof(*uses) + key.length);
-    if (uses) {
-        key.name = memcpy(uses + 1, name, key.length);
-        *uses = key;
+    struct path_entry *entry = malloc(sizeof(*entry) + key.length);
+    if (entry) {
+        key.name = memcpy(entry + 1, name, key.length);
+        *entry = key;
     }
-    if (!uses || !tsearch(uses, &all, compare_names))
+    if (!entry || !tsearch(entry, &all, compare_names))
         ph_refuse("out of memory");
-    return uses;
+    return entry;
 }
 
-void ph_uses_count(const char *name, bool writes, int change)
+void ph_path_index_count(const char *name, bool writes, int change)
 {
     for (const char *end = name; *end;) {
-        struct uses *uses = uses_of(name, end = strchrnul(end + 1, '/'));
-        (*end ? uses->below : uses->here)[writes] += change;
+        struct path_entry *entry = entry_of(name, end = strchrnul(end + 1, '/'));
+        (*end ? entry->below : entry->here)[writes] += change;
     }
 }
 
-bool ph_uses_clash(const char *name, bool writes)
+bool ph_path_index_conflicts(const char *name, bool writes)
 {
     for (const char *end = name; *end;) {
-        const struct uses *uses = uses_of(name, end = strchrnul(end + 1, '/'));
-        if (uses->here[true] || (writes && uses->here[false]) ||
-            (!*end && (uses->below[true] || (writes && uses->below[false]))))
+        const struct path_entry *entry = entry_of(name, end = strchrnul(end + 1, '/'));
+        if (entry->here[true] || (writes && entry->here[false]) ||
+            (!*end && (entry->below[true] || (writes && entry->below[false]))))
             return true;
     }
     return false;

@@ -6,9 +6,9 @@
 #include <stdbool.h>
 
 /* `change` is 1 for a new use, and -1 for one that is over. */
-void ph_uses_count(const char *name, bool writes, int change);
+void ph_path_index_count(const char *name, bool writes, int change);
 
 /* Whether the name, one above it or one below it is in use, and one of the two uses writes. */
-bool ph_uses_clash(const char *name, bool writes);
+bool ph_path_index_conflicts(const char *name, bool writes);
 
 #endif

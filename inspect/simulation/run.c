@@ -16,8 +16,8 @@
 #include "js/host/builtins.h"
 #include "js/host/shared_memory.h"
 
-const struct ph_seal *ph_seal;
-struct ph_trial *ph_trial;
+const struct ph_simulation *ph_simulation;
+struct ph_sim_run *ph_current_run;
 
 static struct ph_session session;
 static struct ph_js *main_js;
@@ -29,9 +29,9 @@ void ph_refuse(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    vsnprintf(ph_trial->story, sizeof(ph_trial->story), format, values);
+    vsnprintf(ph_current_run->explanation, sizeof(ph_current_run->explanation), format, values);
     va_end(values);
-    ph_trial->ending = PH_REFUSED;
+    ph_current_run->ending = PH_REFUSED;
     ph_session_end(EXIT_FAILURE);
 }
 
@@ -43,21 +43,21 @@ void ph_give_up(const char *format, ...)
     vfprintf(stderr, format, values);
     fputs("\n", stderr);
     va_end(values);
-    if (ph_turn->loop && ph_turn->loop->keeper)
-        ph_report_alive(ph_tracker_of(ph_turn->loop), stderr);
-    ph_trial->ending = PH_ENDLESS;
+    if (ph_current_thread->loop && ph_current_thread->loop->handle_observer)
+        ph_report_alive(ph_tracker_of(ph_current_thread->loop), stderr);
+    ph_current_run->ending = PH_ENDLESS;
     ph_session_end(PH_EXIT_UNFINISHED);
 }
 
 static void on_end(bool timed_out)
 {
-    if ((ph_trial->timed_out = timed_out))
-        ph_trial->ending = PH_ENDLESS;
+    if ((ph_current_run->timed_out = timed_out))
+        ph_current_run->ending = PH_ENDLESS;
     if (ph_js_memory_was_shared)
-        ph_trial->gaps |= PH_GAP_THREADS;
-    ph_trial->builtin_count = 0;
-    for (size_t i = 0; i < main_js->builtin_count && i < PH_COUNT(ph_trial->builtins); i++)
-        ph_trial->builtins[ph_trial->builtin_count++] = main_js->builtin_order[i];
+        ph_current_run->gaps |= PH_GAP_THREADS;
+    ph_current_run->builtin_count = 0;
+    for (size_t i = 0; i < main_js->builtin_count && i < PH_COUNT(ph_current_run->builtins); i++)
+        ph_current_run->builtins[ph_current_run->builtin_count++] = main_js->builtin_order[i];
     ph_choices_end();
 }
 
@@ -66,22 +66,22 @@ static void on_end(bool timed_out)
 static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
-    ph_instants_enqueued(task);
+    ph_timer_order_enqueued(task);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
     if (task->kind == PH_KIND_TICK || task->kind == PH_KIND_MICROTASK) {
-        if (++ph_trial->jobs > PH_MOST_JOBS)
-            ph_give_up("stopped after %d ticks and microtasks.", PH_MOST_JOBS);
+        if (++ph_current_run->jobs > PH_MAX_JOBS)
+            ph_give_up("stopped after %d ticks and microtasks.", PH_MAX_JOBS);
         return;
     }
-    if (++ph_trial->callbacks > PH_MOST_CALLBACKS)
-        ph_give_up("stopped after %d callbacks.", PH_MOST_CALLBACKS);
-    ph_choices_witness(task->kind);
-    ph_instants_begun(task);
-    ph_outside_begun();
+    if (++ph_current_run->callbacks > PH_MAX_CALLBACKS)
+        ph_give_up("stopped after %d callbacks.", PH_MAX_CALLBACKS);
+    ph_fingerprint_add(task->kind);
+    ph_timer_order_begun(task);
+    ph_scheduler_begun();
 }
 
 /* ---- The clock ---- */
@@ -89,15 +89,15 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
 static uint64_t monotonic(struct ph_clock *clock)
 {
     (void)clock;
-    if (ph_instants_tick() && ph_trial)
-        ph_outside_pause();
-    return ph_instants_peek();
+    if (ph_time_tick() && ph_current_run)
+        ph_scheduler_pause();
+    return ph_time_peek();
 }
 
 static uint64_t wall(struct ph_clock *clock)
 {
     /* A new engine's first reading seeds its Math.random. */
-    struct ph_loop *loop = ph_turn ? ph_turn->loop : NULL;
+    struct ph_loop *loop = ph_current_thread ? ph_current_thread->loop : NULL;
     if (loop && loop->microtasks == &loop->own_microtasks)
         return (random_state = ph_mix(random_state)) >> 2;
     return PH_VIRTUAL_EPOCH + monotonic(clock);
@@ -106,22 +106,22 @@ static uint64_t wall(struct ph_clock *clock)
 static void pause_until(struct ph_clock *clock, uint64_t deadline)
 {
     (void)clock;
-    ph_instants_reach(deadline);
+    ph_time_advance_to(deadline);
 }
 
 static void sleep_for(uint64_t duration)
 {
-    ph_instants_reach(ph_instants_now() + duration);
+    ph_time_advance_to(ph_time_now() + duration);
 }
 
 static void attach(struct ph_loop *loop)
 {
-    static struct ph_chooser chooser = {ph_choices_choose, ph_outside_poll};
+    static struct ph_chooser chooser = {ph_choices_choose, ph_scheduler_poll};
     static struct ph_clock clock = {monotonic, wall, NULL, pause_until};
     loop->clock = &clock;
     loop->chooser = &chooser;
     loop->timers.origin = 0;
-    loop->timers.store.instants = &ph_sealed_instants;
+    loop->timers.store.symbolic_clock = &ph_simulated_clock;
 }
 
 static int fill_random(const struct ph_world *world, void *bytes, size_t size)
@@ -134,44 +134,45 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
 
 static int send_signal(const struct ph_world *world, int pid, int number)
 {
-    pid = pid == PH_SEALED_PID ? getpid() : pid;
-    if (pid == PH_SEALED_PID - 1)
+    pid = pid == PH_SIMULATED_PID ? getpid() : pid;
+    if (pid == PH_SIMULATED_PID - 1)
         return number ? -EPERM : 0;
-    if (number && pid != getpid() && !ph_seal->live)
-        ph_refuse("the program sends a signal to process %d.\n" PH_WAYS_ON, pid);
+    if (number && pid != getpid() && !ph_simulation->live)
+        ph_refuse("the program sends a signal to process %d.\n" PH_REFUSAL_ADVICE, pid);
     return ph_world_real.signal(world, pid, number);
 }
 
 /* ---- Starting ---- */
 
-struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *mode, uint32_t seed)
+struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const struct ph_mode *mode,
+                                 uint32_t seed)
 {
-    static struct ph_virtual_clock sealed_clock = {ph_instants_peek, attach, ph_outside_busy};
-    static struct ph_observer follower = {.enqueue = on_enqueue, .begin = on_begin};
-    ph_seal = seal;
+    static struct ph_virtual_clock virtual_clock = {ph_time_peek, attach, ph_scheduler_busy};
+    static struct ph_observer next_observer = {.enqueue = on_enqueue, .begin = on_begin};
+    ph_simulation = simulation;
     random_state = seed;
-    setenv("TZ", "UTC", !seal->program->job);
+    setenv("TZ", "UTC", !simulation->program->job);
     tzset();
-    ph_turns_begin(sleep_for);
+    ph_threads_begin(sleep_for);
     session = (struct ph_session){
         .mode = mode,
-        .program = seal->program,
-        .world = {ph_effects_file, ph_outside_work, ph_turns_start_thread, fill_random, send_signal,
-                  &ph_sealed_sockets, &ph_sealed_requests, .sealed = true},
-        .clock = &sealed_clock,
-        .patient = true,
+        .program = simulation->program,
+        .world = {ph_file_order_perform, ph_simulated_work, ph_threads_start, fill_random,
+                  send_signal, &ph_simulated_sockets, &ph_simulated_http, .simulated = true},
+        .clock = &virtual_clock,
+        .excludes_cpu_wait = true,
         .timeout_status = PH_EXIT_UNFINISHED,
-        .follower = &follower,
+        .next_observer = &next_observer,
         .ended = on_end,
     };
     return main_js = ph_session_open(&session);
 }
 
-void ph_sealed_run(struct ph_trial *run)
+void ph_simulation_run(struct ph_sim_run *run)
 {
     static char timeout[32];
-    ph_trial = run;
-    run->gaps = ph_seal->live ? PH_GAP_LIVE : 0;
+    ph_current_run = run;
+    run->gaps = ph_simulation->live ? PH_GAP_LIVE : 0;
     /* The descriptors of the process that we were forked from are shared with every other run. */
     ph_poller_close(main_js->loop);
     if (ph_poller_open(main_js->loop) < 0)
@@ -180,7 +181,7 @@ void ph_sealed_run(struct ph_trial *run)
     snprintf(timeout, sizeof(timeout), "%.3g s", (double)run->timeout / (double)PH_SECOND);
     session.timeout = run->timeout;
     session.timeout_text = timeout;
-    session.thorough = run->explains;
+    session.all_locations = run->explains;
     session.no_paints = !run->paints;
     session.format = run->format;
     session.trace_fd = run->trace_fd;

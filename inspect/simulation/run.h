@@ -1,5 +1,5 @@
 /*
- * A sealed run: the real loop in a process of its own, with time, files and the
+ * A simulated run: the real loop in a process of its own, with time, files and the
  * network in our hands, so that it does no harm and a schedule repeats it.
  */
 #ifndef PH_INSPECT_SIMULATION_RUN_H
@@ -9,14 +9,14 @@
 #include "inspect/trace/session.h"
 
 enum {
-    PH_MOST_CHOICES = 20000,    /* later ones all take the ordinary option */
-    PH_MOST_CALLBACKS = 100000, /* apart from ticks and microtasks */
-    PH_MOST_JOBS = 2000000,     /* ticks and microtasks */
+    PH_MAX_CHOICES = 20000,    /* later ones all take the ordinary option */
+    PH_MAX_CALLBACKS = 100000, /* apart from ticks and microtasks */
+    PH_MAX_JOBS = 2000000,     /* ticks and microtasks */
     PH_EXIT_UNFINISHED = 124,
 };
 
 /* The same for every run of one command. */
-struct ph_seal {
+struct ph_simulation {
     struct ph_js_options *program;
     const char *mock; /* may be NULL */
     bool live;
@@ -31,42 +31,43 @@ enum ph_ending {
 
 /* Why a search that has run out of schedules may still have missed some. */
 enum {
-    PH_GAP_CHOICES = 1 << 0, /* past PH_MOST_CHOICES */
+    PH_GAP_CHOICES = 1 << 0, /* past PH_MAX_CHOICES */
     PH_GAP_CLOCK = 1 << 1,   /* too many readings of the clock to keep apart */
     PH_GAP_THREADS = 1 << 2, /* shared memory, or a thread that had to be interrupted */
     PH_GAP_LIVE = 1 << 3,
 };
 
 /* One run's order and its result, in memory that the run shares with whoever asked for it. */
-struct ph_trial {
+struct ph_sim_run {
     uint64_t timeout;
-    uint64_t shuffle; /* if not 0, seeds random priorities, and the schedule is filled in */
-    uint32_t length;  /* for those: about how many choices to expect */
-    bool explains;    /* fill in `story` */
-    bool paints;      /* frames record DOM changes, which adds frames */
-    bool aloud;       /* its output goes where ours does */
+    uint64_t shuffle;     /* if not 0, seeds random priorities, and the schedule is filled in */
+    uint32_t length;      /* for those: about how many choices to expect */
+    bool explains;        /* fill in `explanation` */
+    bool paints;          /* frames record DOM changes, which adds frames */
+    bool inherits_output; /* its output goes where ours does */
     const struct ph_trace_format *format;
     int trace_fd;
 
     enum ph_ending ending;
-    bool timed_out, misfit; /* misfit: a departure that the program did not offer */
+    bool timed_out, diverged; /* diverged: a departure that the program did not offer */
     unsigned gaps;
     bool used_curl;
     uint32_t choice_count, callbacks, jobs;
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
-    char story[4096];                       /* each departure in a line, or why it was refused */
+    char explanation[4096];                 /* each departure in a line, or why it was refused */
     struct ph_schedule schedule;
-    uint8_t options[PH_MOST_CHOICES]; /* worth trying at each choice */
+    uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
 };
 
-extern const struct ph_seal *ph_seal;
-extern struct ph_trial *ph_trial;
+extern const struct ph_simulation *ph_simulation;
+extern struct ph_sim_run *ph_current_run;
 
 /* Makes the session that runs will be forked from. Returns NULL after saying why not. */
-struct ph_js *ph_sealed_open(const struct ph_seal *seal, const struct ph_mode *mode, uint32_t seed);
+struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const struct ph_mode *mode,
+                                 uint32_t seed);
 
 /* In a new process. */
-_Noreturn void ph_sealed_run(struct ph_trial *run);
+_Noreturn void ph_simulation_run(struct ph_sim_run *run);
 
 /* Ends the run, and with it the command. */
 _Noreturn void ph_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -12,7 +12,7 @@
 #include "loop/list.h"
 #include "loop/mode.h"
 
-enum { VERSION = 1, HEAD = 6, MOST_DIGITS = 8, CHECKSUM_MASK = 0xfff };
+enum { VERSION = 1, HEAD = 6, MAX_DIGITS = 8, CHECKSUM_MASK = 0xfff };
 
 static const char last_digits[] = "0123456789abcdef", other_digits[] = "ghjkmnpqrstuvwxz";
 
@@ -32,7 +32,7 @@ static uint32_t checksum(const uint32_t *numbers, size_t count)
 
 char *ph_schedule_id(const struct ph_schedule *schedule)
 {
-    uint32_t numbers[HEAD + 2 * PH_MOST_DEPARTURES + 1] = {
+    uint32_t numbers[HEAD + 2 * PH_MAX_DEPARTURES + 1] = {
         VERSION,        ph_mode_number(schedule->mode), schedule->jitter, schedule->latency,
         schedule->seed, schedule->fingerprint};
     size_t count = HEAD;
@@ -42,7 +42,7 @@ char *ph_schedule_id(const struct ph_schedule *schedule)
     }
     numbers[count] = checksum(numbers, count);
 
-    char *id = calloc(++count * MOST_DIGITS + 1, 1), *at = id;
+    char *id = calloc(++count * MAX_DIGITS + 1, 1), *at = id;
     for (size_t i = 0; id && i < count; i++) {
         for (; numbers[i] > 0xf; numbers[i] >>= 4)
             *at++ = other_digits[numbers[i] & 0xf];
@@ -58,7 +58,7 @@ static size_t read_numbers(const char *id, uint32_t *numbers, size_t room)
     unsigned digits = 0;
     for (; *id; id++) {
         const char *last = strchr(last_digits, *id), *other = strchr(other_digits, *id);
-        if ((!last && !other) || count == room || digits == MOST_DIGITS)
+        if ((!last && !other) || count == room || digits == MAX_DIGITS)
             return 0;
         numbers[count] |= (uint32_t)(last ? last - last_digits : other - other_digits)
                           << 4 * digits;
@@ -70,7 +70,7 @@ static size_t read_numbers(const char *id, uint32_t *numbers, size_t room)
 
 bool ph_schedule_parse(const char *id, struct ph_schedule *schedule)
 {
-    uint32_t numbers[HEAD + 2 * PH_MOST_DEPARTURES + 1] = {0};
+    uint32_t numbers[HEAD + 2 * PH_MAX_DEPARTURES + 1] = {0};
     size_t count = read_numbers(id, numbers, PH_COUNT(numbers));
     if (count <= HEAD || (--count - HEAD) % 2 || numbers[count] != checksum(numbers, count) ||
         numbers[0] != VERSION || numbers[1] >= PH_MODE_COUNT)

@@ -4,7 +4,7 @@
 
 #include "phased.h"
 
-enum { PH_MOST_DEPARTURES = 2000 };
+enum { PH_MAX_DEPARTURES = 2000 };
 
 /* At the run's `at`th choice, this option was taken in place of the ordinary one, which is 0. */
 struct ph_departure {
@@ -17,7 +17,7 @@ struct ph_schedule {
     uint32_t seed;            /* of Math.random and crypto */
     uint32_t fingerprint;     /* of the callbacks and choices that it led to */
     uint32_t count;
-    struct ph_departure departures[PH_MOST_DEPARTURES];
+    struct ph_departure departures[PH_MAX_DEPARTURES];
 };
 
 /* Copies no more than is in use. */

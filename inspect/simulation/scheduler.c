@@ -7,7 +7,7 @@
 
 enum { LONG_CALLBACK = 500 }; /* interrupts of the engine, after which other threads get a turn */
 
-static struct ph_turn *obliged; /* was given the turn in order to get something done */
+static struct ph_sim_thread *must_progress; /* was given the turn in order to get something done */
 static unsigned pauses, yields, interrupts;
 static bool live;
 
@@ -18,22 +18,22 @@ static _Thread_local struct {
     bool served, visits;
 } here;
 
-void ph_outside_go_live(void)
+void ph_scheduler_go_live(void)
 {
     live = true;
 }
 
 /* Any time may pass in which nothing else had to happen. */
-static void wait_for(const struct ph_option *option)
+static void wait_for(const struct ph_candidate *candidate)
 {
-    if (option->event)
-        ph_instants_reach(option->event->earliest);
-    ph_instants_elapse(ph_latency());
-    uint64_t now = ph_instants_now();
-    ph_stays_in_time(now, true);
-    PH_EACH_TURN (turn)
-        if (ph_turn_is_asleep(turn))
-            ph_instants_require(now, turn->deadline);
+    if (candidate->event)
+        ph_time_advance_to(candidate->event->earliest);
+    ph_time_elapse(ph_latency());
+    uint64_t now = ph_time_now();
+    ph_within_latency(now, true);
+    PH_EACH_THREAD (thread)
+        if (ph_sim_thread_is_asleep(thread))
+            ph_time_require_order(now, thread->deadline);
 }
 
 /* The pool and the ports share one wake-up. A port that is made from here on waits for the next. */
@@ -58,112 +58,113 @@ static void begin_visits(struct ph_poller *poller)
     }
 }
 
-static void let_in(struct ph_outside *event)
+static void admit(struct ph_io_event *event)
 {
     here.served = true;
     if (event->work)
-        plan_visits(&event->turn->loop->poller);
-    ph_events.spare_chain = event->chain;
-    ph_outside_remove(event);
+        plan_visits(&event->thread->loop->poller);
+    ph_io_events.spare_chain = event->chain;
+    ph_io_event_remove(event);
     event->arrive(event);
 }
 
-static void hand_over(struct ph_turn *turn)
+static void hand_over(struct ph_sim_thread *thread)
 {
-    turn->latest = turn->passed = 0;
-    turn->held = false;
-    obliged = turn;
-    if (turn != ph_turn)
-        ph_turn_pass(turn);
+    thread->latest = thread->passed = 0;
+    thread->held = false;
+    must_progress = thread;
+    if (thread != ph_current_thread)
+        ph_threads_switch_to(thread);
 }
 
 /* Real time passes for a thread in Atomics.wait(), or a socket that leads outside. */
 static bool wait_really(struct ph_loop *loop)
 {
-    if (!ph_turns_any_blocked() && !(live && loop->poller.watching))
+    if (!ph_threads_any_blocked() && !(live && loop->poller.watching))
         return false;
-    ph_trial->gaps |= live ? PH_GAP_LIVE : PH_GAP_THREADS;
-    if (loop->poller.watching && !ph_turn->paused)
+    ph_current_run->gaps |= live ? PH_GAP_LIVE : PH_GAP_THREADS;
+    if (loop->poller.watching && !ph_current_thread->paused)
         ph_sockets_scan(loop, PH_MS);
     else
         poll(NULL, 0, 1);
-    ph_instants_reach(ph_instants_now() + PH_MS);
-    PH_EACH_TURN (turn)
-        if (ph_turn_is_asleep(turn) &&
-            ph_sealed_instants.earliest(turn->deadline) <= ph_instants_peek())
-            turn->deadline = 0;
+    ph_time_advance_to(ph_time_now() + PH_MS);
+    PH_EACH_THREAD (thread)
+        if (ph_sim_thread_is_asleep(thread) &&
+            ph_simulated_clock.earliest(thread->deadline) <= ph_time_peek())
+            thread->deadline = 0;
     return true;
 }
 
 /* Returns true once this thread has something to do. */
 static bool take_step(struct ph_loop *loop)
 {
-    struct ph_options options;
-    options.count = 0;
-    bool deaf = ph_turn->paused, overdue = false;
-    if (!deaf)
+    struct ph_candidates candidates;
+    candidates.count = 0;
+    bool paused = ph_current_thread->paused, overdue = false;
+    if (!paused)
         ph_sockets_scan(loop, 0);
-    bool awake =
-        !ph_turn->deadline || (!deaf && (loop->poller.woken || !ph_list_empty(&loop->ready)));
-    PH_EACH_EVENT (event) {
-        if (event->turn != ph_turn || deaf || (awake && !ph_event_has_begun(event)))
+    bool awake = !ph_current_thread->deadline ||
+                 (!paused && (loop->poller.woken || !ph_list_empty(&loop->ready)));
+    PH_EACH_IO_EVENT (event) {
+        if (event->thread != ph_current_thread || paused ||
+            (awake && !ph_io_event_can_arrive(event)))
             continue;
-        ph_offer_event(&options, event);
-        overdue |= ph_event_is_overdue(event);
-        if (ph_options_full(&options))
+        ph_offer_event(&candidates, event);
+        overdue |= ph_io_event_is_overdue(event);
+        if (ph_candidates_full(&candidates))
             break;
     }
     if (awake && !overdue)
-        ph_offer_going_on(&options);
-    if (obliged != ph_turn || !options.count) {
-        ph_offer_threads(&options);
-        if (!options.count && wait_really(loop))
+        ph_offer_continue(&candidates);
+    if (must_progress != ph_current_thread || !candidates.count) {
+        ph_offer_threads(&candidates);
+        if (!candidates.count && wait_really(loop))
             return false;
         if (!awake)
-            ph_offer_sleep(&options);
+            ph_offer_sleep(&candidates);
     }
-    obliged = NULL;
-    if (!options.count)
+    must_progress = NULL;
+    if (!candidates.count)
         ph_give_up("it waits for something that can never come.");
 
-    struct ph_option option = ph_options_choose(&options, pauses > 0);
-    if (!awake && (option.type == PH_OPTION_EVENT || option.type == PH_OPTION_THREAD))
-        wait_for(&option);
-    if (option.type == PH_OPTION_SLEEP) {
-        ph_stays_in_time(option.turn->deadline, true);
-        ph_instants_reach(option.turn->deadline);
-        option.turn->deadline = 0;
+    struct ph_candidate candidate = ph_candidates_choose(&candidates, pauses > 0);
+    if (!awake && (candidate.type == PH_CANDIDATE_EVENT || candidate.type == PH_CANDIDATE_THREAD))
+        wait_for(&candidate);
+    if (candidate.type == PH_CANDIDATE_SLEEP) {
+        ph_within_latency(candidate.thread->deadline, true);
+        ph_time_advance_to(candidate.thread->deadline);
+        candidate.thread->deadline = 0;
     }
-    here.horizon = ph_events.last_serial;
-    if (option.type == PH_OPTION_EVENT)
-        let_in(option.event);
-    else if (option.turn)
-        hand_over(option.turn);
-    return !option.turn;
+    here.horizon = ph_io_events.last_serial;
+    if (candidate.type == PH_CANDIDATE_EVENT)
+        admit(candidate.event);
+    else if (candidate.thread)
+        hand_over(candidate.thread);
+    return !candidate.thread;
 }
 
-static void keep_instants(void (*keep)(uint64_t instant))
+static void keep_times(void (*keep)(uint64_t time))
 {
-    PH_EACH_EVENT (event)
+    PH_EACH_IO_EVENT (event)
         keep(event->latest);
-    PH_EACH_TURN (turn) {
-        keep(turn->deadline);
-        keep(turn->latest);
+    PH_EACH_THREAD (thread) {
+        keep(thread->deadline);
+        keep(thread->latest);
     }
 }
 
 static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
 {
-    ph_list_init(&ph_turn->sockets.held);
+    ph_list_init(&ph_current_thread->sockets.held);
     here.served = here.visits = false;
-    ph_turn->deadline = deadline;
-    ph_turn->polling = true;
-    ph_instants_polling(deadline != 0);
-    if (!pauses && !yields && !ph_turns_any_blocked())
-        ph_instants_collect(keep_instants);
+    ph_current_thread->deadline = deadline;
+    ph_current_thread->polling = true;
+    ph_timer_order_polling(deadline != 0);
+    if (!pauses && !yields && !ph_threads_any_blocked())
+        ph_time_collect(keep_times);
     while (!take_step(loop))
         continue;
-    ph_turn->polling = false;
+    ph_current_thread->polling = false;
     if (loop->poller.woken)
         plan_visits(&loop->poller);
 }
@@ -172,31 +173,32 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
  * Whether a further event was ready in the same poll. That matters only if the
  * loop would do something else before its next poll.
  */
-static bool let_in_another(struct ph_loop *loop)
+static bool admit_another(struct ph_loop *loop)
 {
     uint64_t expiry = ph_timer_store_expiry(&loop->timers.store);
-    bool timer_is_due = expiry != PH_NEVER && !ph_instants_possible(ph_instants_now() + 1, expiry);
+    bool timer_is_due = expiry != PH_NEVER && !ph_time_can_precede(ph_time_now() + 1, expiry);
     if (!here.served || (ph_loop_is_quiet(loop) && !timer_is_due && loop->alive))
         return false;
-    struct ph_options options;
-    options.count = 0;
+    struct ph_candidates candidates;
+    candidates.count = 0;
     ph_sockets_forget_unready();
-    ph_offer_going_on(&options);
+    ph_offer_continue(&candidates);
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
-    PH_EACH_EVENT (event) {
-        if (event->serial > here.horizon || ph_options_full(&options))
+    PH_EACH_IO_EVENT (event) {
+        if (event->serial > here.horizon || ph_candidates_full(&candidates))
             break;
-        if (event->turn == ph_turn && ph_event_has_begun(event) &&
+        if (event->thread == ph_current_thread && ph_io_event_can_arrive(event) &&
             (here.stage == BEFORE_PORTS || !event->work))
-            ph_offer_event(&options, event);
+            ph_offer_event(&candidates, event);
     }
-    struct ph_option option = ph_options_choose(&options, pauses > 0);
-    if (option.event)
-        let_in(option.event);
-    return option.event;
+    struct ph_candidate candidate = ph_candidates_choose(&candidates, pauses > 0);
+    if (candidate.event)
+        admit(candidate.event);
+    return candidate.event;
 }
 
-struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop, uint64_t deadline)
+struct ph_task *ph_scheduler_poll(struct ph_chooser *chooser, struct ph_loop *loop,
+                                  uint64_t deadline)
 {
     (void)chooser;
     struct ph_task *task = NULL;
@@ -213,7 +215,7 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
                 break;
             }
             here.stage = AFTER_PORTS;
-        } else if (let_in_another(loop)) {
+        } else if (admit_another(loop)) {
             /* Only what has just arrived: tasks posted during this poll wait for the next. */
             for (struct ph_link *link; (link = last_posted->next) != &loop->ready;) {
                 ph_unlink(link);
@@ -222,7 +224,7 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
         } else if (here.stage == BEFORE_PORTS && here.visits) {
             begin_visits(&loop->poller);
         } else {
-            while (ph_list_shift(&ph_turn->sockets.held))
+            while (ph_list_shift(&ph_current_thread->sockets.held))
                 continue;
             here.stage = WAITING;
             break;
@@ -235,39 +237,41 @@ struct ph_task *ph_outside_poll(struct ph_chooser *chooser, struct ph_loop *loop
 
 static bool can_stand_aside(void)
 {
-    return ph_turn && !ph_turns_alone() && !ph_turn->paused && !ph_turn->polling && ph_turn->loop;
+    return ph_current_thread && !ph_threads_only_one() && !ph_current_thread->paused &&
+           !ph_current_thread->polling && ph_current_thread->loop;
 }
 
 static void stand_aside(uint64_t deadline)
 {
-    ph_turn->paused = true;
-    ph_turn->deadline = deadline;
+    ph_current_thread->paused = true;
+    ph_current_thread->deadline = deadline;
     uint32_t horizon = here.horizon;
-    while (!take_step(ph_turn->loop))
+    while (!take_step(ph_current_thread->loop))
         continue;
     here.horizon = horizon;
-    ph_turn->paused = false;
+    ph_current_thread->paused = false;
 }
 
-void ph_outside_pause(void)
+void ph_scheduler_pause(void)
 {
     if (!can_stand_aside())
         return;
-    ph_trial->gaps |= PH_GAP_THREADS;
+    ph_current_run->gaps |= PH_GAP_THREADS;
     pauses++;
-    stand_aside(ph_instants_now() + PH_MS);
+    stand_aside(ph_time_now() + PH_MS);
     pauses--;
 }
 
 /* Only where a thread has messages waiting, and something else could come between them. */
-void ph_outside_yield(void)
+void ph_scheduler_yield(void)
 {
-    if (!can_stand_aside() || !ph_turn->number)
+    if (!can_stand_aside() || !ph_current_thread->number)
         return;
-    bool rival = ph_outside_awaited() || ph_turns.next->next->next != &ph_turns, matters = false;
-    PH_EACH_TURN (turn)
-        matters |=
-            turn->polling && turn->loop->poller.woken && (rival || turn->deadline != PH_NEVER);
+    bool rival = ph_io_is_pending() || ph_sim_threads.next->next->next != &ph_sim_threads,
+         matters = false;
+    PH_EACH_THREAD (thread)
+        matters |= thread->polling && thread->loop->poller.woken &&
+                   (rival || thread->deadline != PH_NEVER);
     if (!matters)
         return;
     yields++;
@@ -275,13 +279,13 @@ void ph_outside_yield(void)
     yields--;
 }
 
-void ph_outside_begun(void)
+void ph_scheduler_begun(void)
 {
     interrupts = 0;
 }
 
-void ph_outside_busy(void)
+void ph_scheduler_busy(void)
 {
     if (++interrupts > LONG_CALLBACK)
-        ph_outside_pause();
+        ph_scheduler_pause();
 }

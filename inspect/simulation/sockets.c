@@ -26,7 +26,7 @@ static size_t fd_room;
 static volatile bool *listened; /* by name; shared by all runs */
 static struct ph_address last_target;
 
-void ph_sealed_sockets_share(void)
+void ph_simulated_sockets_share(void)
 {
     void *shared = mmap(NULL, NAMES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     listened = shared == MAP_FAILED ? NULL : shared;
@@ -59,7 +59,7 @@ static bool is_local(const char *host)
     return strncmp(host, "127.", strlen("127.")) == 0 && !host[strspn(host, "0123456789.")];
 }
 
-bool ph_sealed_own_socket(const char *host, unsigned port, struct ph_address *real)
+bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *real)
 {
     *real = abstract("server", port);
     return is_local(host) && listened && port < NAMES / 2 && listened[port];
@@ -87,8 +87,8 @@ static const struct ends *ends_of(int fd)
     return fd >= 0 && (size_t)fd < fd_room && by_fd[fd].ours ? &by_fd[fd] : NULL;
 }
 
-static int sealed_listen(const struct ph_world *world, const struct ph_address *address,
-                         int backlog, unsigned flags)
+static int simulated_listen(const struct ph_world *world, const struct ph_address *address,
+                            int backlog, unsigned flags)
 {
     (void)backlog, (void)flags;
     static uint16_t next_port = FIRST_SERVER_PORT;
@@ -101,18 +101,20 @@ static int sealed_listen(const struct ph_world *world, const struct ph_address *
     return remember(ph_sockets_real.listen(world, &real, SOMAXCONN, 0), ends);
 }
 
-static int sealed_connect(const struct ph_world *world, const struct ph_address *to,
-                          const struct ph_address *from)
+static int simulated_connect(const struct ph_world *world, const struct ph_address *to,
+                             const struct ph_address *from)
 {
     static unsigned clients;
     bool by_path = to->family == PH_UNIX;
     if (!listened || !listened[name_of(to)] || !(by_path || is_local(to->host))) {
-        if (!ph_seal->live && by_path)
-            ph_refuse("the program connects to %s, which it did not start.\n" PH_WAYS_ON, to->host);
-        if (!ph_seal->live)
-            ph_refuse("the program connects to %s port %u, which it did not start.\n" PH_WAYS_ON,
-                      to->host, to->port);
-        ph_outside_go_live();
+        if (!ph_simulation->live && by_path)
+            ph_refuse("the program connects to %s, which it did not start.\n" PH_REFUSAL_ADVICE,
+                      to->host);
+        if (!ph_simulation->live)
+            ph_refuse(
+                "the program connects to %s port %u, which it did not start.\n" PH_REFUSAL_ADVICE,
+                to->host, to->port);
+        ph_scheduler_go_live();
         return remember(ph_sockets_real.connect(world, to, from), (struct ends){0});
     }
     struct ends ends = {*to, *to, true};
@@ -123,7 +125,7 @@ static int sealed_connect(const struct ph_world *world, const struct ph_address 
     return remember(ph_sockets_real.connect(world, &server, &client), ends);
 }
 
-static int sealed_accept(const struct ph_world *world, int listener)
+static int simulated_accept(const struct ph_world *world, int listener)
 {
     int fd = ph_sockets_real.accept(world, listener);
     if (fd < 0 || !ends_of(listener))
@@ -144,8 +146,8 @@ static int sealed_accept(const struct ph_world *world, int listener)
     return remember(fd, ends);
 }
 
-static int sealed_address(const struct ph_world *world, int fd, enum ph_end end,
-                          struct ph_address *address)
+static int simulated_address(const struct ph_world *world, int fd, enum ph_end end,
+                             struct ph_address *address)
 {
     const struct ends *ends = ends_of(fd);
     if (!ends)
@@ -155,23 +157,25 @@ static int sealed_address(const struct ph_world *world, int fd, enum ph_end end,
 }
 
 /* TCP's options tune what a Unix socket does not have. */
-static int sealed_option(const struct ph_world *world, int fd, enum ph_tcp_option option, int value)
+static int simulated_option(const struct ph_world *world, int fd, enum ph_tcp_option option,
+                            int value)
 {
     return ends_of(fd) ? 0 : ph_sockets_real.option(world, fd, option, value);
 }
 
-static int sealed_resolve(const struct ph_world *world, const char *name, enum ph_family family,
-                          struct ph_address *addresses)
+static int simulated_resolve(const struct ph_world *world, const char *name, enum ph_family family,
+                             struct ph_address *addresses)
 {
     if (strcmp(name, "localhost") == 0) {
         addresses[0] = family == PH_IPV6 ? (struct ph_address){PH_IPV6, 0, "::1"}
                                          : (struct ph_address){PH_IPV4, 0, "127.0.0.1"};
         return 1;
     }
-    if (!ph_seal->live)
-        ph_refuse("the program looks up %s, which it did not start.\n" PH_WAYS_ON, name);
+    if (!ph_simulation->live)
+        ph_refuse("the program looks up %s, which it did not start.\n" PH_REFUSAL_ADVICE, name);
     return ph_sockets_real.resolve(world, name, family, addresses);
 }
 
-const struct ph_sockets ph_sealed_sockets = {sealed_listen,  sealed_connect, sealed_accept,
-                                             sealed_address, sealed_option,  sealed_resolve};
+const struct ph_sockets ph_simulated_sockets = {simulated_listen, simulated_connect,
+                                                simulated_accept, simulated_address,
+                                                simulated_option, simulated_resolve};

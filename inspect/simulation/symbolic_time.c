@@ -12,9 +12,9 @@
 
 enum {
     FEW_UNKNOWNS = 12,
-    MOST_DOUBTS = 256,
-    MOST_LISTS_SEARCHED = 64,
-    MOST_RIVALS_SEARCHED = 1024,
+    MAX_TENTATIVE = 256,
+    MAX_LISTS_SEARCHED = 64,
+    MAX_RIVALS_SEARCHED = 1024,
     ROOTS_A_POLL = 256
 };
 
@@ -22,9 +22,9 @@ static struct ph_bounds bounds;
 static uint64_t now;
 static uint64_t fraction; /* of a millisecond */
 
-static unsigned unknown_of(uint64_t instant)
+static unsigned unknown_of(uint64_t time)
 {
-    return (unsigned)(instant / SPAN);
+    return (unsigned)(time / SPAN);
 }
 
 /* `a` is no later than `b` just when their unknowns differ by at most this. */
@@ -34,40 +34,40 @@ static int64_t limit_of(uint64_t a, uint64_t b)
     return gap / ms - (gap % ms < 0);
 }
 
-static uint64_t earliest(uint64_t instant)
+static uint64_t earliest(uint64_t time)
 {
-    if (instant == PH_NEVER)
+    if (time == PH_NEVER)
         return PH_NEVER;
-    return (uint64_t)ph_bounds_earliest(&bounds, unknown_of(instant)) * PH_MS + instant % SPAN;
+    return (uint64_t)ph_bounds_earliest(&bounds, unknown_of(time)) * PH_MS + time % SPAN;
 }
 
-bool ph_instants_possible(uint64_t a, uint64_t b)
+bool ph_time_can_precede(uint64_t a, uint64_t b)
 {
     if (a == PH_NEVER || b == PH_NEVER)
         return b == PH_NEVER;
     return ph_bounds_allows(&bounds, unknown_of(a), unknown_of(b), limit_of(a, b));
 }
 
-void ph_instants_require(uint64_t a, uint64_t b)
+void ph_time_require_order(uint64_t a, uint64_t b)
 {
-    if (b != PH_NEVER && ph_instants_possible(a, b))
+    if (b != PH_NEVER && ph_time_can_precede(a, b))
         ph_bounds_require(&bounds, unknown_of(a), unknown_of(b), limit_of(a, b));
 }
 
 /* ---- Now ---- */
 
-uint64_t ph_instants_now(void)
+uint64_t ph_time_now(void)
 {
     return now;
 }
 
-uint64_t ph_instants_peek(void)
+uint64_t ph_time_peek(void)
 {
     static uint64_t last;
     return last = MAX(last, earliest(now) + fraction);
 }
 
-bool ph_instants_tick(void)
+bool ph_time_tick(void)
 {
     if ((fraction += PH_VIRTUAL_STEP) < PH_MS)
         return false;
@@ -76,45 +76,45 @@ bool ph_instants_tick(void)
     return true;
 }
 
-void ph_instants_elapse(uint64_t most)
+void ph_time_elapse(uint64_t max)
 {
-    if (most < PH_MS)
+    if (max < PH_MS)
         return;
     int64_t offset = (int64_t)(now % SPAN / PH_MS);
     unsigned added =
-        ph_bounds_add(&bounds, unknown_of(now), offset, offset + (int64_t)(most / PH_MS));
+        ph_bounds_add(&bounds, unknown_of(now), offset, offset + (int64_t)(max / PH_MS));
     if (added)
         now = added * SPAN;
     else
-        ph_trial->gaps |= PH_GAP_CLOCK;
+        ph_current_run->gaps |= PH_GAP_CLOCK;
 }
 
-void ph_instants_reach(uint64_t instant)
+void ph_time_advance_to(uint64_t time)
 {
-    instant = (instant + PH_MS - 1) / PH_MS * PH_MS;
-    if (!ph_instants_possible(now + 1, instant))
+    time = (time + PH_MS - 1) / PH_MS * PH_MS;
+    if (!ph_time_can_precede(now + 1, time))
         return;
-    ph_instants_require(now, instant);
-    now = instant;
+    ph_time_require_order(now, time);
+    now = time;
     fraction = 0;
 }
 
 static uint64_t read_clock(void)
 {
-    ph_instants_tick();
-    if (ph_trial)
-        ph_instants_elapse(ph_trial->schedule.jitter * PH_MS);
+    ph_time_tick();
+    if (ph_current_run)
+        ph_time_elapse(ph_current_run->schedule.jitter * PH_MS);
     return now;
 }
 
 static bool wanted[PH_BOUNDS_SIZE];
 static size_t debt; /* the roots that collections have looked at, and polls have yet to pay for */
 
-static void keep(uint64_t instant)
+static void keep(uint64_t time)
 {
     debt++;
-    if (instant != PH_NEVER)
-        wanted[unknown_of(instant)] = true;
+    if (time != PH_NEVER)
+        wanted[unknown_of(time)] = true;
 }
 
 static void keep_deadlines(const struct ph_link *queue)
@@ -143,14 +143,14 @@ static void keep_loop(const struct ph_loop *loop)
  * else could come between. That is known only later, so the choice stays in
  * doubt until the timer runs, or the loop goes to sleep.
  */
-static struct doubt {
+static struct tentative {
     uint64_t deadline;
-    uint64_t noise;
+    uint64_t other_tasks;
     uint32_t choice;
     bool due;
-} doubts[MOST_DOUBTS];
-static unsigned doubt_count;
-static uint64_t noise; /* tasks other than delayed timers, ticks and microtasks */
+} tentatives[MAX_TENTATIVE];
+static unsigned tentative_count;
+static uint64_t other_tasks; /* tasks other than delayed timers, ticks and microtasks */
 
 static bool has_no_tasks(const struct ph_loop *loop)
 {
@@ -173,7 +173,7 @@ bool ph_loop_is_quiet(const struct ph_loop *loop)
 
 static struct ph_timer_list *list_with(const struct ph_timer_store *store, uint64_t deadline)
 {
-    for (uint32_t slot = 0; slot < store->count && slot < MOST_LISTS_SEARCHED; slot++) {
+    for (uint32_t slot = 0; slot < store->count && slot < MAX_LISTS_SEARCHED; slot++) {
         struct ph_timer_list *list = store->heap[slot].list;
         const struct ph_timer *first = ph_timer_list_first(list);
         if (store->heap[slot].expiry == deadline || (first && first->deadline == deadline))
@@ -188,14 +188,14 @@ static bool has_rival(const struct ph_loop *loop, const struct ph_timer_list *li
     const struct ph_timer_store *store = &loop->timers.store;
     if (loop->mode->has_task_sources)
         return false;
-    if (store->count > MOST_RIVALS_SEARCHED)
+    if (store->count > MAX_RIVALS_SEARCHED)
         return true;
     if (list && !ph_list_empty(&list->timers))
         last = ph_timer_of(list->timers.prev)->deadline;
     for (uint32_t slot = 0; slot < store->count; slot++)
         if (store->heap[slot].list != list && !ph_list_empty(&store->heap[slot].list->timers) &&
-            ph_instants_possible(store->heap[slot].expiry,
-                                 last + ph_trial->schedule.jitter * PH_MS))
+            ph_time_can_precede(store->heap[slot].expiry,
+                                last + ph_current_run->schedule.jitter * PH_MS))
             return true;
     return false;
 }
@@ -209,53 +209,54 @@ static bool is_sole_timer(const struct ph_timer_store *store, bool rival)
     return sole;
 }
 
-static void doubt(const struct ph_loop *loop, uint64_t deadline, bool due)
+static void tentative(const struct ph_loop *loop, uint64_t deadline, bool due)
 {
     bool rival = has_rival(loop, list_with(&loop->timers.store, deadline), deadline);
     bool harmless =
-        due ? !rival && !ph_outside_awaited() && !loop->poller.watching && has_no_tasks(loop)
+        due ? !rival && !ph_io_is_pending() && !loop->poller.watching && has_no_tasks(loop)
             : is_sole_timer(&loop->timers.store, rival);
-    if (harmless && ph_turns_alone() && doubt_count < MOST_DOUBTS &&
-        !(ph_trial->gaps & PH_GAP_CHOICES))
-        doubts[doubt_count++] = (struct doubt){deadline, noise, ph_choices_last(), due};
+    if (harmless && ph_threads_only_one() && tentative_count < MAX_TENTATIVE &&
+        !(ph_current_run->gaps & PH_GAP_CHOICES))
+        tentatives[tentative_count++] =
+            (struct tentative){deadline, other_tasks, ph_choices_last(), due};
 }
 
-void ph_instants_enqueued(const struct ph_task *task)
+void ph_timer_order_enqueued(const struct ph_task *task)
 {
     bool delayed =
         task->kind == PH_KIND_TIMER && ph_timer_delay(PH_CONTAINER(task, struct ph_timer, task));
-    noise += !delayed && task->kind != PH_KIND_TICK && task->kind != PH_KIND_MICROTASK &&
-             task != &ph_turn->loop->timers.closer;
+    other_tasks += !delayed && task->kind != PH_KIND_TICK && task->kind != PH_KIND_MICROTASK &&
+                   task != &ph_current_thread->loop->timers.closer;
 }
 
-void ph_instants_begun(const struct ph_task *task)
+void ph_timer_order_begun(const struct ph_task *task)
 {
-    const struct ph_loop *loop = ph_turn->loop;
+    const struct ph_loop *loop = ph_current_thread->loop;
     if (task == &loop->timers.closer)
         return;
     uint64_t deadline = task->kind == PH_KIND_TIMER
                             ? PH_CONTAINER(task, struct ph_timer, task)->deadline
                             : PH_NEVER;
-    for (unsigned i = doubt_count; i--;) {
-        const struct doubt *each = &doubts[i];
-        if (each->due && each->noise == noise && each->deadline != deadline)
+    for (unsigned i = tentative_count; i--;) {
+        const struct tentative *each = &tentatives[i];
+        if (each->due && each->other_tasks == other_tasks && each->deadline != deadline)
             continue;
-        if (each->due && each->noise == noise && ph_loop_is_quiet(loop) &&
+        if (each->due && each->other_tasks == other_tasks && ph_loop_is_quiet(loop) &&
             !has_rival(loop, loop->timers.store.running, deadline))
             ph_choices_retract(each->choice);
-        doubts[i] = doubts[--doubt_count];
+        tentatives[i] = tentatives[--tentative_count];
     }
 }
 
-void ph_instants_polling(bool sleeps)
+void ph_timer_order_polling(bool sleeps)
 {
-    for (unsigned i = doubt_count; sleeps && i--;)
-        if (!doubts[i].due && ph_loop_is_quiet(ph_turn->loop))
-            ph_choices_retract(doubts[i].choice);
-    doubt_count = sleeps ? 0 : doubt_count;
+    for (unsigned i = tentative_count; sleeps && i--;)
+        if (!tentatives[i].due && ph_loop_is_quiet(ph_current_thread->loop))
+            ph_choices_retract(tentatives[i].choice);
+    tentative_count = sleeps ? 0 : tentative_count;
 }
 
-void ph_instants_collect(void (*roots)(void (*keep)(uint64_t instant)))
+void ph_time_collect(void (*roots)(void (*keep)(uint64_t time)))
 {
     static unsigned survivors;
     debt -= MIN(debt, ROOTS_A_POLL);
@@ -265,11 +266,11 @@ void ph_instants_collect(void (*roots)(void (*keep)(uint64_t instant)))
     memset(wanted, 0, sizeof(wanted));
     keep(now);
     roots(keep);
-    for (unsigned i = 0; i < doubt_count; i++)
-        keep(doubts[i].deadline);
-    PH_EACH_TURN (turn)
-        if (turn->loop)
-            keep_loop(turn->loop);
+    for (unsigned i = 0; i < tentative_count; i++)
+        keep(tentatives[i].deadline);
+    PH_EACH_THREAD (thread)
+        if (thread->loop)
+            keep_loop(thread->loop);
     ph_bounds_keep(&bounds, wanted);
     survivors = bounds.count == PH_BOUNDS_SIZE - 1 ? 0 : bounds.count;
 }
@@ -283,24 +284,25 @@ const struct ph_task *ph_next_timer(const struct ph_loop *loop)
     return timer ? &timer->task : NULL;
 }
 
-static void tell(const struct ph_loop *loop, uint64_t deadline, bool is_pass, bool answer)
+static void explain(const struct ph_loop *loop, uint64_t deadline, bool is_pass, bool answer)
 {
     struct ph_timer_list *list = list_with(&loop->timers.store, deadline);
     const struct ph_timer *timer = list ? ph_timer_list_first(list) : NULL;
-    struct ph_phrase phrase = ph_phrase_for(loop, timer ? &timer->task : ph_next_timer(loop));
+    struct ph_description description =
+        ph_describe_task(loop, timer ? &timer->task : ph_next_timer(loop));
     if (is_pass)
-        ph_tell("%s was %s when the loop looked at its timers", phrase.text,
-                answer ? "already due" : "not yet due");
+        ph_explain_choice("%s was %s when the loop looked at its timers", description.text,
+                          answer ? "already due" : "not yet due");
     else
-        ph_tell("time passed before a timer was set, so that it changed places with %s",
-                phrase.text);
+        ph_explain_choice("time passed before a timer was set, so that it changed places with %s",
+                          description.text);
 }
 
 static bool not_after(uint64_t a, uint64_t b)
 {
     if (a == PH_NEVER || b == PH_NEVER)
         return b == PH_NEVER;
-    bool yes = ph_instants_possible(a, b), no = ph_instants_possible(b + 1, a);
+    bool yes = ph_time_can_precede(a, b), no = ph_time_can_precede(b + 1, a);
     if (!yes || !no)
         return yes;
 
@@ -308,16 +310,16 @@ static bool not_after(uint64_t a, uint64_t b)
     bool answer = earliest(a) <= earliest(b);
     if (ph_decide(2, NULL)) {
         answer = !answer;
-        if (ph_trial->explains)
-            tell(ph_turn->loop, a, is_pass, answer);
+        if (ph_current_run->explains)
+            explain(ph_current_thread->loop, a, is_pass, answer);
     } else if (is_pass) {
-        doubt(ph_turn->loop, a, answer);
+        tentative(ph_current_thread->loop, a, answer);
     }
     if (answer)
-        ph_instants_require(a, b);
+        ph_time_require_order(a, b);
     else
-        ph_instants_require(b + 1, a);
+        ph_time_require_order(b + 1, a);
     return answer;
 }
 
-const struct ph_instants ph_sealed_instants = {read_clock, not_after, earliest};
+const struct ph_symbolic_clock ph_simulated_clock = {read_clock, not_after, earliest};

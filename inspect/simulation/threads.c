@@ -7,25 +7,26 @@
 
 #include "js/host/shared_memory.h"
 
-struct ph_link ph_turns = {&ph_turns, &ph_turns};
-_Thread_local struct ph_turn *ph_turn;
+struct ph_link ph_sim_threads = {&ph_sim_threads, &ph_sim_threads};
+_Thread_local struct ph_sim_thread *ph_current_thread;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct ph_turn *holder; /* NULL while all are blocked */
+static struct ph_sim_thread *holder; /* NULL while all are blocked */
 static void (*sleep_alone)(uint64_t duration);
 
-struct ph_turn *ph_turn_next(void)
+struct ph_sim_thread *ph_threads_next(void)
 {
-    for (struct ph_link *at = ph_turn->link.next; at != &ph_turn->link; at = at->next)
-        if (at != &ph_turns && !ph_turn_of(at)->blocked)
-            return ph_turn_of(at);
-    return ph_turn;
+    for (struct ph_link *at = ph_current_thread->link.next; at != &ph_current_thread->link;
+         at = at->next)
+        if (at != &ph_sim_threads && !ph_sim_thread_of(at)->blocked)
+            return ph_sim_thread_of(at);
+    return ph_current_thread;
 }
 
-bool ph_turns_any_blocked(void)
+bool ph_threads_any_blocked(void)
 {
-    PH_EACH_TURN (turn)
-        if (turn->blocked)
+    PH_EACH_THREAD (thread)
+        if (thread->blocked)
             return true;
     return false;
 }
@@ -33,14 +34,14 @@ bool ph_turns_any_blocked(void)
 static void take(void)
 {
     pthread_mutex_lock(&lock);
-    ph_turn->blocked = false;
-    while (holder && holder != ph_turn)
-        ph_js_plain_wait(&ph_turn->given, &lock, NULL);
-    holder = ph_turn;
+    ph_current_thread->blocked = false;
+    while (holder && holder != ph_current_thread)
+        ph_js_plain_wait(&ph_current_thread->given, &lock, NULL);
+    holder = ph_current_thread;
     pthread_mutex_unlock(&lock);
 }
 
-void ph_turn_pass(struct ph_turn *other)
+void ph_threads_switch_to(struct ph_sim_thread *other)
 {
     pthread_mutex_lock(&lock);
     holder = other;
@@ -53,10 +54,10 @@ void ph_turn_pass(struct ph_turn *other)
 static void step_aside(bool for_good)
 {
     pthread_mutex_lock(&lock);
-    ph_turn->blocked = true;
-    holder = ph_turn_next() == ph_turn ? NULL : ph_turn_next();
+    ph_current_thread->blocked = true;
+    holder = ph_threads_next() == ph_current_thread ? NULL : ph_threads_next();
     if (for_good)
-        ph_unlink(&ph_turn->link);
+        ph_unlink(&ph_current_thread->link);
     if (holder)
         pthread_cond_signal(&holder->given);
     pthread_mutex_unlock(&lock);
@@ -65,12 +66,12 @@ static void step_aside(bool for_good)
 static int wait_aside(pthread_cond_t *condition, pthread_mutex_t *mutex,
                       const struct timespec *until)
 {
-    bool aside = ph_turn && !ph_turns_alone();
+    bool aside = ph_current_thread && !ph_threads_only_one();
     if (aside)
         step_aside(false);
     int result = ph_js_plain_wait(condition, mutex, until);
     if (aside) {
-        ph_turn->deadline = 0;
+        ph_current_thread->deadline = 0;
         pthread_mutex_unlock(mutex);
         take();
         pthread_mutex_lock(mutex);
@@ -81,7 +82,7 @@ static int wait_aside(pthread_cond_t *condition, pthread_mutex_t *mutex,
 static int wait_in_turn(pthread_cond_t *condition, pthread_mutex_t *mutex,
                         const struct timespec *until)
 {
-    if (!until || !ph_turn || !ph_turns_alone())
+    if (!until || !ph_current_thread || !ph_threads_only_one())
         return wait_aside(condition, mutex, until);
     uint64_t end = (uint64_t)until->tv_sec * PH_SECOND + (uint64_t)until->tv_nsec;
     uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
@@ -91,7 +92,7 @@ static int wait_in_turn(pthread_cond_t *condition, pthread_mutex_t *mutex,
 }
 
 struct start {
-    struct ph_turn turn;
+    struct ph_sim_thread thread;
     void *(*run)(void *);
     void *data;
 };
@@ -99,7 +100,7 @@ struct start {
 static void *run_in_turn(void *data)
 {
     struct start *start = data;
-    ph_turn = &start->turn;
+    ph_current_thread = &start->thread;
     take();
     start->run(start->data);
     step_aside(true);
@@ -107,28 +108,28 @@ static void *run_in_turn(void *data)
     return NULL;
 }
 
-int ph_turns_start_thread(const struct ph_world *world, void *(*run)(void *), void *data,
-                          size_t stack)
+int ph_threads_start(const struct ph_world *world, void *(*run)(void *), void *data, size_t stack)
 {
     static unsigned started;
     struct start *start = calloc(1, sizeof(*start));
     if (!start)
         return -ENOMEM;
-    *start = (struct start){
-        .turn = {.number = ++started, .given = PTHREAD_COND_INITIALIZER}, .run = run, .data = data};
+    *start = (struct start){.thread = {.number = ++started, .given = PTHREAD_COND_INITIALIZER},
+                            .run = run,
+                            .data = data};
     int error = ph_world_real.thread(world, run_in_turn, start, stack);
     if (error)
         free(start);
     else
-        ph_list_append(&ph_turns, &start->turn.link);
+        ph_list_append(&ph_sim_threads, &start->thread.link);
     return error;
 }
 
-void ph_turns_begin(void (*sleep)(uint64_t duration))
+void ph_threads_begin(void (*sleep)(uint64_t duration))
 {
-    static struct ph_turn first = {.given = PTHREAD_COND_INITIALIZER};
+    static struct ph_sim_thread first = {.given = PTHREAD_COND_INITIALIZER};
     sleep_alone = sleep;
     ph_js_wait = wait_in_turn;
-    holder = ph_turn = &first;
-    ph_list_append(&ph_turns, &first.link);
+    holder = ph_current_thread = &first;
+    ph_list_append(&ph_sim_threads, &first.link);
 }

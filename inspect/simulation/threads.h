@@ -9,14 +9,14 @@
 
 #include "loop/loop.h"
 
-struct ph_turn {
+struct ph_sim_thread {
     struct ph_link link;
     struct ph_loop *loop; /* NULL before and after its runtime */
     unsigned number;      /* 0 is the main thread */
     uint64_t deadline;    /* for which it waits; 0 if it could go on */
     atomic_bool blocked;  /* on another thread, as in Atomics.wait(), and not taking turns */
     pthread_cond_t given;
-    /* For inspect/sealed/. */
+    /* For the scheduler. */
     uint64_t latest; /* by when it must have had its turn; 0 if it wants none */
     unsigned passed;
     int fd; /* ph_loop_fd(), or 0 */
@@ -29,41 +29,41 @@ struct ph_turn {
     } sockets;
 };
 
-extern struct ph_link ph_turns;
-extern _Thread_local struct ph_turn *ph_turn; /* NULL on a thread that takes no turns */
+extern struct ph_link ph_sim_threads;
+extern _Thread_local struct ph_sim_thread
+    *ph_current_thread; /* NULL on a thread that takes no turns */
 
 /* Makes the calling thread the first. A wait that no thread could end is handed to `sleep`. */
-void ph_turns_begin(void (*sleep)(uint64_t duration));
+void ph_threads_begin(void (*sleep)(uint64_t duration));
 
 /* A world's `thread`. The new one waits for its first turn. */
-int ph_turns_start_thread(const struct ph_world *world, void *(*run)(void *), void *data,
-                          size_t stack);
+int ph_threads_start(const struct ph_world *world, void *(*run)(void *), void *data, size_t stack);
 
 /* Lets `other` run, and returns when some thread passes the turn back. */
-void ph_turn_pass(struct ph_turn *other);
+void ph_threads_switch_to(struct ph_sim_thread *other);
 
 /* The next thread in a circle that is not blocked; the caller's own if there is none. */
-struct ph_turn *ph_turn_next(void);
+struct ph_sim_thread *ph_threads_next(void);
 
-bool ph_turns_any_blocked(void);
+bool ph_threads_any_blocked(void);
 
-static inline bool ph_turns_alone(void)
+static inline bool ph_threads_only_one(void)
 {
-    return ph_turns.next == ph_turns.prev;
+    return ph_sim_threads.next == ph_sim_threads.prev;
 }
 
-static inline struct ph_turn *ph_turn_of(struct ph_link *link)
+static inline struct ph_sim_thread *ph_sim_thread_of(struct ph_link *link)
 {
-    return PH_CONTAINER(link, struct ph_turn, link);
+    return PH_CONTAINER(link, struct ph_sim_thread, link);
 }
 
-static inline struct ph_turn *ph_turn_at(struct ph_link *link)
+static inline struct ph_sim_thread *ph_sim_thread_at(struct ph_link *link)
 {
-    return link == &ph_turns ? NULL : ph_turn_of(link);
+    return link == &ph_sim_threads ? NULL : ph_sim_thread_of(link);
 }
 
-#define PH_EACH_TURN(turn)                                                                         \
-    for (struct ph_turn * (turn) = ph_turn_at(ph_turns.next); (turn);                              \
-         (turn) = ph_turn_at((turn)->link.next))
+#define PH_EACH_THREAD(thread)                                                                     \
+    for (struct ph_sim_thread * (thread) = ph_sim_thread_at(ph_sim_threads.next); (thread);        \
+         (thread) = ph_sim_thread_at((thread)->link.next))
 
 #endif

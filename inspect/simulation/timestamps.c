@@ -1,4 +1,4 @@
-/* The times of the layer's files follow the run's clock, so that they repeat. */
+/* The times of the overlay's files follow the run's clock, so that they repeat. */
 #include <fcntl.h>
 #include <string.h>
 
@@ -6,19 +6,19 @@
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/virtual_clock.h"
 
-static time_t layer_made;
-static dev_t layer_device;
+static time_t overlay_made;
+static dev_t overlay_device;
 
-void ph_stamps_begin(const struct stat *layer)
+void ph_timestamps_begin(const struct stat *overlay)
 {
-    layer_made = layer->st_mtim.tv_sec;
-    layer_device = layer->st_dev;
+    overlay_made = overlay->st_mtim.tv_sec;
+    overlay_device = overlay->st_dev;
 }
 
-void ph_stamp(int fd, const char *path)
+void ph_timestamps_touch(int fd, const char *path)
 {
     const struct timespec times[] = {{0, UTIME_OMIT},
-                                     ph_timespec(PH_VIRTUAL_EPOCH + ph_instants_peek())};
+                                     ph_timespec(PH_VIRTUAL_EPOCH + ph_time_peek())};
     if (path)
         utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
     else
@@ -27,34 +27,34 @@ void ph_stamp(int fd, const char *path)
 
 static bool is_real_time(struct timespec when)
 {
-    return when.tv_sec >= layer_made - 1 && when.tv_sec <= time(NULL) + 1;
+    return when.tv_sec >= overlay_made - 1 && when.tv_sec <= time(NULL) + 1;
 }
 
 /* Stamps it if the kernel has just given it the real time. */
-static void restamp(const char *path)
+static void touch_if_real(const char *path)
 {
     struct stat status;
     if (lstat(path, &status) == 0 && is_real_time(status.st_mtim))
-        ph_stamp(-1, path);
+        ph_timestamps_touch(-1, path);
 }
 
-void ph_stamp_change(struct ph_layer_path *path)
+void ph_timestamps_note_change(struct ph_overlay_path *path)
 {
-    restamp(path->text);
+    touch_if_real(path->text);
     char *slash = strrchr(path->real, '/');
     if (!slash)
         return;
     *slash = '\0';
-    restamp(path->text);
+    touch_if_real(path->text);
     *slash = '/';
 }
 
 /* The kernel lets nobody set the others. */
-void ph_hide_real_times(struct ph_file_op *op)
+void ph_timestamps_hide_real(struct ph_file_op *op)
 {
     struct timespec *times[] = {&op->stat.st_mtim, &op->stat.st_atim, &op->stat.st_ctim, &op->born};
     const struct timespec start = ph_timespec(PH_VIRTUAL_EPOCH);
-    for (size_t i = 0; op->stat.st_dev == layer_device && i < PH_COUNT(times); i++)
+    for (size_t i = 0; op->stat.st_dev == overlay_device && i < PH_COUNT(times); i++)
         if (is_real_time(*times[i]))
             *times[i] = i ? op->stat.st_mtim : start;
 }

@@ -11,12 +11,12 @@
 /* What a stretch of JavaScript between two of the engine's interrupts counts as. */
 #define SLICE (PH_MS / 10)
 
-enum { MOST_LISTENERS = 256 };
+enum { MAX_LISTENERS = 256 };
 
 static struct ph_stepping_clock stepping;
 static uint64_t paced; /* what the clock has gained since this, it gained by being read */
 static unsigned idle_turns;
-static int listeners[MOST_LISTENERS];
+static int listeners[MAX_LISTENERS];
 static size_t listener_count;
 
 static uint64_t peek(void)
@@ -46,7 +46,7 @@ static int note_listener(const struct ph_world *world, const struct ph_address *
                          int backlog, unsigned flags)
 {
     int fd = ph_sockets_real.listen(world, address, backlog, flags);
-    if (fd >= 0 && count_listeners(fd) < MOST_LISTENERS)
+    if (fd >= 0 && count_listeners(fd) < MAX_LISTENERS)
         listeners[listener_count++] = fd;
     return fd;
 }
@@ -55,29 +55,29 @@ static int note_listener(const struct ph_world *world, const struct ph_address *
 static bool in_flight(void)
 {
     size_t watching = 0;
-    PH_EACH_TURN (turn) {
-        struct ph_loop *loop = turn->loop;
+    PH_EACH_THREAD (thread) {
+        struct ph_loop *loop = thread->loop;
         if (loop && ph_pool_busy(loop))
             return true;
         watching += loop ? loop->poller.watching : 0;
     }
-    return ph_transfers_under_way() || ph_turns_any_blocked() || watching > count_listeners(-1);
+    return ph_transfers_under_way() || ph_threads_any_blocked() || watching > count_listeners(-1);
 }
 
 /* No thread can run. */
 static void let_time_pass(struct ph_loop *loop)
 {
     uint64_t earliest = PH_NEVER;
-    PH_EACH_TURN (turn)
-        if (!turn->blocked)
-            earliest = MIN(earliest, turn->deadline);
+    PH_EACH_THREAD (thread)
+        if (!thread->blocked)
+            earliest = MIN(earliest, thread->deadline);
     if (earliest != PH_NEVER && !in_flight()) {
         stepping.now = MAX(stepping.now, earliest);
         return;
     }
     uint64_t span = earliest == PH_NEVER ? PH_NEVER : earliest - MIN(stepping.now, earliest);
     /* Only this thread's descriptors can end the wait, so the others need a look now and then. */
-    span = ph_turns_alone() ? span : MIN(span, PH_MS);
+    span = ph_threads_only_one() ? span : MIN(span, PH_MS);
     uint64_t before = ph_read_clock(CLOCK_MONOTONIC);
     ph_poller_wait(loop, span);
     uint64_t elapsed = ph_read_clock(CLOCK_MONOTONIC) - before;
@@ -92,29 +92,29 @@ static bool has_news(struct ph_loop *loop)
            !ph_list_empty(&loop->poller.behind);
 }
 
-static unsigned count_turns(void)
+static unsigned count_runnable(void)
 {
     unsigned count = 0;
-    PH_EACH_TURN (turn)
-        count += !turn->blocked;
+    PH_EACH_THREAD (thread)
+        count += !thread->blocked;
     return count;
 }
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
 {
     (void)clock;
-    ph_turn->deadline = deadline;
+    ph_current_thread->deadline = deadline;
     for (idle_turns = 0; !has_news(loop) && stepping.now < deadline;) {
         /* Twice round, as a thread that ends may have left news for one already asked. */
-        if (!ph_turns_alone() && ++idle_turns < 2 * count_turns()) {
-            ph_turn_pass(ph_turn_next());
+        if (!ph_threads_only_one() && ++idle_turns < 2 * count_runnable()) {
+            ph_threads_switch_to(ph_threads_next());
         } else {
             let_time_pass(loop);
             paced = stepping.now;
             idle_turns = 0;
         }
     }
-    ph_turn->deadline = 0;
+    ph_current_thread->deadline = 0;
 }
 
 /* A busy-wait may not outrun I/O that is in flight. */
@@ -130,11 +130,11 @@ static void keep_pace(void)
 static void busy(void)
 {
     keep_pace();
-    if (ph_turns_alone())
+    if (ph_threads_only_one())
         return;
     paced = stepping.now += SLICE;
     idle_turns = 0;
-    ph_turn_pass(ph_turn_next());
+    ph_threads_switch_to(ph_threads_next());
 }
 
 static void attach(struct ph_loop *loop)
@@ -149,8 +149,8 @@ struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world)
     sockets = ph_sockets_real;
     sockets.listen = note_listener;
     world->sockets = &sockets;
-    world->thread = ph_turns_start_thread;
-    ph_turns_begin(sleep_for);
+    world->thread = ph_threads_start;
+    ph_threads_begin(sleep_for);
     stepping = ph_stepping_clock(wait_until);
     return &virtual_clock;
 }

@@ -1,4 +1,4 @@
-/* The parts of a sealed run's world. */
+/* The parts of a simulated run's world. */
 #ifndef PH_INSPECT_SIMULATION_WORLD_H
 #define PH_INSPECT_SIMULATION_WORLD_H
 
@@ -6,37 +6,37 @@
 #include "net/http/transport.h"
 #include "net/stream/sockets.h"
 
-/* ---- scratch.c: reads see the real files, and writes go to a private layer over them ---- */
+/* ---- files.c: reads see the real files, and writes go to a private overlay over them ---- */
 
-int64_t ph_scratch_file(const struct ph_world *world, struct ph_file_op *op);
+int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op);
 
-/* Whether it takes a copy of its file in the layer. */
+/* Whether it takes a copy of its file in the overlay. */
 bool ph_file_changes(const struct ph_file_op *op);
 
 /* The absolute path of its file, or of its `other`, for free(). Empty if there is none. */
-char *ph_scratch_name(const struct ph_file_op *op, bool other);
+char *ph_simulated_path(const struct ph_file_op *op, bool other);
 
-/* ---- layer.c ---- */
+/* ---- overlay.c ---- */
 
-/* Removes the layer of the run that had this process id, if it made one. */
-void ph_layer_remove(const char *folder, pid_t run);
+/* Removes the overlay of the run that had this process id, if it made one. */
+void ph_overlay_remove(const char *folder, pid_t run);
 void ph_remove_tree(const char *path);
 
 /* ---- sockets.c: the script's own ports are private, and all others are out of reach ---- */
 
-extern const struct ph_sockets ph_sealed_sockets;
+extern const struct ph_sockets ph_simulated_sockets;
 
 /* Before forking: ports that any run has listened on are then the script's in every run. */
-void ph_sealed_sockets_share(void);
+void ph_simulated_sockets_share(void);
 
 /* The abstract socket behind a host and port of the script's, or false. */
-bool ph_sealed_own_socket(const char *host, unsigned port, struct ph_address *real);
+bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *real);
 
-/* ---- requests.c: answered by the mock, or fetched once and replayed ---- */
+/* ---- http.c: answered by the mock, or fetched once and replayed ---- */
 
-extern const struct ph_http_transport ph_sealed_requests;
+extern const struct ph_http_transport ph_simulated_http;
 
-#define PH_WAYS_ON                                                                                 \
+#define PH_REFUSAL_ADVICE                                                                          \
     "The program is run more than once, so it may not act on the outside world.\n"                 \
     "Answer its requests with --mock FILE (a module whose default export takes a Request and\n"    \
     "returns a Response), or let it out with --live."

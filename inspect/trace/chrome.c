@@ -29,20 +29,20 @@ static void start_slice(struct ph_writer *out, const struct ph_event *event, uin
     ph_put_number(out, event->iteration);
 }
 
-static void put_site(struct ph_writer *out, const char *key, const struct ph_place *place)
+static void put_site(struct ph_writer *out, const char *key, const struct ph_location *location)
 {
-    if (!place)
+    if (!location)
         return;
     ph_put(out, key);
-    ph_put_quoted(out, place->site);
+    ph_put_quoted(out, location->site);
 }
 
 static void put_callback(struct ph_writer *out, const struct ph_event *event)
 {
     const struct ph_callback *callback = event->callback;
     start_slice(out, event, callback->began, callback->name, ph_queue_name(callback->queue));
-    put_site(out, ",\"scheduled at\":", callback->place);
-    put_site(out, ",\"first call at\":", callback->place ? NULL : callback->first);
+    put_site(out, ",\"scheduled at\":", callback->location);
+    put_site(out, ",\"first call at\":", callback->location ? NULL : callback->first);
     ph_put(out, "}}");
     if (!callback->parent)
         return;
@@ -87,7 +87,7 @@ static void put_text(struct ph_writer *out, const struct ph_event *event, const 
     ph_put(out, key);
     ph_put(out, "\":");
     ph_put_string(out, event->text, event->size);
-    put_site(out, ",\"at\":", event->place);
+    put_site(out, ",\"at\":", event->location);
     ph_put(out, "}}");
 }
 
@@ -98,7 +98,7 @@ static void put_call(struct ph_writer *out, const struct ph_event *event)
     ph_put(out, ",\"cat\":\"call\",\"name\":");
     ph_put_string(out, event->text, event->size);
     ph_put(out, ",\"args\":{");
-    put_site(out, "\"at\":", begins ? event->place : NULL);
+    put_site(out, "\"at\":", begins ? event->location : NULL);
     ph_put(out, event->number ? "\"threw\":true}}" : "}}");
 }
 

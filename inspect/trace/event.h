@@ -28,9 +28,9 @@ struct ph_callback {
     uint64_t delay;   /* a timer's */
     const char *name; /* such as "timer" or "promise job" */
     enum ph_queue queue;
-    bool announced;               /* there was a PH_EVENT_QUEUED for it */
-    const struct ph_place *place; /* that asked for it; may be NULL */
-    const struct ph_place *first; /* of its first call into our APIs; may be NULL */
+    bool announced;                     /* there was a PH_EVENT_QUEUED for it */
+    const struct ph_location *location; /* that asked for it; may be NULL */
+    const struct ph_location *first;    /* of its first call into our APIs; may be NULL */
 };
 
 enum ph_event_type {
@@ -56,7 +56,7 @@ struct ph_event {
     uint64_t iteration, time, since, number;
     const struct ph_callback *callback;
     size_t queue_length; /* of the callback's queue, afterwards */
-    const struct ph_place *place;
+    const struct ph_location *location;
     const char *text;
     size_t size;
 };

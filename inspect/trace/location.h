@@ -5,7 +5,7 @@
 #include "js/host/host.h"
 
 /* One for each distinct call stack. They last as long as the process. */
-struct ph_place {
+struct ph_location {
     uint32_t id; /* from 1 */
     unsigned line;
     char *file;  /* as the engine names it */
@@ -15,19 +15,19 @@ struct ph_place {
     char *key;
 };
 
-/* The running call stack's place, or NULL if it holds none of the user's code. */
-const struct ph_place *ph_place_here(struct ph_js *js);
+/* The running call stack's location, or NULL if it holds none of the user's code. */
+const struct ph_location *ph_location_here(struct ph_js *js);
 
 /* The same, for a function that has stopped at an `await`. */
-const struct ph_place *ph_place_of_await(struct ph_js *js);
+const struct ph_location *ph_location_of_await(struct ph_js *js);
 
 /* The same, but NULL unless the innermost function is the user's. */
-const struct ph_place *ph_place_of_running(struct ph_js *js);
+const struct ph_location *ph_location_of_running(struct ph_js *js);
 
 /* Where a function is written, or NULL for one of ours. */
-const struct ph_place *ph_place_of_function(struct ph_js *js, JSValueConst function);
+const struct ph_location *ph_location_of_function(struct ph_js *js, JSValueConst function);
 
-/* The text of a file that a place names, for the caller to free, or NULL. */
+/* The text of a file that a location names, for the caller to free, or NULL. */
 char *ph_source_of(const struct ph_js_options *program, const char *file);
 
 /* `path` without the folder that the process began in. */

@@ -1,13 +1,13 @@
 /*
  * The trace as a JSON array of rows, for the viewer and for compare. Times are
- * in microseconds, a place of 0 is none, and each row is one line.
+ * in microseconds, a location of 0 is none, and each row is one line.
  *
  *   ["mode", NAME, PROGRAM]
  *   ["source", FILE, TEXT]                    before the first place in that file
  *   ["place", ID, FILE, LINE, API, STACK]     before its first use
  *   ["queued" or "begin", THREAD, TIME, ID, PARENT, QUEUE, NAME, DELAY, PLACE, PHASE, ITERATION]
  *   ["cancelled", THREAD, TIME, ID]
- *   ["end", THREAD, TIME, ID, PLACE]          the place of its first call into our APIs
+ *   ["end", THREAD, TIME, ID, PLACE]          the location of its first call into our APIs
  *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, PLACE]
  *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, PLACE]
  *   ["cut"]                                   the rest is more than a browser would open
@@ -17,12 +17,12 @@
 
 #include "inspect/trace/trace.h"
 
-enum { LARGEST_SOURCE = 4 << 20, PLACE_IDS = 1 << 16, MOST_ROWS = 2000000 };
+enum { LARGEST_SOURCE = 4 << 20, LOCATION_IDS = 1 << 16, MAX_ROWS = 2000000 };
 
-struct state {
+struct log_state {
     void *files; /* a tsearch() tree of those whose source was written */
     size_t rows;
-    bool written[PLACE_IDS];
+    bool written[LOCATION_IDS];
 };
 
 static void put_text_field(struct ph_writer *out, const char *text)
@@ -44,7 +44,7 @@ static int compare_files(const void *a, const void *b)
 
 static void put_source(struct ph_trace *trace, const char *file)
 {
-    struct state *state = trace->state;
+    struct log_state *state = trace->state;
     const char *name = ph_short_path(file);
     if (tfind(name, &state->files, compare_files) || !tsearch(name, &state->files, compare_files))
         return;
@@ -59,24 +59,24 @@ static void put_source(struct ph_trace *trace, const char *file)
 }
 
 /* Returns its number, after writing its row if this is its first use. */
-static uint32_t introduce(struct ph_trace *trace, const struct ph_place *place)
+static uint32_t introduce(struct ph_trace *trace, const struct ph_location *location)
 {
-    struct state *state = trace->state;
+    struct log_state *state = trace->state;
     struct ph_writer *out = &trace->out;
-    if (!place || place->id >= PLACE_IDS)
+    if (!location || location->id >= LOCATION_IDS)
         return 0;
-    if (!state->written[place->id]) {
-        state->written[place->id] = true;
-        put_source(trace, place->file);
+    if (!state->written[location->id]) {
+        state->written[location->id] = true;
+        put_source(trace, location->file);
         ph_put(out, ",\n[\"place\"");
-        put_number_field(out, place->id);
-        put_text_field(out, ph_short_path(place->file));
-        put_number_field(out, place->line);
-        put_text_field(out, place->api);
-        put_text_field(out, place->stack);
+        put_number_field(out, location->id);
+        put_text_field(out, ph_short_path(location->file));
+        put_number_field(out, location->line);
+        put_text_field(out, location->api);
+        put_text_field(out, location->stack);
         ph_put(out, "]");
     }
-    return place->id;
+    return location->id;
 }
 
 static const char *row_name(const struct ph_event *event)
@@ -98,16 +98,16 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     struct ph_writer *out = &trace->out;
     const struct ph_callback *callback = event->callback;
     const char *name = row_name(event);
-    struct state *state = trace->state;
-    if (!name || state->rows++ > MOST_ROWS)
+    struct log_state *state = trace->state;
+    if (!name || state->rows++ > MAX_ROWS)
         return;
-    if (state->rows > MOST_ROWS) {
+    if (state->rows > MAX_ROWS) {
         ph_put(out, ",\n[\"cut\"]");
         return;
     }
-    uint32_t place = introduce(trace, event->text                   ? event->place
-                                      : event->type == PH_EVENT_END ? callback->first
-                                                                    : callback->place);
+    uint32_t location = introduce(trace, event->text                   ? event->location
+                                         : event->type == PH_EVENT_END ? callback->first
+                                                                       : callback->location);
     ph_put(out, ",\n[\"");
     ph_put(out, name);
     ph_put(out, "\"");
@@ -124,11 +124,11 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
         put_text_field(out, ph_queue_name(callback->queue));
         put_text_field(out, callback->name);
         put_number_field(out, callback->delay / 1000);
-        put_number_field(out, place);
+        put_number_field(out, location);
         put_text_field(out, ph_phase_name(event->phase));
         put_number_field(out, event->iteration);
     } else if (event->type != PH_EVENT_CANCELLED) {
-        put_number_field(out, place);
+        put_number_field(out, location);
     }
     ph_put(out, "]");
 }
@@ -147,7 +147,7 @@ static void close_log(struct ph_trace *trace)
     ph_put(&trace->out, "]");
 }
 
-const struct ph_trace_format ph_trace_log = {sizeof(struct state), false, open_log, write_event,
+const struct ph_trace_format ph_trace_log = {sizeof(struct log_state), false, open_log, write_event,
                                              close_log};
 
 static void open_page(struct ph_trace *trace)
@@ -162,5 +162,5 @@ static void close_page(struct ph_trace *trace)
     ph_page_tail(&trace->out, NULL, 0);
 }
 
-const struct ph_trace_format ph_trace_page = {sizeof(struct state), false, open_page, write_event,
-                                              close_page};
+const struct ph_trace_format ph_trace_page = {sizeof(struct log_state), false, open_page,
+                                              write_event, close_page};

@@ -2,76 +2,81 @@
 
 #include <stdlib.h>
 
-static struct ph_waiter **slot_of(const struct ph_waiters *waiters, const struct ph_task *task)
+static struct ph_pending_task **slot_of(const struct ph_pending_tasks *pending_tasks,
+                                        const struct ph_task *task)
 {
     uint64_t hash = ((uintptr_t)task * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
-    struct ph_waiter **slot = &waiters->buckets[hash & (waiters->bucket_count - 1)];
+    struct ph_pending_task **slot =
+        &pending_tasks->buckets[hash & (pending_tasks->bucket_count - 1)];
     while (*slot && (*slot)->task != task)
         slot = &(*slot)->chain;
     return slot;
 }
 
-struct ph_waiter *ph_waiters_find(const struct ph_waiters *waiters, const struct ph_task *task)
+struct ph_pending_task *ph_pending_tasks_find(const struct ph_pending_tasks *pending_tasks,
+                                              const struct ph_task *task)
 {
-    return waiters->count ? *slot_of(waiters, task) : NULL;
+    return pending_tasks->count ? *slot_of(pending_tasks, task) : NULL;
 }
 
-static bool make_room(struct ph_waiters *waiters)
+static bool make_room(struct ph_pending_tasks *pending_tasks)
 {
-    if (waiters->count < waiters->bucket_count)
+    if (pending_tasks->count < pending_tasks->bucket_count)
         return true;
-    size_t count = waiters->bucket_count ? 2 * waiters->bucket_count : 16;
-    struct ph_waiter **buckets = calloc(count, sizeof(struct ph_waiter *));
+    size_t count = pending_tasks->bucket_count ? 2 * pending_tasks->bucket_count : 16;
+    struct ph_pending_task **buckets = calloc(count, sizeof(struct ph_pending_task *));
     if (!buckets)
         return false;
-    free(waiters->buckets);
-    waiters->buckets = buckets;
-    waiters->bucket_count = count;
-    for (struct ph_link *at = waiters->all.next; at != &waiters->all; at = at->next) {
-        struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
-        waiter->chain = NULL;
-        *slot_of(waiters, waiter->task) = waiter;
+    free(pending_tasks->buckets);
+    pending_tasks->buckets = buckets;
+    pending_tasks->bucket_count = count;
+    for (struct ph_link *at = pending_tasks->all.next; at != &pending_tasks->all; at = at->next) {
+        struct ph_pending_task *pending = PH_CONTAINER(at, struct ph_pending_task, link);
+        pending->chain = NULL;
+        *slot_of(pending_tasks, pending->task) = pending;
     }
     return true;
 }
 
-struct ph_waiter *ph_waiters_add(struct ph_waiters *waiters, struct ph_task *task)
+struct ph_pending_task *ph_pending_tasks_add(struct ph_pending_tasks *pending_tasks,
+                                             struct ph_task *task)
 {
-    if (!make_room(waiters))
+    if (!make_room(pending_tasks))
         return NULL;
-    struct ph_waiter *waiter = waiters->spares;
-    if (waiter)
-        waiters->spares = waiter->chain;
-    else if (!(waiter = malloc(sizeof(*waiter))))
+    struct ph_pending_task *pending = pending_tasks->spares;
+    if (pending)
+        pending_tasks->spares = pending->chain;
+    else if (!(pending = malloc(sizeof(*pending))))
         return NULL;
-    waiter->task = task;
-    waiter->chain = NULL;
-    *slot_of(waiters, task) = waiter;
-    ph_list_append(&waiters->all, &waiter->link);
-    waiters->count++;
-    return waiter;
+    pending->task = task;
+    pending->chain = NULL;
+    *slot_of(pending_tasks, task) = pending;
+    ph_list_append(&pending_tasks->all, &pending->link);
+    pending_tasks->count++;
+    return pending;
 }
 
-void ph_waiters_remove(struct ph_waiters *waiters, struct ph_waiter *waiter)
+void ph_pending_tasks_remove(struct ph_pending_tasks *pending_tasks,
+                             struct ph_pending_task *pending)
 {
-    *slot_of(waiters, waiter->task) = waiter->chain;
-    ph_unlink(&waiter->link);
-    waiters->count--;
-    waiter->chain = waiters->spares;
-    waiters->spares = waiter;
+    *slot_of(pending_tasks, pending->task) = pending->chain;
+    ph_unlink(&pending->link);
+    pending_tasks->count--;
+    pending->chain = pending_tasks->spares;
+    pending_tasks->spares = pending;
 }
 
-void ph_waiters_init(struct ph_waiters *waiters)
+void ph_pending_tasks_init(struct ph_pending_tasks *pending_tasks)
 {
-    *waiters = (struct ph_waiters){0};
-    ph_list_init(&waiters->all);
+    *pending_tasks = (struct ph_pending_tasks){0};
+    ph_list_init(&pending_tasks->all);
 }
 
-void ph_waiters_free(struct ph_waiters *waiters)
+void ph_pending_tasks_free(struct ph_pending_tasks *pending_tasks)
 {
-    for (struct ph_link *link; (link = ph_list_shift(&waiters->all));)
-        free(PH_CONTAINER(link, struct ph_waiter, link));
-    for (struct ph_waiter *spare; (spare = waiters->spares); free(spare))
-        waiters->spares = spare->chain;
-    free(waiters->buckets);
+    for (struct ph_link *link; (link = ph_list_shift(&pending_tasks->all));)
+        free(PH_CONTAINER(link, struct ph_pending_task, link));
+    for (struct ph_pending_task *spare; (spare = pending_tasks->spares); free(spare))
+        pending_tasks->spares = spare->chain;
+    free(pending_tasks->buckets);
 }

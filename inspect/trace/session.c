@@ -40,7 +40,7 @@ static void close_trace(void)
 
 void ph_session_end(int status)
 {
-    if (trace && (!ph_turn || !ph_turn->loop || ph_turn->number == 0))
+    if (trace && (!ph_current_thread || !ph_current_thread->loop || ph_current_thread->number == 0))
         ph_tracker_unwind(&main_tracker);
     close_trace();
     if (session->ended)
@@ -68,8 +68,8 @@ static _Noreturn void die_of(int number)
 
 /* ---- Signals: acted on by the main thread, between callbacks or at the engine's interrupt ---- */
 
-static struct ph_wake alarm_bell;
-static struct ph_inquiry inquiry;
+static struct ph_wake signal_wake;
+static struct ph_diagnosis diagnosis;
 static timer_t alarm_timer;
 
 static void conclude(void)
@@ -79,10 +79,10 @@ static void conclude(void)
         fprintf(stderr, "phased: timed out after %s.\n", session->timeout_text);
     else
         fprintf(stderr, "phased: %s is still running.\n", ph_short_path(session->program->file));
-    ph_inquiry_report(&inquiry, stderr);
+    ph_diagnosis_report(&diagnosis, stderr);
     if (timed_out)
         ph_session_end(session->timeout_status);
-    inquiry.tracker = NULL;
+    diagnosis.tracker = NULL;
     main_tracker.stepped = NULL;
     ph_tracker_watch_jobs(&main_tracker, trace != NULL);
 }
@@ -104,15 +104,15 @@ static void attend(bool in_script)
     }
     if (!asked || main_js->exiting)
         return;
-    if (!inquiry.tracker) {
-        inquiry = ph_inquiry_open(&main_tracker);
+    if (!diagnosis.tracker) {
+        diagnosis = ph_diagnosis_open(&main_tracker);
         main_tracker.stepped = on_step;
     }
-    if (ph_inquiry_done(&inquiry, in_script))
+    if (ph_diagnosis_done(&diagnosis, in_script))
         conclude();
 }
 
-static void on_bell(struct ph_loop *loop, void *data)
+static void on_wake(struct ph_loop *loop, void *data)
 {
     (void)loop, (void)data;
     attend(false);
@@ -129,8 +129,8 @@ static void give_up(void)
     if (fatal_signal)
         die_of(fatal_signal);
     main_js->exiting = true;
-    if (!inquiry.tracker)
-        inquiry = ph_inquiry_open(&main_tracker);
+    if (!diagnosis.tracker)
+        diagnosis = ph_diagnosis_open(&main_tracker);
     conclude();
 }
 
@@ -158,7 +158,7 @@ static void on_alarm(void)
 {
     bool overtime = timed_out || fatal_signal;
     uint64_t held_up = newly_held_up();
-    if ((overtime || session->patient) && held_up > NOTABLE_HOLD_UP) {
+    if ((overtime || session->excludes_cpu_wait) && held_up > NOTABLE_HOLD_UP) {
         set_alarm(held_up);
         return;
     }
@@ -189,7 +189,7 @@ static void on_signal(int number)
         set_alarm(PH_SECOND);
     }
     if (asked || fatal_signal)
-        ph_wake_send(&alarm_bell);
+        ph_wake_send(&signal_wake);
     errno = saved;
 }
 
@@ -205,8 +205,8 @@ static void catch_signal(int number)
 
 static void listen_for_signals(void)
 {
-    ph_wake_start(main_js->loop, &alarm_bell, on_bell, NULL);
-    ph_unref(main_js->loop, &alarm_bell.task);
+    ph_wake_start(main_js->loop, &signal_wake, on_wake, NULL);
+    ph_unref(main_js->loop, &signal_wake.task);
     catch_signal(SIGUSR1);
     if (!trace && !session->timeout)
         return;
@@ -230,17 +230,17 @@ static uint64_t elapsed(void)
 
 static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)
 {
-    bool thorough = trace || session->thorough;
+    bool all_locations = trace || session->all_locations;
     *tracker = (struct ph_tracker){
         .trace = trace,
         .now = elapsed,
         .thread = thread,
-        .captures = thorough            ? UINT64_MAX
-                    : session->follower ? 0
-                    : session->timeout  ? TIMEOUT_CAPTURES
-                                        : PLAIN_CAPTURES,
-        .leaves = !thorough && !session->timeout && !session->follower,
-        .follower = session->follower,
+        .captures = all_locations            ? UINT64_MAX
+                    : session->next_observer ? 0
+                    : session->timeout       ? TIMEOUT_CAPTURES
+                                             : PLAIN_CAPTURES,
+        .may_detach = !all_locations && !session->timeout && !session->next_observer,
+        .next_observer = session->next_observer,
         .calls = session->calls,
     };
     js->tracing = trace && !session->no_paints;
@@ -251,25 +251,25 @@ static void on_enter(struct ph_js *js)
 {
     static atomic_uint workers;
     if (session->clock) {
-        ph_turn->loop = js->loop;
+        ph_current_thread->loop = js->loop;
         session->clock->attach(js->loop);
     }
     struct ph_tracker *tracker =
-        running && (trace || session->follower) ? malloc(sizeof(*tracker)) : NULL;
+        running && (trace || session->next_observer) ? malloc(sizeof(*tracker)) : NULL;
     if (tracker)
         track(tracker, js, ++workers);
 }
 
 static void on_leave(struct ph_js *js)
 {
-    if (js->loop->keeper) {
+    if (js->loop->handle_observer) {
         struct ph_tracker *tracker = ph_tracker_of(js->loop);
         ph_tracker_stop(tracker);
         if (js != main_js)
             free(tracker);
     }
     if (session->clock)
-        ph_turn->loop = NULL;
+        ph_current_thread->loop = NULL;
 }
 
 static void on_interrupt(struct ph_js *js)
@@ -283,7 +283,7 @@ static void on_interrupt(struct ph_js *js)
 static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
 {
     /* A worker's output comes by again, when its parent writes it. */
-    if (!trace || js != main_js || !js->loop->keeper)
+    if (!trace || js != main_js || !js->loop->handle_observer)
         return false;
     ph_tracker_note(ph_tracker_of(js->loop), fd ? PH_EVENT_OUTPUT : PH_EVENT_PAINT, (uint64_t)fd,
                     bytes, size);
@@ -320,10 +320,10 @@ void ph_session_run(void)
     listen_for_signals();
     started = session->clock ? 0 : elapsed();
     track(&main_tracker, main_js, 0);
-    main_tracker.ignored = &alarm_bell.task;
+    main_tracker.ignored = &signal_wake.task;
     running = true;
     int status = ph_js_run(main_js);
-    if (timed_out && inquiry.tracker)
+    if (timed_out && diagnosis.tracker)
         conclude();
 #if defined(__SANITIZE_ADDRESS__) || defined(PH_ORDERLY_EXIT)
     /* Otherwise the end of the process frees everything, faster than we could. */

@@ -18,11 +18,11 @@ struct ph_session {
     uint64_t timeout;         /* real time; 0 for none */
     const char *timeout_text; /* as the user wrote it */
     int timeout_status;
-    bool patient;                  /* time spent waiting for a processor does not count */
-    bool no_paints;                /* so that a trace adds no frames */
-    void (*ended)(bool timed_out); /* just before the process does; may be NULL */
-    bool thorough;                 /* the tracker knows the place of every task */
-    struct ph_observer *follower;  /* see tracker.h */
+    bool excludes_cpu_wait;            /* time spent waiting for a processor does not count */
+    bool no_paints;                    /* so that a trace adds no frames */
+    void (*ended)(bool timed_out);     /* just before the process does; may be NULL */
+    bool all_locations;                /* the tracker knows the location of every task */
+    struct ph_observer *next_observer; /* see tracker.h */
 };
 
 /* Makes the loop and the runtime. Once a process. Returns NULL after saying why not. */

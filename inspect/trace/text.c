@@ -9,7 +9,7 @@
 
 enum { TIMES_COLUMN = 62, LONGEST_LINE = 1024, DEEPEST_INDENT = 40 };
 
-struct state {
+struct text_state {
     bool colour;
     struct ph_event heading; /* the thread, iteration and phase last announced */
     bool headed;
@@ -28,7 +28,7 @@ static int print(struct ph_trace *trace, const char *style, const char *format, 
 /* `style` is an SGR code or NULL. Returns the length without it. */
 static int print(struct ph_trace *trace, const char *style, const char *format, ...)
 {
-    bool styled = style && ((struct state *)trace->state)->colour;
+    bool styled = style && ((struct text_state *)trace->state)->colour;
     char text[LONGEST_LINE];
     va_list values;
     va_start(values, format);
@@ -48,7 +48,7 @@ static double ms(uint64_t time)
 
 static void print_heading(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct state *state = trace->state;
+    struct text_state *state = trace->state;
     const struct ph_event *last = &state->heading;
     if (state->headed && last->thread == event->thread && last->phase == event->phase &&
         last->iteration == event->iteration)
@@ -73,12 +73,12 @@ static void print_heading(struct ph_trace *trace, const struct ph_event *event)
 /* Prints the callback that waits, and what it has written. `end` is NULL if it still runs. */
 static void release(struct ph_trace *trace, const struct ph_event *end)
 {
-    struct state *state = trace->state;
+    struct text_state *state = trace->state;
     if (!state->waiting)
         return;
     state->waiting = false;
     const struct ph_callback *callback = end ? end->callback : &state->callback;
-    const struct ph_place *place = callback->place;
+    const struct ph_location *location = callback->location;
     print_heading(trace, &state->begin);
 
     int width =
@@ -86,9 +86,9 @@ static void release(struct ph_trace *trace, const struct ph_event *end)
     width += print(trace, "36", "%s", callback->name);
     if (callback->delay)
         width += print(trace, "36", " (%.12g ms)", ms(callback->delay));
-    if (place)
-        width += print(trace, NULL, ", from %s%s%s", place->api ? place->api : "",
-                       place->api ? " at " : "", place->site);
+    if (location)
+        width += print(trace, NULL, ", from %s%s%s", location->api ? location->api : "",
+                       location->api ? " at " : "", location->site);
     else if (callback->first && callback->queue == PH_QUEUE_MICROTASKS)
         width += print(trace, NULL, ", first call at %s", callback->first->site);
     if (callback->parent)
@@ -105,7 +105,7 @@ static void release(struct ph_trace *trace, const struct ph_event *end)
 
 static void hold(struct ph_trace *trace, const char *bytes, size_t size)
 {
-    struct state *state = trace->state;
+    struct text_state *state = trace->state;
     if (size > sizeof(state->output) - state->held)
         release(trace, NULL);
     if (!state->waiting) {
@@ -118,7 +118,7 @@ static void hold(struct ph_trace *trace, const char *bytes, size_t size)
 
 static void hold_lines(struct ph_trace *trace, const struct ph_event *event, const char *mark)
 {
-    unsigned calls = ((struct state *)trace->state)->calls;
+    unsigned calls = ((struct text_state *)trace->state)->calls;
     calls = calls < DEEPEST_INDENT ? calls : DEEPEST_INDENT;
     for (const char *at = event->text, *stop = at + event->size; at < stop;) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
@@ -134,12 +134,12 @@ static void hold_lines(struct ph_trace *trace, const struct ph_event *event, con
 
 static void hold_call(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct state *state = trace->state;
+    struct text_state *state = trace->state;
     bool begins = event->type == PH_EVENT_CALL;
     struct ph_event line = *event;
     char text[LONGEST_LINE];
     snprintf(text, sizeof(text), "%.*s%s%s", (int)event->size, event->text, begins ? " at " : "",
-             begins ? event->place->site : "");
+             begins ? event->location->site : "");
     line.text = text;
     line.size = strlen(text);
     state->calls -= !begins && state->calls;
@@ -149,7 +149,7 @@ static void hold_call(struct ph_trace *trace, const struct ph_event *event)
 
 static void write_event(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct state *state = trace->state;
+    struct text_state *state = trace->state;
     if (state->waiting && state->begin.thread != event->thread)
         release(trace, NULL);
     switch (event->type) {
@@ -188,7 +188,7 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
 
 static void open_text(struct ph_trace *trace)
 {
-    ((struct state *)trace->state)->colour = isatty(trace->out.fd) && !getenv("NO_COLOR");
+    ((struct text_state *)trace->state)->colour = isatty(trace->out.fd) && !getenv("NO_COLOR");
 }
 
 static void close_text(struct ph_trace *trace)
@@ -196,5 +196,5 @@ static void close_text(struct ph_trace *trace)
     release(trace, NULL);
 }
 
-const struct ph_trace_format ph_trace_text = {sizeof(struct state), true, open_text, write_event,
-                                              close_text};
+const struct ph_trace_format ph_trace_text = {sizeof(struct text_state), true, open_text,
+                                              write_event, close_text};

@@ -7,7 +7,7 @@
 #define NOTABLE_SLEEP (PH_MS / 10)
 
 enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so */
-enum { PLAIN_PLACES = 1000 };    /* for requests, and for intervals; then one a millisecond */
+enum { PLAIN_LOCATIONS = 1000 }; /* for requests, and for intervals; then one a millisecond */
 
 static atomic_uint_fast64_t last_id;
 
@@ -15,9 +15,8 @@ static atomic_uint_fast64_t last_id;
 
 static struct ph_running *top(struct ph_tracker *tracker)
 {
-    return tracker->depth && tracker->depth <= PH_MOST_NESTED
-               ? &tracker->running[tracker->depth - 1]
-               : NULL;
+    return tracker->depth && tracker->depth <= PH_MAX_NESTED ? &tracker->running[tracker->depth - 1]
+                                                             : NULL;
 }
 
 static void emit(struct ph_tracker *tracker, struct ph_event *event)
@@ -64,14 +63,14 @@ static uint64_t now(struct ph_tracker *tracker)
     return tracker->time = time > tracker->time ? time : tracker->time + 1;
 }
 
-/* The place of a call that the running callback makes now. */
-static const struct ph_place *capture(struct ph_tracker *tracker)
+/* The location of a call that the running callback makes now. */
+static const struct ph_location *capture(struct ph_tracker *tracker)
 {
-    const struct ph_place *place = ph_place_here(tracker->js);
+    const struct ph_location *location = ph_location_here(tracker->js);
     struct ph_running *running = top(tracker);
     if (running && !running->callback.first)
-        running->callback.first = place;
-    return place;
+        running->callback.first = location;
+    return location;
 }
 
 void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
@@ -85,7 +84,7 @@ void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64
                                      .number = number,
                                      .callback = top(tracker) ? &top(tracker)->callback : NULL,
                                      .depth = tracker->depth,
-                                     .place = capture(tracker),
+                                     .location = capture(tracker),
                                      .text = text,
                                      .size = size});
 }
@@ -116,15 +115,15 @@ static struct ph_callback describe(const struct ph_tracker *tracker, struct ph_t
 }
 
 /* From here on the loop tells only of handles and intervals, which costs it next to nothing. */
-static void leave(struct ph_tracker *tracker)
+static void detach(struct ph_tracker *tracker)
 {
     tracker->js->loop->observer = NULL;
     tracker->depth = 0;
-    for (struct ph_link *at = tracker->waiters.all.next; at != &tracker->waiters.all;) {
-        struct ph_waiter *waiter = PH_CONTAINER(at, struct ph_waiter, link);
+    for (struct ph_link *at = tracker->pending_tasks.all.next; at != &tracker->pending_tasks.all;) {
+        struct ph_pending_task *pending = PH_CONTAINER(at, struct ph_pending_task, link);
         at = at->next;
-        if (!(waiter->task->flags & PH_TASK_REPEATS))
-            ph_waiters_remove(&tracker->waiters, waiter);
+        if (!(pending->task->flags & PH_TASK_REPEATS))
+            ph_pending_tasks_remove(&tracker->pending_tasks, pending);
     }
 }
 
@@ -140,7 +139,7 @@ static const void *on_job_made(struct ph_job_observer *observer, enum ph_job_kin
 {
     struct ph_js *js = PH_CONTAINER(observer, struct ph_tracker, job_observer)->js;
     bool awaits = kind == PH_JOB_AWAIT || kind == PH_JOB_GENERATOR_AWAIT;
-    return awaits ? ph_place_of_await(js) : ph_place_here(js);
+    return awaits ? ph_location_of_await(js) : ph_location_here(js);
 }
 
 static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kind,
@@ -158,7 +157,7 @@ static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kin
     job->callback = (struct ph_callback){
         .name = kind == PH_JOB_CALLBACK ? "microtask" : "promise job",
         .queue = PH_QUEUE_MICROTASKS,
-        .place = follows ? running->callback.place : origin,
+        .location = follows ? running->callback.location : origin,
     };
     announce(tracker, &job->callback);
     ph_list_append(&tracker->jobs, &job->link);
@@ -191,18 +190,18 @@ void ph_tracker_watch_jobs(struct ph_tracker *tracker, bool watch)
 static void report_call(struct ph_call_observer *observer, enum ph_event_type type, bool threw)
 {
     struct ph_tracker *tracker = PH_CONTAINER(observer, struct ph_tracker, call_observer);
-    const struct ph_place *place = ph_place_of_running(tracker->js);
-    if (!place)
+    const struct ph_location *location = ph_location_of_running(tracker->js);
+    if (!location)
         return;
-    /* The first line of a place's stack is "name (site)". */
-    size_t name_size = strcspn(place->stack, "\n") - strlen(place->site) - strlen(" ()");
+    /* The first line of a location's stack is "name (site)". */
+    size_t name_size = strcspn(location->stack, "\n") - strlen(location->site) - strlen(" ()");
     show(tracker);
     emit(tracker, &(struct ph_event){.type = type,
                                      .time = now(tracker),
                                      .number = threw,
                                      .depth = tracker->depth,
-                                     .place = place,
-                                     .text = place->stack,
+                                     .location = location,
+                                     .text = location->stack,
                                      .size = name_size});
 }
 
@@ -226,61 +225,61 @@ static struct ph_tracker *tracker_of(struct ph_observer *observer)
 static void on_cancel(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, task);
-    if (!waiter)
+    struct ph_pending_task *pending = ph_pending_tasks_find(&tracker->pending_tasks, task);
+    if (!pending)
         return;
     show(tracker);
-    tracker->lengths[waiter->callback.queue]--;
-    report(tracker, PH_EVENT_CANCELLED, &waiter->callback, now(tracker));
-    ph_waiters_remove(&tracker->waiters, waiter);
+    tracker->lengths[pending->callback.queue]--;
+    report(tracker, PH_EVENT_CANCELLED, &pending->callback, now(tracker));
+    ph_pending_tasks_remove(&tracker->pending_tasks, pending);
 }
 
 /* Taking the stack costs an eighth of a quick request, and many times an interval. */
 static bool affords_capture(struct ph_tracker *tracker, const struct ph_task *task)
 {
     bool is_interval = task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS;
-    if (!tracker->leaves || (task->kind != PH_KIND_HTTP && !is_interval))
+    if (!tracker->may_detach || (task->kind != PH_KIND_HTTP && !is_interval))
         return true;
-    uint64_t *placed = is_interval ? &tracker->placed_intervals : &tracker->placed_requests;
-    bool affords = *placed < PLAIN_PLACES + tracker->now() / PH_MS;
-    *placed += affords;
+    uint64_t *located = is_interval ? &tracker->located_intervals : &tracker->located_requests;
+    bool affords = *located < PLAIN_LOCATIONS + tracker->now() / PH_MS;
+    *located += affords;
     return affords;
 }
 
 static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    if (tracker->follower)
-        tracker->follower->enqueue(tracker->follower, task);
+    if (tracker->next_observer)
+        tracker->next_observer->enqueue(tracker->next_observer, task);
     struct ph_callback callback = describe(tracker, task);
     bool lasting = task->flags & PH_TASK_REPEATS;
-    const struct ph_waiter *former = ph_waiters_find(&tracker->waiters, task);
-    const struct ph_place *origin = former         ? former->origin
-                                    : top(tracker) ? top(tracker)->origin
-                                                   : NULL;
+    const struct ph_pending_task *former = ph_pending_tasks_find(&tracker->pending_tasks, task);
+    const struct ph_location *origin = former         ? former->origin
+                                       : top(tracker) ? top(tracker)->origin
+                                                      : NULL;
     if (former && lasting && !tracker->trace)
         return;
     on_cancel(observer, task);
     if (lasting || tracker->captures) {
         tracker->captures -= tracker->captures > 0;
-        callback.place = affords_capture(tracker, task) ? capture(tracker) : NULL;
-    } else if (tracker->leaves && !tracker->stepped) {
-        leave(tracker);
+        callback.location = affords_capture(tracker, task) ? capture(tracker) : NULL;
+    } else if (tracker->may_detach && !tracker->stepped) {
+        detach(tracker);
         return;
     }
-    struct ph_waiter *waiter = ph_waiters_add(&tracker->waiters, task);
-    if (!waiter)
+    struct ph_pending_task *pending = ph_pending_tasks_add(&tracker->pending_tasks, task);
+    if (!pending)
         return;
-    waiter->callback = callback;
-    waiter->origin = callback.place ? callback.place : origin;
-    announce(tracker, &waiter->callback);
+    pending->callback = callback;
+    pending->origin = callback.location ? callback.location : origin;
+    announce(tracker, &pending->callback);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    if (tracker->follower)
-        tracker->follower->begin(tracker->follower, task);
+    if (tracker->next_observer)
+        tracker->next_observer->begin(tracker->next_observer, task);
     uint64_t time = now(tracker);
     show(tracker);
     tracker->begun++;
@@ -291,24 +290,24 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (!running)
         return;
 
-    struct ph_waiter *waiter = ph_waiters_find(&tracker->waiters, task);
+    struct ph_pending_task *pending = ph_pending_tasks_find(&tracker->pending_tasks, task);
     *running = (struct ph_running){
-        .callback = waiter                      ? waiter->callback
+        .callback = pending                     ? pending->callback
                     : task == &tracker->js->job ? take_job(tracker)
                                                 : describe(tracker, task),
-        .origin = waiter ? waiter->origin : NULL,
+        .origin = pending ? pending->origin : NULL,
     };
     running->callback.began = time;
     running->ignored = task == tracker->ignored;
     tracker->ticking = task->kind == PH_KIND_TICK;
     tracker->last_link = !tracker->streak ? NULL
-                         : waiter         ? waiter->origin
-                                          : running->callback.place;
+                         : pending        ? pending->origin
+                                          : running->callback.location;
     tracker->lengths[running->callback.queue] -= running->callback.announced;
-    if (waiter && task->flags & PH_TASK_REPEATS)
-        announce(tracker, &waiter->callback);
-    else if (waiter)
-        ph_waiters_remove(&tracker->waiters, waiter);
+    if (pending && task->flags & PH_TASK_REPEATS)
+        announce(tracker, &pending->callback);
+    else if (pending)
+        ph_pending_tasks_remove(&tracker->pending_tasks, pending);
 }
 
 static void finish(struct ph_tracker *tracker)
@@ -330,8 +329,8 @@ static void on_end(struct ph_observer *observer)
         finish(tracker);
     if (tracker->stepped)
         tracker->stepped(tracker);
-    else if (tracker->leaves && tracker->begun > PLAIN_CALLBACKS)
-        leave(tracker);
+    else if (tracker->may_detach && tracker->begun > PLAIN_CALLBACKS)
+        detach(tracker);
 }
 
 static void on_phase(struct ph_observer *observer, enum ph_phase phase)
@@ -358,13 +357,13 @@ void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
 {
     tracker->observer = (struct ph_observer){on_enqueue, on_cancel, on_phase, on_begin, on_end};
     tracker->js = js;
-    ph_waiters_init(&tracker->waiters);
+    ph_pending_tasks_init(&tracker->pending_tasks);
     ph_list_init(&tracker->jobs);
     tracker->job_observer = (struct ph_job_observer){on_job_made, on_job_queued};
     tracker->call_observer = (struct ph_call_observer){on_call, on_return};
     ph_tracker_watch_jobs(tracker, tracker->trace != NULL);
     js->engine->call_observer = tracker->trace && tracker->calls ? &tracker->call_observer : NULL;
-    js->loop->observer = js->loop->keeper = &tracker->observer;
+    js->loop->observer = js->loop->handle_observer = &tracker->observer;
 
     char name[sizeof("worker 4294967295")] = "main";
     if (tracker->thread)
@@ -383,8 +382,8 @@ void ph_tracker_unwind(struct ph_tracker *tracker)
 void ph_tracker_stop(struct ph_tracker *tracker)
 {
     ph_tracker_unwind(tracker);
-    tracker->js->loop->observer = tracker->js->loop->keeper = NULL;
+    tracker->js->loop->observer = tracker->js->loop->handle_observer = NULL;
     tracker->js->engine->call_observer = NULL;
     ph_tracker_watch_jobs(tracker, false);
-    ph_waiters_free(&tracker->waiters);
+    ph_pending_tasks_free(&tracker->pending_tasks);
 }

@@ -7,12 +7,12 @@
 
 struct ph_running {
     struct ph_callback callback;
-    const struct ph_place *origin;
+    const struct ph_location *origin;
     bool shown;   /* its PH_EVENT_BEGIN has been written */
     bool ignored; /* a task of the tool's, not the program's */
 };
 
-enum { PH_MOST_NESTED = 8 };
+enum { PH_MAX_NESTED = 8 };
 
 struct ph_tracker {
     struct ph_observer observer;
@@ -24,22 +24,22 @@ struct ph_tracker {
     unsigned thread;
     bool calls;        /* the trace has each call and return */
     uint64_t captures; /* of the stack, left for short-lived tasks */
-    bool leaves;       /* stops observing those once `captures` runs out */
+    bool may_detach;   /* stops observing those once `captures` runs out */
     void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
-    struct ph_observer *follower;                /* told of each enqueue and begin; may be NULL */
+    struct ph_observer *next_observer;           /* told of each enqueue and begin; may be NULL */
     const struct ph_task *ignored;               /* a task of the tool's own */
 
     uint64_t time; /* the last reading; each is later, so that slices nest */
-    struct ph_waiters waiters;
+    struct ph_pending_tasks pending_tasks;
     size_t lengths[PH_QUEUE_COUNT];
 
-    struct ph_running running[PH_MOST_NESTED];
+    struct ph_running running[PH_MAX_NESTED];
     unsigned depth;
-    uint64_t placed_requests, placed_intervals;
-    uint64_t begun;                   /* callbacks */
-    uint64_t streak;                  /* ticks and microtasks since anything else ran */
-    const struct ph_place *last_link; /* that queued the latest of those */
-    bool ticking;                     /* and whether that is a tick */
+    uint64_t located_requests, located_intervals;
+    uint64_t begun;                      /* callbacks */
+    uint64_t streak;                     /* ticks and microtasks since anything else ran */
+    const struct ph_location *last_link; /* that queued the latest of those */
+    bool ticking;                        /* and whether that is a tick */
 
     enum ph_phase phase;
     uint64_t phase_began, phase_iteration;
@@ -64,7 +64,7 @@ void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64
 
 static inline struct ph_tracker *ph_tracker_of(const struct ph_loop *loop)
 {
-    return PH_CONTAINER(loop->keeper, struct ph_tracker, observer);
+    return PH_CONTAINER(loop->handle_observer, struct ph_tracker, observer);
 }
 
 #endif

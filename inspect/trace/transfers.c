@@ -26,7 +26,7 @@ size_t ph_transfers_under_way(void)
 
 static void note(const struct transfer *transfer, enum ph_event_type type, const char *text)
 {
-    if (transfer->loop->keeper)
+    if (transfer->loop->handle_observer)
         ph_tracker_note(ph_tracker_of(transfer->loop), type, transfer->number, text, strlen(text));
 }
 

@@ -148,7 +148,7 @@ static void end_errand(struct ph_loop *loop, void *data)
 static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     struct ph_js *js = ph_js_of(ctx);
-    if (!js->loop->world->sealed)
+    if (!js->loop->world->simulated)
         return post(ctx, self, argc,
                     (JSValueConst[]){JS_NewInt32(ctx, PH_SOURCE_NETWORK), argv[0]});
     struct errand *errand = js_mallocz(ctx, sizeof(*errand));

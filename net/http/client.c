@@ -87,8 +87,8 @@ static int set_timer(CURLM *multi, long milliseconds, void *data)
     (void)multi;
     struct ph_http_client *client = data;
     /* The Node modes' timers may fire up to a millisecond early by libcurl's finer clock.
-     * A sealed world's time is not libcurl's at all, and its peers are the script's own. */
-    if (milliseconds <= 0 || client->loop->world->sealed)
+     * A simulated world's time is not libcurl's at all, and its peers are the script's own. */
+    if (milliseconds <= 0 || client->loop->world->simulated)
         ph_timer_stop(client->loop, &client->timer);
     else if (ph_timer_start(client->loop, &client->timer, (milliseconds + 1) * PH_MS))
         ph_http_client_lack_memory(client);

@@ -84,7 +84,7 @@ TEST(a_simulated_world_refuses_processes_unless_it_replaces_them)
     static const struct ph_processes pretended = {pretend_to_spawn, pretend_to_kill};
     static struct ph_world world;
     world = ph_world_real;
-    world.sealed = true;
+    world.simulated = true;
     the_loop->world = &world;
     struct ph_process process;
     assert_int_equal(shell(&process, "first", (struct ph_process_options){0}), -EPERM);

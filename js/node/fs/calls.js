@@ -1,6 +1,6 @@
 // Every file call is written once, as a plan of steps. Here it gets its three forms.
 const { bound, nextTick } = require('native:schedule');
-const { perform, sealed, submit } = require('native:fs');
+const { perform, simulated, submit } = require('native:fs');
 
 /** @typedef {import('./arguments.js').Plan} Plan */
 /** @typedef {(...args: any[]) => Plan} Call */
@@ -62,7 +62,7 @@ function advance(plan, done, result) {
   try {
     turn = plan.next(result);
     // Every request multiplies the schedules to explore, so there a whole call is one.
-    while (sealed && !turn.done && Array.isArray(turn.value))
+    while (simulated && !turn.done && Array.isArray(turn.value))
       turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
     if (!turn.done) return follow(plan, done, turn.value);
   } catch (error) {

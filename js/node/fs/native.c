@@ -411,6 +411,7 @@ PH_JS_NATIVE(fs)
         return object;
     }
     JS_SetPropertyStr(ctx, object, "jobs", numbers);
-    JS_SetPropertyStr(ctx, object, "sealed", JS_NewBool(ctx, ph_js_of(ctx)->loop->world->sealed));
+    JS_SetPropertyStr(ctx, object, "simulated",
+                      JS_NewBool(ctx, ph_js_of(ctx)->loop->world->simulated));
     return object;
 }

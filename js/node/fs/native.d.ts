@@ -17,7 +17,7 @@ type FileStep = [number, string | Uint8Array | number, (string | object | null)?
 
 declare module 'native:fs' {
   /** Whether this is a run of compare or explore. */
-  export const sealed: boolean;
+  export const simulated: boolean;
   /** The number of each job. */
   export const jobs: Record<string, number>;
   /** Node's `fs.constants` that differ between systems, and AT_SYMLINK_NOFOLLOW. */

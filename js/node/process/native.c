@@ -44,9 +44,9 @@ static const struct ph_world *world_of(JSContext *ctx)
 static JSValue ids(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
-    bool sealed = world_of(ctx)->sealed;
-    const int64_t numbers[] = {sealed ? PH_SEALED_PID : getpid(),
-                               sealed ? PH_SEALED_PID - 1 : getppid(),
+    bool simulated = world_of(ctx)->simulated;
+    const int64_t numbers[] = {simulated ? PH_SIMULATED_PID : getpid(),
+                               simulated ? PH_SIMULATED_PID - 1 : getppid(),
                                getuid(),
                                geteuid(),
                                getgid(),

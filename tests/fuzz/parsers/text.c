@@ -103,7 +103,7 @@ void fuzz_schedules(const char *input, size_t size)
     if (ph_schedule_parse(input, &schedule))
         check_round_trip(&schedule);
     schedule.mode = &ph_mode_node;
-    schedule.count = (uint32_t)MIN(size / 2, PH_MOST_DEPARTURES);
+    schedule.count = (uint32_t)MIN(size / 2, PH_MAX_DEPARTURES);
     const uint8_t *bytes = (const uint8_t *)input;
     for (uint32_t i = 0, at = 0; i < schedule.count; i++, at++, bytes += 2)
         schedule.departures[i] = (struct ph_departure){at += bytes[0], 1u + bytes[1]};
