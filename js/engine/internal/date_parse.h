@@ -31,7 +31,7 @@ struct date_parser {
 static int date_character(struct date_parser *parser)
 {
     int c = parser->position < parser->text->len ? string_get(parser->text, parser->position) : 0;
-    return lre_is_space(c) && c != 0x2028 && c != 0x2029 ? ' ' : c;
+    return (c < ' ' || c > '~') && lre_is_space(c) && c != 0x2028 && c != 0x2029 ? ' ' : c;
 }
 
 static struct date_token scan_date_token(struct date_parser *parser)

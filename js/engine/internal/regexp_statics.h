@@ -63,26 +63,76 @@ static JSValue set_match_part(JSContext *ctx, JSValueConst self, JSValueConst va
     return JS_UNDEFINED;
 }
 
-#define MATCH_PART(name, part) JS_CGETSET_MAGIC_DEF(name, get_match_part, set_match_part, part)
+/* ---- The accessors, each made at its first use: all of them would add 3% to start-up ---- */
 
-static const JSCFunctionListEntry regexp_statics[] = {
-    MATCH_PART("input", MATCH_INPUT),
-    MATCH_PART("$_", MATCH_INPUT),
-    MATCH_PART("lastMatch", 0),
-    MATCH_PART("$&", 0),
-    MATCH_PART("lastParen", MATCH_LAST_GROUP),
-    MATCH_PART("$+", MATCH_LAST_GROUP),
-    MATCH_PART("leftContext", MATCH_LEFT_CONTEXT),
-    MATCH_PART("$`", MATCH_LEFT_CONTEXT),
-    MATCH_PART("rightContext", MATCH_RIGHT_CONTEXT),
-    MATCH_PART("$'", MATCH_RIGHT_CONTEXT),
-    MATCH_PART("$1", 1),
-    MATCH_PART("$2", 2),
-    MATCH_PART("$3", 3),
-    MATCH_PART("$4", 4),
-    MATCH_PART("$5", 5),
-    MATCH_PART("$6", 6),
-    MATCH_PART("$7", 7),
-    MATCH_PART("$8", 8),
-    MATCH_PART("$9", 9),
+static const struct match_property {
+    char name[13], alias[3];
+    int part;
+} match_properties[] = {
+    {"input", "$_", MATCH_INPUT},
+    {"lastMatch", "$&", 0},
+    {"lastParen", "$+", MATCH_LAST_GROUP},
+    {"leftContext", "$`", MATCH_LEFT_CONTEXT},
+    {"rightContext", "$'", MATCH_RIGHT_CONTEXT},
+    {"$1", "", 1},
+    {"$2", "", 2},
+    {"$3", "", 3},
+    {"$4", "", 4},
+    {"$5", "", 5},
+    {"$6", "", 6},
+    {"$7", "", 7},
+    {"$8", "", 8},
+    {"$9", "", 9},
 };
+
+static int declare_match_property(JSContext *ctx, const char *name,
+                                  const struct match_property *property)
+{
+    JSAtom key = JS_NewAtom(ctx, name);
+    int status = key == JS_ATOM_NULL
+                     ? -1
+                     : JS_DefineAutoInitProperty(ctx, ctx->regexp_ctor, key, JS_AUTOINIT_ID_PROP,
+                                                 (void *)property, JS_PROP_CONFIGURABLE);
+    JS_FreeAtom(ctx, key);
+    return status;
+}
+
+static int declare_match_properties(JSContext *ctx)
+{
+    for (size_t i = 0; i < countof(match_properties); i++) {
+        const struct match_property *property = &match_properties[i];
+        if (declare_match_property(ctx, property->name, property) < 0 ||
+            (*property->alias && declare_match_property(ctx, property->alias, property) < 0))
+            return -1;
+    }
+    return 0;
+}
+
+static bool is_match_property(JSProperty *slot)
+{
+    return (uintptr_t)slot->u.init.opaque - (uintptr_t)match_properties < sizeof(match_properties);
+}
+
+static int make_match_accessors(JSProperty *slot, JSShapeProperty *key)
+{
+    JSContext *realm = js_autoinit_get_realm(slot);
+    const struct match_property *property = slot->u.init.opaque;
+    char name[sizeof("get ") + sizeof(property->name)];
+    snprintf(name, sizeof(name), "get %s", property->name);
+    JSValue get = JS_NewCFunction2(realm, (JSCFunctionType){.getter_magic = get_match_part}.generic,
+                                   name, 0, JS_CFUNC_getter_magic, property->part);
+    if (JS_IsException(get))
+        return -1;
+    name[0] = 's';
+    JSValue set = JS_NewCFunction2(realm, (JSCFunctionType){.setter_magic = set_match_part}.generic,
+                                   name, 1, JS_CFUNC_setter_magic, property->part);
+    if (JS_IsException(set)) {
+        JS_FreeValue(realm, get);
+        return -1;
+    }
+    js_autoinit_free(realm->rt, slot);
+    key->flags = (key->flags & ~JS_PROP_TMASK) | JS_PROP_GETSET;
+    slot->u.getset.getter = JS_VALUE_GET_OBJ(get);
+    slot->u.getset.setter = JS_VALUE_GET_OBJ(set);
+    return 0;
+}

@@ -2,6 +2,10 @@
 const names = ['input', '$_', 'lastMatch', '$&', 'lastParen', '$+', 'leftContext', '$`', 'rightContext', "$'"];
 for (let i = 1; i <= 9; i++) names.push(`$${i}`);
 
+// Assignment, and a subclass, may be the first to use one.
+RegExp.$_ = 'early';
+const early = [class extends RegExp {}.input, Object.freeze(RegExp).$9.length];
+
 const actions = {
   exec: () => /(b)(x)?(c)/.exec('abcd'),
   test: () => /(€+)/.test('a€€b'),
@@ -23,6 +27,7 @@ const actions = {
 const results = Object.entries(actions).map(([name, action]) => (action(), [name, names.map((each) => RegExp[each])]));
 for (const [name, values] of results) console.log(`${name}: ${values.join('|')}`);
 
+console.log(early.join());
 console.log('a1b2'.replace(/(\d)/, () => `<${RegExp.$1}>`));
 const { get, set, ...flags } = Object.getOwnPropertyDescriptor(RegExp, '$1');
 console.log(get.name, set.name, JSON.stringify(flags));
