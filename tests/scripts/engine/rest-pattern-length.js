@@ -1,0 +1,1 @@
+console.log([(...[a, b]) => a + b, (a, ...{ length }) => a + length, (a, ...b) => a + b].map((f) => f.length));
