@@ -10,14 +10,11 @@
 //   extension               of the program's file; "js" if left out
 //   args                    more options for `phased run`; optional
 //   close()                 optional
-//
-// Shrinking removes one line at a time, with the lines indented below it and their closing line, unless it ends
-// in "// keep".
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir, userInfo } from 'node:os';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { execute } from '../e2e/support.mjs';
+import { describe, folder, shrink } from './differences.mjs';
 import { digest, seeded } from './random.mjs';
 
 const RERUNS = 12;
@@ -35,8 +32,6 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const binary = path.resolve(positionals[0], 'phased');
-// Programs that differ stay here, and so do the real runtime's answers, which are slow to get.
-const folder = path.join(tmpdir(), `phased-fuzz-${userInfo().uid}`);
 
 const outcome = ({ stdout, status }) => (status === null ? null : `${stdout}exit ${status}\n`);
 
@@ -46,6 +41,7 @@ const outcome = ({ stdout, status }) => (status === null ? null : `${stdout}exit
  */
 async function judge(mode, target, file, source, reruns) {
   writeFileSync(file, source);
+  // The real runtime's answers are slow to get, so they are kept.
   const memory = path.join(folder, `${mode}-${digest(source).toString('hex', 0, 12)}.json`);
   // A run that seemed to hang may only have been slow, so it is not believed a second time.
   const theirs = existsSync(memory) ? JSON.parse(readFileSync(memory, 'utf8')).filter(Boolean) : [];
@@ -64,38 +60,6 @@ async function judge(mode, target, file, source, reruns) {
   }
   const steady = new Set(theirs).size === 1 || ours.includes(null);
   return { verdict: steady ? 'differ' : 'unsteady', theirs: theirs[0], ours: ours.at(-1) ?? 'a crash or a hang\n' };
-}
-
-/** The lines without the statement that begins at `start`. */
-function without(lines, start) {
-  const depth = (line) => line.search(/\S|$/);
-  let end = start + 1;
-  while (end < lines.length) {
-    const deeper = depth(lines[end]) - depth(lines[start]);
-    if (deeper < 0 || (deeper === 0 && !/^\s*[})\]]/.test(lines[end]))) break;
-    end++;
-  }
-  return [...lines.slice(0, start), ...lines.slice(end)];
-}
-
-/** A line that ends in "// keep" stays: without it the order would be left to chance. */
-async function shrink(source, differs) {
-  let lines = source.split('\n');
-  for (let at = 0; at < lines.length; at++) {
-    if (/^\s*([})\]]|$)|\/\/ keep$/.test(lines[at])) continue;
-    const fewer = without(lines, at);
-    if (!(await differs(fewer.join('\n')))) continue;
-    lines = fewer;
-    at--;
-  }
-  return lines.join('\n');
-}
-
-function describe({ theirs, ours }) {
-  const [real, own] = [theirs, ours].map((text) => text.split('\n'));
-  const at = real.findIndex((line, index) => line !== own[index]);
-  const from = (lines) => lines.slice(at, at + 6).join(' | ');
-  return `  from line ${at + 1}\n  real:   ${from(real)}\n  phased: ${from(own)}`;
 }
 
 async function fuzz(mode) {
@@ -141,5 +105,4 @@ if ((values.mode && !modes.includes(values.mode)) || !(values.count > 0 && value
   console.error(`usage: ./dev fuzz order [--mode ${modes.join('|')}] [--count N] [--seed N] [--jobs N] [--shrink]`);
   process.exit(2);
 }
-mkdirSync(folder, { recursive: true, mode: 0o700 });
 for (const mode of values.mode ? [values.mode] : modes) await fuzz(mode);

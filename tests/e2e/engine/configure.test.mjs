@@ -20,7 +20,12 @@ function project(t, files) {
   for (const name in programs) chmodSync(at(name), 0o755);
   utimesSync(at('js/engine/fetch.sh'), 1000, 1000);
   async function build(pinned = '1.tar.gz') {
-    const env = { PATH: `${at('bin')}:${process.env.PATH}`, XDG_CACHE_HOME: at('cache'), PHASED_BUILD: '', PINNED: pinned };
+    const env = {
+      PATH: `${at('bin')}:${process.env.PATH}`,
+      XDG_CACHE_HOME: at('cache'),
+      PHASED_BUILD: '',
+      PINNED: pinned,
+    };
     return (await succeed(at('dev'), ['build'], { cwd, env })).stderr.replaceAll(cwd, '');
   }
   return { at, build };

@@ -58,7 +58,13 @@ class Machine {
   async publish(name, suite, fields, index, content, signer = 'mirror') {
     const folder = `${name}/dists/${suite}`;
     this.write(`${folder}/${index}`, content);
-    const release = [...fields, `Suite: ${suite}`, 'Date: Sat, 01 Jan 2000 00:00:00 UTC', 'Components: main', 'Architectures: amd64'];
+    const release = [
+      ...fields,
+      `Suite: ${suite}`,
+      'Date: Sat, 01 Jan 2000 00:00:00 UTC',
+      'Components: main',
+      'Architectures: amd64',
+    ];
     const input = `${release.join('\n')}\nSHA256:\n ${sha256(content)} ${content.length} ${index}\n`;
     const signed = await succeed('gpg', ['--homedir', this.keys, '--local-user', signer, '--clearsign'], { input });
     this.write(`${folder}/InRelease`, signed.stdout);
@@ -90,7 +96,11 @@ Checksums-Sha256:\n ${sha256(content)} ${content.length} ${nameOf(version)}\n`;
 
   async gets(name, content) {
     const run = await this.fetch();
-    assert.deepEqual([run.status, run.lines, run.cache], [0, [this.at(`cache/${name}`)], { [name]: content }], run.stderr);
+    assert.deepEqual(
+      [run.status, run.lines, run.cache],
+      [0, [this.at(`cache/${name}`)], { [name]: content }],
+      run.stderr,
+    );
     return run;
   }
 

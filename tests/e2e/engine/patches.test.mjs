@@ -39,8 +39,10 @@ function workshop(t, patches) {
   const env = { GIT_CONFIG_GLOBAL: path.join(cwd, 'settings') };
   return {
     at: (name) => path.join(cwd, name),
-    series: (verb, ...args) => execute(path.join(engine, 'series.sh'), [verb, 'engine', 'patches', ...args], { cwd, env }),
-    git: (...args) => succeed('git', ['-C', 'engine', '-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, env }),
+    series: (verb, ...args) =>
+      execute(path.join(engine, 'series.sh'), [verb, 'engine', 'patches', ...args], { cwd, env }),
+    git: (...args) =>
+      succeed('git', ['-C', 'engine', '-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, env }),
   };
 }
 
@@ -52,12 +54,14 @@ function refuses(run, pattern) {
 
 test('each patch says why, and names a test that exists', () => {
   for (const [name, text] of Object.entries(ours)) {
-    const [, tests] = /^Subject: .+\n\n\S[^]*?\n((?:Test: .+\n)+)---\n/.exec(text) ?? assert.fail(`${name} lacks a reason or a test`);
+    const [, tests] =
+      /^Subject: .+\n\n\S[^]*?\n((?:Test: .+\n)+)---\n/.exec(text) ?? assert.fail(`${name} lacks a reason or a test`);
     const files = tests.match(/tests\/[^\s,]+/g) ?? assert.fail(`${name} names no file`);
     for (const file of files) {
       assert.ok(existsSync(path.join(root, file)), `${name}: ${file} is missing`);
       const recording = file.replace(/\.\w+$/, '.out');
-      if (file.startsWith('tests/scripts/')) assert.ok(existsSync(path.join(root, recording)), `${recording} is missing`);
+      if (file.startsWith('tests/scripts/'))
+        assert.ok(existsSync(path.join(root, recording)), `${recording} is missing`);
     }
   }
 });

@@ -12,7 +12,10 @@ export const archive = readFileSync(path.join(build, 'Makefile'), 'utf8').match(
 
 /** A small archive with these files in its top folder. */
 export async function archiveWith(test, files) {
-  const folder = folderWith(test, Object.fromEntries(Object.entries(files).map(([name, text]) => [`top/${name}`, text])));
+  const folder = folderWith(
+    test,
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`top/${name}`, text])),
+  );
   await succeed('tar', ['-czf', 'source.tar.gz', 'top'], { cwd: folder });
   return path.join(folder, 'source.tar.gz');
 }
