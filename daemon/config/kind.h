@@ -37,8 +37,7 @@ struct ph_job_ops {
     bool (*stop)(struct ph_execution *execution, uint64_t timeout);
     void (*release)(struct ph_execution *execution);
 
-    /* Adds the line that a success shows to whoever ran it by hand. NULL if its output does that.
-     */
+    /* Adds the line that a success shows to whoever ran it by hand. NULL if it has output. */
     void (*describe)(const struct ph_spec *spec, const struct ph_run_outcome *outcome,
                      struct ph_buffer *out);
 };

@@ -4,8 +4,7 @@
 
 #include "daemon/jobs/job.h"
 
-/* The caller sets the fields up to `config`. Returns 0 or a negative errno. Close them either way.
- */
+/* The caller sets the fields up to `config`. Returns 0 or a negative errno; close either way. */
 int ph_jobs_open(struct ph_jobs *jobs);
 
 /* Finds the job, or makes one with no settings. */

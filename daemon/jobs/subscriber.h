@@ -19,8 +19,7 @@ struct ph_run_end {
     bool new_state; /* it changed `job.state` */
 };
 
-/* Any callback may be NULL. One may unsubscribe its own subscriber, by ph_unlink(), but no other.
- */
+/* Any callback may be NULL. One may ph_unlink() its own subscriber, but no other. */
 struct ph_subscriber {
     void (*on_start)(struct ph_subscriber *self, const struct ph_job_run *run);
     void (*on_line)(struct ph_subscriber *self, const struct ph_job_run *run,

@@ -164,8 +164,7 @@ bool ph_metrics_continue(const struct ph_status *status, struct ph_metrics_curso
                      families[cursor->series][2]);
     const struct ph_daemon_job *job = NULL;
     for (int i = 0; i < JOBS_A_PIECE && cursor->job < cursor->config->count; i++) {
-        /* Jobs are in their config's order, so unless a reload came between, no search is needed.
-         */
+        /* Jobs are in their config's order, so only a reload in between calls for a search. */
         const struct ph_spec *spec = &cursor->config->specs[cursor->job++];
         job = job ? ph_job_after(status->jobs, &job->link) : NULL;
         if (!job || job->spec != spec)

@@ -43,8 +43,7 @@ static int distance_in_day(const struct ph_cron *cron, const struct tm *civil)
     return 0;
 }
 
-/* The first match from `local` up to `end`, on a clock with no zone; else a time past every zone's.
- */
+/* The first match from `local` up to `end`, on a clock with no zone; else a time past all. */
 static int64_t match_from(const struct ph_cron *cron, int64_t local, int64_t end)
 {
     for (end = MIN(end, local + INT64_C(366) * MAX_YEARS * PH_DAY_SECONDS); local < end;) {
