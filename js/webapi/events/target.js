@@ -39,26 +39,14 @@ let lastSerial = 0;
 /** @type {Event | undefined} */
 let current;
 
-/** As a base class, it lets a private field be put on an object that exists already. */
-class Existing {
-  /** @param {object} object */
-  constructor(object) {
-    return object;
-  }
-}
+/**
+ * A target gains its table with its first listener: no constructor runs on a node, or on the global object.
+ * @type {WeakMap<object, Table>}
+ */
+const tables = new WeakMap();
 
-/** A target gains its table with its first listener: no constructor runs on a node, or on the global object. */
-class Tables extends Existing {
-  /** @type {Table} */
-  #table = new Map();
-
-  /** @param {object} target @param {string} type */
-  static listeners = (target, type) => (#table in target ? target.#table.get(type) : undefined);
-  /** @param {object} target */
-  static of = (target) => (#table in target ? target : new Tables(target)).#table;
-}
-
-const listenersFor = Tables.listeners;
+/** @param {object} target @param {string} type */
+const listenersFor = (target, type) => tables.get(target)?.get(type);
 
 /** @type {(value: unknown) => boolean} */
 let isEventTarget;
@@ -79,8 +67,10 @@ function keyOf(callback, capture) {
 
 /** @param {any} target @param {string} type @param {Listener} listener */
 function add(target, type, listener) {
-  let listeners = listenersFor(target, type);
-  if (!listeners) Tables.of(target).set(type, (listeners = new Map()));
+  let table = tables.get(target);
+  if (!table) tables.set(target, (table = new Map()));
+  let listeners = table.get(type);
+  if (!listeners) table.set(type, (listeners = new Map()));
   listeners.set(listener.key, listener);
   target[LISTENERS_CHANGED]?.(type, listeners.size);
 }
@@ -91,7 +81,7 @@ function remove(target, type, key) {
   const listener = listeners?.get(key);
   if (!listeners || !listener) return;
   listeners.delete(key);
-  if (!listeners.size) Tables.of(target).delete(type);
+  if (!listeners.size) tables.get(target)?.delete(type);
   listener.forget?.();
   target[LISTENERS_CHANGED]?.(type, listeners.size);
 }
