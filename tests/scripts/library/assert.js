@@ -1,6 +1,6 @@
 const assert = require('node:assert');
 const strict = require('node:assert/strict');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 const raise = (value) => () => {
   throw value;

@@ -1,6 +1,6 @@
 const { isUtf8, transcode } = require('node:buffer');
 const { StringDecoder } = require('node:string_decoder');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 const memory = Uint8Array.of(1, 2, 3, 4).buffer;
 const view = Buffer.from(memory, 1, 2);

@@ -1,5 +1,5 @@
 const { Console } = require('node:console');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 console.log();
 console.log('lone \ud800 half', '100%', 1.5, -0, null);

@@ -1,5 +1,5 @@
 const EventEmitter = require('node:events');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 const { errorMonitor, getEventListeners, on, once } = EventEmitter;
 

@@ -1,5 +1,5 @@
 const { format, inspect } = require('node:util');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 const withStack = (error, ...frames) => Object.assign(error, { stack: [error, ...frames].join('\n    at ') });
 class Shape {

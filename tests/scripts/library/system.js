@@ -1,6 +1,6 @@
 const os = require('node:os');
 const { PerformanceObserver, createHistogram } = require('node:perf_hooks');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 process.env.TMPDIR = '/scratch/';
 process.env.HOME = '/home/ada';

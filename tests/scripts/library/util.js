@@ -1,5 +1,5 @@
 const util = require('node:util');
-const show = require('./show.cjs');
+const show = require('./parts/show.cjs');
 
 const samples = [
   new Map(),
