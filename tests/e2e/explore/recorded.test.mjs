@@ -16,18 +16,26 @@ const ALLOWS_MORE = {
   'race-three-delayed-timers.html': 'the turn may be skipped once and then taken',
 };
 
+// These searches cannot finish in a test. Each case has one recording, which is the ordinary order, and that always runs.
+const UNFINISHED = {
+  'rendering-is-not-after-every-task.html': 'a frame may come between any two of its many tasks',
+  'window-onerror.html': 'every schedule overflows the stack, which is slow',
+  'worker-from-blob.html': 'a thread is interrupted inside a callback',
+};
+
 describe('explore lists the recorded outputs', { concurrency: 2 }, () => {
   for (const name of readdirSync(folder).filter((file) => /\.(m?js|html)$/.test(file))) {
     const spec = JSON.parse(readFileSync(path.join(folder, name.replace(/\.\w+$/, '.json')), 'utf8'));
     const clicks = (spec.click ?? []).flatMap((selector) => ['--click', selector]);
     for (const mode of ['node', 'node10', 'browser'].filter((each) => spec[each])) {
       test(`${name} [${mode}]`, async () => {
-        // The ordinary order always runs, so a case with one recording needs no more time than that.
-        const budget = spec[mode].length > 1 ? '30s' : '500ms';
-        const { texts } = await explore(['--mode', mode, '--timeout', budget, ...clicks, path.join(folder, name)]);
+        const budget = name in UNFINISHED ? '500ms' : '50s';
+        const args = ['--mode', mode, '--timeout', budget, ...clicks, path.join(folder, name)];
+        const { texts, complete, reason } = await explore(args);
         const recorded = spec[mode].map((lines) => lines.join(' ')).sort();
         const compared = name in ALLOWS_MORE ? texts.filter((text) => recorded.includes(text)) : texts;
         assert.deepEqual(compared, recorded);
+        if (!(name in UNFINISHED)) assert.equal(complete, true, reason);
       });
     }
   }
