@@ -134,6 +134,7 @@ phased_SOURCES = \
 	daemon/util/text_file.c \
 	inspect/compare/compare.c \
 	inspect/compare/explain.c \
+	inspect/compare/history.c \
 	inspect/compare/report.c \
 	inspect/compare/rules.c \
 	inspect/explore/report.c \
@@ -152,10 +153,12 @@ phased_SOURCES = \
 	inspect/simulation/run.c \
 	inspect/simulation/schedule.c \
 	inspect/simulation/scheduler.c \
+	inspect/simulation/simulation.c \
 	inspect/simulation/sockets.c \
 	inspect/simulation/stepping_clock.c \
 	inspect/simulation/symbolic_time.c \
 	inspect/simulation/threads.c \
+	inspect/simulation/timer_order.c \
 	inspect/simulation/timestamps.c \
 	inspect/simulation/virtual_clock.c \
 	inspect/trace/chrome.c \

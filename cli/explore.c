@@ -45,29 +45,23 @@ static void show_progress(const struct ph_search *search)
             (double)search->budget / (double)PH_SECOND);
 }
 
-static void put_word(FILE *out, const char *option, const char *word)
+static void put_word(struct ph_buffer *out, const char *option, const char *word)
 {
     if (!word)
         return;
-    fputs(ftell(out) ? " " : "", out);
-    fputs(option, out);
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@%+:,-";
     bool quotes = !word[0] || word[strspn(word, plain)];
-    fputs(quotes ? "'" : "", out);
+    PH_BUFFER_TEXTS(out, out->size ? " " : "", option, quotes ? "'" : "");
     for (; *word; word++)
-        *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
-    fputs(quotes ? "'" : "", out);
+        ph_buffer_text(out, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+    ph_buffer_text(out, quotes ? "'" : "");
 }
 
 /* The rest of a command line that runs the same program, for free(). */
 static char *replay_tail(const struct ph_cli *cli)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return NULL;
+    struct ph_buffer text = {0}, *out = &text;
     put_word(out, "--mock ", cli->mock);
     put_word(out, "", cli->live ? "--live" : NULL);
     put_word(out, "", cli->polyfill ? "--polyfill" : NULL);
@@ -79,8 +73,7 @@ static char *replay_tail(const struct ph_cli *cli)
     put_word(out, "", cli->operands[0]);
     for (char **arg = cli->args; *arg; arg++)
         put_word(out, arg == cli->args ? "-- " : "", *arg);
-    fclose(out);
-    return text;
+    return text.bytes;
 }
 
 static int report(const struct ph_cli *cli, struct ph_search *search)

@@ -1,6 +1,7 @@
 /* phased run */
 #include "cli/config.h"
 #include "cli/simulation.h"
+#include "inspect/simulation/virtual_clock.h"
 
 int ph_command_run(const struct ph_cli *cli)
 {

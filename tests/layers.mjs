@@ -18,6 +18,11 @@ const ROWS = [
   ['daemon/time'],
   ['daemon/util'],
   ['inspect'],
+  ['inspect/compare'],
+  ['inspect/explore'],
+  ['inspect/simulation'],
+  ['inspect/trace'],
+  ['inspect/viewer'],
   ['js'],
   ['js/node', 'js/web'],
   ['js/webapi'],
@@ -34,7 +39,7 @@ const ROWS = [
 ];
 
 // A circle in any other folder is printed, and is not yet an error.
-const FREE_OF_CIRCLES = ['base', 'cli', 'daemon', 'process'];
+const FREE_OF_CIRCLES = ['base', 'cli', 'daemon', 'inspect', 'process'];
 const MAX_CIRCLE = 3;
 
 const layerOf = (file) => ROWS.flat().findLast((folder) => file.startsWith(`${folder}/`));

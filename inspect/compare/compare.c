@@ -16,7 +16,7 @@ enum { PROBE_JITTER = 1, PROBE_LATENCY = 1000 };
 
 /* ---- Lines ---- */
 
-static struct ph_lines split(struct ph_text text)
+static struct ph_lines split(struct ph_buffer text)
 {
     struct ph_lines lines = {text, text.size && text.bytes[text.size - 1] != '\n', NULL};
     for (size_t at = 0; at < text.size; at++)
@@ -48,7 +48,7 @@ bool ph_same_line(const struct ph_lines *a, size_t in_a, const struct ph_lines *
 
 /* With a `format`, its trace is left in `*trace`. Only a column's first run gives its result. */
 static bool run(struct ph_comparison *comparison, struct ph_column *column,
-                const struct ph_trace_format *format, struct ph_text *trace)
+                const struct ph_trace_format *format, struct ph_buffer *trace)
 {
     static struct ph_schedule ordinary;
     ordinary.mode = column->mode;
@@ -69,7 +69,7 @@ static bool run(struct ph_comparison *comparison, struct ph_column *column,
         snprintf(comparison->refusal, sizeof(comparison->refusal), "%.511s",
                  error ? strerror(-error) : server.run->explanation);
     if (fine && format)
-        *trace = ph_text_of(fd);
+        *trace = ph_read_output(fd);
     if (fine && !column->lines.starts) {
         column->lines = split(ph_fork_server_output(&server, STDOUT_FILENO));
         column->errors = ph_fork_server_output(&server, STDERR_FILENO);
@@ -85,7 +85,8 @@ static bool run(struct ph_comparison *comparison, struct ph_column *column,
 
 static bool need_log(struct ph_comparison *comparison, struct ph_column *column)
 {
-    return column->trace.bytes || run(comparison, column, &ph_trace_log, &column->trace);
+    return column->trace.bytes ||
+           run(comparison, column, &ph_trace_log_and_history, &column->trace);
 }
 
 static void probe(const struct ph_comparison *comparison, struct ph_column *column)
@@ -179,7 +180,7 @@ static bool write_traces(struct ph_comparison *comparison)
         ph_put(&out, "{\"traceEvents\":[\n");
     for (size_t i = 0; i < comparison->count; i++) {
         struct ph_column *column = &comparison->columns[i];
-        struct ph_text part = {0};
+        struct ph_buffer part = {0};
         if (page ? !need_log(comparison, column)
                  : !run(comparison, column, text ? format : &ph_trace_chrome_part, &part))
             return false;
@@ -214,7 +215,7 @@ bool ph_compare(struct ph_comparison *comparison)
     bool live = comparison->simulation->live;
     struct ph_column *first = comparison->columns, *end = first + comparison->count;
     for (struct ph_column *column = first; column < end; column++)
-        if (!run(comparison, column, live ? &ph_trace_log : NULL, &column->trace))
+        if (!run(comparison, column, live ? &ph_trace_log_and_history : NULL, &column->trace))
             return false;
     find_difference(comparison);
     for (struct ph_column *column = first; column < end; column++) {
@@ -226,8 +227,8 @@ bool ph_compare(struct ph_comparison *comparison)
             continue;
         if (!need_log(comparison, column))
             return false;
-        column->explanation = ph_explain(column, column->trace, rival_of(comparison, column),
-                                         comparison->first_difference);
+        column->explanation =
+            ph_explain(column, rival_of(comparison, column), comparison->first_difference);
     }
     return (!comparison->format || write_traces(comparison)) && !ph_interrupted;
 }

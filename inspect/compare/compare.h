@@ -2,10 +2,11 @@
 #ifndef PH_INSPECT_COMPARE_COMPARE_H
 #define PH_INSPECT_COMPARE_COMPARE_H
 
+#include "inspect/compare/history.h"
 #include "inspect/simulation/fork_server.h"
 
 struct ph_lines {
-    struct ph_text text;
+    struct ph_buffer text;
     size_t count;
     size_t *starts; /* one more than `count`: where the line after the last would start */
 };
@@ -13,7 +14,7 @@ struct ph_lines {
 struct ph_column {
     const struct ph_mode *mode;
     struct ph_lines lines;
-    struct ph_text errors, trace;
+    struct ph_buffer errors, trace;
     int status;
     bool endless, has_choices;
     size_t steps;      /* its callbacks and lines, as a measure of its length */
@@ -44,18 +45,12 @@ void ph_comparison_free(struct ph_comparison *comparison);
 const char *ph_line(const struct ph_lines *lines, size_t index, int *length);
 bool ph_same_line(const struct ph_lines *a, size_t in_a, const struct ph_lines *b, size_t in_b);
 
-/* explain.c: why this mode printed line `index` rather than `rival`'s, from its log. For free(). */
-char *ph_explain(const struct ph_column *column, struct ph_text log, const struct ph_column *rival,
-                 size_t index);
-
-struct ph_contender {
-    enum ph_queue queue;
-    uint64_t delay;
-};
+/* explain.c: why this mode printed line `index` rather than `rival`'s, for free(). May be NULL. */
+char *ph_explain(const struct ph_column *column, const struct ph_column *rival, size_t index);
 
 /* rules.c: what lets one callback go before another that was waiting, as the end of a sentence. */
-const char *ph_rule(const struct ph_mode *mode, struct ph_contender first,
-                    struct ph_contender second);
+const char *ph_rule(const struct ph_mode *mode, const struct ph_history_entry *first,
+                    const struct ph_history_entry *second);
 
 /* report.c */
 void ph_comparison_print(const struct ph_comparison *comparison);

@@ -220,11 +220,11 @@ void ph_comparison_print_json(const struct ph_comparison *comparison)
         const struct ph_column *column = &comparison->columns[i];
         put_member(out, i ? ",\n  " : ", \"modes\": {\n  ", ph_mode_name(column->mode));
         ph_put(out, ": {\"stdout\": ");
-        ph_put_lines(out, column->lines.text);
+        ph_put_lines(out, column->lines.text.bytes, column->lines.text.size);
         ph_put(out, ", \"exit\": ");
         ph_put_number(out, (uint64_t)column->status);
         ph_put(out, column->endless ? ", \"endless\": true, \"stderr\": " : ", \"stderr\": ");
-        ph_put_lines(out, column->errors);
+        ph_put_lines(out, column->errors.bytes, column->errors.size);
         put_member(out, ", \"lacks\": ", column->lacks[0] ? column->lacks : NULL);
         put_member(out, ", \"other_order\": ", column->other_order);
         put_member(out, ", \"explanation\": ", column->explanation);

@@ -66,25 +66,25 @@ static const char *drain_rule(const struct rules *rules, enum ph_queue first, en
     return rule ? rule : rules->undrained;
 }
 
-const char *ph_rule(const struct ph_mode *mode, struct ph_contender first,
-                    struct ph_contender second)
+const char *ph_rule(const struct ph_mode *mode, const struct ph_history_entry *first,
+                    const struct ph_history_entry *second)
 {
     const struct rules *rules = &rules_by_mode[ph_mode_number(mode)];
-    if (first.queue == PH_QUEUE_SCRIPT)
+    if (first->queue == PH_QUEUE_SCRIPT)
         return "a script runs to its end before any callback";
-    if (is_drained(first.queue) || is_drained(second.queue))
-        return drain_rule(rules, first.queue, second.queue);
-    if (first.queue == PH_QUEUE_TIMERS && second.queue == PH_QUEUE_TIMERS)
-        return first.delay == second.delay         ? rules->equal_timers
-               : !first.delay && rules->zero_timer ? rules->zero_timer
-                                                   : rules->other_timers;
-    if (second.queue == PH_QUEUE_TIMERS && second.delay)
+    if (is_drained(first->queue) || is_drained(second->queue))
+        return drain_rule(rules, first->queue, second->queue);
+    if (first->queue == PH_QUEUE_TIMERS && second->queue == PH_QUEUE_TIMERS)
+        return first->delay == second->delay        ? rules->equal_timers
+               : !first->delay && rules->zero_timer ? rules->zero_timer
+                                                    : rules->other_timers;
+    if (second->queue == PH_QUEUE_TIMERS && second->delay)
         return rules->not_due;
     if (rules->tasks)
         return rules->tasks;
-    if (first.queue == PH_QUEUE_TIMERS)
+    if (first->queue == PH_QUEUE_TIMERS)
         return rules->timer_first;
-    return first.queue == second.queue
+    return first->queue == second->queue
                ? "that phase runs its callbacks in the order in which they became ready"
                : "the phases go pending, poll, check, close, timers";
 }

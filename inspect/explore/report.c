@@ -8,12 +8,12 @@
 
 enum { MAX_LINES = 12 };
 
-static void print_lines(const char *prefix, struct ph_text text)
+static void print_lines(const char *prefix, const char *bytes, size_t size)
 {
     size_t total = 0, count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        total += text.bytes[i] == '\n' || i + 1 == text.size;
-    for (const char *at = text.bytes, *stop = at + text.size; at < stop; count++) {
+    for (size_t i = 0; i < size; i++)
+        total += bytes[i] == '\n' || i + 1 == size;
+    for (const char *at = bytes, *stop = at + size; at < stop; count++) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
         end = end ? end : stop;
         if (count == MAX_LINES / 2 && total > MAX_LINES)
@@ -41,12 +41,12 @@ static void print_outcome(const struct ph_search_outcome *outcome, size_t number
         printf(outcome->status ? "FAILS, exit %d" : "exit %d", outcome->status);
     printf(", %" PRIu64 " schedule%s%s\n", outcome->count, plural(outcome->count),
            outcome->schedule->count ? "" : ", the ordinary order among them");
-    print_lines("  > ", outcome->output);
+    print_lines("  > ", outcome->output.bytes, outcome->output.size);
     if (outcome->status)
-        print_lines("  ! ", outcome->errors);
+        print_lines("  ! ", outcome->errors.bytes, outcome->errors.size);
     if (outcome->explanation) {
         puts("  Unlike in the ordinary order:");
-        print_lines("    - ", (struct ph_text){outcome->explanation, strlen(outcome->explanation)});
+        print_lines("    - ", outcome->explanation, strlen(outcome->explanation));
     }
     char *id = ph_schedule_id(outcome->schedule);
     printf("  Replay: phased run --schedule %s %s\n\n", id ? id : "", replay_tail);
@@ -108,7 +108,7 @@ static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *o
 {
     char *id = ph_schedule_id(outcome->schedule);
     ph_put(out, "{\"stdout\": ");
-    ph_put_lines(out, outcome->output);
+    ph_put_lines(out, outcome->output.bytes, outcome->output.size);
     ph_put(out, ", \"exit\": ");
     ph_put_number(out, (uint64_t)outcome->status);
     ph_put(out, ", \"schedule\": ");
@@ -116,10 +116,10 @@ static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *o
     ph_put(out, ", \"count\": ");
     ph_put_number(out, outcome->count);
     ph_put(out, outcome->endless ? ", \"endless\": true, \"stderr\": " : ", \"stderr\": ");
-    ph_put_lines(out, outcome->errors);
+    ph_put_lines(out, outcome->errors.bytes, outcome->errors.size);
     if (outcome->explanation) {
         ph_put(out, ", \"decisions\": ");
-        ph_put_lines(out, (struct ph_text){outcome->explanation, strlen(outcome->explanation)});
+        ph_put_lines(out, outcome->explanation, strlen(outcome->explanation));
     }
     ph_put(out, "}");
     free(id);

@@ -7,7 +7,7 @@
 enum { PH_MAX_OUTCOMES = 10000, PH_MAX_KEPT_BYTES = 512 << 20 };
 
 struct ph_search_outcome {
-    struct ph_text output, errors;
+    struct ph_buffer output, errors;
     int status, signal;
     bool endless;
     uint64_t count;

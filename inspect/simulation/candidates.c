@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "inspect/simulation/symbolic_time.h"
+#include "inspect/simulation/timer_order.h"
 
 enum {
     MAX_OVERTAKEN = 64, /* polls that an event may be passed over by an ordinary run */
@@ -147,8 +148,8 @@ void ph_offer_sleep(struct ph_candidates *candidates)
 
 static uint64_t time_of(const struct ph_candidate *candidate)
 {
-    return ph_simulated_clock.earliest(candidate->event ? candidate->event->earliest
-                                                        : candidate->thread->deadline);
+    return ph_time_earliest(candidate->event ? candidate->event->earliest
+                                             : candidate->thread->deadline);
 }
 
 static bool goes_before(const struct ph_candidate *a, const struct ph_candidate *b)

@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "inspect/simulation/scheduler.h"
-
 /* PCT: chains run by random priority, and at a few random steps the leader drops to last. */
 enum { MAX_DEMOTIONS = 3, FLIPS_A_RUN = 2 };
 
@@ -113,7 +111,7 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
     if (!task || !loop || !loop->handle_observer)
         return description;
     const struct ph_pending_task *pending =
-        ph_pending_tasks_find(&ph_tracker_of(loop)->pending_tasks, task);
+        ph_pending_tasks_find(ph_tracker_of(loop)->pending_tasks, task);
     const struct ph_location *location = pending ? pending->origin : NULL;
     char delay[32] = "";
     if (pending && pending->callback.delay)
@@ -122,28 +120,4 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
     snprintf(description.text, sizeof(description.text), "the %s%s%s%s", delay, ph_task_name(task),
              location ? " from " : "", location ? location->site : "");
     return description;
-}
-
-unsigned ph_choices_choose(struct ph_chooser *chooser, enum ph_choice choice, unsigned count)
-{
-    (void)chooser;
-    static const char *const explanations[] = {
-        [PH_CHOICE_QUICK_START] =
-            "the loop started within the main script's millisecond, before a 1 ms timer was due",
-        [PH_CHOICE_TIMER_TURN] = "a fourth delayed timer ran while another task waited",
-        [PH_CHOICE_EARLY_CLICK] = "the user clicked before the page had finished its earlier work",
-        [PH_CHOICE_FRAME_LATE] = "the first frame came a whole period after it was requested",
-        [PH_CHOICE_FRAME_TURN] = "a frame and a waiting task changed places",
-        [PH_CHOICE_IDLE_PUT_OFF] = "an idle period was put off",
-        [PH_CHOICE_PARSER_YIELD] = "the parser let waiting tasks run before it went on",
-    };
-    if (choice == PH_CHOICE_SENDER_SLOW) {
-        ph_scheduler_yield();
-        return 0;
-    }
-    /* Ready descriptors are put in order by ph_scheduler_poll(). */
-    unsigned option = choice == PH_CHOICE_READY ? 0 : ph_decide(count, NULL);
-    if (option && choice < PH_COUNT(explanations) && explanations[choice])
-        ph_explain_choice("%s", explanations[choice]);
-    return option;
 }

@@ -31,9 +31,7 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
 /* Adds to the fingerprint. */
 void ph_fingerprint_add(unsigned what);
 
-/* The loop's own questions. */
-unsigned ph_choices_choose(struct ph_chooser *chooser, enum ph_choice choice, unsigned count);
-
+/* Notes whether the schedule has departures that were never reached. */
 void ph_choices_end(void);
 
 #endif

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 #include "inspect/simulation/choices.h"
+#include "inspect/simulation/files.h"
 #include "inspect/simulation/path_index.h"
-#include "inspect/simulation/world.h"
 
 enum { MAX_OVERTAKEN = 64 }; /* operations that may overtake a request in an ordinary run */
-enum { MIN_INDEXED = 32 };   /* of pending requests, from which on their files are counted */
+enum { MIN_INDEXED = 32 };   /* of pending requests, from which on their paths are indexed */
 
 static struct ph_link pending = {&pending, &pending};
 static size_t pending_count;
@@ -92,7 +92,7 @@ static struct access access_of(struct ph_effect *effect)
     return (struct access){effect->work->file, effect->names, NULL};
 }
 
-/* ---- Crowds ---- */
+/* ---- Among many requests, an index of their paths rules out most conflicts ---- */
 
 /* Counts the operation's uses if `change` is not 0; else returns whether one of them clashes. */
 static bool visit_index(const struct access *access, int change)
@@ -130,7 +130,7 @@ static bool may_conflict(const struct access *access)
 {
     if (pending_count < MIN_INDEXED)
         return true;
-    /* Those that have yet to be counted are the newest. */
+    /* Those that have yet to be indexed are the newest. */
     for (struct ph_link *at = pending.prev; at != &pending && !effect_of(at)->indexed;
          at = at->prev)
         set_indexed(effect_of(at), true);

@@ -1,4 +1,5 @@
-/* A file operation of a simulated run: what changes a file is done to its copy in the overlay. */
+#include "inspect/simulation/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@
 
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/run.h"
-#include "inspect/simulation/world.h"
+#include "inspect/simulation/timestamps.h"
 
 bool ph_file_changes(const struct ph_file_op *op)
 {
@@ -162,8 +163,11 @@ static int64_t redirect(struct ph_file_op *op)
     int device = op->verb == PH_FILE_OPEN ? open_device(op->path) : -1;
     if (device >= 0)
         return device;
-    if (!ph_overlay_exists())
-        ph_overlay_make();
+    if (!ph_overlay_exists()) {
+        struct stat status;
+        ph_overlay_make(&status);
+        ph_timestamps_begin(&status);
+    }
 
     char name[PATH_MAX];
     if (!op->path && !name_descriptor(op->fd, name)[0])

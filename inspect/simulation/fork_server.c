@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "inspect/simulation/overlay.h"
+#include "inspect/simulation/simulation.h"
 #include "inspect/simulation/world.h"
 #include "js/host/builtins.h"
 #include "net/http/curl.h"
@@ -97,7 +99,7 @@ static _Noreturn void serve(struct ph_fork_server *server, const struct ph_simul
                             const struct ph_schedule *settings, const struct ph_sim_run *warm)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    /* Output and scratch files are held in memory. */
+    /* Output and the overlay are held in memory. */
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nothing = open("/dev/null", O_RDONLY);
@@ -106,8 +108,8 @@ static _Noreturn void serve(struct ph_fork_server *server, const struct ph_simul
     struct ph_js *js = ph_simulation_open(simulation, settings->mode, settings->seed);
     if (js && warm)
         load_ahead(js, warm);
-    char order;
-    while (js && !ph_interrupted && read(server->socket, &order, 1) == 1) {
+    char request;
+    while (js && !ph_interrupted && read(server->socket, &request, 1) == 1) {
         int status = wait_for_run(server);
         if (write(server->socket, &status, sizeof(status)) < 0)
             break;
@@ -188,30 +190,19 @@ bool ph_fork_server_finish(struct ph_fork_server *server)
     return server->run->ending != PH_REFUSED;
 }
 
-struct ph_text ph_text_of(int fd)
+struct ph_buffer ph_read_output(int fd)
 {
-    struct ph_text text = {0};
+    struct ph_buffer text = {0};
     int64_t size =
         lseek(fd, 0, SEEK_SET) < 0 ? -errno : ph_file_read_rest(&ph_world_real, fd, &text.bytes);
     if (size < 0)
         errx(EXIT_FAILURE, "cannot read a run's output: %s", strerror((int)-size));
     text.size = (size_t)size;
+    text.capacity = text.size + 1;
     return text;
 }
 
-struct ph_text ph_fork_server_output(const struct ph_fork_server *server, int fd)
+struct ph_buffer ph_fork_server_output(const struct ph_fork_server *server, int fd)
 {
-    return ph_text_of(server->output[fd - 1]);
-}
-
-void ph_put_lines(struct ph_writer *out, struct ph_text text)
-{
-    ph_put(out, "[");
-    for (const char *at = text.bytes, *stop = at + text.size; at < stop;) {
-        const char *end = memchr(at, '\n', (size_t)(stop - at));
-        ph_put(out, at == text.bytes ? "" : ", ");
-        ph_put_string(out, at, (size_t)((end ? end : stop) - at));
-        at = end ? end + 1 : stop;
-    }
-    ph_put(out, "]");
+    return ph_read_output(server->output[fd - 1]);
 }

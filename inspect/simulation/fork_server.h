@@ -1,4 +1,4 @@
-/* Simulated runs, each forked from a warm process. There is one such process for each server. */
+/* A warm process, with the runtime loaded, that forks one simulated run after another. */
 #ifndef PH_INSPECT_SIMULATION_FORK_SERVER_H
 #define PH_INSPECT_SIMULATION_FORK_SERVER_H
 
@@ -41,18 +41,10 @@ static inline bool ph_fork_server_run(struct ph_fork_server *server)
     return ph_fork_server_finish(server);
 }
 
-struct ph_text {
-    char *bytes; /* ends in a NUL; for the caller to free */
-    size_t size;
-};
-
-/* What the last run wrote to descriptor 1 or 2. */
-struct ph_text ph_fork_server_output(const struct ph_fork_server *server, int fd);
+/* What the last run wrote to descriptor 1 or 2, with a NUL after it. */
+struct ph_buffer ph_fork_server_output(const struct ph_fork_server *server, int fd);
 
 /* The whole of a file that is open. */
-struct ph_text ph_text_of(int fd);
-
-/* Writes a JSON array of its lines. */
-void ph_put_lines(struct ph_writer *out, struct ph_text text);
+struct ph_buffer ph_read_output(int fd);
 
 #endif

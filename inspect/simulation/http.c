@@ -11,6 +11,7 @@
 #include "base/io.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/world.h"
+#include "loop/files.h"
 
 #define FETCH_TIMEOUT (30 * PH_SECOND)
 
@@ -26,9 +27,8 @@ struct simulated_transfer {
     void *own; /* the network's exchange, for a server of the script's */
     char socket_name[sizeof(((struct ph_address *)0)->host)];
 
-    FILE *upload;
-    char *uploaded;
-    struct ph_answer answer;
+    struct ph_buffer upload;
+    struct ph_buffer answer;
     const char *body; /* once the head has been delivered */
     struct ph_io_event event;
     struct ph_description description;
@@ -40,74 +40,59 @@ static void release(struct simulated_transfer *transfer)
 {
     ph_io_event_remove(&transfer->event);
     ph_unlink(&transfer->link);
-    if (transfer->upload)
-        fclose(transfer->upload);
-    free(transfer->uploaded);
+    ph_buffer_free(&transfer->upload);
     free(transfer->answer.bytes);
     free(transfer);
 }
 
 /* ---- Fetching, on a real loop of its own, while the run stands still ---- */
 
-struct fetch {
-    struct ph_http *http;
-    FILE *out;
-    struct ph_answer answer;
-};
-
-static void open_answer(struct fetch *fetch)
+static void record_response(void *answer, const struct ph_http_response *response)
 {
-    if (fetch->out)
-        fclose(fetch->out);
-    free(fetch->answer.bytes);
-    if (!(fetch->out = open_memstream(&fetch->answer.bytes, &fetch->answer.size)))
-        ph_refuse("out of memory");
-}
-
-static void record_response(void *data, const struct ph_http_response *response)
-{
-    FILE *out = ((struct fetch *)data)->out;
-    fprintf(out, "0%c%c%d%c%s%c%s%c%d%c%zu%c", 0, 0, response->status, 0, response->status_text, 0,
-            response->url, 0, response->redirected, 0, response->header_count, 0);
+    ph_buffer_format(answer, "0%c%c%d%c%s%c%s%c%d%c%zu%c", 0, 0, response->status, 0,
+                     response->status_text, 0, response->url, 0, response->redirected, 0,
+                     response->header_count, 0);
     for (size_t i = 0; i < response->header_count; i++)
-        fprintf(out, "%s%c%s%c", response->headers[i].name, 0, response->headers[i].value, 0);
+        ph_buffer_format(answer, "%s%c%s%c", response->headers[i].name, 0,
+                         response->headers[i].value, 0);
 }
 
 static void record_data(void *data, const char *bytes, size_t size)
 {
-    FILE *out = ((struct fetch *)data)->out;
-    if (fwrite(bytes, 1, size, out) != size || ftell(out) > LARGEST_BODY)
+    struct ph_buffer *answer = data;
+    ph_buffer_add(answer, bytes, size);
+    if (answer->size > LARGEST_BODY)
         ph_refuse("a response is larger than %d MiB, the most that is kept for replay",
                   LARGEST_BODY >> 20);
 }
 
-static void record_end(void *data, int error, const char *reason)
+static void record_end(void *answer, int error, const char *reason)
 {
-    struct fetch *fetch = data;
     if (!error)
         return;
-    open_answer(fetch);
-    fprintf(fetch->out, "%d%c%s%c", error, 0, reason, 0);
+    ph_buffer_truncate(answer, 0);
+    ph_buffer_format(answer, "%d%c%s%c", error, 0, reason, 0);
 }
 
-static struct ph_answer fetch_now(struct ph_http_request request)
+static struct ph_buffer fetch_now(struct ph_http_request request)
 {
     static const struct ph_http_callbacks recorder = {record_response, record_data, record_end,
                                                       NULL};
-    struct fetch fetch = {0};
+    struct ph_buffer answer = {0};
     struct ph_loop *loop = NULL;
-    open_answer(&fetch);
+    struct ph_http *http;
     request.timeout = FETCH_TIMEOUT;
     ph_session_stop_timeout(true);
     int error = ph_loop_new(&ph_mode_node, &loop);
-    if (error || (error = ph_http_start(loop, &request, &recorder, &fetch, &fetch.http)))
-        record_end(&fetch, error, strerror(-error));
+    if (error || (error = ph_http_start(loop, &request, &recorder, &answer, &http)))
+        record_end(&answer, error, strerror(-error));
     else
         ph_loop_run(loop, PH_RUN_ALL);
     ph_loop_free(loop);
     ph_session_stop_timeout(false);
-    fclose(fetch.out);
-    return fetch.answer;
+    if (answer.failed)
+        ph_refuse("out of memory");
+    return answer;
 }
 
 static void digest_text(struct sha256_ctx *hash, const char *text)
@@ -116,7 +101,7 @@ static void digest_text(struct sha256_ctx *hash, const char *text)
 }
 
 /* The first run to ask holds the file's lock while it fetches. */
-static struct ph_answer fetch_once(const struct ph_http_request *request)
+static struct ph_buffer fetch_once(const struct ph_http_request *request)
 {
     struct sha256_ctx hash;
     uint8_t digest[SHA256_DIGEST_SIZE];
@@ -133,7 +118,7 @@ static struct ph_answer fetch_once(const struct ph_http_request *request)
     snprintf(path, sizeof(path), "%s/response-%s-%d", ph_simulation->folder, key,
              (int)request->redirect);
 
-    struct ph_answer answer = {0};
+    struct ph_buffer answer = {0};
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     ph_session_stop_timeout(true);
     int64_t size = fd < 0 || flock(fd, LOCK_EX) < 0
@@ -218,7 +203,7 @@ static void deliver(struct ph_io_event *event)
     schedule(transfer, 0);
 }
 
-static void answered(uint32_t id, struct ph_answer answer, uint64_t delay)
+static void answered(uint32_t id, struct ph_buffer answer, uint64_t delay)
 {
     for (struct ph_link *at = transfers.prev; at != &transfers; at = at->prev) {
         struct simulated_transfer *transfer = PH_CONTAINER(at, struct simulated_transfer, link);
@@ -313,11 +298,10 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
         transfer->request.abstract_socket = transfer->socket_name;
         error = ph_http_network.start(&ph_http_network, loop, &transfer->request, &passer, transfer,
                                       &transfer->own);
-    } else if (!request->streams_body) {
+    } else if (request->streams_body) {
+        transfer->request.body_size = 0;
+    } else {
         ask(transfer);
-    } else if (!(transfer->upload =
-                     open_memstream(&transfer->uploaded, &transfer->request.body_size))) {
-        error = -ENOMEM;
     }
     if (error)
         release(transfer);
@@ -339,9 +323,11 @@ static int write_body(void *data, const void *bytes, size_t size)
         return ph_http_network.write(transfer->own, bytes, size);
     if (!transfer->request.streams_body)
         return -EPIPE;
-    if (fwrite(bytes, 1, size, transfer->upload) != size || fflush(transfer->upload) != 0)
+    ph_buffer_add(&transfer->upload, bytes, size);
+    if (transfer->upload.failed)
         return -ENOMEM;
-    transfer->request.body = transfer->uploaded;
+    transfer->request.body = transfer->upload.bytes;
+    transfer->request.body_size = transfer->upload.size;
     transfer->request.streams_body = size > 0;
     if (size)
         transfer->sink->on_drain(transfer->data);

@@ -3,12 +3,12 @@
  * and its callbacks stay out of the program's order. Its clock is its own too:
  * the time that it waits before it answers is how long the response takes.
  */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/io.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/threads.h"
+#include "inspect/simulation/virtual_clock.h"
 #include "inspect/simulation/world.h"
 #include "phases/phases.h"
 
@@ -16,7 +16,7 @@ static struct ph_js *mock;
 static struct ph_stepping_clock stepping;
 static uint64_t asked;
 static uint32_t awaited;
-static void (*on_answer)(uint32_t id, struct ph_answer answer, uint64_t delay);
+static void (*on_answer)(uint32_t id, struct ph_buffer answer, uint64_t delay);
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
 {
@@ -44,11 +44,13 @@ static JSValue respond(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     (void)self, (void)argc;
     if (JS_IsString(argv[1]))
         ph_refuse("the mock %s %s", ph_simulation->mock, JS_ToCString(ctx, argv[1]));
-    struct ph_answer answer;
-    const uint8_t *bytes = ph_js_bytes(ctx, argv[1], &answer.size);
-    if (!bytes || !(answer.bytes = malloc(answer.size)))
+    struct ph_buffer answer = {0};
+    size_t size;
+    const uint8_t *bytes = ph_js_bytes(ctx, argv[1], &size);
+    if (bytes)
+        ph_buffer_add(&answer, bytes, size);
+    if (!answer.bytes)
         ph_refuse("out of memory");
-    memcpy(answer.bytes, bytes, answer.size);
     uint32_t id = (uint32_t)JS_VALUE_GET_INT(argv[0]);
     if (id == awaited) {
         awaited = 0;
@@ -78,7 +80,7 @@ static void open_mock(const struct ph_js *program)
 }
 
 void ph_mock_ask(const struct ph_http_request *request,
-                 void (*answered)(uint32_t id, struct ph_answer answer, uint64_t delay),
+                 void (*answered)(uint32_t id, struct ph_buffer answer, uint64_t delay),
                  uint32_t id)
 {
     struct ph_js *program = ph_tracker_of(ph_current_thread->loop)->js;

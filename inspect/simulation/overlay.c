@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "inspect/simulation/run.h"
-#include "inspect/simulation/world.h"
 
 enum { MAX_LINKS = 40, OPEN_FOLDERS = 16 };
 
@@ -263,13 +262,11 @@ static void name_overlay(char name[PATH_MAX], const char *folder, pid_t run)
     snprintf(name, PATH_MAX, "%s/files-%d", folder, (int)run);
 }
 
-void ph_overlay_make(void)
+void ph_overlay_make(struct stat *status)
 {
-    struct stat status;
     name_overlay(overlay, ph_simulation->folder, getpid());
-    if (mkdir(overlay, S_IRWXU) != 0 || stat(overlay, &status) != 0)
+    if (mkdir(overlay, S_IRWXU) != 0 || stat(overlay, status) != 0)
         ph_refuse("cannot make %s: %s", overlay, strerror(errno));
-    ph_timestamps_begin(&status);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -19,11 +19,11 @@ struct ph_overlay_path {
     bool slash; /* it was given with one at its end */
 };
 
-/* ---- overlay.c. A number that is returned may be a negative errno. ---- */
+/* A number that these functions return may be a negative errno. */
 
-/* It is made at the first write. */
+/* It is made at the first write, which learns the status of its folder. */
 bool ph_overlay_exists(void);
-void ph_overlay_make(void);
+void ph_overlay_make(struct stat *status);
 
 /* For a name from the kernel: whether it is a copy's, and making it what the program knows. */
 bool ph_overlay_holds(const char *name);
@@ -51,17 +51,8 @@ void ph_overlay_hide(const struct ph_overlay_path *path);
 /* A descriptor that must follow its file if that is copied. */
 void ph_overlay_note_open(int fd);
 
-/* ---- stamps.c ---- */
-
-void ph_timestamps_begin(const struct stat *overlay);
-
-/* Gives a file the run's time. With no path, the descriptor's file. */
-void ph_timestamps_touch(int fd, const char *path);
-
-/* The same for a copy and its folder, if the kernel has just given them the real time. */
-void ph_timestamps_note_change(struct ph_overlay_path *path);
-
-/* In the result of a PH_FILE_STAT. */
-void ph_timestamps_hide_real(struct ph_file_op *op);
+/* Removes the overlay of the run that had this process id, if it made one. */
+void ph_overlay_remove(const char *folder, pid_t run);
+void ph_remove_tree(const char *path);
 
 #endif

@@ -1,38 +1,29 @@
 #include "inspect/simulation/path_index.h"
 
-#include <search.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "inspect/simulation/run.h"
 
 /* Each count is by whether the use writes. */
 struct path_entry {
-    const char *name;
-    size_t length;
+    UT_hash_handle hh;
     int here[2], below[2];
+    char name[];
 };
 
-static void *all; /* a tsearch() tree, which lasts as long as the run */
-
-static int compare_names(const void *first, const void *second)
-{
-    const struct path_entry *a = first, *b = second;
-    return a->length != b->length ? (a->length < b->length ? -1 : 1)
-                                  : memcmp(a->name, b->name, a->length);
-}
+static struct path_entry *entries; /* they last as long as the run */
 
 static struct path_entry *entry_of(const char *name, const char *end)
 {
-    struct path_entry key = {name, .length = (size_t)(end - name)};
-    struct path_entry **found = tfind(&key, &all, compare_names);
-    if (found)
-        return *found;
-    struct path_entry *entry = malloc(sizeof(*entry) + key.length);
-    if (entry) {
-        key.name = memcpy(entry + 1, name, key.length);
-        *entry = key;
+    size_t length = (size_t)(end - name);
+    struct path_entry *entry;
+    HASH_FIND(hh, entries, name, length, entry);
+    if (!entry && (entry = calloc(1, sizeof(*entry) + length))) {
+        memcpy(entry->name, name, length);
+        HASH_ADD(hh, entries, name, length, entry);
     }
-    if (!entry || !tsearch(entry, &all, compare_names))
+    if (!entry || !entry->hh.tbl)
         ph_refuse("out of memory");
     return entry;
 }

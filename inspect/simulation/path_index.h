@@ -1,5 +1,4 @@
-/* Counts who is to read or change each file, so that a crowd of requests need not be compared in
- * pairs. */
+/* Counts the pending reads and writes of each path, so that they need not be compared in pairs. */
 #ifndef PH_INSPECT_SIMULATION_PATH_INDEX_H
 #define PH_INSPECT_SIMULATION_PATH_INDEX_H
 

@@ -1,7 +1,4 @@
-/*
- * A simulated run: the real loop in a process of its own, with time, files and the
- * network in our hands, so that it does no harm and a schedule repeats it.
- */
+/* What a simulated run is given, what it leaves behind, and how it ends early. */
 #ifndef PH_INSPECT_SIMULATION_RUN_H
 #define PH_INSPECT_SIMULATION_RUN_H
 
@@ -20,7 +17,7 @@ struct ph_simulation {
     struct ph_js_options *program;
     const char *mock; /* may be NULL */
     bool live;
-    const char *folder; /* ours, for scratch files and recorded responses */
+    const char *folder; /* ours, for the overlays and recorded responses */
 };
 
 enum ph_ending {
@@ -37,14 +34,15 @@ enum {
     PH_GAP_LIVE = 1 << 3,
 };
 
-/* One run's order and its result, in memory that the run shares with whoever asked for it. */
+/* One run's settings and then its result, in memory that the run shares with whoever asked for it.
+ */
 struct ph_sim_run {
     uint64_t timeout;
     uint64_t shuffle;     /* if not 0, seeds random priorities, and the schedule is filled in */
     uint32_t length;      /* for those: about how many choices to expect */
     bool explains;        /* fill in `explanation` */
     bool paints;          /* frames record DOM changes, which adds frames */
-    bool inherits_output; /* its output goes where ours does */
+    bool inherits_output; /* it writes to our stdout and stderr */
     const struct ph_trace_format *format;
     int trace_fd;
 
@@ -61,13 +59,6 @@ struct ph_sim_run {
 
 extern const struct ph_simulation *ph_simulation;
 extern struct ph_sim_run *ph_current_run;
-
-/* Makes the session that runs will be forked from. Returns NULL after saying why not. */
-struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const struct ph_mode *mode,
-                                 uint32_t seed);
-
-/* In a new process. */
-_Noreturn void ph_simulation_run(struct ph_sim_run *run);
 
 /* Ends the run, and with it the command. */
 _Noreturn void ph_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -4,6 +4,7 @@
 
 #include "inspect/simulation/candidates.h"
 #include "inspect/simulation/symbolic_time.h"
+#include "inspect/simulation/timer_order.h"
 
 enum { LONG_CALLBACK = 500 }; /* interrupts of the engine, after which other threads get a turn */
 
@@ -89,8 +90,7 @@ static bool wait_really(struct ph_loop *loop)
         poll(NULL, 0, 1);
     ph_time_advance_to(ph_time_now() + PH_MS);
     PH_EACH_THREAD (thread)
-        if (ph_sim_thread_is_asleep(thread) &&
-            ph_simulated_clock.earliest(thread->deadline) <= ph_time_peek())
+        if (ph_sim_thread_is_asleep(thread) && ph_time_earliest(thread->deadline) <= ph_time_peek())
             thread->deadline = 0;
     return true;
 }
@@ -145,6 +145,7 @@ static bool take_step(struct ph_loop *loop)
 
 static void keep_times(void (*keep)(uint64_t time))
 {
+    ph_timer_order_keep(keep);
     PH_EACH_IO_EVENT (event)
         keep(event->latest);
     PH_EACH_THREAD (thread) {

@@ -1,16 +1,21 @@
 /*
- * A simulated run's time. A reading of the clock is an unknown, up to the jitter
- * after the last. It is settled only when the loop compares it with something
- * and both answers are possible, and that is the only time that a run branches.
+ * A simulated run's time. Each reading of the clock is an unknown, at most the
+ * jitter after the last one. Comparing two times narrows what they can be.
  */
 #ifndef PH_INSPECT_SIMULATION_SYMBOLIC_TIME_H
 #define PH_INSPECT_SIMULATION_SYMBOLIC_TIME_H
 
 #include "loop/loop.h"
 
-extern const struct ph_symbolic_clock ph_simulated_clock;
-
+/* The last reading, and a new one. */
 uint64_t ph_time_now(void);
+uint64_t ph_time_read(void);
+
+/* Whether it is a bare reading, with no delay added. */
+bool ph_time_is_reading(uint64_t time);
+
+/* The first plain time that it could still be. */
+uint64_t ph_time_earliest(uint64_t time);
 
 /* What scripts see: the earliest that it could be now. */
 uint64_t ph_time_peek(void);
@@ -31,16 +36,5 @@ void ph_time_elapse(uint64_t max);
 /* Forgets the unknowns that neither a timer nor `roots` holds. Only while every thread is in poll.
  */
 void ph_time_collect(void (*roots)(void (*keep)(uint64_t time)));
-
-/* Whether only a timer or something from outside could run next. */
-bool ph_loop_is_quiet(const struct ph_loop *loop);
-
-/* The loop's first timer, or NULL. */
-const struct ph_task *ph_next_timer(const struct ph_loop *loop);
-
-/* What the loop did after a choice shows whether that choice mattered. */
-void ph_timer_order_enqueued(const struct ph_task *task);
-void ph_timer_order_begun(const struct ph_task *task);
-void ph_timer_order_polling(bool sleeps);
 
 #endif

@@ -31,6 +31,11 @@ bool ph_threads_any_blocked(void)
     return false;
 }
 
+void ph_threads_detach_loop(void)
+{
+    ph_current_thread->loop = NULL;
+}
+
 static void take(void)
 {
     pthread_mutex_lock(&lock);

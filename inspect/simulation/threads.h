@@ -47,6 +47,9 @@ struct ph_sim_thread *ph_threads_next(void);
 
 bool ph_threads_any_blocked(void);
 
+/* A virtual clock's `detach`. */
+void ph_threads_detach_loop(void);
+
 static inline bool ph_threads_only_one(void)
 {
     return ph_sim_threads.next == ph_sim_threads.prev;

@@ -1,8 +1,8 @@
-/* The times of the overlay's files follow the run's clock, so that they repeat. */
+#include "inspect/simulation/timestamps.h"
+
 #include <fcntl.h>
 #include <string.h>
 
-#include "inspect/simulation/overlay.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/virtual_clock.h"
 
@@ -30,7 +30,7 @@ static bool is_real_time(struct timespec when)
     return when.tv_sec >= overlay_made - 1 && when.tv_sec <= time(NULL) + 1;
 }
 
-/* Stamps it if the kernel has just given it the real time. */
+/* Gives it the run's time if the kernel has just given it the real one. */
 static void touch_if_real(const char *path)
 {
     struct stat status;

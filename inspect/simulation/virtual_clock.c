@@ -139,12 +139,13 @@ static void busy(void)
 
 static void attach(struct ph_loop *loop)
 {
+    ph_current_thread->loop = loop;
     loop->clock = &stepping.clock;
 }
 
 struct ph_virtual_clock *ph_virtual_clock_begin(struct ph_world *world)
 {
-    static struct ph_virtual_clock virtual_clock = {peek, attach, busy};
+    static struct ph_virtual_clock virtual_clock = {peek, attach, ph_threads_detach_loop, busy};
     static struct ph_sockets sockets;
     sockets = ph_sockets_real;
     sockets.listen = note_listener;

@@ -2,7 +2,7 @@
 #ifndef PH_INSPECT_SIMULATION_VIRTUAL_CLOCK_H
 #define PH_INSPECT_SIMULATION_VIRTUAL_CLOCK_H
 
-#include "loop/loop.h"
+#include "inspect/trace/session.h"
 
 /* 2030-01-01T00:00:00Z. The engine seeds Math.random from the date, so that repeats too. */
 #define PH_VIRTUAL_EPOCH (UINT64_C(1893456000) * PH_SECOND)
@@ -18,13 +18,6 @@ struct ph_stepping_clock {
 
 struct ph_stepping_clock ph_stepping_clock(void (*wait)(struct ph_clock *, struct ph_loop *,
                                                         uint64_t));
-
-/* One for all of a program's threads, which take turns. */
-struct ph_virtual_clock {
-    uint64_t (*peek)(void);               /* the time, without moving it */
-    void (*attach)(struct ph_loop *loop); /* on the loop's thread, before it is used */
-    void (*busy)(void);                   /* JavaScript has run for a while */
-};
 
 /*
  * The clock of --clock virtual: it jumps to the next deadline when no thread

@@ -156,7 +156,7 @@ static void close_part(struct ph_trace *trace)
     ph_put(&trace->out, "\n");
 }
 
-const struct ph_trace_format ph_trace_chrome_part = {0, false, open_part, write_event, close_part};
+const struct ph_trace_format ph_trace_chrome_part = {false, open_part, write_event, close_part};
 
 static void open_json(struct ph_trace *trace)
 {
@@ -169,4 +169,4 @@ static void close_json(struct ph_trace *trace)
     ph_put(&trace->out, "\n]}\n");
 }
 
-const struct ph_trace_format ph_trace_chrome = {0, false, open_json, write_event, close_json};
+const struct ph_trace_format ph_trace_chrome = {false, open_json, write_event, close_json};

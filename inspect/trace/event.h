@@ -70,8 +70,8 @@ const char *ph_phase_name(enum ph_phase phase);
 
 struct ph_trace;
 
+/* A process writes at most one trace, so a format keeps its state in static variables. */
 struct ph_trace_format {
-    size_t state_size;
     bool shows_output; /* so the program's own is not written as well */
     void (*open)(struct ph_trace *trace);
     void (*write)(struct ph_trace *trace, const struct ph_event *event);

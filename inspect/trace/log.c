@@ -1,16 +1,16 @@
 /*
- * The trace as a JSON array of rows, for the viewer and for compare. Times are
- * in microseconds, a location of 0 is none, and each row is one line.
+ * The trace as a JSON array of rows, for the viewer. Times are in
+ * microseconds, a location of 0 is none, and each row is one line.
  *
  *   ["mode", NAME, PROGRAM]
- *   ["source", FILE, TEXT]                    before the first place in that file
- *   ["place", ID, FILE, LINE, API, STACK]     before its first use
- *   ["queued" or "begin", THREAD, TIME, ID, PARENT, QUEUE, NAME, DELAY, PLACE, PHASE, ITERATION]
+ *   ["source", FILE, TEXT]                     before the first location in that file
+ *   ["location", ID, FILE, LINE, API, STACK]   before its first use
+ *   ["queued" or "begin", THREAD, TIME, ID, PARENT, QUEUE, NAME, DELAY, LOCATION, PHASE, ITERATION]
  *   ["cancelled", THREAD, TIME, ID]
- *   ["end", THREAD, TIME, ID, PLACE]          the location of its first call into our APIs
- *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, PLACE]
- *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, PLACE]
- *   ["cut"]                                   the rest is more than a browser would open
+ *   ["end", THREAD, TIME, ID, LOCATION]        the location of its first call into our APIs
+ *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, LOCATION]
+ *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, LOCATION]
+ *   ["cut"]                                    the rest is more than a browser would open
  */
 #include <search.h>
 #include <stdlib.h>
@@ -19,11 +19,11 @@
 
 enum { LARGEST_SOURCE = 4 << 20, LOCATION_IDS = 1 << 16, MAX_ROWS = 2000000 };
 
-struct log_state {
+static struct {
     void *files; /* a tsearch() tree of those whose source was written */
     size_t rows;
     bool written[LOCATION_IDS];
-};
+} state;
 
 static void put_text_field(struct ph_writer *out, const char *text)
 {
@@ -44,9 +44,8 @@ static int compare_files(const void *a, const void *b)
 
 static void put_source(struct ph_trace *trace, const char *file)
 {
-    struct log_state *state = trace->state;
     const char *name = ph_short_path(file);
-    if (tfind(name, &state->files, compare_files) || !tsearch(name, &state->files, compare_files))
+    if (tfind(name, &state.files, compare_files) || !tsearch(name, &state.files, compare_files))
         return;
     char *text = ph_source_of(trace->program, file);
     if (text && strlen(text) <= LARGEST_SOURCE) {
@@ -61,14 +60,13 @@ static void put_source(struct ph_trace *trace, const char *file)
 /* Returns its number, after writing its row if this is its first use. */
 static uint32_t introduce(struct ph_trace *trace, const struct ph_location *location)
 {
-    struct log_state *state = trace->state;
     struct ph_writer *out = &trace->out;
     if (!location || location->id >= LOCATION_IDS)
         return 0;
-    if (!state->written[location->id]) {
-        state->written[location->id] = true;
+    if (!state.written[location->id]) {
+        state.written[location->id] = true;
         put_source(trace, location->file);
-        ph_put(out, ",\n[\"place\"");
+        ph_put(out, ",\n[\"location\"");
         put_number_field(out, location->id);
         put_text_field(out, ph_short_path(location->file));
         put_number_field(out, location->line);
@@ -98,10 +96,9 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     struct ph_writer *out = &trace->out;
     const struct ph_callback *callback = event->callback;
     const char *name = row_name(event);
-    struct log_state *state = trace->state;
-    if (!name || state->rows++ > MAX_ROWS)
+    if (!name || state.rows++ > MAX_ROWS)
         return;
-    if (state->rows > MAX_ROWS) {
+    if (state.rows > MAX_ROWS) {
         ph_put(out, ",\n[\"cut\"]");
         return;
     }
@@ -147,8 +144,7 @@ static void close_log(struct ph_trace *trace)
     ph_put(&trace->out, "]");
 }
 
-const struct ph_trace_format ph_trace_log = {sizeof(struct log_state), false, open_log, write_event,
-                                             close_log};
+const struct ph_trace_format ph_trace_log = {false, open_log, write_event, close_log};
 
 static void open_page(struct ph_trace *trace)
 {
@@ -162,5 +158,4 @@ static void close_page(struct ph_trace *trace)
     ph_page_tail(&trace->out, NULL, 0);
 }
 
-const struct ph_trace_format ph_trace_page = {sizeof(struct log_state), false, open_page,
-                                              write_event, close_page};
+const struct ph_trace_format ph_trace_page = {false, open_page, write_event, close_page};

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 #endif
 
-#include "inspect/simulation/threads.h"
 #include "inspect/trace/stuck.h"
 #include "inspect/trace/transfers.h"
 #include "js/program.h"
@@ -27,7 +27,18 @@ static struct ph_tracker main_tracker;
 static struct ph_trace *trace;
 static uint64_t started;
 static bool running;
+static _Thread_local bool in_worker; /* known only under a virtual clock */
 static volatile sig_atomic_t asked, timed_out, fatal_signal, attended;
+
+const struct ph_trace_format *ph_trace_format_for(const char *target)
+{
+    const char *dot = strrchr(target, '.');
+    if (!dot)
+        return strcmp(target, "-") == 0 ? &ph_trace_text : NULL;
+    if (strcasecmp(dot, ".json") == 0)
+        return &ph_trace_chrome;
+    return strcasecmp(dot, ".html") == 0 || strcasecmp(dot, ".htm") == 0 ? &ph_trace_page : NULL;
+}
 
 /* ---- Ending ---- */
 
@@ -40,7 +51,7 @@ static void close_trace(void)
 
 void ph_session_end(int status)
 {
-    if (trace && (!ph_current_thread || !ph_current_thread->loop || ph_current_thread->number == 0))
+    if (trace && !in_worker)
         ph_tracker_unwind(&main_tracker);
     close_trace();
     if (session->ended)
@@ -251,7 +262,7 @@ static void on_enter(struct ph_js *js)
 {
     static atomic_uint workers;
     if (session->clock) {
-        ph_current_thread->loop = js->loop;
+        in_worker = running;
         session->clock->attach(js->loop);
     }
     struct ph_tracker *tracker =
@@ -268,8 +279,9 @@ static void on_leave(struct ph_js *js)
         if (js != main_js)
             free(tracker);
     }
+    in_worker = false;
     if (session->clock)
-        ph_current_thread->loop = NULL;
+        session->clock->detach();
 }
 
 static void on_interrupt(struct ph_js *js)

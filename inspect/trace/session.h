@@ -2,8 +2,15 @@
 #ifndef PH_INSPECT_TRACE_SESSION_H
 #define PH_INSPECT_TRACE_SESSION_H
 
-#include "inspect/simulation/virtual_clock.h"
 #include "inspect/trace/tracker.h"
+
+/* One for all of a program's threads, which take turns. */
+struct ph_virtual_clock {
+    uint64_t (*peek)(void);               /* the time, without moving it */
+    void (*attach)(struct ph_loop *loop); /* on the loop's thread, before it is used */
+    void (*detach)(void);                 /* on the same thread, once its runtime has gone */
+    void (*busy)(void);                   /* JavaScript has run for a while */
+};
 
 struct ph_session {
     const struct ph_mode *mode;
@@ -24,6 +31,9 @@ struct ph_session {
     bool all_locations;                /* the tracker knows the location of every task */
     struct ph_observer *next_observer; /* see tracker.h */
 };
+
+/* The format for "-" or a file's name, or NULL. */
+const struct ph_trace_format *ph_trace_format_for(const char *target);
 
 /* Makes the loop and the runtime. Once a process. Returns NULL after saying why not. */
 struct ph_js *ph_session_open(struct ph_session *session);

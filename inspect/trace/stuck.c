@@ -81,7 +81,7 @@ static void count(struct lines *all, struct line line)
 static void count_timer(struct ph_tracker *tracker, struct lines *all, struct ph_timer *timer)
 {
     const struct ph_pending_task *pending =
-        ph_pending_tasks_find(&tracker->pending_tasks, &timer->task);
+        ph_pending_tasks_find(tracker->pending_tasks, &timer->task);
     if (!ph_has_ref(&timer->task) || (pending && pending->callback.location))
         return;
     JSValue callback = ph_js_scheduled_callback(&timer->task);
@@ -97,9 +97,8 @@ void ph_report_alive(struct ph_tracker *tracker, FILE *out)
 {
     struct ph_loop *loop = tracker->js->loop;
     struct lines all = {0};
-    for (struct ph_link *at = tracker->pending_tasks.all.next; at != &tracker->pending_tasks.all;
-         at = at->next) {
-        const struct ph_pending_task *pending = PH_CONTAINER(at, struct ph_pending_task, link);
+    for (const struct ph_pending_task *pending = tracker->pending_tasks; pending;
+         pending = pending->hh.next) {
         const struct ph_callback *callback = &pending->callback;
         if (ph_has_ref(pending->task) &&
             (callback->location || !(pending->task->flags & PH_TIMER_STORED)))

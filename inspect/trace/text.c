@@ -9,7 +9,7 @@
 
 enum { TIMES_COLUMN = 62, LONGEST_LINE = 1024, DEEPEST_INDENT = 40 };
 
-struct text_state {
+static struct {
     bool colour;
     struct ph_event heading; /* the thread, iteration and phase last announced */
     bool headed;
@@ -20,7 +20,7 @@ struct text_state {
     unsigned calls; /* that have begun and not ended */
     size_t held;
     char output[16 << 10];
-};
+} state;
 
 static int print(struct ph_trace *trace, const char *style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -28,7 +28,7 @@ static int print(struct ph_trace *trace, const char *style, const char *format, 
 /* `style` is an SGR code or NULL. Returns the length without it. */
 static int print(struct ph_trace *trace, const char *style, const char *format, ...)
 {
-    bool styled = style && ((struct text_state *)trace->state)->colour;
+    bool styled = style && state.colour;
     char text[LONGEST_LINE];
     va_list values;
     va_start(values, format);
@@ -48,9 +48,8 @@ static double ms(uint64_t time)
 
 static void print_heading(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct text_state *state = trace->state;
-    const struct ph_event *last = &state->heading;
-    if (state->headed && last->thread == event->thread && last->phase == event->phase &&
+    const struct ph_event *last = &state.heading;
+    if (state.headed && last->thread == event->thread && last->phase == event->phase &&
         last->iteration == event->iteration)
         return;
     if (event->thread)
@@ -59,30 +58,29 @@ static void print_heading(struct ph_trace *trace, const struct ph_event *event)
         print(trace, "1", "%s the loop", event->iteration ? "after" : "before");
     else if (event->phase == PH_PHASE_TASK)
         print(trace, "1", "iteration %" PRIu64 ", task source: %s", event->iteration,
-              ph_queue_name(state->callback.queue));
+              ph_queue_name(state.callback.queue));
     else if (event->iteration)
         print(trace, "1", "iteration %" PRIu64 ", %s phase", event->iteration,
               ph_phase_name(event->phase));
     else
         print(trace, "1", "first %s phase", ph_phase_name(event->phase));
     print(trace, "2", " at %.3f ms\n", ms(event->time));
-    state->heading = *event;
-    state->headed = true;
+    state.heading = *event;
+    state.headed = true;
 }
 
 /* Prints the callback that waits, and what it has written. `end` is NULL if it still runs. */
 static void release(struct ph_trace *trace, const struct ph_event *end)
 {
-    struct text_state *state = trace->state;
-    if (!state->waiting)
+    if (!state.waiting)
         return;
-    state->waiting = false;
-    const struct ph_callback *callback = end ? end->callback : &state->callback;
+    state.waiting = false;
+    const struct ph_callback *callback = end ? end->callback : &state.callback;
     const struct ph_location *location = callback->location;
-    print_heading(trace, &state->begin);
+    print_heading(trace, &state.begin);
 
     int width =
-        print(trace, "2", "%*s#%" PRIu64 " ", 2 * (int)state->begin.depth + 2, "", callback->id);
+        print(trace, "2", "%*s#%" PRIu64 " ", 2 * (int)state.begin.depth + 2, "", callback->id);
     width += print(trace, "36", "%s", callback->name);
     if (callback->delay)
         width += print(trace, "36", " (%.12g ms)", ms(callback->delay));
@@ -99,26 +97,25 @@ static void release(struct ph_trace *trace, const struct ph_event *end)
     if (end)
         print(trace, "2", "  ran %.3f ms", ms(end->time - callback->began));
     ph_put(&trace->out, "\n");
-    ph_put_bytes(&trace->out, state->output, state->held);
-    state->held = 0;
+    ph_put_bytes(&trace->out, state.output, state.held);
+    state.held = 0;
 }
 
 static void hold(struct ph_trace *trace, const char *bytes, size_t size)
 {
-    struct text_state *state = trace->state;
-    if (size > sizeof(state->output) - state->held)
+    if (size > sizeof(state.output) - state.held)
         release(trace, NULL);
-    if (!state->waiting) {
+    if (!state.waiting) {
         ph_put_bytes(&trace->out, bytes, size);
         return;
     }
-    memcpy(state->output + state->held, bytes, size);
-    state->held += size;
+    memcpy(state.output + state.held, bytes, size);
+    state.held += size;
 }
 
 static void hold_lines(struct ph_trace *trace, const struct ph_event *event, const char *mark)
 {
-    unsigned calls = ((struct text_state *)trace->state)->calls;
+    unsigned calls = state.calls;
     calls = calls < DEEPEST_INDENT ? calls : DEEPEST_INDENT;
     for (const char *at = event->text, *stop = at + event->size; at < stop;) {
         const char *end = memchr(at, '\n', (size_t)(stop - at));
@@ -134,7 +131,6 @@ static void hold_lines(struct ph_trace *trace, const struct ph_event *event, con
 
 static void hold_call(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct text_state *state = trace->state;
     bool begins = event->type == PH_EVENT_CALL;
     struct ph_event line = *event;
     char text[LONGEST_LINE];
@@ -142,32 +138,31 @@ static void hold_call(struct ph_trace *trace, const struct ph_event *event)
              begins ? event->location->site : "");
     line.text = text;
     line.size = strlen(text);
-    state->calls -= !begins && state->calls;
+    state.calls -= !begins && state.calls;
     hold_lines(trace, &line, begins ? "enters " : event->number ? "throws from " : "leaves ");
-    state->calls += begins;
+    state.calls += begins;
 }
 
 static void write_event(struct ph_trace *trace, const struct ph_event *event)
 {
-    struct text_state *state = trace->state;
-    if (state->waiting && state->begin.thread != event->thread)
+    if (state.waiting && state.begin.thread != event->thread)
         release(trace, NULL);
     switch (event->type) {
     case PH_EVENT_BEGIN:
         release(trace, NULL);
-        state->waiting = true;
-        state->begin = *event;
-        state->callback = *event->callback;
+        state.waiting = true;
+        state.begin = *event;
+        state.callback = *event->callback;
         break;
     case PH_EVENT_END:
-        if (!state->waiting)
+        if (!state.waiting)
             print(trace, "2", "%*s#%" PRIu64 " ran %.3f ms in all\n", 2 * (int)event->depth + 2, "",
                   event->callback->id, ms(event->time - event->callback->began));
         release(trace, event);
         ph_writer_flush(&trace->out);
         break;
     case PH_EVENT_OUTPUT:
-        state->callback.first = event->callback ? event->callback->first : NULL;
+        state.callback.first = event->callback ? event->callback->first : NULL;
         hold_lines(trace, event, event->number == 1 ? "> " : "! ");
         break;
     case PH_EVENT_PAINT:
@@ -188,7 +183,7 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
 
 static void open_text(struct ph_trace *trace)
 {
-    ((struct text_state *)trace->state)->colour = isatty(trace->out.fd) && !getenv("NO_COLOR");
+    state.colour = isatty(trace->out.fd) && !getenv("NO_COLOR");
 }
 
 static void close_text(struct ph_trace *trace)
@@ -196,5 +191,4 @@ static void close_text(struct ph_trace *trace)
     release(trace, NULL);
 }
 
-const struct ph_trace_format ph_trace_text = {sizeof(struct text_state), true, open_text,
-                                              write_event, close_text};
+const struct ph_trace_format ph_trace_text = {true, open_text, write_event, close_text};

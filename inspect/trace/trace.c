@@ -1,30 +1,18 @@
 #include "inspect/trace/trace.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 char *(*ph_trace_mask)(const char *text, size_t *size);
-
-const struct ph_trace_format *ph_trace_format_for(const char *target)
-{
-    const char *dot = strrchr(target, '.');
-    if (!dot)
-        return strcmp(target, "-") == 0 ? &ph_trace_text : NULL;
-    if (strcasecmp(dot, ".json") == 0)
-        return &ph_trace_chrome;
-    return strcasecmp(dot, ".html") == 0 || strcasecmp(dot, ".htm") == 0 ? &ph_trace_page : NULL;
-}
 
 struct ph_trace *ph_trace_open(const struct ph_trace_format *format, int fd,
                                const struct ph_mode *mode, const struct ph_js_options *program)
 {
-    struct ph_trace *trace = calloc(1, sizeof(*trace) + format->state_size);
+    struct ph_trace *trace = calloc(1, sizeof(*trace));
     if (!trace)
         return NULL;
     trace->format = format;
     trace->mode = mode;
     trace->program = program;
-    trace->state = trace + 1;
     trace->out.fd = fd;
     pthread_mutex_init(&trace->lock, NULL);
     format->open(trace);

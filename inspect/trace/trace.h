@@ -10,7 +10,6 @@ struct ph_trace {
     const struct ph_trace_format *format;
     const struct ph_mode *mode;
     const struct ph_js_options *program;
-    void *state; /* the format's, zeroed at first */
     pthread_mutex_t lock;
     bool closed;
     struct ph_writer out;
@@ -19,9 +18,6 @@ struct ph_trace {
 /* Gives a copy, for free(), of any text that goes into a trace, without its secrets. May be NULL.
  */
 extern char *(*ph_trace_mask)(const char *text, size_t *size);
-
-/* The format for "-" or a file's name, or NULL. */
-const struct ph_trace_format *ph_trace_format_for(const char *target);
 
 /* Takes over `fd`. Returns NULL if memory ran out. */
 struct ph_trace *ph_trace_open(const struct ph_trace_format *format, int fd,

@@ -6,7 +6,7 @@
 /* A poll shorter than this that served nothing is left out of the trace. */
 #define NOTABLE_SLEEP (PH_MS / 10)
 
-enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may leave does so */
+enum { PLAIN_CALLBACKS = 1000 }; /* after which a tracker that may detach does so */
 enum { PLAIN_LOCATIONS = 1000 }; /* for requests, and for intervals; then one a millisecond */
 
 static atomic_uint_fast64_t last_id;
@@ -119,9 +119,8 @@ static void detach(struct ph_tracker *tracker)
 {
     tracker->js->loop->observer = NULL;
     tracker->depth = 0;
-    for (struct ph_link *at = tracker->pending_tasks.all.next; at != &tracker->pending_tasks.all;) {
-        struct ph_pending_task *pending = PH_CONTAINER(at, struct ph_pending_task, link);
-        at = at->next;
+    for (struct ph_pending_task *pending = tracker->pending_tasks, *next; pending; pending = next) {
+        next = pending->hh.next;
         if (!(pending->task->flags & PH_TASK_REPEATS))
             ph_pending_tasks_remove(&tracker->pending_tasks, pending);
     }
@@ -225,7 +224,7 @@ static struct ph_tracker *tracker_of(struct ph_observer *observer)
 static void on_cancel(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    struct ph_pending_task *pending = ph_pending_tasks_find(&tracker->pending_tasks, task);
+    struct ph_pending_task *pending = ph_pending_tasks_find(tracker->pending_tasks, task);
     if (!pending)
         return;
     show(tracker);
@@ -253,7 +252,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
         tracker->next_observer->enqueue(tracker->next_observer, task);
     struct ph_callback callback = describe(tracker, task);
     bool lasting = task->flags & PH_TASK_REPEATS;
-    const struct ph_pending_task *former = ph_pending_tasks_find(&tracker->pending_tasks, task);
+    const struct ph_pending_task *former = ph_pending_tasks_find(tracker->pending_tasks, task);
     const struct ph_location *origin = former         ? former->origin
                                        : top(tracker) ? top(tracker)->origin
                                                       : NULL;
@@ -290,7 +289,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (!running)
         return;
 
-    struct ph_pending_task *pending = ph_pending_tasks_find(&tracker->pending_tasks, task);
+    struct ph_pending_task *pending = ph_pending_tasks_find(tracker->pending_tasks, task);
     *running = (struct ph_running){
         .callback = pending                     ? pending->callback
                     : task == &tracker->js->job ? take_job(tracker)
@@ -357,7 +356,6 @@ void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
 {
     tracker->observer = (struct ph_observer){on_enqueue, on_cancel, on_phase, on_begin, on_end};
     tracker->js = js;
-    ph_pending_tasks_init(&tracker->pending_tasks);
     ph_list_init(&tracker->jobs);
     tracker->job_observer = (struct ph_job_observer){on_job_made, on_job_queued};
     tracker->call_observer = (struct ph_call_observer){on_call, on_return};
@@ -385,5 +383,6 @@ void ph_tracker_stop(struct ph_tracker *tracker)
     tracker->js->loop->observer = tracker->js->loop->handle_observer = NULL;
     tracker->js->engine->call_observer = NULL;
     ph_tracker_watch_jobs(tracker, false);
-    ph_pending_tasks_free(&tracker->pending_tasks);
+    while (tracker->pending_tasks)
+        ph_pending_tasks_remove(&tracker->pending_tasks, tracker->pending_tasks);
 }

@@ -30,7 +30,7 @@ struct ph_tracker {
     const struct ph_task *ignored;               /* a task of the tool's own */
 
     uint64_t time; /* the last reading; each is later, so that slices nest */
-    struct ph_pending_tasks pending_tasks;
+    struct ph_pending_task *pending_tasks;
     size_t lengths[PH_QUEUE_COUNT];
 
     struct ph_running running[PH_MAX_NESTED];

@@ -1,7 +1,9 @@
 #include "inspect/trace/writer.h"
 
+#include <errno.h>
+
+#include "base/escape.h"
 #include "base/io.h"
-#include "base/utf8.h"
 
 void ph_writer_flush(struct ph_writer *out)
 {
@@ -38,26 +40,25 @@ void ph_put_thousandths(struct ph_writer *out, uint64_t number)
 
 void ph_put_string(struct ph_writer *out, const char *bytes, size_t size)
 {
-    const unsigned char *text = (const unsigned char *)bytes;
-    size_t plain = 0;
-    ph_put(out, "\"");
-    for (size_t at = 0; at < size;) {
-        unsigned c = text[at];
-        size_t length = c >= 0x80 ? ph_utf8_whole(text + at, size - at)
-                                  : c >= ' ' && c != '"' && c != '\\' && c != '<';
-        if (length) {
-            at += length;
-            continue;
-        }
-        ph_put_bytes(out, bytes + plain, at - plain);
-        if (c == '\n' || c >= 0x80)
-            ph_put(out, c == '\n' ? "\\n" : "\\ufffd");
-        else
-            ph_put_bytes(
-                out,
-                (char[]){'\\', 'u', '0', '0', (char)('0' + c / 16), "0123456789abcdef"[c % 16]}, 6);
-        plain = ++at;
+    ph_buffer_truncate(&out->escaped, 0);
+    ph_buffer_escape(&out->escaped, bytes, size, PH_ESCAPE_JSON_IN_HTML);
+    if (out->escaped.failed) {
+        out->error = -ENOMEM;
+        return;
     }
-    ph_put_bytes(out, bytes + plain, size - plain);
     ph_put(out, "\"");
+    ph_put_bytes(out, out->escaped.bytes, out->escaped.size);
+    ph_put(out, "\"");
+}
+
+void ph_put_lines(struct ph_writer *out, const char *bytes, size_t size)
+{
+    ph_put(out, "[");
+    for (const char *at = bytes, *stop = at + size; at < stop;) {
+        const char *end = memchr(at, '\n', (size_t)(stop - at));
+        ph_put(out, at == bytes ? "" : ", ");
+        ph_put_string(out, at, (size_t)((end ? end : stop) - at));
+        at = end ? end + 1 : stop;
+    }
+    ph_put(out, "]");
 }

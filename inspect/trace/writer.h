@@ -6,9 +6,12 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/buffer.h"
+
 struct ph_writer {
     int fd;
-    int error; /* the first negative errno; later output is dropped */
+    int error;                /* the first negative errno; later output is dropped */
+    struct ph_buffer escaped; /* the last string; kept for its memory */
     size_t used;
     char bytes[64 << 10];
 };
@@ -36,15 +39,15 @@ void ph_put_number(struct ph_writer *out, uint64_t number);
 /* `number` divided by a thousand, with three decimals. */
 void ph_put_thousandths(struct ph_writer *out, uint64_t number);
 
-/*
- * A quoted JSON string. Invalid UTF-8 is repaired, and '<' escaped so that it is safe in a page.
- * Every escape but a newline's is by number, which inspect/compare/explain.c counts on.
- */
+/* A JSON string. Invalid UTF-8 is repaired, and '<' escaped so that it is safe in a page. */
 void ph_put_string(struct ph_writer *out, const char *bytes, size_t size);
 
 static inline void ph_put_quoted(struct ph_writer *out, const char *text)
 {
     ph_put_string(out, text, strlen(text));
 }
+
+/* A JSON array of the text's lines. */
+void ph_put_lines(struct ph_writer *out, const char *bytes, size_t size);
 
 #endif

@@ -2,7 +2,7 @@
 /* exported readLog, waitingAt, nameOf, storyOf */
 
 /**
- * @typedef {{file: string, line: number, api: string, stack: string[]}} Place
+ * @typedef {{file: string, line: number, api: string, stack: string[]}} Site
  *
  * @typedef {object} Callback
  * @property {number} id
@@ -13,8 +13,8 @@
  * @property {string} name
  * @property {number} delay In microseconds, as all times are.
  * @property {number} due
- * @property {Place} [place] That asked for it.
- * @property {Place} [first] Of its first call into an API.
+ * @property {Site} [site] That asked for it.
+ * @property {Site} [first] Of its first call into an API.
  * @property {string} phase
  * @property {number} iteration
  * @property {number} from The step from which it waits.
@@ -26,7 +26,7 @@
  * @property {number} time
  * @property {Callback} [running]
  * @property {Callback} [subject]
- * @property {Place} [place]
+ * @property {Site} [site]
  * @property {string} [text]
  *
  * @typedef {{text: string, stream: string, step: number}} Line
@@ -54,15 +54,15 @@ function readLog(rows) {
     queues: new Map(),
     frames: [],
   };
-  /** @type {Map<number, Place>} */
-  const places = new Map();
+  /** @type {Map<number, Site>} */
+  const sites = new Map();
   /** @type {Map<number, Callback>} */
   const callbacks = new Map();
   /** @type {(Callback | undefined)[]} by thread */
   const running = [];
 
   /** @param {any[]} row */
-  function add([, thread, time, id, parent, queue, name, delay, place]) {
+  function add([, thread, time, id, parent, queue, name, delay, site]) {
     const from = run.steps.length;
     /** @type {Callback} */
     const callback = {
@@ -73,7 +73,7 @@ function readLog(rows) {
       name,
       delay,
       due: time + delay,
-      place: places.get(place),
+      site: sites.get(site),
       phase: '',
       iteration: 0,
       from,
@@ -90,7 +90,7 @@ function readLog(rows) {
   const readers = {
     queued(row, step) {
       step.subject = add(row);
-      step.place = step.subject.place;
+      step.site = step.subject.site;
     },
     cancelled(row, step) {
       step.subject = callbacks.get(row[3]);
@@ -104,7 +104,7 @@ function readLog(rows) {
       step.running = running[row[1]] = callback;
     },
     end(row, step) {
-      if (step.running) step.running.first = places.get(row[4]);
+      if (step.running) step.running.first = sites.get(row[4]);
       running[row[1]] = step.running?.around;
     },
     paint(row, step) {
@@ -112,7 +112,7 @@ function readLog(rows) {
       if (step.running?.paints.push(row[3]) === 1) run.frames.push(step.running);
     },
     http(row, step) {
-      [step.text, step.place] = [row[3], places.get(row[4])];
+      [step.text, step.site] = [row[3], sites.get(row[4])];
     },
     stdout(row, step) {
       readers.http(row, step);
@@ -130,8 +130,8 @@ function readLog(rows) {
     const [type, thread, time = run.steps[run.steps.length - 1].time] = row;
     if (type === 'source') {
       run.sources.set(row[1], row[2].replace(/\r?\n$/, '').split(/\r?\n/));
-    } else if (type === 'place') {
-      places.set(row[1], { file: row[2], line: row[3], api: row[4], stack: row[5].trimEnd().split('\n') });
+    } else if (type === 'location') {
+      sites.set(row[1], { file: row[2], line: row[3], api: row[4], stack: row[5].trimEnd().split('\n') });
     } else {
       /** @type {Step} */
       const step = { type, time, running: running[thread] };
@@ -165,14 +165,14 @@ function waitingAt(queue, step, most) {
 }
 
 /** @param {Callback} callback Such as "5 ms timer from app.js:3". */
-function nameOf({ name, delay, place, first, queue, thread }) {
-  const site = (/** @type {Place} */ { file, line }) => `${file.replace(/.*\//, '')}:${line}`;
-  const where = place ? ` from ${site(place)}` : first && queue === 'microtasks' ? ` at ${site(first)}` : '';
+function nameOf({ name, delay, site, first, queue, thread }) {
+  const short = (/** @type {Site} */ { file, line }) => `${file.replace(/.*\//, '')}:${line}`;
+  const where = site ? ` from ${short(site)}` : first && queue === 'microtasks' ? ` at ${short(first)}` : '';
   return `${thread ? `worker ${thread}'s ` : ''}${delay ? `${delay / 1000} ms ` : ''}${name}${where}`;
 }
 
 /** @param {Step} step What happens, in a sentence. */
-function storyOf({ type, running, subject, place, text = '' }) {
+function storyOf({ type, running, subject, site, text = '' }) {
   const who = running ? `The ${nameOf(running)}` : 'The loop';
   const shown = text.trimEnd().slice(0, 120);
   switch (type) {
@@ -187,7 +187,7 @@ function storyOf({ type, running, subject, place, text = '' }) {
     case 'end':
       return `${who} returns${running?.around ? '' : ', and the call stack is empty'}.`;
     case 'queued':
-      return `${place?.api ? (place.api === 'await' ? 'await' : `${place.api}()`) : who} puts the ${subject && nameOf(subject)} in the ${subject?.queue} queue.`;
+      return `${site?.api ? (site.api === 'await' ? 'await' : `${site.api}()`) : who} puts the ${subject && nameOf(subject)} in the ${subject?.queue} queue.`;
     case 'cancelled':
       return `${who} cancels the ${subject ? nameOf(subject) : 'task'}.`;
     case 'paint':

@@ -165,8 +165,8 @@ class Panel {
   }
 
   /** @param {Step} step */
-  #showSource({ place, running, type }) {
-    const shown = place ?? (type === 'begin' ? (running?.place ?? running?.first) : undefined);
+  #showSource({ site, running, type }) {
+    const shown = site ?? (type === 'begin' ? (running?.site ?? running?.first) : undefined);
     this.#file = shown?.file ?? this.#file;
     this.#line = running?.queue === 'script' && type === 'begin' ? 0 : (shown?.line ?? 0);
     this.#part('file').textContent = this.#file;
@@ -185,10 +185,10 @@ class Panel {
   }
 
   /** @param {Step} step */
-  #showStack({ place, running, type }) {
-    const frames = (place?.stack ?? []).map((frame) => element('li', frame.replace(/\(.*\//, '(')));
-    if (place?.api) frames.unshift(element('li', `${place.api}()`));
-    if (running && type !== 'end') frames.push(element('li', nameOf(running), place ? 'note' : ''));
+  #showStack({ site, running, type }) {
+    const frames = (site?.stack ?? []).map((frame) => element('li', frame.replace(/\(.*\//, '(')));
+    if (site?.api) frames.unshift(element('li', `${site.api}()`));
+    if (running && type !== 'end') frames.push(element('li', nameOf(running), site ? 'note' : ''));
     this.#part('stack').replaceChildren(...(frames.length ? frames : [element('li', 'empty', 'note')]));
   }
 
