@@ -16,8 +16,9 @@ engine.stamp: $(ENGINE_SOURCE) $(ENGINE_PATCHES) $(srcdir)/js/engine/patches $(s
 $(ENGINE_FILES:%=engine/%.c) engine/quickjs.h: engine.stamp ;
 
 $(ENGINE_OBJECTS): js/engine/%.o: engine/%.c
+# Coverage is of our own lines, so the engine is optimized in place of being measured.
 	@$(MKDIR_P) js/engine
-	$(AM_V_CC)$(CC) $(ENGINE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(AM_V_CC)$(CC) $(ENGINE_FLAGS) $(CPPFLAGS) $(CFLAGS:--coverage=-O1) -MMD -MP -c -o $@ $<
 
 -include $(ENGINE_OBJECTS:.o=.d)
 
