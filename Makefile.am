@@ -186,7 +186,7 @@ phased_SOURCES = \
 	js/host/context.c \
 	js/host/host.c \
 	js/host/jobs.c \
-	js/host/lazy.c \
+	js/host/lazy_properties.c \
 	js/host/native.c \
 	js/host/output.c \
 	js/host/schedule.c \
@@ -196,7 +196,8 @@ phased_SOURCES = \
 	js/host/utf8.c \
 	js/host/values.c \
 	js/modules/native.c \
-	js/modules/words.c \
+	js/modules/syntax.c \
+	js/modules/tokens.c \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
 	js/node/fs/jobs.c \

@@ -1,81 +1,98 @@
-// Rewrites the tables of docs/node-apis.md by asking phased and Node 26 which names they have.
+// Asks phased and Node 26 which names they have, and rewrites the two files that list them:
+// the second half of docs/node-apis.md, and js/node/modules/absent-names.js.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { binary, root } from './e2e/support.mjs';
 
 const MARK = '<!-- generated -->\n';
+const WIDTH = 110;
 
-/** Runs in both runtimes. A stand-in for something absent is named after its `node:` path. */
-async function survey(probe) {
-  const real = (value) => !(typeof value === 'function' && String(value.name).startsWith('node:'));
+/** Runs in both runtimes. Gives the globals, and for each module whether each of its names is a function. */
+function survey(ids) {
   const { builtinModules } = process.getBuiltinModule('module');
-  // Some functions exist only to refuse by name. With no arguments, the others do no harm.
-  const usable = async (object, key) => {
-    try {
-      if (key.startsWith('_') || !real(object[key])) return false;
-      if (probe && object !== process && typeof object[key] === 'function') {
-        const isClass = /^[A-Z]/.test(key);
-        await Promise.race([isClass ? new object[key]() : object[key](), 0]);
-      }
-      return true;
-    } catch (error) {
-      return error?.code !== 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM';
-    }
-  };
   const globals = Object.getOwnPropertyNames(globalThis).filter(
     (key) => !builtinModules.includes(key) || ['process', 'console', 'crypto'].includes(key),
   );
   const modules = {};
-  for (const id of builtinModules.filter((name) => !name.startsWith('_'))) {
-    const exports = process.getBuiltinModule(id);
-    if (!exports || !real(exports)) continue;
-    modules[id] = [];
-    for (const key of Object.keys(exports)) if (await usable(exports, key)) modules[id].push(key);
+  for (const id of ids ?? builtinModules) {
+    const exports = process.getBuiltinModule(id) ?? {};
+    modules[id] = Object.fromEntries(Object.keys(exports).map((key) => [key, typeof exports[key] === 'function']));
   }
-  process.stdout.write(`\n${JSON.stringify({ globals, modules })}\n`, () => process.exit(0));
+  process.stdout.write(`\n${JSON.stringify({ globals, modules, builtinModules })}\n`, () => process.exit(0));
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
-const ask = (program) =>
-  JSON.parse(/^\{"globals".*/m.exec(output(program, ['-e', `(${survey})(${program === binary})`]))[0]);
-const ours = ask(binary);
-const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`);
+const ask = (program, ids) =>
+  JSON.parse(/^\{"globals".*/m.exec(output(program, ['-e', `(${survey})(${JSON.stringify(ids)})`]))[0]);
 
+const bare = (id) => id.replace('node:', '');
+const split = (names, test) => [true, false].map((passes) => names.filter((name) => test(name) === passes));
+const wrap = (text, indent = '') => text.replace(new RegExp(`(.{1,${WIDTH}})(?: |$)`, 'g'), `$1\n${indent}`).trimEnd();
 const list = (names) =>
   names
     .toSorted()
     .map((name) => `\`${name}\``)
     .join(', ');
-const split = (wanted, had) => [true, false].map((has) => wanted.filter((name) => had.includes(name) === has));
 
-function row(id) {
-  const [present, missing] = split(theirs.modules[id], ours.modules[id]);
-  const members = missing.length > present.length ? `Only ${list(present)}` : `All but ${list(missing)}`;
-  return `| \`${id}\` | ${present.length} of ${theirs.modules[id].length} | ${missing.length ? members : 'All'} |`;
+const [modules, absent] = split(ask(binary, []).builtinModules, (id) =>
+  existsSync(path.join(root, 'js/node/lib', `${bare(id)}.js`)),
+);
+const ours = ask(binary, modules);
+const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`, [...modules, ...absent]);
+
+function absentEntry(id) {
+  const names = theirs.modules[id];
+  const [functions, objects] = split(Object.keys(names), (name) => names[name]).map((some) => wrap(some.join(' '), '      '));
+  return `  '${bare(id)}': {\n    functions: \`${functions}\`,\n    objects: \`${objects}\`,\n  },\n`;
 }
 
-const [modules, absent] = split(Object.keys(theirs.modules), Object.keys(ours.modules));
-const [globals, absentGlobals] = split(theirs.globals, ours.globals);
+writeFileSync(
+  path.join(root, 'js/node/modules/absent-names.js'),
+  `// The names that Node 26 exports from each module that we lack. tests/node-apis.mjs writes this file.
+
+/** @type {Record<string, {functions: string, objects: string}>} */
+const names = {\n${absent.map(absentEntry).join('')}};\n\nmodule.exports = names;\n`,
+);
+
+const namesOf = (id) =>
+  split(
+    Object.keys(theirs.modules[id]).filter((name) => !name.startsWith('_')),
+    (name) => name in ours.modules[id],
+  );
+
+function describe(id) {
+  const [present, missing] = namesOf(id);
+  const which = missing.length > present.length ? `They are ${list(present)}` : `It lacks ${list(missing)}`;
+  return wrap(`- **\`${id}\`** has ${present.length} of ${present.length + missing.length} names. ${which}.`, '  ');
+}
+
+const [whole, partial] = split(modules, (id) => namesOf(id)[1].length === 0);
 const ofTheLanguage = (await import('node:vm')).runInNewContext('Object.getOwnPropertyNames(globalThis)');
 const ofTheScript = ['Float16Array', 'Iterator', 'require', 'module', 'exports', '__filename', '__dirname'];
+const [globals, absentGlobals] = split(theirs.globals, (name) => ours.globals.includes(name));
+const added = globals.filter((name) => !ofTheLanguage.includes(name) && !ofTheScript.includes(name));
 
 const page = path.join(root, 'docs/node-apis.md');
 writeFileSync(
   page,
   `${readFileSync(page, 'utf8').split(MARK)[0]}${MARK}
-## Modules
+## Modules that have all of Node's names
 
-| Module | Exports | Which |
-| --- | --- | --- |
-${modules.map(row).join('\n')}
+${wrap(`${list(whole)}.`)}
 
-Absent: ${list(absent)}.
+## Modules that have some
+
+${partial.map(describe).join('\n')}
+
+## Modules that phased lacks
+
+${wrap(`${list(absent)}.`)}
 
 ## Globals
 
-Beside the language's own: ${list(split(globals, [...ofTheLanguage, ...ofTheScript])[1])}.
+${wrap(`Beside the language's own globals, phased has ${list(added)}.`)}
 
-Absent: ${list(absentGlobals)}.
+${wrap(`It lacks ${list(absentGlobals)}.`)}
 `,
 );

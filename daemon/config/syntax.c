@@ -8,11 +8,9 @@
 #include "daemon/util/memory.h"
 #include "daemon/util/table.h"
 #include "daemon/util/text_file.h"
-#include "js/engine/engine.h"
 #include "js/engine/modules.h"
+#include "js/modules/syntax.h"
 #include "js/web/page/script_kind.h"
-
-enum goal { CLASSIC, COMMONJS, MODULE };
 
 struct ph_syntax {
     JSContext *ctx;                       /* made for the first script */
@@ -52,30 +50,21 @@ static unsigned count_lines(const char *text)
 }
 
 /* Returns false if it threw. */
-static bool compile(JSContext *ctx, const char *code, enum goal goal)
+static bool compile(JSContext *ctx, const char *source, enum ph_goal goal)
 {
-    if (goal == MODULE)
-        return ph_module_compile(ctx, code, strlen(code), "script") != NULL;
-    JSValue compiled = JS_Eval(ctx, code, strlen(code), "script", JS_EVAL_FLAG_COMPILE_ONLY);
+    if (goal == PH_GOAL_MODULE)
+        return ph_module_compile(ctx, source, strlen(source), "script") != NULL;
+    JSValue compiled = ph_source_compile(ctx, source, strlen(source), "script", goal);
     JS_FreeValue(ctx, compiled);
     return !JS_IsException(compiled);
 }
 
-static bool compiles(JSContext *ctx, const char *source, enum goal goal,
+/* Takes over `thrown`. Returns true if it proves nothing. */
+static bool describe(JSContext *ctx, const char *source, JSValue thrown,
                      struct ph_syntax_error *error)
 {
-    bool shebang = strncmp(source, "#!", 2) == 0;
-    char *code =
-        ph_format(goal == COMMONJS ? "(function (exports, require, module) {%s%s\n})" : "%s%s",
-                  shebang ? "//" : "", source);
-    bool sound = compile(ctx, code, goal);
-    free(code);
-    if (sound)
-        return true;
-
-    JSValue thrown = JS_GetException(ctx);
     const char *message = JS_ToCString(ctx, thrown);
-    unsigned number = (unsigned)ph_engine_error_line(ctx, thrown);
+    unsigned number = (unsigned)ph_engine_error_position(ctx, thrown).line;
     error->line = MIN(MAX(number, 1), count_lines(source));
     /* The script's own stack is far deeper than ours, so running out of it here proves nothing. */
     bool too_deep = message && strstr(message, "Maximum call stack size");
@@ -85,15 +74,21 @@ static bool compiles(JSContext *ctx, const char *source, enum goal goal,
     return too_deep;
 }
 
-/* A script may be either kind, so the reading that got further has the real error. */
+static bool compiles(JSContext *ctx, const char *source, enum ph_goal goal,
+                     struct ph_syntax_error *error)
+{
+    return compile(ctx, source, goal) || describe(ctx, source, JS_GetException(ctx), error);
+}
+
 static bool compiles_either_way(JSContext *ctx, const char *source, struct ph_syntax_error *error)
 {
-    struct ph_syntax_error as_module;
-    if (compiles(ctx, source, COMMONJS, error) || compiles(ctx, source, MODULE, &as_module))
+    if (compile(ctx, source, PH_GOAL_COMMONJS))
         return true;
-    if (as_module.line >= error->line)
-        *error = as_module;
-    return false;
+    JSValue thrown = JS_GetException(ctx);
+    if (!ph_source_is_module(ctx, source, strlen(source), thrown))
+        return describe(ctx, source, thrown, error);
+    JS_FreeValue(ctx, thrown);
+    return compiles(ctx, source, PH_GOAL_MODULE, error);
 }
 
 struct page_check {
@@ -106,7 +101,7 @@ static bool check_page_script(const struct ph_inline_script *script, void *data)
 {
     struct page_check *check = data;
     check->valid = compiles(context_of(check->syntax), script->source,
-                            script->module ? MODULE : CLASSIC, check->error);
+                            script->module ? PH_GOAL_MODULE : PH_GOAL_SCRIPT, check->error);
     if (!check->valid)
         check->error->line += script->line - 1;
     return check->valid;
@@ -126,9 +121,9 @@ static bool check_script_file(JSContext *ctx, const char *path, const char *sour
                               struct ph_syntax_error *error)
 {
     if (ph_has_extension(path, "mjs"))
-        return compiles(ctx, source, MODULE, error);
+        return compiles(ctx, source, PH_GOAL_MODULE, error);
     if (ph_has_extension(path, "cjs"))
-        return compiles(ctx, source, COMMONJS, error);
+        return compiles(ctx, source, PH_GOAL_COMMONJS, error);
     return compiles_either_way(ctx, source, error);
 }
 

@@ -58,6 +58,7 @@ struct ph_engine {
     JSValue *kept;
     int kept_capacity;
     struct ph_job *running;
+    struct ph_token_log *token_log;
     JSAtom trace_key; /* the private symbol under which an error keeps its frames */
     void (*capture_stack)(JSContext *ctx, JSValueConst error, JSValueConst above, const char *file,
                           int line, int column);
@@ -86,6 +87,18 @@ int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *de
 /* Like JS_Eval(), with a number for the first line, which may be 0. */
 JSValue ph_engine_eval(JSContext *ctx, const char *source, size_t size, const char *file,
                        int first_line, int flags);
+
+/* Where a token is in its source, in bytes. */
+struct ph_token {
+    uint32_t start, size;
+};
+
+/*
+ * Only parses, as a JS_EVAL_TYPE_GLOBAL or _MODULE. Returns the tokens, for js_free(), or NULL if
+ * it threw. A regular expression is there as its first '/'.
+ */
+struct ph_token *ph_engine_tokenize(JSContext *ctx, const char *source, size_t size, int first_line,
+                                    int type, size_t *count);
 
 /* ---- Jobs ---- */
 
@@ -158,8 +171,12 @@ void ph_engine_visit_function(JSContext *ctx, JSValueConst function, ph_frame_vi
 /* The object for a frame that Error.prepareStackTrace() would get. */
 JSValue ph_engine_call_site(JSContext *ctx, const struct ph_frame *frame);
 
-/* The line of a syntax error, or that of another error's innermost frame. 0 if it has none. */
-int ph_engine_error_line(JSContext *ctx, JSValueConst error);
+struct ph_position {
+    int line, column;
+};
+
+/* Of a syntax error, or of another error's innermost frame. Zeros if it has none. */
+struct ph_position ph_engine_error_position(JSContext *ctx, JSValueConst error);
 
 /* ---- What the language hides about a value ---- */
 

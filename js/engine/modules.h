@@ -24,6 +24,9 @@ int ph_module_request_count(const JSModuleDef *module);
 /* Both are borrowed. `*attributes` is an object or undefined. */
 JSAtom ph_module_request(const JSModuleDef *module, int index, JSValueConst *attributes);
 
+/* An array of the names that a module wants of a request. "*" stands for all of them. */
+JSValue ph_module_imported_names(JSContext *ctx, const JSModuleDef *module, int index);
+
 /*
  * Says which module a request means. All the requests that a module reaches must be satisfied
  * before it is evaluated. Returns -1 if it threw.

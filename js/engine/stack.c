@@ -267,10 +267,11 @@ static JSValue set_stack(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 
 /* ---- For the host ---- */
 
-int ph_engine_error_line(JSContext *ctx, JSValueConst error)
+struct ph_position ph_engine_error_position(JSContext *ctx, JSValueConst error)
 {
     const struct trace *trace = JS_GetOpaque(find_trace(ctx, &error), trace_class);
-    return trace && trace->count ? trace->frames[0].line : 0;
+    const struct ph_frame *top = trace && trace->count ? trace->frames : &(struct ph_frame){0};
+    return (struct ph_position){top->line, top->column};
 }
 
 /* ---- A new realm ---- */

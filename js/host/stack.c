@@ -27,7 +27,7 @@ static JSValue call_sites(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 static JSValue line_of(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    return JS_NewInt32(ctx, ph_engine_error_line(ctx, argv[0]));
+    return JS_NewInt32(ctx, ph_engine_error_position(ctx, argv[0]).line);
 }
 
 static const JSCFunctionListEntry exports[] = {

@@ -14,9 +14,9 @@ const engine = require('native:modules');
  * @typedef {string | undefined} ImportType The `type` attribute.
  *
  * @typedef {object} Resolver
- * @property {(specifier: string, referrer: string, source?: string) => string} resolve
+ * @property {(specifier: string, referrer: string, names?: () => string[]) => string} resolve
  *   The URL that an import means. `referrer` is the importing module's URL or script's file name,
- *   and `source` is given for a static import.
+ *   and `names` gives those that a static import wants.
  * @property {(url: string, type: ImportType) => string | Declared} load Called once for a URL.
  * @property {(meta: Record<string, unknown>, url: string) => void} meta Fills in `import.meta`.
  * @property {(url: string, type: ImportType) => void} [check] May refuse an import, before `load`.
@@ -78,13 +78,9 @@ function reach(root, state) {
  */
 function locateLinkError(error, { url, body }) {
   const [, specifier, name] = LINK_ERROR.exec(error?.message) ?? [];
-  const source = /** @type {string} */ (body);
-  const clause = require('./clauses.js')
-    .clausesFor(source, specifier)
-    .find(({ names }) => names.includes(name));
-  if (!clause) return;
-  const lines = source.slice(0, clause.offset).split('\n');
-  error.stack = `${error}\n    at ${url}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+  if (specifier === undefined) return;
+  const position = require('./imports.js').locateImport(/** @type {string} */ (body), specifier, name);
+  error.stack = `${error}\n    at ${url}:${position}`;
 }
 
 class ModuleGraph {
@@ -154,7 +150,7 @@ class ModuleGraph {
           continue;
         }
         const [specifier, type] = requests[index];
-        const target = this.#resolver.resolve(specifier, record.url, /** @type {string} */ (record.body));
+        const target = this.#resolver.resolve(specifier, record.url, () => engine.importedNames(record.handle, index));
         const known = this.#find(target, type);
         const imported = known ?? this.#add(target, this.#resolver.load(target, type));
         engine.satisfy(record.handle, index, imported.handle);

@@ -1,6 +1,7 @@
 /* native:modules, as native.d.ts describes it. */
 #include "js/engine/modules.h"
 #include "js/host/host.h"
+#include "js/modules/syntax.h"
 
 struct importer {
     struct ph_js_resource resource;
@@ -87,18 +88,15 @@ static JSValue run_script(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return JS_EvalFunction(ctx, JS_DupValue(ctx, *code));
 }
 
-static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
+                              int goal)
 {
     (void)self, (void)argc;
-    int32_t first_line = 1;
-    if (!JS_IsUndefined(argv[2]) && JS_ToInt32(ctx, &first_line, argv[2]) < 0)
-        return JS_EXCEPTION;
     size_t size;
     const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
     const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
     JSValue code =
-        name ? ph_engine_eval(ctx, source, size, name, first_line, JS_EVAL_FLAG_COMPILE_ONLY)
-             : JS_EXCEPTION;
+        name ? ph_source_compile(ctx, source, size, name, (enum ph_goal)goal) : JS_EXCEPTION;
     JS_FreeCString(ctx, name);
     JS_FreeCString(ctx, source);
     JSValue run =
@@ -117,6 +115,27 @@ static JSValue compile(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     JS_FreeCString(ctx, name);
     JS_FreeCString(ctx, source);
     return new_handle(ctx, module);
+}
+
+static JSValue is_module(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size;
+    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
+    JSValue answer =
+        source ? JS_NewBool(ctx, ph_source_is_module(ctx, source, size, argv[1])) : JS_EXCEPTION;
+    JS_FreeCString(ctx, source);
+    return answer;
+}
+
+static JSValue imported_names(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const JSModuleDef *module = JS_GetOpaque2(ctx, argv[0], handle_class);
+    int32_t index;
+    return module && JS_ToInt32(ctx, &index, argv[1]) == 0
+               ? ph_module_imported_names(ctx, module, index)
+               : JS_EXCEPTION;
 }
 
 static JSValue list_requests(JSContext *ctx, JSModuleDef *module)
@@ -227,7 +246,10 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("onImport", 1, on_import),
-    JS_CFUNC_DEF("compileScript", 3, compile_script),
+    JS_CFUNC_MAGIC_DEF("compileScript", 2, compile_script, PH_GOAL_SCRIPT),
+    JS_CFUNC_MAGIC_DEF("compileCommonJs", 2, compile_script, PH_GOAL_COMMONJS),
+    JS_CFUNC_DEF("isModule", 2, is_module),
+    JS_CFUNC_DEF("importedNames", 2, imported_names),
     JS_CFUNC_DEF("compile", 2, compile),
     JS_CFUNC_DEF("satisfy", 3, satisfy),
     JS_CFUNC_DEF("declare", 3, declare),

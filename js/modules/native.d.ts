@@ -20,7 +20,11 @@ declare module 'native:modules' {
   /** `importer` is called at each `import()`, so that it can be loaded on first use. */
   export function onImport(importer: () => ModuleImporter): void;
   /** Compiles a classic script for the global scope. The function runs it. */
-  export function compileScript(source: string, file: string, firstLine?: number): () => any;
+  export function compileScript(source: string, file: string): () => any;
+  /** The same for a CommonJS file. The function returns the file's own. */
+  export function compileCommonJs(source: string, file: string): () => Function;
+  /** Whether a source for which one of those two threw `error` is meant as an ES module. */
+  export function isModule(source: string, error: unknown): boolean;
   /** Loads none of its imports. */
   export function compile(source: string, name: string): ModuleHandle;
   /** A module with these exports and no code. `fill` is called at its turn in an evaluation. */
@@ -29,6 +33,8 @@ declare module 'native:modules' {
   export function setExport(module: ModuleHandle, name: string, value: unknown): void;
   /** What it imports, in the order of the source. */
   export function requests(module: ModuleHandle): [specifier: string, type: string | undefined][];
+  /** The names that it wants of one of `requests`. `*` stands for all of them. */
+  export function importedNames(module: ModuleHandle, index: number): string[];
   /** Says which module one of `requests` means. */
   export function satisfy(module: ModuleHandle, index: number, imported: ModuleHandle): void;
   /** An `enum ph_module_state`. */

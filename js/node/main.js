@@ -1,6 +1,6 @@
 // The entry of the node and node10 modes.
 const { options } = require('native:host');
-const { createLifecycle } = require('./process/lifecycle.js');
+const { createLifecycle } = require('./process/entry.js');
 
 require('./globals.js');
 if (options.testGlobals) require('./test/globals.js');

@@ -1,7 +1,7 @@
 // The entry of the runtime in which the module of --mock answers requests.
 const host = require('native:host');
 const { encode, joinBytes } = require('../webapi/encoding/codec.js');
-const { createLifecycle } = require('./process/lifecycle.js');
+const { createLifecycle } = require('./process/entry.js');
 
 require('./globals.js');
 require('native:modules').onImport(() => require('./modules/esm.js').graph);

@@ -62,13 +62,16 @@ test('a worker that ends amid I/O closes its sockets', async (t) => {
   assert.deepEqual(await linesOf(code, folderWith(t, { 'worker.js': worker })), ["3 [ 'worker.js' ]"]);
 });
 
-test('what is missing says so by name', async () => {
+test('a member that is missing is undefined, and an option says so by name', async () => {
   const code = `
-    for (const use of [fs.watch, require('dns').resolve4, () => net.createServer({ blockList: {} })])
+    console.log(fs.watch, require('dns').resolve4, net.BlockList);
+    for (const use of [() => fs.watch('.'), () => net.createServer({ blockList: {} })])
       try { use(); } catch (error) { console.log(error.message); }`;
-  const expected = ['fs.watch', 'dns.resolve4', "net's blockList option"].map(
-    (name) => `${name} is not supported by phased`,
-  );
+  const expected = [
+    'undefined undefined undefined',
+    'fs.watch is not a function',
+    "net's blockList option is not supported by phased",
+  ];
   assert.deepEqual(await linesOf(code), expected);
 });
 

@@ -5,6 +5,26 @@ import { folderWith, phased } from './support.mjs';
 
 const run = (t, files, main = Object.keys(files)[0]) => phased([main], { cwd: folderWith(t, files) });
 
+test('a built-in that we lack has only the names that it has in Node', async (t) => {
+  const { lines } = await run(t, {
+    'main.mjs': `
+      import * as dgram from 'node:dgram';
+      import whole from 'node:dgram';
+      const alias = dgram;
+      console.log(typeof alias.nonsense, typeof whole.nonsense, typeof whole.createSocket.nonsense);
+      console.log(typeof performance.eventLoopUtilization, typeof (await import('node:perf_hooks')).eventLoopUtilization);
+      try { alias['create' + 'Socket'](); } catch (error) { console.log(error.message); }
+      await import('./wrong.mjs').catch((error) => console.log(error.name));`,
+    'wrong.mjs': `import { nonsense } from 'node:dgram';`,
+  });
+  assert.deepEqual(lines, [
+    'undefined undefined undefined',
+    'undefined undefined',
+    'node:dgram.createSocket is not supported by phased',
+    'SyntaxError',
+  ]);
+});
+
 test('a built-in that we lack loads in every way, and its first use names it', async (t) => {
   const { lines } = await run(t, {
     'main.mjs': `

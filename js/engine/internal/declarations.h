@@ -52,6 +52,9 @@ static int ph_add_reaction(JSContext *ctx, JSValueConst promise, JSValueConst *h
 static bool ph_has_plain_species(JSContext *ctx, JSValueConst promise);
 static JSValue ph_then(JSContext *ctx, JSValueConst promise, JSValueConst *handlers);
 
+/* callee_names.h */
+static JSValue ph_throw_not_callable(JSContext *ctx);
+
 /* frames.h */
 static void ph_capture_stack(JSContext *ctx, JSValueConst error, JSValueConst above,
                              const char *file, int line, int column);

@@ -7,6 +7,7 @@
 #include "js/engine/internal/await.h"
 #include "js/engine/internal/run_job.h"
 #include "js/engine/internal/frames.h"
+#include "js/engine/internal/callee_names.h"
 #include "js/engine/internal/access.h"
 #include "js/engine/internal/buffers.h"
 // clang-format on

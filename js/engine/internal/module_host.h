@@ -30,6 +30,31 @@ JSAtom ph_module_request(const JSModuleDef *module, int index, JSValueConst *att
     return module->req_module_entries[index].module_name;
 }
 
+static void append_name(JSContext *ctx, JSValue *names, JSAtom name)
+{
+    JSValue text = JS_IsException(*names) ? JS_EXCEPTION : JS_AtomToString(ctx, name);
+    if (JS_IsException(text) || JS_IsException(js_array_push(ctx, *names, 1, vc(&text), false)))
+        set_value(ctx, names, JS_EXCEPTION);
+    JS_FreeValue(ctx, text);
+}
+
+JSValue ph_module_imported_names(JSContext *ctx, const JSModuleDef *module, int index)
+{
+    JSValue names = JS_NewArray(ctx);
+    for (int i = 0; i < module->import_entries_count; i++)
+        if (module->import_entries[i].req_module_idx == index)
+            append_name(ctx, &names, module->import_entries[i].import_name);
+    for (int i = 0; i < module->export_entries_count; i++) {
+        const JSExportEntry *entry = &module->export_entries[i];
+        if (entry->export_type == JS_EXPORT_TYPE_INDIRECT && entry->u.req_module_idx == index)
+            append_name(ctx, &names, entry->local_name);
+    }
+    for (int i = 0; i < module->star_export_entries_count; i++)
+        if (module->star_export_entries[i].req_module_idx == index)
+            append_name(ctx, &names, JS_ATOM__star_);
+    return names;
+}
+
 int ph_module_satisfy(JSContext *ctx, JSModuleDef *module, int index, JSModuleDef *imported)
 {
     module->req_module_entries[index].module = imported;

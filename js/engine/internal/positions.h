@@ -3,10 +3,6 @@
  * gives the place of the last variable that it read, which for a call is inside its arguments.
  */
 
-struct ph_position {
-    int line, column;
-};
-
 static void emit_source_loc_at(JSParseState *s, int line_num, int col_num);
 
 static struct ph_position ph_token_position(const JSParseState *s)

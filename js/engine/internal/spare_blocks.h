@@ -21,6 +21,16 @@ static inline void *ph_take_spare(JSRuntime *rt, size_t size)
     return block;
 }
 
+/* As the runtime ends, so that its count of memory comes to nothing. */
+static void ph_free_spares(JSRuntime *rt)
+{
+    for (size_t i = 0; i < countof(rt->spares); i++) {
+        rt->spares[i].count = PH_MAX_SPARES; /* so that no more are kept */
+        for (void **block; (block = rt->spares[i].first); js_free_rt(rt, block))
+            rt->spares[i].first = *block;
+    }
+}
+
 static inline bool ph_keep_spare(JSRuntime *rt, void *block)
 {
     const JSMallocBlockHeader *header = js_rc(block);

@@ -8,6 +8,9 @@ const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { fail } = require('../stream/lifecycle.js');
 const { descriptorOf, optionsOf, pathOf } = require('./arguments.js');
 
+/** The `fs` module puts itself here. Streams call through it, so that a library which patches it is heard. */
+const defaults = { fs: /** @type {any} */ (undefined) };
+
 /** @typedef {(error?: any, value?: any) => void} Callback */
 
 const FILE = Symbol('file');
@@ -89,7 +92,7 @@ function setUp(stream, path, given, usualFlags) {
   // Inherited options count too.
   for (const name in given) options[name] = given[name];
   const { fd, flags = usualFlags, mode = 0o666, start, autoClose = true } = options;
-  let calls = options.fs ?? require('../lib/fs.js');
+  let calls = options.fs ?? defaults.fs;
   if (fd == null) {
     Object.assign(stream, { fd: null, path: pathOf(path), flags, mode });
   } else if (typeof fd === 'number') {
@@ -237,4 +240,4 @@ for (const [Class, side] of /** @type {const} */ ([
   );
 }
 
-module.exports = { ReadStream, WriteStream };
+module.exports = { ReadStream, WriteStream, defaults };

@@ -3,7 +3,6 @@
 const { context, swapContext } = require('native:schedule');
 const errors = () => require('../../format/errors.js');
 const { validateFunction, validateObject, validateString } = require('../../format/validate.js');
-const { absent } = require('../modules/absent.js');
 
 const { apply } = Reflect;
 
@@ -149,4 +148,4 @@ class AsyncLocalStorage {
   }
 }
 
-module.exports = { AsyncLocalStorage, AsyncResource, createHook: absent('node:async_hooks.createHook') };
+module.exports = { AsyncLocalStorage, AsyncResource };

@@ -1,13 +1,21 @@
 // node:diagnostics_channel. Libraries open their channels as they load. Our own modules publish nothing.
 const { nextTick } = require('native:schedule');
-const { invalidArgType, unsupported } = require('../../format/errors.js');
+const { invalidArgType } = require('../../format/errors.js');
 const { validateFunction } = require('../../format/validate.js');
 
 /** @typedef {string | symbol} Name */
 /** @typedef {(message: any, name: Name) => void} Subscriber */
 /** @typedef {{result?: unknown, error?: unknown}} Context */
 
+/** @param {unknown} error */
+const throwLater = (error) =>
+  nextTick(() => {
+    throw error;
+  });
+
 class Channel {
+  /** @type {Map<any, (message: unknown) => unknown>} */
+  #stores = new Map();
   /** Replaced, never changed, so that one may leave while a message goes round. @type {Subscriber[]} */
   #subscribers = [];
 
@@ -17,7 +25,7 @@ class Channel {
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0;
+    return this.#subscribers.length > 0 || this.#stores.size > 0;
   }
 
   /** @param {Subscriber} subscriber */
@@ -39,21 +47,41 @@ class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        nextTick(() => {
-          throw error;
-        });
+        throwLater(error);
       }
     }
   }
 
-  bindStore() {
-    throw unsupported('Channel.bindStore');
+  /** @param {any} store An AsyncLocalStorage. @param {(message: unknown) => unknown} [transform] */
+  bindStore(store, transform = (message) => message) {
+    this.#stores.set(store, transform);
+  }
+
+  /** @param {unknown} store */
+  unbindStore(store) {
+    return this.#stores.delete(store);
   }
 
   /** @param {unknown} message @param {Function} fn @param {unknown} self @param {unknown[]} args */
   runStores(message, fn, self, ...args) {
-    this.publish(message);
-    return Reflect.apply(fn, self, args);
+    let run = () => {
+      this.publish(message);
+      return Reflect.apply(fn, self, args);
+    };
+    for (const [store, transform] of this.#stores) {
+      const inner = run;
+      run = () => {
+        let value;
+        try {
+          value = transform(message);
+        } catch (error) {
+          throwLater(error);
+          return inner();
+        }
+        return store.run(value, inner);
+      };
+    }
+    return run();
   }
 }
 

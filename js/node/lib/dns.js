@@ -2,4 +2,4 @@
 const { dnsWith, lookup } = require('../net/lookup.js');
 
 /** @type {Record<string, any>} */
-module.exports = { ...dnsWith('dns', lookup), promises: require('./dns/promises.js') };
+module.exports = { ...dnsWith(lookup), promises: require('./dns/promises.js') };

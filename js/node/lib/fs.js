@@ -3,7 +3,6 @@ const { jobs, perform } = require('native:fs');
 const { defineLazily } = require('../../host/lazy.js');
 const { pathOf, timeOf } = require('../fs/arguments.js');
 const { callbackForm, names, syncForm } = require('../fs/calls.js');
-const { lacking } = require('../lacking.js');
 
 /** @type {Record<string, any>} */
 const fs = {};
@@ -42,8 +41,11 @@ fs.createReadStream = (path, options) => new fs.ReadStream(path, options);
 /** @param {unknown} path @param {unknown} [options] */
 fs.createWriteStream = (path, options) => new fs.WriteStream(path, options);
 
-for (const name of ['glob', 'globSync', 'openAsBlob', 'statfs', 'statfsSync', 'unwatchFile', 'watch', 'watchFile'])
-  fs[name] = lacking(`fs.${name}`);
+function streams() {
+  const classes = require('../fs/streams.js');
+  classes.defaults.fs = fs;
+  return classes;
+}
 
 defineLazily(
   fs,
@@ -53,8 +55,8 @@ defineLazily(
     Dir: () => require('../fs/dir.js').Dir,
     Dirent: () => require('../fs/stats.js').Dirent,
     Stats: () => require('../fs/stats.js').Stats,
-    ReadStream: () => require('../fs/streams.js').ReadStream,
-    WriteStream: () => require('../fs/streams.js').WriteStream,
+    ReadStream: () => streams().ReadStream,
+    WriteStream: () => streams().WriteStream,
   },
   true,
 );

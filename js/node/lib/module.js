@@ -1,6 +1,6 @@
 // node:module
 const { builtinIds, builtinName } = require('../modules/builtins.js');
-const { Module, WRAPPER, makeRequire, place } = require('../modules/commonjs.js');
+const { Module, makeRequire, place } = require('../modules/commonjs.js');
 const { searchPaths } = require('../modules/packages.js');
 const { toPath, within } = require('../modules/urls.js');
 
@@ -23,6 +23,6 @@ module.exports = Object.assign(Module, {
   globalPaths: require('../modules/resolve.js').globalPaths(),
   isBuiltin: (/** @type {unknown} */ id) => typeof id === 'string' && builtinName(id) !== undefined,
   syncBuiltinESMExports: () => require('../modules/facades.js').syncBuiltinESMExports(),
-  wrap: (/** @type {string} */ source) => `${WRAPPER}${source}\n});`,
+  wrap: (/** @type {string} */ source) => `(function (exports, require, module, __filename, __dirname) { ${source}\n});`,
   _nodeModulePaths: (/** @type {string} */ folder) => searchPaths(within(require('native:process').cwd(), folder)),
 });

@@ -43,8 +43,6 @@ defineLazily(
     Server: () => require('../net/server.js').Server,
     Socket: () => require('../net/socket.js').Socket,
     Stream: () => require('../net/socket.js').Socket,
-    BlockList: () => require('../lacking.js').lacking('net.BlockList'),
-    SocketAddress: () => require('../lacking.js').lacking('net.SocketAddress'),
   },
   true,
 );

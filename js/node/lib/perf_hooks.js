@@ -32,16 +32,10 @@ function timerify(original, { histogram } = {}) {
   });
 }
 
-function eventLoopUtilization() {
-  throw require('../../format/errors.js').unsupported('performance.eventLoopUtilization');
-}
-
-for (const value of [timerify, eventLoopUtilization]) {
-  Object.defineProperty(Performance.prototype, value.name, { value, writable: true, configurable: true });
-}
+Object.defineProperty(Performance.prototype, 'timerify', { value: timerify, writable: true, configurable: true });
 
 /** @type {Record<string, any>} */
-const exported = { Performance, performance, timerify, eventLoopUtilization };
+const exported = { Performance, performance, timerify };
 defineLazily(
   exported,
   {

@@ -1,6 +1,5 @@
 // Node's `readline`.
 const { defineLazily } = require('../../host/lazy.js');
-const { lacking } = require('../lacking.js');
 const { writers } = require('../readline/cursor.js');
 const { Interface } = require('../readline/interface.js');
 
@@ -9,6 +8,5 @@ module.exports = {
   Interface,
   /** @param {unknown} input @param {unknown} [output] */
   createInterface: (input, output) => Interface(input, output),
-  emitKeypressEvents: lacking('readline.emitKeypressEvents'),
 };
 defineLazily(module.exports, { promises: () => require('./readline/promises.js') }, true);

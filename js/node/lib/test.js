@@ -1,6 +1,5 @@
 // node:test.
 const { defineLazily } = require('../../host/lazy.js');
-const { absent } = require('../modules/absent.js');
 const { declarer, hookDeclarers } = require('../test/declare.js');
 const { Suite, Test, currentParent } = require('../test/tree.js');
 
@@ -9,7 +8,5 @@ const suite = declarer(Suite, currentParent);
 
 Object.assign(test, { test, it: test, suite, describe: suite }, hookDeclarers(currentParent));
 defineLazily(test, { mock: () => new (require('../test/mock.js').MockTracker)() }, true);
-for (const name of ['assert', 'getTestContext', 'run', 'snapshot'])
-  Reflect.set(test, name, absent(`node:test.${name}`));
 
 module.exports = test;

@@ -1,33 +1,45 @@
-// Stands in for a part of Node that we lack, so that a library which only mentions it still loads.
+// Stands in for a module of Node's that we lack, so that a library which only mentions it still loads.
+const NAMES = require('./absent-names.js');
 
 /** What `await` and serializers probe any value for. */
 const PROBED = new Set(['then', 'toJSON', 'inspect']);
 
 /**
- * It can be taken apart and extended. Calling it, or using it as a value, throws an error that names it.
- * @param {string} name Such as `node:http`.
+ * It can be extended. Calling it, or using it as a value, throws an error that names it.
+ * @param {string} name Such as `node:http.get`.
  * @returns {any}
  */
-function absent(name) {
+function standIn(name) {
   const refuse = () => {
     throw require('../../format/errors.js').unsupported(name);
   };
-  const standIn = function () {
+  const absent = function () {
     refuse();
   };
-  Object.defineProperties(standIn, { name: { value: name }, [Symbol.toPrimitive]: { value: refuse } });
+  return Object.defineProperties(absent, { name: { value: name }, [Symbol.toPrimitive]: { value: refuse } });
+}
 
-  // Compiled `import *` copies a module's own members, unless it has this mark; some keep the prototype.
+/** The same for an object, such as a table of constants, whose members can be taken out first. @param {string} name */
+function objectStandIn(name) {
   /** @type {Map<string, unknown>} */
-  const members = new Map().set('__esModule', true).set('default', standIn);
-  const anyMember = new Proxy(Object.create(Function.prototype), {
-    get(inherited, key) {
-      if (typeof key === 'symbol' || key in inherited || PROBED.has(key)) return Reflect.get(inherited, key, standIn);
-      if (!members.has(key)) members.set(key, absent(`${name}.${key}`));
+  const members = new Map();
+  return new Proxy(standIn(name), {
+    get(target, key) {
+      if (typeof key === 'symbol' || key in target || PROBED.has(key)) return target[key];
+      if (!members.has(key)) members.set(key, standIn(`${name}.${key}`));
       return members.get(key);
     },
   });
-  return Object.setPrototypeOf(standIn, anyMember);
 }
 
-module.exports = { absent };
+/** An object with a stand-in for each name that the module has in Node. @param {string} name Such as `http`. */
+function absentModule(name) {
+  const { functions, objects } = NAMES[name];
+  const words = (/** @type {string} */ text) => text.match(/\S+/g) ?? [];
+  return Object.fromEntries([
+    ...words(functions).map((key) => [key, standIn(`node:${name}.${key}`)]),
+    ...words(objects).map((key) => [key, objectStandIn(`node:${name}.${key}`)]),
+  ]);
+}
+
+module.exports = { absentModule, standIn };

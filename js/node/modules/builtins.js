@@ -28,7 +28,7 @@ const hasBuiltin = (name) => files.hasBuiltin(`node/lib/${name}.js`);
 /** @param {string} name From `builtinName`. */
 function loadBuiltin(name) {
   if (!loaded.has(name)) {
-    loaded.set(name, hasBuiltin(name) ? require(`../lib/${name}.js`) : require('./absent.js').absent(`node:${name}`));
+    loaded.set(name, hasBuiltin(name) ? require(`../lib/${name}.js`) : require('./absent.js').absentModule(name));
   }
   return loaded.get(name);
 }

@@ -3,8 +3,6 @@ const host = require('native:host');
 const engine = require('native:modules');
 const { folderOf, formatOf, searchPaths } = require('./packages.js');
 
-const WRAPPER = '(function (exports, require, module, __filename, __dirname) { ';
-
 /** @type {typeof import('./builtins.js') | undefined} */
 let builtinsModule;
 const builtins = () => (builtinsModule ??= require('./builtins.js'));
@@ -26,11 +24,17 @@ const found = new Map();
  * @returns {Function}
  */
 function compileWrapped(source, file) {
-  const code = source.startsWith('#!') ? `//${source.slice(2)}` : source;
   try {
-    return engine.compileScript(`${WRAPPER}\n${code}\n})`, file, 0)();
+    return engine.compileCommonJs(source, file)();
   } catch (error) {
-    throw require('./syntax.js').withinFile(error, source, file);
+    // The engine blames the wrapper's last line for a bracket that the file left open.
+    const lines = source.split('\n');
+    if (require('native:stack').lineOf(error) > lines.length) {
+      const message = 'Unexpected end of input';
+      const end = `${file}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+      Object.assign(/** @type {Error} */ (error), { message, stack: `SyntaxError: ${message}\n    at ${end}` });
+    }
+    throw error;
   }
 }
 
@@ -45,7 +49,7 @@ function compileUnlessModule(compile, source, file) {
   try {
     return compile(source, file);
   } catch (error) {
-    if (require('./syntax.js').needsModule(error, source)) return undefined;
+    if (error instanceof SyntaxError && engine.isModule(source, error)) return undefined;
     throw error;
   }
 }
@@ -226,7 +230,6 @@ function newMain(file) {
 
 module.exports = {
   Module,
-  WRAPPER,
   precompiled,
   compileWrapped,
   compileUnlessModule,

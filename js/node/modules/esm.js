@@ -64,8 +64,8 @@ function locate(specifier, referrer) {
   return [/(?:^|\/)\.{0,2}$/.test(path) && target !== '/' ? `${target}/` : target, query];
 }
 
-/** @param {string} specifier @param {string} referrer @param {string} [source] */
-function resolve(specifier, referrer, source) {
+/** @param {string} specifier @param {string} referrer @param {() => string[]} [names] */
+function resolve(specifier, referrer, names) {
   if (referrer === '<input>') referrer = fileThatHidesImport() ?? referrer;
   const key = `${referrer.slice(0, referrer.lastIndexOf('/') + 1) || fileOf(referrer)}\0${specifier}`;
   const known = resolved.get(key);
@@ -75,7 +75,7 @@ function resolve(specifier, referrer, source) {
     if (!target.startsWith('node:')) return target;
     const name = builtins().builtinName(target);
     if (!name) throw builtins().unknownBuiltin(target);
-    return facades().builtinUrl(name, specifier, source);
+    return facades().builtinUrl(name, names?.() ?? []);
   }
   const file = resolver().fileAt(target);
   if (file) {

@@ -1,7 +1,7 @@
 // What `import` sees of the things that are not ES modules: built-ins, CommonJS files and JSON.
 const host = require('native:host');
 const { builtinName, hasBuiltin, loadBuiltin } = require('./builtins.js');
-const { Module, loadFile, place, readJson } = require('./commonjs.js');
+const { Module, compileWrapped, loadFile, place, readJson } = require('./commonjs.js');
 
 /** @typedef {import('../../modules/graph.js').Declared} Declared */
 
@@ -9,23 +9,17 @@ const { Module, loadFile, place, readJson } = require('./commonjs.js');
 const refills = [];
 
 /**
- * The URL of a built-in's facade. Its query lists the names that `source` wants, so that the others
- * stay unloaded and those that we lack can be stood in for. With `*`, or no query, it has all.
+ * The URL of a built-in's facade. Its query lists the names that the importer wants, so that the others stay unloaded
+ * and those that we lack can be stood in for. With `*`, or no query, it has all.
  * @param {string} name
- * @param {string} specifier
- * @param {string} [source] Of a module with a static import of `specifier`.
+ * @param {string[]} names
  */
-function builtinUrl(name, specifier, source) {
-  const clauses = source ? require('../../modules/clauses.js').clausesFor(source, specifier) : [];
-  const wanted = new Set(clauses.flatMap(({ names }) => names));
-  if (clauses.some(({ star }) => star)) {
+function builtinUrl(name, names) {
+  const wanted = new Set(hasBuiltin(name) ? names : []);
+  if (wanted.has('*')) {
     const exports = loadBuiltin(name);
-    for (const { alias } of hasBuiltin(name) ? [] : clauses) {
-      const uses = alias ? source?.matchAll(new RegExp(String.raw`${alias.replace(/\W/g, '.')}\.(\w+)`, 'g')) : [];
-      for (const [, member] of uses ?? []) wanted.add(member);
-    }
     for (const key of wanted) if (key === 'default' || Object.hasOwn(exports, key)) wanted.delete(key);
-    if (wanted.size) wanted.add('*');
+    if (wanted.size === 1) wanted.clear();
   }
   return `node:${name}${wanted.size ? `?${[...wanted].sort()}` : ''}`;
 }
@@ -41,7 +35,7 @@ function builtinFacade(url) {
     fill(set) {
       const refill = () => {
         for (const name of names) {
-          set(name, name in exports ? exports[name] : require('./absent.js').absent(`${id}.${name}`));
+          set(name, name in exports ? exports[name] : require('./absent.js').standIn(`${id}.${name}`));
         }
       };
       set('default', exports);
@@ -62,14 +56,13 @@ function collectNames(file, source, names, seen) {
   const scanned = require('./named-exports.js').scanExports(source);
   for (const name of scanned.names) names.add(name);
   for (const request of scanned.passedOn) {
-    let other;
     try {
-      other = Module._resolveFilename(request, place(new Module(file), file));
+      const other = Module._resolveFilename(request, place(new Module(file), file));
+      if (other[0] === '/' && !/\.(?:json|node)$/.test(other) && !seen.has(other)) {
+        collectNames(other, host.readText(other), names, seen);
+      }
     } catch {
-      continue; // Running the file will say what is wrong, if it gets that far.
-    }
-    if (other[0] === '/' && !/\.(?:json|node)$/.test(other) && !seen.has(other)) {
-      collectNames(other, host.readText(other), names, seen);
+      // Running the file will say what is wrong, if it gets that far.
     }
   }
 }
@@ -79,7 +72,12 @@ function commonJsFacade(file, source) {
   const whole = ['default', 'module.exports'];
   /** @type {Set<string>} */
   const names = new Set();
-  collectNames(file, source, names, new Set());
+  try {
+    collectNames(file, source, names, new Set());
+  } catch (error) {
+    compileWrapped(source, file); // This throws the syntax error with the file's name.
+    throw error;
+  }
   for (const name of whole) names.delete(name);
   return {
     names: [...whole, ...names],

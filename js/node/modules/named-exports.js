@@ -1,73 +1,112 @@
-// The names that a CommonJS file exports, read from its text: `import` needs them before it may run.
-const { findWord } = require('native:words');
-const { GAP } = require('../../modules/clauses.js');
+// The names that a CommonJS file exports, read from its tokens: `import` needs them before it may run.
+const { tokenizeCommonJs } = require('native:tokens');
+const { stringOf } = require('../../modules/imports.js');
 
-const NAME = String.raw`[A-Za-z$_\x80-\uffff][\w$\x80-\uffff]*`;
-const TEXT = String.raw`'[^'\\\n\0]*'|"[^"\\\n\0]*"`;
-const REQUIRE = String.raw`require\s*\(\s*(${TEXT})\s*\)`;
+/** @param {string} token */
+const nameOf = (token) => (/^[A-Za-z$_\x80-\uffff]/.test(token) ? token : undefined);
 
-/** Each is tried just after the word `exports`. */
-const ASSIGNED = new RegExp(String.raw`\s*(?:\.\s*(${NAME})|\[\s*(${TEXT})\s*\])\s*=`, 'y');
-const DEFINED = new RegExp(
-  String.raw`\s*,\s*(${TEXT})\s*,\s*\{\s*(?:enumerable\s*:\s*(?:true|!0)\s*,\s*)?(?:value|get)\b`,
-  'y',
-);
-const REPLACED = new RegExp(String.raw`\s*=${GAP}(?:${REQUIRE}|\{)`, 'y');
+/** Reads forward from one token. */
+class Reader {
+  /** @param {Tokens} tokens @param {number} index */
+  constructor(tokens, index) {
+    this.tokens = tokens;
+    this.index = index;
+  }
 
-/** One member of an object literal. Node reads on only past those whose value is a plain name. */
-const MEMBER = new RegExp(
-  String.raw`${GAP}(?:\.\.\.(?:${REQUIRE}|${NAME})|(${NAME}|${TEXT})${GAP}(?::${GAP}${NAME}|(?!:|[\w$])))${GAP}(,)?`,
-  'y',
-);
+  /** Passes over these tokens if they all come next, and returns whether they do. @param {string[]} expected */
+  skip(...expected) {
+    const found = expected.every((token, i) => this.tokens.at(this.index + i) === token);
+    if (found) this.index += expected.length;
+    return found;
+  }
 
-/** How TypeScript and Babel write `export *`. */
-const TYPESCRIPT_STAR = new RegExp(String.raw`\w+\s*\(\s*${REQUIRE}`, 'y');
-const BABEL_STAR = /keys\(([\w$]+)\)\.forEach\(function\s*\(/y;
+  /** Passes over the next token if `convert` makes something of it. @param {(token: string) => string | undefined} convert */
+  take(convert) {
+    const value = convert(this.tokens.at(this.index));
+    if (value !== undefined) this.index++;
+    return value;
+  }
 
-/** @param {string} word */
-const unquoted = (word) => (word[0] === '"' || word[0] === "'" ? word.slice(1, -1) : word);
+  /** The request of a call to `require`. */
+  request() {
+    const request = this.skip('require', '(') ? this.take(stringOf) : undefined;
+    return request !== undefined && this.skip(')') ? request : undefined;
+  }
+}
 
-/** @param {RegExp} pattern @param {string} source @param {number} offset */
-function matchAt(pattern, source, offset) {
-  pattern.lastIndex = offset;
-  return pattern.exec(source);
+/** `.name =` or `['name'] =`. @param {Reader} reader */
+function assignedName(reader) {
+  const dotted = reader.skip('.');
+  const name = dotted ? reader.take(nameOf) : reader.skip('[') ? reader.take(stringOf) : undefined;
+  return (dotted || reader.skip(']')) && reader.skip('=') ? name : undefined;
+}
+
+/** The rest of `defineProperty(exports, 'name', { value`. @param {Reader} reader */
+function definedName(reader) {
+  const name = reader.skip(',') ? reader.take(stringOf) : undefined;
+  if (!reader.skip(',', '{')) return undefined;
+  if (!reader.skip('enumerable', ':', 'true', ',')) reader.skip('enumerable', ':', '!', '0', ',');
+  return reader.skip('value') || reader.skip('get') ? name : undefined;
 }
 
 /**
- * Its own names, and the requests whose names it passes on.
+ * The members of an object literal. Node reads on only past those whose value is a plain name.
+ * @param {Reader} reader @param {string[]} names @param {string[]} requests
+ */
+function readMembers(reader, names, requests) {
+  do {
+    if (reader.skip('...')) {
+      const request = reader.request();
+      if (request !== undefined) requests.push(request);
+      else reader.take(nameOf);
+      continue;
+    }
+    const name = reader.take(nameOf) ?? reader.take(stringOf);
+    if (name === undefined || (reader.skip(':') ? !reader.take(nameOf) : reader.take(nameOf))) return;
+    names.push(name);
+  } while (reader.skip(','));
+}
+
+/** The requests that TypeScript's and Babel's forms of `export *` pass on. @param {Tokens} tokens */
+function starRequests(tokens) {
+  const readers = [...tokens.find('__export'), ...tokens.find('__exportStar')]
+    .map((at) => new Reader(tokens, at + 1))
+    .filter((reader) => reader.skip('('));
+  for (const at of tokens.find('keys')) {
+    const variable = tokens.at(at + 2);
+    if (!new Reader(tokens, at + 1).skip('(', variable, ')', '.', 'forEach', '(', 'function')) continue;
+    const declared = tokens.find(variable).find((use) => tokens.at(use + 1) === '=');
+    const isWrapped = declared !== undefined && tokens.at(declared + 4) === 'require';
+    if (declared !== undefined) readers.push(new Reader(tokens, declared + (isWrapped ? 4 : 2)));
+  }
+  return readers.flatMap((reader) => reader.request() ?? []);
+}
+
+/**
+ * Its own names, and the requests whose names it passes on. Throws for a syntax error.
  * @param {string} source
  */
 function scanExports(source) {
+  const tokens = tokenizeCommonJs(source);
   /** @type {string[]} */
   const names = [];
   /** @type {string[]} */
   let passedOn = [];
-  for (const at of findWord(source, 'exports')) {
-    const before = source.slice(Math.max(0, at - 60), at);
-    const ofModule = before.endsWith('module.');
-    if (!ofModule && before.endsWith('.')) continue;
-    const end = at + 'exports'.length;
-    let match = matchAt(ASSIGNED, source, end);
-    if (!match && /defineProperty\s*\(\s*(?:module\.)?$/.test(before)) match = matchAt(DEFINED, source, end);
-    if (match) names.push(unquoted(match[1] ?? match[2]));
-    else if (ofModule && (match = matchAt(REPLACED, source, end))) {
-      passedOn = match[1] ? [match[1]] : [];
-      for (let more = !match[1]; more && (match = matchAt(MEMBER, source, match.index + match[0].length));) {
-        if (match[1]) passedOn.push(match[1]);
-        if (match[2]) names.push(unquoted(match[2]));
-        more = Boolean(match[3]);
-      }
+  for (const at of tokens.find('exports')) {
+    const ofModule = tokens.at(at - 1) === '.';
+    if (ofModule && tokens.at(at - 2) !== 'module') continue;
+    const isDefined = new Reader(tokens, at - (ofModule ? 4 : 2)).skip('defineProperty', '(');
+    const reader = new Reader(tokens, at + 1);
+    if (ofModule && reader.skip('=')) {
+      const request = reader.request();
+      if (request !== undefined) passedOn = [request];
+      else if (reader.skip('{')) readMembers(reader, names, (passedOn = []));
+      continue;
     }
+    const name = isDefined ? definedName(reader) : assignedName(reader);
+    if (name !== undefined) names.push(name);
   }
-  /** @param {string} word @param {RegExp} pattern */
-  const captures = (word, pattern) =>
-    findWord(source, word, true).flatMap((at) => matchAt(pattern, source, at)?.[1] ?? []);
-  passedOn.push(...captures('__export', TYPESCRIPT_STAR), ...captures('__exportStar', TYPESCRIPT_STAR));
-  for (const variable of captures('keys', BABEL_STAR)) {
-    const declaration = String.raw`\b${variable.replaceAll('$', '\\$')}\s*=\s*(?:\w+\()?${REQUIRE}`;
-    passedOn.push(...(new RegExp(declaration).exec(source)?.slice(1) ?? []));
-  }
-  return { names, passedOn: passedOn.map(unquoted) };
+  return { names, passedOn: [...passedOn, ...starRequests(tokens)] };
 }
 
 module.exports = { scanExports };

@@ -55,10 +55,9 @@ function lookupPromise(hostname, options) {
 }
 Reflect.set(lookup, Symbol.for('nodejs.util.promisify.custom'), lookupPromise);
 
-/** The part of `dns` that is the same with callbacks and promises. @param {string} module @param {Function} lookupForm */
-function dnsWith(module, lookupForm) {
-  /** @type {Record<string, unknown>} */
-  const dns = {
+/** The part of `dns` that is the same with callbacks and promises. @param {Function} lookupForm */
+function dnsWith(lookupForm) {
+  return {
     lookup: lookupForm,
     getDefaultResultOrder: () => settings.order,
     /** @param {string} order */
@@ -68,17 +67,6 @@ function dnsWith(module, lookupForm) {
     },
     NOTFOUND: 'ENOTFOUND',
   };
-  const records = ['', 4, 6, 'Any', 'Caa', 'Cname', 'Mx', 'Naptr', 'Ns', 'Ptr', 'Soa', 'Srv', 'Txt'];
-  for (const name of [
-    'Resolver',
-    'getServers',
-    'lookupService',
-    'reverse',
-    'setServers',
-    ...records.map((kind) => `resolve${kind}`),
-  ])
-    dns[name] = require('../lacking.js').lacking(`${module}.${name}`);
-  return dns;
 }
 
 module.exports = { dnsWith, lookup, lookupPromise };

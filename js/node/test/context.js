@@ -1,6 +1,5 @@
 // The `t` that a test, a suite and their hooks are given.
 const { defineLazily } = require('../../host/lazy.js');
-const { lacking } = require('../lacking.js');
 const { declarer, hookDeclarers } = require('./declare.js');
 const report = require('./report.js');
 const { Test } = require('./tree.js');
@@ -8,7 +7,7 @@ const { Test } = require('./tree.js');
 /** Node's assertions, each counted for the plan. @param {Test} test */
 function countedAssertions(test) {
   /** @type {Record<string, Function>} */
-  const counted = { snapshot: lacking('t.assert.snapshot'), fileSnapshot: lacking('t.assert.fileSnapshot') };
+  const counted = {};
   for (const [name, check] of Object.entries(require('../lib/assert.js'))) {
     if (name === 'strict' || /^[A-Z]/.test(name)) continue;
     counted[name] = (/** @type {unknown[]} */ ...args) => {
@@ -27,7 +26,6 @@ function contextFor(test) {
     test: declarer(Test, () => test),
     ...hookDeclarers(() => test),
     diagnostic: report.note,
-    waitFor: lacking('t.waitFor'),
     get passed() {
       return test.passed;
     },
@@ -43,7 +41,7 @@ function contextFor(test) {
     /** @param {number} count @param {{wait?: unknown}} [options] */
     plan(count, options) {
       require('../../format/validate.js').validateUint32(count, 'count');
-      if (options?.wait) lacking('The wait option of t.plan')();
+      if (options?.wait) throw require('../../format/errors.js').unsupported('The wait option of t.plan');
       if (test.options.plan !== undefined) throw new Error('cannot set plan more than once');
       test.options.plan = count;
     },

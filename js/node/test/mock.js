@@ -1,7 +1,6 @@
 // mock.fn() and mock.method(): functions that record their calls.
 const { invalidArgValue } = require('../../format/errors.js');
 const { validateFunction, validateInteger } = require('../../format/validate.js');
-const { absent } = require('../modules/absent.js');
 
 /** A mock's `mock` property. */
 class MockFunctionContext {
@@ -95,9 +94,6 @@ const split = (args) => [
 class MockTracker {
   /** @type {MockFunctionContext[]} */
   #mocks = [];
-  timers = absent('mock.timers');
-  module = absent('mock.module');
-  property = absent('mock.property');
 
   /** @param {Function} original @param {Function} implementation @param {{times?: number}} options @param {() => void} [putBack] */
   #track(original, implementation, { times = Infinity }, putBack) {

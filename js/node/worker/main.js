@@ -2,7 +2,7 @@
 const host = require('native:host');
 const { defineLazily } = require('../../host/lazy.js');
 const { enter } = require('../../webapi/messaging/thread.js');
-const { createLifecycle } = require('../process/lifecycle.js');
+const { createLifecycle } = require('../process/entry.js');
 const { thread } = require('./thread.js');
 
 require('../globals.js');

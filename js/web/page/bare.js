@@ -1,24 +1,6 @@
 // The script that is given without a page.
-const { compileScript } = require('native:modules');
-const { lineOf } = require('native:stack');
+const { compileScript, isModule: meantAsModule } = require('native:modules');
 const { runScript } = require('./run.js');
-
-/** @param {any} error */
-const reachOf = (error) => (error instanceof SyntaxError ? lineOf(error) || Infinity : Infinity);
-
-/**
- * Whether a script that does not compile was meant as a module: it does as one, or at least gets further.
- * @param {string} source @param {unknown} error
- */
-function meantAsModule(source, error) {
-  if (!/\b(?:import|export|await)\b/.test(source)) return false;
-  try {
-    require('./modules.js').importsOf(source);
-    return true;
-  } catch (other) {
-    return reachOf(other) > reachOf(error);
-  }
-}
 
 /**
  * Runs a classic script now. A module is returned, to run when the page is parsed.
@@ -32,7 +14,7 @@ function startBareScript(source, file) {
   try {
     if (!isModule) script = compileScript(source, file);
   } catch (error) {
-    isModule = meantAsModule(source, error);
+    isModule = error instanceof SyntaxError && meantAsModule(source, error);
     script = () => {
       throw error;
     };

@@ -1,11 +1,9 @@
 // ES modules by a browser's rules: URLs and an import map.
-const engine = require('native:modules');
 const { ModuleGraph } = require('../../modules/graph.js');
+const { specifiersOf } = require('../../modules/imports.js');
 const { pageUrl, resolveUrl, urlOfFile } = require('./address.js');
 const { getText, isFile, readFile, reportMissing } = require('./resources.js');
 
-/** What may be an import, even in a comment. Only the compiler knows, and it is asked where that matters. */
-const LIKELY_IMPORT = /\b(?:from|import)\s*["']([^"'\n]+)["']/g;
 const RELATIVE = /^\.{0,2}\//;
 
 /** @type {Map<string, string>} */
@@ -78,17 +76,10 @@ const graph = new ModuleGraph({
   importJobs: { before: 2, afterNew: 0, afterKnown: 0 },
 });
 
-/** A module's static imports. Throws if it does not compile. @param {string} source */
-const importsOf = (source) => engine.requests(engine.compile(source, 'phased:trial')).map(([specifier]) => specifier);
-
 /** The URLs that a module imports. One that is broken has none here, and fails when it is compiled. @param {string} url @param {string} [source] */
 function neededBy(url, source) {
   try {
-    const text = source ?? textAt(url);
-    const urlsOf = (/** @type {string[]} */ specifiers) =>
-      specifiers.flatMap((specifier) => locate(specifier, url) ?? []);
-    const likely = urlsOf(Array.from(text.matchAll(LIKELY_IMPORT), ([, specifier]) => specifier));
-    return likely.every(isFile) ? likely : urlsOf(importsOf(text));
+    return specifiersOf(source ?? textAt(url)).flatMap((specifier) => locate(specifier, url) ?? []);
   } catch {
     return [];
   }
@@ -152,4 +143,4 @@ function loadModule(url, source, onReady = require('./progress.js').wake) {
   return pending;
 }
 
-module.exports = { graph, gather, addImportMap, importsOf, loadModule };
+module.exports = { graph, gather, addImportMap, loadModule };

@@ -63,8 +63,8 @@ const NODE_REPORTS = [
   ],
   [
     'what we lack',
-    "test('a', () => mock.timers.enable());",
-    ['✖ a: mock.timers.enable is not supported by phased', '0 passed, 1 failed'],
+    "test('a', () => mock.module());",
+    ['✖ a: mock.module is not a function', '0 passed, 1 failed'],
   ],
 ];
 

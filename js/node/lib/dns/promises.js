@@ -1,4 +1,4 @@
 // Node's `dns/promises`, as far as lookup().
 const { dnsWith, lookupPromise } = require('../../net/lookup.js');
 
-module.exports = dnsWith('dns.promises', lookupPromise);
+module.exports = dnsWith(lookupPromise);

@@ -3,7 +3,6 @@ const { defineLazily } = require('../../../host/lazy.js');
 const { throwIfAborted } = require('../../../format/validate.js');
 const { optionsOf } = require('../../fs/arguments.js');
 const { names, promiseForm } = require('../../fs/calls.js');
-const { lacking } = require('../../lacking.js');
 
 /** @type {Record<string, any>} */
 const promises = {};
@@ -44,7 +43,6 @@ Object.assign(promises, {
   appendFile: wholeWriter('appendFile', 'a'),
   realpath: promiseForm('nativeRealpath'),
 });
-for (const name of ['glob', 'statfs', 'watch']) promises[name] = lacking(`fs.promises.${name}`);
 defineLazily(promises, { constants: () => require('../../fs/constants.js').constants }, true);
 
 module.exports = promises;

@@ -80,7 +80,7 @@ const searchMembers = {
 const rootMembers = {
   /** @param {unknown} id */
   getElementById(id) {
-    return wrap(query().findById(recordOf(this), `${id}`));
+    return wrap(require('../selectors/by-id.js').findById(recordOf(this), `${id}`));
   },
 };
 

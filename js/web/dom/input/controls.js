@@ -3,7 +3,7 @@ const { setAttribute, setText } = require('native:changes');
 const { attribute, editCount, inputsNamed } = require('native:records');
 const { closest, every, first, itself } = require('native:selectors');
 const { textOf } = require('native:serialize');
-const { findById } = require('../selectors/query.js');
+const { findById } = require('../selectors/by-id.js');
 const { hasAnyTag, hasTag, hasValue } = require('../selectors/tests.js');
 const { HTML, isTag, nearest, stateOf, words } = require('../tree/nodes.js');
 

@@ -1,5 +1,5 @@
-// Finding elements by selector, and by id.
-const { byId, contains, isSharedId, page } = require('native:records');
+// Finding elements by selector.
+const { byId, contains, isSharedId } = require('native:records');
 const native = require('native:selectors');
 
 /** @typedef {import('native:records').Rec} Rec */
@@ -48,8 +48,4 @@ const matches = (element, text) => !!native.itself(compile(text).test, element);
 /** @param {unknown} element @param {string} text */
 const closest = (element, text) => native.closest(compile(text).test, element);
 
-/** @param {Rec} root @param {string} id */
-const findById = (root, id) =>
-  root === page ? byId(id) : id ? native.first(require('./tests.js').hasValue('id', id), root) : null;
-
-module.exports = { queryFirst, queryAll, matches, closest, findById };
+module.exports = { queryFirst, queryAll, matches, closest };
