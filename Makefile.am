@@ -13,6 +13,7 @@ libphased_a_SOURCES = \
 	base/io.c \
 	base/utf8.c \
 	loop/clock.c \
+	loop/create.c \
 	loop/files.c \
 	loop/loop.c \
 	loop/poller.c \
@@ -44,6 +45,7 @@ libphased_a_SOURCES = \
 	phases/mode_browser.c \
 	phases/mode_node.c \
 	phases/mode_node10.c \
+	phases/modes.c \
 	phases/pending.c \
 	phases/poll.c \
 	phases/prepare.c \
@@ -176,19 +178,20 @@ phased_SOURCES = \
 	inspect/trace/writer.c \
 	inspect/viewer/embed.c \
 	js/engine/call_site.c \
-	js/engine/engine.c \
+	js/engine/runtime.c \
 	js/engine/stack.c \
 	js/format/inspect/print.c \
 	js/format/inspect/reflect.c \
 	js/format/inspect/template.c \
 	js/format/inspect/text.c \
 	js/host/builtins.c \
+	js/host/call.c \
 	js/host/context.c \
-	js/host/host.c \
 	js/host/jobs.c \
 	js/host/lazy_properties.c \
 	js/host/native.c \
 	js/host/output.c \
+	js/host/runtime.c \
 	js/host/schedule.c \
 	js/host/scheduled.c \
 	js/host/shared_memory.c \
@@ -324,7 +327,7 @@ tests_unit_test_http_SOURCES = tests/unit/test_http.c tests/unit/http_peer.c tes
 tests_unit_test_http_LDFLAGS = $(AM_LDFLAGS) -rdynamic
 tests_unit_test_http_transport_SOURCES = tests/unit/test_http_transport.c tests/unit/http_tally.c
 
-tests_unit_test_engine_SOURCES = tests/unit/test_engine.c js/engine/call_site.c js/engine/engine.c js/engine/stack.c
+tests_unit_test_engine_SOURCES = tests/unit/test_engine.c js/engine/call_site.c js/engine/runtime.c js/engine/stack.c
 tests_unit_test_engine_LDADD = $(ENGINE_OBJECTS) -lcmocka -lm
 tests_unit_test_engine_DEPENDENCIES = $(ENGINE_OBJECTS)
 $(tests_unit_test_engine_OBJECTS): | engine.stamp

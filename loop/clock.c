@@ -3,13 +3,6 @@
 
 #include "loop/loop.h"
 
-uint64_t ph_read_clock(clockid_t id)
-{
-    struct timespec now;
-    clock_gettime(id, &now);
-    return (uint64_t)now.tv_sec * PH_SECOND + (uint64_t)now.tv_nsec;
-}
-
 static uint64_t monotonic(struct ph_clock *clock)
 {
     (void)clock;

@@ -25,7 +25,12 @@ struct ph_clock {
 struct ph_clock ph_clock_real(void);
 
 /* One of the system's clocks, whichever clock the loop has. */
-uint64_t ph_read_clock(clockid_t id);
+static inline uint64_t ph_read_clock(clockid_t id)
+{
+    struct timespec now;
+    clock_gettime(id, &now);
+    return (uint64_t)now.tv_sec * PH_SECOND + (uint64_t)now.tv_nsec;
+}
 
 static inline struct timespec ph_timespec(uint64_t time)
 {

@@ -1,4 +1,4 @@
-// Checks that each folder includes and requires only those below it, and that C files form no large circle.
+// Checks that each folder includes and requires only those below it, and that files form no large circle.
 //
 //   node tests/layers.mjs FILE...    from the project's root
 import { readdirSync, readFileSync } from 'node:fs';
@@ -38,13 +38,12 @@ const ROWS = [
   ['include'],
 ];
 
-// A circle in any other folder is printed, and is not yet an error.
-const FREE_OF_CIRCLES = ['base', 'cli', 'daemon', 'inspect', 'process'];
 const MAX_CIRCLE = 3;
 
 const layerOf = (file) => ROWS.flat().findLast((folder) => file.startsWith(`${folder}/`));
 const rowOf = (layer) => ROWS.findIndex((row) => row.includes(layer));
 const includesOf = (text) => [...text.matchAll(/^#include "(.*)"/gm)].map(([, name]) => name);
+const named = (file, text, call) => [...text.matchAll(call)].map(([, name]) => path.join(path.dirname(file), name));
 
 function fail(message) {
   console.error(message);
@@ -53,10 +52,7 @@ function fail(message) {
 
 function checkLayers(file) {
   const text = readFileSync(file, 'utf8');
-  const required = [...text.matchAll(/\b(?:require|import)\(['`](\.[^'`]*)/g)].map(([, name]) =>
-    path.join(path.dirname(file), name),
-  );
-  for (const used of [...includesOf(text), ...required].filter(layerOf))
+  for (const used of [...includesOf(text), ...named(file, text, /\b(?:require|import)\(['`](\.[^'`]*)/g)].filter(layerOf))
     if (layerOf(used) !== layerOf(file) && rowOf(layerOf(used)) <= rowOf(layerOf(file)))
       fail(`${file}: uses ${used}, which is not below ${layerOf(file)}/`);
 }
@@ -87,19 +83,24 @@ function readUses() {
   return uses;
 }
 
-function checkCircles() {
-  const uses = readUses();
+/** For each of our built-in modules, the files that it requires, at once or later. */
+function readRequires() {
+  const files = readdirSync('js', { recursive: true }).flatMap((name) => (name.endsWith('.js') ? `js/${name}` : []));
+  return new Map(files.map((file) => [file, named(file, readFileSync(file, 'utf8'), /\brequire\('(\.[^']*)/g)]));
+}
+
+function checkCircles(uses) {
   const reach = new Map([...uses].map(([unit, used]) => [unit, new Set(used)]));
   // Iterating over a Set also visits what is added meanwhile.
   for (const reached of reach.values()) for (const unit of reached) uses.get(unit).forEach((next) => reached.add(next));
   for (const [unit, reached] of reach) {
     const circle = [...reached].filter((other) => reach.get(other).has(unit)).sort();
     if (circle.length <= MAX_CIRCLE || circle[0] !== unit) continue;
-    const report = circle.some((member) => FREE_OF_CIRCLES.includes(member.split('/')[0])) ? fail : console.log;
-    report(`${circle.length} files use each other in a circle: ${circle.join(', ')}`);
+    fail(`${circle.length} files use each other in a circle: ${circle.join(', ')}`);
   }
 }
 
 const files = process.argv.slice(2).filter(layerOf);
 files.forEach(checkLayers);
-if (files.some((file) => /\.[ch]$/.test(file))) checkCircles();
+if (files.some((file) => /\.[ch]$/.test(file))) checkCircles(readUses());
+if (files.some((file) => file.endsWith('.js'))) checkCircles(readRequires());

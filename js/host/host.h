@@ -80,7 +80,7 @@ struct ph_js {
     JSValue binder; /* an object once setBinder() of host.d.ts has been called */
 };
 
-/* ---- Life (host.c) ---- */
+/* ---- Life (runtime.c) ---- */
 
 /* On the thread that will run it. Returns NULL if memory ran out. */
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options);
@@ -93,6 +93,14 @@ int ph_js_run(struct ph_js *js);
 
 /* Before its loop is freed. */
 void ph_js_free(struct ph_js *js);
+
+/* ---- Calling and ending (call.c) ---- */
+
+/* Calls `leaving`, once, and returns the exit code that it gives. */
+int ph_js_leave(struct ph_js *js, int code);
+
+/* Prints the pending exception, which JavaScript could not report, and ends the program. */
+void ph_js_die(struct ph_js *js);
 
 /* Ends the program. Returns an exception that no script can catch, for the binding to return. */
 JSValue ph_js_exit(struct ph_js *js, int code);
