@@ -9,12 +9,18 @@ const DEEPEST = 7;
 export const indent = (lines) => lines.map((line) => `  ${line}`);
 export const wrap = (opening, lines, closing = '}') => [opening, ...indent(lines), closing];
 
+/** V8 evaluates a pattern's first target before it finds that there is nothing to take apart, so that must not show. */
+const isQuiet = (target) => /^\w$|^o\.\w$/.test(target);
+
 export class Program extends Dice {
   #labels = 0;
   #nesting = 0;
 
   /** `declarations` and `functions` are the keywords that declare a value and a function. */
-  constructor(dice, { statements, expressions, declarations = ['let', 'let', 'const'], functions }) {
+  constructor(
+    dice,
+    { statements, expressions, declarations = ['let', 'let', 'let', 'const', 'const', 'class'], functions },
+  ) {
     super(dice.random);
     // Each program has its own taste, so that rare features meet each other.
     const skew = (rows) => rows.map(([weight, ...rest]) => [weight * this.pick([0.1, 1, 1, 3]), ...rest]);
@@ -83,8 +89,7 @@ export class Program extends Dice {
     const isArray = this.chance(0.5);
     const rest = targets.length > 0 && this.chance(0.2) ? [`...${targets.at(-1)}`] : [];
     const parts = targets.slice(0, targets.length - rest.length).map((target) => {
-      // V8 evaluates the first target of an inner pattern before it finds that there is nothing to take apart.
-      const [text, value] = /^\w$|^o\.\w$/.test(target)
+      const [text, value] = isQuiet(target)
         ? this.pattern(scope, [target], depth + 1)
         : [target, (at) => this.expression(at)];
       return { text: text + (this.chance(0.35) ? ` = ${this.expression(scope)}` : ''), value, key: this.key() };
@@ -105,15 +110,12 @@ export class Program extends Dice {
       `({ ${this.someOf(parts, 0.8)
         .map(({ key, value }) => `${key}: ${value(at)}, `)
         .join('')}w: 1 })`;
-    return [
-      `{ ${[...parts.map(keyed), ...rest].join(', ')} }`,
-      (at) =>
-        this.chance(0.8)
-          ? object(at)
-          : this.chance(0.6)
-            ? `spied(${this.label()}, ${object(at)})`
-            : this.expression(at),
+    const values = [
+      [10, object],
+      [2, (at) => `spied(${this.label()}, ${object(at)})`],
+      [targets.every(isQuiet) ? 1 : 0, (at) => this.expression(at)],
     ];
+    return [`{ ${[...parts.map(keyed), ...rest].join(', ')} }`, (at) => this.weighted(values)[1](at)];
   }
 
   /** Declares parameters in a function's scope, and returns their text. */
@@ -150,6 +152,13 @@ export class Program extends Dice {
   declaration(scope, name) {
     const kind = scope.declared.get(name);
     if (kind === 'function') return this.anyFunction(scope, '', name);
+    if (kind === 'class') {
+      const field = scope.function({ strict: true, hasArguments: false }).inner();
+      field.declared.set(name, 'const');
+      const line = `class ${name} { static x = ${this.expression(field)}; }`;
+      scope.pending.delete(name);
+      return [line];
+    }
     let text;
     if (kind.endsWith('using')) text = `${name} = ${this.resource(scope, kind)}`;
     else if (kind === 'let' && this.chance(0.2)) text = name;

@@ -10,7 +10,11 @@ export function loop(p, s, make) {
   const head = s.inner({ depth: s.depth });
   const opening = make(head);
   head.pending.clear();
-  return wrap(`${name ? `${name}: ` : ''}${opening} {`, p.block(head.with(...jumps).inner()));
+  const start = `${name ? `${name}: ` : ''}${opening}`;
+  const body = head.with(...jumps).inner();
+  if (p.chance(0.8)) return wrap(`${start} {`, p.block(body));
+  const [first, ...rest] = p.pick([tryStatement, switchStatement, ifStatement, labelled, jump])(p, body);
+  return [`${start} ${first}`, ...rest];
 }
 
 /** Declares names in the head of a loop, and returns the keyword. */
@@ -35,7 +39,8 @@ function counting(p, head) {
 
 /** What comes before `of` or `in`, and a maker of values that suit it. */
 export function binding(p, head) {
-  if (p.chance(0.2)) return p.pattern(head, [target(p, head)]);
+  if (p.chance(0.1)) return [target(p, head), (at) => p.expression(at)];
+  if (p.chance(0.1)) return p.pattern(head, [p.writable(head)]);
   const names = p.someOf(VALUES, 1).slice(0, p.chance(0.8) ? 1 : 2);
   const keyword = declare(p, head, names, 'let const const var');
   const [pattern, value] = p.pattern(head, names);
@@ -122,8 +127,11 @@ function variable(p, s) {
 /** A function that is called at once. If that gives a generator, it is driven for a few steps. */
 function called(p, s) {
   const name = `r${p.label()}`;
-  const step = () =>
-    `watch(${p.label()}, ${name}?.${p.word('next next next next return throw')}?.(${p.chance(0.3) ? p.iterable(s) : p.expression(s)}));`;
+  function step() {
+    const method = p.word('next next next next return throw');
+    const value = method === 'return' ? p.literal() : p.chance(0.3) ? p.iterable(s) : p.expression(s);
+    return `watch(${p.label()}, ${name}?.${method}?.(${value}));`;
+  }
   const lines = p.anyFunction(
     s,
     `var ${name} = fuel() && (`,

@@ -59,11 +59,11 @@ function forAwait(p, head) {
   return `for await (${binding(p, head)[0]} of ${asyncSource(p, head)})`;
 }
 
+/** Not `for (using x = ...; ; )`, whose resource V8 disposes of twice. */
 function forUsing(p, head) {
   const [name, kind] = [p.pick(VALUES), head.async && p.chance(0.5) ? 'await using' : 'using'];
   head.declared.set(name, kind);
   head.pending.add(name);
-  if (p.chance(0.2)) return `for (${kind} ${name} = ${p.resource(head, kind)}; fuel() && o.x++ < 3; )`;
   return `for ${head.async ? p.maybe(0.3, 'await ') : ''}(${kind} ${name} of [${p.several(1, 2, () => p.resource(head, kind)).join(', ')}])`;
 }
 
@@ -79,8 +79,13 @@ function disposableStack(p, s) {
   return wrap('{', [stack, ...p.several(1, 4, () => p.pick(steps)()), ...p.statement(s.inner())]);
 }
 
-const request = (p, s) =>
-  `watch(${p.label()}, shared.${p.word('next next next return throw')}(${p.chance(0.3) ? awaitable(p, s, 1) : p.literal()}))`;
+/** When return()'s argument rejects inside a `yield*`, V8 calls the inner iterator's next() instead of its throw(). */
+function request(p, s) {
+  const method = p.word('next next next return throw');
+  const mayReject = method !== 'return' || p.neverDelegates;
+  const plain = () => (p.chance(0.8) ? p.literal() : `Promise.resolve(${p.literal()})`);
+  return `watch(${p.label()}, shared.${method}(${mayReject && p.chance(0.3) ? awaitable(p, s, 1) : plain()}))`;
+}
 
 const STATEMENTS = [
   ...statements,
@@ -106,12 +111,18 @@ function source(p, scope) {
   const body = [...p.several(1, 2, () => `yield ${p.expression(inner)};`), ...p.block(inner.inner(), { count: 1 })];
   const closing = [`log(${p.label()}, await ${p.expression(inner)});`, ...p.block(inner.inner(), { count: 1 })];
   const lines = p.chance(0.3) ? body : [...wrap('try {', body, '} finally {'), ...wrap('', closing).slice(1)];
+  p.neverDelegates = !lines.some((line) => line.includes('yield*'));
   return [...wrap('var source = async function* () {', lines, '};'), 'var shared = source();'];
 }
 
 function task(p, scope) {
   const inner = scope.function({ async: true });
-  return wrap(`watch(${p.label()}, (async function () {`, p.block(inner, { count: p.between(1, 4) }), '})());');
+  const [opening, closing] = p.pick([
+    ['(async function () {', '})()'],
+    ['(function () { return async () => {', '}; })()()'],
+    ['({ async method() {', '} }).method()'],
+  ]);
+  return wrap(`watch(${p.label()}, ${opening}`, p.block(inner, { count: p.between(1, 4) }), `${closing});`);
 }
 
 export default function generate(dice) {

@@ -49,6 +49,8 @@ function publicName(p, s) {
 function member(p, s, name, kind = p.word('field field method method getter setter')) {
   const home = (changes) => s.function({ hasSuper: true, ...changes });
   if (kind === 'getter') return p.function(home(), name.replace(/^(static )?/, '$1get '), { count: 0 });
+  // V8 refuses to update a private getter with no setter before it has called it, so that does nothing.
+  if (kind === 'constant') return [`${name.replace(/^(static )?/, '$1get ')}() { return 1; }`];
   if (kind === 'setter') return p.function(home(), name.replace(/^(static )?/, '$1set '), { count: 1 });
   if (kind === 'accessor') return [...member(p, s, name, 'getter'), ...member(p, s, name, 'setter')];
   if (kind === 'field')
@@ -57,11 +59,14 @@ function member(p, s, name, kind = p.word('field field method method getter sett
   return p.function(home({ generator }), name.replace(/^(static )?/, generator ? '$1*' : '$1'));
 }
 
+/** V8 skips the spread along with a parent's default constructor, so only an array is spread. */
+const superCall = (p, s) => (p.chance(0.2) ? `super(...[${p.list(s, 0, 2)}])` : `super(${p.list(s, 0, 2)})`);
+
 function constructor(p, s, isDerived) {
   const inner = s.function({ hasSuper: true, hasSuperCall: isDerived });
   const parameters = p.parameters(inner, p.below(3));
   const call =
-    isDerived && p.chance(0.9) ? [p.pick([`super(${p.arguments(inner)});`, 'super();', '(() => super())();'])] : [];
+    isDerived && p.chance(0.9) ? [p.pick([`${superCall(p, inner)};`, 'super();', '(() => super())();'])] : [];
   const last = p.chance(0.15) ? [`return ${p.word('self o 1 undefined null')};`] : [];
   return wrap(`constructor(${parameters}) {`, [...call, ...p.block(inner), ...last]);
 }
@@ -80,7 +85,7 @@ function classLines(p, outer, before, closing) {
   const s = head.inner({ privates: [...outer.privates, ...own] });
   const placed = (name) => p.maybe(0.3, 'static ') + name;
   const members = [
-    ...own.map((name) => member(p, s, placed(name), p.word('field field field method getter setter accessor'))),
+    ...own.map((name) => member(p, s, placed(name), p.word('field field field method constant setter accessor'))),
     ...p.several(1, 4, () => member(p, s, placed(publicName(p, s)))),
     ...p.several(0, 1, () => wrap('static {', p.block(s.function({ hasSuper: true, hasArguments: false, jumps: [] })))),
     ...p.several(0, 1, () => constructor(p, s, parent !== '')),
@@ -112,7 +117,7 @@ const EXPRESSIONS = [
   [1, instance],
   [2, (p, s) => `(${p.pick(s.privates)} in ${p.chance(0.9) ? receiver(p) : p.expression(s)})`, inClass],
   [1, (p) => `(self instanceof ${p.pick(CLASSES)})`],
-  [1, (p, s) => `(fuel() && super(${p.arguments(s)}))`, (scope) => scope.hasSuperCall],
+  [1, (p, s) => `(fuel() && ${superCall(p, s)})`, (scope) => scope.hasSuperCall],
   [
     1,
     (p) =>
@@ -131,6 +136,11 @@ export default function generate(dice) {
   return p.whole((scope) => [
     ['var A = class {}, B = class extends A {}, C = class {}, self = new B(); // keep'],
     ...p.several(2, 3, () => [definition(p, scope), p.several(4, 8, () => trial(scope.arrow()))]).flat(),
-    [`log('classes', self, ...[A, B, C].flatMap((x) => [x, x.prototype, { ...x }]));`],
+    // Sorted, because V8 misplaces an accessor that has a computed half and a literal one.
+    [
+      `var members = (x) => Object.getOwnPropertyNames(x).sort().map((key) => [key, Object.getOwnPropertyDescriptor(x, key)]);`,
+      `for (const x of [A, B, C]) log('class', x, { ...x }, ...members(x.prototype));`,
+      `log('self', self);`,
+    ],
   ]);
 }

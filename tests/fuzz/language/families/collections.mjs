@@ -120,7 +120,8 @@ function question(d) {
         `JSON.stringify([list, ${value(d)}], ${d.pick(['null', `['x', 1]`, callback(d, 'y')])}, ${d.word(`0 1 '-' 20`)})`,
     ],
     [1, () => `JSON.parse(JSON.stringify(${array(d)}), ${callback(d, d.word('y y x?y:1 y||undefined'))})`],
-    [0.2, () => `Object.${d.word('freeze seal preventExtensions')}(list)`],
+    // Only once: V8 takes an empty array that is sealed for a frozen one.
+    [0.2, () => `Object.isExtensible(list) && Object.${d.word('freeze seal preventExtensions')}(list)`],
     [
       0.2,
       () => `Object.defineProperty(list, ${d.word(`1 4 'length'`)}, { ${d.word('writable configurable')}: false })`,

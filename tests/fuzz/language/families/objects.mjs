@@ -43,7 +43,8 @@ function object(d, label) {
     [2, () => liar(d, plain())],
     [1, () => `new Proxy(${plain()}, {})`],
     [1, () => `Object('ab')`],
-    [1, () => '(function (a, b) { return arguments; })(1, 2)'],
+    // Strict, because V8 loses an element that is defined with no value on the other kind.
+    [1, () => `(function () { 'use strict'; return arguments; })(1, 2)`],
   ])[1]();
 }
 

@@ -21,8 +21,9 @@ class Pattern {
     this.unicode = this.sets || flags.includes('u');
   }
 
+  /** Not \p{ASCII}, whose case V8 does not fold. */
   escape() {
-    const properties = '\\p{L} \\p{Lu} \\P{Ll} \\p{Script=Greek} \\p{ASCII} \\p{Emoji_Presentation} \\u{1f600}';
+    const properties = '\\p{L} \\p{Lu} \\P{Ll} \\p{Script=Greek} \\p{Nd} \\p{Emoji_Presentation} \\u{1f600}';
     return this.d.word(this.unicode && this.d.chance(0.3) ? properties : '\\d \\D \\w \\w \\W \\s \\S \\x61 \\cJ \\.');
   }
 
