@@ -29,10 +29,11 @@ libphased_a_SOURCES = \
 	net/http/handle.c \
 	net/http/head.c \
 	net/http/message.c \
+	net/http/multi.c \
+	net/http/network.c \
 	net/http/progress.c \
 	net/http/request.c \
 	net/http/route.c \
-	net/http/transfer.c \
 	net/http/trust.c \
 	net/stream/descriptors.c \
 	net/stream/stream.c \

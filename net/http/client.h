@@ -6,6 +6,13 @@
 #include "net/http/curl.h"
 #include "net/http/trust.h"
 
+struct ph_http_socket {
+    struct ph_watch watch;
+    struct ph_http_client *client;
+    int fd;
+    bool adopted; /* we hear of its closing, so its watch serves again with no system call */
+};
+
 /* Nothing here keeps the loop alive: the requests do. */
 struct ph_http_client {
     struct ph_attachment attachment;
@@ -15,6 +22,7 @@ struct ph_http_client {
     struct ph_timer timer;
     struct ph_http_socket **sockets; /* by descriptor */
     size_t socket_room;
+    ph_callback on_ready; /* of each socket's watch */
 
     struct ph_link waiting, running; /* transfers */
     struct ph_link spare;            /* their handles, kept for the next */
@@ -26,11 +34,6 @@ struct ph_http_client {
     bool has_proxy, lacked_memory;
 };
 
-/* ---- client.c ---- */
-
-/* Returns 0, -ENOMEM or -ELIBACC. */
-int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **client);
-
 /* Asks for a turn in the next poll phase. */
 void ph_http_client_wake(struct ph_http_client *client);
 
@@ -39,9 +42,16 @@ void ph_http_client_lack_memory(struct ph_http_client *client);
 
 /* A connection's socket, from its opening to its closing. */
 void ph_http_client_adopt_socket(struct ph_http_client *client, curl_socket_t fd);
-int ph_http_client_close_socket(void *client, curl_socket_t fd);
+int ph_http_client_watch_socket(CURL *easy, curl_socket_t fd, int what, void *data, void *assigned);
+int ph_http_client_close_socket(void *data, curl_socket_t fd);
+void ph_http_client_free_sockets(struct ph_http_client *client);
 
-/* ---- transfer.c ---- */
+/* ---- multi.c ---- */
+
+/* Returns 0, -ENOMEM or -ELIBACC. */
+int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **client);
+
+/* ---- network.c ---- */
 
 /* Hands the first waiting transfer to libcurl. */
 void ph_http_transfer_launch_next(struct ph_http_client *client);

@@ -1,4 +1,4 @@
-/* One request on libcurl, as transfer.c and the files that serve it share it. */
+/* One request on libcurl, as network.c and the files that serve it share it. */
 #ifndef PH_NET_HTTP_TRANSFER_H
 #define PH_NET_HTTP_TRANSFER_H
 

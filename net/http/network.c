@@ -1,10 +1,9 @@
 /* The real transport: one request on libcurl, hop by hop. */
-#include "net/http/transfer.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/http/transfer.h"
 #include "net/http/transport.h"
 
 /* ---- A transfer's life ---- */
