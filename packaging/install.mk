@@ -33,9 +33,6 @@ exampledir = $(docdir)/examples
 example_DATA = $(wildcard $(addprefix $(srcdir)/examples/*.,c html js yaml))
 guidedir = $(exampledir)/guide
 guide_DATA = $(wildcard $(srcdir)/examples/guide/*)
-# Where the manual's links lead.
-rulesdir = $(docdir)/tests/ordering
-rules_DATA = tests/ordering/RULES.md
 
 # Templates are filled in as they are installed, so `make install prefix=...` needs no new build.
 

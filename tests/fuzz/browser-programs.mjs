@@ -1,5 +1,5 @@
 // Random pages for browser mode. Each does some work from a timer, logs "ready", and does more on a user's click.
-// They avoid the places where RULES.md allows several orders, such as a frame that a timer asks for.
+// They avoid the places where docs/ordering.md allows several orders, such as a frame that a timer asks for.
 
 export const CLICKED = '#inner';
 
