@@ -48,7 +48,7 @@ test('the page steps, plays and scrubs, and shows the line, stack, queues and ca
   assert.deepEqual([await page.locator('img').count(), await page.title()], [0, 'a.js · phased']);
 
   await page.locator('.console .row', { hasText: 'inner' }).click();
-  assert.deepEqual(await texts('.cause li'), ['main script', '5 ms timer from a.js:2', 'promise job at a.js:3']);
+  assert.deepEqual(await texts('.cause li'), ['main script', '5 ms timer from a.js:2', 'promise job from a.js:3']);
   assert.deepEqual([await texts('.loop .current'), await texts('.loop .within')], [['microtasks'], ['timers']]);
 
   await page.locator('#scrub').fill('0');
