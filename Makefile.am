@@ -52,7 +52,10 @@ libphased_a_SOURCES = \
 	phases/prepare.c \
 	phases/run.c \
 	phases/timers.c \
+	process/descendants.c \
+	process/keeper.c \
 	process/memory.c \
+	process/proc_file.c \
 	process/process.c \
 	process/spawn.c \
 	process/tree.c

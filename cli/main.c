@@ -10,6 +10,7 @@
 #include "cli/config.h"
 #include "cli/simulation.h"
 #include "daemon/util/suggest.h"
+#include "process/keeper.h"
 
 static const struct ph_command commands[] = {
     {"run", PH_RUN, ph_command_run, "FILE|-|-e CODE [-- ARG...]",
@@ -125,6 +126,8 @@ static bool reader_has_left(void)
 
 int main(int argc, char **argv)
 {
+    if (argc == 1 && strcmp(*argv, PH_KEEPER_NAME) == 0)
+        return ph_keeper_main();
     fill_standard_descriptors();
     signal(SIGPIPE, SIG_IGN);
     int status = dispatch(argc - 1, argv + 1);

@@ -132,6 +132,8 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     struct batch_run *run = data;
     struct run_batch *batch = run->batch;
     const struct ph_spec *spec = run->spec;
+    if (outcome->warning)
+        complain(batch, spec->name, "", outcome->warning);
     if (!outcome->ok) {
         complain(batch, spec->name, " failed", outcome->result);
         batch->status = outcome->status;
@@ -182,11 +184,12 @@ static void on_interrupt(struct ph_loop *loop, void *data)
 {
     (void)loop;
     struct run_batch *batch = data;
-    batch->interrupted = true;
-    batch->status = 1;
     for (size_t i = 0; i < batch->count; i++)
         if (batch->runs[i].execution)
-            ph_execution_stop(batch->runs[i].execution, "interrupted", PH_STOP_TIMEOUT);
+            ph_execution_stop(batch->runs[i].execution, "interrupted",
+                              batch->interrupted ? 0 : batch->runs[i].spec->stop_timeout);
+    batch->interrupted = true;
+    batch->status = 1;
 }
 
 static void run_batch(struct run_batch *batch, struct ph_loop *loop)

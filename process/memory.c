@@ -1,34 +1,40 @@
 #include "process/memory.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-uint64_t ph_resident_size(pid_t pid)
+#include "process/proc_file.h"
+
+/* Adds up the file's lines such as "VmRSS: 12 kB" that have one of the labels. */
+static bool add_up(pid_t pid, const char *file, const char *const *labels, uint64_t *size)
 {
-    char path[32], text[128] = "";
-    snprintf(path, sizeof(path), "/proc/%d/statm", pid);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    const char *second = read(fd, text, sizeof(text) - 1) > 0 ? strchr(text, ' ') : NULL;
-    close(fd);
-    return second ? strtoull(second, NULL, 10) * (uint64_t)getpagesize() : 0;
+    struct ph_buffer text = {0};
+    int folder = ph_proc_open(pid);
+    bool found = folder >= 0 && ph_proc_read(folder, file, &text);
+    for (; found && *labels; labels++) {
+        const char *line = strstr(text.bytes, *labels);
+        *size += line ? strtoull(line + strlen(*labels), NULL, 10) << 10 : 0;
+    }
+    if (folder >= 0)
+        close(folder);
+    ph_buffer_free(&text);
+    return found;
 }
 
-/* The kernel lists no group's members, so every process is asked for its group. */
-void ph_resident_size_by_group(uint64_t *(*total_of)(pid_t group, void *data), void *data)
+uint64_t ph_resident_size(pid_t pid)
 {
-    DIR *all = opendir("/proc");
-    for (const struct dirent *entry; all && (entry = readdir(all));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10), group = pid > 0 ? getpgid(pid) : -1;
-        uint64_t *total = group > 0 ? total_of(group, data) : NULL;
-        if (total)
-            *total += ph_resident_size(pid);
-    }
-    if (all)
-        closedir(all);
+    uint64_t size = 0;
+    add_up(pid, "status", (const char *const[]){"\nVmRSS:", NULL}, &size);
+    return size;
+}
+
+uint64_t ph_proportional_size(pid_t pid)
+{
+    uint64_t size = 0;
+    /* Only a process that we may trace shows its shares. */
+    if (!add_up(pid, "smaps_rollup", (const char *const[]){"\nPss_Anon:", "\nPss_Shmem:", NULL},
+                &size))
+        add_up(pid, "status", (const char *const[]){"\nRssAnon:", "\nRssShmem:", NULL}, &size);
+    return size;
 }

@@ -1,14 +1,16 @@
-/* How much memory processes use, from /proc. */
+/* How much memory a process uses, from /proc. Each gives 0 for one that has gone. */
 #ifndef PH_PROCESS_MEMORY_H
 #define PH_PROCESS_MEMORY_H
 
 #include <stdint.h>
 #include <sys/types.h>
 
-/* A process's resident bytes, or 0 if it has gone. */
 uint64_t ph_resident_size(pid_t pid);
 
-/* Adds each process's resident bytes to the total that its group has, unless that is NULL. */
-void ph_resident_size_by_group(uint64_t *(*total_of)(pid_t group, void *data), void *data);
+/*
+ * Its resident bytes, with each shared page divided among those who share it, and without the
+ * pages of files, which the kernel can drop. This walks its page tables, so it is slow.
+ */
+uint64_t ph_proportional_size(pid_t pid);
 
 #endif

@@ -15,8 +15,7 @@ struct ph_process {
     struct ph_watch watch; /* keeps the loop alive until then, unless it is given to ph_unref() */
 
     struct ph_loop *loop;
-    enum ph_process_group group;
-    int pidfd, lifeline[2]; /* -1 where it has none */
+    int pidfd; /* -1 where it has none */
 };
 
 /* Returns 0, or a negative errno, such as that of the exec. A simulated world may give -EPERM. */
@@ -38,8 +37,5 @@ struct ph_processes {
 };
 
 void ph_process_exited(struct ph_process *process, int wait_status);
-
-/* Collects the exit status of a real process that has ended. */
-void ph_process_reap(struct ph_process *process);
 
 #endif

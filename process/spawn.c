@@ -11,11 +11,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/keeper.h"
+
 enum { STACK_SIZE = 64 << 10, MAX_FDS = 1024 };
 
 struct launch {
     const struct ph_process_options *options;
-    const int *lifeline;
+    char *stack;
+    int *keeper_fds; /* NULL for a child with no keeper */
+    pid_t leader;
     int error;
 };
 
@@ -26,11 +30,11 @@ static bool arm(int fd)
            fcntl(fd, F_SETFL, O_ASYNC) == 0;
 }
 
-static bool enter_group(enum ph_process_group group, const int *lifeline)
+static bool enter_group(enum ph_process_group group, const int *keeper_fds)
 {
-    if (group != PH_GROUP_TREE)
+    if (!keeper_fds)
         return group == PH_GROUP_SHARED || setsid() >= 0;
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* for a leader that leaves its group */
+    const int *lifeline = keeper_fds + PH_KEEPER_LIFELINE;
     return setsid() >= 0 && arm(lifeline[0]) && arm(lifeline[1]);
 }
 
@@ -61,7 +65,7 @@ __attribute__((no_sanitize("address", "thread"))) static int run_child(void *dat
     sigemptyset(&none);
     for (int number = 1; number < SIGRTMIN; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (enter_group(options->group, launch->lifeline) &&
+    if (enter_group(options->group, launch->keeper_fds) &&
         (!options->folder || chdir(options->folder) == 0) &&
         place_descriptors(options->fds, options->fd_count) &&
         (!options->fd_limit || setrlimit(RLIMIT_NOFILE, options->fd_limit) == 0) &&
@@ -71,24 +75,53 @@ __attribute__((no_sanitize("address", "thread"))) static int run_child(void *dat
     return 1;
 }
 
-pid_t ph_spawn(const struct ph_process_options *options, const int lifeline[2], int *pidfd)
+/* The same holds for this. A child and the role of subreaper both last through an exec. */
+__attribute__((no_sanitize("address", "thread"))) static int run_keeper(void *data)
 {
-    if (options->fd_count > MAX_FDS)
+    struct launch *launch = data;
+    if (setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+        pipe2(launch->keeper_fds + PH_KEEPER_LIFELINE, O_CLOEXEC) == 0 &&
+        (launch->leader = clone(run_child, launch->stack + STACK_SIZE,
+                                CLONE_VM | CLONE_VFORK | SIGCHLD, launch)) > 0 &&
+        !launch->error && place_descriptors(launch->keeper_fds, PH_KEEPER_FDS) && chdir("/") == 0)
+        execve("/proc/self/exe", (char *[]){PH_KEEPER_NAME, NULL}, environ);
+    if (!launch->error)
+        launch->error = errno;
+    return 1;
+}
+
+static pid_t start(int (*run)(void *launch), struct launch *launch, int *pidfd)
+{
+    const size_t size = 2 * (size_t)STACK_SIZE; /* the lower half is for a keeper's child */
+    if (launch->options->fd_count > MAX_FDS)
         return -EINVAL;
-    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stack == MAP_FAILED)
+    launch->stack =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (launch->stack == MAP_FAILED)
         return -errno;
-    struct launch launch = {options, lifeline, 0};
     sigset_t all, former;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &former);
-    pid_t pid = clone(run_child, stack + STACK_SIZE,
-                      CLONE_VM | CLONE_VFORK | SIGCHLD | (pidfd ? CLONE_PIDFD : 0), &launch, pidfd);
-    int error = pid < 0 ? errno : launch.error;
+    pid_t pid = clone(run, launch->stack + size,
+                      CLONE_VM | CLONE_VFORK | SIGCHLD | (pidfd ? CLONE_PIDFD : 0), launch, pidfd);
+    int error = pid < 0 ? errno : launch->error;
     pthread_sigmask(SIG_SETMASK, &former, NULL);
-    munmap(stack, STACK_SIZE);
+    munmap(launch->stack, size);
     if (error && pid > 0)
         waitpid(pid, NULL, 0);
     return error ? -error : pid;
+}
+
+pid_t ph_spawn(const struct ph_process_options *options, int *pidfd)
+{
+    return start(run_child, &(struct launch){.options = options}, pidfd);
+}
+
+pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2])
+{
+    int fds[PH_KEEPER_FDS] = {
+        [PH_KEEPER_SOCKET] = socket, [PH_KEEPER_OUTPUT] = outputs[0], outputs[1]};
+    struct launch launch = {.options = leader, .keeper_fds = fds};
+    pid_t keeper = start(run_keeper, &launch, NULL);
+    return keeper < 0 ? keeper : launch.leader;
 }

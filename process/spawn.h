@@ -8,11 +8,6 @@
 enum ph_process_group {
     PH_GROUP_SHARED,  /* it stays in this process's group */
     PH_GROUP_SESSION, /* it leads a new session, and may outlive this process */
-    /*
-     * It leads a new session, whose group gets its signals and outlives neither it nor this
-     * process. Only tree.h starts one, since a supervisor must collect its exit status.
-     */
-    PH_GROUP_TREE,
 };
 
 /* Borrowed only while the process starts. */
@@ -26,11 +21,15 @@ struct ph_process_options {
     const struct rlimit *fd_limit; /* NULL for this process's */
 };
 
+/* Returns the pid, and sets `*pidfd`; or returns a negative errno. */
+pid_t ph_spawn(const struct ph_process_options *options, int *pidfd);
+
 /*
- * `lifeline` is a pipe, for a tree. When its ends are closed, as they are however this process
- * ends, the kernel kills the group. Sets `*pidfd` unless that is NULL.
- * Returns the pid, or a negative errno.
+ * Starts the leader in a new session, as the child of a new keeper (keeper.h), and does not make
+ * it wait for the keeper's program to load. The keeper gets `socket`, the two `outputs`, and both
+ * ends of a pipe whose closing makes the kernel kill the leader's group.
+ * Returns the leader's pid, or a negative errno. The caller's SIGCHLD handler reaps the keeper.
  */
-pid_t ph_spawn(const struct ph_process_options *options, const int lifeline[2], int *pidfd);
+pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2]);
 
 #endif

@@ -6,32 +6,17 @@
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "process/memory.h"
-
 enum { CHUNK_SIZE = 16 << 10, MAX_DESCRIPTORS = 1 << 16 };
-
-/* The next sample comes before the closest tree could pass its limit at two bytes a nanosecond. */
-#define FIRST_SAMPLE (10 * PH_MS)
-#define MIN_SAMPLE_INTERVAL (20 * PH_MS)
-#define MAX_SAMPLE_INTERVAL (500 * PH_MS)
-enum { FASTEST_GROWTH = 2 };
 
 static struct ph_process_tree *tree_after(struct ph_supervisor *supervisor, struct ph_link *link)
 {
     return link->next == &supervisor->trees
                ? NULL
                : PH_CONTAINER(link->next, struct ph_process_tree, link);
-}
-
-static struct ph_process_tree *tree_led_by(struct ph_supervisor *supervisor, pid_t pid)
-{
-    struct ph_process_tree *tree = tree_after(supervisor, &supervisor->trees);
-    while (tree && tree->leader.pid != pid)
-        tree = tree_after(supervisor, &tree->link);
-    return tree;
 }
 
 /* ---- Output ---- */
@@ -47,13 +32,14 @@ static void close_pipe(struct ph_tree_pipe *pipe)
 
 static void end_if_drained(struct ph_process_tree *tree)
 {
-    if (tree->leader.pid)
+    if (tree->report.stage != PH_TREE_ENDED)
         return;
     for (int i = 0; i < 2; i++)
         if (!tree->pipes[i].left)
             close_pipe(&tree->pipes[i]);
     if (tree->pipes[0].fd >= 0 || tree->pipes[1].fd >= 0)
         return;
+    close(tree->socket);
     ph_unlink(&tree->link);
     tree->on_end(tree);
 }
@@ -105,54 +91,32 @@ void ph_process_tree_pause(struct ph_process_tree *tree)
         ph_watch_stop(tree->supervisor->loop, &tree->pipes[i].watch);
 }
 
-/* ---- Memory ---- */
+/* ---- The keeper ---- */
 
-static bool is_limited(const struct ph_process_tree *tree)
+static void order(struct ph_process_tree *tree, struct ph_keeper_order order)
 {
-    return tree->leader.pid && tree->memory_limit && !tree->too_large;
+    send(tree->socket, &order, sizeof(order), MSG_NOSIGNAL);
 }
 
-static uint64_t *total_of(pid_t group, void *supervisor)
+static void kill_tree(struct ph_loop *loop, void *tree)
 {
-    struct ph_process_tree *tree = tree_led_by(supervisor, group);
-    return tree && is_limited(tree) ? &tree->resident : NULL;
+    (void)loop;
+    order(tree, (struct ph_keeper_order){.action = PH_KEEPER_KILL});
 }
 
-/* Restarting the sampler would put off the look at the other trees, so it may only come sooner. */
-static void sample_within(struct ph_supervisor *supervisor, uint64_t wait)
+static void kill_within(struct ph_process_tree *tree, uint64_t timeout)
 {
-    uint64_t due = ph_loop_now(supervisor->loop) + wait;
-    if (ph_task_active(&supervisor->sampler.task) && supervisor->next_sample <= due)
+    struct ph_loop *loop = tree->supervisor->loop;
+    if (tree->kill_at && tree->kill_at <= ph_loop_now(loop) + timeout)
         return;
-    supervisor->next_sample = due;
-    ph_timer_start(supervisor->loop, &supervisor->sampler, wait);
+    tree->kill_at = ph_loop_now(loop) + timeout;
+    ph_timer_start(loop, &tree->killer, timeout);
 }
 
-/* A script can catch its engine's out-of-memory error, and an rlimit binds only one process. */
-static void sample(struct ph_loop *loop, void *data)
+/* A process that detached may hold the pipes open, so only what is in them now is read. */
+static void end(struct ph_process_tree *tree)
 {
-    struct ph_supervisor *supervisor = data;
-    ph_timer_stop(loop, &supervisor->sampler);
-    ph_resident_size_by_group(total_of, supervisor);
-    for (struct ph_process_tree *tree = tree_after(supervisor, &supervisor->trees); tree;
-         tree = tree_after(supervisor, &tree->link)) {
-        if (!is_limited(tree))
-            continue;
-        uint64_t wait = (tree->memory_limit - tree->resident) / FASTEST_GROWTH;
-        if ((tree->too_large = tree->resident > tree->memory_limit))
-            ph_process_kill(&tree->leader, SIGKILL);
-        else
-            sample_within(supervisor, MIN(MAX(wait, MIN_SAMPLE_INTERVAL), MAX_SAMPLE_INTERVAL));
-        tree->resident = 0;
-    }
-}
-
-/* ---- Starting and ending ---- */
-
-/* Something that left the group may hold the pipes open, so only what is in them now is read. */
-static void on_leader_exit(struct ph_process *leader)
-{
-    struct ph_process_tree *tree = PH_CONTAINER(leader, struct ph_process_tree, leader);
+    ph_watch_stop(tree->supervisor->loop, &tree->watch);
     ph_timer_stop(tree->supervisor->loop, &tree->killer);
     for (int i = 0; i < 2; i++) {
         int waiting = 0;
@@ -163,18 +127,53 @@ static void on_leader_exit(struct ph_process *leader)
     end_if_drained(tree);
 }
 
-static void reap(struct ph_loop *loop, void *supervisor)
+static void on_report(struct ph_loop *loop, void *data)
 {
     (void)loop;
-    for (siginfo_t info = {0};
-         waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;
-         info.si_pid = 0) {
-        struct ph_process_tree *tree = tree_led_by(supervisor, info.si_pid);
-        if (tree)
-            ph_process_reap(&tree->leader);
-        else
-            waitpid(info.si_pid, NULL, 0);
+    struct ph_process_tree *tree = data;
+    ssize_t size = recv(tree->socket, &tree->report, sizeof(tree->report), MSG_DONTWAIT);
+    /* A keeper that exits with an order unread causes one error, ahead of its last reports. */
+    if (size < 0)
+        return;
+    if ((tree->keeper_lost = size == 0))
+        tree->report.stage = PH_TREE_ENDED;
+    if (tree->report.stage == PH_TREE_SETTLING)
+        tree->on_finish(tree);
+    else if (tree->report.stage == PH_TREE_CLEARING)
+        kill_within(tree, tree->stop_timeout);
+    else if (tree->report.stage == PH_TREE_ENDED)
+        end(tree);
+}
+
+/* Returns 0 or a negative errno. */
+static int start_keeper(struct ph_process_tree *tree, const struct ph_process_options *options)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return -errno;
+    tree->socket = ends[0];
+    ph_watch_init(&tree->watch, tree->socket, on_report, tree);
+    int error = ph_watch_start(tree->supervisor->loop, &tree->watch, PH_READABLE);
+    pid_t leader =
+        error ? error
+              : ph_spawn_kept(options, ends[1], (int[]){tree->pipes[0].fd, tree->pipes[1].fd});
+    close(ends[1]);
+    if (leader < 0) {
+        ph_watch_stop(tree->supervisor->loop, &tree->watch);
+        close(tree->socket);
+        return leader;
     }
+    order(tree, (struct ph_keeper_order){PH_KEEPER_WATCH, leader, tree->memory_limit});
+    return 0;
+}
+
+/* ---- Starting and stopping ---- */
+
+static void reap(struct ph_loop *loop, void *data)
+{
+    (void)loop, (void)data;
+    while (waitpid(-1, NULL, WNOHANG) > 0)
+        continue;
 }
 
 void ph_supervisor_open(struct ph_supervisor *supervisor, struct ph_loop *loop)
@@ -186,10 +185,8 @@ void ph_supervisor_open(struct ph_supervisor *supervisor, struct ph_loop *loop)
 
     supervisor->loop = loop;
     ph_list_init(&supervisor->trees);
-    ph_timer_init(&supervisor->sampler, sample, supervisor);
-    ph_unref(loop, &supervisor->sampler.task);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    ph_signal_start(loop, &supervisor->ended, SIGCHLD, reap, supervisor);
+    ph_signal_start(loop, &supervisor->ended, SIGCHLD, reap, NULL);
     ph_wake_send(&supervisor->ended.wake); /* for children that this process was born with */
 
     /* A parent may have left signals blocked. */
@@ -198,26 +195,18 @@ void ph_supervisor_open(struct ph_supervisor *supervisor, struct ph_loop *loop)
     pthread_sigmask(SIG_SETMASK, &none, NULL);
 }
 
-static void kill_tree(struct ph_loop *loop, void *leader)
-{
-    (void)loop;
-    ph_process_kill(leader, SIGKILL);
-}
-
 int ph_process_tree_start(struct ph_process_tree *tree, struct ph_supervisor *supervisor,
                           struct ph_process_options *options)
 {
     tree->supervisor = supervisor;
-    tree->leader.on_exit = on_leader_exit;
-    ph_timer_init(&tree->killer, kill_tree, &tree->leader);
-    options->group = PH_GROUP_TREE;
+    ph_timer_init(&tree->killer, kill_tree, tree);
     options->fd_limit = &supervisor->inherited_fd_limit;
     int *outputs = &options->fds[STDOUT_FILENO];
     for (int i = 0; i < 2; i++)
         outputs[i] = open_pipe(&tree->pipes[i], tree);
     int error = outputs[0] < 0   ? outputs[0]
                 : outputs[1] < 0 ? outputs[1]
-                                 : ph_process_spawn(supervisor->loop, &tree->leader, options);
+                                 : start_keeper(tree, options);
     for (int i = 0; i < 2; i++) {
         if (outputs[i] >= 0)
             close(outputs[i]);
@@ -228,22 +217,14 @@ int ph_process_tree_start(struct ph_process_tree *tree, struct ph_supervisor *su
         return error;
     ph_list_append(&supervisor->trees, &tree->link);
     resume(tree);
-    if (tree->memory_limit)
-        sample_within(supervisor, FIRST_SAMPLE);
     return 0;
 }
 
 void ph_process_tree_stop(struct ph_process_tree *tree, uint64_t timeout)
 {
-    if (!tree->leader.pid)
+    if (tree->report.stage == PH_TREE_ENDED)
         return;
-    struct ph_loop *loop = tree->supervisor->loop;
-    if (!ph_task_active(&tree->killer.task)) {
-        ph_process_kill(&tree->leader, SIGTERM);
-        ph_process_kill(&tree->leader, SIGCONT);
-    } else if (tree->kill_at <= ph_loop_now(loop) + timeout) {
-        return;
-    }
-    tree->kill_at = ph_loop_now(loop) + timeout;
-    ph_timer_start(loop, &tree->killer, timeout);
+    if (!tree->kill_at)
+        order(tree, (struct ph_keeper_order){.action = PH_KEEPER_TERMINATE});
+    kill_within(tree, timeout);
 }

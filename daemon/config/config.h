@@ -37,7 +37,7 @@ struct ph_spec {
 
     enum ph_overlap overlap;
     enum ph_restart restart;
-    uint64_t timeout, memory;
+    uint64_t timeout, stop_timeout, memory;
     unsigned fail_after;
     const struct ph_spec *on[PH_EDGES];
 };

@@ -7,6 +7,8 @@
 
 #include "daemon/util/limits.h"
 
+#define DEFAULT_STOP_TIMEOUT (10 * PH_SECOND)
+
 /* The keys of every kind of job. */
 enum {
     EVERY,
@@ -16,6 +18,7 @@ enum {
     OVERLAP,
     RESTART,
     TIMEOUT,
+    STOP_TIMEOUT,
     MEMORY,
     FAIL_AFTER,
     ON_FAILURE,
@@ -27,8 +30,8 @@ enum {
 enum { MAX_KEYS = 64 };
 
 static const char *const common_keys[COMMON_KEYS + 1] = {
-    "every",  "cron",       "webhook",    "missed",      "overlap", "restart", "timeout",
-    "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode"};
+    "every",        "cron",   "webhook",    "missed",     "overlap",     "restart", "timeout",
+    "stop_timeout", "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode"};
 
 /* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
 struct job_fields {
@@ -121,6 +124,8 @@ static void read_kind(struct ph_spec *spec, const struct ph_field *map,
         PH_FIELD_ERROR(&common[MEMORY],
                        "`memory` limits a process, and `%s` jobs have none: remove it",
                        chosen->key);
+    if (spec->kind->is_check)
+        ph_field_refuse(&common[STOP_TIMEOUT], "is for a process, and a check has none: remove it");
     refuse_other_options(job, spec->kind);
 }
 
@@ -193,6 +198,7 @@ void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
     read_kind(spec, job, &all, context);
     read_triggers(spec, fields, context->listens);
     spec->env = ph_field_pairs(&fields[ENV], complain_of_variable);
+    spec->stop_timeout = ph_field_duration(&fields[STOP_TIMEOUT], DEFAULT_STOP_TIMEOUT);
     spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
     spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);
     spec->fingerprint = job->reader->fingerprint;

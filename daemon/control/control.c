@@ -105,6 +105,9 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
             line_for(client, PH_CONTROL_STDERR),
             "phased: %zu lines were left out, past the limit of %d MiB of unread output\n",
             client->dropped, PH_MAX_CONTROL_BACKLOG / PH_MIB);
+    if (outcome->warning)
+        ph_buffer_format(line_for(client, PH_CONTROL_STDERR), "phased: %s: %s\n", job->name,
+                         outcome->warning);
     if (!outcome->ok)
         ph_buffer_format(line_for(client, PH_CONTROL_STDERR), "phased: %s failed: %s\n", job->name,
                          outcome->result);

@@ -92,7 +92,7 @@ static void stop(struct ph_job_run *run, uint64_t timeout)
 {
     char *reason = ph_format("stopped, because %s", run->stop_reason);
     /* One that its timeout is already ending has failed all the same. */
-    run->stopped |= !run->execution->failure;
+    run->stopped |= !run->execution->failure && !run->execution->finished;
     ph_timer_stop(run->job->jobs->loop, &run->timer);
     ph_execution_stop(run->execution, reason, timeout);
     free(reason);
@@ -103,7 +103,7 @@ static void on_timer(struct ph_loop *loop, void *data)
     (void)loop;
     struct ph_job_run *run = data;
     if (run->stop_reason) {
-        stop(run, PH_STOP_TIMEOUT);
+        stop(run, run->execution->stop_timeout);
         return;
     }
     run->settled = true;
@@ -123,7 +123,7 @@ void ph_runs_wind_down(struct ph_daemon_job *job, const char *why)
         /* A service that is replaced, or has shown that it does not end, is not waited for. */
         if (run->service &&
             (run->settled || !jobs->stopping || job->spec->restart == PH_RESTART_ALWAYS))
-            stop(run, grace + PH_STOP_TIMEOUT);
+            stop(run, run->execution->stop_timeout);
         else
             ph_timer_start(jobs->loop, &run->timer, grace);
     }
@@ -131,8 +131,10 @@ void ph_runs_wind_down(struct ph_daemon_job *job, const char *why)
 
 void ph_runs_hurry(struct ph_daemon_job *job)
 {
-    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next)
-        stop(ph_run_of(link), ph_run_of(link)->stopped ? 0 : PH_STOP_TIMEOUT);
+    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next) {
+        struct ph_job_run *run = ph_run_of(link);
+        stop(run, run->execution->stopping ? 0 : run->execution->stop_timeout);
+    }
 }
 
 /* ---- The start ---- */

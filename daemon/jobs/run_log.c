@@ -8,6 +8,8 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     struct ph_daemon_job *job = end->run->job;
     struct ph_log *log = job->jobs->log;
     const struct ph_run_outcome *outcome = end->outcome;
+    if (outcome->warning)
+        ph_log(log, PH_WARNING, job->name, "%s", outcome->warning);
     if (end->how == PH_RUN_STOPPED)
         ph_log(log, PH_INFO, job->name, "ended: %s", outcome->result);
     if (end->how != PH_RUN_FINISHED)

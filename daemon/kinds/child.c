@@ -77,6 +77,11 @@ static void on_output(struct ph_process_tree *tree, int fd, const char *bytes, s
 
 /* ---- The end ---- */
 
+static void on_finish(struct ph_process_tree *tree)
+{
+    PH_CONTAINER(tree, struct ph_child, tree)->execution.finished = true;
+}
+
 /* The headline of an uncaught error if there is one, else the last line that is not indented. */
 static char *headline(const char *errors)
 {
@@ -114,8 +119,10 @@ static char *take_state(struct ph_child *child)
 
 static char *describe_end(const struct ph_process_tree *tree)
 {
-    int status = tree->leader.wait_status;
-    if (tree->too_large)
+    int status = tree->report.wait_status;
+    if (tree->keeper_lost)
+        return ph_format("killed, because its " PH_KEEPER_NAME " process ended");
+    if (tree->report.too_large)
         return ph_format("killed for passing its memory limit of %" PRIu64 "M",
                          tree->memory_limit / PH_MIB);
     if (WIFEXITED(status))
@@ -123,6 +130,32 @@ static char *describe_end(const struct ph_process_tree *tree)
     const char *name = sigabbrev_np(WTERMSIG(status));
     return name ? ph_format("killed by SIG%s", name)
                 : ph_format("killed by signal %d", WTERMSIG(status));
+}
+
+static void describe_tally(struct ph_buffer *text, const char *before,
+                           const struct ph_process_tally *tally, const char *after)
+{
+    if (!tally->count)
+        return;
+    ph_buffer_format(text, "%s%s `%s`", text->size ? "; " : "", before, tally->name);
+    if (tally->count > 1)
+        ph_buffer_format(text, " and %u more", tally->count - 1);
+    ph_buffer_text(text, after);
+}
+
+/* What had to be done to its processes, for free(); or NULL. */
+static char *describe_cleanup(const struct ph_tree_report *report)
+{
+    struct ph_buffer text = {0};
+    describe_tally(&text, "ended", &report->leftover,
+                   ", which the run left in the background (`wait` for it, or start it with "
+                   "`setsid` to keep it)");
+    describe_tally(&text, "killed", &report->killed,
+                   ", which had not ended after SIGTERM (see `stop_timeout`)");
+    describe_tally(&text, "could not end", &report->immune, ", which runs as another user");
+    char *line = text.size ? ph_masked_line(text.bytes) : NULL;
+    ph_buffer_free(&text);
+    return line;
 }
 
 static void on_end(struct ph_process_tree *tree)
@@ -136,13 +169,17 @@ static void on_end(struct ph_process_tree *tree)
     ph_buffer_text(errors, "");
     const char *tail = errors->bytes + errors->size - MIN(errors->size, PH_MAX_STDERR_BYTES);
 
-    int status = WIFEXITED(tree->leader.wait_status) && !tree->too_large
-                     ? WEXITSTATUS(tree->leader.wait_status)
+    const struct ph_tree_report *report = &tree->report;
+    int status = WIFEXITED(report->wait_status) && !report->too_large && !tree->keeper_lost
+                     ? WEXITSTATUS(report->wait_status)
                      : 1;
     char *state = status == 0 ? take_state(child) : NULL;
     char *result = describe_end(tree), *last_error = headline(tail);
-    ph_execution_end(&child->execution, (struct ph_run_outcome){status == 0, status, result, tail,
-                                                                last_error, state, 0, false});
+    char *warning = describe_cleanup(report);
+    ph_execution_end(&child->execution,
+                     (struct ph_run_outcome){status == 0, status, result, tail, last_error, state,
+                                             .warning = warning});
+    free(warning);
     free(last_error);
     free(result);
     free(state);
@@ -154,8 +191,11 @@ bool ph_child_start(struct ph_execution *execution, struct ph_launch *launch)
 {
     struct ph_child *child = (struct ph_child *)execution;
     const struct ph_spec *spec = execution->options.spec;
-    child->tree = (struct ph_process_tree){
-        .on_output = on_output, .on_end = on_end, .memory_limit = spec->memory};
+    child->tree = (struct ph_process_tree){.on_output = on_output,
+                                           .on_finish = on_finish,
+                                           .on_end = on_end,
+                                           .memory_limit = spec->memory,
+                                           .stop_timeout = spec->stop_timeout};
     int error =
         ph_launch_start(launch, spec, &child->tree, execution->supervisor, &child->handover);
     if (error)

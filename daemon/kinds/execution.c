@@ -33,8 +33,9 @@ static void end_in_failure(struct ph_loop *loop, void *data)
 
 void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t timeout)
 {
-    if (!execution->failure)
+    if (!execution->failure && !execution->finished)
         execution->failure = ph_format("%s", reason);
+    execution->stopping = true;
     if (!ph_task_active(&execution->ender) && !execution->kind->stop(execution, timeout))
         ph_pending(execution->loop, &execution->ender);
 }
@@ -45,7 +46,7 @@ static void time_out(struct ph_loop *loop, void *data)
     struct ph_execution *execution = data;
     char *reason =
         ph_format("timed out after %s (its timeout)", ph_duration_format(execution->timeout).text);
-    ph_execution_stop(execution, reason, PH_STOP_TIMEOUT);
+    ph_execution_stop(execution, reason, execution->stop_timeout);
     free(reason);
 }
 
@@ -55,8 +56,13 @@ struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
     const struct ph_job_ops *kind = options->spec->kind;
     struct ph_loop *loop = supervisor->loop;
     struct ph_execution *execution = ph_allocate(1, kind->execution_size);
-    *execution = (struct ph_execution){
-        *options, loop, supervisor, kind, ph_loop_now(loop), .timeout = options->spec->timeout};
+    *execution = (struct ph_execution){*options,
+                                       loop,
+                                       supervisor,
+                                       kind,
+                                       ph_loop_now(loop),
+                                       .timeout = options->spec->timeout,
+                                       .stop_timeout = options->spec->stop_timeout};
     ph_timer_init(&execution->timer, time_out, execution);
     ph_task_init(&execution->ender, end_in_failure, execution);
     if (!kind->start(execution))

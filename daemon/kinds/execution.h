@@ -7,9 +7,6 @@
 #include "daemon/config/config.h"
 #include "daemon/log/log.h"
 
-/* From SIGTERM to SIGKILL, where nothing says otherwise. */
-#define PH_STOP_TIMEOUT (2 * PH_SECOND)
-
 /* Valid during on_end. Its text is masked. */
 struct ph_run_outcome {
     bool ok;
@@ -19,7 +16,8 @@ struct ph_run_outcome {
     const char *last_error; /* the line of those that says most, or "" */
     const char *state;      /* `job.state`, if the process left one and exited with 0 */
     uint64_t duration;
-    bool starved; /* it never began, for want of descriptors, processes or memory */
+    bool starved;        /* it never began, for want of descriptors, processes or memory */
+    const char *warning; /* about processes that had to be ended, or NULL */
 };
 
 /* Only the callbacks and `data` need to outlive ph_execute(). */
@@ -40,17 +38,19 @@ struct ph_execution {
     struct ph_loop *loop;
     struct ph_supervisor *supervisor;
     const struct ph_job_ops *kind;
-    uint64_t started, timeout;
+    uint64_t started, timeout, stop_timeout;
     struct ph_timer timer;
     struct ph_task ender;
     char *failure; /* why it was stopped, or could not start */
     bool starved;
+    bool stopping; /* ph_execution_stop() has been called */
+    bool finished; /* its work is done, so that a stop no longer makes it fail */
 };
 
 struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
                                 const struct ph_execution_options *options);
 
-/* Makes it fail for `reason`. A process gets SIGTERM, and SIGKILL after `timeout`. */
+/* Makes it fail for `reason`. Its processes get SIGTERM, and SIGKILL after `timeout`. */
 void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t timeout);
 
 /* For the kinds: reports the outcome, unless `failure` overrides it, and frees the execution. */

@@ -51,7 +51,7 @@ async function reloadAMistake(round) {
 
 function killTheVictim() {
   const pid = service.linesOf('victims').at(-1);
-  if (!childrenOf(service.pid).includes(pid)) return;
+  if (!childrenOf(service.pid).some((keeper) => childrenOf(Number(keeper)).includes(pid))) return;
   process.kill(Number(pid), 'SIGKILL');
   tally.kills++;
 }

@@ -43,6 +43,7 @@ describe('stopping', together, () => {
     const a = {
       every: '1h',
       command: "trap 'echo term' TERM; echo $$ >pid; while :; do sleep 0.1; done",
+      stop_timeout: '1s',
       on_failure: 'alert',
     };
     const service = await serve(t, { grace: '100ms', jobs: { a, alert: { command: ':' } } });
@@ -116,10 +117,10 @@ describe('starting', together, () => {
     if ((await execute('env', [...before, 'true'])).status !== 0) return t.skip('no PID namespaces here');
     const service = await serve(
       t,
-      { jobs: { a: { every: '1h', command: '(setsid sleep 0.2 &); echo parent $PPID' } } },
+      { jobs: { a: { every: '1h', command: '(setsid sleep 0.2 &); grep PPid /proc/$PPID/status' } } },
       { before },
     );
-    await service.logged(/\[a\] parent 1\n.*finished/);
+    await service.logged(/\[a\] PPid:.*\b1\n.*finished/);
     const pid = Number(childrenOf(service.pid)[0]);
     await eventually(() => !childrenOf(pid).length);
     process.kill(pid, 'SIGTERM');

@@ -1,7 +1,7 @@
 // What keeps runs in hand: timeouts, memory limits, restarts and process groups.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { awaiting, childrenOf, eventually, isAlive, never, serve, serveAt, together } from './support.mjs';
+import { eventually, isAlive, never, serve, serveAt, together } from './support.mjs';
 
 const HOUR = 3_600_000;
 const FAMILY = 'sleep 100 & echo $! >>pids; (sleep 100 & echo $! >>pids; wait) & echo $$ >>pids';
@@ -9,7 +9,7 @@ const allGone = (pids) => eventually(() => !pids.some(isAlive));
 
 /** Serves job `a`, whose timeout comes only once it has printed "ready". */
 async function timeOut(t, a, others) {
-  const jobs = { a: { every: '1d', timeout: '1h', ...a }, ...others };
+  const jobs = { a: { every: '1d', timeout: '1h', stop_timeout: '1s', ...a }, ...others };
   const service = await serveAt(t, '2027-01-01T00:00:00Z', { jobs });
   await service.logged(/\[a\] ready/);
   service.jump(HOUR, HOUR, HOUR);
@@ -94,19 +94,6 @@ describe('supervision', together, () => {
     assert.ok(pids.every(isAlive));
     await service.stop('SIGKILL');
     await allGone(pids);
-  });
-
-  it('what a run leaves behind is ended, and no zombie stays', async (t) => {
-    const command = `${FAMILY}; setsid sh -c 'echo $$ >escaped; ${awaiting('go')}' & ${awaiting('end')}`;
-    const service = await serve(t, { jobs: { a: { every: '1h', command } } });
-    const pids = await service.written('pids', 3);
-    const [escaped] = await service.written('escaped');
-    service.write('end');
-    await service.logged(/a: finished/);
-    await allGone(pids);
-    assert.ok(isAlive(escaped) && childrenOf(service.pid).includes(escaped), 'the daemon adopts what left the group');
-    service.write('go');
-    await eventually(() => !childrenOf(service.pid).length);
   });
 
   it("a command gets a shell, the config's folder, its env, and nothing of the daemon's", async (t) => {
