@@ -48,6 +48,11 @@ for (let seed = first; seed < first + count; seed++) {
   const { default: generate } = await import(`./language/families/${family}.mjs`);
   let source = generate(new Dice(seeded(seed))).join('\n');
   let result = await judge(source);
+  if (result.verdict === 'differ') {
+    // Once in a while V8's answer depends on what it ran before, so a new process has the last word.
+    await node.close();
+    result = await judge(source);
+  }
   counts[result.verdict]++;
   if (result.verdict !== 'differ') continue;
   if (values.shrink) {

@@ -40,16 +40,17 @@ export class Runtime {
   async run(source) {
     const zone = /^\/\/ zone: (\S+)/.exec(source)?.[1] ?? 'UTC';
     if (!this.#processes.has(zone)) this.#processes.set(zone, new Process(this.program, this.args, zone));
-    const process = this.#processes.get(zone);
-    const answer = await process.ask(source);
+    const running = this.#processes.get(zone);
+    const answer = await running.ask(source);
     if (answer) return { text: JSON.parse(answer) };
     this.#processes.delete(zone);
-    return { broke: true, text: `a crash or a hang: ${await process.ended}` };
+    return { broke: true, text: `a crash or a hang: ${await running.ended}` };
   }
 
   /** Promises the last words of each process that fails as it ends, as one with a sanitizer does after a leak. */
   async close() {
     const processes = [...this.#processes.values()];
+    this.#processes.clear();
     for (const { child } of processes) child.stdin.end();
     return (await Promise.all(processes.map(({ ended }) => ended))).filter(Boolean);
   }

@@ -67,7 +67,9 @@ function step(d) {
     ],
     [1, () => d.pick([`{ ...${x} }`, `(({ x, ...rest }) => rest)(${x})`, `void Object.assign(${x}, ${y})`])],
     [1, () => `void Object.${d.word('freeze seal preventExtensions')}(${x})`],
-    [1, () => `Object.${d.word('isFrozen isSealed isExtensible')}(${x})`],
+    [1, () => `Object.${d.word('isSealed isExtensible')}(${x})`],
+    // V8 overlooks that an array's length can still be written.
+    [0.5, () => `Array.isArray(${x}) || Object.isFrozen(${x})`],
     // In one direction only, since a proxy can hide a cycle.
     [1.5, () => `Reflect.setPrototypeOf(${d.pick(['p, q', 'q, r', 'p, r', 'r, null'])})`],
     [1, () => `keysOf(${x})`],

@@ -43,11 +43,12 @@ class Pattern {
   }
 
   group(depth) {
+    // With no alternatives inside, since V8 applies a modifier to the classes of the first one only.
+    if (this.d.chance(0.04)) return `(${this.d.word('?i: ?-i: ?s: ?m:')}${this.term(3)}${this.term(3)})`;
     const kind = this.d.weighted([
       [4, ''],
       [3, '?:'],
       [1, '?<'],
-      [0.3, this.d.word('?i: ?-i: ?s: ?m:')],
     ])[1];
     if (kind === '' || kind === '?<') this.groups++;
     if (kind === '?<') this.names.push(`n${this.groups}`);
