@@ -255,6 +255,7 @@ phased_SOURCES = \
 	js/webapi/url/record.c
 nodist_phased_SOURCES = bytecode.c
 phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) -lyaml -ljansson -lgumbo -lnettle -lm
+phased_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections $(PACK_RELOCATIONS)
 phased_DEPENDENCIES = $(ENGINE_OBJECTS) libphased.a
 $(phased_OBJECTS) $(embed_OBJECTS) $(fuzz_parsers_OBJECTS) $(bench_unobserved_OBJECTS): | engine.stamp
 
@@ -265,7 +266,13 @@ embed_SOURCES = js/host/embed.c
 embed_LDADD = $(ENGINE_OBJECTS) -lm
 embed_DEPENDENCIES = $(ENGINE_OBJECTS)
 
-JS_MODULES := $(sort $(shell find $(srcdir)/js -name '*.js'))
+# Those that nearly every script loads lie together, because the kernel maps a file 64 KiB at a time.
+FIRST_MODULES = $(addprefix $(srcdir)/js/, \
+	format/console/global.js format/console/hooks.js format/console/methods.js host/lazy.js \
+	node/globals.js node/lib/console.js node/main.js node/modules/commonjs.js node/modules/entry.js \
+	node/modules/packages.js node/process/entry.js node/process/lifecycle.js \
+	webapi/globals.js webapi/streams/classes.js)
+JS_MODULES := $(FIRST_MODULES) $(filter-out $(FIRST_MODULES),$(sort $(shell find $(srcdir)/js -name '*.js')))
 bytecode.c: embed$(EXEEXT) $(JS_MODULES) $(sort $(dir $(JS_MODULES)))
 	$(AM_V_GEN)./embed $(srcdir)/js $(JS_MODULES) >$@.tmp && mv $@.tmp $@
 CLEANFILES = bytecode.c

@@ -28,6 +28,18 @@ AC_SUBST([ENGINE_SOURCE], ["$(realpath "$with_engine_source")"])
 AC_CHECK_PROG([have_patch], [patch], [yes])
 AS_IF([test -z "$have_patch"], [AC_MSG_ERROR([patch is missing: install it, or let ./dev build do it])])
 
+dnl Packed relocations save every process a hundred kilobytes. They need binutils 2.38 and glibc 2.36.
+AC_MSG_CHECKING([whether relocations can be packed])
+saved_LDFLAGS=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--fatal-warnings,-z,pack-relative-relocs"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <features.h>
+#if !__GLIBC_PREREQ(2, 36)
+#error
+#endif]])], [PACK_RELOCATIONS=-Wl,-z,pack-relative-relocs])
+LDFLAGS=$saved_LDFLAGS
+AC_MSG_RESULT([${PACK_RELOCATIONS:-no}])
+AC_SUBST([PACK_RELOCATIONS])
+
 AC_CHECK_PROGS([NODE], [node nodejs])
 AM_CONDITIONAL([HAVE_NODE], [test -n "$NODE"])
 
