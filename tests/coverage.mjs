@@ -5,10 +5,11 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { root } from './e2e/support.mjs';
+import { fileURLToPath } from 'node:url';
 
-const MIN_PERCENT = { base: 0, loop: 95, phases: 95, net: 95, process: 0, js: 0, inspect: 0, daemon: 0, cli: 0 };
+const MIN_PERCENT = { base: 95, loop: 95, phases: 95, net: 95, process: 90, js: 90, inspect: 90, daemon: 90, cli: 90 };
 const isPartial = process.argv.length > 3;
+const root = fileURLToPath(new URL('..', import.meta.url));
 const build = path.resolve(process.argv[2]);
 
 const isOurs = (file) => file.split('/')[0] in MIN_PERCENT;
