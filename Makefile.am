@@ -161,7 +161,6 @@ phased_SOURCES = \
 	inspect/simulation/scheduler.c \
 	inspect/simulation/simulation.c \
 	inspect/simulation/sockets.c \
-	inspect/simulation/stepping_clock.c \
 	inspect/simulation/symbolic_time.c \
 	inspect/simulation/threads.c \
 	inspect/simulation/timer_order.c \
@@ -172,7 +171,6 @@ phased_SOURCES = \
 	inspect/trace/log.c \
 	inspect/trace/names.c \
 	inspect/trace/page.c \
-	inspect/trace/pending_tasks.c \
 	inspect/trace/session.c \
 	inspect/trace/stuck.c \
 	inspect/trace/text.c \

@@ -110,8 +110,7 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
     struct ph_description description = {"a timer"};
     if (!task || !loop || !loop->handle_observer)
         return description;
-    const struct ph_pending_task *pending =
-        ph_pending_tasks_find(ph_tracker_of(loop)->pending_tasks, task);
+    const struct ph_pending_task *pending = ph_tracker_find(ph_tracker_of(loop), task);
     const struct ph_location *location = pending ? pending->origin : NULL;
     char delay[32] = "";
     if (pending && pending->callback.delay)

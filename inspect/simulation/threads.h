@@ -55,14 +55,9 @@ static inline bool ph_threads_only_one(void)
     return ph_sim_threads.next == ph_sim_threads.prev;
 }
 
-static inline struct ph_sim_thread *ph_sim_thread_of(struct ph_link *link)
-{
-    return PH_CONTAINER(link, struct ph_sim_thread, link);
-}
-
 static inline struct ph_sim_thread *ph_sim_thread_at(struct ph_link *link)
 {
-    return link == &ph_sim_threads ? NULL : ph_sim_thread_of(link);
+    return link == &ph_sim_threads ? NULL : PH_CONTAINER(link, struct ph_sim_thread, link);
 }
 
 #define PH_EACH_THREAD(thread)                                                                     \

@@ -1,6 +1,5 @@
 #include "inspect/trace/stuck.h"
 
-#include <stdlib.h>
 #include <time.h>
 
 #include "js/host/scheduled.h"
@@ -80,8 +79,7 @@ static void count(struct lines *all, struct line line)
 /* A timer that was set while nobody watched still knows where its callback is written. */
 static void count_timer(struct ph_tracker *tracker, struct lines *all, struct ph_timer *timer)
 {
-    const struct ph_pending_task *pending =
-        ph_pending_tasks_find(tracker->pending_tasks, &timer->task);
+    const struct ph_pending_task *pending = ph_tracker_find(tracker, &timer->task);
     if (!ph_has_ref(&timer->task) || (pending && pending->callback.location))
         return;
     JSValue callback = ph_js_scheduled_callback(&timer->task);

@@ -89,7 +89,34 @@ void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64
                                      .size = size});
 }
 
-/* ---- Waiting tasks ---- */
+/* ---- Pending tasks ---- */
+
+struct ph_pending_task *ph_tracker_find(const struct ph_tracker *tracker,
+                                        const struct ph_task *task)
+{
+    struct ph_pending_task *pending;
+    HASH_FIND_PTR(tracker->pending_tasks, &task, pending);
+    return pending;
+}
+
+static struct ph_pending_task *remember(struct ph_tracker *tracker, struct ph_task *task)
+{
+    struct ph_pending_task *pending = malloc(sizeof(*pending));
+    if (!pending)
+        return NULL;
+    pending->task = task;
+    HASH_ADD_PTR(tracker->pending_tasks, task, pending);
+    if (pending->hh.tbl)
+        return pending;
+    free(pending);
+    return NULL;
+}
+
+static void forget(struct ph_tracker *tracker, struct ph_pending_task *pending)
+{
+    HASH_DEL(tracker->pending_tasks, pending);
+    free(pending);
+}
 
 /* Gives the callback its number and parent, and writes that it waits. */
 static void announce(struct ph_tracker *tracker, struct ph_callback *callback)
@@ -122,7 +149,7 @@ static void detach(struct ph_tracker *tracker)
     for (struct ph_pending_task *pending = tracker->pending_tasks, *next; pending; pending = next) {
         next = pending->hh.next;
         if (!(pending->task->flags & PH_TASK_REPEATS))
-            ph_pending_tasks_remove(&tracker->pending_tasks, pending);
+            forget(tracker, pending);
     }
 }
 
@@ -224,13 +251,13 @@ static struct ph_tracker *tracker_of(struct ph_observer *observer)
 static void on_cancel(struct ph_observer *observer, struct ph_task *task)
 {
     struct ph_tracker *tracker = tracker_of(observer);
-    struct ph_pending_task *pending = ph_pending_tasks_find(tracker->pending_tasks, task);
+    struct ph_pending_task *pending = ph_tracker_find(tracker, task);
     if (!pending)
         return;
     show(tracker);
     tracker->lengths[pending->callback.queue]--;
     report(tracker, PH_EVENT_CANCELLED, &pending->callback, now(tracker));
-    ph_pending_tasks_remove(&tracker->pending_tasks, pending);
+    forget(tracker, pending);
 }
 
 /* Taking the stack costs an eighth of a quick request, and many times an interval. */
@@ -252,7 +279,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
         tracker->next_observer->enqueue(tracker->next_observer, task);
     struct ph_callback callback = describe(tracker, task);
     bool lasting = task->flags & PH_TASK_REPEATS;
-    const struct ph_pending_task *former = ph_pending_tasks_find(tracker->pending_tasks, task);
+    const struct ph_pending_task *former = ph_tracker_find(tracker, task);
     const struct ph_location *origin = former         ? former->origin
                                        : top(tracker) ? top(tracker)->origin
                                                       : NULL;
@@ -266,7 +293,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
         detach(tracker);
         return;
     }
-    struct ph_pending_task *pending = ph_pending_tasks_add(&tracker->pending_tasks, task);
+    struct ph_pending_task *pending = remember(tracker, task);
     if (!pending)
         return;
     pending->callback = callback;
@@ -289,7 +316,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (!running)
         return;
 
-    struct ph_pending_task *pending = ph_pending_tasks_find(tracker->pending_tasks, task);
+    struct ph_pending_task *pending = ph_tracker_find(tracker, task);
     *running = (struct ph_running){
         .callback = pending                     ? pending->callback
                     : task == &tracker->js->job ? take_job(tracker)
@@ -306,7 +333,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     if (pending && task->flags & PH_TASK_REPEATS)
         announce(tracker, &pending->callback);
     else if (pending)
-        ph_pending_tasks_remove(&tracker->pending_tasks, pending);
+        forget(tracker, pending);
 }
 
 static void finish(struct ph_tracker *tracker)
@@ -384,5 +411,5 @@ void ph_tracker_stop(struct ph_tracker *tracker)
     tracker->js->engine->call_observer = NULL;
     ph_tracker_watch_jobs(tracker, false);
     while (tracker->pending_tasks)
-        ph_pending_tasks_remove(&tracker->pending_tasks, tracker->pending_tasks);
+        forget(tracker, tracker->pending_tasks);
 }

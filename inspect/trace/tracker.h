@@ -2,8 +2,16 @@
 #ifndef PH_INSPECT_TRACE_TRACKER_H
 #define PH_INSPECT_TRACE_TRACKER_H
 
-#include "inspect/trace/pending_tasks.h"
+#include "base/hash.h"
 #include "inspect/trace/trace.h"
+
+/* A task that is queued or started. `hh.next` leads to newer ones. */
+struct ph_pending_task {
+    UT_hash_handle hh;
+    struct ph_task *task;
+    struct ph_callback callback;
+    const struct ph_location *origin; /* its location, or else its nearest ancestor's */
+};
 
 struct ph_running {
     struct ph_callback callback;
@@ -54,6 +62,10 @@ void ph_tracker_stop(struct ph_tracker *tracker);
 
 /* Begins or ends learning where each promise job comes from. A trace has that from the start. */
 void ph_tracker_watch_jobs(struct ph_tracker *tracker, bool watch);
+
+/* NULL if nothing is known of the task. */
+struct ph_pending_task *ph_tracker_find(const struct ph_tracker *tracker,
+                                        const struct ph_task *task);
 
 /* Ends the callbacks that are running, as the program will not. */
 void ph_tracker_unwind(struct ph_tracker *tracker);

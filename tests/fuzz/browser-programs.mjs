@@ -4,7 +4,7 @@
 export const CLICKED = '#inner';
 
 const DEEPEST = 4; // short of the nested-timer clamp
-const MOST_STATEMENTS = 45;
+const MAX_STATEMENTS = 45;
 const ELEMENTS = ['outer', 'middle', 'inner'];
 const TARGETS = [...ELEMENTS, 'document', 'window'];
 const PRIORITIES = ['user-blocking', 'user-visible', 'background'];
@@ -150,7 +150,7 @@ export function generate(random) {
   }
 
   function stage(frames) {
-    budget = MOST_STATEMENTS;
+    budget = MAX_STATEMENTS;
     const where = { depth: 1, frames };
     return [...block(where, 6), ...block(where, 6), ...block(where, 6)].map((line) => `  ${line}`);
   }

@@ -11,13 +11,13 @@ import { BEAT_MS, configFor, CRON_MS, TOKEN } from './jobs.mjs';
 import { startServers } from './servers.mjs';
 
 const ROUND_SECONDS = 30;
-const MOST_MINUTES = 600;
-const MOST_GROWTH_KB = 256;
-const MOST_GROWTH_DESCRIPTORS = 2;
+const MAX_MINUTES = 600;
+const MAX_GROWTH_KB = 256;
+const MAX_GROWTH_DESCRIPTORS = 2;
 
 const minutes = Number(process.argv[2] ?? 30);
-if (!(minutes > 0 && minutes <= MOST_MINUTES)) {
-  console.error(`usage: ./dev soak [MINUTES], up to ${MOST_MINUTES}`);
+if (!(minutes > 0 && minutes <= MAX_MINUTES)) {
+  console.error(`usage: ./dev soak [MINUTES], up to ${MAX_MINUTES}`);
   process.exit(2);
 }
 const rounds = Math.ceil((minutes * 60) / ROUND_SECONDS);
@@ -121,8 +121,8 @@ function checkFlatness() {
   const open = quarters.map(fewestDescriptors);
   // The first quarter is for warming up, and a quarter of less than a round cannot be compared with another.
   const brief = rounds < 4;
-  check(brief || memory[3] - memory[1] <= MOST_GROWTH_KB, `median private memory by quarter: ${memory.join(', ')} kB`);
-  check(brief || open[3] - open[1] <= MOST_GROWTH_DESCRIPTORS, `fewest descriptors by quarter: ${open.join(', ')}`);
+  check(brief || memory[3] - memory[1] <= MAX_GROWTH_KB, `median private memory by quarter: ${memory.join(', ')} kB`);
+  check(brief || open[3] - open[1] <= MAX_GROWTH_DESCRIPTORS, `fewest descriptors by quarter: ${open.join(', ')}`);
   if (brief) console.log('       (under two minutes, those two are shown and not judged)');
 }
 

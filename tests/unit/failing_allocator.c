@@ -12,12 +12,12 @@
 
 #include <cmocka.h>
 
-enum { MOST_BLOCKS = 1024, MOST_DESCRIPTORS = 256 };
+enum { MAX_BLOCKS = 1024, MAX_DESCRIPTORS = 256 };
 
 static atomic_long calls, first_failing, last_failing;
 
 /* By address, since free() also gets blocks that the C library made. */
-static _Atomic(void *) blocks[MOST_BLOCKS];
+static _Atomic(void *) blocks[MAX_BLOCKS];
 
 static bool may_allocate(void)
 {
@@ -30,7 +30,7 @@ static bool may_allocate(void)
 
 static bool replace_block(void *former, void *block)
 {
-    for (size_t i = 0; i < MOST_BLOCKS; i++) {
+    for (size_t i = 0; i < MAX_BLOCKS; i++) {
         void *expected = former;
         if (atomic_compare_exchange_strong(&blocks[i], &expected, block))
             return true;
@@ -113,7 +113,7 @@ bool allocation_failed(void)
 static int blocks_in_use(void)
 {
     int count = 0;
-    for (size_t i = 0; i < MOST_BLOCKS; i++)
+    for (size_t i = 0; i < MAX_BLOCKS; i++)
         count += blocks[i] != NULL;
     return count;
 }
@@ -121,7 +121,7 @@ static int blocks_in_use(void)
 static int descriptors_in_use(void)
 {
     int count = 0;
-    for (int fd = 0; fd < MOST_DESCRIPTORS; fd++)
+    for (int fd = 0; fd < MAX_DESCRIPTORS; fd++)
         count += fcntl(fd, F_GETFD) >= 0;
     return count;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_PROBES = 256, MOST_DESCRIPTORS = 16, NOTES_SIZE = 4096 };
+enum { MAX_PROBES = 256, MAX_DESCRIPTORS = 16, NOTES_SIZE = 4096 };
 
 struct ph_loop *the_loop;
 uint64_t the_time;
@@ -12,9 +12,9 @@ const struct ph_mode *const all_modes[3] = {&ph_mode_node, &ph_mode_node10, &ph_
 
 static char notes[NOTES_SIZE];
 static size_t noted;
-static struct probe probes[MOST_PROBES];
+static struct probe probes[MAX_PROBES];
 static size_t probe_count;
-static int descriptors[MOST_DESCRIPTORS];
+static int descriptors[MAX_DESCRIPTORS];
 static size_t descriptor_count;
 
 static uint64_t read_time(struct ph_clock *clock)
@@ -93,7 +93,7 @@ void run_probe(struct ph_loop *loop, void *data)
 
 struct probe *probe(const char *name, void (*then)(struct probe *))
 {
-    assert_true(probe_count < MOST_PROBES);
+    assert_true(probe_count < MAX_PROBES);
     struct probe *made = &probes[probe_count++];
     *made = (struct probe){.name = name, .then = then};
     ph_timer_init(&made->timer, run_probe, made);
@@ -148,7 +148,7 @@ void queue_microtask(struct probe *self)
 
 int readable_pipe(void)
 {
-    assert_true(descriptor_count + 2 <= MOST_DESCRIPTORS);
+    assert_true(descriptor_count + 2 <= MAX_DESCRIPTORS);
     int *ends = descriptors + descriptor_count;
     assert_int_equal(pipe(ends), 0);
     descriptor_count += 2;

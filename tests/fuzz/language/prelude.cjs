@@ -4,7 +4,7 @@ const show = require('./show.cjs');
 
 const FUEL = 150;
 const TICKS = 80;
-const MOST_LINES = 2000;
+const MAX_LINES = 2000;
 
 module.exports = function prelude() {
   const lines = [];
@@ -16,7 +16,7 @@ module.exports = function prelude() {
   /** Returns its last argument. */
   function log(label, ...values) {
     const shown = values.map((value) => show(value, names));
-    if (lines.length < MOST_LINES) lines.push([...(tick ? [`@${tick}`] : []), show(label, names), ...shown].join(' '));
+    if (lines.length < MAX_LINES) lines.push([...(tick ? [`@${tick}`] : []), show(label, names), ...shown].join(' '));
     return values.at(-1);
   }
 
