@@ -11,6 +11,7 @@ libphased_a_SOURCES = \
 	base/buffer.c \
 	base/escape.c \
 	base/io.c \
+	base/number_map.c \
 	base/utf8.c \
 	loop/clock.c \
 	loop/create.c \
@@ -219,7 +220,6 @@ phased_SOURCES = \
 	js/web/dom/markup/parse.c \
 	js/web/dom/markup/serialize.c \
 	js/web/dom/selectors/match.c \
-	js/web/dom/selectors/memo.c \
 	js/web/dom/tree/change.c \
 	js/web/dom/tree/dom.c \
 	js/web/dom/tree/ids.c \

@@ -20,7 +20,7 @@ struct ph_simulation {
     const char *folder; /* ours, for the overlays and recorded responses */
 };
 
-enum ph_ending {
+enum ph_sim_ending {
     PH_ENDED,
     PH_ENDLESS, /* stopped at a bound, or waiting for what cannot come */
     PH_REFUSED, /* it tried to get out; the command must stop */
@@ -46,7 +46,7 @@ struct ph_sim_run {
     const struct ph_trace_format *format;
     int trace_fd;
 
-    enum ph_ending ending;
+    enum ph_sim_ending ending;
     bool timed_out, diverged; /* diverged: a departure that the program did not offer */
     unsigned gaps;
     bool used_curl;

@@ -116,19 +116,19 @@ static JSValue post(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 }
 
 /* A request to the pool that does nothing, but takes as long as the world says. */
-struct errand {
+struct request {
     struct ph_work work;
     struct ph_js_resource resource;
     struct ph_js *js;
     JSValue callback;
 };
 
-static void release_errand(struct ph_js *js, struct ph_js_resource *resource)
+static void release_request(struct ph_js *js, struct ph_js_resource *resource)
 {
-    struct errand *errand = PH_CONTAINER(resource, struct errand, resource);
-    ph_cancel(js->loop, &errand->work.task);
-    JS_FreeValue(js->ctx, errand->callback);
-    js_free(js->ctx, errand);
+    struct request *request = PH_CONTAINER(resource, struct request, resource);
+    ph_cancel(js->loop, &request->work.task);
+    JS_FreeValue(js->ctx, request->callback);
+    js_free(js->ctx, request);
 }
 
 static void do_nothing(void *data)
@@ -136,13 +136,13 @@ static void do_nothing(void *data)
     (void)data;
 }
 
-static void end_errand(struct ph_loop *loop, void *data)
+static void end_request(struct ph_loop *loop, void *data)
 {
     (void)loop;
-    struct errand *errand = data;
-    ph_js_unhold(&errand->resource);
-    ph_js_call(errand->js, errand->callback, JS_UNDEFINED, 0, NULL);
-    release_errand(errand->js, &errand->resource);
+    struct request *request = data;
+    ph_js_unhold(&request->resource);
+    ph_js_call(request->js, request->callback, JS_UNDEFINED, 0, NULL);
+    release_request(request->js, &request->resource);
 }
 
 static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -151,17 +151,17 @@ static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     if (!js->loop->world->simulated)
         return post(ctx, self, argc,
                     (JSValueConst[]){JS_NewInt32(ctx, PH_SOURCE_NETWORK), argv[0]});
-    struct errand *errand = js_mallocz(ctx, sizeof(*errand));
-    if (!errand)
+    struct request *request = js_mallocz(ctx, sizeof(*request));
+    if (!request)
         return JS_EXCEPTION;
-    errand->js = js;
-    errand->callback = JS_DupValue(ctx, argv[0]);
-    if (ph_work_submit_named(js->loop, &errand->work, "fetch", do_nothing, end_errand, errand) <
+    request->js = js;
+    request->callback = JS_DupValue(ctx, argv[0]);
+    if (ph_work_submit_named(js->loop, &request->work, "fetch", do_nothing, end_request, request) <
         0) {
-        release_errand(js, &errand->resource);
+        release_request(js, &request->resource);
         return JS_ThrowOutOfMemory(ctx);
     }
-    ph_js_hold(js, &errand->resource, release_errand);
+    ph_js_hold(js, &request->resource, release_request);
     return JS_UNDEFINED;
 }
 

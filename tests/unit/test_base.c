@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "base/escape.h"
+#include "base/number_map.h"
 #include "base/utf8.h"
 
 static void a_buffer_agrees_with_a_plain_array(void **state)
@@ -74,10 +75,33 @@ static void each_escape_leaves_text(void **state)
     }
 }
 
+static void a_number_map_agrees_with_a_plain_array(void **state)
+{
+    (void)state;
+    enum { KEYS = 3000, ALIGNMENT = 64 };
+    uint32_t model[KEYS] = {0};
+    struct ph_number_map map = {0};
+    size_t count = 0;
+    unsigned seed = 1;
+    for (uint32_t number = 1; number < 2 * KEYS; number++) {
+        size_t index = (size_t)rand_r(&seed) % KEYS;
+        uintptr_t key = (index + 1) * ALIGNMENT;
+        const struct ph_number_entry *found = ph_number_map_find(&map, key);
+        assert_int_equal(found ? found->number : 0, model[index]);
+        count += !model[index];
+        model[index] = model[index] ? model[index] : number;
+        assert_int_equal(ph_number_map_add(&map, key, number)->number, model[index]);
+        assert_int_equal(map.count, count);
+    }
+    ph_number_map_free(&map);
+    assert_null(ph_number_map_find(&map, ALIGNMENT));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_buffer_agrees_with_a_plain_array),
+        cmocka_unit_test(a_number_map_agrees_with_a_plain_array),
         cmocka_unit_test(a_buffer_that_cannot_grow_keeps_what_it_has),
         cmocka_unit_test(each_escape_leaves_text),
     };

@@ -5,7 +5,7 @@
 #include "js/host/host.h"
 #include "loop/files.h"
 
-enum { LONGEST_LINE = 4096 }; /* a terminal's own limit */
+enum { MAX_LINE = 4096 }; /* a terminal's own limit */
 
 /*
  * A Proxy cannot stand behind the global object: the engine would take its
@@ -64,7 +64,7 @@ static JSValue named_properties(JSContext *ctx, JSValueConst self, int argc, JSV
 static JSValue read_line(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
-    char line[LONGEST_LINE];
+    char line[MAX_LINE];
     struct ph_file_op op = {.verb = PH_FILE_READ,
                             .fd = STDIN_FILENO,
                             .bytes = line,

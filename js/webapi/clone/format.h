@@ -19,7 +19,7 @@ enum ph_tag {
     PH_TAG_OBJECT,  /* keys and values, up to PH_KEY_END */
     PH_TAG_ARRAY,   /* a length, then as an object */
     PH_TAG_BUFFER,  /* a size, and bytes */
-    PH_TAG_SHARED,  /* a place in the cargo */
+    PH_TAG_SHARED,  /* an index into the attachments */
     PH_TAG_SPECIAL, /* a maker of kinds.js, a count, as many arguments, and what to fill it with */
 };
 
@@ -33,7 +33,7 @@ enum { PH_KEY_END, PH_KEY_NAME, PH_KEY_ATOM, PH_KEY_KNOWN };
  */
 JSValue ph_clone_kind(JSContext *ctx, const char *name, JSValue *table, uint32_t index);
 
-/* An array that starts inside its owner, as most messages are small. */
+/* An array that starts inside its owner, so that a small message allocates no ph_buffer. */
 struct ph_stack {
     uint8_t *bytes;
     size_t size, capacity;
@@ -70,7 +70,7 @@ bool ph_stack_push_value(JSContext *ctx, struct ph_stack *stack, JSValue value);
 void ph_stack_free_values(JSContext *ctx, struct ph_stack *stack);
 
 /* As ph_message_read(), with the bytes apart. */
-JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_cargo *cargo, size_t count,
-                      JSValue *transferred);
+JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_clone_attachment *attachments,
+                      size_t count, JSValue *transferred);
 
 #endif

@@ -68,69 +68,72 @@ struct ph_message *ph_message_new(int kind, const void *bytes, size_t size)
 struct ph_message *ph_message_copy(const struct ph_message *message)
 {
     struct ph_message *copy = ph_message_new(message->kind, message->bytes, message->size);
-    if (!copy || !message->cargo_count)
+    if (!copy || !message->attachment_count)
         return copy;
-    if (!(copy->cargo = calloc(message->cargo_count, sizeof(*copy->cargo)))) {
+    if (!(copy->attachments = calloc(message->attachment_count, sizeof(*copy->attachments)))) {
         free(copy);
         return NULL;
     }
-    for (size_t i = 0; i < message->cargo_count; i++) {
-        copy->cargo[copy->cargo_count++] = message->cargo[i];
-        ph_js_shared_keep(message->cargo[i].thing);
+    for (size_t i = 0; i < message->attachment_count; i++) {
+        copy->attachments[copy->attachment_count++] = message->attachments[i];
+        ph_js_shared_keep(message->attachments[i].data);
     }
     return copy;
 }
 
-void ph_cargo_drop(struct ph_cargo *cargo, size_t count)
+void ph_clone_drop_attachments(struct ph_clone_attachment *attachments, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (cargo[i].thing)
-            cargo[i].type->drop(cargo[i].thing);
+        if (attachments[i].data)
+            attachments[i].type->drop(attachments[i].data);
 }
 
 void ph_message_free(struct ph_message *message)
 {
     if (!message)
         return;
-    ph_cargo_drop(message->cargo, message->cargo_count);
-    free(message->cargo);
+    ph_clone_drop_attachments(message->attachments, message->attachment_count);
+    free(message->attachments);
     free(message);
 }
 
 /* ---- Transferred buffers ---- */
 
-static JSValue open_buffer(JSContext *ctx, struct ph_cargo *cargo)
+static JSValue open_buffer(JSContext *ctx, struct ph_clone_attachment *attachment)
 {
-    JSValue buffer = ph_engine_adopt_buffer(ctx, cargo->thing, cargo->size);
-    cargo->thing = NULL;
-    if (cargo->max_size < 0 || JS_IsException(buffer))
+    JSValue buffer = ph_engine_adopt_buffer(ctx, attachment->data, attachment->size);
+    attachment->data = NULL;
+    if (attachment->max_size < 0 || JS_IsException(buffer))
         return buffer;
-    JSValue resizable = ph_js_call_builtin(ctx, PH_CLONE_KINDS, "resizable", 2,
-                                           (JSValue[]){buffer, JS_NewInt64(ctx, cargo->max_size)});
+    JSValue resizable =
+        ph_js_call_builtin(ctx, PH_CLONE_KINDS, "resizable", 2,
+                           (JSValue[]){buffer, JS_NewInt64(ctx, attachment->max_size)});
     JS_FreeValue(ctx, buffer);
     return resizable;
 }
 
-int ph_cargo_move_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)
+int ph_clone_move_buffer(JSContext *ctx, JSValueConst buffer,
+                         struct ph_clone_attachment *attachment)
 {
-    static const struct ph_cargo_type type = {open_buffer, free};
-    cargo->type = &type;
-    return (cargo->thing = ph_engine_take_buffer(ctx, buffer, &cargo->size)) ? 0 : -1;
+    static const struct ph_clone_attachment_type type = {open_buffer, free};
+    attachment->type = &type;
+    return (attachment->data = ph_engine_take_buffer(ctx, buffer, &attachment->size)) ? 0 : -1;
 }
 
 /* ---- Shared buffers ---- */
 
-static JSValue open_shared(JSContext *ctx, struct ph_cargo *cargo)
+static JSValue open_shared(JSContext *ctx, struct ph_clone_attachment *attachment)
 {
-    return JS_NewArrayBuffer(ctx, cargo->thing, cargo->size, 0, NULL, NULL, true);
+    return JS_NewArrayBuffer(ctx, attachment->data, attachment->size, 0, NULL, NULL, true);
 }
 
-int ph_cargo_share_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo)
+int ph_clone_share_buffer(JSContext *ctx, JSValueConst buffer,
+                          struct ph_clone_attachment *attachment)
 {
-    static const struct ph_cargo_type type = {open_shared, ph_js_shared_drop};
-    cargo->type = &type;
-    if (!(cargo->thing = JS_GetArrayBuffer(ctx, &cargo->size, buffer)))
+    static const struct ph_clone_attachment_type type = {open_shared, ph_js_shared_drop};
+    attachment->type = &type;
+    if (!(attachment->data = JS_GetArrayBuffer(ctx, &attachment->size, buffer)))
         return -1;
-    ph_js_shared_keep(cargo->thing);
+    ph_js_shared_keep(attachment->data);
     return 0;
 }

@@ -4,18 +4,18 @@
 
 #include "js/host/host.h"
 
-struct ph_cargo;
+struct ph_clone_attachment;
 
-struct ph_cargo_type {
-    /* Makes its value. If that takes `thing` over, it sets `thing` to NULL. */
-    JSValue (*open)(JSContext *ctx, struct ph_cargo *cargo);
-    void (*drop)(void *thing);
+struct ph_clone_attachment_type {
+    /* Makes its value. If that takes `data` over, it sets `data` to NULL. */
+    JSValue (*open)(JSContext *ctx, struct ph_clone_attachment *attachment);
+    void (*drop)(void *data);
 };
 
 /* What travels beside the bytes: a transferred buffer or port, or shared memory. */
-struct ph_cargo {
-    const struct ph_cargo_type *type;
-    void *thing;
+struct ph_clone_attachment {
+    const struct ph_clone_attachment_type *type;
+    void *data;
     size_t size;
     int64_t max_size; /* of a resizable buffer, else -1 */
 };
@@ -23,9 +23,9 @@ struct ph_cargo {
 struct ph_message {
     struct ph_link link;
     int kind; /* for its sender and receiver to agree on */
-    struct ph_cargo *cargo;
-    size_t cargo_count;
-    size_t transferred; /* the first of the cargo */
+    struct ph_clone_attachment *attachments;
+    size_t attachment_count;
+    size_t transferred; /* how many of them, from the first, are the transfer list */
     size_t size;
     uint8_t bytes[];
 };
@@ -39,11 +39,14 @@ struct ph_message *ph_message_new(int kind, const void *bytes, size_t size);
 struct ph_message *ph_message_copy(const struct ph_message *message);
 
 void ph_message_free(struct ph_message *message);
-void ph_cargo_drop(struct ph_cargo *cargo, size_t count);
+void ph_clone_drop_attachments(struct ph_clone_attachment *attachments, size_t count);
 
-/* Each of these fills in `cargo`, and returns -1 if it threw. The first detaches the buffer. */
-int ph_cargo_move_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo);
-int ph_cargo_share_buffer(JSContext *ctx, JSValueConst buffer, struct ph_cargo *cargo);
+/* Each of these fills in `attachment`, and returns -1 if it threw. The first detaches the buffer.
+ */
+int ph_clone_move_buffer(JSContext *ctx, JSValueConst buffer,
+                         struct ph_clone_attachment *attachment);
+int ph_clone_share_buffer(JSContext *ctx, JSValueConst buffer,
+                          struct ph_clone_attachment *attachment);
 
 /* ---- write.c ---- */
 

@@ -13,7 +13,7 @@ struct frame {
 struct reader {
     JSContext *ctx;
     const uint8_t *at;
-    struct ph_cargo *cargo;
+    struct ph_clone_attachment *attachments;
     struct ph_stack objects, names, frames, arguments;
     JSValue makers;
 };
@@ -107,8 +107,8 @@ static JSValue get_value(struct reader *r)
         return numbered(r, JS_NewArrayBufferCopy(r->ctx, (const uint8_t *)bytes, size));
     }
     case PH_TAG_SHARED: {
-        struct ph_cargo *cargo = &r->cargo[get_number(r)];
-        return numbered(r, cargo->type->open(r->ctx, cargo));
+        struct ph_clone_attachment *attachment = &r->attachments[get_number(r)];
+        return numbered(r, attachment->type->open(r->ctx, attachment));
     }
     case PH_TAG_SPECIAL:
         break;
@@ -206,7 +206,7 @@ static bool open_transferred(struct reader *r, size_t count, JSValue *transferre
     for (size_t i = 0; i < count; i++) {
         JSValue value = JS_IsException(*transferred)
                             ? JS_EXCEPTION
-                            : numbered(r, r->cargo[i].type->open(r->ctx, &r->cargo[i]));
+                            : numbered(r, r->attachments[i].type->open(r->ctx, &r->attachments[i]));
         if (JS_IsException(value) ||
             JS_DefinePropertyValueUint32(r->ctx, *transferred, i, value, JS_PROP_C_W_E) < 0) {
             JS_FreeValue(r->ctx, *transferred);
@@ -217,13 +217,13 @@ static bool open_transferred(struct reader *r, size_t count, JSValue *transferre
     return true;
 }
 
-JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_cargo *cargo, size_t count,
-                      JSValue *transferred)
+JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_clone_attachment *attachments,
+                      size_t count, JSValue *transferred)
 {
     struct reader r;
     r.ctx = ctx;
     r.at = bytes;
-    r.cargo = cargo;
+    r.attachments = attachments;
     ph_stack_init(&r.objects);
     ph_stack_init(&r.names);
     ph_stack_init(&r.frames);
@@ -246,5 +246,6 @@ JSValue ph_clone_read(JSContext *ctx, const uint8_t *bytes, struct ph_cargo *car
 
 JSValue ph_message_read(JSContext *ctx, struct ph_message *message, JSValue *transferred)
 {
-    return ph_clone_read(ctx, message->bytes, message->cargo, message->transferred, transferred);
+    return ph_clone_read(ctx, message->bytes, message->attachments, message->transferred,
+                         transferred);
 }

@@ -1,20 +1,12 @@
 /* From a value to a message. It keeps its own stack, so any depth is safe. */
 #include <stdlib.h>
 
+#include "base/number_map.h"
 #include "js/webapi/clone/format.h"
 #include "js/webapi/messaging/handle.h"
 
 /* What a describer of kinds.js may answer, beside an array. */
 enum { AS_OBJECT, AS_BUFFER, AS_SHARED };
-
-/* Numbers for the objects, or the atoms, that have been met. */
-struct table {
-    struct entry {
-        uintptr_t key;
-        uint32_t number;
-    } * entries, first[16];
-    uint32_t count, capacity;
-};
 
 /* An object whose properties are being written, or the description of a special one. */
 struct frame {
@@ -28,62 +20,22 @@ struct writer {
     JSContext *ctx;
     bool local; /* this runtime reads it, before `held` is freed */
     JSValue object_prototype, describers;
-    struct ph_stack out, frames, held, cargo;
-    struct table objects, names;
+    struct ph_stack out, frames, held, attachments;
+    struct ph_number_map objects, names; /* numbered as they are met */
 };
-
-/* ---- Tables ---- */
-
-static void init_table(struct table *table)
-{
-    *table = (struct table){.entries = table->first, .capacity = PH_COUNT(table->first)};
-}
-
-static void free_table(struct table *table)
-{
-    if (table->entries != table->first)
-        free(table->entries);
-}
-
-static struct entry *probe(struct entry *entries, uint32_t capacity, uintptr_t key)
-{
-    uint32_t at = (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    for (;; at++) {
-        struct entry *entry = &entries[at & (capacity - 1)];
-        if (!entry->key || entry->key == key)
-            return entry;
-    }
-}
-
-static bool grow_table(JSContext *ctx, struct table *table)
-{
-    uint32_t capacity = 4 * table->capacity;
-    struct entry *entries = capacity ? calloc(capacity, sizeof(*entries)) : NULL;
-    if (!entries) {
-        JS_ThrowOutOfMemory(ctx);
-        return false;
-    }
-    for (uint32_t i = 0; i < table->capacity; i++)
-        if (table->entries[i].key)
-            *probe(entries, capacity, table->entries[i].key) = table->entries[i];
-    free_table(table);
-    table->entries = entries;
-    table->capacity = capacity;
-    return true;
-}
 
 enum { THREW = -2, NEW = -1 };
 
 /* Returns the key's number if it had one, else NEW, or THREW. */
-static int64_t enter(JSContext *ctx, struct table *table, uintptr_t key)
+static int64_t enter(JSContext *ctx, struct ph_number_map *map, uintptr_t key)
 {
-    if (table->count >= table->capacity / 4 * 3 && !grow_table(ctx, table))
+    size_t count = map->count;
+    const struct ph_number_entry *entry = ph_number_map_add(map, key, (uint32_t)count);
+    if (!entry) {
+        JS_ThrowOutOfMemory(ctx);
         return THREW;
-    struct entry *entry = probe(table->entries, table->capacity, key);
-    if (entry->key)
-        return entry->number;
-    *entry = (struct entry){key, table->count++};
-    return NEW;
+    }
+    return map->count > count ? NEW : (int64_t)entry->number;
 }
 
 /* ---- Values. Each function returns false if it threw. ---- */
@@ -119,9 +71,9 @@ static bool hold(struct writer *w, JSValueConst value)
 
 static uint32_t length_of(struct writer *w, JSValueConst array)
 {
-    uint32_t length = 0;
-    JS_ToUint32(w->ctx, &length, JS_GetPropertyStr(w->ctx, array, "length"));
-    return length;
+    int64_t length = 0;
+    JS_GetLength(w->ctx, array, &length);
+    return (uint32_t)length;
 }
 
 static bool open_object(struct writer *w, JSValueConst object, bool array)
@@ -136,11 +88,11 @@ static bool open_object(struct writer *w, JSValueConst object, bool array)
                                   JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY) == 0;
 }
 
-static struct ph_cargo *add_cargo(struct writer *w)
+static struct ph_clone_attachment *add_attachment(struct writer *w)
 {
-    struct ph_cargo cargo = {.max_size = -1};
-    return ph_stack_push(w->ctx, &w->cargo, &cargo, sizeof(cargo))
-               ? PH_STACK_TOP(&w->cargo, struct ph_cargo)
+    struct ph_clone_attachment attachment = {.max_size = -1};
+    return ph_stack_push(w->ctx, &w->attachments, &attachment, sizeof(attachment))
+               ? PH_STACK_TOP(&w->attachments, struct ph_clone_attachment)
                : NULL;
 }
 
@@ -176,9 +128,9 @@ static bool put_described(struct writer *w, JSValueConst value)
         return put_tag(w, PH_TAG_BUFFER) && put_bytes(w, bytes, size);
     }
     if (JS_VALUE_GET_INT(description) == AS_SHARED) {
-        size_t place = PH_STACK_COUNT(&w->cargo, struct ph_cargo);
-        struct ph_cargo *cargo = add_cargo(w);
-        return cargo && ph_cargo_share_buffer(ctx, value, cargo) == 0 &&
+        size_t place = PH_STACK_COUNT(&w->attachments, struct ph_clone_attachment);
+        struct ph_clone_attachment *attachment = add_attachment(w);
+        return attachment && ph_clone_share_buffer(ctx, value, attachment) == 0 &&
                put_tag(w, PH_TAG_SHARED) && put_number(w, place);
     }
     return open_object(w, value, false);
@@ -282,7 +234,7 @@ static bool step(struct writer *w)
 
 /* ---- Transfers ---- */
 
-/* Numbers the objects of the list first, and leaves room for their cargo. */
+/* Numbers the objects of the list first, and leaves room for their attachments. */
 static bool reserve(struct writer *w, JSValueConst transfer, uint32_t *count)
 {
     *count = 0;
@@ -290,7 +242,7 @@ static bool reserve(struct writer *w, JSValueConst transfer, uint32_t *count)
         JSValue object = JS_GetPropertyUint32(w->ctx, transfer, *count);
         if (!JS_IsObject(object))
             return !JS_IsException(object);
-        if (!ph_stack_push_value(w->ctx, &w->held, object) || !add_cargo(w) ||
+        if (!ph_stack_push_value(w->ctx, &w->held, object) || !add_attachment(w) ||
             enter(w->ctx, &w->objects, (uintptr_t)JS_VALUE_GET_PTR(object)) == THREW)
             return false;
     }
@@ -305,13 +257,14 @@ static bool take(struct writer *w, JSValueConst transfer, uint32_t count)
         ph_js_call_builtin(ctx, "webapi/clone/transfer.js", "carriersOf", 1, &transfer);
     bool done = !JS_IsException(carriers);
     for (uint32_t i = 0; done && i < count; i++) {
-        struct ph_cargo *cargo = PH_STACK_ITEMS(&w->cargo, struct ph_cargo) + i;
+        struct ph_clone_attachment *attachment =
+            PH_STACK_ITEMS(&w->attachments, struct ph_clone_attachment) + i;
         JSValue carrier = JS_GetPropertyUint32(ctx, carriers, i);
         if (JS_IsNumber(carrier))
-            done = JS_ToInt64(ctx, &cargo->max_size, carrier) == 0 &&
-                   ph_cargo_move_buffer(ctx, PH_STACK_ITEMS(&w->held, JSValue)[i], cargo) == 0;
+            done = JS_ToInt64(ctx, &attachment->max_size, carrier) == 0 &&
+                   ph_clone_move_buffer(ctx, PH_STACK_ITEMS(&w->held, JSValue)[i], attachment) == 0;
         else
-            done = ph_cargo_move_port(ctx, carrier, cargo) == 0;
+            done = ph_clone_move_port(ctx, carrier, attachment) == 0;
         JS_FreeValue(ctx, carrier);
     }
     JS_FreeValue(ctx, carriers);
@@ -329,9 +282,8 @@ static void begin(struct writer *w, JSContext *ctx, bool local)
     ph_stack_init(&w->out);
     ph_stack_init(&w->frames);
     ph_stack_init(&w->held);
-    ph_stack_init(&w->cargo);
-    init_table(&w->objects);
-    init_table(&w->names);
+    ph_stack_init(&w->attachments);
+    w->objects = w->names = (struct ph_number_map){0};
 }
 
 static bool write_all(struct writer *w, JSValueConst value, JSValueConst transfer, uint32_t *count)
@@ -346,34 +298,35 @@ static void end(struct writer *w)
 {
     while (w->frames.size)
         pop_frame(w);
-    for (uint32_t i = 0; w->names.count && i < w->names.capacity; i++)
+    for (size_t i = 0; i < w->names.capacity; i++)
         if (w->names.entries[i].key)
             JS_FreeAtom(w->ctx, w->names.entries[i].key);
-    ph_cargo_drop(PH_STACK_ITEMS(&w->cargo, struct ph_cargo),
-                  PH_STACK_COUNT(&w->cargo, struct ph_cargo));
+    ph_clone_drop_attachments(PH_STACK_ITEMS(&w->attachments, struct ph_clone_attachment),
+                              PH_STACK_COUNT(&w->attachments, struct ph_clone_attachment));
     ph_stack_free_values(w->ctx, &w->held);
     ph_stack_free(&w->out);
     ph_stack_free(&w->frames);
-    ph_stack_free(&w->cargo);
-    free_table(&w->objects);
-    free_table(&w->names);
+    ph_stack_free(&w->attachments);
+    ph_number_map_free(&w->objects);
+    ph_number_map_free(&w->names);
     JS_FreeValue(w->ctx, w->object_prototype);
     JS_FreeValue(w->ctx, w->describers);
 }
 
-static struct ph_message *seal(struct writer *w, uint32_t transferred)
+static struct ph_message *finish_message(struct writer *w, uint32_t transferred)
 {
     struct ph_message *message = ph_message_new(0, w->out.bytes, w->out.size);
-    if (!message || (w->cargo.size && !(message->cargo = malloc(w->cargo.size)))) {
+    if (!message ||
+        (w->attachments.size && !(message->attachments = malloc(w->attachments.size)))) {
         free(message);
         JS_ThrowOutOfMemory(w->ctx);
         return NULL;
     }
-    if (w->cargo.size)
-        memcpy(message->cargo, w->cargo.bytes, w->cargo.size);
-    message->cargo_count = PH_STACK_COUNT(&w->cargo, struct ph_cargo);
+    if (w->attachments.size)
+        memcpy(message->attachments, w->attachments.bytes, w->attachments.size);
+    message->attachment_count = PH_STACK_COUNT(&w->attachments, struct ph_clone_attachment);
     message->transferred = transferred;
-    w->cargo.size = 0;
+    w->attachments.size = 0;
     return message;
 }
 
@@ -382,7 +335,8 @@ struct ph_message *ph_message_write(JSContext *ctx, JSValueConst value, JSValueC
     struct writer w;
     uint32_t count;
     begin(&w, ctx, false);
-    struct ph_message *message = write_all(&w, value, transfer, &count) ? seal(&w, count) : NULL;
+    struct ph_message *message =
+        write_all(&w, value, transfer, &count) ? finish_message(&w, count) : NULL;
     end(&w);
     return message;
 }
@@ -395,7 +349,8 @@ static JSValue clone_value(JSContext *ctx, JSValueConst self, int argc, JSValueC
     JSValue copy = JS_EXCEPTION, transferred = JS_UNDEFINED;
     begin(&w, ctx, true);
     if (write_all(&w, argv[0], argv[1], &count))
-        copy = ph_clone_read(ctx, w.out.bytes, PH_STACK_ITEMS(&w.cargo, struct ph_cargo), count,
+        copy = ph_clone_read(ctx, w.out.bytes,
+                             PH_STACK_ITEMS(&w.attachments, struct ph_clone_attachment), count,
                              &transferred);
     JS_FreeValue(ctx, transferred);
     end(&w);

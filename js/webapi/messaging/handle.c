@@ -204,10 +204,10 @@ JSValue ph_handle_new(JSContext *ctx, struct ph_port *port)
 
 /* ---- Transfers ---- */
 
-static JSValue open_port(JSContext *ctx, struct ph_cargo *cargo)
+static JSValue open_port(JSContext *ctx, struct ph_clone_attachment *attachment)
 {
-    JSValue handle = ph_handle_new(ctx, cargo->thing);
-    cargo->thing = NULL;
+    JSValue handle = ph_handle_new(ctx, attachment->data);
+    attachment->data = NULL;
     if (JS_IsException(handle))
         return handle;
     JSValue port = ph_js_call_builtin(ctx, "webapi/clone/transfer.js", "portFor", 1, &handle);
@@ -220,12 +220,12 @@ static void drop_port(void *port)
     ph_port_close(port);
 }
 
-int ph_cargo_move_port(JSContext *ctx, JSValueConst handle, struct ph_cargo *cargo)
+int ph_clone_move_port(JSContext *ctx, JSValueConst handle, struct ph_clone_attachment *attachment)
 {
-    static const struct ph_cargo_type type = {open_port, drop_port};
-    cargo->type = &type;
-    cargo->thing = ph_handle_detach(ctx, handle);
-    return cargo->thing ? 0 : -1;
+    static const struct ph_clone_attachment_type type = {open_port, drop_port};
+    attachment->type = &type;
+    attachment->data = ph_handle_detach(ctx, handle);
+    return attachment->data ? 0 : -1;
 }
 
 /* ---- The module ---- */

@@ -12,6 +12,6 @@ struct ph_port *ph_handle_port(JSContext *ctx, JSValueConst handle);
 struct ph_port *ph_handle_detach(JSContext *ctx, JSValueConst handle);
 
 /* Returns -1 if it threw. */
-int ph_cargo_move_port(JSContext *ctx, JSValueConst handle, struct ph_cargo *cargo);
+int ph_clone_move_port(JSContext *ctx, JSValueConst handle, struct ph_clone_attachment *attachment);
 
 #endif

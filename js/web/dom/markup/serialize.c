@@ -1,6 +1,5 @@
 /* native:serialize, as serialize.d.ts describes it. */
-#include <string.h>
-
+#include "base/buffer.h"
 #include "js/web/dom/tree/node.h"
 
 static const char *const void_tags[] = {
@@ -9,35 +8,12 @@ static const char *const void_tags[] = {
 static const char *const raw_tags[] = {"style",    "script",   "xmp",       "iframe", "noembed",
                                        "noframes", "noscript", "plaintext", NULL};
 
-enum { FIRST_SIZE = 256 };
-
 struct writer {
     struct ph_dom *dom;
-    char *bytes;
-    size_t size, room;
+    struct ph_buffer out;
 };
 
 enum escaping { NOT_AT_ALL, AS_TEXT, AS_VALUE };
-
-static void write_bytes(struct writer *writer, const char *bytes, size_t size)
-{
-    if (size > writer->room - writer->size && !writer->dom->failed) {
-        size_t room = 2 * (writer->size + size) + FIRST_SIZE;
-        char *grown = js_realloc(writer->dom->ctx, writer->bytes, room);
-        writer->dom->failed = !grown;
-        if (grown)
-            *writer = (struct writer){writer->dom, grown, writer->size, room};
-    }
-    if (writer->dom->failed || !size)
-        return;
-    memcpy(writer->bytes + writer->size, bytes, size);
-    writer->size += size;
-}
-
-static void write_text(struct writer *writer, const char *text)
-{
-    write_bytes(writer, text, strlen(text));
-}
 
 static const char *entity_at(const char *at, enum escaping escaping)
 {
@@ -69,11 +45,11 @@ static void write_string(struct writer *writer, JSValueConst string, enum escapi
         const char *entity = entity_at(text + at, escaping);
         if (!entity)
             continue;
-        write_bytes(writer, text + written, at - written);
-        write_text(writer, entity);
+        ph_buffer_add(&writer->out, text + written, at - written);
+        ph_buffer_text(&writer->out, entity);
         written = at + (text[at] == '\xc2' ? 2 : 1);
     }
-    write_bytes(writer, text + written, size - written);
+    ph_buffer_add(&writer->out, text + written, size - written);
     JS_FreeCString(writer->dom->ctx, text);
 }
 
@@ -81,9 +57,9 @@ static void write_name(struct writer *writer, const char *before, const struct p
                        const char *after)
 {
     JSValue name = JS_AtomToString(writer->dom->ctx, node->qualified);
-    write_text(writer, before);
+    ph_buffer_text(&writer->out, before);
     write_string(writer, name, NOT_AT_ALL);
-    write_text(writer, after);
+    ph_buffer_text(&writer->out, after);
     JS_FreeValue(writer->dom->ctx, name);
 }
 
@@ -108,23 +84,23 @@ static void write_start(struct writer *writer, const struct ph_node *node)
         for (const struct ph_node *each = node->attributes.first; each; each = each->next) {
             write_name(writer, " ", each, "=\"");
             write_string(writer, each->data, AS_VALUE);
-            write_text(writer, "\"");
+            ph_buffer_text(&writer->out, "\"");
         }
-        write_text(writer, ">");
+        ph_buffer_text(&writer->out, ">");
         break;
     case PH_TEXT:
         write_string(writer, node->data,
                      is_among(writer->dom, node->up, raw_tags) ? NOT_AT_ALL : AS_TEXT);
         break;
     case PH_COMMENT:
-        write_text(writer, "<!--");
+        ph_buffer_text(&writer->out, "<!--");
         write_string(writer, node->data, NOT_AT_ALL);
-        write_text(writer, "-->");
+        ph_buffer_text(&writer->out, "-->");
         break;
     case PH_INSTRUCTION:
         write_name(writer, "<?", node, " ");
         write_string(writer, node->data, NOT_AT_ALL);
-        write_text(writer, "?>");
+        ph_buffer_text(&writer->out, "?>");
         break;
     case PH_DOCTYPE:
         write_name(writer, "<!DOCTYPE ", node, ">");
@@ -150,7 +126,7 @@ static const struct ph_node *first_inside(struct ph_dom *dom, const struct ph_no
 static void write_inside(struct writer *writer, const struct ph_node *root)
 {
     for (const struct ph_node *node = first_inside(writer->dom, root), *next;
-         node && !writer->dom->failed; node = next) {
+         node && !writer->dom->failed && !writer->out.failed; node = next) {
         write_start(writer, node);
         for (next = first_inside(writer->dom, node); !next && node != root; node = node->up) {
             write_end(writer, node);
@@ -177,8 +153,11 @@ static JSValue serialize(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     for (const struct ph_node *at = root; parts & ONLY_TEXT && (at = ph_node_following(at, root));)
         if (at->type == PH_TEXT)
             write_string(&writer, at->data, NOT_AT_ALL);
-    JSValue text = JS_NewStringLen(ctx, writer.bytes ? writer.bytes : "", writer.size);
-    js_free(ctx, writer.bytes);
+    JSValue text =
+        writer.out.failed
+            ? JS_ThrowOutOfMemory(ctx)
+            : JS_NewStringLen(ctx, writer.out.bytes ? writer.out.bytes : "", writer.out.size);
+    ph_buffer_free(&writer.out);
     return ph_dom_finish(writer.dom, text);
 }
 

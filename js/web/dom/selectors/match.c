@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "js/web/dom/selectors/memo.h"
+#include "base/number_map.h"
 
 enum kind {
     ALL,
@@ -53,7 +53,8 @@ struct ph_test {
     size_t wanted_size;
     double step, offset;
     JSValue callback;
-    struct ph_memo memo;
+    struct ph_number_map memo; /* numbers remembered for nodes, to save a walk */
+    uint64_t memo_version;
     struct {
         JSValue object;
         struct ph_test *test;
@@ -127,10 +128,28 @@ static bool attribute_passes(struct query *query, const struct ph_test *test,
 /* ---- Relatives ---- */
 
 /* An answer holds until a tree changes; or, if it came from JavaScript, for one query. */
-static struct ph_memo *memo_of(const struct query *query, struct ph_test *test)
+static struct ph_number_map *memo_of(const struct query *query, struct ph_test *test)
 {
-    ph_memo_renew(&test->memo, test->calls ? query->serial : query->dom->edits);
+    uint64_t version = test->calls ? query->serial : query->dom->edits;
+    if (test->memo_version != version)
+        ph_number_map_free(&test->memo);
+    test->memo_version = version;
     return &test->memo;
+}
+
+/* If memory has run out, nothing is remembered. */
+static void remember(struct ph_number_map *memo, const struct ph_node *node, int number)
+{
+    struct ph_number_entry *entry = ph_number_map_add(memo, (uintptr_t)node, 0);
+    if (entry)
+        entry->number = (uint32_t)number;
+}
+
+/* Returns -1 if nothing is remembered. */
+static int recall(const struct ph_number_map *memo, const struct ph_node *node)
+{
+    const struct ph_number_entry *entry = ph_number_map_find(memo, (uintptr_t)node);
+    return entry ? (int)entry->number : -1;
 }
 
 /* The element after `at` among those so related to `start`, which is where `at` begins. */
@@ -156,7 +175,7 @@ static bool has_relative(struct query *query, struct ph_test *test, struct ph_no
     /* Along a line, each element that is passed has the same answer. */
     bool along_line = kind == ANCESTOR || kind == EARLIER || kind == LATER;
     uint64_t before = query->work;
-    int found = ph_memo_recall(memo_of(query, test), element);
+    int found = recall(memo_of(query, test), element);
     struct ph_node *at = element;
     while (found < 0) {
         query->work++;
@@ -167,16 +186,16 @@ static bool has_relative(struct query *query, struct ph_test *test, struct ph_no
         else if (kind < ANCESTOR)
             return false;
         else if (along_line)
-            found = ph_memo_recall(memo_of(query, test), at);
+            found = recall(memo_of(query, test), at);
     }
     if (query->work - before <= WORTH_NOTE)
         return found;
-    struct ph_memo *memo = memo_of(query, test);
-    ph_memo_note(memo, element, found);
+    struct ph_number_map *memo = memo_of(query, test);
+    remember(memo, element, found);
     size_t passed = 0;
     for (struct ph_node *each = element; along_line && each != at; each = step(kind, each, element))
         if (++passed % NOTE_SPACING == 0)
-            ph_memo_note(memo, each, found);
+            remember(memo, each, found);
     return found;
 }
 
@@ -198,7 +217,7 @@ static int place_of(struct query *query, struct ph_test *test, struct ph_node *e
     for (; end; end = step(test->kind, end, element)) {
         if (end != element && !counts(query, test, end, element))
             continue;
-        if ((known = ph_memo_recall(memo_of(query, test), end)) >= 0)
+        if ((known = recall(memo_of(query, test), end)) >= 0)
             break;
         place++;
     }
@@ -210,7 +229,7 @@ static int place_of(struct query *query, struct ph_test *test, struct ph_node *e
         if (each != element && !counts(query, test, each, element))
             continue;
         if (each == element || left % NOTE_SPACING == 0)
-            ph_memo_note(memo_of(query, test), each, left);
+            remember(memo_of(query, test), each, left);
         left--;
     }
     return place;
@@ -336,7 +355,7 @@ static void finalize_test(JSRuntime *rt, JSValue object)
     JS_FreeAtomRT(rt, test->name);
     JS_FreeAtomRT(rt, test->lower);
     js_free_rt(rt, (void *)test->wanted);
-    ph_memo_clear(&test->memo);
+    ph_number_map_free(&test->memo);
     js_free_rt(rt, test);
 }
 
@@ -402,12 +421,10 @@ static bool read_details(JSContext *ctx, struct ph_test *test, JSValueConst *arg
 static JSValue new_test(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    uint32_t kind, flags, count;
-    JSValue length = JS_GetPropertyStr(ctx, argv[1], "length");
-    bool read = JS_ToUint32(ctx, &count, length) == 0 && JS_ToUint32(ctx, &kind, argv[0]) == 0 &&
-                JS_ToUint32(ctx, &flags, argv[2]) == 0;
-    JS_FreeValue(ctx, length);
-    if (!read)
+    uint32_t kind, flags;
+    int64_t count;
+    if (JS_GetLength(ctx, argv[1], &count) < 0 || JS_ToUint32(ctx, &kind, argv[0]) < 0 ||
+        JS_ToUint32(ctx, &flags, argv[2]) < 0)
         return JS_EXCEPTION;
     if (kind >= KINDS || (!count && (kind == NOT || (kind >= PARENT && kind != CALL))))
         return JS_ThrowRangeError(ctx, "no such test");

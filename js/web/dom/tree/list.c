@@ -18,7 +18,7 @@ struct list {
     struct ph_test *test; /* NULL if every node is an item */
     bool deep, named, followed;
 
-    uint64_t stamp;         /* the rest holds while it is stamp_of() */
+    uint64_t version;       /* the rest holds while it is version_of() */
     int64_t length;         /* or -1 */
     struct ph_node *cursor; /* NULL at the end */
     int64_t index;          /* how many items are before it */
@@ -27,7 +27,7 @@ struct list {
 
 static JSClassID list_class;
 
-static uint64_t stamp_of(const struct ph_dom *dom, const struct list *list)
+static uint64_t version_of(const struct ph_dom *dom, const struct list *list)
 {
     return list->deep ? dom->changes : list->root->changes;
 }
@@ -82,14 +82,14 @@ static void follow(struct ph_dom *dom, struct ph_node *node, int step, bool whol
         if (!JS_IsObject(dom->followed[i]))
             continue;
         struct list *list = JS_GetOpaque(dom->followed[i], list_class);
-        if (list->stamp != stamp_of(dom, list) || --list->credit < 0) {
+        if (list->version != version_of(dom, list) || --list->credit < 0) {
             unfollow(dom, &dom->followed[i]);
             continue;
         }
         bool covered = (whole || list->deep) && covers(list, node);
         if (covered)
             adjust(dom, list, node, step, whole);
-        list->stamp += list->deep || covered;
+        list->version += list->deep || covered;
     }
     dom->changes++;
     if (whole)
@@ -117,8 +117,8 @@ static void rewind_list(struct list *list)
 /* Before each reading of a live list. */
 static void use(struct ph_dom *dom, struct list *list, JSValueConst object)
 {
-    if (list->stamp != stamp_of(dom, list)) {
-        list->stamp = stamp_of(dom, list);
+    if (list->version != version_of(dom, list)) {
+        list->version = version_of(dom, list);
         list->length = -1;
         list->credit = 0;
         rewind_list(list);
@@ -293,7 +293,7 @@ static JSValue live_list(JSContext *ctx, JSValueConst self, int argc, JSValueCon
                         .root = ph_node_argument(ctx, argv[1]),
                         .deep = JS_ToBool(ctx, argv[3]),
                         .named = JS_ToBool(ctx, argv[4]),
-                        .stamp = UINT64_MAX};
+                        .version = UINT64_MAX};
     if (!list.root || (!JS_IsNull(argv[2]) && !(list.test = ph_plain_test(ctx, argv[2]))))
         return JS_EXCEPTION;
     return new_list(ctx, argv[0], &list);
