@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 256 };
+enum { MAX_PATH_SIZE = 256 };
 
 bool ph_js_builtins_open(struct ph_js *js)
 {
@@ -26,7 +26,7 @@ void ph_js_builtins_close(struct ph_js *js)
 }
 
 /* Resolves "./" and "../" at the start of `name` against the file `from`. */
-static const char *resolve(char path[LONGEST_PATH], const char *from, const char *name)
+static const char *resolve(char path[MAX_PATH_SIZE], const char *from, const char *name)
 {
     if (name[0] != '.')
         return name;
@@ -35,7 +35,7 @@ static const char *resolve(char path[LONGEST_PATH], const char *from, const char
         name += 2;
     for (; end && strncmp(name, "../", 3) == 0; name += 3)
         end = memrchr(from, '/', (size_t)(end - from));
-    snprintf(path, LONGEST_PATH, "%.*s%s", end ? (int)(end - from) + 1 : 0, from, name);
+    snprintf(path, MAX_PATH_SIZE, "%.*s%s", end ? (int)(end - from) + 1 : 0, from, name);
     return path;
 }
 
@@ -64,7 +64,7 @@ static int number_from(JSContext *ctx, int from, JSValueConst known, JSValueCons
     JSValue found = JS_GetProperty(ctx, known, atom);
     int number = JS_VALUE_GET_INT(found);
     if (!JS_IsNumber(found)) {
-        char path[LONGEST_PATH];
+        char path[MAX_PATH_SIZE];
         const char *text = JS_AtomToCString(ctx, atom);
         number = text ? number_of(ctx, resolve(path, ph_js_builtins[from].path, text)) : -1;
         JS_FreeCString(ctx, text);

@@ -4,7 +4,7 @@ const { shortestEdit } = require('../util/diff.js');
 
 const CONTEXT_LINES = 5;
 const MAX_LINES = 50;
-const LONGEST_VALUE = 512;
+const MAX_VALUE_LENGTH = 512;
 
 /** One property to a line, so that a diff can point at it. */
 const IN_FULL = {
@@ -122,9 +122,9 @@ function failureText(actual, expected, operator, message, full) {
   const cut = (text, most) => (text.length > most && !full ? `${text.slice(0, most - 3)}...` : text);
   const texts = values.map((value) => show(value, IN_FULL));
   if (operator === 'notDeepEqual' && texts[0] === texts[1]) {
-    return cut(`Expected "actual" not to be loosely deep-equal to:\n\n${texts[0]}`, 2 * LONGEST_VALUE);
+    return cut(`Expected "actual" not to be loosely deep-equal to:\n\n${texts[0]}`, 2 * MAX_VALUE_LENGTH);
   }
-  const [left, right] = texts.map((text) => cut(text, LONGEST_VALUE));
+  const [left, right] = texts.map((text) => cut(text, MAX_VALUE_LENGTH));
   if (operator !== 'deepEqual' && operator !== 'notDeepEqual') return `${left} ${operator} ${right}`;
   const not = operator === 'deepEqual' ? '' : 'not ';
   return `Expected values ${not}to be loosely deep-equal:\n\n${left}\n\nshould ${not}loosely deep-equal\n\n${right}`;

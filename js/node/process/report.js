@@ -3,7 +3,7 @@ const host = require('native:host');
 const { stackOf } = require('../../format/stack.js');
 
 const PLACE = /^ {4}at (?:async )?(?:.*? \()?(?!phased:)([^\s(].*?):(\d+):(\d+)\)?$/gm;
-const LONGEST_LINE = 1000;
+const MAX_LINE = 1000;
 
 /** @param {string} file As a stack shows it. */
 function sourceOf(file) {
@@ -20,7 +20,7 @@ function excerpt(stack) {
   const lines = sourceOf(file).split(/\r?\n/);
   const number = Number(row);
   const line = lines[number - 1];
-  if (line.length > LONGEST_LINE) return `${file}:${number}\n\n`;
+  if (line.length > MAX_LINE) return `${file}:${number}\n\n`;
   const before = line.slice(0, Math.max(0, Number(column) - 1));
   const thrown = /\bthrow\s+(?:new\s+)?[\w$.]*$/.exec(before);
   return `${file}:${number}\n${line}\n${before.slice(0, thrown?.index).replace(/[^\t]/g, ' ')}^\n\n`;

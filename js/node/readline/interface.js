@@ -12,7 +12,7 @@ const OTHER_LINE_ENDS = ['\r\n', '\r', '\u2028', '\u2029'];
 const OTHER_LAST_BYTES = [0x0d, 0xa8, 0xa9];
 const hasByte = Uint8Array.prototype.includes;
 const MAX_WAITING_LINES = 1024;
-const LEAST_CRLF_DELAY = 100;
+const MIN_CRLF_DELAY = 100;
 
 /** @param {any} reader */
 function checkOpen(reader) {
@@ -57,7 +57,7 @@ function Interface(input, output) {
   validateAbortSignal(signal, 'options.signal');
   Reflect.apply(EventEmitter, reader, []);
   Object.assign(reader, { input: options.input, output: options.output, line: '', terminal: false });
-  reader.crlfDelay = Math.max(LEAST_CRLF_DELAY, crlfDelay);
+  reader.crlfDelay = Math.max(MIN_CRLF_DELAY, crlfDelay);
   const state = { decoder: new StringDecoder('utf8'), partial: '', returnAt: 0, prompt };
   Object.defineProperty(reader, STATE, { value: state });
 

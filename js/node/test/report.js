@@ -3,7 +3,7 @@ const host = require('native:host');
 const { withoutOurFrames } = require('../../format/stack.js');
 const { setExitCode } = require('../process/lifecycle.js');
 
-const LONGEST_SUMMARY = 200;
+const MAX_SUMMARY = 200;
 
 const counts = { passed: 0, failed: 0, skipped: 0, todo: 0 };
 
@@ -14,7 +14,7 @@ const show = (error, options) => require('../../format/inspect/inspect.js').insp
 function summarize(error) {
   const text = typeof error === 'string' ? error : error instanceof Error ? error.message || error.name : show(error);
   const line = String(text).replace(/\s+/g, ' ').trim();
-  return line.length > LONGEST_SUMMARY ? `${line.slice(0, LONGEST_SUMMARY)}...` : line;
+  return line.length > MAX_SUMMARY ? `${line.slice(0, MAX_SUMMARY)}...` : line;
 }
 
 /** @param {string} line */

@@ -3,7 +3,7 @@ const { options } = require('native:host');
 
 const ORIGIN = 'file://';
 /** Past this, a script on a long line is given no column. */
-const WIDEST_INDENT = 1000;
+const MAX_INDENT = 1000;
 
 /** Whether `--html` names a file, and is not the markup itself. */
 const htmlIsFile = () => !!options.html && !options.html.includes('<');
@@ -32,6 +32,6 @@ const resolveUrl = (text, base = pageUrl()) => require('../../webapi/url/url.js'
  * @param {{line: number, column: number}} place
  */
 const placed = (source, { line, column }) =>
-  '\n'.repeat(line - 1) + ' '.repeat(column <= WIDEST_INDENT ? column - 1 : 0) + source;
+  '\n'.repeat(line - 1) + ' '.repeat(column <= MAX_INDENT ? column - 1 : 0) + source;
 
 module.exports = { ORIGIN, htmlIsFile, markupFile, urlOfFile, pageUrl, resolveUrl, placed };

@@ -16,11 +16,11 @@ const { options } = host;
 
 const SCRIPT_NAME = /\.[cm]?js$/i;
 /** A larger file is past the parser's limit even as UTF-16, so it is not read. */
-const LARGEST_FILE = 2 * (32 << 20) + 2;
+const MAX_FILE_SIZE = 2 * (32 << 20) + 2;
 
 /** @param {string} file */
 function read(file) {
-  if (!SCRIPT_NAME.test(file) && host.sizeOf(file) > LARGEST_FILE) refuse(`${file}: the markup is longer than 32 MiB`);
+  if (!SCRIPT_NAME.test(file) && host.sizeOf(file) > MAX_FILE_SIZE) refuse(`${file}: the markup is longer than 32 MiB`);
   try {
     return host.readText(file);
   } catch (error) {

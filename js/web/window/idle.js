@@ -4,7 +4,7 @@ const { post, DOM, IDLE } = require('native:schedule');
 const { choose, freeTime, postAfter, IDLE_PUT_OFF } = require('native:web_loop');
 const { defineInterface, dictionary, INTERNAL, refuseScripts } = require('../../webapi/interface.js');
 
-const LONGEST_PERIOD_MS = 50;
+const MAX_PERIOD_MS = 50;
 
 class IdleDeadline {
   #end;
@@ -47,7 +47,7 @@ function serve() {
   task = undefined;
   const [id] = requests.keys();
   if (id > period.newest || now() >= period.end) {
-    period = { newest: lastId, end: now() + Math.min(LONGEST_PERIOD_MS, freeTime()) };
+    period = { newest: lastId, end: now() + Math.min(MAX_PERIOD_MS, freeTime()) };
   }
   try {
     take(id)?.call(globalThis, new IdleDeadline(INTERNAL, period.end, false));
@@ -60,7 +60,7 @@ function serve() {
 function schedule() {
   if (task || !requests.size) return;
   const [id] = requests.keys();
-  const wait = id <= period.newest ? 0 : choose(IDLE_PUT_OFF) ? LONGEST_PERIOD_MS : period.end - now();
+  const wait = id <= period.newest ? 0 : choose(IDLE_PUT_OFF) ? MAX_PERIOD_MS : period.end - now();
   task = wait > 0 ? postAfter(IDLE, wait, serve) : post(IDLE, serve);
 }
 

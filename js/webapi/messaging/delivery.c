@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Node ends a visit after this many messages, or as many as were waiting if that is more. */
-enum { LONGEST_VISIT = 1000 };
+enum { MAX_VISIT = 1000 };
 
 /* Makes the callback's arguments, and frees the message. */
 static void unpack(JSContext *ctx, struct ph_message *message, JSValue arguments[3])
@@ -50,7 +50,7 @@ static void visit(struct ph_loop *loop, void *data)
     JSValue self = JS_DupValue(handle->js->ctx, handle->self);
     size_t waited = deliver(handle);
     if (!handle->allowance)
-        handle->allowance = waited > LONGEST_VISIT ? waited : LONGEST_VISIT;
+        handle->allowance = waited > MAX_VISIT ? waited : MAX_VISIT;
     if (!waited || !handle->port)
         handle->allowance = 0;
     else if (--handle->allowance)

@@ -7,7 +7,7 @@
 #include "js/webapi/messaging/activity.h"
 #include "js/webapi/messaging/handle.h"
 
-#define LONGEST_HEAD_START (10 * PH_MS)
+#define MAX_HEAD_START (10 * PH_MS)
 
 enum { MAX_WORKERS = 1024, STACK_SIZE = 24 << 20, EXIT_TERMINATED = 1 };
 enum { THREAD_LOCALS = 1 << 20 }; /* they come out of the stack, and a library may have many */
@@ -81,7 +81,7 @@ static void give_head_start(struct worker *worker)
     /* Under another clock threads take turns, and the parent's comes first. */
     if (worker->loop->clock != &worker->loop->real_clock)
         return;
-    struct timespec until = ph_timespec(ph_read_clock(CLOCK_MONOTONIC) + LONGEST_HEAD_START);
+    struct timespec until = ph_timespec(ph_read_clock(CLOCK_MONOTONIC) + MAX_HEAD_START);
     pthread_mutex_lock(&ph_ports_lock);
     while (!worker->may_begin && !worker->terminated &&
            ph_js_wait(&changed, &ph_ports_lock, &until) == 0)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_MARKUP = 32 << 20,
+    MAX_MARKUP = 32 << 20,
     MAX_MEMORY = 1 << 30,
     CHUNK = 256 << 10,
     GRAIN = sizeof(size_t),
@@ -154,7 +154,7 @@ static void parse_in(struct arena *arena, const GumboOptions *options, const cha
 
 struct ph_gumbo ph_gumbo_parse(GumboOptions *options, const char *markup, size_t size)
 {
-    if (size > LONGEST_MARKUP)
+    if (size > MAX_MARKUP)
         return (struct ph_gumbo){.failure = "the markup is longer than 32 MiB"};
     struct arena arena = {0};
     options->allocator = allocate;

@@ -8,7 +8,7 @@
 #include "js/web/dom/tree/change.h"
 
 /* As in Chromium, deeper elements become siblings. */
-enum { DEEPEST_LEVEL = 512 };
+enum { MAX_LEVEL = 512 };
 
 /* ---- From gumbo's tree to a draft ---- */
 
@@ -148,7 +148,7 @@ static bool is_element(const GumboNode *node)
 
 static bool keeps_children(const GumboNode *node, unsigned depth)
 {
-    return depth <= DEEPEST_LEVEL || node->v.element.tag == GUMBO_TAG_SCRIPT ||
+    return depth <= MAX_LEVEL || node->v.element.tag == GUMBO_TAG_SCRIPT ||
            node->v.element.tag == GUMBO_TAG_TEMPLATE;
 }
 

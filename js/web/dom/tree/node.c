@@ -3,7 +3,7 @@
 
 #include "js/web/dom/tree/observe.h"
 
-enum { LONGEST_WALK = 256 }; /* past it, siblings are numbered */
+enum { MAX_WALK = 256 }; /* past it, siblings are numbered */
 
 /* A record points at its node, and an api at its record: either may be finalized first. */
 static JSClassID record_class, api_class;
@@ -145,7 +145,7 @@ static bool precedes(const struct ph_node *node, const struct ph_node *other)
 {
     struct ph_node *parent = node->up;
     const struct ph_node *a = node->next, *b = other->next;
-    for (int steps = 0; !parent->numbered && steps < LONGEST_WALK; steps++) {
+    for (int steps = 0; !parent->numbered && steps < MAX_WALK; steps++) {
         if (a == other || !b || b == node || !a)
             return a == other || !b;
         a = a->next;
