@@ -16,7 +16,7 @@ function sourceOf(file) {
 function callText() {
   const [frame] = scriptFrames(1);
   const line = frame && sourceOf(frame.getFileName() ?? '').split(/\r?\n/)[Number(frame.getLineNumber()) - 1];
-  // The engine points at the call's opening bracket.
+  // The column is that of the function's name, or of the call's opening bracket.
   const bracket = line ? line.indexOf('(', Number(frame.getColumnNumber()) - 1) : -1;
   if (bracket < 0) return undefined;
   let start = bracket;
