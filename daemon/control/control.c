@@ -1,6 +1,7 @@
 #include "daemon/control/control.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -23,6 +24,7 @@ struct control_client {
     struct ph_buffer in, out;
     size_t sent, dropped; /* bytes of `out`; lines */
     bool asked, answered, awaits_stop;
+    bool half_closed; /* it sends no more, but may still be reading */
 
     struct ph_job_run *run;
     struct ph_subscriber subscriber; /* while there is a run */
@@ -46,11 +48,21 @@ static void hang_up(struct control_client *client)
     free(client);
 }
 
+static void watch(struct control_client *client, bool writing)
+{
+    struct ph_loop *loop = client->control->jobs->loop;
+    unsigned events = (client->half_closed ? 0 : PH_READABLE) | (writing ? PH_WRITABLE : 0);
+    if (events)
+        ph_watch_start(loop, &client->watch, events);
+    else
+        ph_watch_stop(loop, &client->watch);
+}
+
 /* Begins a line of the answer. */
 static struct ph_buffer *line_for(struct control_client *client, enum ph_control_tag tag)
 {
     ph_buffer_add(&client->out, &(char){(char)tag}, 1);
-    ph_watch_start(client->control->jobs->loop, &client->watch, PH_READABLE | PH_WRITABLE);
+    watch(client, true);
     return &client->out;
 }
 
@@ -193,12 +205,15 @@ static bool receive(struct control_client *client)
 {
     char chunk[4 * PH_KIB];
     ssize_t size = read(client->fd, chunk, sizeof(chunk));
-    if (size <= 0 || client->asked)
-        return size > 0 || (size < 0 && errno == EAGAIN);
+    if (size < 0)
+        return errno == EAGAIN;
+    client->half_closed = size == 0;
+    if (client->asked || (!size && !client->in.size))
+        return client->asked && (size || poll(&(struct pollfd){.fd = client->fd}, 1, 0) == 0);
     ph_buffer_add(&client->in, chunk, (size_t)size);
     if ((client->asked = client->in.size > PH_MAX_CONTROL_REQUEST)) {
         refuse(client, 2, "the request is over the limit of 64 KiB");
-    } else if ((client->asked = memchr(chunk, '\n', (size_t)size) != NULL)) {
+    } else if ((client->asked = !size || memchr(chunk, '\n', (size_t)size))) {
         json_t *request = json_loadb(client->in.bytes, client->in.size, 0, NULL);
         obey(client, request);
         json_decref(request);
@@ -217,8 +232,7 @@ static bool transmit(struct control_client *client)
         ph_buffer_drop(&client->out, client->sent);
         client->sent = 0;
     }
-    if (!client->out.size)
-        ph_watch_start(client->control->jobs->loop, &client->watch, PH_READABLE);
+    watch(client, client->out.size);
     return client->out.size || !client->answered;
 }
 

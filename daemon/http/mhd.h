@@ -10,7 +10,7 @@
     X(start_daemon) X(stop_daemon) X(get_daemon_info) X(run) X(get_timeout) \
     X(lookup_connection_value) X(get_connection_values) X(suspend_connection) X(resume_connection) \
     X(create_response_from_buffer) X(create_response_from_callback) X(add_response_header) \
-    X(queue_response) X(destroy_response)
+    X(queue_response) X(destroy_response) X(get_connection_info) X(get_reason_phrase_for)
 /* clang-format on */
 
 struct ph_mhd {
@@ -28,5 +28,11 @@ bool ph_mhd_open(void);
 /* Answers with a line of plain text, and with one more header unless `name` is NULL. */
 enum MHD_Result ph_mhd_reply(struct MHD_Connection *connection, unsigned status, const char *text,
                              const char *name, const char *value);
+
+/* The connection's socket. */
+int ph_mhd_socket(struct MHD_Connection *connection);
+
+/* Until it is called with NULL, has replies to this closing connection written straight to it. */
+void ph_mhd_bypass(struct MHD_Connection *connection);
 
 #endif

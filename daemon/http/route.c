@@ -10,6 +10,7 @@ void ph_route_suspend(struct ph_route_request *request)
 void ph_route_resume(struct ph_route_request *request)
 {
     ph_unlink(&request->link);
+    request->resumed = true;
     ph_mhd.resume_connection(request->connection);
     ph_immediate(request->site->jobs->loop, &request->site->pump);
 }

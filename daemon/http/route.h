@@ -22,13 +22,14 @@ struct ph_route_request {
     const char *parameter; /* what follows the route's path */
     void *data;            /* the route's own */
     struct ph_link link;
+    bool resumed; /* and not yet answered */
 };
 
 struct ph_route {
     const char *path;
     const char *parameter; /* a name for what may follow the path; NULL if nothing may */
     const char *methods;   /* as in an Allow header */
-    /* Once all of the request has come, and again after it is resumed. */
+    /* Once all of the request has come, and again after it is resumed, for a ph_mhd_reply(). */
     enum MHD_Result (*respond)(struct ph_route_request *request);
 
     /* These may be NULL. An answer to the headers closes the connection, and so does MHD_NO. */

@@ -1,7 +1,9 @@
 #include "daemon/http/router.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 extern const struct ph_route ph_health_route, ph_metrics_route, ph_webhook_route;
 
@@ -66,7 +68,23 @@ enum MHD_Result ph_router_handle(void *site, struct MHD_Connection *connection, 
     *size = 0;
     if (piece)
         return route && route->on_body ? route->on_body(request, bytes, piece) : MHD_NO;
+    request->resumed = false;
     return route ? route->respond(request) : refuse(connection, route_for(path));
+}
+
+/* libmicrohttpd mistakes a client that has only finished sending in two ways. */
+static void allow_for_half_close(struct ph_route_request *request)
+{
+    /* It reads from a resumed connection first, and closes that unanswered at its end. */
+    if (request->resumed) {
+        ph_mhd_bypass(request->connection);
+        request->route->respond(request);
+        ph_mhd_bypass(NULL);
+    }
+    /* It misses an end that came with the request, unless the socket wakes it again. */
+    int fd = ph_mhd_socket(request->connection);
+    if (poll(&(struct pollfd){fd, POLLRDHUP, 0}, 1, 0) == 1)
+        shutdown(fd, SHUT_RD);
 }
 
 void ph_router_completed(void *unused, struct MHD_Connection *connection, void **context,
@@ -74,6 +92,8 @@ void ph_router_completed(void *unused, struct MHD_Connection *connection, void *
 {
     (void)unused, (void)connection, (void)code;
     struct ph_route_request *request = *context;
+    if (request)
+        allow_for_half_close(request);
     if (request && request->route && request->route->release)
         request->route->release(request);
     free(request);
