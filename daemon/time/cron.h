@@ -27,7 +27,8 @@ bool ph_cron_parse(struct ph_cron *cron, const char *text, struct ph_problem *pr
  * The first Unix time after `after` at which it runs, or PH_END_OF_TIME.
  *
  * A local time that the zone skips runs once, where the gap ends, and one that
- * it repeats runs the first time. A starred hour just follows the local clock.
+ * it repeats runs the first time. With a starred minute or hour, it just
+ * follows the local clock.
  */
 int64_t ph_cron_next(const struct ph_cron *cron, const struct ph_zone *zone, int64_t after);
 

@@ -63,7 +63,7 @@ static int64_t match_from(const struct ph_cron *cron, int64_t local, int64_t end
 
 int64_t ph_cron_next(const struct ph_cron *cron, const struct ph_zone *zone, int64_t after)
 {
-    bool fixed = !(cron->starred >> PH_CRON_HOUR & 1);
+    bool fixed = !(cron->starred & (1u << PH_CRON_MINUTE | 1u << PH_CRON_HOUR));
     for (int64_t time = after + 1; time < PH_END_OF_TIME;) {
         struct ph_zone_span span = ph_zone_at(zone, time);
         int64_t from = time + span.offset;

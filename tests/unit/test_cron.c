@@ -24,6 +24,9 @@ static struct ph_cron parsed(const char *text)
 static const char *const examples[][7] = {
     {"Europe/Berlin", "30 2 * * *", "2027-03-27T12:00Z", "2027-03-28T03:00:00+02:00",
      "2027-03-29T02:30:00+02:00"},
+    {"Europe/Berlin", "*/20 0-6 * * *", "2027-10-31T02:30+02:00", "2027-10-31T02:40:00+02:00",
+     "2027-10-31T02:00:00+01:00", "2027-10-31T02:20:00+01:00"},
+    {"Europe/Berlin", "*/20 2 * * *", "2027-03-27T12:00Z", "2027-03-29T02:00:00+02:00"},
     {"Europe/Berlin", "*/20 2,3 * * *", "2027-03-27T12:00Z", "2027-03-28T03:00:00+02:00",
      "2027-03-28T03:20:00+02:00"},
     {"Europe/Berlin", "30 * * * *", "2027-03-28T00:00Z", "2027-03-28T01:30:00+01:00",
@@ -114,8 +117,9 @@ static void compare_with_model(const struct ph_cron *cron, const struct ph_zone 
     int64_t time = change / 60 * 60 - PH_DAY_SECONDS, seen = time + ph_zone_at(zone, time).offset;
     while ((time += 60) < change + PH_DAY_SECONDS) {
         int64_t local = time + ph_zone_at(zone, time).offset;
-        bool runs = cron->starred >> PH_CRON_HOUR & 1 && shows(cron, local);
-        while (!(cron->starred >> PH_CRON_HOUR & 1) && seen < local)
+        bool wild = cron->starred & (1u << PH_CRON_MINUTE | 1u << PH_CRON_HOUR);
+        bool runs = wild && shows(cron, local);
+        while (!wild && seen < local)
             runs |= shows(cron, seen += 60);
         assert_int_equal(ph_cron_next(cron, zone, time - 1 - below(60)) == time, runs);
     }

@@ -66,8 +66,8 @@ function compare(counts, zone, fields, after, ours) {
   const cron = new Cron(fields.join(' '), { timezone: zone, domAndDow: day[0] === '*' || weekday[0] === '*' });
   const theirs = cron.nextRun(new Date(after))?.getTime();
   if (theirs === ours) return counts.same++;
-  // Here a time is fixed unless its hour is starred. In croner, only if it is one time of day.
-  const fixedOnlyHere = hour[0] !== '*' && ![second, minute, hour].every((field) => /^\d+$/.test(field));
+  // Here a time is fixed unless its minute or hour is starred. In croner, only if it is one time of day.
+  const fixedOnlyHere = minute[0] !== '*' && hour[0] !== '*' && ![second, minute, hour].every((field) => /^\d+$/.test(field));
   const explained = fixedOnlyHere && nearChange(zone, Math.min(ours, theirs));
   assert.ok(
     explained,
