@@ -82,10 +82,13 @@ phased_SOURCES = \
 	daemon/config/document.c \
 	daemon/config/errors.c \
 	daemon/config/fields.c \
+	daemon/config/imports.c \
 	daemon/config/job.c \
 	daemon/config/links.c \
 	daemon/config/load.c \
 	daemon/config/location.c \
+	daemon/config/secrets.c \
+	daemon/config/shell.c \
 	daemon/config/syntax.c \
 	daemon/config/variables.c \
 	daemon/config/yaml_errors.c \

@@ -97,6 +97,8 @@ static int list_jobs(const struct ph_cli *cli, const struct ph_config *config)
 int ph_command_check(const struct ph_cli *cli)
 {
     struct ph_config *config = ph_cli_config(cli);
+    if (config)
+        fputs(config->warnings, stderr);
     int status = config ? list_jobs(cli, config) : PH_EXIT_USAGE;
     ph_config_drop(config);
     return status;

@@ -91,6 +91,8 @@ static int run_jobs(const struct ph_cli *cli, struct ph_config *config)
     for (size_t i = 0; i < config->count; i++)
         if (ph_cli_duration("--timeout", cli->timeout, &config->specs[i].timeout))
             return PH_EXIT_USAGE;
+    if (!only)
+        fputs(config->warnings, stderr);
     json_t *args = ph_cli_script_options(cli);
     int status = ph_run_once(config, only, json_array_size(args) ? args : NULL);
     json_decref(args);

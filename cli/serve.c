@@ -50,6 +50,7 @@ static int detach(void)
 
 int ph_command_serve(const struct ph_cli *cli)
 {
+    ph_daemon_defer_signals();
     struct ph_config *config = ph_cli_config(cli);
     if (!config)
         return PH_EXIT_USAGE;

@@ -1,11 +1,13 @@
 /* The daemon's start, its signals and its end. */
 #include "daemon/daemon.h"
 
+#include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "daemon/jobs/registry.h"
@@ -47,12 +49,22 @@ static void leave_when_done(struct ph_loop *loop, void *data)
     }
 }
 
+/* systemd would otherwise kill the service after a time of its own choosing. */
+static uint64_t longest_stop(const struct ph_config *config)
+{
+    uint64_t longest = 0;
+    for (size_t i = 0; i < config->count; i++)
+        longest = MAX(longest, config->specs[i].stop_timeout);
+    return config->grace + longest + 2 * STATE_TIMEOUT;
+}
+
 /* Starts no more runs, and ends the loop once the running ones are over and all is written. */
 static void stop(struct ph_daemon *daemon, const char *why)
 {
     if (daemon->jobs.stopping)
         return;
-    ph_systemd_notify("STOPPING=1");
+    ph_systemd_notify("STOPPING=1\nEXTEND_TIMEOUT_USEC=%" PRIu64,
+                      longest_stop(daemon->jobs.config) / 1000);
     ph_log(&daemon->log, PH_INFO, NULL, "stopping on %s", why);
     ph_jobs_stop(&daemon->jobs);
     ph_prepare_start(daemon->loop, &daemon->exit_check);
@@ -102,16 +114,24 @@ static void on_rotate(struct ph_loop *loop, void *data)
     ph_log(&daemon->log, PH_INFO, NULL, "reopened the log");
 }
 
+void ph_daemon_defer_signals(void)
+{
+    sigset_t deferred;
+    sigemptyset(&deferred);
+    sigaddset(&deferred, SIGHUP);
+    sigaddset(&deferred, SIGUSR1);
+    sigaddset(&deferred, SIGUSR2);
+    pthread_sigmask(SIG_BLOCK, &deferred, NULL);
+}
+
 static void take_signals(struct ph_daemon *daemon)
 {
     static const struct {
         int number;
         ph_callback callback;
-    } actions[PH_COUNT(daemon->signals)] = {{SIGTERM, on_terminate},
-                                            {SIGINT, on_terminate},
-                                            {SIGQUIT, on_terminate},
-                                            {SIGHUP, on_hang_up},
-                                            {SIGUSR1, on_rotate}};
+    } actions[PH_COUNT(daemon->signals)] = {{SIGTERM, on_terminate}, {SIGINT, on_terminate},
+                                            {SIGQUIT, on_terminate}, {SIGHUP, on_hang_up},
+                                            {SIGUSR1, on_rotate},    {SIGUSR2, on_rotate}};
     for (size_t i = 0; i < PH_COUNT(actions); i++)
         ph_signal_start(daemon->loop, &daemon->signals[i], actions[i].number, actions[i].callback,
                         daemon);
@@ -196,6 +216,7 @@ int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *o
         fprintf(stderr, "phased: %s\n", masked);
         free(masked);
     }
+    ph_daemon_defer_signals();
     finish(&daemon);
     return !started;
 }

@@ -24,11 +24,14 @@ struct ph_daemon {
     struct ph_control control;
     struct ph_http_listener *listener; /* may be NULL */
 
-    struct ph_signal signals[5];
+    struct ph_signal signals[6];
     struct ph_timer watchdog, exit_timer;
     struct ph_task exit_check;
     bool stop_logged;
 };
+
+/* Makes the signals of log rotation wait, while there is no loop to answer them. */
+void ph_daemon_defer_signals(void);
 
 /* Takes the config, and serves it until told to stop. Returns the status to exit with. */
 int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *options);

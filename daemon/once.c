@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/io.h"
@@ -148,6 +149,14 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     advance(batch);
 }
 
+/* It is then a log, as in CI or cron's mail, and not the jobs' data. */
+static bool stdout_joins_stderr(void)
+{
+    struct stat out, errors;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+           out.st_dev == errors.st_dev && out.st_ino == errors.st_ino;
+}
+
 static void start(struct batch_run *run)
 {
     struct run_batch *batch = run->batch;
@@ -156,7 +165,8 @@ static void start(struct batch_run *run)
                                                  json_string_value(event),
                                                  state_in(batch->stored, run->spec->name),
                                                  batch->args,
-                                                 .plain_stdout = !batch->on_terminal,
+                                                 .plain_stdout =
+                                                     !batch->on_terminal && !stdout_joins_stderr(),
                                                  on_line,
                                                  on_end,
                                                  run};

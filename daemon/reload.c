@@ -57,6 +57,12 @@ bool ph_daemon_connect(struct ph_daemon *daemon, const struct ph_config *config,
     return connected;
 }
 
+static void log_lines(struct ph_daemon *daemon, enum ph_level level, const char *text)
+{
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1)
+        ph_log(&daemon->log, level, NULL, "%.*s", (int)(end - text), text);
+}
+
 void ph_daemon_announce(struct ph_daemon *daemon, const char *verb)
 {
     const struct ph_config *config = daemon->jobs.config;
@@ -66,6 +72,7 @@ void ph_daemon_announce(struct ph_daemon *daemon, const char *verb)
            config->count, config->count == 1 ? "" : "s", getpid(),
            daemon->listener ? ", listening on " : "",
            daemon->listener ? daemon->status.address : "");
+    log_lines(daemon, PH_WARNING, config->warnings);
     ph_jobs_adopt(&daemon->jobs);
     ph_systemd_notify("READY=1\nSTATUS=Serving %zu job%s", config->count,
                       config->count == 1 ? "" : "s");
@@ -74,8 +81,7 @@ void ph_daemon_announce(struct ph_daemon *daemon, const char *verb)
 static void refuse(struct ph_daemon *daemon, struct ph_buffer *report)
 {
     ph_buffer_text(report, "the reload was refused, and the old config stays\n");
-    for (const char *line = report->bytes, *end; (end = strchr(line, '\n')); line = end + 1)
-        ph_log(&daemon->log, PH_ERROR, NULL, "%.*s", (int)(end - line), line);
+    log_lines(daemon, PH_ERROR, report->bytes);
     daemon->status.refused_reloads++;
     ph_systemd_notify("READY=1\nSTATUS=The last reload was refused");
 }
@@ -100,6 +106,7 @@ bool ph_daemon_reload(struct ph_daemon *daemon, struct ph_buffer *report)
     if (accepted) {
         daemon->jobs.config = config;
         ph_daemon_announce(daemon, "reloaded");
+        ph_buffer_text(report, config->warnings);
         ph_buffer_format(report, "reloaded, with %zu job%s\n", config->count,
                          config->count == 1 ? "" : "s");
     } else {

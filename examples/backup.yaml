@@ -10,6 +10,7 @@ jobs:
     timeout: 2h
     on_failure: report
     on_recovery: report
+    stop_timeout: 1m # from SIGTERM to SIGKILL
     env: {SOURCE: "${SOURCE}", TARGET: "${TARGET}"}
     command: |
       set -eu

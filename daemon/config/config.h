@@ -25,6 +25,7 @@ struct ph_spec {
     const struct ph_job_ops *kind;
     const void *settings; /* the kind's own */
     struct ph_pairs env;
+    struct ph_pairs imported; /* from the env_file, because its code names them */
 
     uint64_t every;
     const struct ph_cron *cron;
@@ -56,6 +57,8 @@ struct ph_config {
     bool log_json;
     uint64_t grace;
     unsigned concurrency, http_concurrency;
+
+    const char *warnings; /* whole lines, masked; or "" */
 
     struct ph_spec *specs;
     size_t count;

@@ -114,7 +114,7 @@ static const char *scalar(const struct ph_field *field)
     return NULL;
 }
 
-static const char *noted(const struct ph_field *field, const char *text)
+const char *ph_field_note(const struct ph_field *field, const char *text)
 {
     if (!text)
         return NULL;
@@ -133,7 +133,7 @@ static const char *noted(const struct ph_field *field, const char *text)
 
 const char *ph_field_verbatim(const struct ph_field *field)
 {
-    const char *text = noted(field, scalar(field));
+    const char *text = ph_field_note(field, scalar(field));
     return text ? ph_arena_text(&field->reader->config->arena, text) : NULL;
 }
 
@@ -141,8 +141,9 @@ const char *ph_field_text(const struct ph_field *field)
 {
     struct ph_reader *reader = field->reader;
     const char *text = scalar(field);
-    return text ? noted(field, ph_variables_expand(&reader->variables, text, &reader->config->arena,
-                                                   &reader->errors, field->line))
+    return text ? ph_field_note(field, ph_variables_expand(&reader->variables, text,
+                                                           &reader->config->arena, &reader->errors,
+                                                           field->line))
                 : NULL;
 }
 
@@ -173,7 +174,7 @@ struct ph_pairs ph_field_pairs(const struct ph_field *field,
     for (unsigned i = 0; i < count; i++) {
         struct ph_field item = ph_field_item(field, i);
         const char *value =
-            item.value->kind == PH_YAML_NULL ? noted(&item, "") : ph_field_text(&item);
+            item.value->kind == PH_YAML_NULL ? ph_field_note(&item, "") : ph_field_text(&item);
         items[i] = (struct ph_http_header){ph_arena_text(arena, item.key), value ? value : ""};
         const char *wrong = complaint(items[i].name, items[i].value);
         if (wrong)

@@ -11,7 +11,7 @@
 
 struct ph_reader {
     struct ph_config *config;
-    struct ph_config_errors errors;
+    struct ph_config_errors errors, warnings;
     struct ph_variables variables;
     uint64_t fingerprint; /* the sum of a hash of each value read */
 };
@@ -38,6 +38,9 @@ void ph_field_split(const struct ph_field *map, const char *const *keys, struct 
 /* A map's entries, a list's items, or a lone value as a list of one. */
 unsigned ph_field_count(const struct ph_field *field);
 struct ph_field ph_field_item(const struct ph_field *field, unsigned index);
+
+/* Adds the text, unless it is NULL, to the reader's fingerprint. Returns it. */
+const char *ph_field_note(const struct ph_field *field, const char *text);
 
 /* These give NULL by default, and else text that lives as long as the config. */
 const char *ph_field_verbatim(const struct ph_field *field);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/config/imports.h"
 #include "daemon/util/limits.h"
 
 #define DEFAULT_STOP_TIMEOUT (10 * PH_SECOND)
@@ -120,6 +121,12 @@ static void read_kind(struct ph_spec *spec, const struct ph_field *map,
         spec, &(struct ph_job_source){chosen, job->options[chosen - job->fields],
                                       ph_field_mode(&common[MODE]), context->forced_mode,
                                       context->default_mode, context->syntax});
+    if (spec->kind->import && spec->settings) {
+        struct ph_imports imports;
+        ph_imports_begin(&imports, spec, chosen);
+        spec->kind->import(spec->settings, &imports);
+        ph_imports_finish(&imports);
+    }
     if (spec->kind->is_check && common[MEMORY].value)
         PH_FIELD_ERROR(&common[MEMORY],
                        "`memory` limits a process, and `%s` jobs have none: remove it",
@@ -195,9 +202,9 @@ void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
         {fields[ON_FAILURE], fields[ON_RECOVERY]}, fields[TIMEOUT], fields[RESTART]};
     if (!ph_field_is_map(job, "{every: 1m, command: date}"))
         return;
+    spec->env = ph_field_pairs(&fields[ENV], complain_of_variable);
     read_kind(spec, job, &all, context);
     read_triggers(spec, fields, context->listens);
-    spec->env = ph_field_pairs(&fields[ENV], complain_of_variable);
     spec->stop_timeout = ph_field_duration(&fields[STOP_TIMEOUT], DEFAULT_STOP_TIMEOUT);
     spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
     spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);

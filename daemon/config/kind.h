@@ -10,6 +10,7 @@
 #include "base/buffer.h"
 
 struct ph_execution;
+struct ph_imports;
 struct ph_job_source;
 struct ph_run_outcome;
 struct ph_spec;
@@ -30,6 +31,9 @@ struct ph_job_ops {
 
     /* Returns the spec's `settings`, from the config's arena, and reports errors to the fields. */
     const void *(*parse)(const struct ph_spec *spec, const struct ph_job_source *source);
+
+    /* Hands the code in the settings to imports.h. NULL if it has none. */
+    void (*import)(const void *settings, struct ph_imports *imports);
 
     size_t execution_size; /* of a struct that begins with a ph_execution */
     /* Each returns true if the kind will call ph_execution_end(), from a later callback. */

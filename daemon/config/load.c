@@ -6,6 +6,7 @@
 
 #include "daemon/config/links.h"
 #include "daemon/config/location.h"
+#include "daemon/config/secrets.h"
 #include "daemon/config/syntax.h"
 #include "daemon/util/limits.h"
 
@@ -55,10 +56,27 @@ static void read_timezone(const struct ph_field *field)
 {
     struct ph_config *config = field->reader->config;
     struct ph_problem problem;
-    if (!(config->timezone = ph_field_filled(field)))
-        ph_zone_of_machine(&config->zone, &config->arena);
-    else if (!ph_zone_named(&config->zone, config->timezone, &config->arena, &problem))
+    if ((config->timezone = ph_field_filled(field)) &&
+        !ph_zone_named(&config->zone, config->timezone, &config->arena, &problem))
         PH_FIELD_ERROR(field, "%s", problem.text);
+}
+
+/* A $TZ that means nothing is a mistake only where a schedule depends on it. */
+static void settle_timezone(const struct ph_field *field)
+{
+    struct ph_reader *reader = field->reader;
+    struct ph_config *config = reader->config;
+    struct ph_problem problem;
+    bool has_cron = false;
+    for (size_t i = 0; i < config->count; i++)
+        has_cron |= config->specs[i].cron != NULL;
+    if (!field->value && !ph_zone_of_machine(&config->zone, &config->arena, &problem))
+        ph_config_error(has_cron ? &reader->errors : &reader->warnings, 0, "%s$TZ names an %s",
+                        has_cron ? "" : "warning: ", problem.text);
+    else if (config->zone.rule.dates_assumed)
+        ph_config_error(&reader->warnings, field->value ? field->line : 0,
+                        "warning: the time zone gives no dates for summer time, so those of the "
+                        "USA apply, as they do for `date`: write a name such as `Europe/Berlin`");
 }
 
 static bool is_job_name(const char *name)
@@ -132,6 +150,7 @@ static void read_top(const struct ph_field *root, const struct ph_mode *mode)
         ph_field_number(&fields[HTTP_CONCURRENCY], DEFAULT_HTTP_CONCURRENCY, 1, MAX_CONCURRENCY);
     read_jobs(&fields[JOBS], &(struct ph_job_context){mode, ph_field_mode(&fields[MODE]),
                                                       .listens = fields[LISTEN].value != NULL});
+    settle_timezone(&fields[TIMEZONE]);
 }
 
 struct ph_config *ph_config_load(const char *path, const struct ph_job_ops *const *kinds,
@@ -139,13 +158,20 @@ struct ph_config *ph_config_load(const char *path, const struct ph_job_ops *cons
 {
     struct ph_buffer text = {0};
     struct ph_arena nodes = {0};
-    struct ph_reader reader = {0};
+    struct ph_reader reader = {.variables.warnings = &reader.warnings};
     reader.config = ph_config_open(path, &text, &reader.errors);
     const struct ph_yaml_node *root =
         reader.config ? ph_document_parse(text.bytes, &nodes, &reader.errors) : NULL;
+    ph_secrets_from_environment();
     if (root) {
         reader.config->kinds = kinds;
         read_top(&(struct ph_field){&reader, NULL, "", root, root->line, 0}, mode);
+        ph_secrets_spare(root);
+        struct ph_buffer warnings = {0};
+        ph_config_errors_report(&reader.warnings, path, text.bytes, &warnings);
+        reader.config->warnings =
+            ph_arena_copy(&reader.config->arena, warnings.bytes, warnings.size);
+        ph_buffer_free(&warnings);
     }
     if (reader.errors.count) {
         ph_config_errors_report(&reader.errors, path, text.bytes, report);

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/log/mask.h"
+#include "daemon/config/secrets.h"
 #include "daemon/util/limits.h"
 #include "daemon/util/text_file.h"
 
-static size_t name_length(const char *at)
+size_t ph_variable_name_length(const char *at)
 {
     size_t length = 0;
     while (at[length] == '_' || (length ? isalnum : isalpha)((unsigned char)at[length]))
@@ -53,7 +53,7 @@ static const char *read_assignment(struct ph_variables *variables, const char *a
 {
     if (strncmp(at, "export ", strlen("export ")) == 0)
         at = skip_blanks(at + strlen("export "));
-    size_t length = name_length(at);
+    size_t length = ph_variable_name_length(at);
     const char *name = ph_arena_copy(&variables->arena, at, length);
     at = skip_blanks(at + length);
     if (!length || *at != '=')
@@ -63,6 +63,7 @@ static const char *read_assignment(struct ph_variables *variables, const char *a
     at = *at == '"' || *at == '\'' ? read_quoted(at, &value) : read_bare(at, &value);
     ph_table_set(&variables->from_file, name,
                  ph_arena_copy(&variables->arena, value.bytes, value.size));
+    ph_secrets_consider(name, ph_table_get(&variables->from_file, name), false);
     ph_buffer_free(&value);
     return at && strchr("#\n", *skip_blanks(at)) ? at : NULL;
 }
@@ -90,6 +91,20 @@ void ph_variables_read(struct ph_variables *variables, const char *path,
 
 /* ---- Expanding ---- */
 
+const char *ph_variables_use(struct ph_variables *variables, const char *name)
+{
+    const char *value = getenv(name);
+    if (!value)
+        value = ph_table_get(&variables->from_file, name);
+    if (value && !ph_table_get(&variables->used, name)) {
+        ph_table_set(&variables->used, ph_arena_text(&variables->arena, name), value);
+        ph_secrets_consider(name, value, true);
+        if (variables->warnings)
+            ph_secrets_warn_if_short(name, value, variables->warnings);
+    }
+    return value;
+}
+
 struct expansion {
     struct ph_variables *variables;
     struct ph_config_errors *errors;
@@ -109,13 +124,9 @@ static const char *closing_brace(const char *at, const char *end)
     return NULL;
 }
 
-static void add_value(struct expansion *expansion, const char *name, const char *value)
+static void add_value(struct expansion *expansion, const char *value)
 {
     struct ph_variables *variables = expansion->variables;
-    if (!ph_table_get(&variables->masked, name)) {
-        ph_table_set(&variables->masked, name, value);
-        ph_mask_add(value);
-    }
     bool was_over = variables->expanded_bytes > PH_MAX_EXPANDED_BYTES;
     if (!was_over && (variables->expanded_bytes += strlen(value)) <= PH_MAX_EXPANDED_BYTES) {
         ph_buffer_text(&expansion->out, value);
@@ -135,7 +146,7 @@ static const char *expand_reference(struct expansion *expansion, const char *at,
                                     unsigned depth)
 {
     struct ph_variables *variables = expansion->variables;
-    size_t length = name_length(at);
+    size_t length = ph_variable_name_length(at);
     const char *close = closing_brace(at, end);
     bool has_default = strncmp(at + length, ":-", 2) == 0;
     if (!close || !length || (!has_default && at + length != close) || depth == PH_MAX_DEPTH) {
@@ -145,13 +156,12 @@ static const char *expand_reference(struct expansion *expansion, const char *at,
         expansion->failed = true;
         return end;
     }
-    const char *name = ph_arena_copy(&variables->arena, at, length), *value = getenv(name);
-    if (!value)
-        value = ph_table_get(&variables->from_file, name);
+    const char *name = ph_arena_copy(&variables->arena, at, length);
+    const char *value = ph_variables_use(variables, name);
     if (has_default && (!value || !*value)) {
         expand(expansion, at + length + 2, close, depth + 1);
     } else if (value) {
-        add_value(expansion, name, value);
+        add_value(expansion, value);
     } else {
         ph_config_error(expansion->errors, expansion->line,
                         "the variable %s is not set: set it in the environment or the env_file, or "
@@ -186,6 +196,6 @@ const char *ph_variables_expand(struct ph_variables *variables, const char *text
 void ph_variables_free(struct ph_variables *variables)
 {
     ph_table_free(&variables->from_file);
-    ph_table_free(&variables->masked);
+    ph_table_free(&variables->used);
     ph_arena_free(&variables->arena);
 }

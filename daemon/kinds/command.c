@@ -1,11 +1,16 @@
 /* A `command` job: one line for the shell. */
-#include "daemon/config/fields.h"
+#include "daemon/config/imports.h"
 #include "daemon/kinds/child.h"
 
 static const void *parse(const struct ph_spec *spec, const struct ph_job_source *source)
 {
     (void)spec;
     return ph_field_verbatim(source->field);
+}
+
+static void import(const void *command, struct ph_imports *imports)
+{
+    ph_imports_from_shell(imports, command);
 }
 
 /* The event is in variables, and on stdin as well if it has details. */
@@ -35,6 +40,7 @@ static bool start(struct ph_execution *execution)
 const struct ph_job_ops ph_command_job = {
     .key = "command",
     .parse = parse,
+    .import = import,
     .execution_size = sizeof(struct ph_child),
     .start = start,
     .stop = ph_child_stop,

@@ -59,6 +59,8 @@ static const struct ph_mode *enter(const struct ph_spec *spec, const char *event
         ph_problem(problem, "cannot enter %s: %s", config->folder, strerror(errno));
         return NULL;
     }
+    for (size_t i = 0; i < spec->imported.count; i++)
+        setenv(spec->imported.items[i].name, spec->imported.items[i].value, false);
     if (config->timezone)
         setenv("TZ", config->timezone, true);
     for (size_t i = 0; i < spec->env.count; i++)
@@ -131,10 +133,8 @@ void ph_job_hand_over(struct ph_buffer *out, const struct ph_spec *spec, const c
         add(out, VARIABLE, spec->env.items[i].name);
         add(out, VALUE, spec->env.items[i].value);
     }
-    size_t count;
-    const char *const *pieces = ph_mask_secrets(&count);
-    for (size_t i = 0; secrets && i < count; i++)
-        add(out, SECRET, pieces[i]);
+    for (size_t i = 0; secrets && ph_mask_secret(i); i++)
+        add(out, SECRET, ph_mask_secret(i));
 }
 
 bool ph_job_is_handed_over(void)
@@ -175,7 +175,8 @@ const struct ph_mode *ph_job_inherit(struct ph_js_options *options, struct ph_pr
     static char *bytes;
     const char *single[SINGLE_TAGS] = {0};
     unsetenv(PH_HANDOVER_VARIABLE);
-    prctl(PR_SET_NAME, PACKAGE_NAME); /* in place of "exe" */
+    /* Not the program's name, so that a `pkill -HUP` that is meant for the daemon spares it. */
+    prctl(PR_SET_NAME, "ph-script");
 
     /* Sealing works on nothing but the kind of file that a daemon hands over. */
     int64_t size = fcntl(PH_HANDOVER_FD, F_GET_SEALS) < 0

@@ -42,6 +42,8 @@ static void inherit(struct ph_launch *launch, const struct ph_spec *spec)
         ph_launch_variable(launch, "TZ", spec->config->timezone);
     for (size_t i = 0; i < PH_COUNT(private); i++)
         ph_launch_variable(launch, private[i], NULL);
+    for (size_t i = 0; i < spec->imported.count; i++)
+        ph_launch_variable(launch, spec->imported.items[i].name, spec->imported.items[i].value);
     for (char **pair = environ; *pair; pair++)
         if (!ph_table_get(&launch->variables,
                           ph_arena_copy(&launch->arena, *pair, strcspn(*pair, "="))))

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/config/fields.h"
+#include "daemon/config/imports.h"
 #include "daemon/config/syntax.h"
 #include "daemon/kinds/child.h"
 #include "daemon/kinds/handover.h"
@@ -104,6 +104,17 @@ static const void *parse_file(const struct ph_spec *spec, const struct ph_job_so
     return parse(spec, source, (struct ph_job_script){.file = file});
 }
 
+static void import(const void *settings, struct ph_imports *imports)
+{
+    const struct ph_job_script *script = settings;
+    struct ph_buffer file = {0};
+    if (script->source)
+        ph_imports_from_script(imports, script->source);
+    else if (script->file && ph_text_read(script->file, &file, &(struct ph_problem){0}))
+        ph_imports_from_script(imports, file.bytes);
+    ph_buffer_free(&file);
+}
+
 static bool start(struct ph_execution *execution)
 {
     const struct ph_execution_options *options = &execution->options;
@@ -125,6 +136,7 @@ const struct ph_job_ops ph_script_job = {
     .options = option_keys,
     .is_script = true,
     .parse = parse_script,
+    .import = import,
     .execution_size = sizeof(struct ph_child),
     .start = start,
     .stop = ph_child_stop,
@@ -136,6 +148,7 @@ const struct ph_job_ops ph_file_job = {
     .options = option_keys,
     .is_script = true,
     .parse = parse_file,
+    .import = import,
     .execution_size = sizeof(struct ph_child),
     .start = start,
     .stop = ph_child_stop,

@@ -9,18 +9,26 @@
 #include "base/escape.h"
 #include "daemon/util/memory.h"
 
-enum { SHORTEST = 6, LONGEST = 4096 };
+enum { SHORTEST = PH_SHORTEST_SECRET, LONGEST = 4096 };
 
-static struct {
-    struct ph_buffer list; /* of pointers to the pieces */
+struct piece {
+    char *text;
+    bool spared;
+};
+
+struct piece_set {
+    struct ph_buffer list; /* of pieces */
     size_t count, longest;
     bool unsorted; /* sorting waits for the first use, since a config adds them all at once */
     uint8_t openings[(1 << 16) / 8]; /* a bit for each secret's first two bytes */
-} secrets;
+};
 
-static char **pieces(void)
+/* A piece is fresh, and can be spared, until anything is next masked. */
+static struct piece_set secrets, fresh;
+
+static struct piece *pieces(const struct piece_set *set)
 {
-    return (void *)secrets.list.bytes;
+    return (void *)set->list.bytes;
 }
 
 static unsigned opening(const char *bytes)
@@ -30,34 +38,51 @@ static unsigned opening(const char *bytes)
 
 static int compare(const void *a, const void *b)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    return strcmp(((const struct piece *)a)->text, ((const struct piece *)b)->text);
 }
 
 /* Leaves each piece there once. */
-static void sort(void)
+static void sort(struct piece_set *set)
 {
-    if (!secrets.unsorted)
+    if (!set->unsorted)
         return;
-    qsort(pieces(), secrets.count, sizeof(char *), compare);
+    struct piece *all = pieces(set);
+    qsort(all, set->count, sizeof(*all), compare);
     size_t kept = 1;
-    for (size_t i = 1; i < secrets.count; i++) {
-        if (strcmp(pieces()[i], pieces()[kept - 1]) == 0)
-            free(pieces()[i]);
+    for (size_t i = 1; i < set->count; i++) {
+        if (compare(&all[i], &all[kept - 1]) == 0)
+            free(all[i].text);
         else
-            pieces()[kept++] = pieces()[i];
+            all[kept++] = all[i];
     }
-    secrets.count = kept;
-    ph_buffer_truncate(&secrets.list, kept * sizeof(char *));
-    secrets.unsorted = false;
+    set->count = kept;
+    ph_buffer_truncate(&set->list, kept * sizeof(*all));
+    set->unsorted = false;
 }
 
-static void add_piece(const char *bytes, size_t size)
+/* Takes the text. */
+static void add_piece(struct piece_set *set, char *text)
 {
-    ph_buffer_add(&secrets.list, &(char *){ph_must(strndup(bytes, size))}, sizeof(char *));
-    secrets.count++;
-    secrets.unsorted = true;
-    secrets.longest = MAX(secrets.longest, size);
-    secrets.openings[opening(bytes) / 8] |= 1u << opening(bytes) % 8;
+    ph_buffer_add(&set->list, &(struct piece){text, false}, sizeof(struct piece));
+    set->count++;
+    set->unsorted = true;
+    set->longest = MAX(set->longest, strlen(text));
+    set->openings[opening(text) / 8] |= 1u << opening(text) % 8;
+}
+
+static void adopt_fresh(void)
+{
+    if (!fresh.count)
+        return;
+    for (struct piece *piece = pieces(&fresh); piece < pieces(&fresh) + fresh.count; piece++) {
+        if (piece->spared)
+            free(piece->text);
+        else
+            add_piece(&secrets, piece->text);
+    }
+    ph_buffer_free(&fresh.list);
+    fresh = (struct piece_set){0};
+    sort(&secrets);
 }
 
 static void add_lines(const char *text)
@@ -65,7 +90,8 @@ static void add_lines(const char *text)
     while (*(text += strspn(text, " \t\r\n"))) {
         size_t size = strcspn(text, "\r\n");
         for (size_t at = 0; size >= SHORTEST && at < size; at += LONGEST)
-            add_piece(text + MIN(at, size - SHORTEST), MAX(MIN(size - at, LONGEST), SHORTEST));
+            add_piece(&fresh, ph_must(strndup(text + MIN(at, size - SHORTEST),
+                                              MAX(MIN(size - at, LONGEST), SHORTEST))));
         text += size;
     }
 }
@@ -88,55 +114,64 @@ void ph_mask_add(const char *value)
     ph_buffer_free(&forms);
 }
 
-const char *const *ph_mask_secrets(size_t *count)
+const char *ph_mask_secret(size_t index)
 {
-    sort();
-    *count = secrets.count;
-    return (const char *const *)pieces();
+    adopt_fresh();
+    return index < secrets.count ? pieces(&secrets)[index].text : NULL;
 }
 
 /* The last piece that does not sort after these bytes, or NULL. */
-static const char *piece_before(const char *bytes, size_t size)
+static struct piece *piece_before(const struct piece_set *set, const char *bytes, size_t size)
 {
-    size_t low = 0, high = secrets.count;
+    size_t low = 0, high = set->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        const char *piece = pieces()[middle];
+        const char *piece = pieces(set)[middle].text;
         int order = strncmp(piece, bytes, size);
         if (order < 0 || (order == 0 && strlen(piece) <= size))
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? pieces()[low - 1] : NULL;
+    return low ? &pieces(set)[low - 1] : NULL;
 }
 
 /*
- * The length of the longest secret that these bytes begin with, or 0. That is the piece before
- * them, or else it lies within what the two have in common.
+ * The longest piece that these bytes begin with, or NULL. That is the piece before them, or else
+ * it lies within what the two have in common.
  */
-static size_t secret_at(const char *bytes, size_t size)
+static struct piece *piece_at(const struct piece_set *set, const char *bytes, size_t size)
 {
-    if (size < SHORTEST || !(secrets.openings[opening(bytes) / 8] >> opening(bytes) % 8 & 1))
-        return 0;
-    for (const char *piece; size >= SHORTEST && (piece = piece_before(bytes, size));) {
+    if (size < SHORTEST || !(set->openings[opening(bytes) / 8] >> opening(bytes) % 8 & 1))
+        return NULL;
+    for (struct piece *piece; size >= SHORTEST && (piece = piece_before(set, bytes, size));) {
         size_t common = 0;
-        while (common < size && piece[common] && piece[common] == bytes[common])
+        while (common < size && piece->text[common] && piece->text[common] == bytes[common])
             common++;
-        if (!piece[common])
-            return common;
+        if (!piece->text[common])
+            return piece;
         size = common;
     }
-    return 0;
+    return NULL;
+}
+
+void ph_mask_spare(const char *text)
+{
+    sort(&fresh);
+    for (size_t left = strlen(text); left; text++, left--)
+        for (struct piece *piece = piece_at(&fresh, text, left); piece && !piece->spared;
+             piece = piece_at(&fresh, text, strlen(piece->text) - 1))
+            piece->spared = true;
 }
 
 size_t ph_mask(struct ph_buffer *out, const char *bytes, size_t size, bool more)
 {
-    sort();
+    adopt_fresh();
     size_t end = more ? size - MIN(size, secrets.longest) : size;
     size_t done = 0; /* added, or hidden */
     for (size_t i = 0; secrets.count && i < MAX(end, done); i++) {
-        size_t length = secret_at(bytes + i, size - i);
+        const struct piece *piece = piece_at(&secrets, bytes + i, size - i);
+        size_t length = piece ? strlen(piece->text) : 0;
         if (length && i >= done) {
             ph_buffer_add(out, bytes + done, i - done);
             ph_buffer_text(out, "***");

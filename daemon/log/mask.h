@@ -10,11 +10,16 @@
 
 #include "base/buffer.h"
 
+enum { PH_SHORTEST_SECRET = 6 };
+
 /* Hides each line of the value that has six bytes or more, also as JSON and URLs escape it. */
 void ph_mask_add(const char *value);
 
-/* The pieces being hidden, for another process to add. */
-const char *const *ph_mask_secrets(size_t *count);
+/* Of the values added since anything was last masked, takes back those that the text holds. */
+void ph_mask_spare(const char *text);
+
+/* A piece that is being hidden, for another process to add; or NULL past the last. */
+const char *ph_mask_secret(size_t index);
 
 /*
  * Adds the bytes to `out` with *** for each secret, and returns how many it took:

@@ -10,6 +10,8 @@
 #include "daemon/util/suggest.h"
 #include "daemon/util/text_file.h"
 
+#define LOCAL_FILE "/etc/localtime"
+
 enum { HEADER_SIZE = 44, COUNTS_AT = 20, TYPE_SIZE = 6 };
 
 struct ph_zone_change {
@@ -136,16 +138,29 @@ bool ph_zone_named(struct ph_zone *zone, const char *name, struct ph_arena *aren
 {
     *zone = (struct ph_zone){0};
     bool in_database = *name != '/' && !strstr(name, "..");
-    return strcasecmp(name, "UTC") == 0 || (in_database && load(zone, name, arena)) ||
-           explain_unknown(name, problem);
+    if (strcasecmp(name, "UTC") == 0 || (in_database && load(zone, name, arena)))
+        return true;
+    /* A rule with no summer time is refused, since POSIX reads UTC+2 as two hours behind UTC. */
+    struct ph_zone_rule rule;
+    if ((zone->has_rule = ph_zone_rule_parse(&rule, name) && rule.has_daylight))
+        zone->rule = rule;
+    return zone->has_rule || explain_unknown(name, problem);
 }
 
-void ph_zone_of_machine(struct ph_zone *zone, struct ph_arena *arena)
+bool ph_zone_of_machine(struct ph_zone *zone, struct ph_arena *arena, struct ph_problem *problem)
 {
+    /* These mean UTC even where their files are missing. */
+    static const char *const plain[] = {LOCAL_FILE, "", "UTC", "Etc/UTC", "GMT"};
     const char *name = getenv("TZ");
+    name = name ? name + (*name == ':') : LOCAL_FILE;
     *zone = (struct ph_zone){0};
-    if (!load(zone, name ? name + (*name == ':') : "/etc/localtime", arena) && name)
-        zone->has_rule = ph_zone_rule_parse(&zone->rule, name);
+    if (load(zone, name, arena) || (zone->has_rule = ph_zone_rule_parse(&zone->rule, name)))
+        return true;
+    *zone = (struct ph_zone){0};
+    for (size_t i = 0; i < sizeof(plain) / sizeof(*plain); i++)
+        if (strcasecmp(name, plain[i]) == 0)
+            return true;
+    return explain_unknown(name, problem);
 }
 
 struct ph_zone_span ph_zone_at(const struct ph_zone *zone, int64_t time)

@@ -15,12 +15,12 @@ struct ph_zone {
     struct ph_zone_rule rule;
 };
 
-/* By a name such as Europe/Berlin. What the zone points to is in `arena`. */
+/* By a name such as Europe/Berlin, or a POSIX rule. What the zone points to is in `arena`. */
 bool ph_zone_named(struct ph_zone *zone, const char *name, struct ph_arena *arena,
                    struct ph_problem *problem);
 
-/* From $TZ or /etc/localtime, and UTC if neither gives one. */
-void ph_zone_of_machine(struct ph_zone *zone, struct ph_arena *arena);
+/* From $TZ or /etc/localtime, or else UTC. Returns false, with UTC, if $TZ means nothing. */
+bool ph_zone_of_machine(struct ph_zone *zone, struct ph_arena *arena, struct ph_problem *problem);
 
 /* Returns false unless the bytes are a TZif file of version 2 or later. */
 bool ph_zone_parse(struct ph_zone *zone, const void *bytes, size_t size, struct ph_arena *arena);

@@ -71,9 +71,12 @@ bool ph_zone_rule_parse(struct ph_zone_rule *rule, const char *text)
     if (!rule->has_daylight)
         return true;
     west -= PH_HOUR_SECONDS;
-    if (!read_name(&text) || (*text != ',' && !read_time(&text, 24, &west)))
+    if (!read_name(&text) || (*text && *text != ',' && !read_time(&text, 24, &west)))
         return false;
     rule->daylight = -west;
+    /* POSIX leaves these to the implementation. They are glibc's, which the jobs' programs use. */
+    if ((rule->dates_assumed = !*text))
+        text = ",M3.2.0,M11.1.0";
     return read_date(&text, &rule->start) && read_date(&text, &rule->end) && !*text;
 }
 

@@ -20,6 +20,7 @@ struct ph_zone_date {
 struct ph_zone_rule {
     int32_t standard, daylight;
     bool has_daylight;
+    bool dates_assumed; /* it has summer time, and does not say when */
     struct ph_zone_date start, end;
 };
 

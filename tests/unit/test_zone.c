@@ -24,7 +24,7 @@ static void agree_with_libc(const char *name)
     struct ph_zone zone;
     setenv("TZ", name, 1);
     tzset();
-    ph_zone_of_machine(&zone, &arena);
+    ph_zone_of_machine(&zone, &arena, &(struct ph_problem){0});
     for (int round = 0; round < 1000; round++) {
         int64_t time = ph_midnight(72, 0, 1) + (int64_t)below(200 * 365) * PH_DAY_SECONDS +
                        below(PH_DAY_SECONDS);

@@ -71,6 +71,14 @@ test('an installation', async (t) => {
     assert.doesNotMatch(stderr, /phased/);
   });
 
+  await t.test("has a unit that opens /home with the manual's settings", await needing('systemd-analyze'), async () => {
+    const row = readFileSync(path.join(root, 'docs/install.md'), 'utf8').match(/^\| act as an existing user.*/m)[0];
+    const settings = row.match(/\w+=[^`]+/g).join('\n');
+    writeFileSync(at('edited.service'), `${readFileSync(unit, 'utf8')}\n[Service]\n${settings}\n`);
+    const { stdout } = await execute('systemd-analyze', ['security', '--offline=yes', at('edited.service')]);
+    assert.match(stdout, /full access to home directories/);
+  });
+
   await t.test("has a starter config that keeps its state in the unit's folder", async () => {
     const text = readFileSync(unit, 'utf8');
     const [, program, config] = text.match(/^ExecStart=(\S+) serve (\S+)$/m);

@@ -1,0 +1,74 @@
+#include "daemon/config/imports.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/config/shell.h"
+
+void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec, const struct ph_field *code)
+{
+    *imports = (struct ph_imports){spec, code->reader, .code = code};
+    for (size_t i = 0; i < spec->env.count; i++)
+        ph_table_set(&imports->seen, spec->env.items[i].name, spec->env.items[i].name);
+}
+
+/* Returns whether anything sets the variable. */
+static bool import(struct ph_imports *imports, const char *name)
+{
+    if (ph_table_get(&imports->seen, name))
+        return true;
+    struct ph_arena *arena = &imports->spec->config->arena;
+    const char *value = ph_variables_use(&imports->reader->variables, name);
+    if (!value)
+        return false;
+    name = ph_arena_text(arena, name);
+    ph_table_set(&imports->seen, name, name);
+    if (getenv(name))
+        return true;
+    /* It counts as a setting of the job, so that a reload restarts a service whose value is new. */
+    ph_field_note(&(struct ph_field){imports->reader, "env_file", name, .value = NULL}, value);
+    ph_buffer_add(&imports->pairs, &(struct ph_http_header){name, ph_arena_text(arena, value)},
+                  sizeof(struct ph_http_header));
+    return true;
+}
+
+static void on_shell_variable(void *data, const char *name, bool needed)
+{
+    struct ph_imports *imports = data;
+    bool ours = strncmp(name, "PHASED_", strlen("PHASED_")) == 0 ||
+                (imports->spec->config->timezone && strcmp(name, "TZ") == 0);
+    if (!import(imports, name) && needed && !ours)
+        ph_config_error(&imports->reader->warnings, imports->code->line,
+                        "warning: job `%s` uses $%s, which nothing sets: set it in `env`, the "
+                        "env_file or the environment, or write `${%s:-}`",
+                        imports->spec->name, name, name);
+}
+
+void ph_imports_from_shell(struct ph_imports *imports, const char *command)
+{
+    ph_shell_variables(command, on_shell_variable, imports);
+}
+
+void ph_imports_from_script(struct ph_imports *imports, const char *source)
+{
+    struct ph_buffer word = {0};
+    for (size_t length; *source; source += length ? length : 1) {
+        if (!(length = ph_variable_name_length(source)))
+            continue;
+        ph_buffer_truncate(&word, 0);
+        ph_buffer_add(&word, source, length);
+        import(imports, word.bytes);
+    }
+    ph_buffer_free(&word);
+}
+
+void ph_imports_finish(struct ph_imports *imports)
+{
+    struct ph_buffer *pairs = &imports->pairs;
+    if (pairs->size)
+        imports->spec->imported = (struct ph_pairs){
+            ph_arena_copy(&imports->spec->config->arena, pairs->bytes, pairs->size),
+            pairs->size / sizeof(struct ph_http_header)};
+    ph_buffer_free(pairs);
+    ph_table_free(&imports->seen);
+}
