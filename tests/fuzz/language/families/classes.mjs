@@ -47,6 +47,8 @@ function publicName(p, s) {
 }
 
 function member(p, s, name, kind = p.word('field field method method getter setter')) {
+  // V8 mixes up the order and the halves of an accessor that has both a computed and a literal definition.
+  if (/[gs]etter/.test(kind)) name = name.replace(/\[.*/, () => `[log(${p.label()}, 'w')]`);
   const home = (changes) => s.function({ hasSuper: true, ...changes });
   if (kind === 'getter') return p.function(home(), name.replace(/^(static )?/, '$1get '), { count: 0 });
   // V8 refuses to update a private getter with no setter before it has called it, so that does nothing.
@@ -136,9 +138,8 @@ export default function generate(dice) {
   return p.whole((scope) => [
     ['var A = class {}, B = class extends A {}, C = class {}, self = new B(); // keep'],
     ...p.several(2, 3, () => [definition(p, scope), p.several(4, 8, () => trial(scope.arrow()))]).flat(),
-    // Sorted, because V8 misplaces an accessor that has a computed half and a literal one.
     [
-      `var members = (x) => Object.getOwnPropertyNames(x).sort().map((key) => [key, Object.getOwnPropertyDescriptor(x, key)]);`,
+      `var members = (x) => Object.getOwnPropertyNames(x).map((key) => [key, Object.getOwnPropertyDescriptor(x, key)]);`,
       `for (const x of [A, B, C]) log('class', x, { ...x }, ...members(x.prototype));`,
       `log('self', self);`,
     ],
