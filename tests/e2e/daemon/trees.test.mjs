@@ -229,6 +229,16 @@ describe('a tree', together, () => {
     await allGone(pids);
   });
 
+  it('names a process that it may not signal, and does not wait for it', { skip: !isRoot }, async (t) => {
+    const command = `setpriv --reuid 65534 sh -c 'echo $$; exec sleep 100'; :`;
+    const config = { grace: 'none', jobs: { a: { command, stop_timeout: '10ms' } } };
+    const service = await serve(t, config, { before: ['setpriv', '--bounding-set', '-kill'] });
+    const [[, pid]] = await service.logged(/\[a\] (\d+)/);
+    t.after(() => isAlive(pid) && process.kill(pid, 'SIGKILL'));
+    assert.equal(await service.stop(), 0);
+    await service.logged(/warning: a: .*could not end `\w+`, which runs as another user/);
+  });
+
   it('is reached without root', { skip: !isRoot || !existsSync('/usr/bin/setpriv') }, async (t) => {
     const a = { stop_timeout: '100ms', command: escapes['a session with no parent']('stubborn.sh') };
     const service = new Service(t, { state: 'state', grace: 'none', jobs: { a } }, { files });

@@ -75,7 +75,7 @@ test('an installation', async (t) => {
     const row = readFileSync(path.join(root, 'docs/install.md'), 'utf8').match(/^\| act as an existing user.*/m)[0];
     const settings = row.match(/\w+=[^`]+/g).join('\n');
     writeFileSync(at('edited.service'), `${readFileSync(unit, 'utf8')}\n[Service]\n${settings}\n`);
-    const { stdout } = await execute('systemd-analyze', ['security', '--offline=yes', at('edited.service')]);
+    const { stdout } = await succeed('systemd-analyze', ['security', '--offline=yes', at('edited.service')]);
     assert.match(stdout, /full access to home directories/);
   });
 
