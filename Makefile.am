@@ -102,8 +102,11 @@ phased_SOURCES = \
 	daemon/http/router.c \
 	daemon/http/webhook.c \
 	daemon/jobs/job.c \
+	daemon/jobs/job_state.c \
+	daemon/jobs/lock.c \
 	daemon/jobs/queue.c \
 	daemon/jobs/registry.c \
+	daemon/jobs/retry.c \
 	daemon/jobs/run.c \
 	daemon/jobs/run_log.c \
 	daemon/jobs/schedule.c \
@@ -126,8 +129,14 @@ phased_SOURCES = \
 	daemon/status/metrics.c \
 	daemon/status/status.c \
 	daemon/status/table.c \
+	daemon/store/change.c \
+	daemon/store/database.c \
+	daemon/store/guest.c \
+	daemon/store/import.c \
+	daemon/store/rows.c \
+	daemon/store/schema.c \
+	daemon/store/sqlite.c \
 	daemon/store/state.c \
-	daemon/store/state_file.c \
 	daemon/store/store.c \
 	daemon/systemd.c \
 	daemon/time/cron_next.c \
@@ -301,6 +310,7 @@ check_PROGRAMS = \
 	tests/unit/test_http \
 	tests/unit/test_http_head \
 	tests/unit/test_http_transport \
+	tests/unit/test_job_state \
 	tests/unit/test_mask \
 	tests/unit/test_modes \
 	tests/unit/test_phases \
@@ -353,6 +363,9 @@ DAEMON_ZONES = $(DAEMON_TEXT) daemon/util/suggest.c daemon/util/text_file.c daem
 tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/time/cron_next.c daemon/time/cron_parse.c \
 	$(DAEMON_ZONES)
 tests_unit_test_duration_SOURCES = tests/unit/test_duration.c daemon/time/duration.c daemon/util/problem.c
+tests_unit_test_job_state_SOURCES = tests/unit/test_job_state.c daemon/jobs/job_state.c \
+	daemon/util/table.c $(DAEMON_TEXT)
+tests_unit_test_job_state_LDADD = $(LDADD) -ljansson
 tests_unit_test_mask_SOURCES = tests/unit/test_mask.c daemon/log/mask.c $(DAEMON_TEXT)
 tests_unit_test_zone_SOURCES = tests/unit/test_zone.c $(DAEMON_ZONES)
 

@@ -29,13 +29,15 @@ static int64_t next_run(const struct ph_spec *spec, int64_t last, bool first)
 
 static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
 {
-    char *beat = ph_format("at start, then every %s", ph_duration_format(spec->every).text);
+    char *beat = ph_format("at %sstart, then every %s", spec->kind->is_check ? "" : "its first ",
+                           ph_duration_format(spec->every).text);
     const char *triggers[] = {
         spec->every ? beat : NULL,
         spec->cron ? "by cron" : NULL,
         spec->service ? "starts with the daemon" : NULL,
-        spec->token ? "by webhook" : NULL,
-        spec->called ? "when another job calls it" : NULL,
+        spec->disabled ? "disabled" : NULL,
+        spec->token && !spec->disabled ? "by webhook" : NULL,
+        spec->called && !spec->disabled ? "when another job calls it" : NULL,
     };
     ph_buffer_text(out, spec->name);
     const char *separator = ": ";

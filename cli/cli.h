@@ -19,6 +19,7 @@ enum ph_command_id {
 struct ph_cli {
     const struct ph_command *commands; /* every command, then one with no name; set by the caller */
     const char *command;
+    bool implied;    /* the command was not typed */
     char **operands; /* FILE or CONFIG first */
     char **args;     /* for the script */
     char **clicks;

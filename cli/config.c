@@ -101,6 +101,13 @@ static int run_jobs(const struct ph_cli *cli, struct ph_config *config)
 
 int ph_cli_run_config(const struct ph_cli *cli)
 {
+    const char *path = cli->operands[0];
+    if (cli->implied && path)
+        return ph_cli_error("%s is a config, so say what to do with it:\n"
+                            "  phased serve %s    runs its jobs on their schedules\n"
+                            "  phased check %s    finds its mistakes, and runs nothing\n"
+                            "  phased run %s      runs each job once, now",
+                            path, path, path, path);
     if (cli->html || cli->clicks[0] || cli->polyfill)
         return ph_cli_error(
             "a config's jobs take `html`, `click` and `polyfill` as keys, not as options");

@@ -174,6 +174,7 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
         return ph_cli_error("out of memory");
     *cli = (struct ph_cli){.commands = cli->commands,
                            .command = command->name,
+                           .implied = implied,
                            .operands = lists,
                            .args = lists + capacity,
                            .clicks = lists + 2 * capacity};

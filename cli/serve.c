@@ -45,7 +45,9 @@ static int detach(void)
     bool ready = read(ends[0], &(char){0}, 1) == 1;
     if (!ready && waitpid(pid, &status, 0) == pid && WIFSIGNALED(status))
         ph_cli_error("the daemon was killed as it started: %s", strsignal(WTERMSIG(status)));
-    return ready ? 0 : PH_EXIT_FAILED;
+    return ready                                      ? 0
+           : WIFEXITED(status) && WEXITSTATUS(status) ? WEXITSTATUS(status)
+                                                      : PH_EXIT_FAILED;
 }
 
 int ph_command_serve(const struct ph_cli *cli)

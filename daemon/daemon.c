@@ -16,7 +16,6 @@
 #include "daemon/log/mask.h"
 #include "daemon/notify/alerts.h"
 #include "daemon/status/metrics.h"
-#include "daemon/store/state_file.h"
 #include "daemon/systemd.h"
 
 /* How long the end waits for a disk or a log reader. */
@@ -140,7 +139,8 @@ static void take_signals(struct ph_daemon *daemon)
 
 /* ---- Life ---- */
 
-static bool start(struct ph_daemon *daemon, struct ph_problem *problem)
+/* `mistakes` gets those of the config, and `problem` any other reason not to start. */
+static bool start(struct ph_daemon *daemon, struct ph_buffer *mistakes, struct ph_problem *problem)
 {
     ph_task_init(&daemon->exit_check, leave_when_done, daemon);
     ph_timer_init(&daemon->exit_timer, give_up, daemon);
@@ -156,8 +156,9 @@ static bool start(struct ph_daemon *daemon, struct ph_problem *problem)
     if (error)
         return ph_problem(problem, "cannot start: %s", strerror(-error));
     if (!ph_store_open(&daemon->state.store, jobs->config->state, problem) ||
+        !ph_store_claim(&daemon->state.store, problem) ||
         !ph_daemon_connect(daemon, jobs->config, problem) ||
-        !ph_state_load(jobs, &daemon->state.store, &daemon->state.accepted, problem) ||
+        !ph_state_load(&daemon->state, problem) || !ph_jobs_approve(jobs, jobs->config, mistakes) ||
         !ph_control_open(&daemon->control, problem))
         return false;
 
@@ -175,7 +176,7 @@ static void finish(struct ph_daemon *daemon)
     ph_http_listener_close(daemon->listener);
     ph_control_shut(&daemon->control);
     if (!saving)
-        ph_store_close(&daemon->state.store);
+        ph_state_close(&daemon->state);
     ph_control_close(&daemon->control);
     /* Freeing the loop would wait for a thread that is stuck in a write. */
     if (saving || ph_task_active(&daemon->log.work.task))
@@ -199,7 +200,7 @@ int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *o
         .loop = loop,
         .options = *options,
         .jobs = {loop, &daemon.supervisor, &daemon.log, .config = config},
-        .state.store = {-1, -1},
+        .state.store = {-1, -1, NULL},
         .status = {&daemon.jobs, &daemon.state, .started = ph_wall_ms()},
         .control = {&daemon.jobs, &daemon.state, &daemon.status, on_ctl_stop, on_ctl_reload,
                     .fd = -1},
@@ -208,15 +209,20 @@ int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *o
     /* One heap for all threads, and large blocks go back to the system when they are freed. */
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
-    bool started = start(&daemon, &problem);
+    struct ph_buffer mistakes = {0};
+    bool started = start(&daemon, &mistakes, &problem);
     if (started) {
         ph_loop_run(daemon.loop, PH_RUN_ALL);
+    } else if (mistakes.size) {
+        fputs(mistakes.bytes, stderr);
     } else {
         char *masked = ph_masked_line(problem.text);
         fprintf(stderr, "phased: %s\n", masked);
         free(masked);
     }
     ph_daemon_defer_signals();
+    int status = started ? 0 : mistakes.size ? 2 : 1;
+    ph_buffer_free(&mistakes);
     finish(&daemon);
-    return !started;
+    return status;
 }

@@ -9,10 +9,11 @@
 #include <unistd.h>
 
 #include "base/io.h"
+#include "daemon/jobs/lock.h"
 #include "daemon/kinds/event.h"
 #include "daemon/kinds/execution.h"
 #include "daemon/log/mask.h"
-#include "daemon/store/store.h"
+#include "daemon/store/guest.h"
 #include "daemon/time/duration.h"
 
 struct run_batch {
@@ -21,13 +22,12 @@ struct run_batch {
     struct ph_supervisor supervisor;
     struct ph_signal interrupts[2];
     struct batch_run *runs;
-    size_t count, started, ended;
+    size_t count, active;
     struct {
         size_t next;
         unsigned capacity;
     } lanes[2]; /* for processes, and for checks */
-    json_t *stored, *unsaved;
-    struct ph_timer saver;
+    struct ph_guest guest;
     struct ph_buffer output[2];
     struct ph_task flusher;
     int status, write_error;
@@ -39,6 +39,9 @@ struct batch_run {
     struct run_batch *batch;
     const struct ph_spec *spec;
     struct ph_execution *execution;
+    struct ph_timer wait; /* for a run of the job in another process */
+    bool has_waited;
+    json_t *state; /* that it was given */
 };
 
 static void flush(struct ph_loop *loop, void *data)
@@ -71,13 +74,6 @@ static bool on_line(void *data, const struct ph_line *line)
     return true;
 }
 
-static const char *state_in(const json_t *stored, const char *name)
-{
-    const char *state = json_string_value(
-        json_object_get(json_object_get(json_object_get(stored, "jobs"), name), "state"));
-    return state ? state : "{}";
-}
-
 static void complain(struct run_batch *batch, const char *job, const char *what, const char *why)
 {
     char *masked = ph_masked_line(why);
@@ -85,48 +81,23 @@ static void complain(struct run_batch *batch, const char *job, const char *what,
     free(masked);
 }
 
-/* Changes nothing else in the file, and holds the lock only meanwhile. */
-static bool merge_into_file(const char *folder, json_t *changes, struct ph_problem *problem)
+static void fail(struct batch_run *run, const char *what, const char *why)
 {
-    struct ph_store store;
-    if (!ph_store_open(&store, folder, problem))
-        return false;
-    json_t *stored;
-    bool saved = ph_store_read(folder, &stored, problem) == PH_STORED_VALID;
-    if (saved) {
-        json_object_update_recursive(json_object_get(stored, "jobs"), changes);
-        char *text = ph_must(json_dumps(stored, JSON_COMPACT));
-        int error = ph_store_write(&store, text, strlen(text));
-        saved = !error || ph_problem(problem, "%s", strerror(-error));
-        free(text);
-    }
-    json_decref(stored);
-    ph_store_close(&store);
-    return saved;
-}
-
-static void save(struct ph_loop *loop, void *data)
-{
-    (void)loop;
-    struct run_batch *batch = data;
-    struct ph_problem problem;
-    if (json_object_size(batch->unsaved) &&
-        !merge_into_file(batch->config->state, batch->unsaved, &problem))
-        complain(batch, "", "job.state was not saved", problem.text);
-    json_object_clear(batch->unsaved);
-}
-
-/* Runs that end close together share one save. */
-static void keep_state(struct run_batch *batch, const char *name, const char *state)
-{
-    if (strcmp(state, state_in(batch->stored, name)) == 0)
-        return;
-    json_object_set_new(batch->unsaved, name, json_pack("{s:s}", "state", state));
-    if (!ph_task_active(&batch->saver.task))
-        ph_timer_start(batch->supervisor.loop, &batch->saver, PH_SECOND);
+    complain(run->batch, run->spec->name, what, why);
+    run->batch->status = 1;
 }
 
 static void advance(struct run_batch *batch);
+
+static void leave(struct batch_run *run)
+{
+    struct run_batch *batch = run->batch;
+    ph_lock_release(batch->guest.store.lock, run->spec->name);
+    json_decref(run->state);
+    run->execution = NULL;
+    batch->lanes[run->spec->kind->is_check].capacity++;
+    batch->active--;
+}
 
 static void on_end(void *data, const struct ph_run_outcome *outcome)
 {
@@ -141,11 +112,11 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     } else if (spec->kind->describe) {
         spec->kind->describe(spec, outcome, output(batch, STDOUT_FILENO));
     }
-    if (outcome->ok && outcome->state)
-        keep_state(batch, spec->name, outcome->state);
-    run->execution = NULL;
-    batch->lanes[spec->kind->is_check].capacity++;
-    batch->ended++;
+    struct ph_problem problem;
+    if (outcome->ok && outcome->state &&
+        !ph_guest_save(&batch->guest, spec->name, run->state, outcome->state, &problem))
+        fail(run, " failed to save its job.state", problem.text);
+    leave(run);
     advance(batch);
 }
 
@@ -163,7 +134,7 @@ static void start(struct batch_run *run)
     json_t *event = ph_event_manual(run->spec);
     const struct ph_execution_options options = {run->spec,
                                                  json_string_value(event),
-                                                 state_in(batch->stored, run->spec->name),
+                                                 json_string_value(run->state),
                                                  batch->args,
                                                  .plain_stdout =
                                                      !batch->on_terminal && !stdout_joins_stderr(),
@@ -171,8 +142,49 @@ static void start(struct batch_run *run)
                                                  on_end,
                                                  run};
     run->execution = ph_execute(&batch->supervisor, &options);
-    batch->started++;
     json_decref(event);
+}
+
+/* Returns false if the run is given up. Waiting for a service would have no end. */
+static bool wait_for_turn(struct batch_run *run)
+{
+    const struct ph_spec *spec = run->spec;
+    if (spec->service || spec->overlap == PH_OVERLAP_SKIP) {
+        fail(run, " was skipped",
+             spec->service ? "it is a service, and is already running"
+                           : "it is already running, and has `overlap: skip`");
+        return false;
+    }
+    if (!run->has_waited)
+        complain(run->batch, spec->name, " is already running", "waiting for that run to end");
+    run->has_waited = true;
+    ph_lock_line_up(run->batch->guest.store.lock, spec->name);
+    ph_timer_start(run->batch->supervisor.loop, &run->wait, PH_LOCK_POLL);
+    return true;
+}
+
+static void try_to_start(struct batch_run *run)
+{
+    struct ph_guest *guest = &run->batch->guest;
+    const struct ph_spec *spec = run->spec;
+    struct ph_problem problem;
+    if (ph_lock_is_needed(spec) && !ph_lock_take(guest->store.lock, spec->name)) {
+        if (!wait_for_turn(run))
+            leave(run);
+    } else if (spec->kind->is_script && !ph_guest_load(guest, spec->name, &run->state, &problem)) {
+        fail(run, " was not run", problem.text);
+        leave(run);
+    } else {
+        start(run);
+    }
+}
+
+static void on_waited(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct batch_run *run = data;
+    try_to_start(run);
+    advance(run->batch);
 }
 
 static void advance(struct run_batch *batch)
@@ -182,11 +194,13 @@ static void advance(struct run_batch *batch)
             struct batch_run *run = &batch->runs[batch->lanes[lane].next++];
             if (run->spec->kind->is_check == lane) {
                 batch->lanes[lane].capacity--;
-                start(run);
+                batch->active++;
+                ph_timer_init(&run->wait, on_waited, run);
+                try_to_start(run);
             }
         }
     }
-    if (batch->ended == batch->started)
+    if (!batch->active)
         ph_loop_stop(batch->supervisor.loop);
 }
 
@@ -200,6 +214,13 @@ static void on_interrupt(struct ph_loop *loop, void *data)
                               batch->interrupted ? 0 : batch->runs[i].spec->stop_timeout);
     batch->interrupted = true;
     batch->status = 1;
+    for (struct batch_run *run = batch->runs; run < batch->runs + batch->count; run++) {
+        if (ph_task_active(&run->wait.task)) {
+            ph_timer_stop(batch->supervisor.loop, &run->wait);
+            leave(run);
+        }
+    }
+    advance(batch);
 }
 
 static void run_batch(struct run_batch *batch, struct ph_loop *loop)
@@ -207,15 +228,19 @@ static void run_batch(struct run_batch *batch, struct ph_loop *loop)
     struct ph_problem problem;
     ph_supervisor_open(&batch->supervisor, loop);
     ph_task_init(&batch->flusher, flush, batch);
-    ph_timer_init(&batch->saver, save, batch);
-    batch->unsaved = ph_must(json_object());
     ph_signal_start(loop, &batch->interrupts[0], SIGINT, on_interrupt, batch);
     ph_signal_start(loop, &batch->interrupts[1], SIGTERM, on_interrupt, batch);
-    if (ph_store_read(batch->config->state, &batch->stored, &problem) != PH_STORED_VALID)
-        complain(batch, "", "jobs start with no job.state", problem.text);
-    advance(batch);
-    ph_loop_run(loop, PH_RUN_ALL);
-    save(loop, batch);
+    if (ph_guest_open(&batch->guest, batch->config->state, &problem)) {
+        advance(batch);
+    } else {
+        complain(batch, "", "no job was run", problem.text);
+        batch->status = 1;
+    }
+    if (batch->active)
+        ph_loop_run(loop, PH_RUN_ALL);
+    if (*batch->guest.notice.text)
+        complain(batch, "", "warning", batch->guest.notice.text);
+    ph_guest_close(&batch->guest);
     flush(loop, batch);
     if (batch->write_error) {
         fprintf(stderr, "phased: cannot write the output: %s\n", strerror(-batch->write_error));
@@ -230,7 +255,7 @@ int ph_run_once(struct ph_config *config, const struct ph_spec *only, const json
     batch.runs = ph_allocate(config->count, sizeof(struct batch_run));
     for (const struct ph_spec *spec = config->specs; spec < config->specs + config->count; spec++)
         if (only ? spec == only : spec->every || spec->cron || spec->service)
-            batch.runs[batch.count++] = (struct batch_run){&batch, spec, NULL};
+            batch.runs[batch.count++] = (struct batch_run){.batch = &batch, spec};
     batch.on_terminal = isatty(STDOUT_FILENO);
 
     struct ph_loop *loop = NULL;
@@ -242,8 +267,6 @@ int ph_run_once(struct ph_config *config, const struct ph_spec *only, const json
     else
         run_batch(&batch, loop);
     ph_loop_free(loop);
-    json_decref(batch.stored);
-    json_decref(batch.unsaved);
     ph_buffer_free(&batch.output[0]);
     ph_buffer_free(&batch.output[1]);
     free(batch.runs);

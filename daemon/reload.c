@@ -93,12 +93,13 @@ bool ph_daemon_reload(struct ph_daemon *daemon, struct ph_buffer *report)
     ph_systemd_notify("RELOADING=1\nMONOTONIC_USEC=%" PRIu64, ph_now(CLOCK_MONOTONIC) / 1000);
     struct ph_config *config =
         ph_config_load(former->path, former->kinds, daemon->options.mode, report);
+    bool sound = config && ph_jobs_approve(&daemon->jobs, config, report);
     bool accepted =
-        config &&
+        sound &&
         (strcmp(config->state, former->state) == 0 ||
          ph_problem(&problem, "`state` cannot change while the daemon runs: restart it")) &&
         ph_daemon_connect(daemon, config, &problem);
-    if (config && !accepted) {
+    if (sound && !accepted) {
         char *masked = ph_masked_line(problem.text);
         ph_buffer_format(report, "%s: %s\n", former->path, masked);
         free(masked);

@@ -35,6 +35,10 @@ struct ph_spec {
     bool called;  /* some job's on_failure or on_recovery names it */
     bool service; /* nothing triggers it, so it starts with the daemon */
     bool at_start;
+    bool triggered; /* the file gives it a schedule, a webhook or a caller */
+    bool disabled;  /* it then has no schedule and is no service, whatever the file says */
+    bool restart_is_written;
+    unsigned line;
 
     enum ph_overlap overlap;
     enum ph_restart restart;

@@ -26,13 +26,15 @@ enum {
     ON_RECOVERY,
     ENV,
     MODE,
+    ENABLED,
     COMMON_KEYS
 };
 enum { MAX_KEYS = 64 };
 
 static const char *const common_keys[COMMON_KEYS + 1] = {
-    "every",        "cron",   "webhook",    "missed",     "overlap",     "restart", "timeout",
-    "stop_timeout", "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode"};
+    "every",      "cron",        "webhook",      "missed", "overlap",
+    "restart",    "timeout",     "stop_timeout", "memory", "fail_after",
+    "on_failure", "on_recovery", "env",          "mode",   "enabled"};
 
 /* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
 struct job_fields {
@@ -208,5 +210,7 @@ void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
     spec->stop_timeout = ph_field_duration(&fields[STOP_TIMEOUT], DEFAULT_STOP_TIMEOUT);
     spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
     spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);
+    spec->disabled = fields[ENABLED].value && !ph_field_flag(&fields[ENABLED]);
+    spec->line = job->line;
     spec->fingerprint = job->reader->fingerprint;
 }

@@ -41,6 +41,14 @@ static void settle(struct ph_spec *spec, const struct ph_job_links *links)
         PH_FIELD_ERROR(&links->restart, "`restart: always` would never wait for this job's "
                                         "trigger: write `on-failure`, or remove the trigger");
     spec->fingerprint = reader->fingerprint + spec->service;
+    spec->restart_is_written = links->restart.value != NULL;
+    spec->triggered = !restarts;
+    if (spec->disabled) {
+        spec->every = 0;
+        spec->cron = NULL;
+        spec->service = false;
+        spec->restart = PH_RESTART_NEVER;
+    }
 }
 
 struct visit {

@@ -16,11 +16,15 @@
 /* Of a body that is too large, so much more is read and ignored that its sender sees the answer. */
 enum { MAX_IGNORED = 64 * PH_MIB };
 
+#define CLOSING "the listener is closing"
+
 struct delivery {
     struct ph_route_request *http;
     struct ph_buffer body;
     size_t limit, received;
-    unsigned verdict; /* 0 while all is well */
+    unsigned verdict;       /* 0 while all is well */
+    const char *reason;     /* for a 409 or a 503 */
+    struct ph_job_run *run; /* while it is being saved */
     struct ph_state_waiter saved;
 };
 
@@ -115,9 +119,36 @@ static json_t *describe(const struct delivery *request, const struct ph_spec *sp
 
 /* ---- The request ---- */
 
+static unsigned refuse(struct delivery *request, unsigned status, const char *reason)
+{
+    request->reason = reason;
+    return status;
+}
+
+/* The sender will try again, so the run must not happen. */
+static void withdraw(struct delivery *request, const char *reason)
+{
+    if (ph_linked(&request->saved.link)) {
+        ph_unlink(&request->saved.link);
+        PH_PUBLISH(request->http->site->jobs, on_release, request->run);
+    }
+    ph_queue_withdraw(request->run);
+    request->run = NULL;
+    request->verdict = refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, reason);
+}
+
 static void on_saved(struct ph_state_waiter *waiter)
 {
-    ph_route_resume(PH_CONTAINER(waiter, struct delivery, saved)->http);
+    struct delivery *request = PH_CONTAINER(waiter, struct delivery, saved);
+    if (waiter->saved) {
+        request->run->unconfirmed = false;
+        ph_queue_update(request->run->job);
+        request->run = NULL;
+        request->verdict = MHD_HTTP_ACCEPTED;
+    } else {
+        withdraw(request, "the webhook could not be saved");
+    }
+    ph_route_resume(request->http);
 }
 
 /* Asked before the body and again after it, since a reload or other requests may come between. */
@@ -130,10 +161,17 @@ static unsigned judge(struct delivery *request, const struct ph_daemon_job *job)
     request->limit = job->spec->max_body;
     if (strtoull(header(request->http->connection, "Content-Length"), NULL, 10) > request->limit)
         return MHD_HTTP_CONTENT_TOO_LARGE;
+    if (job->spec->disabled)
+        return refuse(request, MHD_HTTP_CONFLICT, "the job has enabled: false");
+    if (job->jobs->stopping)
+        return refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the daemon is stopping");
+    if (request->http->site->closing)
+        return refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, CLOSING);
     enum ph_admission admission = ph_queue_admit(job, PH_CAUSE_WEBHOOK, request->received);
-    if (admission == PH_FULL || job->jobs->stopping || request->http->site->closing)
-        return MHD_HTTP_SERVICE_UNAVAILABLE;
-    return admission == PH_BUSY ? MHD_HTTP_CONFLICT : 0;
+    if (admission == PH_BUSY)
+        return refuse(request, MHD_HTTP_CONFLICT, "the job is running, and has overlap: skip");
+    return admission == PH_FULL ? refuse(request, MHD_HTTP_SERVICE_UNAVAILABLE, PH_QUEUE_IS_FULL)
+                                : 0;
 }
 
 static enum MHD_Result answer(const struct delivery *request)
@@ -152,13 +190,9 @@ static enum MHD_Result answer(const struct delivery *request)
         ph_problem(&size, "the body is over the limit of %zu bytes (max_body)", request->limit);
         return ph_mhd_reply(connection, status, size.text, NULL, NULL);
     case MHD_HTTP_CONFLICT:
-        return ph_mhd_reply(connection, status, "the job is running, and has overlap: skip", NULL,
-                            NULL);
+        return ph_mhd_reply(connection, status, request->reason, NULL, NULL);
     case MHD_HTTP_SERVICE_UNAVAILABLE:
-        return ph_mhd_reply(connection, status,
-                            request->http->site->jobs->stopping ? "the daemon is stopping"
-                                                                : PH_QUEUE_IS_FULL,
-                            "Retry-After", "5");
+        return ph_mhd_reply(connection, status, request->reason, "Retry-After", "5");
     default:
         return ph_mhd_reply(connection, status, "no job has that webhook", NULL, NULL);
     }
@@ -166,12 +200,13 @@ static enum MHD_Result answer(const struct delivery *request)
 
 static void accept_request(struct delivery *request, struct ph_daemon_job *job)
 {
-    json_t *event = describe(request, job->spec);
-    ph_queue_add(job, PH_CAUSE_WEBHOOK, event);
+    request->run = ph_queue_add(job, PH_CAUSE_WEBHOOK, describe(request, job->spec));
+    request->run->unconfirmed = true;
+    ph_queue_update(job);
     ph_buffer_free(&request->body);
-    request->verdict = MHD_HTTP_ACCEPTED;
     ph_route_suspend(request->http);
-    ph_state_await_webhook(request->http->site->state, event, &request->saved);
+    PH_PUBLISH(job->jobs, on_keep, request->run);
+    ph_state_await(request->http->site->state, &request->saved);
 }
 
 static enum MHD_Result on_headers(struct ph_route_request *http)
@@ -202,6 +237,8 @@ static enum MHD_Result respond(struct ph_route_request *http)
 {
     struct delivery *request = http->data;
     struct ph_daemon_job *job = ph_job_find(http->site->jobs, http->parameter);
+    if (request->run)
+        withdraw(request, CLOSING);
     if (request->verdict || (request->verdict = judge(request, job)))
         return answer(request);
     accept_request(request, job);
@@ -211,8 +248,8 @@ static enum MHD_Result respond(struct ph_route_request *http)
 static void release(struct ph_route_request *http)
 {
     struct delivery *request = http->data;
-    if (ph_linked(&request->saved.link))
-        ph_unlink(&request->saved.link);
+    if (request->run)
+        withdraw(request, CLOSING);
     ph_buffer_free(&request->body);
     free(request);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/jobs/lock.h"
+
 bool ph_record_set(json_t **slot, const char *text)
 {
     if (*slot && strcmp(json_string_value(*slot), text) == 0)
@@ -11,18 +13,12 @@ bool ph_record_set(json_t **slot, const char *text)
     return true;
 }
 
-void ph_record_hold(const struct ph_record *record)
+void ph_job_unlock(struct ph_daemon_job *job)
 {
-    json_incref(record->name);
-    json_incref(record->state);
-    json_incref(record->result);
-}
-
-void ph_record_drop(const struct ph_record *record)
-{
-    json_decref(record->name);
-    json_decref(record->state);
-    json_decref(record->result);
+    if (!job->locked || job->running_count || job->state != job->saved_state)
+        return;
+    job->locked = false;
+    ph_lock_release(job->jobs->lock, job->name);
 }
 
 struct ph_daemon_job *ph_job_after(struct ph_jobs *jobs, const struct ph_link *link)

@@ -8,13 +8,17 @@
 /* What is saved of a job. Text is in jansson strings, which the saving thread shares. */
 struct ph_record {
     json_t *name;
-    json_t *state;                  /* job.state as JSON, or NULL */
-    json_t *result;                 /* of the last run, or NULL */
-    int64_t scheduled;              /* Unix seconds: no cron time up to here may run again */
-    int64_t last_run, last_success; /* Unix milliseconds, or 0 */
+    json_t *result;    /* of the last run, or NULL */
+    int64_t scheduled; /* Unix seconds: no cron time up to here may run again */
+    /* These are Unix milliseconds, or 0. */
+    int64_t beat;    /* the last time that `every` came due */
+    int64_t running; /* the start of a scheduled run that has not ended */
+    int64_t owed;    /* the time of a scheduled run that is still to be made */
+    int64_t last_run, last_success;
     uint64_t duration;
     unsigned streak; /* failed runs in a row */
     bool ok, failing;
+    bool triggered; /* as in its spec */
 };
 
 struct ph_daemon_job {
@@ -25,8 +29,17 @@ struct ph_daemon_job {
     struct ph_record record;
     struct ph_deadline next;
 
+    json_t *state, *saved_state; /* see job_state.h; they are one object while all is saved */
+    uint64_t stamp;              /* the lock file's, when the state was last read */
+    bool stale;                  /* the state is being read again, and runs wait for that */
+    bool locked;                 /* against `phased run CONFIG` */
+    unsigned unsaved_ends;       /* durable runs that have ended, but would repeat after a crash */
+    struct ph_link changed;      /* the store's */
+
     struct ph_link waiting, running; /* runs */
     size_t waiting_count, waiting_bytes, running_count;
+    size_t failed_count;  /* waiting alerts that have been tried */
+    bool passing;         /* later alerts about one job are being tried, past one that failed */
     struct ph_link ready; /* in a lane, while its first waiting run may start */
     struct ph_timer back_off;
     unsigned retries;
@@ -48,17 +61,23 @@ enum ph_cause {
 struct ph_job_run {
     struct ph_link link;
     struct ph_daemon_job *job;
+    int64_t id; /* its place in the order of the queue */
     enum ph_cause cause;
-    json_t *event; /* see event.h; NULL if it is made at the start */
-    json_t *about; /* an alert's job, as a string */
-    json_t *args;  /* as in struct ph_execution_options */
-    uint64_t due;  /* on the steady clock, for a scheduled run */
+    json_t *event;         /* see event.h; NULL if it is made at the start */
+    json_t *about;         /* an alert's job, as a string */
+    json_t *args;          /* as in struct ph_execution_options */
+    uint64_t due;          /* on the steady clock, for a scheduled run */
+    int64_t queued;        /* Unix milliseconds, as is the next */
+    int64_t first_failure; /* of an alert, or 0 */
+    unsigned failures;     /* of an alert, since the daemon started */
+    bool unconfirmed;      /* a webhook, until it is saved */
+    json_t *state;         /* that it was given */
 
     struct ph_execution *execution; /* NULL while it waits */
     struct ph_run_lane *lane;
     int64_t started;         /* Unix milliseconds */
     struct ph_timer timer;   /* until a service has settled, or a run's grace is over */
-    const char *stop_reason; /* why the daemon is ending it, which is then no failure */
+    const char *stop_reason; /* why the daemon is ending it */
     bool service, settled, stopped;
 };
 
@@ -84,6 +103,14 @@ struct ph_jobs {
     struct ph_config *config;
     bool started; /* a config has been taken up, so any other is a reload */
     bool stopping;
+
+    /* Set by the store. */
+    int lock;               /* see lock.h */
+    uint64_t stamp;         /* the lock file's, when the jobs were loaded */
+    bool store_unavailable; /* only webhooks wait for it then */
+
+    int64_t last_id; /* of a run */
+    uint64_t dropped_alerts;
 
     struct ph_link list; /* in the config's order */
     struct ph_table by_name;
@@ -115,7 +142,8 @@ struct ph_daemon_job *ph_job_find(struct ph_jobs *jobs, const char *name);
 
 /* Makes `*slot` a string with this text. Returns whether that changed it. */
 bool ph_record_set(json_t **slot, const char *text);
-void ph_record_hold(const struct ph_record *record);
-void ph_record_drop(const struct ph_record *record);
+
+/* Lets other processes run the job, unless it is running or has a `job.state` to save. */
+void ph_job_unlock(struct ph_daemon_job *job);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/jobs/lock.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/util/limits.h"
 
@@ -21,8 +22,9 @@ size_t ph_queue_max_alerts(const struct ph_jobs *jobs)
 
 enum ph_admission ph_queue_admit(const struct ph_daemon_job *job, enum ph_cause cause, size_t size)
 {
-    if ((job->running_count || job->waiting_count) &&
-        overlap_for(job->spec, cause) == PH_OVERLAP_SKIP)
+    if (overlap_for(job->spec, cause) == PH_OVERLAP_SKIP &&
+        (job->running_count || job->waiting_count > job->failed_count ||
+         ph_lock_is_taken(job->jobs->lock, job->name)))
         return PH_BUSY;
     if (job->running_count && job->spec->service)
         return PH_BUSY;
@@ -44,6 +46,7 @@ static void enqueue(struct ph_job_run *run, struct ph_link *before)
 {
     ph_link_after(before, &run->link);
     run->job->waiting_count++;
+    run->job->failed_count += run->failures > 0;
     run->job->waiting_bytes += json_string_length(run->event);
 }
 
@@ -51,6 +54,7 @@ static void dequeue(struct ph_job_run *run)
 {
     ph_unlink(&run->link);
     run->job->waiting_count--;
+    run->job->failed_count -= run->failures > 0;
     run->job->waiting_bytes -= json_string_length(run->event);
 }
 
@@ -59,6 +63,7 @@ void ph_run_free(struct ph_job_run *run)
     json_decref(run->event);
     json_decref(run->about);
     json_decref(run->args);
+    json_decref(run->state);
     free(run);
 }
 
@@ -78,45 +83,58 @@ void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to)
     }
     ph_timer_stop(job->jobs->loop, &job->back_off);
     job->retries = 0;
+    job->passing = false;
     ph_queue_update(job);
 }
 
 struct ph_job_run *ph_queue_add(struct ph_daemon_job *job, enum ph_cause cause, json_t *event)
 {
     struct ph_job_run *run = ph_allocate(1, sizeof(*run));
-    *run = (struct ph_job_run){.job = job, .cause = cause, .event = event};
+    *run = (struct ph_job_run){.job = job,
+                               .id = ++job->jobs->last_id,
+                               .cause = cause,
+                               .event = event,
+                               .queued = ph_wall_ms()};
     /* A person's run cuts a back-off short, and stands for the restart that a service awaits. */
-    bool first = cause == PH_CAUSE_MANUAL && ph_task_active(&job->back_off.task);
+    bool first = cause == PH_CAUSE_MANUAL &&
+                 (ph_task_active(&job->back_off.task) || job->spec->disabled || job->unsaved_ends);
     if (first)
         ph_queue_cancel(job, PH_CAUSE_START);
+    /* Alerts that have failed hold up nothing new. */
+    if (job->failed_count && job->failed_count == job->waiting_count)
+        ph_timer_stop(job->jobs->loop, &job->back_off);
     enqueue(run, first ? &job->waiting : job->waiting.prev);
     ph_queue_update(job);
     return run;
 }
 
-/* One job's alerts stay in order, but go behind other jobs', which might yet succeed. */
-static void let_others_pass(struct ph_daemon_job *job, const json_t *about)
+void ph_queue_put_back(struct ph_job_run *run)
 {
-    struct ph_link behind;
-    ph_list_init(&behind);
-    for (struct ph_link *link = job->waiting.next, *next; link != &job->waiting; link = next) {
-        next = link->next;
-        if (json_equal(ph_run_of(link)->about, about)) {
-            ph_unlink(link);
-            ph_list_append(&behind, link);
-        }
-    }
-    ph_list_move(&job->waiting, &behind);
+    struct ph_link *list = &run->job->waiting, *before = list;
+    while (before->next != list && ph_run_of(before->next)->id < run->id)
+        before = before->next;
+    enqueue(run, before);
 }
 
-void ph_queue_retry(struct ph_job_run *run, uint64_t delay)
+void ph_queue_promote(struct ph_job_run *run)
 {
-    struct ph_daemon_job *job = run->job;
-    enqueue(run, &job->waiting);
-    if (!delay)
-        return;
-    if (run->about)
-        let_others_pass(job, run->about);
+    /* Only the first run may be out of its place. */
+    struct ph_job_run *first = ph_run_of(run->job->waiting.next);
+    dequeue(first);
+    ph_queue_put_back(first);
+    dequeue(run);
+    enqueue(run, &run->job->waiting);
+}
+
+void ph_queue_withdraw(struct ph_job_run *run)
+{
+    dequeue(run);
+    ph_queue_update(run->job);
+    ph_run_free(run);
+}
+
+void ph_queue_pause(struct ph_daemon_job *job, uint64_t delay)
+{
     ph_timer_start(job->jobs->loop, &job->back_off, delay);
 }
 
@@ -136,14 +154,28 @@ void ph_queue_dispatch(struct ph_jobs *jobs)
     ph_immediate(jobs->loop, &jobs->dispatcher);
 }
 
+/* Waiting for the end of each durable run to be saved leaves a crash no finished ones to repeat. */
+static bool awaits_store(const struct ph_job_run *run)
+{
+    const struct ph_daemon_job *job = run->job;
+    if (run->cause == PH_CAUSE_WEBHOOK && (run->unconfirmed || job->unsaved_ends))
+        return true;
+    return !job->jobs->store_unavailable &&
+           (job->stale || (run->cause == PH_CAUSE_ALERT && job->unsaved_ends));
+}
+
+static bool is_ready(const struct ph_job_run *run)
+{
+    const struct ph_daemon_job *job = run->job;
+    return (!job->spec->disabled || run->cause == PH_CAUSE_MANUAL) && !awaits_store(run) &&
+           (!job->running_count || overlap_for(job->spec, run->cause) == PH_OVERLAP_ALLOW);
+}
+
 void ph_queue_update(struct ph_daemon_job *job)
 {
     struct ph_jobs *jobs = job->jobs;
-    bool may_start =
-        job->spec && job->waiting_count && !jobs->stopping &&
-        !ph_task_active(&job->back_off.task) &&
-        (!job->running_count ||
-         overlap_for(job->spec, ph_run_of(job->waiting.next)->cause) == PH_OVERLAP_ALLOW);
+    bool may_start = job->spec && job->waiting_count && !jobs->stopping &&
+                     !ph_task_active(&job->back_off.task) && is_ready(ph_run_of(job->waiting.next));
     if (ph_linked(&job->ready) && (!may_start || lane_of(job) != job->lane))
         ph_unlink(&job->ready);
     if (may_start && !ph_linked(&job->ready)) {

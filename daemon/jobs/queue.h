@@ -20,8 +20,17 @@ struct ph_job_run *ph_queue_add(struct ph_daemon_job *job, enum ph_cause cause, 
 /* Counts and logs a run that did not happen. */
 void ph_queue_skip(struct ph_daemon_job *job, const char *why);
 
-/* Puts a run that has ended back in the queue, which waits for `delay`. */
-void ph_queue_retry(struct ph_job_run *run, uint64_t delay);
+/* Puts a run that was taken back in its place. */
+void ph_queue_put_back(struct ph_job_run *run);
+
+/* Moves a waiting run to the front. */
+void ph_queue_promote(struct ph_job_run *run);
+
+/* Removes and frees a waiting run, and tells nobody. */
+void ph_queue_withdraw(struct ph_job_run *run);
+
+/* Starts none of the job's runs for this long. */
+void ph_queue_pause(struct ph_daemon_job *job, uint64_t delay);
 
 /* Cancels the waiting runs whose cause is this one or an earlier one, and ends any back-off. */
 void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to);

@@ -24,6 +24,7 @@ struct ph_daemon_job *ph_job_named(struct ph_jobs *jobs, const char *name)
         return job;
     job = ph_allocate(1, sizeof(*job));
     job->jobs = jobs;
+    job->stamp = jobs->stamp;
     ph_record_set(&job->record.name, name);
     job->name = json_string_value(job->record.name);
     ph_list_init(&job->running);
@@ -39,7 +40,12 @@ static void free_job(struct ph_daemon_job *job)
     ph_queue_cancel(job, PH_CAUSE_ALERT);
     ph_table_remove(&job->jobs->by_name, job->name);
     ph_unlink(&job->link);
-    ph_record_drop(&job->record);
+    if (ph_linked(&job->changed))
+        ph_unlink(&job->changed);
+    json_decref(job->record.name);
+    json_decref(job->record.result);
+    json_decref(job->state);
+    json_decref(job->saved_state);
     free(job);
 }
 
@@ -66,13 +72,17 @@ static void retire(struct ph_daemon_job *job)
     ph_deadline_cancel(&job->next);
     ph_queue_cancel(job, PH_CAUSE_MANUAL);
     json_decref(job->record.result);
-    job->record = (struct ph_record){.name = job->record.name, .state = job->record.state};
+    job->record = (struct ph_record){.name = job->record.name};
     if (job->waiting_count && announce)
         ph_log(jobs->log, PH_WARNING, job->name,
                "is not in the config, so its %zu webhooks or alerts wait for its return",
                job->waiting_count);
-    if (!job->running_count && !job->waiting_count && !job->record.state)
+    if (job->running_count || job->waiting_count || job->state || job->locked) {
+        PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+    } else {
+        PH_PUBLISH(jobs, on_forget, job);
         free_job(job);
+    }
 }
 
 static void adopt(struct ph_daemon_job *job, const struct ph_spec *spec, struct ph_stagger *stagger)
@@ -89,8 +99,28 @@ static void adopt(struct ph_daemon_job *job, const struct ph_spec *spec, struct 
         ph_schedule_keep(job);
         return;
     }
-    ph_queue_cancel(job, PH_CAUSE_SCHEDULE);
+    /* A script or a command keeps its schedule, and so a run that has come due. */
+    bool keeps_due = (spec->every || spec->cron) && !spec->kind->is_check;
+    ph_queue_cancel(job, keeps_due ? PH_CAUSE_START : PH_CAUSE_SCHEDULE);
+    job->record.triggered = spec->triggered || (spec->disabled && job->record.triggered);
     ph_schedule_start(job, former, stagger);
+    PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+}
+
+bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config, struct ph_buffer *report)
+{
+    size_t before = report->size;
+    for (const struct ph_spec *spec = config->specs; spec < config->specs + config->count; spec++) {
+        const struct ph_daemon_job *job = ph_table_get(&jobs->by_name, spec->name);
+        if (job && job->record.triggered && spec->service && !spec->triggered &&
+            !spec->restart_is_written)
+            ph_buffer_format(report,
+                             "%s:%u: job `%s` has lost its trigger, so it would start now as a "
+                             "service: write `enabled: false` to turn it off, or `restart: "
+                             "on-failure` to make it a service\n",
+                             config->path, spec->line, spec->name);
+    }
+    return report->size == before;
 }
 
 void ph_jobs_adopt(struct ph_jobs *jobs)
@@ -110,9 +140,10 @@ void ph_jobs_adopt(struct ph_jobs *jobs)
     struct ph_stagger stagger = {ph_now(PH_STEADY), 0};
     for (size_t i = 0; i < config->count; i++)
         adopt(ph_job_named(jobs, config->specs[i].name), &config->specs[i], &stagger);
+    PH_EACH_JOB (jobs, job)
+        ph_runs_recover(job);
     jobs->started = true;
     ph_queue_dispatch(jobs);
-    PH_PUBLISH(jobs, on_change, PH_URGENT);
 }
 
 void ph_jobs_stop(struct ph_jobs *jobs)
@@ -120,11 +151,12 @@ void ph_jobs_stop(struct ph_jobs *jobs)
     jobs->stopping = true;
     PH_EACH_JOB (jobs, job) {
         ph_deadline_cancel(&job->next);
+        job->record.owed = ph_runs_record(job).owed;
         ph_queue_cancel(job, PH_CAUSE_MANUAL);
         if (job->spec)
             ph_runs_wind_down(job, "the daemon is stopping");
+        PH_PUBLISH(jobs, on_change, job, PH_URGENT);
     }
-    PH_PUBLISH(jobs, on_change, PH_URGENT);
 }
 
 bool ph_jobs_are_running(const struct ph_jobs *jobs)

@@ -10,6 +10,10 @@ int ph_jobs_open(struct ph_jobs *jobs);
 /* Finds the job, or makes one with no settings. */
 struct ph_daemon_job *ph_job_named(struct ph_jobs *jobs, const char *name);
 
+/* Refuses a config that would make a service of a job by accident, with a line for each. */
+bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config,
+                     struct ph_buffer *report);
+
 /* Points the jobs at jobs->config, while the former one still lives; starts and stops them. */
 void ph_jobs_adopt(struct ph_jobs *jobs);
 

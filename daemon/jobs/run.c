@@ -1,48 +1,99 @@
 #include "daemon/jobs/run.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "daemon/jobs/job_state.h"
+#include "daemon/jobs/lock.h"
 #include "daemon/jobs/queue.h"
+#include "daemon/jobs/retry.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/kinds/event.h"
 #include "daemon/time/duration.h"
 
-/* A service that has been up this long has recovered, and its back-off starts afresh. */
+/* A service that has been up this long has settled, and its back-off starts afresh. */
 #define SETTLED (10 * PH_SECOND)
-#define FIRST_RESTART (250 * PH_MS)
-#define FIRST_ALERT_RETRY PH_SECOND
+/* A service's crashes that are closer together than this are in a row. */
+#define STABLE (10 * PH_MINUTE)
 
-/* ---- The end ---- */
+/* ---- The record ---- */
+
+/* A check is soon made again, so only the other kinds' scheduled runs are accounted for. */
+static bool is_scheduled_work(const struct ph_job_run *run)
+{
+    const struct ph_spec *spec = run->job->spec;
+    return run->cause == PH_CAUSE_SCHEDULE && spec && !spec->kind->is_check;
+}
+
+static const struct ph_job_run *first_scheduled(struct ph_link *runs)
+{
+    for (struct ph_link *link = runs->next; link != runs; link = link->next)
+        if (is_scheduled_work(ph_run_of(link)))
+            return ph_run_of(link);
+    return NULL;
+}
+
+struct ph_record ph_runs_record(struct ph_daemon_job *job)
+{
+    struct ph_record record = job->record;
+    if (!job->spec || !(job->spec->every || job->spec->cron))
+        return record;
+    const struct ph_job_run *running = first_scheduled(&job->running);
+    const struct ph_job_run *waiting = first_scheduled(&job->waiting);
+    record.running = running ? running->started : 0;
+    record.owed = waiting ? waiting->queued : record.owed;
+    return record;
+}
 
 static void record_end(const struct ph_job_run *run, const struct ph_run_outcome *outcome)
 {
-    struct ph_record *record = &run->job->record;
+    struct ph_daemon_job *job = run->job;
+    struct ph_record *record = &job->record;
+    int64_t now = ph_wall_ms(), last_end = record->last_run + (int64_t)(record->duration / PH_MS);
+    unsigned before = record->streak;
+    if (run->service && !record->failing && now - last_end >= (int64_t)(STABLE / PH_MS))
+        record->streak = 0;
     record->ok = outcome->ok;
     record->streak = outcome->ok ? 0 : record->streak + 1;
     record->last_run = run->started;
     record->duration = outcome->duration;
     ph_record_set(&record->result, outcome->result);
     if (outcome->ok)
-        record->last_success = ph_wall_ms();
+        record->last_success = now;
+    if (record->streak != before && record->streak <= job->spec->fail_after)
+        PH_PUBLISH(job->jobs, on_change, job, PH_URGENT);
 }
 
-/* The wait before the run is tried again, or 0 if it is not. */
-static uint64_t retry_delay(const struct ph_job_run *run, const struct ph_run_outcome *outcome)
+void ph_runs_recover(struct ph_daemon_job *job)
 {
-    bool ok = outcome->ok;
+    static const struct ph_run_outcome outcome = {
+        .status = 1,
+        .result = "interrupted, because the daemon crashed or was killed",
+        .errors = "",
+        .last_error = ""};
+    struct ph_job_run run = {
+        .job = job, .cause = PH_CAUSE_SCHEDULE, .started = job->record.running};
+    if (!run.started)
+        return;
+    job->record.running = 0;
+    record_end(&run, &outcome);
+    PH_PUBLISH(job->jobs, on_end, &(struct ph_run_end){&run, &outcome, .how = PH_RUN_FINISHED});
+}
+
+/* ---- The end ---- */
+
+/* Returns whether the run changed `job.state`. */
+static bool take_state(const struct ph_job_run *run, const struct ph_run_outcome *outcome)
+{
     struct ph_daemon_job *job = run->job;
-    const struct ph_spec *spec = job->spec;
-    bool restarts =
-        spec->restart == PH_RESTART_ALWAYS || (spec->restart == PH_RESTART_ON_FAILURE && !ok);
-    /* An accepted webhook is owed its run. */
-    if ((run->cause == PH_CAUSE_ALERT && !ok) || (ph_run_is_durable(run) && outcome->starved))
-        return ph_back_off(FIRST_ALERT_RETRY, ++job->retries);
-    if (restarts && (spec->service ? run->service : run->cause != PH_CAUSE_MANUAL) &&
-        !run->stop_reason)
-        return ph_back_off(FIRST_RESTART, ++job->retries);
-    job->retries = 0;
-    return 0;
+    /* A service has no other clean end than the one that it is asked for. */
+    if (!outcome->state || !(outcome->ok || (run->stopped && run->service)))
+        return false;
+    json_t *left = ph_must(json_string_nocheck(outcome->state)), *former = job->state;
+    job->state = ph_job_state_merge(run->state, left, former);
+    bool changed = job->state != former;
+    json_decref(former);
+    json_decref(left);
+    return changed;
 }
 
 static void on_end(void *data, const struct ph_run_outcome *outcome)
@@ -55,33 +106,26 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     job->running_count--;
     run->lane->running--;
 
-    bool counts = job->spec && !run->stopped;
+    bool interrupted = run->stopped && is_scheduled_work(run);
+    bool counts = job->spec && (!run->stopped || interrupted);
+    if (interrupted && job->spec->run_missed)
+        job->record.owed = run->started;
     if (counts)
         record_end(run, outcome);
-    /* A service has no other clean end than the one that it is asked for. */
-    const char *state = outcome->ok || (run->stopped && run->service) ? outcome->state : NULL;
-    bool new_state = state && (job->record.state || strcmp(state, "{}") != 0) &&
-                     ph_record_set(&job->record.state, state);
+    bool new_state = take_state(run, outcome);
+    json_decref(run->state);
+    run->state = NULL;
     PH_PUBLISH(
         jobs, on_end,
         &(struct ph_run_end){run, outcome, counts ? PH_RUN_FINISHED : PH_RUN_STOPPED, new_state});
 
-    uint64_t delay = counts ? retry_delay(run, outcome) : 0;
-    if (delay && !jobs->stopping)
-        ph_log(jobs->log, PH_INFO, job->name, "%s in %s",
-               run->cause == PH_CAUSE_ALERT || outcome->starved ? "retrying" : "restarting",
-               ph_duration_format(delay).text);
-    if (delay || (run->stopped && ph_run_is_durable(run))) {
-        json_decref(run->args);
-        *run = (struct ph_job_run){.job = job,
-                                   .cause =
-                                       run->cause == PH_CAUSE_MANUAL ? PH_CAUSE_START : run->cause,
-                                   .event = run->event,
-                                   .about = run->about};
-        ph_queue_retry(run, delay);
-    } else {
-        ph_run_free(run);
-    }
+    if (counts)
+        ph_retry_decide(run, outcome);
+    else if (run->stopped)
+        ph_retry_stopped(run);
+    else
+        ph_retry_never(run);
+    ph_job_unlock(job);
     ph_queue_update(job);
     ph_queue_dispatch(jobs);
 }
@@ -90,12 +134,26 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
 
 static void stop(struct ph_job_run *run, uint64_t timeout)
 {
-    char *reason = ph_format("stopped, because %s", run->stop_reason);
+    char *reason = ph_format("%s, because %s", is_scheduled_work(run) ? "interrupted" : "stopped",
+                             run->stop_reason);
     /* One that its timeout is already ending has failed all the same. */
     run->stopped |= !run->execution->failure && !run->execution->finished;
     ph_timer_stop(run->job->jobs->loop, &run->timer);
     ph_execution_stop(run->execution, reason, timeout);
     free(reason);
+}
+
+/* One that keeps crashing after it has settled has not recovered until it is stable. */
+static void settle(struct ph_job_run *run)
+{
+    struct ph_daemon_job *job = run->job;
+    bool stable = run->settled;
+    run->settled = true;
+    job->retries = 0;
+    if (!stable && job->record.streak > 1 && job->record.duration >= SETTLED)
+        ph_timer_start(job->jobs->loop, &run->timer, STABLE - SETTLED);
+    else
+        PH_PUBLISH(job->jobs, on_settled, job);
 }
 
 static void on_timer(struct ph_loop *loop, void *data)
@@ -106,9 +164,7 @@ static void on_timer(struct ph_loop *loop, void *data)
         stop(run, run->execution->stop_timeout);
         return;
     }
-    run->settled = true;
-    run->job->retries = run->job->record.streak = 0;
-    PH_PUBLISH(run->job->jobs, on_settled, run->job);
+    settle(run);
 }
 
 void ph_runs_wind_down(struct ph_daemon_job *job, const char *why)
@@ -167,18 +223,41 @@ static void start(struct ph_job_run *run, struct ph_run_lane *lane)
     lane->running++;
     run->lane = lane;
     run->started = ph_wall_ms();
+    run->state = json_incref(job->state);
     ph_timer_init(&run->timer, on_timer, run);
     if ((run->service = job->spec->service))
         ph_timer_start(jobs->loop, &run->timer, SETTLED);
 
     json_t *event = event_of(run);
     const struct ph_execution_options options = {
-        job->spec, json_string_value(event), json_string_value(job->record.state),
+        job->spec, json_string_value(event), json_string_value(run->state),
         run->args, .on_line = on_line,       on_end,
         run};
     run->execution = ph_execute(jobs->supervisor, &options);
     json_decref(event);
     PH_PUBLISH(jobs, on_start, run);
+    if (is_scheduled_work(run))
+        PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+}
+
+/* Returns false if the job must wait for a `phased run CONFIG`, or for the state that one saved. */
+static bool claim(struct ph_daemon_job *job)
+{
+    struct ph_jobs *jobs = job->jobs;
+    if (ph_lock_is_needed(job->spec) && !job->running_count) {
+        if (!ph_lock_take(jobs->lock, job->name)) {
+            ph_queue_pause(job, PH_LOCK_POLL);
+            return false;
+        }
+        job->locked = true;
+    }
+    uint64_t stamp = job->spec->kind->is_script ? ph_lock_stamp(jobs->lock) : job->stamp;
+    if (stamp == job->stamp)
+        return true;
+    job->stamp = stamp;
+    job->stale = true;
+    PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+    return false;
 }
 
 /* Starts up to `max` runs. Returns whether there may be more to start. */
@@ -188,7 +267,12 @@ static bool serve_lane(struct ph_run_lane *lane, size_t cap, unsigned max)
         if (!max)
             return true;
         struct ph_job_run *run = ph_queue_take(lane);
-        start(run, lane);
+        if (claim(run->job)) {
+            start(run, lane);
+        } else {
+            ph_queue_put_back(run);
+            ph_queue_promote(run);
+        }
         ph_queue_update(run->job);
     }
     return false;

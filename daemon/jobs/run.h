@@ -13,4 +13,10 @@ void ph_runs_wind_down(struct ph_daemon_job *job, const char *why);
 /* Ends their grace now. */
 void ph_runs_hurry(struct ph_daemon_job *job);
 
+/* The job's record, with what a crash now would leave running or owed. It borrows the text. */
+struct ph_record ph_runs_record(struct ph_daemon_job *job);
+
+/* At the start: counts a run that the last daemon left unfinished as a failure. */
+void ph_runs_recover(struct ph_daemon_job *job);
+
 #endif

@@ -15,7 +15,9 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     if (end->how != PH_RUN_FINISHED)
         return;
     /* Checks may pass a thousand times a second, so only a change is worth a line. */
-    if (!outcome->ok)
+    if (!outcome->ok && !outcome->duration)
+        ph_log(log, PH_ERROR, job->name, "failed: %s", outcome->result);
+    else if (!outcome->ok)
         ph_log(log, PH_ERROR, job->name, "failed after %s: %s",
                ph_duration_format(outcome->duration).text, outcome->result);
     else if (!job->spec->kind->is_check || !job->success_logged)

@@ -25,8 +25,9 @@ static void trigger(struct ph_daemon_job *job, uint64_t due)
     else if (admission == PH_FULL)
         ph_queue_skip(job, "a run: " PH_QUEUE_IS_FULL);
     else
-        ph_queue_skip(job, job->running_count ? "a run: the last one is still running"
-                                              : "a run: the last one is still waiting");
+        ph_queue_skip(job, job->running_count || !job->waiting_count
+                               ? "a run: the last one is still running"
+                               : "a run: the last one is still waiting");
 }
 
 /* However many times have passed, at most one run makes up for them. */
@@ -58,6 +59,35 @@ static void on_beat(struct ph_deadline *deadline, uint64_t now)
     uint64_t late = now - deadline->due, period = job->spec->every;
     ph_deadline_set(deadline, &job->jobs->schedules.beats, now - late % period + period);
     come_due(job, late, late >= period);
+    if (job->spec->kind->is_check)
+        return;
+    job->record.beat = ph_wall_ms() - (int64_t)(late % period / PH_MS);
+    PH_PUBLISH(job->jobs, on_change, job, PH_URGENT);
+}
+
+/* Like start_cron(), returns how long ago the first time that has passed was, or 0. */
+static uint64_t start_beat(struct ph_daemon_job *job, const struct ph_spec *former,
+                           struct ph_stagger *stagger)
+{
+    struct ph_deadline_queue *beats = &job->jobs->schedules.beats;
+    struct ph_record *record = &job->record;
+    uint64_t period = job->spec->every;
+    if (!record->beat)
+        record->beat = record->last_run;
+    if (job->spec->kind->is_check || !record->beat) {
+        record->beat = 0;
+        ph_deadline_set(&job->next, beats, stagger->start + stagger->offset % period);
+        stagger->offset += PH_MS;
+        return 0;
+    }
+    if (former && former->every == period)
+        return 0;
+    /* A beat in the future means that the clock has been set back. */
+    int64_t now = ph_wall_ms();
+    uint64_t since = (uint64_t)MAX(now - record->beat, 0) * PH_MS;
+    ph_deadline_set(&job->next, beats, ph_now(PH_STEADY) + period - since % period);
+    record->beat = now - (int64_t)(since % period / PH_MS);
+    return since < period ? 0 : MAX(since - period, 1);
 }
 
 /* ---- cron ---- */
@@ -90,20 +120,23 @@ static void on_time(struct ph_deadline *deadline, uint64_t now)
     job->record.scheduled = (int64_t)(now / PH_SECOND);
     await_time(job);
     come_due(job, late, overtaken);
-    PH_PUBLISH(job->jobs, on_change, job->spec->run_missed ? PH_URGENT : PH_ROUTINE);
+    bool routine = job->spec->kind->is_check && !job->spec->run_missed;
+    PH_PUBLISH(job->jobs, on_change, job, routine ? PH_ROUTINE : PH_URGENT);
 }
 
-static void start_cron(struct ph_daemon_job *job, const struct ph_spec *former)
+static uint64_t start_cron(struct ph_daemon_job *job, const struct ph_spec *former)
 {
     int64_t now = ph_wall_ms() / 1000;
     /* A time that came while the config was being reloaded is still to be run. */
     bool pending =
         former && former->cron && job->next.queue && job->next.due / PH_SECOND <= (uint64_t)now;
-    if (!job->jobs->started && job->record.scheduled && next_time(job) <= now)
-        miss(job, (uint64_t)(now - next_time(job)) * PH_SECOND);
+    uint64_t late = job->record.scheduled && next_time(job) <= now
+                        ? MAX((uint64_t)(now - next_time(job)) * PH_SECOND, 1)
+                        : 0;
     job->record.scheduled =
         MAX(job->record.scheduled, pending ? (int64_t)(job->next.due / PH_SECOND) - 1 : now);
     await_time(job);
+    return late;
 }
 
 static void watch_for_steps(const struct ph_schedules *schedules)
@@ -131,19 +164,27 @@ void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
                        struct ph_stagger *stagger)
 {
     const struct ph_spec *spec = job->spec;
+    struct ph_record *record = &job->record;
+    uint64_t late = 0;
     if (spec->cron) {
-        start_cron(job, former);
+        record->beat = 0;
+        late = start_cron(job, former);
+    } else if (spec->every) {
+        record->scheduled = 0;
+        late = start_beat(job, former, stagger);
+    } else {
+        record->scheduled = record->owed = 0;
+        ph_deadline_cancel(&job->next);
+        if (spec->service)
+            ph_queue_add(job, PH_CAUSE_START, NULL);
         return;
     }
-    job->record.scheduled = 0;
-    ph_deadline_cancel(&job->next);
-    if (spec->service) {
-        ph_queue_add(job, PH_CAUSE_START, NULL);
-    } else if (spec->every) {
-        ph_deadline_set(&job->next, &job->jobs->schedules.beats,
-                        stagger->start + stagger->offset % spec->every);
-        stagger->offset += PH_MS;
-    }
+    int64_t owed = spec->run_missed && record->running ? record->running : record->owed;
+    record->owed = 0;
+    if (owed)
+        late = MAX(late, (uint64_t)MAX(ph_wall_ms() - owed, 1) * PH_MS);
+    if (late && !job->jobs->started)
+        miss(job, late);
 }
 
 void ph_schedule_keep(struct ph_daemon_job *job)

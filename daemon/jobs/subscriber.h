@@ -7,7 +7,7 @@
 enum ph_urgency { PH_SAVED, PH_ROUTINE, PH_URGENT };
 
 enum ph_ending {
-    PH_RUN_FINISHED,  /* it succeeded or failed, and is in its job's record */
+    PH_RUN_FINISHED,  /* it succeeded, failed or was interrupted, and is in its job's record */
     PH_RUN_STOPPED,   /* the daemon ended it or its job has left the config, so it is neither */
     PH_RUN_CANCELLED, /* it left the queue without starting */
 };
@@ -28,8 +28,14 @@ struct ph_subscriber {
     void (*on_end)(struct ph_subscriber *self, const struct ph_run_end *end);
     /* A service has stayed up for long enough to count as a success. */
     void (*on_settled)(struct ph_subscriber *self, struct ph_daemon_job *job);
-    /* A record or a durable run has changed, other than by the end of a run. */
-    void (*on_change)(struct ph_subscriber *self, enum ph_urgency urgency);
+    /* A job's record or state has changed, other than by the end of a run. */
+    void (*on_change)(struct ph_subscriber *self, struct ph_daemon_job *job,
+                      enum ph_urgency urgency);
+    /* A job has left the config, and has nothing that is worth keeping. */
+    void (*on_forget)(struct ph_subscriber *self, struct ph_daemon_job *job);
+    /* A durable run is new or has changed; it will not be run again. */
+    void (*on_keep)(struct ph_subscriber *self, const struct ph_job_run *run);
+    void (*on_release)(struct ph_subscriber *self, const struct ph_job_run *run);
     struct ph_link link;
 };
 

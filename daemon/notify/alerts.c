@@ -19,7 +19,8 @@ static json_t *describe(const struct ph_daemon_job *job, const struct ph_run_out
     }
     ph_event_add(&event, "result", outcome->result);
     ph_event_add(&event, "stderr", outcome->errors);
-    ph_buffer_format(&event, ",\"exit\":%d,\"failures\":%u", outcome->status, job->record.streak);
+    ph_buffer_format(&event, ",\"exit\":%d,\"failures\":%u", outcome->status,
+                     outcome->ok ? 0 : job->record.streak);
     return ph_event_end(&event);
 }
 
@@ -27,7 +28,7 @@ static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcom
 {
     struct ph_jobs *jobs = job->jobs;
     struct ph_record *record = &job->record;
-    if (record->failing ? record->streak > 0 : record->streak < job->spec->fail_after)
+    if (record->failing ? !outcome->ok : outcome->ok || record->streak < job->spec->fail_after)
         return;
 
     enum ph_edge edge = record->failing ? PH_ON_RECOVERY : PH_ON_FAILURE;
@@ -44,12 +45,16 @@ static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcom
     record->failing = !record->failing;
     ph_log(jobs->log, record->failing ? PH_ERROR : PH_INFO, job->name,
            record->failing ? "is failing" : "has recovered");
-    PH_PUBLISH(jobs, on_change, PH_URGENT);
-    if (admission == PH_BUSY)
+    PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+    if (target && target->spec->disabled) {
+        ph_queue_skip(target, "an alert: it has `enabled: false`");
+    } else if (admission == PH_BUSY) {
         ph_queue_skip(target, "an alert: it is still running, and has `overlap: skip`");
-    else if (target)
-        ph_queue_add(target, PH_CAUSE_ALERT, describe(job, outcome, edge))->about =
-            json_incref(record->name);
+    } else if (target) {
+        struct ph_job_run *run = ph_queue_add(target, PH_CAUSE_ALERT, describe(job, outcome, edge));
+        run->about = json_incref(record->name);
+        PH_PUBLISH(jobs, on_keep, run);
+    }
 }
 
 static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)

@@ -143,6 +143,8 @@ static void add_daemon(const struct ph_status *status, struct ph_buffer *out)
                status->jobs->log->dropped);
     add_number(out, "phased_state_save_errors_total", "Times that the state could not be saved.",
                status->state->errors);
+    add_number(out, "phased_alerts_dropped_total", "Alerts that were given up after a day.",
+               status->jobs->dropped_alerts);
     add_number(out, "phased_config_reload_failures_total", "Reloads that were refused.",
                status->refused_reloads);
     add_number(out, "process_resident_memory_bytes", "The daemon's resident size.",

@@ -1,19 +1,19 @@
 /*
- * Keeps state.json up to date. A pool thread writes a snapshot of all jobs, and
- * the pause before the next grows with its size, so the cost per second is
- * bounded however many jobs there are. A webhook that comes during the pause
- * is added to the inbox, so its sender waits for no more than its own bytes.
+ * Keeps state.db up to date. A pool thread writes one transaction at a time, and whatever changes
+ * meanwhile goes into the next.
  */
 #ifndef PH_DAEMON_STORE_STATE_H
 #define PH_DAEMON_STORE_STATE_H
 
 #include "daemon/jobs/subscriber.h"
+#include "daemon/store/database.h"
 #include "daemon/store/store.h"
 
 /* Told when the changes made before it began to wait are on disk, or could not be put there. */
 struct ph_state_waiter {
     struct ph_link link; /* unlink it to stop waiting */
     void (*on_saved)(struct ph_state_waiter *waiter);
+    bool saved; /* which of the two, in on_saved */
 };
 
 struct ph_state {
@@ -22,31 +22,31 @@ struct ph_state {
     struct ph_store store;
 
     enum ph_urgency unsaved;
+    struct ph_link changed_jobs;
+    struct ph_buffer changes; /* other than to those jobs' records and states */
     struct ph_task starter;
-    struct ph_timer pause;
+    struct ph_timer delay, stall;
     struct ph_link waiters, saving_for;
-    struct ph_buffer arrivals; /* lines for the inbox */
-    struct ph_link senders;    /* who wait for those */
-    uint64_t accepted;         /* webhooks so far, which numbers them */
-    uint64_t saved_at, errors;
-    bool broken;
+    uint64_t errors;
+    bool broken; /* the last write failed */
 
     /* The thread's, while `work` is active. */
     struct ph_work work;
-    struct ph_buffer batch; /* a snapshot, or lines for the inbox */
-    uint64_t batch_accepted;
-    size_t size;
-    int error;
+    struct ph_database database;
+    struct ph_buffer batch;
 };
 
-/* Subscribes to the jobs. The caller opens and closes `store`. */
+/* Subscribes to the jobs. The caller opens and claims `store`. */
 void ph_state_init(struct ph_state *state, struct ph_jobs *jobs);
 
-void ph_state_await(struct ph_state *state, struct ph_state_waiter *waiter);
+/* Opens the database, and makes a job, as yet with no settings, of each that is in it. */
+bool ph_state_load(struct ph_state *state, struct ph_problem *problem);
 
-/* The same for one change only: a webhook with this event has been queued. */
-void ph_state_await_webhook(struct ph_state *state, const json_t *event,
-                            struct ph_state_waiter *waiter);
+/* Closes the database and the store. Not while `work` is active. */
+void ph_state_close(struct ph_state *state);
+
+/* A webhook that was kept just before this call is forgotten if the write fails. */
+void ph_state_await(struct ph_state *state, struct ph_state_waiter *waiter);
 
 /* Whether all is saved, or the disk has refused it. */
 bool ph_state_is_idle(const struct ph_state *state);

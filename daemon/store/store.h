@@ -1,43 +1,34 @@
-/* The state folder: its lock, its control socket's address, its state file and its inbox. */
+/* The state folder: its files' owner, its lock and its control socket's address. */
 #ifndef PH_DAEMON_STORE_STORE_H
 #define PH_DAEMON_STORE_STORE_H
 
-#include <jansson.h>
 #include <sys/un.h>
 
-#include "base/buffer.h"
 #include "daemon/util/problem.h"
-
-enum { PH_STATE_VERSION = 1 };
 
 #define PH_SOCKET_NAME "control.sock"
 
 struct ph_store {
-    int folder, lock;
+    int folder;
+    int lock;   /* see jobs/lock.h */
+    char *path; /* with no symbolic link in it */
 };
 
-/* Makes the folder if need be, and locks it until ph_store_close() or the process's end. */
+/* Makes the folder and its lock file if need be. Closing it gives up every lock. */
 bool ph_store_open(struct ph_store *store, const char *path, struct ph_problem *problem);
 void ph_store_close(struct ph_store *store);
 
+/* Fails if another daemon has the folder. */
+bool ph_store_claim(const struct ph_store *store, struct ph_problem *problem);
+
+/* Makes an empty file for the folder's owner, unless there is one. Returns false with errno set. */
+bool ph_store_create(const struct ph_store *store, const char *name);
+
+/* Renames the file, and those that add one of `suffixes` to its name, and says so in `notice`. */
+void ph_store_set_aside(const struct ph_store *store, const char *name, const char *const *suffixes,
+                        struct ph_problem *notice);
+
 /* An address that fits, however long the folder's path is. */
 struct sockaddr_un ph_store_address(int folder);
-
-enum ph_stored { PH_STORED_VALID, PH_STORED_DAMAGED, PH_STORED_UNUSABLE };
-
-/* Gives the file's content, which has an object `jobs` and is empty unless valid. Needs no lock. */
-enum ph_stored ph_store_read(const char *path, json_t **content, struct ph_problem *problem);
-
-/* Renames a damaged file, so that it is not overwritten, and returns its new name for free(). */
-char *ph_store_set_aside(const struct ph_store *store);
-
-/* Replaces the file in one step, durably. Blocks; for any thread. Returns 0 or a negative errno. */
-int ph_store_write(const struct ph_store *store, const char *bytes, size_t size);
-
-/* The inbox holds what is too new for the state file. Adding is as ph_store_write(). */
-int ph_store_inbox_add(const struct ph_store *store, const char *bytes, size_t size);
-/* `*text` is for free(), and NULL if there is none. */
-bool ph_store_inbox_read(const char *path, char **text, struct ph_problem *problem);
-void ph_store_inbox_clear(const struct ph_store *store);
 
 #endif

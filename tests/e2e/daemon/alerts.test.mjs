@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 import { execute, folderWith } from '../support.mjs';
-import { awaiting, freePort, never, serve, Service, site, together } from './support.mjs';
+import { awaiting, eventually, freePort, never, request, serve, serveAt, Service, site, together } from './support.mjs';
 
 const flaky = {
   every: '40ms',
@@ -108,6 +108,54 @@ describe('alerts', together, () => {
     await service.logged(/alert: retrying/);
     service.write('go');
     assert.equal((await eventsOf(service, 1))[0].job, 'late');
+  });
+
+  for (const overlap of ['queue', 'skip']) {
+    it(`that can never succeed let later ones pass, and are given up after a day: ${overlap}`, async (t) => {
+      const alert = { overlap, command: '[ $PHASED_EVENT_TYPE = recovery ] && cat >>events' };
+      const config = { listen: '127.0.0.1:0', state: 'state', jobs: { a: flaky, alert } };
+      const service = await serveAt(t, '2027-01-01T10:00:00Z', config);
+      await service.logged(/alert: retrying in 2s/);
+      service.write('well');
+      assert.equal((await eventsOf(service, 1))[0].type, 'recovery');
+      await service.stop();
+      assert.equal(await service.sql('SELECT count(*) FROM queue'), '1');
+      service.jump(86_400_000 + 60_000);
+      await service.start();
+      await service.logged(/error: alert: gave up on an alert .*It said: a is failing: exit status 4: no disk/);
+      assert.match((await request(`${service.url}/metrics`)).text, /^phased_alerts_dropped_total 1$/m);
+      await eventually(async () => (await service.sql('SELECT count(*) FROM queue')) === '0');
+    });
+  }
+
+  it("count a service's crashes as in a row while they are under ten minutes apart", async (t) => {
+    const command = `echo >>starts; ${awaiting('crash')}; rm crash; false`;
+    const a = { command, fail_after: 2, on_failure: 'alert', on_recovery: 'alert' };
+    const service = await serveAt(t, '2027-01-01T10:00:00Z', { jobs: { a, alert: recorder } });
+    let starts = 0;
+    async function stayUp(ms) {
+      await service.written('starts', ++starts);
+      service.jump(ms, ms, ms);
+      await service.status();
+    }
+    for (const [seconds, failing] of [
+      [11, false],
+      [601, false],
+      [11, true],
+      [11, true],
+    ]) {
+      await stayUp(seconds * 1000);
+      service.write('crash');
+      assert.equal((await service.job('a', (job) => job.runs === starts)).failing, failing);
+    }
+    await stayUp(11_000);
+    assert.ok((await service.job('a')).failing);
+    service.jump(600_000, 600_000, 600_000);
+    await service.job('a', (job) => !job.failing);
+    assert.deepEqual(
+      (await eventsOf(service, 2)).map((event) => event.type),
+      ['failure', 'recovery'],
+    );
   });
 
   it('go out although every slot is taken', async (t) => {

@@ -164,7 +164,7 @@ describe('check', together, () => {
       'jobs.yaml is valid, with 3 jobs',
       'a: by cron',
       '  2027-03-28T03:00:00+02:00',
-      'b: at start, then every 12h',
+      'b: at its first start, then every 12h',
       '  2027-03-27T13:00:00+01:00',
       'c: starts with the daemon',
     ]);

@@ -39,9 +39,8 @@ describe('stopping', together, () => {
     });
   }
 
-  it('after the grace period runs are ended, and that is no failure', async (t) => {
+  it('after the grace period runs are ended, which for a service is no failure', async (t) => {
     const a = {
-      every: '1h',
       command: "trap 'echo term' TERM; echo $$ >pid; while :; do sleep 0.1; done",
       stop_timeout: '1s',
       on_failure: 'alert',

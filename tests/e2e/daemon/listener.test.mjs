@@ -1,6 +1,5 @@
 // /healthz, /metrics and webhooks.
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync } from 'node:fs';
 import http from 'node:http';
 import { describe, it } from 'node:test';
 import { execute, needing } from '../support.mjs';
@@ -161,28 +160,6 @@ describe('webhooks', together, () => {
       assert.deepEqual(await bodiesOf(service, 3), ['one', 'two\0', 'three']);
     });
   }
-
-  it('wait in the inbox while a large state rests, and run once whatever a crash leaves there', async (t) => {
-    const large = { cron: never, script: 'job.state.text = "x".repeat(4e6)' };
-    const service = await serve(t, { listen, state: '.', jobs: { a: gated, large } });
-    await service.ctl('run', 'large');
-    for (const body of ['one', 'two']) await service.post('a', TOKEN, body);
-    await service.stop('SIGKILL');
-    const inbox = service.read('inbox.jsonl');
-    assert.match(inbox, /"one".*\n.*"two"/);
-
-    appendFileSync(service.path('inbox.jsonl'), '\n{"number":3,"event":{"ty\0\0');
-    service.write('go');
-    await service.start();
-    await service.job('a', (job) => job.runs === 2);
-    await service.stop();
-    assert.ok(!existsSync(service.path('inbox.jsonl')));
-
-    service.write('inbox.jsonl', inbox);
-    await service.start();
-    await service.post('a', TOKEN, 'three');
-    assert.deepEqual(await bodiesOf(service, 3), ['one', 'two', 'three']);
-  });
 
   it('wait for a job that a reload took away', async (t) => {
     const config = { listen, grace: 'none', jobs: { a: gated } };

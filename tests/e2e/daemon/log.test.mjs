@@ -140,7 +140,7 @@ describe('secrets', together, () => {
         reload.stderr,
         service.log,
         service.read('events'),
-        service.read('state/state.json'),
+        await service.sql('.dump'),
       ].join(),
       /hunt|more/,
     );

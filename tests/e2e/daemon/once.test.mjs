@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { phased } from '../support.mjs';
-import { awaiting, never, serve, Service, together } from './support.mjs';
+import { awaiting, never, serve, Service, together, withFaultyDisk } from './support.mjs';
 
 const run = (t, config, args, options) => new Service(t, config, options).command('run', args);
 
@@ -51,18 +51,68 @@ describe('run CONFIG', together, () => {
     assert.match((await service.command('run', ['--timeout', '50ms'])).stderr, /a failed: timed out after 50ms/);
   });
 
-  it("hands job.state on, but leaves a running daemon's alone", async (t) => {
-    const service = new Service(t, {
-      jobs: { a: { cron: never, script: 'console.log(job.state.n = (job.state.n ?? 0) + 1)' } },
-    });
-    assert.deepEqual([(await service.command('run')).stdout, (await service.command('run')).stdout], ['1\n', '2\n']);
+  const counter = { cron: never, script: 'console.log(job.state.n = (job.state.n ?? 0) + 1)' };
+
+  it('shares job.state with other runs and with a daemon', async (t) => {
+    const service = new Service(t, { jobs: { a: counter } });
+    const both = () => [service.command('run'), service.command('run'), service.ctl('run', 'a')];
+    assert.equal((await service.command('run')).stdout, '1\n');
     await service.start();
-    const beside = await service.command('run');
+    const results = await Promise.all([...both(), ...both(), ...both()]);
     assert.deepEqual(
-      [beside.stdout, /job.state was not saved: phased is already running/.test(beside.stderr)],
-      ['3\n', true],
+      results.map(({ stdout }) => Number(stdout)).sort((a, b) => a - b),
+      [2, 3, 4, 5, 6, 7, 8, 9, 10],
     );
-    assert.equal((await service.ctl('run', 'a')).stdout, '3\n');
+    assert.equal((await service.command('run')).stdout, '11\n');
+    await service.stop();
+    assert.equal((await service.command('run')).stdout, '12\n');
+  });
+
+  it('fails if job.state cannot be saved', async (t) => {
+    const a = { cron: never, script: 'job.state.n = 1; require("fs").writeFileSync("full", "")' };
+    const { status, stderr } = await (await withFaultyDisk(new Service(t, { jobs: { a } }))).command('run');
+    assert.deepEqual([status, stderr], [1, 'phased: a failed to save its job.state: database or disk is full\n']);
+  });
+
+  it('runs where no state folder can be made', async (t) => {
+    const config = { state: 'jobs.yaml/state', jobs: { a: { script: 'console.log(job.state)' } } };
+    const { status, stdout, stderr } = await run(t, config);
+    assert.deepEqual([status, stdout, stderr], [0, '{}\n', '']);
+  });
+
+  it("never overlaps a daemon's run, and gets its turn although the daemon's queue is never empty", async (t) => {
+    const a = { every: '10ms', overlap: 'queue', command: 'mkdir busy && sleep 0.1 && rmdir busy' };
+    const service = await serve(t, { jobs: { a } });
+    await service.job('a', (job) => job.queued > 3);
+    for (let round = 0; round < 3; round++) assert.equal((await service.command('run')).status, 0);
+    const { runs } = await service.job('a');
+    assert.equal((await service.job('a', (job) => job.runs > runs)).failures, 0);
+  });
+
+  it("skips a daemon's service and a job with overlap: skip, and joins one with overlap: allow", async (t) => {
+    const command = '[ $PHASED_EVENT_TYPE = manual ] || exec sleep 1000; echo $PHASED_JOB';
+    const jobs = {
+      feed: { command },
+      skips: { every: '1h', overlap: 'skip', command },
+      allows: { every: '1h', overlap: 'allow', command },
+    };
+    const service = await serve(t, { jobs });
+    for (const name in jobs) await service.job(name, (job) => job.running);
+    const { status, stdout, stderr } = await service.command('run');
+    assert.deepEqual([status, stdout], [1, 'allows\n']);
+    assert.match(stderr, /feed was skipped: .*\n.*skips was skipped: /);
+  });
+
+  it("makes the daemon skip the job's scheduled runs meanwhile", async (t) => {
+    const command = `echo $PHASED_EVENT_TYPE >>starts; ${awaiting('go')}`;
+    const service = new Service(t, { jobs: { a: { every: '30ms', command } } });
+    const byHand = service.command('run');
+    await service.written('starts');
+    await service.start();
+    await service.logged(/a: skipped a run: the last one is still running/, 2);
+    assert.deepEqual(service.linesOf('starts'), ['manual']);
+    service.write('go');
+    assert.equal((await byHand).status, 0);
   });
 });
 

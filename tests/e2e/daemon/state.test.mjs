@@ -1,8 +1,8 @@
 // The state folder, job.state, and how ctl finds a daemon.
 import assert from 'node:assert/strict';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { eventually, never, serve, Service, together } from './support.mjs';
+import { eventually, never, serve, Service, together, withFaultyDisk } from './support.mjs';
 
 const counter = { cron: never, script: 'job.state.n = (job.state.n ?? 0) + 1; console.log(job.state.n)' };
 const count = async (service) => (await service.ctl('run', 'a')).stdout.trim();
@@ -61,16 +61,38 @@ describe('state', together, () => {
   it('is whole whenever it is read, and whenever the daemon is killed', async (t) => {
     const a = { every: '5ms', script: 'job.state.n = (job.state.n ?? 0) + 1; job.state.padding = "x".repeat(50000)' };
     const service = new Service(t, { state: 'state', jobs: { a } });
-    const saved = () =>
-      JSON.parse(JSON.parse(service.read('state/state.json') || '{"jobs": {}}').jobs.a?.state ?? '{"n": 0}').n;
+    const saved = async () => Number(await service.sql("SELECT state ->> 'n' FROM states"));
     for (let round = 0, last = 0; round < 6; round++) {
       await service.start();
-      await eventually(() => saved() > last + 1);
+      await eventually(async () => (await saved()) > last + 1);
       await service.stop('SIGKILL');
-      assert.ok(saved() > last + 1);
-      last = saved();
+      assert.ok((await saved()) > last + 1);
+      last = await saved();
     }
-    assert.equal(JSON.parse(service.read('state/state.json')).version, 1);
+    assert.equal(await service.sql('PRAGMA integrity_check'), 'ok');
+  });
+
+  it('job.state keeps the keys that overlapping runs change', async (t) => {
+    const script = `
+      import { existsSync } from 'node:fs';
+      const { body } = job.event;
+      while (body === 'slow' && !existsSync('go')) await new Promise((done) => setTimeout(done, 20));
+      (job.state.seen ??= {})[body] = true;
+      if (body === 'slow') delete job.state.first;
+      else job.state[body] = job.state.last = body;`;
+    const a = { webhook: { token: 'token' }, overlap: 'allow', script };
+    const service = await serve(t, { listen: '127.0.0.1:0', state: 'state', jobs: { a } });
+    for (const [body, runs] of Object.entries({ first: 1, slow: 1, quick: 2 })) {
+      await service.post('a', 'token', body);
+      await service.job('a', (job) => job.runs === runs && !job.queued);
+    }
+    service.write('go');
+    await service.stop();
+    assert.deepEqual(JSON.parse(await service.sql('SELECT state FROM states')), {
+      seen: { first: true, quick: true, slow: true },
+      last: 'quick',
+      quick: 'quick',
+    });
   });
 
   it("is its owner's alone, whatever the umask", async (t) => {
@@ -80,35 +102,37 @@ describe('state', together, () => {
       { before: ['sh', '-c', 'umask 0; exec "$@"', 'sh'] },
     );
     await count(service);
-    const modes = ['.', 'control.sock', 'lock', 'state.json'].map((name) =>
+    const modes = ['.', 'control.sock', 'lock', 'state.db', 'state.db-wal'].map((name) =>
       (statSync(service.path(`deep/state/${name}`)).mode & 0o777).toString(8),
     );
-    assert.deepEqual(modes, ['700', '600', '600', '600']);
+    assert.deepEqual(modes, ['700', '600', '600', '600', '600']);
   });
 
   it('from a newer version is refused and left alone', async (t) => {
-    const text = '{"version": 2, "jobs": []}';
-    const service = new Service(t, { state: 'state', jobs: {} }, { files: { 'state/state.json': text } });
+    const service = await serve(t, { state: 'state', jobs: {} });
+    await service.stop();
+    await service.sql('PRAGMA user_version = 1000');
     const { status, stderr } = await service.command('serve');
-    assert.deepEqual([status, /has version 2/.test(stderr), service.read('state/state.json')], [1, true, text]);
+    assert.deepEqual([status, /has version 1000/.test(stderr)], [1, true]);
+    assert.equal(await service.sql('PRAGMA user_version'), '1000');
   });
 
   it('that is damaged is set aside', async (t) => {
     const service = await serve(
       t,
       { state: 'state', jobs: { a: counter } },
-      { files: { 'state/state.json': '{"vers' } },
+      { files: { 'state/state.db': 'not a database' } },
     );
     const [[, name]] = await service.logged(/is damaged: it is kept as (\S+),/);
-    assert.deepEqual([service.read(`state/${name}`), await count(service)], ['{"vers', '1']);
+    assert.deepEqual([service.read(`state/${name}`), await count(service)], ['not a database', '1']);
   });
 
   it('that cannot be saved is kept in memory until it can', async (t) => {
-    const service = await serve(t, { state: 'state', jobs: { a: counter } });
-    await count(service);
-    mkdirSync(service.path('state/state.json.new'));
+    const service = await withFaultyDisk(new Service(t, { state: 'state', jobs: { a: counter } }));
+    await count(await service.start());
+    service.write('full');
     assert.deepEqual([await count(service), await count(service)], ['2', '3']);
-    rmSync(service.path('state/state.json.new'), { recursive: true });
+    rmSync(service.path('full'));
     await count(service);
     await service.logged(/being saved again/);
     assert.equal(service.matches(/cannot save the state/).length, 1);

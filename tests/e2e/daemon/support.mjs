@@ -124,6 +124,13 @@ export class Service extends EventEmitter {
   ctl = (...args) => phased(['ctl', this.config, ...args], { env: { XDG_STATE_HOME: this.env.XDG_STATE_HOME } });
   status = async () => JSON.parse((await this.ctl('status', '--json')).stdout);
 
+  /** What the sqlite3 program prints for this, on the database of `state: state`. */
+  async sql(text, file = 'state/state.db') {
+    const { status, stdout, stderr } = await execute('sqlite3', ['-cmd', '.timeout 10000', this.path(file), text]);
+    assert.equal(status, 0, stderr);
+    return stdout.trim();
+  }
+
   /** Resolves with a job's status once `wanted` is true of it. */
   job = (name, wanted = () => true) =>
     eventually(
@@ -161,23 +168,28 @@ export class Service extends EventEmitter {
 
 export const serve = (test, config, options) => new Service(test, config, options).start(options);
 
+async function preload(service, name, env) {
+  const source = fileURLToPath(new URL(`${name}.c`, import.meta.url));
+  const library = service.path(`${name}.so`);
+  const built = await execute('cc', ['-D_GNU_SOURCE', '-shared', '-fPIC', '-o', library, source]);
+  assert.equal(built.status, 0, built.stderr);
+  Object.assign(service.env, { LD_PRELOAD: library, ASAN_OPTIONS: 'verify_asan_link_order=0', ...env });
+  return service;
+}
+
+/** The files `full` and `stuck` in the service's folder then make its disk so. */
+export const withFaultyDisk = (service) => preload(service, 'faulty_disk', { DISK_FAULTS: service.folder });
+
 /** A daemon that starts at `time`, and whose clocks `jump(wall, boot, monotonic)` moves on from there. */
 export async function serveAt(t, time, config) {
   const service = new Service(t, config);
-  const source = fileURLToPath(new URL('shifted_clock.c', import.meta.url));
-  const built = await execute('cc', ['-shared', '-fPIC', '-o', service.path('clock.so'), source]);
-  assert.equal(built.status, 0, built.stderr);
+  await preload(service, 'shifted_clock', { CLOCK_SHIFTS: service.path('shifts') });
   const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n, 0n]);
   service.write('shifts', shifts);
   service.jump = (...steps) => {
     steps.forEach((step, i) => (shifts[i] += BigInt(step)));
     writeFileSync(service.path('shifts'), shifts, { flag: 'r+' });
   };
-  Object.assign(service.env, {
-    LD_PRELOAD: service.path('clock.so'),
-    CLOCK_SHIFTS: service.path('shifts'),
-    ASAN_OPTIONS: 'verify_asan_link_order=0',
-  });
   return service.start();
 }
 

@@ -103,8 +103,9 @@ test('an installation', async (t) => {
 });
 
 test("root's run leaves state that the service's user can read", { skip: process.getuid() !== 0 }, async (t) => {
-  const folder = folderWith(t, { 'jobs.yaml': 'state: .\njobs: {a: {script: job.state.n = 1}}' });
+  const folder = folderWith(t, { 'jobs.yaml': 'state: a/b\njobs: {a: {script: job.state.n = 1}}' });
   chownSync(folder, 65534, 65534);
   await succeed(binary, ['run', 'jobs.yaml'], { cwd: folder });
-  assert.equal(statSync(path.join(folder, 'state.json')).uid, 65534);
+  for (const name of ['a', 'a/b', 'a/b/lock', 'a/b/state.db', 'a/b/state.db-wal', 'a/b/state.db-shm'])
+    assert.equal(statSync(path.join(folder, name)).uid, 65534, name);
 });

@@ -1,0 +1,12 @@
+/* The state.json and inbox.jsonl of phased 0.1.0. */
+#ifndef PH_DAEMON_STORE_IMPORT_H
+#define PH_DAEMON_STORE_IMPORT_H
+
+#include "daemon/store/database.h"
+#include "daemon/store/store.h"
+
+/* Moves what those files hold into the database, once, wherever an earlier try was cut short. */
+bool ph_import(struct ph_database *database, const struct ph_store *store,
+               struct ph_problem *notice, struct ph_problem *problem);
+
+#endif
