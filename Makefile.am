@@ -9,6 +9,7 @@ noinst_LIBRARIES = libphased.a
 include_HEADERS = include/phased.h
 libphased_a_SOURCES = \
 	base/buffer.c \
+	base/charset.c \
 	base/escape.c \
 	base/io.c \
 	base/number_map.c \
@@ -26,8 +27,10 @@ libphased_a_SOURCES = \
 	loop/world.c \
 	net/http/client.c \
 	net/http/curl.c \
+	net/http/decoder.c \
 	net/http/failure.c \
 	net/http/handle.c \
+	net/http/hangups.c \
 	net/http/head.c \
 	net/http/message.c \
 	net/http/multi.c \
@@ -41,6 +44,10 @@ libphased_a_SOURCES = \
 	net/stream/listener.c \
 	net/stream/lookup.c \
 	net/stream/sockets.c \
+	net/url/host.c \
+	net/url/idna.c \
+	net/url/parse.c \
+	net/url/percent.c \
 	phases/check.c \
 	phases/close.c \
 	phases/drain.c \
@@ -117,6 +124,7 @@ phased_SOURCES = \
 	daemon/kinds/handover.c \
 	daemon/kinds/http.c \
 	daemon/kinds/http_config.c \
+	daemon/kinds/http_search.c \
 	daemon/kinds/kinds.c \
 	daemon/kinds/launch.c \
 	daemon/kinds/script.c \
@@ -257,11 +265,7 @@ phased_SOURCES = \
 	js/webapi/messaging/handle.c \
 	js/webapi/messaging/port.c \
 	js/webapi/messaging/thread.c \
-	js/webapi/url/host.c \
-	js/webapi/url/libcurl.c \
 	js/webapi/url/native.c \
-	js/webapi/url/parse.c \
-	js/webapi/url/percent.c \
 	js/webapi/url/record.c
 nodist_phased_SOURCES = bytecode.c
 phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) -lyaml -ljansson -lgumbo -lnettle -lm

@@ -7,7 +7,7 @@ listen: 127.0.0.1:${PORT:-9464}
 jobs:
   health:
     every: 5s
-    http: {url: "http://127.0.0.1:${PORT:-9464}/healthz", contains: ok}
+    http: {url: "http://127.0.0.1:${PORT:-9464}/healthz", expect: 200}
     on_failure: alert
     on_recovery: alert
 

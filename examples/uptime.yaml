@@ -18,7 +18,8 @@ jobs:
       url: "${SITE}/health"
       timeout: 5s
       expect: 200
-      contains: ok
+      # This may be part of a word, so a bare `ok` would match "broken" too.
+      contains: '"status":"ok"'
       # For an https:// site, this warns of a certificate that is running out.
       # cert_valid_for: 14d
 

@@ -260,9 +260,10 @@ struct ph_http_header {
 };
 
 enum ph_http_redirect {
-    PH_HTTP_FOLLOW, /* up to 20 hops; credentials stay with their origin */
-    PH_HTTP_MANUAL, /* a redirect is the response */
-    PH_HTTP_REFUSE, /* a redirect is an error */
+    PH_HTTP_FOLLOW,         /* up to 20 hops; credentials stay with their origin */
+    PH_HTTP_MANUAL,         /* a redirect is the response */
+    PH_HTTP_REFUSE,         /* a redirect is an error */
+    PH_HTTP_FOLLOW_GUARDED, /* as FOLLOW, but any header that could be a secret stays too */
 };
 
 /* Zeroed fields mean their defaults. Everything is copied by ph_http_start(). */
@@ -277,6 +278,8 @@ struct ph_http_request {
     enum ph_http_redirect redirect;
     bool want_certificate; /* fills in certificate_expiry */
     bool streams_body;     /* the body comes through ph_http_write() */
+    bool fresh_connection; /* each hop has a connection and a TLS session of its own */
+    bool keep_cookies;     /* a redirect's cookies go to the later hops that they are for */
     uint64_t idle_timeout; /* how long the peer may be silent; for ever */
     const char
         *abstract_socket; /* a Unix socket's abstract name, to use for any host; not copied */
@@ -290,7 +293,10 @@ struct ph_http_response {
     bool redirected;
     const struct ph_http_header *headers;
     size_t header_count;
-    int64_t certificate_expiry; /* Unix time; 0 if not asked for or not TLS */
+    /* Of the first certificate to expire, in every hop's chain. 0 and NULL if not asked for or not
+     * TLS. */
+    int64_t certificate_expiry; /* Unix time */
+    const char *certificate_subject;
 };
 
 /* All run in the poll phase. All but on_end may be NULL. */
@@ -306,6 +312,8 @@ struct ph_http_callbacks {
 };
 
 /*
+ * A request that is not idempotent reaches the server once at most.
+ *
  * Opens libcurl on first use. Returns 0, -ENOMEM, -EINVAL for a bad URL, method
  * or header, -EPROTONOSUPPORT for another scheme, or -ELIBACC without libcurl.
  */

@@ -7,6 +7,7 @@
 
 #include "daemon/config/imports.h"
 #include "daemon/util/limits.h"
+#include "loop/list.h"
 
 #define DEFAULT_STOP_TIMEOUT (10 * PH_SECOND)
 
@@ -100,6 +101,20 @@ static void refuse_other_options(const struct job_fields *job, const struct ph_j
     }
 }
 
+static void refuse_unfit_keys(const struct ph_field *common, const struct ph_job_ops *kind)
+{
+    static const int of_process[] = {STOP_TIMEOUT, MEMORY, ENV};
+    for (size_t i = 0; kind->is_check && i < PH_COUNT(of_process); i++) {
+        const struct ph_field *field = &common[of_process[i]];
+        if (field->value)
+            PH_FIELD_ERROR(field, "`%s` is for a process, and `%s` jobs have none: remove it",
+                           field->key, kind->key);
+    }
+    if (!kind->is_script && common[MODE].value)
+        PH_FIELD_ERROR(&common[MODE], "`mode` is for JavaScript, and `%s` jobs run none: remove it",
+                       kind->key);
+}
+
 static void read_kind(struct ph_spec *spec, const struct ph_field *map,
                       const struct job_fields *job, const struct ph_job_context *context)
 {
@@ -129,12 +144,7 @@ static void read_kind(struct ph_spec *spec, const struct ph_field *map,
         spec->kind->import(spec->settings, &imports);
         ph_imports_finish(&imports);
     }
-    if (spec->kind->is_check && common[MEMORY].value)
-        PH_FIELD_ERROR(&common[MEMORY],
-                       "`memory` limits a process, and `%s` jobs have none: remove it",
-                       chosen->key);
-    if (spec->kind->is_check)
-        ph_field_refuse(&common[STOP_TIMEOUT], "is for a process, and a check has none: remove it");
+    refuse_unfit_keys(common, spec->kind);
     refuse_other_options(job, spec->kind);
 }
 

@@ -6,23 +6,35 @@
 
 #include "daemon/kinds/execution.h"
 #include "daemon/kinds/http_config.h"
+#include "daemon/kinds/http_search.h"
 #include "daemon/time/clocks.h"
 #include "daemon/time/duration.h"
 
 #define FIRST_RETRY (500 * PH_MS)
+
+/* Once the verdict is known, so much more of a body is read, to see whether it is cut short. */
+#define REST_TIME (500 * PH_MS)
+enum { REST_BYTES = 1 << 20 };
 
 struct http_check {
     struct ph_execution execution;
     struct ph_config *config; /* held, since a reload may come between attempts */
     const struct ph_http_spec *spec;
     struct ph_http *http; /* NULL between attempts */
-    struct ph_timer retry;
+    struct ph_timer retry, rest;
     unsigned attempts;
     int status;
-    bool found;
-    char *fault;             /* of this attempt */
-    struct ph_buffer window; /* the end of the body so far, where `contains` may have begun */
+    bool decided; /* by the response's head, or by a match */
+    size_t rest_size;
+    char *fault; /* of this attempt */
+    struct ph_http_search search;
 };
+
+static void decide(struct http_check *check)
+{
+    check->decided = true;
+    ph_timer_start(check->execution.loop, &check->rest, REST_TIME);
+}
 
 static void on_response(void *data, const struct ph_http_response *response)
 {
@@ -31,25 +43,19 @@ static void on_response(void *data, const struct ph_http_response *response)
     int status = check->status = response->status;
     int64_t left = response->certificate_expiry - ph_wall_ms() / 1000;
     if (status >= PH_STATUS_LIMIT || !(spec->expected[status / 8] >> status % 8 & 1))
-        check->fault = ph_format("unexpected HTTP status %d", status);
+        check->fault = ph_format("unexpected HTTP status %d%s", status,
+                                 status == 407 ? ": the proxy requires authentication" : "");
     else if (spec->cert_valid_for && !response->certificate_expiry)
         check->fault = ph_format("the response came with no certificate to check");
     else if (spec->cert_valid_for && left < (int64_t)(spec->cert_valid_for / PH_SECOND))
-        check->fault = ph_format("the certificate expires in %s, and cert_valid_for is %s",
-                                 ph_duration_format((uint64_t)MAX(left, 0) * PH_SECOND).text,
-                                 ph_duration_format(spec->cert_valid_for).text);
-}
-
-static void on_data(void *data, const char *bytes, size_t size)
-{
-    struct http_check *check = data;
-    struct ph_buffer *window = &check->window;
-    if (check->found)
-        return;
-    size_t length = strlen(check->spec->contains);
-    ph_buffer_add(window, bytes, size);
-    check->found = memmem(window->bytes, window->size, check->spec->contains, length) != NULL;
-    ph_buffer_drop(window, window->size - MIN(window->size, length - 1));
+        check->fault =
+            ph_format("the certificate expires in %s, and cert_valid_for is %s (%s)",
+                      ph_duration_format((uint64_t)MAX(left, 0) * PH_SECOND).text,
+                      ph_duration_format(spec->cert_valid_for).text, response->certificate_subject);
+    if (check->fault)
+        decide(check);
+    else if (spec->contains)
+        ph_http_search_start(&check->search, spec->contains, response);
 }
 
 static void on_end(void *data, int error, const char *reason)
@@ -57,12 +63,15 @@ static void on_end(void *data, int error, const char *reason)
     struct http_check *check = data;
     const struct ph_http_spec *spec = check->spec;
     check->http = NULL;
+    ph_timer_stop(check->execution.loop, &check->rest);
+    if (check->decided && error == -ETIMEDOUT)
+        error = 0;
     if (!check->fault && error == -ETIMEDOUT && spec->timeout)
         check->fault = ph_format("timed out, with an http timeout of %s",
                                  ph_duration_format(spec->timeout).text);
     else if (!check->fault && error)
         check->fault = ph_format("%s", reason);
-    else if (!check->fault && !check->found)
+    else if (!check->fault && spec->contains && !check->decided)
         check->fault = ph_format("the body does not contain `%s`", spec->contains);
 
     if (check->fault && check->attempts <= spec->retries) {
@@ -83,6 +92,23 @@ static void on_end(void *data, int error, const char *reason)
     ph_buffer_free(&result);
 }
 
+static void leave_rest(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    struct http_check *check = data;
+    ph_http_cancel(check->http);
+    on_end(check, 0, "");
+}
+
+static void on_data(void *data, const char *bytes, size_t size)
+{
+    struct http_check *check = data;
+    if (!check->decided && check->spec->contains && ph_http_search_add(&check->search, bytes, size))
+        decide(check);
+    else if (check->decided && (check->rest_size += size) > REST_BYTES)
+        leave_rest(check->execution.loop, check);
+}
+
 static int send_request(struct http_check *check)
 {
     static const struct ph_http_callbacks callbacks = {
@@ -96,14 +122,17 @@ static int send_request(struct http_check *check)
         .body = spec->body,
         .body_size = spec->body ? strlen(spec->body) : 0,
         .timeout = spec->timeout,
-        .redirect = spec->expects_redirect ? PH_HTTP_MANUAL : PH_HTTP_FOLLOW,
+        .redirect = spec->expects_redirect ? PH_HTTP_MANUAL : PH_HTTP_FOLLOW_GUARDED,
         .want_certificate = spec->cert_valid_for != 0,
+        .fresh_connection = !spec->reuse_connection,
+        .keep_cookies = true,
     };
     free(check->fault);
     check->fault = NULL;
-    check->found = !spec->contains;
+    check->decided = false;
+    check->rest_size = 0;
     check->attempts++;
-    ph_buffer_free(&check->window);
+    ph_http_search_free(&check->search);
     return ph_http_start(check->execution.loop, &request, &callbacks, check, &check->http);
 }
 
@@ -128,6 +157,7 @@ static bool start(struct ph_execution *execution)
     check->config = ph_config_hold(execution->options.spec->config);
     check->spec = execution->options.spec->settings;
     ph_timer_init(&check->retry, attempt, check);
+    ph_timer_init(&check->rest, leave_rest, check);
     int error = send_request(check);
     if (error)
         execution->failure = ph_format("cannot start: %s", explain(error));
@@ -142,6 +172,7 @@ static bool stop(struct ph_execution *execution, uint64_t timeout)
         ph_http_cancel(check->http);
     check->http = NULL;
     ph_timer_stop(execution->loop, &check->retry);
+    ph_timer_stop(execution->loop, &check->rest);
     return false;
 }
 
@@ -149,7 +180,7 @@ static void release(struct ph_execution *execution)
 {
     struct http_check *check = (struct http_check *)execution;
     ph_config_drop(check->config);
-    ph_buffer_free(&check->window);
+    ph_http_search_free(&check->search);
     free(check->fault);
 }
 

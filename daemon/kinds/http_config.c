@@ -9,12 +9,24 @@
 
 #define DEFAULT_TIMEOUT (30 * PH_SECOND)
 
-enum { URL, METHOD, HEADERS, BODY, EXPECT, CONTAINS, TIMEOUT, RETRIES, CERT_VALID_FOR, KEYS };
+enum {
+    URL,
+    METHOD,
+    HEADERS,
+    BODY,
+    EXPECT,
+    CONTAINS,
+    TIMEOUT,
+    RETRIES,
+    CERT_VALID_FOR,
+    REUSE_CONNECTION,
+    KEYS
+};
 enum { MAX_RETRIES = 100 };
 
-static const char *const keys[KEYS + 1] = {"url",     "method",  "headers",
-                                           "body",    "expect",  "contains",
-                                           "timeout", "retries", "cert_valid_for"};
+static const char *const keys[KEYS + 1] = {
+    "url",      "method",  "headers", "body",           "expect",
+    "contains", "timeout", "retries", "cert_valid_for", "reuse_connection"};
 
 static void expect_range(struct ph_http_spec *http, long first, long last)
 {
@@ -110,6 +122,7 @@ const void *ph_http_job_parse(const struct ph_spec *spec, const struct ph_job_so
     http->contains = ph_field_filled(&fields[CONTAINS]);
     http->timeout = ph_field_limit(&fields[TIMEOUT], DEFAULT_TIMEOUT);
     http->retries = ph_field_number(&fields[RETRIES], 0, 0, MAX_RETRIES);
+    http->reuse_connection = ph_field_flag(&fields[REUSE_CONNECTION]);
     http->cert_valid_for = ph_field_duration(&fields[CERT_VALID_FOR], 0);
     if (http->cert_valid_for && http->url &&
         strncasecmp(http->url, "https:", strlen("https:")) != 0)

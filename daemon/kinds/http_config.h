@@ -11,7 +11,7 @@ struct ph_http_spec {
     struct ph_pairs headers;
     uint64_t timeout, cert_valid_for; /* 0: none */
     unsigned retries;
-    bool expects_redirect;
+    bool expects_redirect, reuse_connection;
     uint8_t expected[PH_STATUS_LIMIT / 8]; /* a bit for each status */
 };
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "net/http/hangups.h"
+
 void ph_http_client_wake(struct ph_http_client *client)
 {
     ph_post(client->loop, &client->turn, PH_SOURCE_NETWORK);
@@ -74,8 +76,10 @@ void ph_http_client_adopt_socket(struct ph_http_client *client, curl_socket_t fd
     if (!socket)
         return;
     unwatch(client, fd);
+    ph_http_hangups_remove(client, socket);
     renew(client, socket, fd);
     socket->adopted = true;
+    ph_http_hangups_add(client, socket);
 }
 
 /* libcurl does not always remove a socket before it closes it. */
@@ -83,8 +87,10 @@ int ph_http_client_close_socket(void *data, curl_socket_t fd)
 {
     struct ph_http_client *client = data;
     unwatch(client, fd);
-    if ((size_t)fd < client->socket_room && client->sockets[fd])
+    if ((size_t)fd < client->socket_room && client->sockets[fd]) {
         client->sockets[fd]->adopted = false;
+        ph_http_hangups_remove(client, client->sockets[fd]);
+    }
     return close(fd);
 }
 
@@ -95,4 +101,8 @@ void ph_http_client_free_sockets(struct ph_http_client *client)
         free(client->sockets[fd]);
     }
     free(client->sockets);
+    if (client->hangups_fd >= 0) {
+        ph_watch_stop(client->loop, &client->hangups);
+        close(client->hangups_fd);
+    }
 }

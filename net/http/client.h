@@ -11,6 +11,9 @@ struct ph_http_socket {
     struct ph_http_client *client;
     int fd;
     bool adopted; /* we hear of its closing, so its watch serves again with no system call */
+    bool in_hangups;
+    struct ph_link link; /* in `hung_up` */
+    int port;            /* our own, once it is there */
 };
 
 /* Nothing here keeps the loop alive: the requests do. */
@@ -24,6 +27,11 @@ struct ph_http_client {
     size_t socket_room;
     ph_callback on_ready; /* of each socket's watch */
 
+    struct ph_watch hangups; /* see hangups.h */
+    int hangups_fd;
+    size_t hangups_count;
+    struct ph_link hung_up; /* sockets whose servers have ended them */
+
     struct ph_link waiting, running; /* transfers */
     struct ph_link spare;            /* their handles, kept for the next */
     struct ph_link sharing, roused;  /* running ones that await a connection, or no longer should */
@@ -31,6 +39,7 @@ struct ph_http_client {
     size_t finished; /* since the last turn */
     size_t lookups, lookup_limit;
     struct ph_http_trust trust;
+    bool must_collect; /* hang-ups, before a request goes out that may not be repeated */
     bool has_proxy, lacked_memory;
 };
 

@@ -13,6 +13,7 @@
     X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_pause) X(easy_strerror) \
     X(multi_init) X(multi_cleanup) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
     X(multi_socket_action) X(multi_info_read) \
+    X(share_init) X(share_cleanup) X(share_setopt) \
     X(url) X(url_cleanup) X(url_get) X(url_set)
 /* clang-format on */
 
@@ -28,7 +29,15 @@ extern struct ph_curl ph_curl;
 /* Safe from any thread. Returns false if the library is missing. */
 bool ph_curl_open(void);
 
-/* When the certificate of a running transfer's peer expires, or 0. */
-int64_t ph_curl_certificate_expiry(CURL *easy);
+struct ph_certificate {
+    int64_t expiry; /* 0 for no certificate */
+    char subject[128];
+};
+
+/* Puts in `first` any certificate of a running transfer's verified chain that expires before it. */
+void ph_curl_note_certificates(CURL *easy, struct ph_certificate *first);
+
+/* Whether a running transfer's connection speaks HTTP/2. */
+bool ph_curl_is_http2(CURL *easy);
 
 #endif

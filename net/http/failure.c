@@ -38,8 +38,6 @@ static int errno_for(CURL *easy, CURLcode result)
     case CURLE_WEIRD_SERVER_REPLY:
     case CURLE_HTTP2:
         return -EBADMSG;
-    case CURLE_BAD_CONTENT_ENCODING:
-        return -EILSEQ;
     default:
         return -EIO;
     }
@@ -50,6 +48,13 @@ int ph_http_failure_of(const struct ph_http_transfer *transfer, CURLcode result,
 {
     const struct ph_http_handle *handle = transfer->handle;
     const char *problem = transfer->client->trust.problem;
+    long tunnel = 0;
+    ph_curl.easy_getinfo(handle->easy, CURLINFO_HTTP_CONNECTCODE, &tunnel);
+    if (tunnel >= 300) {
+        snprintf(reason, PH_HTTP_REASON_SIZE, "the proxy %s (HTTP status %ld)",
+                 tunnel == 407 ? "requires authentication" : "refused the connection", tunnel);
+        return tunnel == 407 ? -EACCES : -ECONNREFUSED;
+    }
     int error = errno_for(handle->easy, result);
     const char *message = *handle->message ? handle->message : ph_curl.easy_strerror(result);
     if (result == CURLE_SSL_CACERT_BADFILE)

@@ -8,8 +8,8 @@
 
 enum {
     MAX_SPARE = 64,
-    READ_SIZE = 48 << 10, /* gunzipped, one read still fits libcurl's 64 MiB pause buffer */
-    CROWD = 256,          /* transfers, past which memory matters more than speed */
+    READ_SIZE = 48 << 10,
+    CROWD = 256, /* transfers, past which memory matters more than speed */
     CROWDED_READ_SIZE = 4 << 10,
     CONNECT_MS = 10000,
 };
@@ -27,7 +27,7 @@ static struct ph_http_handle *new_handle(struct ph_http_client *client)
     SET(handle, QUICK_EXIT, 1L); /* never wait for a name lookup's thread */
     SET(handle, PROTOCOLS_STR, "http,https");
     SET(handle, USERAGENT, "phased/" PACKAGE_VERSION);
-    SET(handle, ACCEPT_ENCODING, "");
+    SET(handle, HTTP_CONTENT_DECODING, 0L);
     SET(handle, TCP_KEEPALIVE, 1L);
     SET(handle, SUPPRESS_CONNECT_HEADERS, 1L);
     SET(handle, CLOSESOCKETFUNCTION, ph_http_client_close_socket);
@@ -45,8 +45,29 @@ void ph_http_handle_free(struct ph_http_handle *handle)
     free(handle);
 }
 
-struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client)
+static struct ph_http_handle *new_single_use_handle(struct ph_http_client *client,
+                                                    const struct ph_http_request *request)
 {
+    struct ph_http_handle *handle = new_handle(client);
+    if (!handle)
+        return NULL;
+    handle->single_use = true;
+    SET(handle, FORBID_REUSE, (long)request->fresh_connection);
+    /* A resumed session shows no certificates. */
+    SET(handle, SSL_SESSIONID_CACHE,
+        (long)!(request->fresh_connection || request->want_certificate));
+    /* This allows what the default does. Being another setting, it keeps the request off the
+     * connections of others, which may have been resumed. */
+    if (request->want_certificate)
+        SET(handle, SSLVERSION, (long)CURL_SSLVERSION_MAX_TLSv1_3);
+    return handle;
+}
+
+struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client,
+                                           const struct ph_http_request *request)
+{
+    if (request->fresh_connection || request->want_certificate || request->keep_cookies)
+        return new_single_use_handle(client, request);
     struct ph_link *link = ph_list_shift(&client->spare);
     if (!link)
         return new_handle(client);
@@ -56,10 +77,11 @@ struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client)
 
 void ph_http_handle_give_back(struct ph_http_client *client, struct ph_http_handle *handle)
 {
-    if (client->spare_count == MAX_SPARE) {
+    if (handle->single_use || client->spare_count == MAX_SPARE) {
         ph_http_handle_free(handle);
         return;
     }
+    ph_http_set_logging(handle, false);
     ph_link_after(&client->spare, &handle->link);
     client->spare_count++;
 }
@@ -80,22 +102,40 @@ static int give_trust(struct ph_http_client *client, struct ph_http_handle *hand
     return given ? 0 : -ENOMEM;
 }
 
+/* The jar outlives each hop's handle. The request's own cookies join the jar's in one header. */
+static bool give_cookies(struct ph_http_transfer *transfer)
+{
+    if (!transfer->cookies &&
+        (!(transfer->cookies = ph_curl.share_init()) ||
+         ph_curl.share_setopt(transfer->cookies, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE)))
+        return false;
+    struct ph_buffer own = {0};
+    ph_http_route_cookies(&transfer->route, &own);
+    bool given = !own.failed && SET(transfer->handle, SHARE, transfer->cookies) == CURLE_OK &&
+                 SET(transfer->handle, COOKIEFILE, "") == CURLE_OK &&
+                 SET(transfer->handle, COOKIE, own.bytes) == CURLE_OK;
+    ph_buffer_free(&own);
+    return given;
+}
+
 int ph_http_handle_aim(struct ph_http_transfer *transfer)
 {
     struct ph_http_handle *handle = transfer->handle;
     const struct ph_http_route *route = &transfer->route;
     const struct ph_http_request *request = route->request;
-    if (!(transfer->headers = ph_http_route_headers(route)))
+    if (!(transfer->headers = ph_http_route_headers(route)) ||
+        (request->keep_cookies && !give_cookies(transfer)))
         return -ENOMEM;
     bool secure = ph_http_route_is_secure(route);
     bool has_body = ph_http_route_has_body(route), is_head = strcmp(route->method, "HEAD") == 0;
 
     SET(handle, CURLU, route->url);
+    SET(handle, FRESH_CONNECT, (long)request->fresh_connection);
     SET(handle, BUFFERSIZE,
         (long)(transfer->client->running_count > CROWD ? CROWDED_READ_SIZE : READ_SIZE));
     SET(handle, HTTPHEADER, transfer->headers);
-    SET(handle, HTTP_CONTENT_DECODING, (long)!transfer->verbatim);
-    bool shares = secure && !transfer->alone; /* a connection that may turn out to be HTTP/2 */
+    /* A connection may turn out to be HTTP/2. */
+    bool shares = secure && !transfer->alone && !request->fresh_connection;
     SET(handle, PIPEWAIT, (long)shares);
     if (shares)
         ph_list_append(&transfer->client->sharing, &transfer->sharing);

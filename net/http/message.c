@@ -100,9 +100,10 @@ struct ph_http_request *ph_http_copy_request(const struct ph_http_request *reque
 struct ph_http_response *ph_http_copy_response(const struct ph_http_response *response)
 {
     const char *status_text = response->status_text ? response->status_text : "";
-    struct ph_http_response *copy =
-        malloc(sizeof(*copy) + size_of_headers(response->headers, response->header_count) +
-               strlen(response->url) + strlen(status_text) + 2);
+    const char *subject = response->certificate_subject;
+    struct ph_http_response *copy = malloc(
+        sizeof(*copy) + size_of_headers(response->headers, response->header_count) +
+        strlen(response->url) + strlen(status_text) + 2 + (subject ? strlen(subject) + 1 : 0));
     if (!copy)
         return NULL;
     char *at = (char *)(copy + 1);
@@ -110,5 +111,6 @@ struct ph_http_response *ph_http_copy_response(const struct ph_http_response *re
     copy->headers = put_headers(&at, response->headers, response->header_count);
     copy->url = put_text(&at, response->url);
     copy->status_text = put_text(&at, status_text);
+    copy->certificate_subject = subject ? put_text(&at, subject) : NULL;
     return copy;
 }

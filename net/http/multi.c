@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "net/http/client.h"
+#include "net/http/hangups.h"
 
 enum {
     LAUNCHES_PER_TURN = 64,
@@ -27,6 +28,8 @@ static void act(struct ph_http_client *client, curl_socket_t fd, int events)
         client->finished++;
     }
     ph_http_transfer_requeue_roused(client);
+    if (!ph_list_empty(&client->hung_up))
+        ph_http_hangups_answer(client);
     if (may_launch(client) || client->lacked_memory)
         ph_http_client_wake(client);
 }
@@ -47,6 +50,10 @@ static void take_turn(struct ph_loop *loop, void *data)
         client->lacked_memory = false;
         ph_http_transfer_fail_running(client, -ENOMEM);
     }
+    /* The loop may have been busy for long, and libcurl may miss that a connection has ended. */
+    if (client->must_collect)
+        ph_http_hangups_collect(client);
+    client->must_collect = false;
     ph_cancel(loop, &client->turn); /* this is the turn that the launches asked for */
     act(client, CURL_SOCKET_TIMEOUT, 0);
 }
@@ -124,9 +131,10 @@ int ph_http_client_of(struct ph_loop *loop, struct ph_http_client **result)
     }
     client->loop = loop;
     client->on_ready = on_ready;
-    client->trust.fd = -1;
+    client->trust.fd = client->hangups_fd = -1;
     client->has_proxy = environment_has_proxy();
     set_limits(client);
+    ph_list_init(&client->hung_up);
     ph_list_init(&client->waiting);
     ph_list_init(&client->running);
     ph_list_init(&client->spare);

@@ -37,6 +37,10 @@ static void free_transfer(struct ph_http_transfer *transfer)
     ph_timer_stop(transfer->client->loop, &transfer->silence);
     ph_http_route_close(&transfer->route);
     ph_buffer_free(&transfer->unsent);
+    ph_http_decoder_free(transfer->decoder);
+    if (transfer->cookies)
+        ph_curl.share_cleanup(transfer->cookies);
+    free(transfer->certificate);
     free(transfer);
 }
 
@@ -52,7 +56,8 @@ void ph_http_transfer_launch_next(struct ph_http_client *client)
 {
     struct ph_http_transfer *transfer =
         PH_CONTAINER(ph_list_shift(&client->waiting), struct ph_http_transfer, link);
-    struct ph_http_handle *handle = transfer->handle = ph_http_handle_take(client);
+    struct ph_http_handle *handle = transfer->handle =
+        ph_http_handle_take(client, transfer->route.request);
     if (!handle) {
         finish(transfer, -ENOMEM, NULL);
         return;
@@ -63,7 +68,9 @@ void ph_http_transfer_launch_next(struct ph_http_client *client)
     ph_http_head_reset(&handle->head);
     transfer->skipped = 0;
     transfer->answered = transfer->redirected = transfer->starved = false;
-    transfer->connects = transfer->again = false;
+    transfer->connects = transfer->connected = false;
+    transfer->port = 0;
+    client->must_collect |= transfer->route.sends_once;
     ph_http_expect_more(transfer);
 
     int error = ph_http_handle_aim(transfer);
@@ -76,7 +83,10 @@ void ph_http_transfer_launch_next(struct ph_http_client *client)
 static void fail(struct ph_http_transfer *transfer, CURLcode result)
 {
     char reason[PH_HTTP_REASON_SIZE];
-    finish(transfer, ph_http_failure_of(transfer, result, reason), reason);
+    if (transfer->error)
+        finish(transfer, transfer->error, transfer->reason);
+    else
+        finish(transfer, ph_http_failure_of(transfer, result, reason), reason);
 }
 
 static void requeue(struct ph_http_transfer *transfer, bool ended_well)
@@ -104,6 +114,13 @@ static void follow(struct ph_http_transfer *transfer, bool ended_well)
         requeue(transfer, ended_well);
 }
 
+static void await_reader(struct ph_http_transfer *transfer)
+{
+    land(transfer, true);
+    ph_timer_stop(transfer->client->loop, &transfer->silence);
+    transfer->received = true;
+}
+
 void ph_http_transfer_done(CURL *easy, CURLcode result)
 {
     char *data;
@@ -111,8 +128,6 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
     struct ph_http_transfer *transfer = ((struct ph_http_handle *)(void *)data)->transfer;
     if (transfer->error)
         finish(transfer, transfer->error, transfer->reason);
-    else if (transfer->again)
-        requeue(transfer, false);
     else if (transfer->redirected)
         follow(transfer, result == CURLE_OK);
     else if ((result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) &&
@@ -123,6 +138,8 @@ void ph_http_transfer_done(CURL *easy, CURLcode result)
     else if (!transfer->answered)
         finish(transfer, -ECONNABORTED,
                "the connection closed before the response's headers ended");
+    else if (transfer->decoder && transfer->paused)
+        await_reader(transfer);
     else
         finish(transfer, 0, NULL);
 }
@@ -185,7 +202,11 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
     *transfer = (struct ph_http_transfer){.client = client, .sink = sink, .data = data};
     ph_timer_init(&transfer->silence, on_silence, transfer);
     ph_unref(loop, &transfer->silence.task);
-    if ((error = ph_http_route_open(&transfer->route, request))) {
+    error = ph_http_route_open(&transfer->route, request);
+    if (!error && request->want_certificate &&
+        !(transfer->certificate = calloc(1, sizeof(*transfer->certificate))))
+        error = -ENOMEM;
+    if (error) {
         free_transfer(transfer);
         return error;
     }
@@ -216,7 +237,12 @@ static void resume_transfer(void *exchange)
 {
     struct ph_http_transfer *transfer = exchange;
     transfer->paused = false;
-    if (transfer->stalled) {
+    if (transfer->decoder && !ph_http_transfer_decode(transfer)) {
+        ph_http_client_wake(transfer->client);
+        finish(transfer, transfer->error, transfer->reason);
+    } else if (transfer->received && !transfer->paused) {
+        finish(transfer, 0, NULL);
+    } else if (transfer->stalled && !transfer->paused) {
         ph_http_set_stalled(transfer, false);
         update_pause(transfer);
     }

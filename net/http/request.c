@@ -11,7 +11,7 @@ enum {
     /* A paused request reads this far ahead, so a small unread body frees its connection. */
     READ_AHEAD = 64 << 10,
     /* Otherwise the queue empties at every poll, and only decompression can fill it. */
-    MAX_QUEUED = 64 << 20,
+    MAX_QUEUED = 8 << 20,
 };
 
 struct chunk {

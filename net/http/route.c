@@ -7,24 +7,68 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/utf8.h"
 #include "loop/list.h"
+#include "net/http/decoder.h"
+#include "net/url/url.h"
 
 enum { MAX_HOPS = 20 };
 
+static bool is_idempotent(const char *method)
+{
+    static const char *const methods[] = {"GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE"};
+    for (size_t i = 0; i < PH_COUNT(methods); i++)
+        if (*method == *methods[i] && strcmp(method, methods[i]) == 0)
+            return true;
+    return false;
+}
+
+static int set_url(struct ph_http_route *route, const char *text)
+{
+    CURLUcode code = ph_curl.url_set(route->url, CURLUPART_URL, text, 0);
+    return code == CURLUE_OK ? 0 : code == CURLUE_OUT_OF_MEMORY ? -ENOMEM : -EINVAL;
+}
+
+static int move_to(struct ph_http_route *route, const struct ph_url *url)
+{
+    struct ph_buffer text = {0};
+    ph_url_serialize(&text, url);
+    free(route->moved_to);
+    route->moved_to = text.bytes;
+    return text.failed ? -ENOMEM : set_url(route, text.bytes);
+}
+
+static int parse(struct ph_url *url, const char *text, const struct ph_url *base)
+{
+    int error = ph_url_parse(url, ph_span_text(text), base);
+    return error && error != -ENOMEM ? -EINVAL : error;
+}
+
 int ph_http_route_open(struct ph_http_route *route, const struct ph_http_request *request)
 {
-    *route =
-        (struct ph_http_route){.request = request, .url = ph_curl.url(), .method = request->method};
+    *route = (struct ph_http_route){
+        .request = request,
+        .url = ph_curl.url(),
+        .method = request->method,
+        .sends_once = request->streams_body || !is_idempotent(request->method),
+    };
     if (!route->url)
         return -ENOMEM;
-    CURLUcode code = ph_curl.url_set(route->url, CURLUPART_URL, request->url, 0);
-    return code == CURLUE_OK ? 0 : code == CURLUE_OUT_OF_MEMORY ? -ENOMEM : -EINVAL;
+    size_t size = strlen(request->url);
+    if (ph_ascii_span((const uint8_t *)request->url, size) == size)
+        return set_url(route, request->url);
+    struct ph_url url;
+    int error = parse(&url, request->url, NULL);
+    if (!error)
+        error = move_to(route, &url);
+    free(url.memory);
+    return error;
 }
 
 void ph_http_route_close(struct ph_http_route *route)
 {
     ph_curl.url_cleanup(route->url);
-    ph_curl.free(route->moved_to);
+    free(route->moved_to);
 }
 
 const char *ph_http_route_url(const struct ph_http_route *route)
@@ -107,16 +151,32 @@ static bool is_carried(const struct ph_http_route *route, const char *name)
     static const char *const of_body[] = {"content-encoding", "content-language",
                                           "content-location", "content-type",
                                           "content-length",   NULL};
+    static const char *const harmless[] = {
+        "accept", "accept-encoding", "accept-language", "cache-control",
+        "pragma", "range",           "user-agent",      NULL};
+    if (route->left_site && route->request->redirect == PH_HTTP_FOLLOW_GUARDED &&
+        !is_among(name, harmless) && !is_among(name, of_body))
+        return false;
     return !(route->left_origin && is_among(name, of_origin)) &&
            !(route->dropped_body && is_among(name, of_body));
+}
+
+void ph_http_route_cookies(const struct ph_http_route *route, struct ph_buffer *out)
+{
+    for (size_t i = 0; i < route->request->header_count; i++) {
+        const struct ph_http_header *header = &route->request->headers[i];
+        if (strcasecmp(header->name, "cookie") == 0 && is_carried(route, header->name))
+            PH_BUFFER_TEXTS(out, out->size ? "; " : "", header->value);
+    }
 }
 
 struct curl_slist *ph_http_route_headers(const struct ph_http_route *route)
 {
     /* To libcurl, "Name:" removes a header of its own, and "Name;" sends an empty one. */
     static char no_expect[] = "Expect:", no_type[] = "Content-Type:";
+    static char codings[] = "Accept-Encoding: " PH_HTTP_CODINGS;
     const struct ph_http_request *request = route->request;
-    size_t max_count = request->header_count + 2, size = max_count * sizeof(struct curl_slist);
+    size_t max_count = request->header_count + 3, size = max_count * sizeof(struct curl_slist);
     for (size_t i = 0; i < request->header_count; i++)
         size += strlen(request->headers[i].name) + strlen(request->headers[i].value) + 3;
     struct curl_slist *list = malloc(size), *last = list;
@@ -124,17 +184,21 @@ struct curl_slist *ph_http_route_headers(const struct ph_http_route *route)
         return NULL;
 
     char *at = (char *)(list + max_count);
+    bool names_codings = false;
     for (size_t i = 0; i < request->header_count; i++) {
         const struct ph_http_header *header = &request->headers[i];
-        if (!is_carried(route, header->name))
+        if (!is_carried(route, header->name) ||
+            (request->keep_cookies && strcasecmp(header->name, "cookie") == 0))
             continue;
+        names_codings |= strcasecmp(header->name, "accept-encoding") == 0;
         const char *value = header->value + strspn(header->value, " \t");
         *last = (struct curl_slist){at, last + 1};
         last++;
         at = stpcpy(stpcpy(stpcpy(at, header->name), *value ? ": " : ";"), value) + 1;
     }
     last[0] = (struct curl_slist){no_expect, last + 1};
-    last[1] = (struct curl_slist){no_type, NULL};
+    last[1] = (struct curl_slist){no_type, names_codings ? NULL : last + 2};
+    last[2] = (struct curl_slist){codings, NULL};
     return list;
 }
 
@@ -145,48 +209,44 @@ bool ph_http_is_redirect(int status)
     return (status >= 301 && status <= 303) || status == 307 || status == 308;
 }
 
-static int move(struct ph_http_route *route, const char *location, const char **reason)
+static bool same_part(const struct ph_url *a, const struct ph_url *b, enum ph_url_part part)
 {
-    static const CURLUPart origin[] = {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT};
-    char *before[PH_COUNT(origin)];
-    for (size_t i = 0; i < PH_COUNT(origin); i++)
-        before[i] = part_of(route, origin[i]);
-    /* libcurl would take a bare fragment for a file's name. */
-    CURLUcode code = !*location || *location == '#'
-                         ? CURLUE_OK
-                         : ph_curl.url_set(route->url, CURLUPART_URL, location,
-                                           CURLU_URLENCODE | CURLU_ALLOW_SPACE);
-    for (size_t i = 0; i < PH_COUNT(origin); i++) {
-        char *after = part_of(route, origin[i]);
-        route->left_origin |= !before[i] || !after || strcasecmp(before[i], after) != 0;
-        ph_curl.free(before[i]);
-        ph_curl.free(after);
-    }
-    *reason = "a redirect's location is not a valid URL";
-    if (code != CURLUE_OK)
-        return -EINVAL;
-    char *text = part_of(route, CURLUPART_URL);
-    if (!text)
-        return -EINVAL;
-    ph_curl.free(route->moved_to);
-    route->moved_to = text;
-    return 0;
+    return a->parts[part].size == b->parts[part].size &&
+           memcmp(a->parts[part].at, b->parts[part].at, a->parts[part].size) == 0;
 }
 
-static bool has_foreign_scheme(const char *location)
+static int move_between(struct ph_http_route *route, const struct ph_url *from,
+                        const struct ph_url *to)
 {
-    size_t size = strcspn(location, ":/?#");
-    return location[size] == ':' && strncasecmp(location, "http:", 5) != 0 &&
-           strncasecmp(location, "https:", 6) != 0;
+    bool secure = ph_span_is(to->parts[PH_URL_SCHEME], "https");
+    if (!secure && !ph_span_is(to->parts[PH_URL_SCHEME], "http"))
+        return -EPROTONOSUPPORT;
+    bool same_server = from && same_part(from, to, PH_URL_HOST) && same_part(from, to, PH_URL_PORT);
+    bool same_origin = same_server && same_part(from, to, PH_URL_SCHEME);
+    route->left_origin |= !same_origin;
+    route->left_site |= !same_origin && !(same_server && secure);
+    return move_to(route, to);
+}
+
+static int move(struct ph_http_route *route, const char *location, const char **reason)
+{
+    struct ph_url from, to = {0};
+    /* libcurl takes a few first URLs that the standard does not. Those can be no base. */
+    int error = parse(&from, ph_http_route_url(route), NULL);
+    const struct ph_url *base = error ? NULL : &from;
+    if (error != -ENOMEM && !(error = parse(&to, location, base)))
+        error = move_between(route, base, &to);
+    free(from.memory);
+    free(to.memory);
+    *reason = error == -EINVAL            ? "a redirect's location is not a valid URL"
+              : error == -EPROTONOSUPPORT ? "a redirect's URL scheme must be http or https"
+                                          : NULL;
+    return error;
 }
 
 int ph_http_route_follow(struct ph_http_route *route, int status, const char *location,
                          const char **reason)
 {
-    if (has_foreign_scheme(location)) {
-        *reason = "a redirect's URL scheme must be http or https";
-        return -EPROTONOSUPPORT;
-    }
     if (++route->hops > MAX_HOPS) {
         *reason = "more than 20 redirects";
         return -ELOOP;
@@ -199,6 +259,7 @@ int ph_http_route_follow(struct ph_http_route *route, int status, const char *lo
                       : status < 303 && strcmp(route->method, "POST") == 0) {
         route->method = "GET";
         route->dropped_body = true;
+        route->sends_once = false;
     }
     return move(route, location, reason);
 }

@@ -2,16 +2,19 @@
 #ifndef PH_NET_HTTP_ROUTE_H
 #define PH_NET_HTTP_ROUTE_H
 
+#include "base/buffer.h"
 #include "net/http/curl.h"
 #include "phased.h"
 
 struct ph_http_route {
     const struct ph_http_request *request;
     CURLU *url;
-    char *moved_to; /* the URL's text, after a redirect */
+    char *moved_to; /* the URL's text, after a redirect or where the request's is not ASCII */
     const char *method;
     unsigned hops;
     bool left_origin, dropped_body;
+    bool left_site;  /* it left the origin, and not only for https on the same host */
+    bool sends_once; /* this hop is not idempotent, or its body cannot be read again */
 };
 
 /* Returns 0, -EINVAL or -ENOMEM. Close it either way. */
@@ -33,6 +36,9 @@ bool ph_http_route_has_body(const struct ph_http_route *route);
 
 /* This hop's headers, in one block for free(). NULL if memory ran out. */
 struct curl_slist *ph_http_route_headers(const struct ph_http_route *route);
+
+/* With keep_cookies, those leave out the request's own cookies, which this adds to `out`. */
+void ph_http_route_cookies(const struct ph_http_route *route, struct ph_buffer *out);
 
 bool ph_http_is_redirect(int status);
 

@@ -144,6 +144,12 @@ void peer_release(struct peer *peer)
     peer->held = 0;
 }
 
+void peer_end_connections(struct peer *peer)
+{
+    for (struct ph_link *at = peer->connections.next; at != &peer->connections; at = at->next)
+        shutdown(PH_CONTAINER(at, struct connection, link)->fd, SHUT_WR);
+}
+
 void peer_close(struct peer *peer)
 {
     for (struct ph_link *at = peer->connections.next, *next; at != &peer->connections; at = next) {

@@ -18,6 +18,8 @@ struct peer {
 
 void peer_open(struct peer *peer, struct ph_loop *loop);
 void peer_release(struct peer *peer);
+/* Ends its side of each, and closes one when the client has ended the other. */
+void peer_end_connections(struct peer *peer);
 void peer_close(struct peer *peer);
 
 #endif

@@ -73,16 +73,31 @@ static void sends_a_request_and_reuses_its_connection(void **state)
     assert_int_equal(peer.accepted, 1);
 }
 
-static void an_idle_connection_is_not_watched(void **state)
+static void an_idle_connection_is_watched_only_for_its_end(void **state)
 {
     (void)state;
     tally_run(loop, REQUEST(.url = url("/echo"), .timeout = PH_SECOND * 60,
                             .idle_timeout = PH_SECOND * 60));
     ph_loop_run(loop, PH_RUN_NOWAIT);
     assert_int_equal(peer.open, 1);
-    assert_int_equal(loop->poller.watching, 2); /* the peer's */
+    assert_int_equal(loop->poller.watching, 3); /* the peer's two, and the set of hang-ups */
     for (size_t i = 0; i < loop->timers.store.count; i++)
         assert_true(ph_list_empty(&loop->timers.store.heap[i].list->timers));
+    peer_end_connections(&peer);
+    RUN_UNTIL(!peer.open);
+    assert_int_equal(loop->poller.watching, 1);
+    assert_int_equal(tally_run(loop, REQUEST(url("/echo"), .method = "POST")).status, 200);
+}
+
+static void a_fresh_connection_is_neither_taken_nor_kept(void **state)
+{
+    (void)state;
+    tally_run(loop, REQUEST(.url = url("/echo")));
+    tally_run(loop, REQUEST(url("/echo"), .fresh_connection = true));
+    assert_int_equal(peer.accepted, 2);
+    RUN_UNTIL(peer.open == 1);
+    tally_run(loop, REQUEST(.url = url("/echo")));
+    assert_int_equal(peer.accepted, 2);
 }
 
 static void credentials_stay_with_their_request_and_origin(void **state)
@@ -271,7 +286,8 @@ int main(void)
         TEST(sends_a_request_and_reuses_its_connection),
         TEST_IN(node10, sends_a_request_and_reuses_its_connection),
         TEST_IN(browser, sends_a_request_and_reuses_its_connection),
-        TEST(an_idle_connection_is_not_watched),
+        TEST(an_idle_connection_is_watched_only_for_its_end),
+        TEST(a_fresh_connection_is_neither_taken_nor_kept),
         TEST(credentials_stay_with_their_request_and_origin),
         TEST(failures_have_their_errno),
         TEST(pausing_holds_the_peer_back),

@@ -80,7 +80,7 @@ function decoderFor(label) {
   const wanted = /^[\t\n\f\r ]*([!-~]*)[\t\n\f\r ]*$/.exec(label)?.[1].toLowerCase() ?? '';
   const unicode = UNICODE.find(([labels]) => labels.test(wanted));
   if (unicode) return unicode[1];
-  const legacy = require('./labels.js').findCharset(wanted);
+  const legacy = require('native:iconv').find(wanted);
   const convert = legacy && (legacy.oneByte ? oneByteConverter : manyByteConverter)(legacy.charset);
   return convert && { name: legacy.name, convert };
 }

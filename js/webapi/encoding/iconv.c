@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <string.h>
 
+#include "base/charset.h"
 #include "js/host/host.h"
 
 /* No character set makes more UTF-8 of one byte, and a flush adds at most a character. */
@@ -74,11 +75,30 @@ static JSValue open_converter(JSContext *ctx, JSValueConst self, int argc, JSVal
     return object;
 }
 
+static JSValue find_charset(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const char *label = JS_ToCString(ctx, argv[0]);
+    if (!label)
+        return JS_EXCEPTION;
+    const struct ph_charset *charset = ph_charset_find(label);
+    JS_FreeCString(ctx, label);
+    JSValue result = charset ? JS_NewObject(ctx) : JS_UNDEFINED;
+    if (JS_IsObject(result)) {
+        JS_DefinePropertyValueStr(ctx, result, "name", JS_NewString(ctx, charset->name), 0);
+        JS_DefinePropertyValueStr(ctx, result, "charset", JS_NewString(ctx, charset->iconv_name),
+                                  0);
+        JS_DefinePropertyValueStr(ctx, result, "oneByte", JS_NewBool(ctx, charset->one_byte), 0);
+    }
+    return result;
+}
+
 PH_JS_NATIVE(iconv)
 {
     static const JSClassDef definition = {"Converter", .finalizer = finalize};
     static const JSCFunctionListEntry methods[] = {JS_CFUNC_DEF("convert", 2, convert)};
-    static const JSCFunctionListEntry exports[] = {JS_CFUNC_DEF("open", 1, open_converter)};
+    static const JSCFunctionListEntry exports[] = {JS_CFUNC_DEF("open", 1, open_converter),
+                                                   JS_CFUNC_DEF("find", 1, find_charset)};
     if (ph_js_class(ctx, &converter_class, &definition, methods, PH_COUNT(methods)) < 0)
         return JS_EXCEPTION;
     return ph_js_object(ctx, exports, PH_COUNT(exports));

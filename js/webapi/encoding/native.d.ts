@@ -21,6 +21,8 @@ declare module 'native:iconv' {
      */
     convert(bytes: Uint8Array, last: boolean): [string, number, boolean];
   }
+  /** The character set with this label, which is in lower case. Its `charset` is the name that `open` takes. */
+  export function find(label: string): { name: string; charset: string; oneByte: boolean } | undefined;
   /** Nothing if the system lacks that character set. */
   export function open(charset: string): Converter | undefined;
 }

@@ -1,4 +1,4 @@
-// Between paths and file: URLs. None of this loads libcurl.
+// Between paths and file: URLs.
 const { escape, FILE_NAME } = require('native:url');
 const { URL } = require('./url.js');
 

@@ -1,10 +1,13 @@
-/* A URL's parts as an object, which is several times quicker to make than a plain one. */
-#include "js/webapi/url/url.h"
+#include "js/webapi/url/record.h"
+
+#include <errno.h>
+#include <stdlib.h>
 
 /* It holds no objects, so the collector need not see into it. */
 struct record {
-    JSValue fields[PH_URL_FIELD_COUNT];
-    JSValue href; /* undefined until it is asked for */
+    JSValue fields[PH_URL_PART_COUNT]; /* strings, or null for a part that is not there */
+    JSValue href;                      /* undefined until it is asked for */
+    bool opaque;
 };
 
 static JSClassID record_class;
@@ -12,13 +15,28 @@ static JSClassID record_class;
 static void finalize(JSRuntime *rt, JSValue self)
 {
     struct record *record = JS_GetOpaque(self, record_class);
-    for (size_t i = 0; i < PH_URL_FIELD_COUNT; i++)
+    for (size_t i = 0; i < PH_URL_PART_COUNT; i++)
         JS_FreeValueRT(rt, record->fields[i]);
     JS_FreeValueRT(rt, record->href);
     js_free_rt(rt, record);
 }
 
-JSValue ph_url_record_new(JSContext *ctx, JSValueConst fields[PH_URL_FIELD_COUNT])
+JSValue ph_js_url_result(JSContext *ctx, struct ph_buffer *out, int error)
+{
+    JSValue result;
+    if (out->failed || error == -ENOMEM)
+        result = JS_ThrowOutOfMemory(ctx);
+    else if (error == -ELIBACC)
+        result = JS_ThrowTypeError(ctx, "an international name needs libidn2, which is missing");
+    else if (error)
+        result = error == -E2BIG ? JS_NULL : JS_UNDEFINED;
+    else
+        result = JS_NewStringLen(ctx, out->size ? out->bytes : "", out->size);
+    ph_buffer_free(out);
+    return result;
+}
+
+static JSValue new_record(JSContext *ctx, const struct ph_url *url)
 {
     struct record *record = js_malloc(ctx, sizeof(*record));
     JSValue self = record ? JS_NewObjectClass(ctx, (int)record_class) : JS_EXCEPTION;
@@ -26,22 +44,66 @@ JSValue ph_url_record_new(JSContext *ctx, JSValueConst fields[PH_URL_FIELD_COUNT
         js_free(ctx, record);
         return self;
     }
-    for (size_t i = 0; i < PH_URL_FIELD_COUNT; i++)
-        record->fields[i] = JS_DupValue(ctx, fields[i]);
+    bool threw = false;
+    for (size_t i = 0; i < PH_URL_PART_COUNT; i++) {
+        struct ph_span part = url->parts[i];
+        record->fields[i] = part.at ? JS_NewStringLen(ctx, part.at, part.size) : JS_NULL;
+        threw |= JS_IsException(record->fields[i]);
+    }
     record->href = JS_UNDEFINED;
+    record->opaque = url->opaque;
     JS_SetOpaque(self, record);
-    return self;
+    if (threw)
+        JS_FreeValue(ctx, self);
+    return threw ? JS_EXCEPTION : self;
 }
 
-const JSValue *ph_url_record_fields(JSValueConst self)
+/* Returns false if it threw. Call return_parts() either way. */
+static bool borrow_parts(JSContext *ctx, const struct record *record, struct ph_url *url)
 {
-    const struct record *record = JS_GetOpaque(self, record_class);
-    return record ? record->fields : NULL;
+    *url = (struct ph_url){.opaque = record->opaque};
+    for (size_t i = 0; i < PH_URL_PART_COUNT; i++)
+        if (!JS_IsNull(record->fields[i]) &&
+            !(url->parts[i] = ph_span_of(ctx, record->fields[i])).at)
+            return false;
+    return true;
+}
+
+static void return_parts(JSContext *ctx, const struct ph_url *url)
+{
+    for (size_t i = 0; i < PH_URL_PART_COUNT; i++)
+        JS_FreeCString(ctx, url->parts[i].at);
+}
+
+JSValue ph_js_url_parse(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const struct record *record = JS_GetOpaque(argv[1], record_class);
+    struct ph_span text = ph_span_of(ctx, argv[0]);
+    struct ph_url base, url;
+    JSValue result = JS_EXCEPTION;
+    if ((!record || borrow_parts(ctx, record, &base)) && text.at) {
+        int error = ph_url_parse(&url, text, record ? &base : NULL);
+        result =
+            error ? ph_js_url_result(ctx, &(struct ph_buffer){0}, error) : new_record(ctx, &url);
+        free(url.memory);
+    }
+    if (record)
+        return_parts(ctx, &base);
+    JS_FreeCString(ctx, text.at);
+    return result;
 }
 
 static JSValue get_field(JSContext *ctx, JSValueConst self, int field)
 {
-    return JS_DupValue(ctx, ph_url_record_fields(self)[field]);
+    const struct record *record = JS_GetOpaque(self, record_class);
+    return JS_DupValue(ctx, record->fields[field]);
+}
+
+static JSValue get_opaque(JSContext *ctx, JSValueConst self)
+{
+    const struct record *record = JS_GetOpaque(self, record_class);
+    return JS_NewBool(ctx, record->opaque);
 }
 
 static JSValue set_field(JSContext *ctx, JSValueConst self, JSValueConst value, int field)
@@ -56,61 +118,26 @@ static JSValue set_field(JSContext *ctx, JSValueConst self, JSValueConst value, 
     return JS_UNDEFINED;
 }
 
-static char *put(char *out, const char *before, struct ph_span part)
+static JSValue serialize(JSContext *ctx, const struct record *record)
 {
-    while (*before)
-        *out++ = *before++;
-    return mempcpy(out, part.at, part.size);
-}
-
-/* A part that is null has no `at`. */
-static char *put_parts(char *out, const struct ph_span *parts)
-{
-    out = stpcpy(put(out, "", parts[PH_URL_SCHEME]), ":");
-    if (parts[PH_URL_HOST].at) {
-        out = put(out, "//", parts[PH_URL_USERNAME]);
-        if (parts[PH_URL_PASSWORD].size)
-            out = put(out, ":", parts[PH_URL_PASSWORD]);
-        bool credentials = parts[PH_URL_USERNAME].size || parts[PH_URL_PASSWORD].size;
-        out = put(out, credentials ? "@" : "", parts[PH_URL_HOST]);
-        if (parts[PH_URL_PORT].size)
-            out = put(out, ":", parts[PH_URL_PORT]);
-    }
-    bool reads_as_host = !parts[PH_URL_HOST].at && strncmp(parts[PH_URL_PATH].at, "//", 2) == 0;
-    out = put(out, reads_as_host ? "/." : "", parts[PH_URL_PATH]);
-    if (parts[PH_URL_QUERY].at)
-        out = put(out, "?", parts[PH_URL_QUERY]);
-    return parts[PH_URL_FRAGMENT].at ? put(out, "#", parts[PH_URL_FRAGMENT]) : out;
-}
-
-static JSValue serialize(JSContext *ctx, const JSValue *fields)
-{
-    struct ph_span parts[PH_URL_OPAQUE] = {0};
-    size_t size = sizeof("://:@:?#");
-    bool threw = false;
-    for (size_t i = 0; i < PH_COUNT(parts); i++) {
-        if (!JS_IsNull(fields[i]))
-            threw |= !(parts[i] = ph_span_of(ctx, fields[i])).at;
-        size += parts[i].size;
-    }
-    char *text = threw ? NULL : js_malloc(ctx, size);
-    JSValue href =
-        text ? JS_NewStringLen(ctx, text, (size_t)(put_parts(text, parts) - text)) : JS_EXCEPTION;
-    js_free(ctx, text);
-    for (size_t i = 0; i < PH_COUNT(parts); i++)
-        JS_FreeCString(ctx, parts[i].at);
-    return href;
+    struct ph_url url;
+    struct ph_buffer text = {0};
+    bool whole = borrow_parts(ctx, record, &url);
+    if (whole)
+        ph_url_serialize(&text, &url);
+    return_parts(ctx, &url);
+    return whole ? ph_js_url_result(ctx, &text, 0) : JS_EXCEPTION;
 }
 
 static JSValue get_href(JSContext *ctx, JSValueConst self)
 {
     struct record *record = JS_GetOpaque(self, record_class);
     if (!JS_IsString(record->href))
-        record->href = serialize(ctx, record->fields);
+        record->href = serialize(ctx, record);
     return JS_DupValue(ctx, record->href);
 }
 
-int ph_url_record_class(JSContext *ctx)
+int ph_js_url_record_class(JSContext *ctx)
 {
     static const JSClassDef definition = {"UrlRecord", .finalizer = finalize};
     static const JSCFunctionListEntry members[] = {
@@ -122,7 +149,7 @@ int ph_url_record_class(JSContext *ctx)
         JS_CGETSET_MAGIC_DEF("path", get_field, set_field, PH_URL_PATH),
         JS_CGETSET_MAGIC_DEF("query", get_field, set_field, PH_URL_QUERY),
         JS_CGETSET_MAGIC_DEF("fragment", get_field, set_field, PH_URL_FRAGMENT),
-        JS_CGETSET_MAGIC_DEF("opaque", get_field, NULL, PH_URL_OPAQUE),
+        JS_CGETSET_DEF("opaque", get_opaque, NULL),
         JS_CGETSET_DEF("href", get_href, NULL),
     };
     return ph_js_class(ctx, &record_class, &definition, members, PH_COUNT(members));

@@ -49,6 +49,8 @@ describe('check', together, () => {
       ['  k: {command: date, every: 0s}', 'too short'],
       ['  l: {command: date, every: 1s, restart: always}', 'would never wait'],
       ['  m: {script: "0", mode: node, click: a}', 'need browser mode'],
+      ['  n: {http: "http://a.test", env: {A: b}}', '`env` is for a process, and `http` jobs have none'],
+      ['  o: {command: date, mode: node}', '`mode` is for JavaScript, and `command` jobs run none'],
     ];
     const { status, stdout, stderr } = await check(t, lines.map(([line]) => line).join('\n'), {
       files: { 'bad.js': 'f();\nf(;\n' },

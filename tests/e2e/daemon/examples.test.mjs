@@ -26,15 +26,15 @@ describe('examples', together, () => {
 
   it('uptime.yaml tells a hook when a site goes down and comes back', async (t) => {
     const [watched, hook] = [
-      await site(t, (request, response) => response.end(request.url === '/' ? '' : 'down')),
+      await site(t, (request, response) => response.end(request.url === '/' ? '' : '{"status":"broken"}')),
       await site(t),
     ];
     await example(t, 'uptime.yaml', { SITE: watched.url, ALERT_URL: hook.url, EVERY: '50ms' }).start();
     await hook.received(1);
-    watched.answer = (_, response) => response.end('ok');
+    watched.answer = (_, response) => response.end('{"status":"ok"}');
     assert.deepEqual(
       (await hook.received(2)).map(({ body }) => JSON.parse(body).text),
-      ['api is failing: the body does not contain `ok`', 'api has recovered'],
+      ['api is failing: the body does not contain `"status":"ok"`', 'api has recovered'],
     );
   });
 

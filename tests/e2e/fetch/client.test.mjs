@@ -8,22 +8,8 @@ import https from 'node:https';
 import path from 'node:path';
 import { test } from 'node:test';
 import { binary, build, execute, folderWith, phased, sanitized } from '../support.mjs';
+import { NO_AUTHORITIES, PEAK_MB, result, wrap } from './script.mjs';
 import { listen, makeCertificate, routes } from './server.mjs';
-
-const NO_AUTHORITIES = { SSL_CERT_FILE: '', SSL_CERT_DIR: '', CURL_CA_BUNDLE: '', NODE_EXTRA_CA_CERTS: '' };
-
-const wrap = (body) =>
-  `(async () => { ${body} })().then(value => value, error => ({ threw: error.message, cause: error.cause?.code, why: error.cause?.message }))
-     .then(value => console.log(JSON.stringify(value)))`;
-
-/** What an async function with this body returns. */
-async function result(body, env, mode = 'node') {
-  const run = await phased(['run', '--mode', mode, '-e', wrap(body)], { env: { ...NO_AUTHORITIES, ...env } });
-  assert.equal(run.status, 0, run.stderr || run.signal);
-  return JSON.parse(run.stdout);
-}
-
-const PEAK_MB = `/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1] / 1024`;
 
 async function secure(t, create = https.createServer, name = undefined) {
   const certificate = makeCertificate(folderWith(t), name);

@@ -102,12 +102,13 @@ export async function listen(test, server = http.createServer(routes()), scheme 
 }
 
 /** A certificate in `folder`, signed by itself or by another that this made. */
-export function makeCertificate(folder, name = 'IP:127.0.0.1', issuer = undefined) {
+export function makeCertificate(folder, name = 'IP:127.0.0.1', issuer = undefined, { days = 30, signs } = {}) {
   const [keyFile, file] = ['key.pem', 'certificate.pem'].map((base) => path.join(folder, base));
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30';
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days ${days}`;
   const args = [...request.split(' '), '-addext', `subjectAltName=${name}`, '-keyout', keyFile, '-out', file];
   args.push('-subj', `/CN=${path.basename(folder)}`);
-  if (issuer) args.push('-CA', issuer.file, '-CAkey', issuer.keyFile, '-addext', 'basicConstraints=CA:FALSE');
+  if (issuer) args.push('-CA', issuer.file, '-CAkey', issuer.keyFile);
+  if (issuer && !signs) args.push('-addext', 'basicConstraints=CA:FALSE');
   execFileSync('openssl', args, { stdio: 'pipe' });
   return { file, keyFile, key: readFileSync(keyFile), cert: readFileSync(file) };
 }

@@ -63,7 +63,7 @@ const VALUES = {
     url: [['http://localhost:1/a?b'], [undefined, 'ftp://localhost', 'localhost']], method: [['put'], ['']],
     headers: [[{ Accept: '*/*' }], ['Accept: */*']], body: [['', 1], [{}]], contains: [['ok'], ['']],
     expect: [[200, '3xx', '200-204', '200, 404', [200, '4xx']], [20, 'ok', ['2x']]], timeout: [['none'], [30]],
-    retries: [[0, 100], [-1, 101]], cert_valid_for: [['14d'], [14]],
+    retries: [[0, 100], [-1, 101]], cert_valid_for: [['14d'], [14]], reuse_connection: [[true, 'no'], ['maybe']],
   },
   webhook: { token: [['${UNSET:-t}', 1234], [undefined, '']], max_body: [['512K', 100], ['1T']] },
 };
@@ -74,6 +74,9 @@ test('the schema and the parser give the same verdicts', validating, async (t) =
   const cases = [
     [withJob({ http: 'http://localhost/' }), true],
     [withJob({ http: 'http://localhost/', memory: '64M' }), false],
+    [withJob({ http: 'http://localhost/', env: { A: 1 } }), false],
+    [withJob({ http: 'http://localhost/', mode: 'node' }), false],
+    [withJob({ command: 'true', mode: 'node' }), false],
     [withJob({ command: 'true', html: '<p>' }), false],
     [withJob({ command: 'true', every: '1s', cron: '@daily' }), false],
   ];

@@ -198,13 +198,13 @@ test('a host and path past the limit are refused by name, and a query has none',
   assert.deepEqual(results, [true, true, refusal, refusal]);
 });
 
-test('file: URLs and plain requests do not load libcurl', async () => {
+test('URLs and requests do not load libcurl', async () => {
   const loaded = await inPhased(() => {
     const url = require('url');
     const hasCurl = () => require('fs').readFileSync('/proc/self/maps', 'utf8').includes('libcurl');
     url.fileURLToPath(new URL('../b', url.pathToFileURL('é')));
     new Request('https://example.com:8443/');
-    return [hasCurl(), new URL('http://0x7f.1').host, hasCurl()];
+    return [new URL('http://0x7f.1').host, hasCurl()];
   });
-  assert.deepEqual(loaded, [false, '127.0.0.1', true]);
+  assert.deepEqual(loaded, ['127.0.0.1', false]);
 });

@@ -21,6 +21,8 @@ for (const input of ['', '?x', '#y', 'g', '../../../g', '/g', '//g', '\\g', './'
 for (const input of ['../?x', './?', '..//g', '.#', 'https:g:h', 'a%2fb%25?%c3#%c3', '/.//g'])
   show(input, 'https://a.b/c/d/e');
 for (const input of ['s3://123/key', 'sqlite:///a.db', 'mongodb://a,b/?', 'x://~', 'x://:1']) show(input);
+for (const input of ['/a', '../../..', 'D|/a', '//D:/a', '/D|', '//h/D:/..']) show(input, 'file:///C:/b/c');
+for (const host of ['a..', 'ẞ.de', 'ab--c.ß', "bücher.de'", '☃.net', 'a\u200db.de']) show(`http://${host}`);
 for (const input of ['x', '#y']) show(input, 'mailto:a@b');
 
 // prettier-ignore

@@ -30,6 +30,13 @@
       return [response.redirected, response.url.replace(base, ''), (await response.json()).url];
     });
   }
+  const locations = ['\\echo\\a', 'http:echo', `///${base.slice(7)}/echo`, '/x/%2e%2E/echo', "/echo?a b+'|{}%zz", '/echo?'];
+  for (const location of [...locations, '/echo/caf\xc3\xa9?\xc3\xa9', `${base.replace('127.0.0.1', '0x7f.1')}/echo`]) {
+    await attempt('odd location', async () => {
+      const response = await fetch(to(location));
+      return [response.url.replace(base, ''), (await response.json()).url];
+    });
+  }
   await attempt('manual', async () => {
     const response = await fetch(to('/echo'), { redirect: 'manual' });
     return [response.status, response.redirected, response.headers.get('location'), await response.text()];
