@@ -79,11 +79,12 @@ __attribute__((no_sanitize("address", "thread"))) static int run_child(void *dat
 __attribute__((no_sanitize("address", "thread"))) static int run_keeper(void *data)
 {
     struct launch *launch = data;
-    if (setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
         pipe2(launch->keeper_fds + PH_KEEPER_LIFELINE, O_CLOEXEC) == 0 &&
         (launch->leader = clone(run_child, launch->stack + STACK_SIZE,
                                 CLONE_VM | CLONE_VFORK | SIGCHLD, launch)) > 0 &&
-        !launch->error && place_descriptors(launch->keeper_fds, PH_KEEPER_FDS) && chdir("/") == 0)
+        !launch->error && setsid() >= 0 && place_descriptors(launch->keeper_fds, PH_KEEPER_FDS) &&
+        chdir("/") == 0)
         execve("/proc/self/exe", (char *[]){PH_KEEPER_NAME, NULL}, environ);
     if (!launch->error)
         launch->error = errno;
