@@ -53,8 +53,8 @@ function object(p, s) {
       [1, () => `${p.below(3)}: ${p.expression(s)}`],
       [2, () => `...${p.expression(s)}`],
     ])[1]();
-  // It comes last, because after a spread V8 defines accessors later than the values that follow them.
-  const getter = p.chance(0.15) ? [`get ${p.key()}() { return log(${p.label()}, ${p.readable(s)}); }`] : [];
+  // It comes last and has its own key, because after a spread V8 defines accessors later than the values that follow them.
+  const getter = p.chance(0.15) ? [`get v() { return log(${p.label()}, ${p.readable(s)}); }`] : [];
   return `({ ${[...p.several(0, 3, property), ...getter].join(', ')} })`;
 }
 

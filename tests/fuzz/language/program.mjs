@@ -61,12 +61,12 @@ export class Program extends Dice {
     );
   }
 
-  /** V8 closes a sync iterator whose next() fails under `for await`, so that takes `nextWorks`. */
+  /** V8 closes a sync iterator whose next() or throw() fails in async code, so that takes `nextWorks`. */
   quirks({ nextWorks } = {}) {
     const quirk = (name, kinds) => (this.chance(0.25) ? [`${name}: '${this.pick(kinds)}'`] : []);
     const kinds = ['throws', 'primitive', 'rejects'];
     const others = [...kinds, 'missing', 'goes on'];
-    return `{ ${[...(nextWorks ? [] : quirk('next', kinds)), ...quirk('return', others), ...quirk('throw', others), ...quirk('results', ['plain'])].join(', ')} }`;
+    return `{ ${[...(nextWorks ? [] : quirk('next', kinds)), ...quirk('return', others), ...quirk('throw', nextWorks ? ['missing', 'goes on'] : others), ...quirk('results', ['plain'])].join(', ')} }`;
   }
 
   iterable(scope) {

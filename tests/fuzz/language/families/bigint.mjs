@@ -73,7 +73,8 @@ function question(d) {
     [1, () => `${big(d, 2)} ${d.word('+ - * >>> ** &&')} ${d.pick([number, text])(d)}`],
     [1, () => `[new Set([x, ${near}n, ${near + 1n}n - 1n, y]).size, [x, ${near}n].indexOf(${near * 3n}n / 3n)]`],
     [1, () => `${d.word('BigInt64Array BigUint64Array')}.of(${d.several(2, 5, () => big(d, 3)).join(', ')}).sort()`],
-    [0.5, () => `${d.word('parseInt parseFloat Boolean String JSON.stringify Math.abs isNaN')}(${big(d, 2)})`],
+    // Not parseFloat(): past the twentieth digit, the specification lets an engine round either way.
+    [0.5, () => `${d.word('Boolean String JSON.stringify Math.abs isNaN')}(${big(d, 2)})`],
     [2, () => `${d.word('x y o.z')} ${d.word('= += -= %= &= ^=')} ${big(d, 3)}`],
   ])[1]();
 }
