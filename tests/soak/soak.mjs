@@ -1,12 +1,15 @@
 // ./dev soak [MINUTES]
 //
 // Serves jobs.mjs through rounds of 30 seconds, each with every kind of trouble, and then does the accounts.
+// Beside it, crashes.mjs kills another daemon again and again.
 // ./dev runs it in a mount namespace of its own, so the tmpfs that it fills is private.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { childrenOf, eventually, isAlive, request, Service, statusField } from '../e2e/daemon/support.mjs';
+import { Crashes } from './crashes.mjs';
+import { fillDisk, mountDisk } from './disk.mjs';
 import { BEAT_MS, configFor, CRON_MS, TOKEN } from './jobs.mjs';
 import { startServers } from './servers.mjs';
 
@@ -23,7 +26,7 @@ if (!(minutes > 0 && minutes <= MAX_MINUTES)) {
 const rounds = Math.ceil((minutes * 60) / ROUND_SECONDS);
 
 const cleanups = [];
-const scope = { after: (cleanup) => cleanups.push(cleanup) };
+const scope = { after: (cleanup) => cleanups.push(cleanup), first: (cleanup) => cleanups.unshift(cleanup) };
 const tally = { reloads: 0, refusedReloads: 0, kills: 0, fullDisks: 0, shortages: 0, turnedAway: 0 };
 const accepted = [];
 const samples = [];
@@ -56,8 +59,10 @@ function killTheVictim() {
   tally.kills++;
 }
 
-function fillTheDisk() {
-  assert.throws(() => service.write('disk/filler', Buffer.alloc(2 << 20)), { code: 'ENOSPC' });
+async function fillTheDisk() {
+  fillDisk(service);
+  // The database has some room of its own, but not this much.
+  assert.equal((await service.post('hook', TOKEN, 'x'.repeat(1 << 20))).status, 503);
   tally.fullDisks++;
 }
 
@@ -163,7 +168,7 @@ function checkRuns(jobs, beats) {
 async function checkTheEnd({ counter }) {
   const children = childrenOf(service.pid);
   check((await service.stop()) === 0 && !children.some(isAlive), 'it stops with 0, and leaves no child');
-  const { count } = JSON.parse(JSON.parse(service.read('disk/state/state.json')).jobs.counter.state);
+  const { count } = JSON.parse(await service.sql('SELECT state FROM states', 'disk/state/state.db'));
   const successes = counter.runs - counter.failures;
   check(
     count === successes || count === successes + 1,
@@ -193,16 +198,15 @@ async function report(launched, ready) {
   await checkTheEnd(jobs);
 }
 
-mkdirSync(service.path('disk'));
-execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=1m', 'soak', service.path('disk')]);
 try {
+  mountDisk(scope, service);
   const launched = performance.now();
   await service.start({ before: ['prlimit', `--nofile=${DESCRIPTORS}`] });
   const ready = performance.now();
-  await soak();
+  const crashes = new Crashes(scope);
+  await Promise.all([soak(), crashes.run(rounds * ROUND_SECONDS)]);
   await report(launched, ready);
+  crashes.report(check);
 } finally {
-  await service.kill();
-  execFileSync('umount', ['--lazy', service.path('disk')]);
   for (const cleanup of cleanups) await cleanup();
 }
