@@ -6,7 +6,8 @@ timezone: Europe/Berlin
 jobs:
   backup:
     cron: 30 2 * * * # once a night, also when the clocks change
-    missed: run # if the machine was off or asleep at 02:30
+    missed: run # if the machine was off or asleep at 02:30, or a restart cut the backup short
+    enabled: ${ENABLED:-true}
     timeout: 2h
     on_failure: report
     on_recovery: report

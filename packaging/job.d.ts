@@ -50,7 +50,7 @@ declare namespace phased {
     readonly env: Record<string, string>;
     /** Why it runs. */
     readonly event: Event;
-    /** JSON, at first `{}`. It is saved when a run succeeds, and handed to the next. */
+    /** JSON, at first `{}`. The keys that a run changed are saved when it succeeds. */
     state: State;
   }
 }

@@ -106,7 +106,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     job->running_count--;
     run->lane->running--;
 
-    bool interrupted = run->stopped && is_scheduled_work(run);
+    bool interrupted = job->spec && run->stopped && is_scheduled_work(run);
     bool counts = job->spec && (!run->stopped || interrupted);
     if (interrupted && job->spec->run_missed)
         job->record.owed = run->started;

@@ -15,7 +15,8 @@ static void assert_merge(const char *base, const char *ours, const char *theirs,
 static void examples(void **state)
 {
     (void)state;
-    assert_merge("{\"a\":1,\"b\":1}", "{\"a\":2,\"b\":1}", "{\"a\":1,\"b\":3}", "{\"a\":2,\"b\":3}");
+    assert_merge("{\"a\":1,\"b\":1}", "{\"a\":2,\"b\":1}", "{\"a\":1,\"b\":3}",
+                 "{\"a\":2,\"b\":3}");
     assert_merge("{\"a\":1}", "{}", "{\"a\":1,\"b\":3}", "{\"b\":3}");
     assert_merge("{\"a\":[1]}", "{\"a\":[1,2]}", "{\"a\":[1,3]}", "{\"a\":[1,2]}");
     assert_merge(NULL, "{\"s\":{\"x\":1}}", "{\"s\":{\"y\":1}}", "{\"s\":{\"y\":1,\"x\":1}}");
