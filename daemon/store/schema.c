@@ -9,6 +9,7 @@
 
 #include "daemon/jobs/lock.h"
 #include "daemon/store/import.h"
+#include "daemon/util/limits.h"
 #include "daemon/util/memory.h"
 
 #define DATABASE_NAME "state.db"
@@ -45,6 +46,11 @@ static void upgrade(struct ph_database *database, void *data)
 static bool open_file(struct ph_database *database, const struct ph_store *store,
                       struct ph_problem *problem)
 {
+    if (strlen(store->path) > PH_MAX_STATE_PATH_BYTES)
+        return ph_problem(
+            problem,
+            "the state folder's path is over the limit of %d bytes: choose another with `state`",
+            PH_MAX_STATE_PATH_BYTES);
     char *path = ph_format("%s/%s", store->path, DATABASE_NAME);
     bool usable = ph_store_create(store, DATABASE_NAME) ||
                   ph_problem(problem, "cannot make %s: %s", path, strerror(errno));

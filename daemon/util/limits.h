@@ -12,6 +12,7 @@ enum {
     PH_MAX_EXPANDED_BYTES = 64 * PH_MIB, /* by aliases, and again by variables */
     PH_MAX_CONFIG_ERRORS = 1000,
     PH_MAX_NAME_BYTES = 128,
+    PH_MAX_STATE_PATH_BYTES = 490, /* SQLite takes 512, with its files' names */
 
     PH_MAX_LINE_BYTES = 64 * PH_KIB,
     PH_MAX_STDERR_BYTES = 2 * PH_KIB, /* in an alert */

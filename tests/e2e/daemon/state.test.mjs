@@ -117,6 +117,11 @@ describe('state', together, () => {
     assert.equal(await service.sql('PRAGMA user_version'), '1000');
   });
 
+  it('whose path is too long for SQLite is refused by name', async (t) => {
+    const { status, stderr } = await new Service(t, { state: 'long/'.repeat(100), jobs: {} }).command('serve');
+    assert.deepEqual([status, /path is over the limit of 490 bytes/.test(stderr)], [1, true]);
+  });
+
   it('that is damaged is set aside', async (t) => {
     const service = await serve(
       t,
