@@ -28,7 +28,7 @@ static void raise_descriptor_limit(void)
 
 struct ph_js *ph_program_new(struct ph_loop *loop, struct ph_js_options *options)
 {
-    options->entry = loop->mode == &ph_mode_browser ? "web/main.js" : "node/main.js";
+    options->entry = loop->mode->has_task_sources ? "web/main.js" : "node/main.js";
     options->stack_size = raise_stack_limit();
     raise_descriptor_limit();
     return ph_js_new(loop, options);

@@ -8,16 +8,17 @@ import { binary, root } from './e2e/support.mjs';
 const MARK = '<!-- generated -->\n';
 const WIDTH = 110;
 
-/** Runs in both runtimes. Gives the globals, and for each module whether each of its names is a function. */
+/** Runs in both runtimes. Gives the globals, and for each name of each module its type, or its value if that is a boolean. */
 function survey(ids) {
   const { builtinModules } = process.getBuiltinModule('module');
   const globals = Object.getOwnPropertyNames(globalThis).filter(
     (key) => !builtinModules.includes(key) || ['process', 'console', 'crypto'].includes(key),
   );
+  const typeOf = (value) => (typeof value === 'boolean' ? value : typeof value);
   const modules = {};
   for (const id of ids ?? builtinModules) {
     const exports = process.getBuiltinModule(id) ?? {};
-    modules[id] = Object.fromEntries(Object.keys(exports).map((key) => [key, typeof exports[key] === 'function']));
+    modules[id] = Object.fromEntries(Object.keys(exports).map((key) => [key, typeOf(exports[key])]));
   }
   process.stdout.write(`\n${JSON.stringify({ globals, modules, builtinModules })}\n`, () => process.exit(0));
 }
@@ -42,17 +43,23 @@ const ours = ask(binary, modules);
 const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`, [...modules, ...absent]);
 
 function absentEntry(id) {
-  const names = theirs.modules[id];
-  const [functions, objects] = split(Object.keys(names), (name) => names[name]).map((some) => wrap(some.join(' '), '      '));
-  return `  '${bare(id)}': {\n    functions: \`${functions}\`,\n    objects: \`${objects}\`,\n  },\n`;
+  const types = theirs.modules[id];
+  const lacked = Object.keys(types).filter((name) => !(name in (ours.modules[id] ?? {})));
+  const [flags, others] = split(lacked, (name) => absent.includes(id) && typeof types[name] === 'boolean');
+  const [functions, objects] = split(others, (name) => types[name] === 'function');
+  const fields = Object.entries({ functions, objects })
+    .filter(([, names]) => names.length)
+    .map(([key, names]) => `    ${key}: \`${wrap(names.join(' '), '      ')}\`,\n`);
+  if (flags.length) fields.push(`    flags: { ${flags.map((name) => `${name}: ${types[name]}`).join(', ')} },\n`);
+  return absent.includes(id) || lacked.length ? `  '${bare(id)}': {\n${fields.join('')}  },\n` : '';
 }
 
 writeFileSync(
   path.join(root, 'js/node/modules/absent-names.js'),
-  `// The names that Node 26 exports from each module that we lack. tests/node-apis.mjs writes this file.
+  `// The names that Node 26 exports and we lack. tests/node-apis.mjs writes this file.
 
-/** @type {Record<string, {functions: string, objects: string}>} */
-const names = {\n${absent.map(absentEntry).join('')}};\n\nmodule.exports = names;\n`,
+/** @type {Record<string, {functions?: string, objects?: string, flags?: Record<string, boolean>}>} */
+const names = {\n${[...absent, ...modules].map(absentEntry).join('')}};\n\nmodule.exports = names;\n`,
 );
 
 const namesOf = (id) =>

@@ -9,7 +9,7 @@ const WORKLOADS = [
   ['replace deadlines among 5,000', 'deadlines.cjs', 500_000, { speed: 1, memory: FIFTH }],
   ['chained queueMicrotask', 'chain.cjs', 1_000_000, { speed: 0.7, memory: FIFTH }, 'queueMicrotask'],
   ['chained nextTick', 'chain.cjs', 1_000_000, { speed: 0.4, memory: FIFTH }, 'nextTick'],
-  ['a loop of await', 'await.cjs', 500_000, { speed: 0.1, memory: FIFTH }],
+  ['a loop of await', 'await.cjs', 500_000, { speed: 0.8, memory: FIFTH }],
   ['plain computing', 'compute.cjs', 20_000, {}],
 ];
 

@@ -53,6 +53,7 @@ struct ph_engine {
     uint32_t jobs_queued, jobs_started;     /* both wrap round */
     void *context;                          /* the async context: an object, or NULL */
     int kept_count;                         /* see ph_engine_release_kept() */
+    void *cleanups; /* not NULL while some wait for ph_engine_queue_cleanups() */
 
     /* The rest is private to js/engine/. */
     JSValue *kept;
@@ -84,6 +85,9 @@ JSValue ph_realm_object_prototype(JSContext *ctx);
  */
 int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition);
 
+/* The file that the engine gives to code from eval() or new Function(). */
+#define PH_ENGINE_EVAL_FILE "<input>"
+
 /* Like JS_Eval(), with a number for the first line, which may be 0. */
 JSValue ph_engine_eval(JSContext *ctx, const char *source, size_t size, const char *file,
                        int first_line, int flags);
@@ -107,8 +111,12 @@ static inline bool ph_engine_has_jobs(const struct ph_engine *engine)
     return engine->jobs_queued != engine->jobs_started;
 }
 
-/* Runs the oldest job, of which there must be one. Returns -1 if it threw. */
+/* Runs the oldest job, of which there must be one. If it throws, returns -1 in the job's context.
+ */
 int ph_engine_run_job(JSRuntime *rt);
+
+/* Queues the callbacks of FinalizationRegistries whose targets are gone. For a task to call. */
+void ph_engine_queue_cleanups(JSRuntime *rt);
 
 /* queueMicrotask(). Returns -1 if it threw. */
 int ph_engine_queue_callback(JSContext *ctx, JSValueConst callback);

@@ -19,6 +19,9 @@ struct ph_engine *ph_engine_new(const struct ph_engine_host *host)
 void ph_engine_free(struct ph_engine *engine)
 {
     ph_engine_set_context(engine, JS_UNDEFINED);
+    /* The runtime frees the jobs in its queue. */
+    engine->host = NULL;
+    ph_engine_queue_cleanups(engine->rt);
     JS_FreeAtomRT(engine->rt, engine->trace_key);
     JS_FreeRuntime(engine->rt);
 }

@@ -24,6 +24,7 @@ JSValue ph_js_exit(struct ph_js *js, int code)
 {
     stop(js, code);
     JS_ThrowPlainError(js->ctx, "exiting");
+    JS_SetMaxStackSize(js->rt, 1); /* in case a promise turns the error into a rejection */
     JSValue error = JS_GetException(js->ctx);
     JS_SetUncatchableError(js->ctx, error);
     return JS_Throw(js->ctx, error);

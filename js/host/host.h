@@ -68,7 +68,7 @@ struct ph_js {
     pthread_cond_t *sleeping_on; /* in Atomics.wait(); see shared_memory.c */
 
     struct ph_microtasks microtasks;
-    struct ph_task job, judge;
+    struct ph_task job, judge, cleanup;
     JSValue rejections; /* promise, handled, promise, handled... */
     /* Told at once that a rejected promise has gained a handler. It must run no JavaScript. */
     void (*handled)(struct ph_js *js, JSValueConst promise);

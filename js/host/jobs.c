@@ -4,10 +4,18 @@
 static void run_job(struct ph_loop *loop, void *data)
 {
     struct ph_js *js = data;
-    if (ph_engine_run_job(js->rt) < 0)
+    if (ph_engine_run_job(js->rt) < 0) {
         ph_js_report(js);
+        ph_engine_set_context(js->engine, JS_UNDEFINED);
+    }
     if (js->exiting)
         ph_loop_stop(loop);
+}
+
+static void queue_cleanups(struct ph_loop *loop, void *data)
+{
+    (void)loop;
+    ph_engine_queue_cleanups(((struct ph_js *)data)->rt);
 }
 
 /* A C caller's microtask waits in the loop's queue, and notes how many jobs are ahead of it. */
@@ -28,6 +36,8 @@ static struct ph_task *next_job(struct ph_microtasks *source, struct ph_loop *lo
         return &js->job;
     if (js->engine->kept_count)
         ph_engine_release_kept(js->rt);
+    if (js->engine->cleanups && !ph_task_active(&js->cleanup))
+        ph_post(loop, &js->cleanup, PH_SOURCE_BACKGROUND);
     return NULL;
 }
 
@@ -97,6 +107,8 @@ void ph_js_jobs_attach(struct ph_js *js)
     ph_task_init(&js->job, run_job, js);
     js->job.kind = PH_KIND_MICROTASK;
     ph_task_init(&js->judge, judge_rejections, js);
+    ph_task_init(&js->cleanup, queue_cleanups, js);
+    ph_unref(js->loop, &js->cleanup);
     js->microtasks = (struct ph_microtasks){.queued = queue_native, .next = next_job};
     js->loop->microtasks = &js->microtasks;
     JS_SetHostPromiseRejectionTracker(js->rt, track_rejection, js);

@@ -91,7 +91,7 @@ static bool open_runtime(struct ph_js *js)
         return false;
     js->rt = js->engine->rt;
     JS_SetRuntimeOpaque(js->rt, js);
-    JS_SetCanBlock(js->rt, js->loop->mode != &ph_mode_browser); /* a page may not Atomics.wait() */
+    JS_SetCanBlock(js->rt, !js->loop->mode->has_task_sources); /* a page may not Atomics.wait() */
     JS_SetInterruptHandler(js->rt, should_interrupt, js);
     if (js->options->stack_size > 2 * (size_t)STACK_RESERVE)
         JS_SetMaxStackSize(js->rt, js->options->stack_size - STACK_RESERVE);
@@ -139,6 +139,7 @@ void ph_js_free(struct ph_js *js)
     js->exiting = true;
     if (js->inspector)
         js->inspector->leave(js);
+    ph_cancel(js->loop, &js->cleanup);
     ph_pool_close(js->loop);
     for (struct ph_link *link; (link = ph_list_shift(&js->resources));) {
         struct ph_js_resource *resource = PH_CONTAINER(link, struct ph_js_resource, link);

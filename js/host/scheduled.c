@@ -191,6 +191,15 @@ int ph_js_scheduled_refresh(JSContext *ctx, struct ph_js_scheduled *scheduled)
     }
     if (scheduled->pinned)
         return 0;
+    /* As in Node, a timer that has ended begins again in the async context of this call. */
+    JSValue former = value_of(scheduled->callback);
+    JSValue callback = ph_js_in_context(ctx, ph_js_unbound(former));
+    if (JS_IsException(callback)) {
+        stop(js->loop, scheduled);
+        return -1;
+    }
+    scheduled->callback = JS_VALUE_GET_PTR(callback);
+    JS_FreeValue(ctx, former);
     scheduled->pinned = true;
     JS_DupValue(ctx, value_of(scheduled->timer.task.data));
     return scheduled->id && publish_id(js, scheduled) < 0 ? -1 : 0;

@@ -245,6 +245,7 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 }
 
 static const JSCFunctionListEntry exports[] = {
+    JS_PROP_STRING_DEF("EVAL_FILE", PH_ENGINE_EVAL_FILE, 0),
     JS_CFUNC_DEF("onImport", 1, on_import),
     JS_CFUNC_MAGIC_DEF("compileScript", 2, compile_script, PH_GOAL_SCRIPT),
     JS_CFUNC_MAGIC_DEF("compileCommonJs", 2, compile_script, PH_GOAL_COMMONJS),

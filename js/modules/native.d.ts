@@ -17,6 +17,8 @@ interface ModuleImporter {
 
 /** The engine's side of ES modules. Use graph.js, which keeps the rules that are noted here. */
 declare module 'native:modules' {
+  /** The referrer of an `import()` in code from `eval` or `new Function`. */
+  export const EVAL_FILE: string;
   /** `importer` is called at each `import()`, so that it can be loaded on first use. */
   export function onImport(importer: () => ModuleImporter): void;
   /** Compiles a classic script for the global scope. The function runs it. */

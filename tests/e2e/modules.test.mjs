@@ -25,18 +25,33 @@ test('a built-in that we lack has only the names that it has in Node', async (t)
   ]);
 });
 
+test('a member that we lack is undefined however it is imported, and a misspelled one does not link', async (t) => {
+  const { lines } = await run(t, {
+    'main.mjs': `
+      import * as fs from 'fs';
+      import { watch } from 'fs';
+      import { watchFile, readFile } from './all.mjs';
+      import { isWorker, isPrimary } from 'cluster';
+      console.log(typeof fs.watch, typeof watch, typeof watchFile, typeof readFile, isWorker, isPrimary);
+      await import('./wrong.mjs').catch((error) => console.log(error.name));`,
+    'all.mjs': `export * from 'fs';`,
+    'wrong.mjs': `import { readFileSinc } from 'fs';`,
+  });
+  assert.deepEqual(lines, ['undefined undefined undefined function false true', 'SyntaxError']);
+});
+
 test('a built-in that we lack loads in every way, and its first use names it', async (t) => {
   const { lines } = await run(t, {
     'main.mjs': `
       import http2, { connect, Http2ServerRequest as Request } from 'node:http2';
       import * as cluster from 'cluster';
-      import { join, notInAnyNode } from 'path';
+      import { join } from 'path';
       import { fork } from './passes.mjs';
       import library from './library.cjs';
       const { default: late } = await import('node:dgram');
       class Mine extends Request {}
       console.log(join('a', 'b'));
-      const uses = [() => http2.createServer(), connect, () => new Mine(), () => cluster.fork(), notInAnyNode, fork,
+      const uses = [() => http2.createServer(), connect, () => new Mine(), () => cluster.fork(), fork,
         library.use, library.count, late.createSocket];
       for (const use of uses) try { use(); } catch (error) { console.log(error.message.split(' ')[0]); }`,
     'passes.mjs': `export { fork } from 'node:child_process';`,
@@ -47,7 +62,7 @@ test('a built-in that we lack loads in every way, and its first use names it', a
       for (const star of [asTypeScript, asBundler]) (class extends star(require('https')).Agent {});
       module.exports = { use: () => gzip(), count: () => constants.Z_OK + 1 };`,
   });
-  const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork path.notInAnyNode';
+  const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork';
   const more = 'child_process.fork zlib.gzip zlib.constants.Z_OK dgram.createSocket';
   assert.deepEqual(lines, ['a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
 });

@@ -223,6 +223,7 @@ static void realms_share_the_queue_and_nothing_else(void **state)
     drain();
     assert_gives(realm, "[order, other.Array === Array, other.Date.now() === Date.now()]",
                  "1,2,3,4,false,true");
+    assert_gives(realm, "other.eval('async () => {}')() instanceof other.Promise", "true");
     assert_gives(realm, "new other.Error('x').stack + new Error('y').stack",
                  "Error: x\n    at test.js:1:1Error: y");
 }
@@ -282,34 +283,45 @@ static void a_freed_block_is_the_next_to_be_used(void **state)
         js_free(realm, blocks[i]);
 }
 
-/* Whatever allocation fails, the program ends or throws, and every object is freed. */
-static void promises_and_stacks_survive_a_lack_of_memory(void **state)
+/* Runs a program whose `step`th job, or for 0 its start, has only `room` more bytes. Returns
+ * whether it got through. */
+static bool runs_with_room(int step, size_t room)
 {
     const char *program =
         "async function* count() { yield await { then(go) { go(1) } }; }"
         "async function fail() { for await (const n of count()) await n; throw new Error('x'); }"
-        "var ended = false;"
         "Promise.all([fail(), Promise.resolve().then(() => Promise.resolve(1))])"
-        "  .catch((error) => error.stack).finally(() => { ended = true; })";
-    bool threw = true;
-    for (size_t room = 0; threw; room += 24) {
-        JSValue code = ph_engine_eval(realm, program, strlen(program), "test.js", 1,
-                                      JS_EVAL_FLAG_COMPILE_ONLY);
+        "  .catch((error) => { globalThis.ended = error.stack.startsWith('Error: x'); })";
+    JSValue code =
+        ph_engine_eval(realm, program, strlen(program), "test.js", 1, JS_EVAL_FLAG_COMPILE_ONLY);
+    for (int at = 0; at == 0 || ph_engine_has_jobs(engine); at++) {
         JSMemoryUsage usage;
-        JS_ComputeMemoryUsage(engine->rt, &usage);
-        JS_SetMemoryLimit(engine->rt, (size_t)usage.malloc_size + room);
-        JSValue result = JS_EvalFunction(realm, code);
-        threw = JS_IsException(result);
-        JS_FreeValue(realm, result);
-        while (ph_engine_has_jobs(engine))
-            threw |= ph_engine_run_job(engine->rt) < 0;
+        if (at == step) {
+            JS_ComputeMemoryUsage(engine->rt, &usage);
+            JS_SetMemoryLimit(engine->rt, (size_t)usage.malloc_size + room);
+        }
+        if (at == 0)
+            JS_FreeValue(realm, JS_EvalFunction(realm, code));
+        else
+            ph_engine_run_job(engine->rt);
         JS_SetMemoryLimit(engine->rt, 0);
         JS_FreeValue(realm, JS_GetException(realm));
-        JSValue ended = evaluate(realm, "globalThis.ended");
-        threw |= !JS_ToBool(realm, ended);
-        assert_true(room < 1 << 20);
-        close_engine(state);
-        assert_int_equal(open_engine(state), 0);
+    }
+    return JS_ToBool(realm, evaluate(realm, "globalThis.ended"));
+}
+
+/* Wherever memory runs out, the program ends or throws, and every object is freed. */
+static void promises_and_stacks_survive_a_lack_of_memory(void **state)
+{
+    enum { STEPS = 14, STRIDE = 24 };
+    for (int step = 0; step < STEPS; step++) {
+        bool ended = false;
+        for (size_t room = 0; !ended; room += STRIDE) {
+            assert_true(room < 1 << 20);
+            ended = runs_with_room(step, room);
+            close_engine(state);
+            assert_int_equal(open_engine(state), 0);
+        }
     }
 }
 

@@ -56,8 +56,6 @@ static bool can_splice_densely(JSContext *ctx, JSValueConst value, int64_t lengt
            array->shape->proto == JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_ARRAY]);
 }
 
-static int expand_fast_array(JSContext *ctx, JSObject *array, uint32_t length);
-
 static int splice_dense_array(JSContext *ctx, JSValueConst value, uint32_t start, uint32_t removed,
                               uint32_t added, JSValueConst *items)
 {

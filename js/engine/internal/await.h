@@ -1,7 +1,7 @@
 /* Async functions, and `await` in them and in async generators. */
 
 /* Has `job` queued once `value` is settled. Returns -1, with the job in no list, if it threw. */
-static inline int ph_await(JSContext *ctx, struct ph_job *job, JSValueConst value)
+static PH_ALWAYS_INLINE int ph_await(JSContext *ctx, struct ph_job *job, JSValueConst value)
 {
     if (ph_promise_data(value)) {
         JSValue constructor = JS_GetProperty(ctx, value, JS_ATOM_constructor);
@@ -43,6 +43,12 @@ static inline void ph_pop_frame(JSRuntime *rt)
     rt->current_stack_frame = rt->current_stack_frame->prev_frame;
 }
 
+/* Whoever calls or wakes a function, its promises are those of its own realm. */
+static inline JSContext *ph_realm_of(JSValueConst function)
+{
+    return JS_VALUE_GET_OBJ(function)->u.func.function_bytecode->realm;
+}
+
 /* ---- Async functions ---- */
 
 /* The operand of the `await` or `return` at which the function stopped. */
@@ -53,7 +59,7 @@ static inline JSValue ph_take_operand(JSStackFrame *frame)
     return value;
 }
 
-static inline int ph_suspend(JSContext *ctx, JSAsyncFunctionData *function)
+static PH_ALWAYS_INLINE int ph_suspend(JSContext *ctx, JSAsyncFunctionData *function)
 {
     JSValue value = ph_take_operand(&function->func_state.frame);
     JS_REF_COUNT(function)++;
@@ -66,9 +72,10 @@ static inline int ph_suspend(JSContext *ctx, JSAsyncFunctionData *function)
 }
 
 /* Runs it to its next `await` or its end. Returns -1 for an exception that nothing may catch. */
-static inline int ph_step(JSContext *ctx, JSAsyncFunctionData *function)
+static PH_ALWAYS_INLINE int ph_step(JSAsyncFunctionData *function)
 {
     JSAsyncFunctionState *state = &function->func_state;
+    JSContext *ctx = ph_realm_of(state->frame.cur_func);
     for (;;) {
         JSValue stop = async_func_resume(ctx, state);
         bool awaits = JS_VALUE_GET_TAG(stop) == JS_TAG_INT;
@@ -95,13 +102,13 @@ static inline int ph_resume(JSContext *ctx, JSAsyncFunctionData *function, JSVal
         JS_Throw(ctx, value);
     else
         function->func_state.frame.cur_sp[-1] = value;
-    return ph_step(ctx, function);
+    return ph_step(function);
 }
 
 static JSValue ph_call_async(JSContext *ctx, JSValueConst callee, JSValueConst self, int argc,
                              JSValueConst *argv)
 {
-    JSValue promise = ph_promise_new(ctx);
+    JSValue promise = ph_promise_new(ph_realm_of(callee));
     JSAsyncFunctionData *function =
         JS_IsException(promise) ? NULL : js_malloc(ctx, sizeof(*function));
     if (!function || async_func_init(ctx, &function->func_state, callee, self, argc, argv) < 0) {
@@ -117,7 +124,7 @@ static JSValue ph_call_async(JSContext *ctx, JSValueConst callee, JSValueConst s
     function->resolving_funcs[1] = JS_UNDEFINED;
     add_gc_object(ctx->rt, &function->header, JS_GC_OBJ_TYPE_ASYNC_FUNCTION);
 
-    int status = ph_step(ctx, function);
+    int status = ph_step(function);
     js_async_function_free(ctx->rt, function);
     if (status == 0)
         return promise;
@@ -129,6 +136,7 @@ static JSValue ph_call_async(JSContext *ctx, JSValueConst callee, JSValueConst s
 
 static int ph_generator_await(JSContext *ctx, JSAsyncGeneratorData *generator, JSValueConst value)
 {
+    ctx = ph_realm_of(generator->func_state.frame.cur_func);
     ph_push_frame(ctx->rt, &generator->func_state.frame);
     struct ph_generator_await *await = ph_job_new(ctx, sizeof(*await), PH_JOB_GENERATOR_AWAIT);
     int status = -1;

@@ -30,7 +30,18 @@ enum ph_shape {
     PH_SHAPE_COUNT,
 };
 
+struct JSAsyncFunctionState;
 struct JSAsyncGeneratorData;
+struct JSObject;
+struct JSProperty;
+
+/* In so large a file the compiler stops inlining, even what every instruction and `await` calls. */
+#define PH_ALWAYS_INLINE inline __attribute__((always_inline))
+static PH_ALWAYS_INLINE void set_value(JSContext *ctx, JSValue *slot, JSValue value);
+static PH_ALWAYS_INLINE struct JSShapeProperty *
+find_own_property(struct JSProperty **found, struct JSObject *object, JSAtom key);
+static PH_ALWAYS_INLINE JSValue async_func_resume(JSContext *ctx,
+                                                  struct JSAsyncFunctionState *state);
 
 /* common_shapes.h */
 static bool ph_name_function(JSContext *ctx, JSValueConst function, JSAtom name, int length);
@@ -38,6 +49,7 @@ static JSValue ph_iterator_result(JSContext *ctx, JSValue value, bool done);
 
 /* jobs.h */
 static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv);
+static void ph_hold_cleanup(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv);
 static int ph_run_next_job(JSRuntime *rt, JSContext **realm);
 static void ph_jobs_mark(JSRuntime *rt, struct list_head *jobs, JS_MarkFunc *mark);
 static void ph_jobs_free(JSRuntime *rt, struct list_head *jobs);

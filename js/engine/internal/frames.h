@@ -1,7 +1,7 @@
 /* The running functions, and the async functions that wait for them. */
 
 /* A chain of promises may be very long, or a circle, and need hold no frame at all. */
-enum { PH_MAX_PROMISE_LINKS = 200 };
+enum { PH_MAX_PROMISE_LINKS = 200, PH_MAX_AWAITERS = 10000 }; /* between two frames, and frames */
 
 /* ---- One frame ---- */
 
@@ -35,8 +35,6 @@ static JSAtom ph_type_name(JSContext *ctx, JSValueConst self)
 
 static JSValueConst ph_receiver(JSStackFrame *frame, const JSFunctionBytecode *code)
 {
-    if (code && code->func_kind != JS_FUNC_NORMAL)
-        return container_of(frame, JSAsyncFunctionState, frame)->this_val;
     bool known = code || JS_VALUE_GET_OBJ(frame->cur_func)->class_id == JS_CLASS_C_FUNCTION;
     return known && !frame->is_constructor ? frame->receiver : JS_UNDEFINED;
 }
@@ -50,8 +48,9 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
         frame.file = code->filename;
         frame.line = frame.first_line = code->line_num;
         frame.column = code->col_num;
-        frame.is_eval = !__JS_AtomIsTaggedInt(code->filename) && file->len == strlen("<input>") &&
-                        memcmp(str8(file), "<input>", file->len) == 0;
+        frame.is_eval = !__JS_AtomIsTaggedInt(code->filename) &&
+                        file->len == strlen(PH_ENGINE_EVAL_FILE) &&
+                        memcmp(str8(file), PH_ENGINE_EVAL_FILE, file->len) == 0;
     }
     return frame;
 }
@@ -188,7 +187,8 @@ void ph_engine_walk_awaiters(JSContext *ctx, ph_frame_visitor *visit, void *data
 {
     struct ph_job *job = ctx->rt->engine.running;
     JSPromiseData *promise = job ? ph_promise_after(job) : NULL;
-    for (int links = 0; promise && links < PH_MAX_PROMISE_LINKS; links++) {
+    for (int links = 0, frames = 0;
+         promise && links < PH_MAX_PROMISE_LINKS && frames < PH_MAX_AWAITERS; links++) {
         struct list_head *reactions = ph_reactions(promise);
         if (list_empty(reactions) || reactions->next != reactions->prev)
             return;
@@ -207,5 +207,6 @@ void ph_engine_walk_awaiters(JSContext *ctx, ph_frame_visitor *visit, void *data
                       visit, data))
             return;
         links = 0;
+        frames++;
     }
 }

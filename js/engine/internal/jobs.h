@@ -62,18 +62,56 @@ static inline void ph_job_queue(JSContext *ctx, struct ph_job *job, JSValue valu
         observer->queued(observer, job->kind, job->origin);
 }
 
-static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv)
+/* Fills in all but its `job`. Returns NULL if it threw. */
+static struct ph_native_job *ph_native_new(JSContext *ctx, JSJobFunc *function, int argc,
+                                           JSValueConst *argv)
 {
-    struct ph_native_job *native =
-        ph_job_new(ctx, sizeof(*native) + argc * sizeof(*argv), PH_JOB_NATIVE);
+    struct ph_native_job *native = js_malloc(ctx, sizeof(*native) + argc * sizeof(*argv));
     if (!native)
-        return -1;
+        return NULL;
     native->function = function;
     native->argc = argc;
     for (int i = 0; i < argc; i++)
         native->argv[i] = js_dup(argv[i]);
+    return native;
+}
+
+static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv)
+{
+    struct ph_native_job *native = ph_native_new(ctx, function, argc, argv);
+    if (!native)
+        return -1;
+    ph_job_init(ctx->rt, &native->job, PH_JOB_NATIVE);
     ph_job_queue(ctx, &native->job, JS_UNDEFINED, false);
     return 0;
+}
+
+/* A FinalizationRegistry's callback waits for the host, if there is one, and has no context. */
+static void ph_hold_cleanup(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv)
+{
+    struct ph_engine *engine = &ctx->rt->engine;
+    struct ph_native_job *native = ph_native_new(ctx, function, argc, argv);
+    if (!native)
+        return;
+    native->job = (struct ph_job){.kind = PH_JOB_NATIVE, .value = JS_UNDEFINED, .realm = ctx};
+    native->job.link.next = engine->cleanups;
+    engine->cleanups = &native->job.link;
+    if (!engine->host)
+        ph_engine_queue_cleanups(ctx->rt);
+}
+
+void ph_engine_queue_cleanups(JSRuntime *rt)
+{
+    struct list_head *oldest = NULL;
+    for (struct list_head *link; (link = rt->engine.cleanups); oldest = link) {
+        rt->engine.cleanups = link->next;
+        link->next = oldest;
+    }
+    while (oldest) {
+        struct ph_job *job = list_entry(oldest, struct ph_job, link);
+        oldest = oldest->next;
+        ph_job_queue(job->realm, job, JS_UNDEFINED, false);
+    }
 }
 
 int ph_engine_queue_callback(JSContext *ctx, JSValueConst callback)

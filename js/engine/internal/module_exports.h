@@ -41,6 +41,7 @@ static int visit_module(JSContext *ctx, struct module_list *list, JSModuleDef *m
 {
     if (m->visited)
         return 0;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (js_resize_array(ctx, (void **)&list->items, sizeof(*list->items), &list->size,
                         list->count + 1))
         return -1;

@@ -37,9 +37,11 @@ int ph_engine_run_job(JSRuntime *rt)
     else
         status = -check_exception_free(ctx, ph_call_job(ctx, job, job->value));
 
-    if (unlikely(engine->context))
-        JS_FreeValueRT(rt, ph_engine_context(engine));
-    engine->context = outer_context;
+    void *unwanted = status < 0 ? outer_context : engine->context;
+    if (likely(status == 0))
+        engine->context = outer_context;
+    if (unlikely(unwanted))
+        JS_FreeValueRT(rt, JS_MKPTR(JS_TAG_OBJECT, unwanted));
     engine->running = outer_job;
     ph_job_free(rt, job, kind);
     return status;

@@ -32,14 +32,20 @@ function objectStandIn(name) {
   });
 }
 
+const words = (text = '') => text.match(/\S+/g) ?? [];
+
 /** An object with a stand-in for each name that the module has in Node. @param {string} name Such as `http`. */
 function absentModule(name) {
-  const { functions, objects } = NAMES[name];
-  const words = (/** @type {string} */ text) => text.match(/\S+/g) ?? [];
+  const { functions, objects, flags } = NAMES[name];
   return Object.fromEntries([
     ...words(functions).map((key) => [key, standIn(`node:${name}.${key}`)]),
     ...words(objects).map((key) => [key, objectStandIn(`node:${name}.${key}`)]),
+    // Testing a value cannot throw, so a flag has the value that it has in Node's main process.
+    ...Object.entries(flags ?? {}),
   ]);
 }
 
-module.exports = { absentModule, standIn };
+/** The names that a module has in Node and not here. @param {string} name */
+const absentNames = (name) => words(`${NAMES[name]?.functions ?? ''} ${NAMES[name]?.objects ?? ''}`);
+
+module.exports = { absentModule, absentNames };

@@ -66,7 +66,7 @@ function locate(specifier, referrer) {
 
 /** @param {string} specifier @param {string} referrer @param {() => string[]} [names] */
 function resolve(specifier, referrer, names) {
-  if (referrer === '<input>') referrer = fileThatHidesImport() ?? referrer;
+  if (referrer === require('native:modules').EVAL_FILE) referrer = fileThatHidesImport() ?? referrer;
   const key = `${referrer.slice(0, referrer.lastIndexOf('/') + 1) || fileOf(referrer)}\0${specifier}`;
   const known = resolved.get(key);
   if (known) return known;

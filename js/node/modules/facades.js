@@ -9,35 +9,33 @@ const { Module, compileWrapped, loadFile, place, readJson } = require('./commonj
 const refills = [];
 
 /**
- * The URL of a built-in's facade. Its query lists the names that the importer wants, so that the others stay unloaded
- * and those that we lack can be stood in for. With `*`, or no query, it has all.
+ * The URL of a built-in's facade. Its query lists the names that the importer wants, so that the others stay unloaded.
+ * With no query it has all.
  * @param {string} name
  * @param {string[]} names
  */
 function builtinUrl(name, names) {
-  const wanted = new Set(hasBuiltin(name) ? names : []);
-  if (wanted.has('*')) {
-    const exports = loadBuiltin(name);
-    for (const key of wanted) if (key === 'default' || Object.hasOwn(exports, key)) wanted.delete(key);
-    if (wanted.size === 1) wanted.clear();
-  }
-  return `node:${name}${wanted.size ? `?${[...wanted].sort()}` : ''}`;
+  const wantsAll = !names.length || names.includes('*') || !hasBuiltin(name);
+  return `node:${name}${wantsAll ? '' : `?${[...new Set(names)].sort()}`}`;
 }
 
-/** @param {string} url From `builtinUrl`. @returns {Declared} */
+/** A name that only Node has is exported as `undefined`. @param {string} url From `builtinUrl`. @returns {Declared} */
 function builtinFacade(url) {
-  const [id, query = '*'] = url.split('?');
-  const exports = loadBuiltin(/** @type {string} */ (builtinName(id)));
-  const names = new Set(query.split(',').flatMap((name) => (name === '*' ? Object.keys(exports) : name)));
+  const [id, query] = url.split('?');
+  const builtin = /** @type {string} */ (builtinName(id));
+  const exports = loadBuiltin(builtin);
+  const absent = () => require('./absent.js').absentNames(builtin);
+  const names = new Set(
+    query?.split(',').filter((name) => name === 'default' || name in exports || absent().includes(name)) ?? [
+      ...Object.keys(exports),
+      ...absent(),
+    ],
+  );
   names.delete('default');
   return {
     names: ['default', ...names],
     fill(set) {
-      const refill = () => {
-        for (const name of names) {
-          set(name, name in exports ? exports[name] : require('./absent.js').standIn(`${id}.${name}`));
-        }
-      };
+      const refill = () => names.forEach((name) => set(name, exports[name]));
       set('default', exports);
       refill();
       refills.push(refill);

@@ -1,5 +1,5 @@
 // finished(): one callback for a stream's end, error or early close. And abort signals, which build on it.
-const { nextTick } = require('native:schedule');
+const { inContext, nextTick } = require('native:schedule');
 const { abortError, invalidArgType } = require('../../format/errors.js');
 const { validateAbortSignal, validateFunction, validateObject } = require('../../format/validate.js');
 const { streamError } = require('./errors.js');
@@ -151,6 +151,7 @@ function finished(stream, options, callback) {
   validateObject(options, 'options');
   validateFunction(callback, 'callback');
   validateAbortSignal(options.signal, 'options.signal');
+  callback = inContext(callback);
   if (status.isNodeStream(stream)) return new Watch(stream, options, callback).start(options);
   if (!status.isWebStream(stream)) throw invalidArgType('stream', STREAM_KINDS, stream);
   return webFinished(stream, options.signal, callback);

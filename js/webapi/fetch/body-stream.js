@@ -1,4 +1,5 @@
 // Bodies as streams: reading one from the network, gathering one, and sending one.
+const { inContext } = require('native:schedule');
 const { concatBytes } = require('../blob/blob.js');
 const { encode, viewBytes } = require('../encoding/codec.js');
 const { ByteSource } = require('../streams/byte-source.js');
@@ -28,7 +29,10 @@ function streamFromNetwork(exchange) {
   const source = new ByteSource({
     pull: () =>
       new Promise((resolve, reject) =>
-        exchange.read((chunk) => resolve(chunk ? source.enqueue(chunk) : source.end()), reject),
+        exchange.read(
+          inContext((chunk) => resolve(chunk ? source.enqueue(chunk) : source.end())),
+          reject,
+        ),
       ),
     cancel: (reason) => void exchange.abort(reason),
   });

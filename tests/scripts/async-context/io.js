@@ -4,7 +4,7 @@ const crypto = require('node:crypto');
 const dns = require('node:dns');
 const fs = require('node:fs');
 const net = require('node:net');
-const { Readable, Writable, pipeline } = require('node:stream');
+const { PassThrough, Readable, Writable, finished, pipeline } = require('node:stream');
 const timers = require('node:timers/promises');
 const { Worker } = require('node:worker_threads');
 
@@ -31,6 +31,14 @@ const steps = {
   refresh(done) {
     const timer = setTimeout(() => (note('fired') === 2 ? done() : within('other', () => timer.refresh())));
     console.log(timer._onTimeout.length);
+  },
+  again(done) {
+    const timer = setTimeout(() => (note('fired') === 2 ? done() : setImmediate(within, 'other', () => timer.refresh())));
+  },
+  finished(done) {
+    const stream = new PassThrough().resume();
+    finished(stream, done);
+    within('ender', () => stream.end());
   },
   sleep: (done) => timers.setTimeout(1).then(done),
   abort: (done) => {
@@ -91,7 +99,11 @@ const steps = {
         note('response');
         for await (const chunk of response.body) note(`chunk of ${chunk.length}`);
       };
-      Promise.all([within('one', get), within('two', get)]).then(() => done(server.close()));
+      const pipe = async () => {
+        const response = await fetch(`http://127.0.0.1:${port}/`);
+        await response.body.pipeTo(new WritableStream({ write: () => void note('piped') }));
+      };
+      Promise.all([within('one', get), within('two', get), within('three', pipe)]).then(() => done(server.close()));
     });
   },
 };

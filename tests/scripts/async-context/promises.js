@@ -98,6 +98,7 @@ setTimeout(() => {
   const late = within('maker', () => Promise.withResolvers());
   within('rejecter', () => late.reject(new Error()));
   within('thrown', () => setImmediate(() => null.x));
+  within('job', () => queueMicrotask(() => null.x));
   setImmediate(() => show('after a throw'));
 }, 20);
 process.on('exit', () => show('exit'));

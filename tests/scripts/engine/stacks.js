@@ -45,7 +45,7 @@ attempt(() => nested.missing(nested, attempt), frames);
 attempt(() => nested.a.b(...[attempt]), frames);
 attempt(() => 'text'.repeat(-1), frames);
 
-for (const make of [() => new Array(-1), () => JSON.parse('{'), () => BigInt('x'), () => new RegExp('(')]) {
+for (const make of [() => new Array(-1), () => JSON.parse('{'), () => BigInt('x'), () => new RegExp(String('('))]) {
   attempt(make, (error) => console.log(error.stack.startsWith(`${error.name}: ${error.message}\n    at `)));
 }
 
