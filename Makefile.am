@@ -108,9 +108,11 @@ phased_SOURCES = \
 	daemon/http/route.c \
 	daemon/http/router.c \
 	daemon/http/webhook.c \
+	daemon/jobs/actions.c \
 	daemon/jobs/job.c \
 	daemon/jobs/job_state.c \
 	daemon/jobs/lock.c \
+	daemon/jobs/output.c \
 	daemon/jobs/queue.c \
 	daemon/jobs/registry.c \
 	daemon/jobs/retry.c \

@@ -10,6 +10,7 @@ const ROWS = [
   ['daemon'],
   ['daemon/control', 'daemon/http'],
   ['daemon/status'],
+  ['daemon/history'],
   ['daemon/notify', 'daemon/store'],
   ['daemon/jobs'],
   ['daemon/kinds'],

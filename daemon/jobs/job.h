@@ -2,6 +2,7 @@
 #ifndef PH_DAEMON_JOBS_JOB_H
 #define PH_DAEMON_JOBS_JOB_H
 
+#include "daemon/jobs/output.h"
 #include "daemon/kinds/execution.h"
 #include "daemon/time/deadlines.h"
 
@@ -19,6 +20,7 @@ struct ph_record {
     unsigned streak; /* failed runs in a row */
     bool ok, failing;
     bool triggered; /* as in its spec */
+    bool paused;
 };
 
 struct ph_daemon_job {
@@ -35,6 +37,7 @@ struct ph_daemon_job {
     bool locked;                 /* against `phased run CONFIG` */
     unsigned unsaved_ends;       /* durable runs that have ended, but would repeat after a crash */
     struct ph_link changed;      /* the store's */
+    struct ph_job_history *history; /* the history's; may be NULL */
 
     struct ph_link waiting, running; /* runs */
     size_t waiting_count, waiting_bytes, running_count;
@@ -79,6 +82,7 @@ struct ph_job_run {
     struct ph_timer timer;   /* until a service has settled, or a run's grace is over */
     const char *stop_reason; /* why the daemon is ending it */
     bool service, settled, stopped;
+    struct ph_run_output output; /* until on_end has been heard */
 };
 
 /* Jobs whose next run may start, and how many runs are going, under one cap. */
@@ -119,6 +123,12 @@ struct ph_jobs {
     struct ph_schedules schedules;
     struct ph_link subscribers;
 };
+
+/* Only a person starts its runs. */
+static inline bool ph_job_is_held(const struct ph_daemon_job *job)
+{
+    return job->spec->disabled || job->record.paused;
+}
 
 static inline bool ph_run_is_durable(const struct ph_job_run *run)
 {

@@ -97,7 +97,7 @@ struct ph_job_run *ph_queue_add(struct ph_daemon_job *job, enum ph_cause cause, 
                                .queued = ph_wall_ms()};
     /* A person's run cuts a back-off short, and stands for the restart that a service awaits. */
     bool first = cause == PH_CAUSE_MANUAL &&
-                 (ph_task_active(&job->back_off.task) || job->spec->disabled || job->unsaved_ends);
+                 (ph_task_active(&job->back_off.task) || ph_job_is_held(job) || job->unsaved_ends);
     if (first)
         ph_queue_cancel(job, PH_CAUSE_START);
     /* Alerts that have failed hold up nothing new. */
@@ -167,7 +167,7 @@ static bool awaits_store(const struct ph_job_run *run)
 static bool is_ready(const struct ph_job_run *run)
 {
     const struct ph_daemon_job *job = run->job;
-    return (!job->spec->disabled || run->cause == PH_CAUSE_MANUAL) && !awaits_store(run) &&
+    return (!ph_job_is_held(job) || run->cause == PH_CAUSE_MANUAL) && !awaits_store(run) &&
            (!job->running_count || overlap_for(job->spec, run->cause) == PH_OVERLAP_ALLOW);
 }
 

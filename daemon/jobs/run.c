@@ -118,6 +118,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     PH_PUBLISH(
         jobs, on_end,
         &(struct ph_run_end){run, outcome, counts ? PH_RUN_FINISHED : PH_RUN_STOPPED, new_state});
+    ph_buffer_free(&run->output.kept);
 
     if (counts)
         ph_retry_decide(run, outcome);
@@ -193,11 +194,35 @@ void ph_runs_hurry(struct ph_daemon_job *job)
     }
 }
 
+void ph_runs_stop(struct ph_daemon_job *job, const char *why)
+{
+    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next) {
+        struct ph_job_run *run = ph_run_of(link);
+        run->stop_reason = why;
+        stop(run, run->execution->stop_timeout);
+    }
+}
+
+void ph_runs_kill(struct ph_daemon_job *job)
+{
+    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next) {
+        struct ph_job_run *run = ph_run_of(link);
+        struct ph_execution *execution = run->execution;
+        /* Only a service is started again. */
+        if (!run->service && !run->stop_reason)
+            run->stop_reason = "an operator killed it";
+        ph_timer_stop(job->jobs->loop, &run->timer);
+        ph_execution_stop(execution, "killed by an operator",
+                          execution->stopping ? 0 : execution->stop_timeout);
+    }
+}
+
 /* ---- The start ---- */
 
 static bool on_line(void *data, const struct ph_line *line)
 {
     struct ph_job_run *run = data;
+    ph_run_output_add(&run->output, line);
     PH_PUBLISH(run->job->jobs, on_line, run, line);
     return ph_log_output(run->job->jobs->log, run->job->name, line);
 }

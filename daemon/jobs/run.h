@@ -13,6 +13,12 @@ void ph_runs_wind_down(struct ph_daemon_job *job, const char *why);
 /* Ends their grace now. */
 void ph_runs_hurry(struct ph_daemon_job *job);
 
+/* Ends them now, with no grace. */
+void ph_runs_stop(struct ph_daemon_job *job, const char *why);
+
+/* The same, but they have failed. One that is already ending gets SIGKILL. */
+void ph_runs_kill(struct ph_daemon_job *job);
+
 /* The job's record, with what a crash now would leave running or owed. It borrows the text. */
 struct ph_record ph_runs_record(struct ph_daemon_job *job);
 

@@ -19,6 +19,8 @@ enum { LONGEST_REPEAT = 2 * PH_DAY_SECONDS };
 
 static void trigger(struct ph_daemon_job *job, uint64_t due)
 {
+    if (job->record.paused)
+        return;
     enum ph_admission admission = ph_queue_admit(job, PH_CAUSE_SCHEDULE, 0);
     if (admission == PH_ADMITTED)
         ph_queue_add(job, PH_CAUSE_SCHEDULE, NULL)->due = due;
@@ -33,6 +35,8 @@ static void trigger(struct ph_daemon_job *job, uint64_t due)
 /* However many times have passed, at most one run makes up for them. */
 static void miss(struct ph_daemon_job *job, uint64_t late)
 {
+    if (job->record.paused)
+        return;
     char *what = ph_format("a run that was missed %s ago", ph_duration_format(late).text);
     if (job->spec->run_missed) {
         ph_log(job->jobs->log, PH_INFO, job->name, "making up for %s", what);
@@ -196,7 +200,7 @@ void ph_schedule_keep(struct ph_daemon_job *job)
 int64_t ph_schedule_next(const struct ph_daemon_job *job)
 {
     const struct ph_deadline_queue *queue = job->next.queue;
-    if (!queue)
+    if (!queue || job->record.paused)
         return 0;
     uint64_t shift = queue->clock == PH_WALL ? 0 : ph_now(PH_WALL) - ph_now(queue->clock);
     return (int64_t)((job->next.due + shift) / PH_MS);

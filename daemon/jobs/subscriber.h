@@ -13,7 +13,7 @@ enum ph_ending {
 };
 
 struct ph_run_end {
-    const struct ph_job_run *run;
+    const struct ph_job_run *run; /* ph_run_output_end(&run->output, …) gives its last lines */
     const struct ph_run_outcome *outcome;
     enum ph_ending how;
     bool new_state; /* it changed `job.state` */

@@ -28,8 +28,8 @@ const char *ph_status_of(const struct ph_daemon_job *job)
 {
     if (job->running_count)
         return "running";
-    if (job->spec->disabled)
-        return "disabled";
+    if (ph_job_is_held(job))
+        return job->spec->disabled ? "disabled" : "paused";
     return ph_task_active(&job->back_off.task) ? "backoff" : job->waiting_count ? "queued" : "idle";
 }
 

@@ -2,12 +2,14 @@
 #ifndef PH_DAEMON_STATUS_STATUS_H
 #define PH_DAEMON_STATUS_STATUS_H
 
+#include "daemon/history/history.h"
 #include "daemon/status/loop_stats.h"
 #include "daemon/store/state.h"
 
 struct ph_status {
     struct ph_jobs *jobs;
     const struct ph_state *state;
+    struct ph_history *history;
     int64_t started;     /* Unix milliseconds */
     const char *address; /* where it listens, or NULL */
     uint64_t refused_reloads;
@@ -19,7 +21,7 @@ struct ph_status {
 /* On one line. */
 void ph_status_describe(const struct ph_status *status, struct ph_buffer *out);
 
-/* "idle", "queued", "running" or "backoff". */
+/* "idle", "queued", "running", "backoff", "paused" or "disabled". */
 const char *ph_status_of(const struct ph_daemon_job *job);
 
 /* Where it listens, masked and for free(); or NULL. */

@@ -10,17 +10,18 @@
 #define STRING(json) PH_SQL_TEXT(json_string_value(json))
 #define JOB_COLUMNS                                                                                \
     "name, triggered, failing, streak, scheduled, beat, running, owed, last_run, last_success, "   \
-    "duration, ok, result"
+    "duration, ok, paused, result"
 
 void ph_rows_put_job(struct ph_database *database, const struct ph_record *record)
 {
-    PH_SQL_RUN(database, "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    PH_SQL_RUN(database, "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
                STRING(record->name), PH_SQL_NUMBER(record->triggered),
                PH_SQL_NUMBER(record->failing), PH_SQL_NUMBER(record->streak),
                PH_SQL_NUMBER(record->scheduled), PH_SQL_NUMBER(record->beat),
                PH_SQL_NUMBER(record->running), PH_SQL_NUMBER(record->owed),
                PH_SQL_NUMBER(record->last_run), PH_SQL_NUMBER(record->last_success),
-               PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok), STRING(record->result));
+               PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok),
+               PH_SQL_NUMBER(record->paused), STRING(record->result));
 }
 
 void ph_rows_delete_job(struct ph_database *database, const json_t *name)
@@ -98,6 +99,7 @@ static void load_job(struct ph_daemon_job *job, sqlite3_stmt *row)
     record->last_success = time_at(row, column++);
     record->duration = (uint64_t)number_at(row, column++, INT64_MAX);
     record->ok = number_at(row, column++, 1);
+    record->paused = number_at(row, column++, 1);
     const char *result = (const char *)ph_sqlite.column_text(row, column);
     if (result && !strchr(result, '\n'))
         ph_record_set(&record->result, result);
