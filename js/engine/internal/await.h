@@ -72,12 +72,12 @@ static PH_ALWAYS_INLINE int ph_suspend(JSContext *ctx, JSAsyncFunctionData *func
 }
 
 /* Runs it to its next `await` or its end. Returns -1 for an exception that nothing may catch. */
-static PH_ALWAYS_INLINE int ph_step(JSAsyncFunctionData *function)
+static PH_ALWAYS_INLINE int ph_step(JSContext *ctx, JSAsyncFunctionData *function)
 {
     JSAsyncFunctionState *state = &function->func_state;
-    JSContext *ctx = ph_realm_of(state->frame.cur_func);
     for (;;) {
         JSValue stop = async_func_resume(ctx, state);
+        ctx = ph_realm_of(state->frame.cur_func);
         bool awaits = JS_VALUE_GET_TAG(stop) == JS_TAG_INT;
         ph_push_frame(ctx->rt, &state->frame);
         int status = awaits
@@ -102,7 +102,7 @@ static inline int ph_resume(JSContext *ctx, JSAsyncFunctionData *function, JSVal
         JS_Throw(ctx, value);
     else
         function->func_state.frame.cur_sp[-1] = value;
-    return ph_step(function);
+    return ph_step(ctx, function);
 }
 
 static JSValue ph_call_async(JSContext *ctx, JSValueConst callee, JSValueConst self, int argc,
@@ -124,7 +124,7 @@ static JSValue ph_call_async(JSContext *ctx, JSValueConst callee, JSValueConst s
     function->resolving_funcs[1] = JS_UNDEFINED;
     add_gc_object(ctx->rt, &function->header, JS_GC_OBJ_TYPE_ASYNC_FUNCTION);
 
-    int status = ph_step(function);
+    int status = ph_step(ctx, function);
     js_async_function_free(ctx->rt, function);
     if (status == 0)
         return promise;
