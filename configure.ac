@@ -45,6 +45,15 @@ LDFLAGS=$saved_LDFLAGS
 AC_MSG_RESULT([${PACK_RELOCATIONS:-no}])
 AC_SUBST([PACK_RELOCATIONS])
 
+dnl GCC would merge the ends of the interpreter's instructions, and vectorize copies that then stall.
+AC_MSG_CHECKING([whether the compiler takes the interpreter's flags])
+saved_CFLAGS=$CFLAGS
+flags='-fno-gcse -fno-crossjumping -fno-tree-slp-vectorize --param=inline-unit-growth=60'
+CFLAGS="$CFLAGS -Werror $flags"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [INTERPRETER_FLAGS=$flags; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+CFLAGS=$saved_CFLAGS
+AC_SUBST([INTERPRETER_FLAGS])
+
 AC_CHECK_PROGS([NODE], [node nodejs])
 AM_CONDITIONAL([HAVE_NODE], [test -n "$NODE"])
 

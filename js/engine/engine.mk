@@ -4,9 +4,9 @@ ENGINE_FILES = quickjs libregexp libunicode dtoa
 ENGINE_OBJECTS = $(ENGINE_FILES:%=js/engine/%.o)
 ENGINE_PATCHES := $(wildcard $(srcdir)/js/engine/patches/*.patch)
 
-# The interpreter copies values in halves, which vector moves would stall on, and the linker drops what we never call.
+# Each function has its own section, so that the linker drops those that we never call.
 # The warnings that the engine's own build turns off. Its assertions stay on under a sanitizer.
-ENGINE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -funsigned-char -ffunction-sections -fdata-sections -fno-tree-slp-vectorize -I$(srcdir) -I$(abs_builddir)/engine \
+ENGINE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -funsigned-char -ffunction-sections -fdata-sections $(INTERPRETER_FLAGS) -I$(srcdir) -I$(abs_builddir)/engine \
 	$(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG) \
 	-Wall -Wextra -Wno-implicit-fallthrough -Wno-sign-compare -Wno-missing-field-initializers \
 	-Wno-unused-parameter -Wno-unused-but-set-variable -Wno-unused-result -Wno-array-bounds
