@@ -86,14 +86,17 @@ phased_SOURCES = \
 	cli/serve.c \
 	cli/simulation.c \
 	daemon/config/config.c \
+	daemon/config/defaults.c \
 	daemon/config/document.c \
 	daemon/config/errors.c \
 	daemon/config/fields.c \
 	daemon/config/imports.c \
+	daemon/config/include.c \
 	daemon/config/job.c \
 	daemon/config/links.c \
 	daemon/config/load.c \
 	daemon/config/location.c \
+	daemon/config/process.c \
 	daemon/config/secrets.c \
 	daemon/config/shell.c \
 	daemon/config/syntax.c \
@@ -109,6 +112,7 @@ phased_SOURCES = \
 	daemon/http/router.c \
 	daemon/http/webhook.c \
 	daemon/jobs/actions.c \
+	daemon/jobs/calls.c \
 	daemon/jobs/job.c \
 	daemon/jobs/job_state.c \
 	daemon/jobs/lock.c \

@@ -21,7 +21,7 @@ static int64_t next_run(const struct ph_spec *spec, int64_t last, bool first)
 {
     int64_t next = -1;
     if (spec->cron)
-        next = 1000 * ph_cron_next(spec->cron, &spec->config->zone, last / 1000);
+        next = 1000 * ph_cron_next(spec->cron, spec->zone, last / 1000);
     else if (spec->every)
         next = first ? last : last + (int64_t)(spec->every / PH_MS);
     return next < 1000 * PH_END_OF_TIME ? next : -1;
@@ -31,9 +31,11 @@ static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
 {
     char *beat = ph_format("at %sstart, then every %s", spec->kind->is_check ? "" : "its first ",
                            ph_duration_format(spec->every).text);
+    char *delay = ph_format("up to %s later", ph_duration_format(spec->jitter).text);
     const char *triggers[] = {
         spec->every ? beat : NULL,
         spec->cron ? "by cron" : NULL,
+        spec->jitter && !spec->disabled ? delay : NULL,
         spec->service ? "starts with the daemon" : NULL,
         spec->disabled ? "disabled" : NULL,
         spec->token && !spec->disabled ? "by webhook" : NULL,
@@ -49,6 +51,7 @@ static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
     }
     ph_buffer_text(out, "\n");
     free(beat);
+    free(delay);
 }
 
 static void list_job(const struct ph_spec *spec, const struct listing *listing)
@@ -62,7 +65,7 @@ static void list_job(const struct ph_spec *spec, const struct listing *listing)
     }
     int64_t time = 1000 * listing->from;
     for (long i = 0; i < listing->count && (time = next_run(spec, time, !i)) >= 0; i++) {
-        struct ph_timestamp stamp = ph_timestamp(&spec->config->zone, time, false);
+        struct ph_timestamp stamp = ph_timestamp(spec->zone, time, false);
         if (listing->json)
             PH_BUFFER_TEXTS(&out, i ? ", \"" : "\"", stamp.text, "\"");
         else

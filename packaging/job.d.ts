@@ -27,6 +27,11 @@ declare namespace phased {
     stderr: string;
   }
 
+  interface SuccessEvent extends BaseEvent {
+    type: 'success';
+    result: string;
+  }
+
   interface WebhookEvent extends BaseEvent {
     type: 'webhook';
     /** In lower case, without `authorization`. */
@@ -37,7 +42,7 @@ declare namespace phased {
     body_base64?: string;
   }
 
-  type Event = PlainEvent | AlertEvent | WebhookEvent;
+  type Event = PlainEvent | AlertEvent | SuccessEvent | WebhookEvent;
 
   /** Declare this interface again to give your own fields their types. */
   interface State {

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,6 +57,22 @@ static bool place_descriptors(const int *given, int count)
     return true;
 }
 
+/* Where ids once had 16 bits, the plain names still mean those calls. */
+#ifdef SYS_setuid32
+#define ID_CALL(name) SYS_##name##32
+#else
+#define ID_CALL(name) SYS_##name
+#endif
+
+/* The C library's functions would change the parent's threads too, since this shares its memory. */
+static bool become(const struct ph_credentials *user)
+{
+    return syscall(ID_CALL(setgroups), user->group_count, user->groups) == 0 &&
+           syscall(ID_CALL(setresgid), user->gid, user->gid, user->gid) == 0 &&
+           syscall(ID_CALL(setresuid), user->uid, user->uid, user->uid) == 0 &&
+           prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0) == 0;
+}
+
 /* Runs in the parent's memory, with the parent waiting, until the exec. */
 __attribute__((no_sanitize("address", "thread"))) static int run_child(void *data)
 {
@@ -66,6 +83,7 @@ __attribute__((no_sanitize("address", "thread"))) static int run_child(void *dat
     for (int number = 1; number < SIGRTMIN; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (enter_group(options->group, launch->keeper_fds) &&
+        (!options->credentials || become(options->credentials)) &&
         (!options->folder || chdir(options->folder) == 0) &&
         place_descriptors(options->fds, options->fd_count) &&
         (!options->fd_limit || setrlimit(RLIMIT_NOFILE, options->fd_limit) == 0) &&

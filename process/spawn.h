@@ -10,6 +10,13 @@ enum ph_process_group {
     PH_GROUP_SESSION, /* it leads a new session, and may outlive this process */
 };
 
+struct ph_credentials {
+    uid_t uid;
+    gid_t gid;
+    const gid_t *groups;
+    size_t group_count;
+};
+
 /* Borrowed only while the process starts. */
 struct ph_process_options {
     const char *program; /* a path, with no search of $PATH */
@@ -18,7 +25,8 @@ struct ph_process_options {
     int *fds; /* the child's descriptors from 0 up, where -1 is closed; it gets no others */
     int fd_count;
     enum ph_process_group group;
-    const struct rlimit *fd_limit; /* NULL for this process's */
+    const struct rlimit *fd_limit;            /* NULL for this process's */
+    const struct ph_credentials *credentials; /* NULL for this process's */
 };
 
 /* Returns the pid, and sets `*pidfd`; or returns a negative errno. */

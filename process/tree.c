@@ -204,6 +204,10 @@ int ph_process_tree_start(struct ph_process_tree *tree, struct ph_supervisor *su
     int *outputs = &options->fds[STDOUT_FILENO];
     for (int i = 0; i < 2; i++)
         outputs[i] = open_pipe(&tree->pipes[i], tree);
+    /* Only a pipe's owner may open it again, as `>/dev/stderr` does. All else works without. */
+    for (int i = 0; options->credentials && i < 2; i++)
+        if (fchown(outputs[i], options->credentials->uid, options->credentials->gid) != 0)
+            break;
     int error = outputs[0] < 0   ? outputs[0]
                 : outputs[1] < 0 ? outputs[1]
                                  : start_keeper(tree, options);

@@ -6,14 +6,26 @@
 #include "daemon/time/cron.h"
 #include "daemon/util/table.h"
 #include "phased.h"
+#include "process/spawn.h"
 
 enum ph_overlap { PH_OVERLAP_SKIP, PH_OVERLAP_QUEUE, PH_OVERLAP_ALLOW, PH_OVERLAP_DEFAULT };
 enum ph_restart { PH_RESTART_NEVER, PH_RESTART_ON_FAILURE, PH_RESTART_ALWAYS };
-enum ph_edge { PH_ON_FAILURE, PH_ON_RECOVERY, PH_EDGES };
+enum ph_edge { PH_ON_FAILURE, PH_ON_RECOVERY, PH_ON_SUCCESS, PH_EDGES };
 
 struct ph_pairs {
     const struct ph_http_header *items;
     size_t count;
+};
+
+/* The jobs that an `on_*` key names. */
+struct ph_targets {
+    const struct ph_spec **specs;
+    size_t count;
+};
+
+struct ph_user {
+    const char *name, *home;
+    struct ph_credentials credentials;
 };
 
 /* One job's settings. Durations are nanoseconds; 0 and NULL mean none. Paths are absolute. */
@@ -26,25 +38,30 @@ struct ph_spec {
     const void *settings; /* the kind's own */
     struct ph_pairs env;
     struct ph_pairs imported; /* from the env_file, because its code names them */
+    const struct ph_user *user;
+    const char *cwd;
+    const char *timezone;       /* its own or the config's; NULL for the machine's */
+    const struct ph_zone *zone; /* never NULL */
 
-    uint64_t every;
+    uint64_t every, jitter;
     const struct ph_cron *cron;
     const char *token; /* of its webhook */
     size_t max_body;
     bool run_missed;
-    bool called;  /* some job's on_failure or on_recovery names it */
+    bool called;  /* some job's `on_*` names it */
     bool service; /* nothing triggers it, so it starts with the daemon */
     bool at_start;
     bool triggered; /* the file gives it a schedule, a webhook or a caller */
     bool disabled;  /* it then has no schedule and is no service, whatever the file says */
     bool restart_is_written;
+    const char *file; /* the config, or the included file that holds the job */
     unsigned line;
 
     enum ph_overlap overlap;
     enum ph_restart restart;
     uint64_t timeout, stop_timeout, memory;
-    unsigned fail_after;
-    const struct ph_spec *on[PH_EDGES];
+    unsigned fail_after, retries;
+    struct ph_targets on[PH_EDGES];
 };
 
 struct ph_config {
@@ -68,6 +85,12 @@ struct ph_config {
     size_t count;
     struct ph_table by_name;
 };
+
+/* Where the job's process starts. */
+static inline const char *ph_spec_folder(const struct ph_spec *spec)
+{
+    return spec->cwd ? spec->cwd : spec->config->folder;
+}
 
 struct ph_config *ph_config_hold(struct ph_config *config);
 void ph_config_drop(struct ph_config *config);

@@ -9,13 +9,9 @@
 #include "daemon/util/table.h"
 #include "loop/list.h"
 
-struct weight {
-    size_t values, bytes;
-};
-
 struct anchor {
     const struct ph_yaml_node *node; /* NULL until its end has been read */
-    struct weight weight;
+    struct ph_yaml_weight weight;
 };
 
 struct document_parser {
@@ -24,13 +20,14 @@ struct document_parser {
     const char *text;
     struct ph_arena *arena;
     struct ph_config_errors *errors;
+    unsigned offset;
     struct ph_table anchors;
-    struct weight total; /* as if every alias were written out */
+    struct ph_yaml_weight total; /* as if every alias were written out */
 };
 
 static unsigned event_line(const struct document_parser *parser)
 {
-    return (unsigned)parser->event.start_mark.line + 1;
+    return (unsigned)parser->event.start_mark.line + 1 + parser->offset;
 }
 
 static bool advance(struct document_parser *parser)
@@ -38,11 +35,13 @@ static bool advance(struct document_parser *parser)
     yaml_event_delete(&parser->event);
     if (yaml_parser_parse(&parser->yaml, &parser->event))
         return true;
+    parser->errors->offset = parser->offset;
     ph_yaml_explain(&parser->yaml, parser->text, parser->errors);
+    parser->errors->offset = 0;
     return false;
 }
 
-static bool weigh(struct document_parser *parser, struct weight weight)
+static bool weigh(struct document_parser *parser, struct ph_yaml_weight weight)
 {
     parser->total.values += weight.values;
     parser->total.bytes += weight.bytes;
@@ -83,7 +82,7 @@ static bool read_scalar(struct document_parser *parser, struct ph_yaml_node *nod
     if (strlen(node->text) != event->data.scalar.length)
         ph_config_error(parser->errors, node->line,
                         "a value cannot hold a NUL character: remove it");
-    return weigh(parser, (struct weight){0, event->data.scalar.length});
+    return weigh(parser, (struct ph_yaml_weight){0, event->data.scalar.length});
 }
 
 /* The entries of a list or map that is being read. */
@@ -138,7 +137,7 @@ static void add_pair(struct document_parser *parser, struct collection *map,
     } else if (first) {
         ph_config_error(parser->errors, entry.line,
                         "duplicate key `%s`, first on line %u: remove or rename one", entry.key,
-                        first->line);
+                        first->line - parser->offset);
     } else {
         ph_table_set(&map->keys, entry.key, key);
         ph_buffer_add(&map->entries, &entry, sizeof(entry));
@@ -211,8 +210,8 @@ static const struct ph_yaml_node *read_node(struct document_parser *parser, unsi
     struct anchor *anchor = name ? ph_arena_take(parser->arena, sizeof(*anchor)) : NULL;
     if (anchor)
         ph_table_set(&parser->anchors, ph_arena_text(parser->arena, name), anchor);
-    struct weight before = parser->total;
-    if (!weigh(parser, (struct weight){1, 0}) ||
+    struct ph_yaml_weight before = parser->total;
+    if (!weigh(parser, (struct ph_yaml_weight){1, 0}) ||
         !(scalar ? read_scalar(parser, node) : read_collection(parser, node, depth)))
         return NULL;
     if (anchor)
@@ -269,19 +268,29 @@ static const char *join_surrogates(const char *json, struct ph_arena *arena)
     return joined;
 }
 
-const struct ph_yaml_node *ph_document_parse(const char *text, struct ph_arena *arena,
-                                             struct ph_config_errors *errors)
+const struct ph_yaml_node *ph_document_parse_part(const char *text, unsigned offset,
+                                                  struct ph_yaml_weight *total,
+                                                  struct ph_arena *arena,
+                                                  struct ph_config_errors *errors)
 {
     if (text[strspn(text, " \t\n")] == '{')
         text = join_surrogates(text, arena);
-    struct document_parser parser = {.text = text, .arena = arena, .errors = errors};
+    struct document_parser parser = {
+        .text = text, .arena = arena, .errors = errors, .offset = offset, .total = *total};
     ph_must(yaml_parser_initialize(&parser.yaml) ? &parser : NULL);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, strlen(text));
     const struct ph_yaml_node *root = read_stream(&parser);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     ph_table_free(&parser.anchors);
+    *total = parser.total;
     return root;
+}
+
+const struct ph_yaml_node *ph_document_parse(const char *text, struct ph_arena *arena,
+                                             struct ph_config_errors *errors)
+{
+    return ph_document_parse_part(text, 0, &(struct ph_yaml_weight){0}, arena, errors);
 }
 
 const struct ph_yaml_entry *ph_yaml_find(const struct ph_yaml_node *node, const char *key)

@@ -33,6 +33,17 @@ struct ph_yaml_entry {
 const struct ph_yaml_node *ph_document_parse(const char *text, struct ph_arena *arena,
                                              struct ph_config_errors *errors);
 
+/* What the files of one config have come to so far, as if every alias were written out. */
+struct ph_yaml_weight {
+    size_t values, bytes;
+};
+
+/* The same for one of several files: it adds to `total`, and `offset` is added to its lines. */
+const struct ph_yaml_node *ph_document_parse_part(const char *text, unsigned offset,
+                                                  struct ph_yaml_weight *total,
+                                                  struct ph_arena *arena,
+                                                  struct ph_config_errors *errors);
+
 /* The entry with this key if `node` is a map that has one, else NULL. */
 const struct ph_yaml_entry *ph_yaml_find(const struct ph_yaml_node *node, const char *key);
 

@@ -16,12 +16,20 @@ struct ph_config_error {
     char *message;
 };
 
+const struct ph_config_file *ph_config_file_at(const struct ph_config_file *last, unsigned line)
+{
+    while (last && last->offset >= line)
+        last = last->previous;
+    return last;
+}
+
 void ph_config_error(struct ph_config_errors *errors, unsigned line, const char *format, ...)
 {
     if (errors->count == PH_MAX_CONFIG_ERRORS)
         return;
     if (!errors->found)
         errors->found = ph_allocate(PH_MAX_CONFIG_ERRORS, sizeof(struct ph_config_error));
+    line += errors->offset;
     struct ph_buffer message = {0};
     va_list values;
     va_start(values, format);
@@ -56,12 +64,20 @@ void ph_config_errors_report(struct ph_config_errors *errors, const char *file, 
                              struct ph_buffer *report)
 {
     unsigned line = 1;
+    const struct ph_config_file *current = NULL;
     for (size_t i = 0; i < errors->count; i++) {
         struct ph_config_error *error = &errors->found[i];
-        for (const char *end; line < error->line && (end = strchr(text, '\n')) && end[1]; line++)
+        const struct ph_config_file *holder = ph_config_file_at(errors->included, error->line);
+        if (holder != current) {
+            current = holder;
+            text = holder ? holder->text : text;
+            line = 1;
+        }
+        unsigned wanted = error->line - (holder ? holder->offset : 0);
+        for (const char *end; line < wanted && (end = strchr(text, '\n')) && end[1]; line++)
             text = end + 1;
         if (error->line)
-            ph_buffer_format(report, "%s:%u: ", file, line);
+            ph_buffer_format(report, "%s:%u: ", holder ? holder->path : file, line);
         else
             ph_buffer_text(report, "phased: ");
         add_masked(report, error->message, strlen(error->message), PH_KIB);

@@ -19,6 +19,13 @@ void ph_field_refuse(const struct ph_field *field, const char *reason)
         PH_FIELD_ERROR(field, "`%s` %s", field->key, reason);
 }
 
+struct ph_config_line ph_reader_position(const struct ph_reader *reader, unsigned line)
+{
+    const struct ph_config_file *file = ph_config_file_at(reader->errors.included, line);
+    return file ? (struct ph_config_line){file->path, line - file->offset}
+                : (struct ph_config_line){reader->config->path, line};
+}
+
 /* ---- Maps and lists ---- */
 
 bool ph_field_is_map(const struct ph_field *field, const char *example)
@@ -31,6 +38,14 @@ bool ph_field_is_map(const struct ph_field *field, const char *example)
 unsigned ph_field_count(const struct ph_field *field)
 {
     return !field->value ? 0 : field->value->kind > PH_YAML_TEXT ? field->value->count : 1;
+}
+
+unsigned ph_field_list_count(const struct ph_field *field)
+{
+    if (!field->value || field->value->kind != PH_YAML_MAP)
+        return ph_field_count(field);
+    ph_field_refuse(field, "takes one value or a list, such as `[a, b]`");
+    return 0;
 }
 
 struct ph_field ph_field_item(const struct ph_field *field, unsigned index)

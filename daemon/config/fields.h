@@ -13,6 +13,8 @@ struct ph_reader {
     struct ph_config *config;
     struct ph_config_errors errors, warnings;
     struct ph_variables variables;
+    struct ph_arena *scratch; /* lasts while the config is being read */
+    struct ph_yaml_weight weight;
     uint64_t fingerprint; /* the sum of a hash of each value read */
 };
 
@@ -26,6 +28,17 @@ struct ph_field {
 #define PH_FIELD_ERROR(field, ...)                                                                 \
     ph_config_error(&(field)->reader->errors, (field)->line, __VA_ARGS__)
 
+#define PH_FIELD_WARNING(field, ...)                                                               \
+    ph_config_error(&(field)->reader->warnings, (field)->line, "warning: " __VA_ARGS__)
+
+/* A line as the user knows it. The path lives as long as the config. */
+struct ph_config_line {
+    const char *path;
+    unsigned line;
+};
+
+struct ph_config_line ph_reader_position(const struct ph_reader *reader, unsigned line);
+
 /* Reports the field, if it is present, as "`key` reason". */
 void ph_field_refuse(const struct ph_field *field, const char *reason);
 
@@ -37,6 +50,7 @@ void ph_field_split(const struct ph_field *map, const char *const *keys, struct 
 
 /* A map's entries, a list's items, or a lone value as a list of one. */
 unsigned ph_field_count(const struct ph_field *field);
+unsigned ph_field_list_count(const struct ph_field *field); /* refuses a map */
 struct ph_field ph_field_item(const struct ph_field *field, unsigned index);
 
 /* Adds the text, unless it is NULL, to the reader's fingerprint. Returns it. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/config/process.h"
 #include "daemon/config/shell.h"
 
 void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec, const struct ph_field *code)
@@ -15,7 +16,8 @@ void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec, const st
 /* Returns whether anything sets the variable. */
 static bool import(struct ph_imports *imports, const char *name)
 {
-    if (ph_table_get(&imports->seen, name))
+    const struct ph_user *user = imports->spec->user;
+    if (ph_table_get(&imports->seen, name) || (user && ph_user_variable(user, name)))
         return true;
     struct ph_arena *arena = &imports->spec->config->arena;
     const char *value = ph_variables_use(&imports->reader->variables, name);
@@ -23,7 +25,8 @@ static bool import(struct ph_imports *imports, const char *name)
         return false;
     name = ph_arena_text(arena, name);
     ph_table_set(&imports->seen, name, name);
-    if (getenv(name))
+    /* A job with a `user` does not inherit the environment. */
+    if (!user && getenv(name))
         return true;
     /* It counts as a setting of the job, so that a reload restarts a service whose value is new. */
     ph_field_note(&(struct ph_field){imports->reader, "env_file", name, .value = NULL}, value);
@@ -36,7 +39,7 @@ static void on_shell_variable(void *data, const char *name, bool needed)
 {
     struct ph_imports *imports = data;
     bool ours = strncmp(name, "PHASED_", strlen("PHASED_")) == 0 ||
-                (imports->spec->config->timezone && strcmp(name, "TZ") == 0);
+                (imports->spec->timezone && strcmp(name, "TZ") == 0);
     if (!import(imports, name) && needed && !ours)
         ph_config_error(&imports->reader->warnings, imports->code->line,
                         "warning: job `%s` uses $%s, which nothing sets: set it in `env`, the "

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/config/defaults.h"
 #include "daemon/config/imports.h"
+#include "daemon/config/include.h"
+#include "daemon/config/process.h"
 #include "daemon/util/limits.h"
 #include "loop/list.h"
 
@@ -15,6 +18,12 @@
 enum {
     EVERY,
     CRON,
+    TIMEZONE,
+    JITTER,
+    RETRIES,
+    ON_SUCCESS,
+    USER,
+    CWD,
     WEBHOOK,
     MISSED,
     OVERLAP,
@@ -33,9 +42,9 @@ enum {
 enum { MAX_KEYS = 64 };
 
 static const char *const common_keys[COMMON_KEYS + 1] = {
-    "every",      "cron",        "webhook",      "missed", "overlap",
-    "restart",    "timeout",     "stop_timeout", "memory", "fail_after",
-    "on_failure", "on_recovery", "env",          "mode",   "enabled"};
+    "every",  "cron",       "timezone",   "jitter",      "retries", "on_success", "user",
+    "cwd",    "webhook",    "missed",     "overlap",     "restart", "timeout",    "stop_timeout",
+    "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode",       "enabled"};
 
 /* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
 struct job_fields {
@@ -44,6 +53,7 @@ struct job_fields {
     const char *keys[MAX_KEYS + 1];
     struct ph_field fields[MAX_KEYS];
     const struct ph_field *options[MAX_KEYS]; /* each kind's first */
+    bool inherited[MAX_KEYS];
 };
 
 static void add_keys(struct job_fields *job, const char *const *keys)
@@ -66,6 +76,64 @@ static void split_job(struct job_fields *job, const struct ph_field *map)
         add_keys(job, shared ? NULL : job->kinds[i]->options);
     }
     ph_field_split(map, job->keys, job->fields);
+}
+
+static bool is_for_process(size_t key)
+{
+    return key == STOP_TIMEOUT || key == MEMORY || key == ENV || key == USER || key == CWD;
+}
+
+/* ---- Defaults ---- */
+
+/* The index of the first kind whose key the job has, or the count of kinds. */
+static size_t kind_of(const struct job_fields *job)
+{
+    size_t index = 0;
+    while (index < job->kind_count && !job->fields[index].value)
+        index++;
+    return index;
+}
+
+/* Whether a default for this field suits the job, whose earlier fields are settled. */
+static bool fits(const struct job_fields *job, size_t index)
+{
+    size_t chosen = kind_of(job);
+    if (chosen == job->kind_count || index < job->kind_count)
+        return chosen == job->kind_count || index == chosen;
+    const struct ph_job_ops *kind = job->kinds[chosen];
+    const struct ph_field *common = job->fields + job->kind_count;
+    size_t key = index - job->kind_count;
+    for (size_t i = 0; kind->options && kind->options[i]; i++)
+        if (&job->options[chosen][i] == &job->fields[index])
+            return true;
+    if (key == EVERY || key == CRON)
+        return !common[key == EVERY ? CRON : EVERY].value;
+    return key < COMMON_KEYS && !(kind->is_check && is_for_process(key)) &&
+           (kind->is_script || key != MODE);
+}
+
+/* `layers` are maps of defaults, of which the earlier win. Any may be NULL. */
+static void inherit(struct job_fields *job, const struct ph_field *const *layers, size_t count)
+{
+    bool has_default[MAX_KEYS] = {0};
+    for (size_t layer = 0; layer < count; layer++) {
+        if (!layers[layer] || ph_field_is_null(layers[layer]) ||
+            !ph_field_is_map(layers[layer], "{timeout: 10m}"))
+            continue;
+        struct ph_field defaults[MAX_KEYS];
+        ph_field_split(layers[layer], job->keys, defaults);
+        for (size_t i = 0; i < job->count; i++) {
+            if (!defaults[i].value || !fits(job, i))
+                continue;
+            has_default[i] = true;
+            job->inherited[i] |= !job->fields[i].value;
+            ph_field_inherit(&job->fields[i], &defaults[i],
+                             i < job->kind_count ? job->kinds[i]->shorthand : NULL);
+        }
+    }
+    for (size_t i = job->kind_count; i < job->count; i++)
+        if (has_default[i] && ph_field_is_null(&job->fields[i]))
+            job->fields[i].value = NULL;
 }
 
 /* ---- What it does ---- */
@@ -103,10 +171,9 @@ static void refuse_other_options(const struct job_fields *job, const struct ph_j
 
 static void refuse_unfit_keys(const struct ph_field *common, const struct ph_job_ops *kind)
 {
-    static const int of_process[] = {STOP_TIMEOUT, MEMORY, ENV};
-    for (size_t i = 0; kind->is_check && i < PH_COUNT(of_process); i++) {
-        const struct ph_field *field = &common[of_process[i]];
-        if (field->value)
+    for (size_t i = 0; kind->is_check && i < COMMON_KEYS; i++) {
+        const struct ph_field *field = &common[i];
+        if (field->value && is_for_process(i))
             PH_FIELD_ERROR(field, "`%s` is for a process, and `%s` jobs have none: remove it",
                            field->key, kind->key);
     }
@@ -168,6 +235,25 @@ static void read_cron(struct ph_spec *spec, const struct ph_field *field)
     spec->cron = cron;
 }
 
+static void read_timezone(struct ph_spec *spec, const struct ph_field *field,
+                          struct ph_table *known)
+{
+    struct ph_config *config = spec->config;
+    const char *name = ph_field_filled(field);
+    spec->timezone = name ? name : config->timezone;
+    if ((spec->zone = name ? ph_table_get(known, name) : &config->zone))
+        return;
+    struct ph_problem problem;
+    struct ph_zone *zone = ph_arena_take(&config->arena, sizeof(*zone));
+    if (ph_zone_named(zone, name, &config->arena, &problem))
+        ph_table_set(known, name, zone);
+    else
+        PH_FIELD_ERROR(field, "%s", problem.text);
+    if (zone->rule.dates_assumed)
+        PH_FIELD_WARNING(field, PH_DATES_ASSUMED);
+    spec->zone = zone;
+}
+
 static void read_webhook(struct ph_spec *spec, const struct ph_field *field, bool listens)
 {
     enum { TOKEN, MAX_BODY, WEBHOOK_KEYS };
@@ -204,23 +290,40 @@ static void read_triggers(struct ph_spec *spec, const struct ph_field *fields, b
 }
 
 void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
-                        const struct ph_job_context *context, struct ph_job_links *links)
+                        struct ph_job_context *context, struct ph_job_links *links)
 {
     struct job_fields all = {0};
     job->reader->fingerprint = 0;
     split_job(&all, job);
+    inherit(&all, (const struct ph_field *[]){ph_included_defaults(job), context->defaults}, 2);
     const struct ph_field *fields = all.fields + all.kind_count;
+    const bool *inherited = all.inherited + all.kind_count;
     *links = (struct ph_job_links){
-        {fields[ON_FAILURE], fields[ON_RECOVERY]}, fields[TIMEOUT], fields[RESTART]};
+        {fields[ON_FAILURE], fields[ON_RECOVERY], fields[ON_SUCCESS]},
+        fields[TIMEOUT],
+        fields[RESTART],
+        fields[RETRIES],
+        {inherited[ON_FAILURE], inherited[ON_RECOVERY], inherited[ON_SUCCESS]},
+        inherited[RESTART],
+        inherited[RETRIES]};
+    read_timezone(spec, &fields[TIMEZONE], &context->zones);
     if (!ph_field_is_map(job, "{every: 1m, command: date}"))
         return;
     spec->env = ph_field_pairs(&fields[ENV], complain_of_variable);
+    spec->user = ph_field_user(&fields[USER], &context->users);
+    spec->cwd = ph_field_folder(&fields[CWD], spec->user);
     read_kind(spec, job, &all, context);
     read_triggers(spec, fields, context->listens);
     spec->stop_timeout = ph_field_duration(&fields[STOP_TIMEOUT], DEFAULT_STOP_TIMEOUT);
     spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
     spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);
     spec->disabled = fields[ENABLED].value && !ph_field_flag(&fields[ENABLED]);
-    spec->line = job->line;
+    if (fields[EVERY].value || spec->cron)
+        spec->jitter = ph_field_limit(&fields[JITTER], 0);
+    else if (!inherited[JITTER] && !spec->disabled)
+        ph_field_refuse(&fields[JITTER], "delays scheduled runs: add `every` or `cron`");
+    struct ph_config_line position = ph_reader_position(job->reader, job->line);
+    spec->file = position.path;
+    spec->line = position.line;
     spec->fingerprint = job->reader->fingerprint;
 }

@@ -16,7 +16,8 @@ struct ph_run_outcome;
 struct ph_spec;
 
 struct ph_job_ops {
-    const char *key; /* the key that makes a job one of this kind */
+    const char *key;       /* the key that makes a job one of this kind */
+    const char *shorthand; /* the key of its map that a bare value stands for, or NULL */
     /*
      * More keys that stand beside that one and fit only this kind, ending in NULL; or NULL.
      * Kinds that are neighbours in the list may share one array.

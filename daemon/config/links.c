@@ -14,17 +14,60 @@ static void reject_name(const struct ph_field *field, const char *name, unsigned
     PH_FIELD_ERROR(field, "%s", problem.text);
 }
 
+/* Else `defaults: {on_failure: alert}` would have `alert` call itself. */
+static bool is_called_by_default(const struct ph_spec *spec, const struct ph_job_links *links)
+{
+    for (int edge = 0; edge < PH_EDGES; edge++)
+        for (size_t i = 0; links->inherits_on[edge] && i < spec->on[edge].count; i++)
+            if (spec->on[edge].specs[i] == spec)
+                return true;
+    return false;
+}
+
+static struct ph_targets read_targets(const struct ph_field *field, unsigned *rejected)
+{
+    struct ph_config *config = field->reader->config;
+    unsigned count = ph_field_list_count(field);
+    if (!count)
+        return (struct ph_targets){0};
+    struct ph_targets targets = {ph_arena_take(&config->arena, count * sizeof(void *)), 0};
+    struct ph_table named = {0};
+    for (unsigned i = 0; i < count; i++) {
+        struct ph_field item = ph_field_item(field, i);
+        const char *name = ph_field_filled(&item);
+        struct ph_spec *target = name ? ph_table_get(&config->by_name, name) : NULL;
+        if (target && ph_table_get(&named, name)) {
+            PH_FIELD_ERROR(&item, "`%s` names `%s` twice: remove one", field->key, name);
+        } else if (target) {
+            ph_table_set(&named, name, target);
+            target->called = true;
+            targets.specs[targets.count++] = target;
+        } else if (name) {
+            reject_name(&item, name, rejected);
+        }
+    }
+    ph_table_free(&named);
+    return targets;
+}
+
 static void resolve(struct ph_spec *spec, const struct ph_job_links *links, unsigned *rejected)
 {
-    for (int edge = 0; edge < PH_EDGES; edge++) {
-        const char *name = ph_field_filled(&links->on[edge]);
-        struct ph_spec *target = name ? ph_table_get(&spec->config->by_name, name) : NULL;
-        if (target)
-            target->called = true;
-        else if (name)
-            reject_name(&links->on[edge], name, rejected);
-        spec->on[edge] = target;
-    }
+    for (int edge = 0; edge < PH_EDGES; edge++)
+        spec->on[edge] = read_targets(&links->on[edge], rejected);
+    if (!is_called_by_default(spec, links))
+        return;
+    for (int edge = 0; edge < PH_EDGES; edge++)
+        if (links->inherits_on[edge])
+            spec->on[edge].count = 0;
+}
+
+static void settle_retries(struct ph_spec *spec, const struct ph_job_links *links)
+{
+    enum { MAX_RETRIES = 100 };
+    if (!spec->service || spec->at_start)
+        spec->retries = ph_field_number(&links->retries, 0, 0, MAX_RETRIES);
+    else if (!links->inherits_retries && !spec->disabled)
+        ph_field_refuse(&links->retries, "is for a job with a trigger: a service has `restart`");
 }
 
 static void settle(struct ph_spec *spec, const struct ph_job_links *links)
@@ -37,11 +80,14 @@ static void settle(struct ph_spec *spec, const struct ph_job_links *links)
     bool restarts = spec->service && !spec->at_start;
     spec->restart = ph_field_choice(&links->restart, policies,
                                     restarts ? PH_RESTART_ON_FAILURE : PH_RESTART_NEVER);
+    if (spec->restart == PH_RESTART_ALWAYS && !restarts && links->inherits_restart)
+        spec->restart = PH_RESTART_NEVER;
     if (spec->restart == PH_RESTART_ALWAYS && !spec->service)
         PH_FIELD_ERROR(&links->restart, "`restart: always` would never wait for this job's "
                                         "trigger: write `on-failure`, or remove the trigger");
+    settle_retries(spec, links);
     spec->fingerprint = reader->fingerprint + spec->service;
-    spec->restart_is_written = links->restart.value != NULL;
+    spec->restart_is_written = links->restart.value && !links->inherits_restart;
     spec->triggered = !restarts;
     if (spec->disabled) {
         spec->every = 0;
@@ -52,7 +98,7 @@ static void settle(struct ph_spec *spec, const struct ph_job_links *links)
 }
 
 struct visit {
-    size_t parent;
+    size_t parent, next_target;
     int next_edge;
     bool on_path;
 };
@@ -83,12 +129,17 @@ static void find_cycles(const struct ph_config *config, const struct ph_job_link
                 at = visit->parent;
                 continue;
             }
-            int edge = visit->next_edge++;
-            const struct ph_spec *target = config->specs[at].on[edge];
-            size_t next = target ? (size_t)(target - config->specs) : 0;
-            if (target && visits[next].on_path) {
+            int edge = visit->next_edge;
+            const struct ph_targets *targets = &config->specs[at].on[edge];
+            if (visit->next_target == targets->count) {
+                visit->next_edge++;
+                visit->next_target = 0;
+                continue;
+            }
+            size_t next = (size_t)(targets->specs[visit->next_target++] - config->specs);
+            if (visits[next].on_path) {
                 report_cycle(config, visits, at, next, &links[at].on[edge]);
-            } else if (target) {
+            } else {
                 visits[next].parent = at;
                 at = next;
             }

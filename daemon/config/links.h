@@ -4,7 +4,7 @@
 
 #include "daemon/config/job.h"
 
-/* Resolves on_failure and on_recovery, then what depends on whether a job has a trigger. */
+/* Resolves the `on_*` keys, then what depends on whether a job has a trigger. */
 void ph_config_link(struct ph_config *config, const struct ph_job_links *links);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/config/include.h"
 #include "daemon/config/links.h"
 #include "daemon/config/location.h"
 #include "daemon/config/secrets.h"
@@ -69,14 +70,13 @@ static void settle_timezone(const struct ph_field *field)
     struct ph_problem problem;
     bool has_cron = false;
     for (size_t i = 0; i < config->count; i++)
-        has_cron |= config->specs[i].cron != NULL;
+        has_cron |= config->specs[i].cron && !config->specs[i].timezone;
     if (!field->value && !ph_zone_of_machine(&config->zone, &config->arena, &problem))
         ph_config_error(has_cron ? &reader->errors : &reader->warnings, 0, "%s$TZ names an %s",
                         has_cron ? "" : "warning: ", problem.text);
     else if (config->zone.rule.dates_assumed)
         ph_config_error(&reader->warnings, field->value ? field->line : 0,
-                        "warning: the time zone gives no dates for summer time, so those of the "
-                        "USA apply, as they do for `date`: write a name such as `Europe/Berlin`");
+                        "warning: " PH_DATES_ASSUMED);
 }
 
 static bool is_job_name(const char *name)
@@ -112,15 +112,19 @@ static void read_jobs(const struct ph_field *jobs, struct ph_job_context *contex
         ph_config_read_job(spec, &job, context, &links[i]);
     }
     ph_syntax_free(context->syntax);
+    ph_table_free(&context->users);
+    ph_table_free(&context->zones);
     if (errors->count < PH_MAX_CONFIG_ERRORS)
         ph_config_link(config, links);
     free(links);
 }
 
-static void read_top(const struct ph_field *root, const struct ph_mode *mode)
+static void read_top(const struct ph_field *root, const char *text, const struct ph_mode *mode)
 {
     enum {
         JOBS,
+        DEFAULTS,
+        INCLUDE,
         MODE,
         TIMEZONE,
         LISTEN,
@@ -133,13 +137,14 @@ static void read_top(const struct ph_field *root, const struct ph_mode *mode)
         KEYS
     };
     static const char *const keys[KEYS + 1] = {
-        "jobs", "mode",     "timezone", "listen",      "state",
-        "log",  "env_file", "grace",    "concurrency", "http_concurrency"};
+        "jobs",  "defaults", "include",  "mode",  "timezone",    "listen",
+        "state", "log",      "env_file", "grace", "concurrency", "http_concurrency"};
     struct ph_config *config = root->reader->config;
     struct ph_field fields[KEYS];
     ph_field_split(root, keys, fields);
 
     ph_config_read_place(&fields[ENV_FILE], &fields[STATE]);
+    ph_config_include(&fields[INCLUDE], text, keys, fields);
     read_timezone(&fields[TIMEZONE]);
     read_listen(&fields[LISTEN]);
     read_log(&fields[LOG]);
@@ -149,6 +154,7 @@ static void read_top(const struct ph_field *root, const struct ph_mode *mode)
     config->http_concurrency =
         ph_field_number(&fields[HTTP_CONCURRENCY], DEFAULT_HTTP_CONCURRENCY, 1, MAX_CONCURRENCY);
     read_jobs(&fields[JOBS], &(struct ph_job_context){mode, ph_field_mode(&fields[MODE]),
+                                                      .defaults = &fields[DEFAULTS],
                                                       .listens = fields[LISTEN].value != NULL});
     settle_timezone(&fields[TIMEZONE]);
 }
@@ -158,15 +164,18 @@ struct ph_config *ph_config_load(const char *path, const struct ph_job_ops *cons
 {
     struct ph_buffer text = {0};
     struct ph_arena nodes = {0};
-    struct ph_reader reader = {.variables.warnings = &reader.warnings};
+    struct ph_reader reader = {.variables.warnings = &reader.warnings, .scratch = &nodes};
     reader.config = ph_config_open(path, &text, &reader.errors);
     const struct ph_yaml_node *root =
-        reader.config ? ph_document_parse(text.bytes, &nodes, &reader.errors) : NULL;
+        reader.config
+            ? ph_document_parse_part(text.bytes, 0, &reader.weight, &nodes, &reader.errors)
+            : NULL;
     ph_secrets_from_environment();
     if (root) {
         reader.config->kinds = kinds;
-        read_top(&(struct ph_field){&reader, NULL, "", root, root->line, 0}, mode);
+        read_top(&(struct ph_field){&reader, NULL, "", root, root->line, 0}, text.bytes, mode);
         ph_secrets_spare(root);
+        ph_included_spare(&reader);
         struct ph_buffer warnings = {0};
         ph_config_errors_report(&reader.warnings, path, text.bytes, &warnings);
         reader.config->warnings =

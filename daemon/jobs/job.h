@@ -30,6 +30,7 @@ struct ph_daemon_job {
     const struct ph_spec *spec; /* NULL once it has left the config, when only its data is kept */
     struct ph_record record;
     struct ph_deadline next;
+    uint64_t delay; /* by which `jitter` has put the next beat off */
 
     json_t *state, *saved_state; /* see job_state.h; they are one object while all is saved */
     uint64_t stamp;              /* the lock file's, when the state was last read */
@@ -73,6 +74,8 @@ struct ph_job_run {
     int64_t queued;        /* Unix milliseconds, as is the next */
     int64_t first_failure; /* of an alert, or 0 */
     unsigned failures;     /* of an alert, since the daemon started */
+    unsigned retried;      /* how many of the job's `retries` it has used */
+    bool will_retry;       /* it has failed, and has `retries` left */
     bool unconfirmed;      /* a webhook, until it is saved */
     json_t *state;         /* that it was given */
 

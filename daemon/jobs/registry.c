@@ -118,7 +118,7 @@ bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config, struc
                              "%s:%u: job `%s` has lost its trigger, so it would start now as a "
                              "service: write `enabled: false` to turn it off, or `restart: "
                              "on-failure` to make it a service\n",
-                             config->path, spec->line, spec->name);
+                             spec->file, spec->line, spec->name);
     }
     return report->size == before;
 }

@@ -1,5 +1,6 @@
 #include "daemon/jobs/retry.h"
 
+#include "daemon/jobs/calls.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/time/duration.h"
@@ -28,6 +29,7 @@ static void requeue(struct ph_job_run *run)
                                .about = run->about,
                                .queued = run->queued,
                                .failures = run->failures,
+                               .retried = run->retried + run->will_retry,
                                .first_failure = run->first_failure};
     ph_queue_put_back(run);
 }
@@ -126,14 +128,24 @@ static bool restarts(const struct ph_job_run *run, bool ok)
            (spec->service ? run->service : run->cause != PH_CAUSE_MANUAL) && !run->stop_reason;
 }
 
+bool ph_retry_is_left(const struct ph_job_run *run)
+{
+    return run->retried < run->job->spec->retries && run->cause != PH_CAUSE_MANUAL &&
+           !ph_run_is_alert(run) && !run->stop_reason && !run->stopped;
+}
+
 void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcome)
 {
     struct ph_daemon_job *job = run->job;
     if (ph_run_is_durable(run) && outcome->starved) {
         requeue(run);
         back_off(job, FIRST_RETRY, "retrying");
-    } else if (run->cause == PH_CAUSE_ALERT) {
+    } else if (ph_run_is_alert(run)) {
         decide_alert(run, outcome);
+    } else if (run->will_retry) {
+        requeue(run);
+        ph_queue_promote(run);
+        back_off(job, FIRST_RETRY, "retrying");
     } else if (restarts(run, outcome->ok)) {
         requeue(run);
         ph_queue_promote(run);

@@ -4,6 +4,9 @@
 
 #include "daemon/jobs/job.h"
 
+/* Whether a run that has just failed has any of its job's `retries` left. */
+bool ph_retry_is_left(const struct ph_job_run *run);
+
 /* Takes a run that has succeeded or failed, and either queues it again or frees it. */
 void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcome);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/jobs/calls.h"
 #include "daemon/jobs/job_state.h"
 #include "daemon/jobs/lock.h"
 #include "daemon/jobs/queue.h"
@@ -53,7 +54,7 @@ static void record_end(const struct ph_job_run *run, const struct ph_run_outcome
     if (run->service && !record->failing && now - last_end >= (int64_t)(STABLE / PH_MS))
         record->streak = 0;
     record->ok = outcome->ok;
-    record->streak = outcome->ok ? 0 : record->streak + 1;
+    record->streak = outcome->ok ? 0 : record->streak + !run->will_retry;
     record->last_run = run->started;
     record->duration = outcome->duration;
     ph_record_set(&record->result, outcome->result);
@@ -110,6 +111,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     bool counts = job->spec && (!run->stopped || interrupted);
     if (interrupted && job->spec->run_missed)
         job->record.owed = run->started;
+    run->will_retry = counts && !outcome->ok && ph_retry_is_left(run);
     if (counts)
         record_end(run, outcome);
     bool new_state = take_state(run, outcome);
@@ -120,6 +122,8 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
         &(struct ph_run_end){run, outcome, counts ? PH_RUN_FINISHED : PH_RUN_STOPPED, new_state});
     ph_buffer_free(&run->output.kept);
 
+    if (counts && outcome->ok)
+        ph_calls_succeed(job, outcome);
     if (counts)
         ph_retry_decide(run, outcome);
     else if (run->stopped)

@@ -1,7 +1,10 @@
 #include "daemon/jobs/schedule.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <nettle/sha2.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -55,17 +58,44 @@ static void come_due(struct ph_daemon_job *job, uint64_t late, bool overtaken)
         trigger(job, ph_now(PH_STEADY) - late);
 }
 
+/*
+ * How long `jitter` puts off the run of this time, always less than the gap to the next. It is a
+ * hash, so that a reload or a restart keeps it, and other jobs and machines get another.
+ */
+static uint64_t delay_of(const struct ph_daemon_job *job, uint64_t time, uint64_t gap)
+{
+    if (!job->spec->jitter)
+        return 0;
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof(host));
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, sizeof(host), (const uint8_t *)host);
+    sha256_update(&hash, sizeof(time), (const uint8_t *)&time);
+    sha256_update(&hash, strlen(job->name), (const uint8_t *)job->name);
+    uint64_t digest;
+    sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
+    return digest % MIN(job->spec->jitter, gap);
+}
+
 /* ---- every ---- */
+
+static void await_beat(struct ph_daemon_job *job, uint64_t beat)
+{
+    job->delay = delay_of(job, beat, job->spec->every);
+    ph_deadline_set(&job->next, &job->jobs->schedules.beats, beat + job->delay);
+}
 
 static void on_beat(struct ph_deadline *deadline, uint64_t now)
 {
     struct ph_daemon_job *job = PH_CONTAINER(deadline, struct ph_daemon_job, next);
     uint64_t late = now - deadline->due, period = job->spec->every;
-    ph_deadline_set(deadline, &job->jobs->schedules.beats, now - late % period + period);
+    uint64_t since = late % period + job->delay;
+    await_beat(job, now - since + period);
     come_due(job, late, late >= period);
     if (job->spec->kind->is_check)
         return;
-    job->record.beat = ph_wall_ms() - (int64_t)(late % period / PH_MS);
+    job->record.beat = ph_wall_ms() - (int64_t)(since / PH_MS);
     PH_PUBLISH(job->jobs, on_change, job, PH_URGENT);
 }
 
@@ -80,7 +110,7 @@ static uint64_t start_beat(struct ph_daemon_job *job, const struct ph_spec *form
         record->beat = record->last_run;
     if (job->spec->kind->is_check || !record->beat) {
         record->beat = 0;
-        ph_deadline_set(&job->next, beats, stagger->start + stagger->offset % period);
+        await_beat(job, stagger->start + stagger->offset % period);
         stagger->offset += PH_MS;
         return 0;
     }
@@ -89,7 +119,13 @@ static uint64_t start_beat(struct ph_daemon_job *job, const struct ph_spec *form
     /* A beat in the future means that the clock has been set back. */
     int64_t now = ph_wall_ms();
     uint64_t since = (uint64_t)MAX(now - record->beat, 0) * PH_MS;
-    ph_deadline_set(&job->next, beats, ph_now(PH_STEADY) + period - since % period);
+    if (since >= period && since - period < MIN(job->spec->jitter, period)) {
+        /* The beat has come, and its run may still be made. */
+        job->delay = since - period;
+        ph_deadline_set(&job->next, beats, ph_now(PH_STEADY));
+        return 0;
+    }
+    await_beat(job, ph_now(PH_STEADY) + period - since % period);
     record->beat = now - (int64_t)(since % period / PH_MS);
     return since < period ? 0 : MAX(since - period, 1);
 }
@@ -98,7 +134,16 @@ static uint64_t start_beat(struct ph_daemon_job *job, const struct ph_spec *form
 
 static int64_t next_time(const struct ph_daemon_job *job)
 {
-    return ph_cron_next(job->spec->cron, &job->spec->config->zone, job->record.scheduled);
+    return ph_cron_next(job->spec->cron, job->spec->zone, job->record.scheduled);
+}
+
+/* When the run of a cron time is due, in nanoseconds. */
+static uint64_t due_at(const struct ph_daemon_job *job, int64_t time)
+{
+    const struct ph_spec *spec = job->spec;
+    int64_t gap = spec->jitter ? ph_cron_next(spec->cron, spec->zone, time) - time : 0;
+    gap = MIN(gap, (int64_t)(spec->jitter / PH_SECOND) + 1);
+    return (uint64_t)time * PH_SECOND + delay_of(job, (uint64_t)time, (uint64_t)gap * PH_SECOND);
 }
 
 static void await_time(struct ph_daemon_job *job)
@@ -112,7 +157,7 @@ static void await_time(struct ph_daemon_job *job)
     int64_t next = next_time(job);
     ph_deadline_cancel(&job->next);
     if (next < (int64_t)(UINT64_MAX / PH_SECOND))
-        ph_deadline_set(&job->next, &job->jobs->schedules.times, (uint64_t)next * PH_SECOND);
+        ph_deadline_set(&job->next, &job->jobs->schedules.times, due_at(job, next));
 }
 
 static void on_time(struct ph_deadline *deadline, uint64_t now)
@@ -121,7 +166,8 @@ static void on_time(struct ph_deadline *deadline, uint64_t now)
     uint64_t late = now - deadline->due;
     job->record.scheduled = (int64_t)(deadline->due / PH_SECOND);
     bool overtaken = late >= PH_SECOND && next_time(job) <= (int64_t)(now / PH_SECOND);
-    job->record.scheduled = (int64_t)(now / PH_SECOND);
+    if (overtaken || !job->spec->jitter)
+        job->record.scheduled = (int64_t)(now / PH_SECOND);
     await_time(job);
     come_due(job, late, overtaken);
     bool routine = job->spec->kind->is_check && !job->spec->run_missed;
@@ -134,6 +180,12 @@ static uint64_t start_cron(struct ph_daemon_job *job, const struct ph_spec *form
     /* A time that came while the config was being reloaded is still to be run. */
     bool pending =
         former && former->cron && job->next.queue && job->next.due / PH_SECOND <= (uint64_t)now;
+    /* So is one whose run `jitter` has put off. */
+    if (job->spec->jitter && job->record.scheduled && next_time(job) <= now &&
+        (pending || due_at(job, next_time(job)) > ph_now(PH_WALL))) {
+        await_time(job);
+        return 0;
+    }
     uint64_t late = job->record.scheduled && next_time(job) <= now
                         ? MAX((uint64_t)(now - next_time(job)) * PH_SECOND, 1)
                         : 0;

@@ -187,6 +187,19 @@ static void on_end(struct ph_process_tree *tree)
 
 /* ---- Starting and stopping ---- */
 
+static char *describe_start_error(const struct ph_spec *spec, int error)
+{
+    struct ph_buffer text = {0};
+    ph_buffer_text(&text, "cannot start");
+    if (spec->user)
+        PH_BUFFER_TEXTS(&text, " as ", spec->user->name);
+    if (spec->user || spec->cwd)
+        PH_BUFFER_TEXTS(&text, " in ", ph_spec_folder(spec));
+    bool needs_root = spec->user && error == EPERM && geteuid();
+    PH_BUFFER_TEXTS(&text, ": ", needs_root ? "only root can change the user" : strerror(error));
+    return text.bytes;
+}
+
 bool ph_child_start(struct ph_execution *execution, struct ph_launch *launch)
 {
     struct ph_child *child = (struct ph_child *)execution;
@@ -199,7 +212,7 @@ bool ph_child_start(struct ph_execution *execution, struct ph_launch *launch)
     int error =
         ph_launch_start(launch, spec, &child->tree, execution->supervisor, &child->handover);
     if (error)
-        execution->failure = ph_format("cannot start: %s", strerror(-error));
+        execution->failure = describe_start_error(spec, -error);
     execution->starved =
         error == -EMFILE || error == -ENFILE || error == -EAGAIN || error == -ENOMEM;
     return !error;

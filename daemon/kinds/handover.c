@@ -53,20 +53,19 @@ static const char *placed_script(const struct ph_spec *spec)
 static const struct ph_mode *enter(const struct ph_spec *spec, const char *event, const char *state,
                                    struct ph_js_options *options, struct ph_problem *problem)
 {
-    const struct ph_config *config = spec->config;
     const struct ph_job_script *script = spec->settings;
-    if (chdir(config->folder) != 0) {
-        ph_problem(problem, "cannot enter %s: %s", config->folder, strerror(errno));
+    if (chdir(ph_spec_folder(spec)) != 0) {
+        ph_problem(problem, "cannot enter %s: %s", ph_spec_folder(spec), strerror(errno));
         return NULL;
     }
     for (size_t i = 0; i < spec->imported.count; i++)
         setenv(spec->imported.items[i].name, spec->imported.items[i].value, false);
-    if (config->timezone)
-        setenv("TZ", config->timezone, true);
+    if (spec->timezone)
+        setenv("TZ", spec->timezone, true);
     for (size_t i = 0; i < spec->env.count; i++)
         setenv(spec->env.items[i].name, spec->env.items[i].value, true);
 
-    options->file = script->file ? script->file : config->path;
+    options->file = script->file ? script->file : script->holder;
     options->source = script->file ? NULL : placed_script(spec);
     options->html = script->html;
     options->clicks = (char *const *)script->clicks;
@@ -112,13 +111,27 @@ static void add(struct ph_buffer *out, enum tag tag, const char *text)
         ph_buffer_format(out, "%c%s%c", tag, text, '\0');
 }
 
+static bool holds(struct ph_pairs pairs, const char *text)
+{
+    for (size_t i = 0; i < pairs.count; i++)
+        if (strstr(pairs.items[i].value, text))
+            return true;
+    return false;
+}
+
+/* Another user's process is told only of the secrets that it has anyway. */
+static bool may_know(const struct ph_spec *spec, const char *secret)
+{
+    return !spec->user || holds(spec->env, secret) || holds(spec->imported, secret);
+}
+
 void ph_job_hand_over(struct ph_buffer *out, const struct ph_spec *spec, const char *event,
                       const char *state, bool secrets)
 {
     const struct ph_job_script *script = spec->settings;
     add(out, NAME, spec->name);
-    add(out, PATH, spec->config->path);
-    add(out, FOLDER, spec->config->folder);
+    add(out, PATH, script->holder);
+    add(out, FOLDER, ph_spec_folder(spec));
     add(out, MODE, ph_mode_name(script->mode));
     add(out, SCRIPT, script->source);
     add(out, FILE_TAG, script->file);
@@ -134,7 +147,8 @@ void ph_job_hand_over(struct ph_buffer *out, const struct ph_spec *spec, const c
         add(out, VALUE, spec->env.items[i].value);
     }
     for (size_t i = 0; secrets && ph_mask_secret(i); i++)
-        add(out, SECRET, ph_mask_secret(i));
+        if (may_know(spec, ph_mask_secret(i)))
+            add(out, SECRET, ph_mask_secret(i));
 }
 
 bool ph_job_is_handed_over(void)
@@ -189,7 +203,7 @@ const struct ph_mode *ph_job_inherit(struct ph_js_options *options, struct ph_pr
         ph_problem(problem, "%s is set, but no job was handed over", PH_HANDOVER_VARIABLE);
         return NULL;
     }
-    config.path = single[PATH];
+    script.holder = single[PATH];
     config.folder = single[FOLDER];
     spec.name = single[NAME];
     script.mode = ph_mode_named(single[MODE]);

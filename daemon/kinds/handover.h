@@ -8,7 +8,8 @@
 /* The settings of a job whose kind `is_script`. */
 struct ph_job_script {
     const char *source, *file; /* one is NULL */
-    unsigned line;             /* of the source's first, in the config */
+    const char *holder;        /* the config, or the included file that has the source */
+    unsigned line;             /* of the source's first, in that file */
     const struct ph_mode *mode;
     const char *html;
     const char **clicks; /* ends in NULL */

@@ -193,6 +193,7 @@ static void describe(const struct ph_spec *spec, const struct ph_run_outcome *ou
 
 const struct ph_job_ops ph_http_job = {
     .key = "http",
+    .shorthand = "url",
     .is_check = true,
     .parse = ph_http_job_parse,
     .execution_size = sizeof(struct http_check),

@@ -79,7 +79,10 @@ static const void *parse(const struct ph_spec *spec, const struct ph_job_source 
 {
     const struct ph_field *html = &source->options[HTML];
     bool is_page = script.file && ph_page_named(script.file);
-    script.line = source->field->value->line;
+    struct ph_config_line position =
+        ph_reader_position(source->field->reader, source->field->value->line);
+    script.holder = position.path;
+    script.line = position.line;
     read_page(&script, spec->config, source->options);
     script.mode = choose_mode(source, is_page || script.html || script.clicks[0]);
     check_syntax(source->syntax, source->field, PH_SCRIPT_TEXT, script.source);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/jobs/calls.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/kinds/event.h"
 
@@ -32,11 +33,9 @@ static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcom
         return;
 
     enum ph_edge edge = record->failing ? PH_ON_RECOVERY : PH_ON_FAILURE;
-    struct ph_daemon_job *target =
-        job->spec->on[edge] ? ph_job_find(jobs, job->spec->on[edge]->name) : NULL;
-    enum ph_admission admission = target ? ph_queue_admit(target, PH_CAUSE_ALERT, 0) : PH_ADMITTED;
+    const struct ph_daemon_job *target = ph_calls_blocker(job, edge);
     /* The change waits with its alert, and the job's next run tries again. */
-    if (admission == PH_FULL) {
+    if (target) {
         ph_log(jobs->log, PH_WARNING, job->name,
                "its alert waits, since the queue of %s is at its limit of %zu alerts", target->name,
                ph_queue_max_alerts(jobs));
@@ -46,15 +45,7 @@ static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcom
     ph_log(jobs->log, record->failing ? PH_ERROR : PH_INFO, job->name,
            record->failing ? "is failing" : "has recovered");
     PH_PUBLISH(jobs, on_change, job, PH_URGENT);
-    if (target && target->spec->disabled) {
-        ph_queue_skip(target, "an alert: it has `enabled: false`");
-    } else if (admission == PH_BUSY) {
-        ph_queue_skip(target, "an alert: it is still running, and has `overlap: skip`");
-    } else if (target) {
-        struct ph_job_run *run = ph_queue_add(target, PH_CAUSE_ALERT, describe(job, outcome, edge));
-        run->about = json_incref(record->name);
-        PH_PUBLISH(jobs, on_keep, run);
-    }
+    ph_calls_make(job, edge, describe(job, outcome, edge));
 }
 
 static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)

@@ -1,0 +1,17 @@
+/* How one of a job's keys combines with its default. */
+#ifndef PH_DAEMON_CONFIG_DEFAULTS_H
+#define PH_DAEMON_CONFIG_DEFAULTS_H
+
+#include "daemon/config/fields.h"
+
+/*
+ * An absent field becomes the fallback, and a map gains the fallback's other entries. A bare
+ * value counts as a map with the one key `shorthand`, unless that is NULL.
+ */
+void ph_field_inherit(struct ph_field *field, const struct ph_field *fallback,
+                      const char *shorthand);
+
+/* Whether it is written as null or left empty, which turns a default off. */
+bool ph_field_is_null(const struct ph_field *field);
+
+#endif
