@@ -105,9 +105,12 @@ phased_SOURCES = \
 	daemon/control/client.c \
 	daemon/control/control.c \
 	daemon/daemon.c \
+	daemon/http/credentials.c \
 	daemon/http/listener.c \
 	daemon/http/mhd.c \
 	daemon/http/monitoring.c \
+	daemon/http/ping.c \
+	daemon/http/refusals.c \
 	daemon/http/route.c \
 	daemon/http/router.c \
 	daemon/http/webhook.c \
@@ -117,23 +120,32 @@ phased_SOURCES = \
 	daemon/jobs/job_state.c \
 	daemon/jobs/lock.c \
 	daemon/jobs/output.c \
+	daemon/jobs/pings.c \
 	daemon/jobs/queue.c \
 	daemon/jobs/registry.c \
 	daemon/jobs/retry.c \
 	daemon/jobs/run.c \
 	daemon/jobs/run_log.c \
 	daemon/jobs/schedule.c \
+	daemon/kinds/check.c \
 	daemon/kinds/child.c \
 	daemon/kinds/command.c \
+	daemon/kinds/dns.c \
+	daemon/kinds/dns_records.c \
+	daemon/kinds/endpoint.c \
 	daemon/kinds/event.c \
 	daemon/kinds/execution.c \
 	daemon/kinds/handover.c \
+	daemon/kinds/heartbeat.c \
 	daemon/kinds/http.c \
 	daemon/kinds/http_config.c \
+	daemon/kinds/http_json.c \
 	daemon/kinds/http_search.c \
 	daemon/kinds/kinds.c \
 	daemon/kinds/launch.c \
+	daemon/kinds/resolver.c \
 	daemon/kinds/script.c \
+	daemon/kinds/tcp.c \
 	daemon/log/log.c \
 	daemon/log/mask.c \
 	daemon/notify/alerts.c \
@@ -145,6 +157,7 @@ phased_SOURCES = \
 	daemon/status/table.c \
 	daemon/store/change.c \
 	daemon/store/database.c \
+	daemon/store/deliveries.c \
 	daemon/store/guest.c \
 	daemon/store/import.c \
 	daemon/store/rows.c \

@@ -39,6 +39,7 @@ static void describe_triggers(const struct ph_spec *spec, struct ph_buffer *out)
         spec->service ? "starts with the daemon" : NULL,
         spec->disabled ? "disabled" : NULL,
         spec->token && !spec->disabled ? "by webhook" : NULL,
+        spec->heartbeat && !spec->disabled ? "waits to be pinged" : NULL,
         spec->called && !spec->disabled ? "when another job calls it" : NULL,
     };
     ph_buffer_text(out, spec->name);

@@ -283,6 +283,10 @@ struct ph_http_request {
     uint64_t idle_timeout; /* how long the peer may be silent; for ever */
     const char
         *abstract_socket; /* a Unix socket's abstract name, to use for any host; not copied */
+    /* Paths of PEM files, which are read for each connection. */
+    const char *ca_file;   /* the only authorities to trust; the system's */
+    const char *cert_file; /* a client certificate, for the URL's own host and port; none */
+    const char *key_file;  /* its key, with no passphrase; in cert_file */
 };
 
 /* Valid during the on_response callback. */

@@ -28,6 +28,11 @@ struct ph_user {
     struct ph_credentials credentials;
 };
 
+struct ph_heartbeat {
+    const char *token;
+    uint64_t within;
+};
+
 /* One job's settings. Durations are nanoseconds; 0 and NULL mean none. Paths are absolute. */
 struct ph_spec {
     const char *name;
@@ -47,6 +52,7 @@ struct ph_spec {
     const struct ph_cron *cron;
     const char *token; /* of its webhook */
     size_t max_body;
+    const struct ph_heartbeat *heartbeat; /* the settings, if its kind is pinged */
     bool run_missed;
     bool called;  /* some job's `on_*` names it */
     bool service; /* nothing triggers it, so it starts with the daemon */

@@ -177,6 +177,17 @@ const char *ph_field_path(const struct ph_field *field)
     return text ? ph_config_path(field->reader->config, text) : NULL;
 }
 
+const char *ph_field_token(const struct ph_field *field, const struct ph_field *owner)
+{
+    if (!field->value)
+        ph_field_refuse(owner, "needs a token: add `token: \"${TOKEN}\"`");
+    const char *token = ph_field_filled(field);
+    if (token && (strpbrk(token, "\r\n") || *token == ' ' || strchr(token, '\0')[-1] == ' '))
+        ph_field_refuse(
+            field, "has a line break or a space at one end, which no request can send: remove it");
+    return token;
+}
+
 struct ph_pairs ph_field_pairs(const struct ph_field *field,
                                const char *(*complaint)(const char *name, const char *value))
 {

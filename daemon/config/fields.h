@@ -62,6 +62,9 @@ const char *ph_field_text(const struct ph_field *field);   /* with variables exp
 const char *ph_field_filled(const struct ph_field *field); /* and not empty */
 const char *ph_field_path(const struct ph_field *field);   /* and from the config's folder */
 
+/* The required `token` of `owner`, which the listener will ask of requests. */
+const char *ph_field_token(const struct ph_field *field, const struct ph_field *owner);
+
 uint64_t ph_field_duration(const struct ph_field *field, uint64_t fallback); /* 1 ms or more */
 uint64_t ph_field_limit(const struct ph_field *field, uint64_t fallback);    /* or 0 for `none` */
 uint64_t ph_field_size(const struct ph_field *field, uint64_t fallback, uint64_t min, uint64_t max);

@@ -12,6 +12,7 @@
 #include "daemon/util/limits.h"
 #include "loop/list.h"
 
+#define NEEDS_LISTENER "needs a listener: add `listen: 127.0.0.1:9464` at the top"
 #define DEFAULT_STOP_TIMEOUT (10 * PH_SECOND)
 
 /* The keys of every kind of job. */
@@ -83,6 +84,12 @@ static bool is_for_process(size_t key)
     return key == STOP_TIMEOUT || key == MEMORY || key == ENV || key == USER || key == CWD;
 }
 
+static bool decides_runs(size_t key)
+{
+    return key == EVERY || key == CRON || key == WEBHOOK || key == MISSED || key == OVERLAP ||
+           key == RESTART || key == RETRIES;
+}
+
 /* ---- Defaults ---- */
 
 /* The index of the first kind whose key the job has, or the count of kinds. */
@@ -106,6 +113,8 @@ static bool fits(const struct job_fields *job, size_t index)
     for (size_t i = 0; kind->options && kind->options[i]; i++)
         if (&job->options[chosen][i] == &job->fields[index])
             return true;
+    if (kind->is_pinged && decides_runs(key))
+        return false;
     if (key == EVERY || key == CRON)
         return !common[key == EVERY ? CRON : EVERY].value;
     return key < COMMON_KEYS && !(kind->is_check && is_for_process(key)) &&
@@ -177,6 +186,10 @@ static void refuse_unfit_keys(const struct ph_field *common, const struct ph_job
             PH_FIELD_ERROR(field, "`%s` is for a process, and `%s` jobs have none: remove it",
                            field->key, kind->key);
     }
+    for (size_t i = 0; kind->is_pinged && i < COMMON_KEYS; i++)
+        if (decides_runs(i))
+            ph_field_refuse(&common[i],
+                            "does not fit a heartbeat, which waits to be pinged: remove it");
     if (!kind->is_script && common[MODE].value)
         PH_FIELD_ERROR(&common[MODE], "`mode` is for JavaScript, and `%s` jobs run none: remove it",
                        kind->key);
@@ -205,6 +218,9 @@ static void read_kind(struct ph_spec *spec, const struct ph_field *map,
         spec, &(struct ph_job_source){chosen, job->options[chosen - job->fields],
                                       ph_field_mode(&common[MODE]), context->forced_mode,
                                       context->default_mode, context->syntax});
+    spec->heartbeat = spec->kind->is_pinged ? spec->settings : NULL;
+    if (spec->heartbeat && !context->listens)
+        ph_field_refuse(chosen, NEEDS_LISTENER);
     if (spec->kind->import && spec->settings) {
         struct ph_imports imports;
         ph_imports_begin(&imports, spec, chosen);
@@ -261,16 +277,9 @@ static void read_webhook(struct ph_spec *spec, const struct ph_field *field, boo
     if (!ph_field_is_map(field, "{token: \"${TOKEN}\"}"))
         return;
     ph_field_split(field, (const char *const[]){"token", "max_body", NULL}, fields);
-    if (!fields[TOKEN].value)
-        ph_field_refuse(field, "needs a token: add `token: \"${TOKEN}\"`");
+    spec->token = ph_field_token(&fields[TOKEN], field);
     if (!listens)
-        ph_field_refuse(field, "needs a listener: add `listen: 127.0.0.1:9464` at the top");
-    spec->token = ph_field_filled(&fields[TOKEN]);
-    if (spec->token && (strpbrk(spec->token, "\r\n") || *spec->token == ' ' ||
-                        strchr(spec->token, '\0')[-1] == ' '))
-        ph_field_refuse(
-            &fields[TOKEN],
-            "has a line break or a space at one end, which no request can send: remove it");
+        ph_field_refuse(field, NEEDS_LISTENER);
     spec->max_body = ph_field_size(&fields[MAX_BODY], PH_MIB, 1, PH_MAX_BODY_BYTES);
 }
 
@@ -281,7 +290,8 @@ static void read_triggers(struct ph_spec *spec, const struct ph_field *fields, b
     if (fields[EVERY].value)
         ph_field_refuse(&fields[CRON], "and `every` are two schedules: keep one");
     read_webhook(spec, &fields[WEBHOOK], listens);
-    spec->service = !fields[EVERY].value && !spec->cron && !fields[WEBHOOK].value;
+    spec->service =
+        !fields[EVERY].value && !spec->cron && !fields[WEBHOOK].value && !spec->heartbeat;
     spec->run_missed =
         ph_field_choice(&fields[MISSED], (const char *const[]){"skip", "run", NULL}, 0);
     spec->overlap =

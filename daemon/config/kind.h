@@ -28,6 +28,7 @@ struct ph_job_ops {
      * against `http_concurrency`, and only the first of its successes in a row is logged.
      */
     bool is_check;
+    bool is_pinged; /* its settings are a ph_heartbeat, and pings are its only trigger */
     bool is_script; /* it can be traced, compared and explored */
 
     /* Returns the spec's `settings`, from the config's arena, and reports errors to the fields. */

@@ -3,6 +3,7 @@
 #define PH_DAEMON_HTTP_ROUTE_H
 
 #include "daemon/http/mhd.h"
+#include "daemon/http/refusals.h"
 #include "daemon/status/status.h"
 
 /* What one listener's requests share. */
@@ -12,7 +13,9 @@ struct ph_site {
     const struct ph_status *status;
     struct ph_task pump; /* runs libmicrohttpd */
     struct ph_link suspended;
-    bool closing; /* no request may be suspended any more */
+    struct ph_refusals refusals;
+    size_t unverified; /* bytes of signed webhooks that are still arriving */
+    bool closing;      /* no request may be suspended any more */
 };
 
 struct ph_route_request {

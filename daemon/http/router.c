@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/socket.h>
 
-extern const struct ph_route ph_health_route, ph_metrics_route, ph_webhook_route;
+extern const struct ph_route ph_health_route, ph_metrics_route, ph_webhook_route, ph_ping_route;
 
 static const struct ph_route *const routes[] = {&ph_health_route, &ph_metrics_route,
-                                                &ph_webhook_route};
+                                                &ph_webhook_route, &ph_ping_route};
 
 static const struct ph_route *route_for(const char *path)
 {

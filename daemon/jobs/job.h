@@ -16,6 +16,7 @@ struct ph_record {
     int64_t running; /* the start of a scheduled run that has not ended */
     int64_t owed;    /* the time of a scheduled run that is still to be made */
     int64_t last_run, last_success;
+    struct ph_pings pings;
     uint64_t duration;
     unsigned streak; /* failed runs in a row */
     bool ok, failing;
@@ -51,6 +52,8 @@ struct ph_daemon_job {
     bool success_logged;
 
     uint64_t runs, failures, skips, time_spent; /* since the daemon started */
+    uint64_t response_time;                     /* as in the last outcome */
+    int64_t certificate_expiry;                 /* as in the last that had an answer */
 };
 
 /* Runs for the last two are saved, and survive a restart until they have ended. */
@@ -96,9 +99,9 @@ struct ph_run_lane {
 
 enum { PH_LANE_FREE, PH_LANE_CHECK, PH_LANE_PROCESS, PH_LANES };
 
-/* `every` is on the steady clock, and `cron` on the wall clock. */
+/* `every` is on the steady clock, and `cron` and the heartbeats on the wall clock. */
 struct ph_schedules {
-    struct ph_deadline_queue beats, times;
+    struct ph_deadline_queue beats, times, pings;
     struct ph_watch steps; /* readable when the wall clock has been set */
     int steps_fd;
 };

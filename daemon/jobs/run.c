@@ -259,9 +259,9 @@ static void start(struct ph_job_run *run, struct ph_run_lane *lane)
 
     json_t *event = event_of(run);
     const struct ph_execution_options options = {
-        job->spec, json_string_value(event), json_string_value(run->state),
-        run->args, .on_line = on_line,       on_end,
-        run};
+        job->spec, json_string_value(event),   json_string_value(run->state),
+        run->args, .on_line = on_line,         on_end,
+        run,       .pings = &job->record.pings};
     run->execution = ph_execute(jobs->supervisor, &options);
     json_decref(event);
     PH_PUBLISH(jobs, on_start, run);

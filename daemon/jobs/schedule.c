@@ -9,6 +9,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "daemon/jobs/pings.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/time/duration.h"
@@ -222,6 +223,9 @@ void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
     const struct ph_spec *spec = job->spec;
     struct ph_record *record = &job->record;
     uint64_t late = 0;
+    if (!spec->cron && !spec->every)
+        ph_deadline_cancel(&job->next);
+    ph_pings_start(job);
     if (spec->cron) {
         record->beat = 0;
         late = start_cron(job, former);
@@ -230,7 +234,6 @@ void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
         late = start_beat(job, former, stagger);
     } else {
         record->scheduled = record->owed = 0;
-        ph_deadline_cancel(&job->next);
         if (spec->service)
             ph_queue_add(job, PH_CAUSE_START, NULL);
         return;
@@ -262,7 +265,9 @@ int ph_schedules_open(struct ph_jobs *jobs)
 {
     struct ph_schedules *schedules = &jobs->schedules;
     int error = ph_deadline_queue_open(&schedules->beats, jobs->loop, PH_STEADY, on_beat);
-    if (error || (error = ph_deadline_queue_open(&schedules->times, jobs->loop, PH_WALL, on_time)))
+    if (error ||
+        (error = ph_deadline_queue_open(&schedules->times, jobs->loop, PH_WALL, on_time)) ||
+        (error = ph_deadline_queue_open(&schedules->pings, jobs->loop, PH_WALL, ph_pings_overdue)))
         return error;
     if ((schedules->steps_fd = timerfd_create(PH_WALL, TFD_CLOEXEC | TFD_NONBLOCK)) < 0)
         return -errno;
@@ -276,6 +281,7 @@ void ph_schedules_close(struct ph_jobs *jobs)
     struct ph_schedules *schedules = &jobs->schedules;
     ph_deadline_queue_close(&schedules->beats);
     ph_deadline_queue_close(&schedules->times);
+    ph_deadline_queue_close(&schedules->pings);
     if (!ph_task_active(&schedules->steps.task))
         return;
     ph_watch_stop(jobs->loop, &schedules->steps);

@@ -16,9 +16,23 @@ struct ph_run_outcome {
     const char *last_error; /* the line of those that says most, or "" */
     const char *state;      /* `job.state`, if the process left one and exited with 0 */
     uint64_t duration;
-    bool starved;        /* it never began, for want of descriptors, processes or memory */
-    const char *warning; /* about processes that had to be ended, or NULL */
+    bool starved;               /* it never began, for want of descriptors, processes or memory */
+    const char *warning;        /* about processes that had to be ended, or NULL */
+    uint64_t response_time;     /* of a check's last attempt, or 0 if no answer came */
+    int64_t certificate_expiry; /* Unix seconds, or 0 */
 };
+
+/* A heartbeat's record, in Unix milliseconds. */
+struct ph_pings {
+    int64_t since; /* when the daemon began to wait for them */
+    int64_t last;  /* or 0 */
+};
+
+static inline int64_t ph_ping_due(const struct ph_pings *pings,
+                                  const struct ph_heartbeat *heartbeat)
+{
+    return (pings->last ? pings->last : pings->since) + (int64_t)(heartbeat->within / PH_MS);
+}
 
 /* Only the callbacks and `data` need to outlive ph_execute(). */
 struct ph_execution_options {
@@ -31,6 +45,7 @@ struct ph_execution_options {
     /* Last, and never inside a call of this header. The execution is gone. */
     void (*on_end)(void *data, const struct ph_run_outcome *outcome);
     void *data;
+    const struct ph_pings *pings; /* NULL outside the daemon */
 };
 
 struct ph_execution {

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "daemon/kinds/execution.h"
+#include "daemon/kinds/check.h"
 #include "daemon/kinds/http_config.h"
 #include "daemon/kinds/http_search.h"
 #include "daemon/time/clocks.h"
 #include "daemon/time/duration.h"
+#include "daemon/util/limits.h"
 
 #define FIRST_RETRY (500 * PH_MS)
 
@@ -24,7 +25,11 @@ struct http_check {
     struct ph_timer retry, rest;
     unsigned attempts;
     int status;
-    bool decided; /* by the response's head, or by a match */
+    bool found;   /* what `contains` asks for */
+    bool decided; /* so that the rest of the body cannot change the verdict */
+    uint64_t sent, response_time;
+    int64_t certificate_expiry;
+    struct ph_buffer body; /* for `json` */
     size_t rest_size;
     char *fault; /* of this attempt */
     struct ph_http_search search;
@@ -33,6 +38,7 @@ struct http_check {
 static void decide(struct http_check *check)
 {
     check->decided = true;
+    check->response_time = ph_now(PH_STEADY) - check->sent;
     ph_timer_start(check->execution.loop, &check->rest, REST_TIME);
 }
 
@@ -41,6 +47,7 @@ static void on_response(void *data, const struct ph_http_response *response)
     struct http_check *check = data;
     const struct ph_http_spec *spec = check->spec;
     int status = check->status = response->status;
+    check->certificate_expiry = response->certificate_expiry;
     int64_t left = response->certificate_expiry - ph_wall_ms() / 1000;
     if (status >= PH_STATUS_LIMIT || !(spec->expected[status / 8] >> status % 8 & 1))
         check->fault = ph_format("unexpected HTTP status %d%s", status,
@@ -58,6 +65,20 @@ static void on_response(void *data, const struct ph_http_response *response)
         ph_http_search_start(&check->search, spec->contains, response);
 }
 
+/* What is wrong with a response that has come whole, for free(); or NULL. */
+static char *find_fault(const struct http_check *check)
+{
+    const struct ph_http_spec *spec = check->spec;
+    if (spec->contains && !check->found)
+        return ph_format("the body does not contain `%s`", spec->contains);
+    char *fault = spec->json.count ? ph_json_conditions_test(&spec->json, &check->body) : NULL;
+    if (fault || !spec->max_time || check->response_time <= spec->max_time)
+        return fault;
+    return ph_format("the response took %s, and max_time is %s",
+                     ph_duration_format(check->response_time).text,
+                     ph_duration_format(spec->max_time).text);
+}
+
 static void on_end(void *data, int error, const char *reason)
 {
     struct http_check *check = data;
@@ -66,13 +87,16 @@ static void on_end(void *data, int error, const char *reason)
     ph_timer_stop(check->execution.loop, &check->rest);
     if (check->decided && error == -ETIMEDOUT)
         error = 0;
+    if (!check->decided && !error)
+        check->response_time = ph_now(PH_STEADY) - check->sent;
     if (!check->fault && error == -ETIMEDOUT && spec->timeout)
         check->fault = ph_format("timed out, with an http timeout of %s",
                                  ph_duration_format(spec->timeout).text);
     else if (!check->fault && error)
         check->fault = ph_format("%s", reason);
-    else if (!check->fault && spec->contains && !check->decided)
-        check->fault = ph_format("the body does not contain `%s`", spec->contains);
+    else if (!check->fault)
+        check->fault = find_fault(check);
+    ph_buffer_free(&check->body);
 
     if (check->fault && check->attempts <= spec->retries) {
         ph_timer_start(check->execution.loop, &check->retry,
@@ -86,9 +110,12 @@ static void on_end(void *data, int error, const char *reason)
         ph_buffer_format(&result, "HTTP %d", check->status);
     if (check->attempts > 1)
         ph_buffer_format(&result, " (attempt %u)", check->attempts);
-    ph_execution_end(&check->execution, (struct ph_run_outcome){.ok = !check->fault,
-                                                                .status = check->fault != NULL,
-                                                                .result = result.bytes});
+    ph_execution_end(&check->execution,
+                     (struct ph_run_outcome){.ok = !check->fault,
+                                             .status = check->fault != NULL,
+                                             .result = result.bytes,
+                                             .response_time = check->response_time,
+                                             .certificate_expiry = check->certificate_expiry});
     ph_buffer_free(&result);
 }
 
@@ -100,12 +127,26 @@ static void leave_rest(struct ph_loop *loop, void *data)
     on_end(check, 0, "");
 }
 
+static void examine(struct http_check *check, const char *bytes, size_t size)
+{
+    const struct ph_http_spec *spec = check->spec;
+    if (spec->contains && !check->found)
+        check->found = ph_http_search_add(&check->search, bytes, size);
+    if (spec->json.count && check->body.size + size > PH_MAX_JSON_BYTES)
+        check->fault = ph_format("the body is over the limit of %d MiB for `json`",
+                                 PH_MAX_JSON_BYTES / PH_MIB);
+    else if (spec->json.count)
+        ph_buffer_add(&check->body, bytes, size);
+    if (check->fault || (check->found && !spec->json.count))
+        decide(check);
+}
+
 static void on_data(void *data, const char *bytes, size_t size)
 {
     struct http_check *check = data;
-    if (!check->decided && check->spec->contains && ph_http_search_add(&check->search, bytes, size))
-        decide(check);
-    else if (check->decided && (check->rest_size += size) > REST_BYTES)
+    if (!check->decided)
+        examine(check, bytes, size);
+    else if ((check->rest_size += size) > REST_BYTES)
         leave_rest(check->execution.loop, check);
 }
 
@@ -123,17 +164,24 @@ static int send_request(struct http_check *check)
         .body_size = spec->body ? strlen(spec->body) : 0,
         .timeout = spec->timeout,
         .redirect = spec->expects_redirect ? PH_HTTP_MANUAL : PH_HTTP_FOLLOW_GUARDED,
-        .want_certificate = spec->cert_valid_for != 0,
+        .want_certificate = true,
         .fresh_connection = !spec->reuse_connection,
         .keep_cookies = true,
+        .ca_file = spec->ca_file,
+        .cert_file = spec->cert_file,
+        .key_file = spec->key_file,
     };
     free(check->fault);
     check->fault = NULL;
-    check->decided = false;
+    check->decided = check->found = false;
+    check->response_time = 0;
     check->rest_size = 0;
     check->attempts++;
     ph_http_search_free(&check->search);
-    return ph_http_start(check->execution.loop, &request, &callbacks, check, &check->http);
+    int error = ph_http_start(check->execution.loop, &request, &callbacks, check, &check->http);
+    check->sent =
+        ph_now(PH_STEADY); /* the first call loads libcurl, which is not the site's time */
+    return error;
 }
 
 static const char *explain(int error)
@@ -181,14 +229,8 @@ static void release(struct ph_execution *execution)
     struct http_check *check = (struct http_check *)execution;
     ph_config_drop(check->config);
     ph_http_search_free(&check->search);
+    ph_buffer_free(&check->body);
     free(check->fault);
-}
-
-static void describe(const struct ph_spec *spec, const struct ph_run_outcome *outcome,
-                     struct ph_buffer *out)
-{
-    ph_buffer_format(out, "%s: %s in %s\n", spec->name, outcome->result,
-                     ph_duration_format(outcome->duration).text);
 }
 
 const struct ph_job_ops ph_http_job = {
@@ -200,5 +242,5 @@ const struct ph_job_ops ph_http_job = {
     .start = start,
     .stop = stop,
     .release = release,
-    .describe = describe,
+    .describe = ph_check_describe,
 };

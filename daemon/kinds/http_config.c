@@ -1,9 +1,11 @@
 #include "daemon/kinds/http_config.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "net/http/transport.h"
 
@@ -20,13 +22,16 @@ enum {
     RETRIES,
     CERT_VALID_FOR,
     REUSE_CONNECTION,
+    JSON,
+    MAX_TIME,
+    TLS,
     KEYS
 };
 enum { MAX_RETRIES = 100 };
 
 static const char *const keys[KEYS + 1] = {
-    "url",      "method",  "headers", "body",           "expect",
-    "contains", "timeout", "retries", "cert_valid_for", "reuse_connection"};
+    "url",     "method",         "headers",          "body", "expect",   "contains", "timeout",
+    "retries", "cert_valid_for", "reuse_connection", "json", "max_time", "tls"};
 
 static void expect_range(struct ph_http_spec *http, long first, long last)
 {
@@ -102,6 +107,28 @@ static const char *read_method(const struct ph_field *field, bool has_body)
     return method;
 }
 
+static const char *read_pem_path(const struct ph_field *field)
+{
+    const char *path = ph_field_path(field);
+    if (path && access(path, R_OK) != 0)
+        PH_FIELD_ERROR(field, "cannot read %s: %s", path, strerror(errno));
+    return path;
+}
+
+static void read_tls(struct ph_http_spec *http, const struct ph_field *field)
+{
+    enum { CA, CERT, KEY, TLS_KEYS };
+    struct ph_field fields[TLS_KEYS];
+    if (!ph_field_is_map(field, "{ca: ca.pem}"))
+        return;
+    ph_field_split(field, (const char *const[]){"ca", "cert", "key", NULL}, fields);
+    http->ca_file = read_pem_path(&fields[CA]);
+    http->cert_file = read_pem_path(&fields[CERT]);
+    http->key_file = read_pem_path(&fields[KEY]);
+    if (!fields[CERT].value)
+        ph_field_refuse(&fields[KEY], "needs its certificate: add `cert: FILE`");
+}
+
 const void *ph_http_job_parse(const struct ph_spec *spec, const struct ph_job_source *source)
 {
     const struct ph_field *field = source->field;
@@ -124,9 +151,10 @@ const void *ph_http_job_parse(const struct ph_spec *spec, const struct ph_job_so
     http->retries = ph_field_number(&fields[RETRIES], 0, 0, MAX_RETRIES);
     http->reuse_connection = ph_field_flag(&fields[REUSE_CONNECTION]);
     http->cert_valid_for = ph_field_duration(&fields[CERT_VALID_FOR], 0);
-    if (http->cert_valid_for && http->url &&
-        strncasecmp(http->url, "https:", strlen("https:")) != 0)
-        PH_FIELD_ERROR(&fields[CERT_VALID_FOR],
-                       "`cert_valid_for` needs a certificate: give the `url` https://");
+    http->json = ph_json_conditions_read(&fields[JSON]);
+    http->max_time = ph_field_duration(&fields[MAX_TIME], 0);
+    read_tls(http, &fields[TLS]);
+    if (http->url && strncasecmp(http->url, "https:", strlen("https:")) != 0)
+        ph_field_refuse(&fields[CERT_VALID_FOR], "needs a certificate: give the `url` https://");
     return http;
 }

@@ -25,6 +25,9 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     job->runs++;
     job->failures += !end->outcome->ok;
     job->time_spent += end->outcome->duration;
+    job->response_time = end->outcome->response_time;
+    if (job->response_time || end->outcome->certificate_expiry || !job->spec->kind->is_check)
+        job->certificate_expiry = end->outcome->certificate_expiry;
 }
 
 void ph_metrics_open(struct ph_status *status)
@@ -46,6 +49,9 @@ enum series {
     LAST_SUCCESS,
     LAST_DURATION,
     DURATION,
+    RESPONSE_TIME, /* a job has this and the next two only while it has a value for them */
+    CERTIFICATE_EXPIRY,
+    LAST_PING,
     SERIES
 };
 
@@ -61,6 +67,11 @@ static const char *const families[SERIES][3] = {
                       "When a run last succeeded, or 0."},
     [LAST_DURATION] = {"phased_job_last_duration_seconds", "gauge", "How long the last run took."},
     [DURATION] = {"phased_job_duration_seconds", "summary", "How long runs took."},
+    [RESPONSE_TIME] = {"phased_check_response_seconds", "gauge", "How long the last answer took."},
+    [CERTIFICATE_EXPIRY] = {"phased_check_certificate_expiry_timestamp_seconds", "gauge",
+                            "When the first certificate that the check relied on expires."},
+    [LAST_PING] = {"phased_check_last_ping_timestamp_seconds", "gauge",
+                   "When the heartbeat was last pinged."},
 };
 
 static void begin_family(struct ph_buffer *out, const char *name, const char *type,
@@ -94,9 +105,14 @@ static void add_job(struct ph_buffer *out, enum series series, const struct ph_d
                                      job->waiting_count,
                                      (uint64_t)job->record.last_success * PH_MS,
                                      job->record.duration,
-                                     job->time_spent};
+                                     job->time_spent,
+                                     job->response_time,
+                                     (uint64_t)job->certificate_expiry,
+                                     (uint64_t)job->record.pings.last * PH_MS};
+    if (series >= RESPONSE_TIME && !values[series])
+        return;
     begin_sample(out, families[series][0], series == DURATION ? "_sum" : "", job);
-    if (series < LAST_SUCCESS)
+    if (series < LAST_SUCCESS || series == CERTIFICATE_EXPIRY)
         ph_buffer_format(out, " %" PRIu64 "\n", values[series]);
     else
         end_with_seconds(out, values[series]);

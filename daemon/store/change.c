@@ -8,6 +8,8 @@ static void each_text(const struct ph_change *change, void (*visit)(json_t *))
     } else if (change->type == PH_PUT_RUN) {
         visit(change->run.event);
         visit(change->run.about);
+    } else if (change->type == PH_PUT_DELIVERY || change->type == PH_DELETE_DELIVERY) {
+        visit(change->delivery.key);
     } else if (change->type == PH_MERGE_STATE) {
         visit(change->state.base);
         visit(change->state.ours);
@@ -46,6 +48,12 @@ static void write_change(struct ph_database *database, struct ph_change *change)
         json_decref(change->state.merged);
         change->state.merged = ph_rows_merge_state(database, json_string_value(change->job),
                                                    change->state.base, change->state.ours);
+        break;
+    case PH_PUT_DELIVERY:
+        ph_rows_put_delivery(database, change->delivery.key, change->delivery.accepted);
+        break;
+    case PH_DELETE_DELIVERY:
+        ph_rows_delete_delivery(database, change->delivery.key);
         break;
     case PH_PUT_RUN:
         ph_rows_put_run(database, &change->run);

@@ -4,7 +4,15 @@
 
 #include "daemon/store/rows.h"
 
-enum ph_change_type { PH_PUT_JOB, PH_DELETE_JOB, PH_MERGE_STATE, PH_PUT_RUN, PH_DELETE_RUN };
+enum ph_change_type {
+    PH_PUT_JOB,
+    PH_DELETE_JOB,
+    PH_MERGE_STATE,
+    PH_PUT_DELIVERY,
+    PH_DELETE_DELIVERY,
+    PH_PUT_RUN,
+    PH_DELETE_RUN
+};
 
 struct ph_change {
     enum ph_change_type type;
@@ -12,6 +20,10 @@ struct ph_change {
     union {
         struct ph_record record;
         struct ph_queue_row run;
+        struct {
+            json_t *key;
+            int64_t accepted;
+        } delivery;
         struct {
             json_t *base, *ours;
             json_t *merged; /* what the database has once this is written */

@@ -10,18 +10,19 @@
 #define STRING(json) PH_SQL_TEXT(json_string_value(json))
 #define JOB_COLUMNS                                                                                \
     "name, triggered, failing, streak, scheduled, beat, running, owed, last_run, last_success, "   \
-    "duration, ok, paused, result"
+    "awaited, pinged, duration, ok, paused, result"
 
 void ph_rows_put_job(struct ph_database *database, const struct ph_record *record)
 {
-    PH_SQL_RUN(database, "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-               STRING(record->name), PH_SQL_NUMBER(record->triggered),
-               PH_SQL_NUMBER(record->failing), PH_SQL_NUMBER(record->streak),
-               PH_SQL_NUMBER(record->scheduled), PH_SQL_NUMBER(record->beat),
-               PH_SQL_NUMBER(record->running), PH_SQL_NUMBER(record->owed),
-               PH_SQL_NUMBER(record->last_run), PH_SQL_NUMBER(record->last_success),
-               PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok),
-               PH_SQL_NUMBER(record->paused), STRING(record->result));
+    PH_SQL_RUN(
+        database, "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        STRING(record->name), PH_SQL_NUMBER(record->triggered), PH_SQL_NUMBER(record->failing),
+        PH_SQL_NUMBER(record->streak), PH_SQL_NUMBER(record->scheduled),
+        PH_SQL_NUMBER(record->beat), PH_SQL_NUMBER(record->running), PH_SQL_NUMBER(record->owed),
+        PH_SQL_NUMBER(record->last_run), PH_SQL_NUMBER(record->last_success),
+        PH_SQL_NUMBER(record->pings.since), PH_SQL_NUMBER(record->pings.last),
+        PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok), PH_SQL_NUMBER(record->paused),
+        STRING(record->result));
 }
 
 void ph_rows_delete_job(struct ph_database *database, const json_t *name)
@@ -40,6 +41,17 @@ void ph_rows_put_run(struct ph_database *database, const struct ph_queue_row *ro
 void ph_rows_delete_run(struct ph_database *database, int64_t id)
 {
     PH_SQL_RUN(database, "DELETE FROM queue WHERE id = ?", PH_SQL_NUMBER(id));
+}
+
+void ph_rows_put_delivery(struct ph_database *database, const json_t *key, int64_t accepted)
+{
+    PH_SQL_RUN(database, "REPLACE INTO deliveries (key, accepted) VALUES (?, ?)", STRING(key),
+               PH_SQL_NUMBER(accepted));
+}
+
+void ph_rows_delete_delivery(struct ph_database *database, const json_t *key)
+{
+    PH_SQL_RUN(database, "DELETE FROM deliveries WHERE key = ?", STRING(key));
 }
 
 static json_t *string_at(sqlite3_stmt *row, int column)
@@ -97,6 +109,8 @@ static void load_job(struct ph_daemon_job *job, sqlite3_stmt *row)
     record->owed = time_at(row, column++);
     record->last_run = time_at(row, column++);
     record->last_success = time_at(row, column++);
+    record->pings.since = time_at(row, column++);
+    record->pings.last = time_at(row, column++);
     record->duration = (uint64_t)number_at(row, column++, INT64_MAX);
     record->ok = number_at(row, column++, 1);
     record->paused = number_at(row, column++, 1);

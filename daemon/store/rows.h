@@ -19,6 +19,9 @@ void ph_rows_delete_job(struct ph_database *database, const json_t *name);
 void ph_rows_put_run(struct ph_database *database, const struct ph_queue_row *row);
 void ph_rows_delete_run(struct ph_database *database, int64_t id);
 
+void ph_rows_put_delivery(struct ph_database *database, const json_t *key, int64_t accepted);
+void ph_rows_delete_delivery(struct ph_database *database, const json_t *key);
+
 /* These return the job's saved `job.state` as a new reference, or NULL if it has none. */
 json_t *ph_rows_get_state(struct ph_database *database, const char *job);
 /* Saves the keys in which `state` differs from `base`. Call it in a transaction. */

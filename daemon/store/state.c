@@ -61,10 +61,15 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     on_change(self, job, routine ? PH_ROUTINE : PH_URGENT);
 }
 
+void ph_state_change(struct ph_state *state, const struct ph_change *change)
+{
+    ph_changes_add(&state->changes, *change);
+    changed(state, PH_URGENT);
+}
+
 static void add_change(struct ph_subscriber *self, struct ph_change change)
 {
-    ph_changes_add(&state_of(self)->changes, change);
-    changed(state_of(self), PH_URGENT);
+    ph_state_change(state_of(self), &change);
 }
 
 static void on_forget(struct ph_subscriber *self, struct ph_daemon_job *job)
@@ -143,7 +148,8 @@ static void put_batch_back(struct ph_state *state)
         if (change->type == PH_PUT_JOB || change->type == PH_MERGE_STATE) {
             if (job_of(state, change))
                 mark(state, job_of(state, change));
-        } else if (change->type != PH_PUT_RUN || change->run.about) {
+        } else if (change->type == PH_PUT_RUN ? change->run.about != NULL
+                                              : change->type != PH_PUT_DELIVERY) {
             ph_changes_add(&changes, *change);
         }
     }
@@ -244,6 +250,7 @@ void ph_state_init(struct ph_state *state, struct ph_jobs *jobs)
     ph_timer_init(&state->stall, on_stall, state);
     ph_list_init(&state->changed_jobs);
     ph_list_init(&state->waiters);
+    ph_list_init(&state->deliveries.list);
     ph_list_init(&state->saving_for);
 }
 
@@ -265,8 +272,10 @@ bool ph_state_load(struct ph_state *state, struct ph_problem *problem)
     state->jobs->lock = state->store.lock;
     state->jobs->stamp = ph_lock_stamp(state->store.lock);
     bool loaded = ph_schema_open(database, &state->store, &notice, problem);
-    if (loaded)
+    if (loaded) {
         ph_rows_load(database, state->jobs);
+        ph_deliveries_load(state);
+    }
     if (ph_schema_discard_damaged(database, &state->store, &notice)) {
         loaded = ph_schema_open(database, &state->store, &notice, problem);
         save_afresh(state);
@@ -283,6 +292,7 @@ void ph_state_close(struct ph_state *state)
 {
     ph_unlink(&state->subscriber.link);
     ph_changes_free(&state->changes);
+    ph_deliveries_free(&state->deliveries);
     ph_database_close(&state->database);
     ph_store_close(&state->store);
 }

@@ -7,7 +7,10 @@
 
 #include "daemon/jobs/subscriber.h"
 #include "daemon/store/database.h"
+#include "daemon/store/deliveries.h"
 #include "daemon/store/store.h"
+
+struct ph_change;
 
 /* Told when the changes made before it began to wait are on disk, or could not be put there. */
 struct ph_state_waiter {
@@ -20,6 +23,7 @@ struct ph_state {
     struct ph_jobs *jobs;
     struct ph_subscriber subscriber;
     struct ph_store store;
+    struct ph_deliveries deliveries;
 
     enum ph_urgency unsaved;
     struct ph_link changed_jobs;
@@ -44,6 +48,9 @@ bool ph_state_load(struct ph_state *state, struct ph_problem *problem);
 
 /* Closes the database and the store. Not while `work` is active. */
 void ph_state_close(struct ph_state *state);
+
+/* Has it written with the next transaction. */
+void ph_state_change(struct ph_state *state, const struct ph_change *change);
 
 /* A webhook that was kept just before this call is forgotten if the write fails. */
 void ph_state_await(struct ph_state *state, struct ph_state_waiter *waiter);

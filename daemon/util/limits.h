@@ -23,7 +23,10 @@ enum {
 
     PH_MAX_WAITING = 256, /* runs of one job */
     PH_MAX_WAITING_BYTES = 32 * PH_MIB,
-    PH_MAX_BODY_BYTES = 32 * PH_MIB, /* that max_body may allow */
+    PH_MAX_BODY_BYTES = 32 * PH_MIB,        /* that max_body may allow */
+    PH_MAX_UNVERIFIED_BYTES = 128 * PH_MIB, /* of bodies whose signatures are yet to be checked */
+    PH_MAX_DELIVERIES = 100000,             /* whose ids are remembered */
+    PH_MAX_JSON_BYTES = 4 * PH_MIB,         /* of a response that `json` tests */
     PH_MAX_CONNECTIONS = 512,
 
     PH_MAX_CONTROL_REQUEST = 64 * PH_KIB,

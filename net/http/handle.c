@@ -66,7 +66,8 @@ static struct ph_http_handle *new_single_use_handle(struct ph_http_client *clien
 struct ph_http_handle *ph_http_handle_take(struct ph_http_client *client,
                                            const struct ph_http_request *request)
 {
-    if (request->fresh_connection || request->want_certificate || request->keep_cookies)
+    if (request->fresh_connection || request->want_certificate || request->keep_cookies ||
+        request->ca_file || request->cert_file)
         return new_single_use_handle(client, request);
     struct ph_link *link = ph_list_shift(&client->spare);
     if (!link)
@@ -100,6 +101,22 @@ static int give_trust(struct ph_http_client *client, struct ph_http_handle *hand
         SET(handle, CAINFO, trust->folder && !trust->size ? NULL : trust->path) == CURLE_OK &&
         SET(handle, CAPATH, trust->folder) == CURLE_OK;
     return given ? 0 : -ENOMEM;
+}
+
+static int give_tls_files(struct ph_http_transfer *transfer)
+{
+    struct ph_http_handle *handle = transfer->handle;
+    const struct ph_http_request *request = transfer->route.request;
+    /* With no password at all, OpenSSL would ask the terminal for that of an encrypted key. */
+    if (request->cert_file && !transfer->route.left_site &&
+        (SET(handle, SSLCERT, request->cert_file) || SET(handle, SSLKEY, request->key_file) ||
+         SET(handle, KEYPASSWD, "")))
+        return -ENOMEM;
+    if (!request->ca_file)
+        return give_trust(transfer->client, handle);
+    /* libcurl keeps one parsed file, for a day. That place is for the authorities of all others. */
+    SET(handle, CA_CACHE_TIMEOUT, 0L);
+    return SET(handle, CAINFO, request->ca_file) || SET(handle, CAPATH, NULL) ? -ENOMEM : 0;
 }
 
 /* The jar outlives each hop's handle. The request's own cookies join the jar's in one header. */
@@ -161,5 +178,5 @@ int ph_http_handle_aim(struct ph_http_transfer *transfer)
     bool is_implied = is_head || strcmp(route->method, has_body ? "POST" : "GET") == 0;
     if (SET(handle, CUSTOMREQUEST, is_implied ? NULL : route->method) != CURLE_OK)
         return -ENOMEM;
-    return secure || transfer->client->has_proxy ? give_trust(transfer->client, handle) : 0;
+    return secure || transfer->client->has_proxy ? give_tls_files(transfer) : 0;
 }

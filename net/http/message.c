@@ -61,8 +61,15 @@ static size_t size_of_headers(const struct ph_http_header *headers, size_t count
     return size;
 }
 
+static size_t size_of_text(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
 static const char *put_text(char **at, const char *text)
 {
+    if (!text)
+        return NULL;
     char *copy = *at;
     *at = stpcpy(copy, text) + 1;
     return copy;
@@ -83,9 +90,10 @@ static const struct ph_http_header *put_headers(char **at, const struct ph_http_
 struct ph_http_request *ph_http_copy_request(const struct ph_http_request *request)
 {
     const char *method = request->method ? request->method : "GET";
-    struct ph_http_request *copy =
-        malloc(sizeof(*copy) + size_of_headers(request->headers, request->header_count) +
-               strlen(request->url) + strlen(method) + 2 + request->body_size);
+    struct ph_http_request *copy = malloc(
+        sizeof(*copy) + size_of_headers(request->headers, request->header_count) +
+        strlen(request->url) + strlen(method) + 2 + size_of_text(request->ca_file) +
+        size_of_text(request->cert_file) + size_of_text(request->key_file) + request->body_size);
     if (!copy)
         return NULL;
     char *at = (char *)(copy + 1);
@@ -93,6 +101,9 @@ struct ph_http_request *ph_http_copy_request(const struct ph_http_request *reque
     copy->headers = put_headers(&at, request->headers, request->header_count);
     copy->url = put_text(&at, request->url);
     copy->method = put_text(&at, method);
+    copy->ca_file = put_text(&at, request->ca_file);
+    copy->cert_file = put_text(&at, request->cert_file);
+    copy->key_file = put_text(&at, request->key_file);
     copy->body = request->body_size ? memcpy(at, request->body, request->body_size) : NULL;
     return copy;
 }
@@ -101,9 +112,9 @@ struct ph_http_response *ph_http_copy_response(const struct ph_http_response *re
 {
     const char *status_text = response->status_text ? response->status_text : "";
     const char *subject = response->certificate_subject;
-    struct ph_http_response *copy = malloc(
-        sizeof(*copy) + size_of_headers(response->headers, response->header_count) +
-        strlen(response->url) + strlen(status_text) + 2 + (subject ? strlen(subject) + 1 : 0));
+    struct ph_http_response *copy =
+        malloc(sizeof(*copy) + size_of_headers(response->headers, response->header_count) +
+               strlen(response->url) + strlen(status_text) + 2 + size_of_text(subject));
     if (!copy)
         return NULL;
     char *at = (char *)(copy + 1);
@@ -111,6 +122,6 @@ struct ph_http_response *ph_http_copy_response(const struct ph_http_response *re
     copy->headers = put_headers(&at, response->headers, response->header_count);
     copy->url = put_text(&at, response->url);
     copy->status_text = put_text(&at, status_text);
-    copy->certificate_subject = subject ? put_text(&at, subject) : NULL;
+    copy->certificate_subject = put_text(&at, subject);
     return copy;
 }

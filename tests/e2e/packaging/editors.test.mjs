@@ -7,7 +7,7 @@ import { folderWith, phased, needing, root } from '../support.mjs';
 import { matches, shipped, succeed } from './support.mjs';
 
 const schema = JSON.parse(shipped('phased.schema.json'));
-const { job, request } = schema.definitions;
+const { job, request, connection, question } = schema.definitions;
 
 // These two come with ESLint, which `./dev test` installs.
 const [Ajv, yaml] = await Promise.all(
@@ -21,6 +21,10 @@ const SECTIONS = {
   log: [schema.properties.log, (log) => ({ ...withJob({ command: 'true' }), log })],
   job: [job, (keys) => withJob({ script: '1', ...keys })],
   http: [request, (keys) => withJob({ http: { url: 'https://localhost/', ...keys } })],
+  tls: [request.properties.tls, (tls) => withJob({ http: { url: 'https://localhost/', tls } })],
+  tcp: [connection, (keys) => withJob({ tcp: { address: 'localhost:1', ...keys } })],
+  dns: [question, (keys) => withJob({ dns: { name: 'a.test', ...keys } })],
+  heartbeat: [job.properties.heartbeat, (keys) => withJob({ heartbeat: { token: 't', within: '1h', ...keys } })],
   webhook: [job.properties.webhook, (keys) => withJob({ script: '1', webhook: { token: 't', ...keys } })],
 };
 
@@ -66,7 +70,15 @@ const VALUES = {
     headers: [[{ Accept: '*/*' }], ['Accept: */*']], body: [['', 1], [{}]], contains: [['ok'], ['']],
     expect: [[200, '3xx', '200-204', '200, 404', [200, '4xx']], [20, 'ok', ['2x']]], timeout: [['none'], [30]],
     retries: [[0, 100], [-1, 101]], cert_valid_for: [['14d'], [14]], reuse_connection: [[true, 'no'], ['maybe']],
+    json: [[{ a: 1, 'b.c': '< 2', d: null }], [{}, 'ok', { a: { b: 1 } }]], max_time: [['500ms'], [500]],
   },
+  tls: { ca: [['jobs.json'], ['']], cert: [['jobs.json'], [[]]], key: [[], ['jobs.json']] },
+  tcp: { address: [['db:5432', '[::1]:80'], [undefined, 'db', 80, '::1']], timeout: [['1s'], ['none']] },
+  dns: {
+    name: [['_dmarc.a.test.'], [undefined, 'a b']], type: [['MX'], ['ANY']], expect: [['192.0.2.1', ['192.0.2.1']], ['']],
+    server: [['127.0.0.1', '::1', '[::1]:53'], ['localhost']],
+  },
+  heartbeat: { token: [[1234], [undefined]], within: [['25h'], [undefined, 25]] },
   webhook: { token: [['${UNSET:-t}', 1234], [undefined, '']], max_body: [['512K', 100], ['1T']] },
 };
 
