@@ -272,7 +272,7 @@ int ph_schedules_open(struct ph_jobs *jobs)
     if ((schedules->steps_fd = timerfd_create(PH_WALL, TFD_CLOEXEC | TFD_NONBLOCK)) < 0)
         return -errno;
     watch_for_steps(schedules);
-    ph_watch_init(&schedules->steps, schedules->steps_fd, on_step, daemon);
+    ph_watch_init(&schedules->steps, schedules->steps_fd, on_step, jobs);
     return ph_watch_start(jobs->loop, &schedules->steps, PH_READABLE);
 }
 

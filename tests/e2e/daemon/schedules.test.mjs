@@ -170,3 +170,11 @@ describe('schedules', together, () => {
     await server.received(3);
   });
 });
+
+it('a schedule is worked out again when the kernel says that the clock was set', async (t) => {
+  const config = { timezone: 'UTC', jobs: { a: { cron: '@daily', command: ':' } } };
+  const service = await serveAt(t, '2027-01-10T10:00:00Z', config, { env: { CLOCK_STEPS: '1' } });
+  service.jump(-5 * 86_400_000);
+  await service.logged(/a: the clock went back by more than two days/);
+  assert.equal(Date.parse((await service.job('a')).next), Date.parse('2027-01-06T00:00:00Z'));
+});

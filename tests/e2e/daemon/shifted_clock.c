@@ -1,12 +1,14 @@
 /*
  * Preloaded into a daemon under test. The file named by $CLOCK_SHIFTS holds three
  * 64-bit counts of milliseconds, to add to the wall, boot and monotonic clocks.
+ * With $CLOCK_STEPS, a timer that waits for the wall clock to be set fires again and again.
  */
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,4 +36,12 @@ int clock_gettime(clockid_t clock, struct timespec *now)
         *now = (struct timespec){time / 1000000000, time % 1000000000};
     }
     return result;
+}
+
+int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct itimerspec *former)
+{
+    static const struct itimerspec often = {{0, 20000000}, {0, 20000000}};
+    if (flags & TFD_TIMER_CANCEL_ON_SET && getenv("CLOCK_STEPS"))
+        return (int)syscall(SYS_timerfd_settime, fd, 0, &often, former);
+    return (int)syscall(SYS_timerfd_settime, fd, flags, value, former);
 }
