@@ -12,7 +12,7 @@
 /* Passing an alert that has failed risks the order, so it is done at only one try in so many. */
 enum { TRIES_PER_PASS = 4 };
 
-void ph_retry_never(struct ph_job_run *run)
+static void release(struct ph_job_run *run)
 {
     if (ph_run_is_durable(run))
         PH_PUBLISH(run->job->jobs, on_release, run);
@@ -37,7 +37,7 @@ static void requeue(struct ph_job_run *run)
 static void back_off(struct ph_daemon_job *job, uint64_t first, const char *verb)
 {
     uint64_t delay = ph_back_off(first, ++job->retries);
-    if (!job->jobs->stopping)
+    if (job->spec && !job->jobs->stopping)
         ph_log(job->jobs->log, PH_INFO, job->name, "%s in %s", verb,
                ph_duration_format(delay).text);
     ph_queue_pause(job, delay);
@@ -108,7 +108,7 @@ static void decide_alert(struct ph_job_run *run, const struct ph_run_outcome *ou
     if (again)
         requeue(run);
     else
-        ph_retry_never(run);
+        release(run);
     if ((job->passing = later != NULL)) {
         ph_queue_promote(later);
         return;
@@ -123,7 +123,8 @@ static void decide_alert(struct ph_job_run *run, const struct ph_run_outcome *ou
 static bool restarts(const struct ph_job_run *run, bool ok)
 {
     const struct ph_spec *spec = run->job->spec;
-    return (spec->restart == PH_RESTART_ALWAYS ||
+    return spec &&
+           (spec->restart == PH_RESTART_ALWAYS ||
             (spec->restart == PH_RESTART_ON_FAILURE && !ok)) &&
            (spec->service ? run->service : run->cause != PH_CAUSE_MANUAL) && !run->stop_reason;
 }
@@ -152,7 +153,7 @@ void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcom
         back_off(job, FIRST_RESTART, outcome->starved ? "retrying" : "restarting");
     } else {
         job->retries = 0;
-        ph_retry_never(run);
+        release(run);
         if (job->failed_count)
             choose_next(job);
     }

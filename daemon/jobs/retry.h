@@ -13,7 +13,4 @@ void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcom
 /* Takes a run that the daemon stopped. An alert or a webhook is still owed its run. */
 void ph_retry_stopped(struct ph_job_run *run);
 
-/* Takes a run that is over for good. */
-void ph_retry_never(struct ph_job_run *run);
-
 #endif

@@ -124,12 +124,10 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
 
     if (counts && outcome->ok)
         ph_calls_succeed(job, outcome);
-    if (counts)
-        ph_retry_decide(run, outcome);
-    else if (run->stopped)
+    if (run->stopped && !counts)
         ph_retry_stopped(run);
     else
-        ph_retry_never(run);
+        ph_retry_decide(run, outcome);
     ph_job_unlock(job);
     ph_queue_update(job);
     ph_queue_dispatch(jobs);

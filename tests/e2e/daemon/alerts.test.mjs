@@ -158,6 +158,21 @@ describe('alerts', together, () => {
     );
   });
 
+  it('that fail once their job has been removed wait for its return', async (t) => {
+    const other = { cron: never, command: ':' };
+    const a = { every: '1h', command: 'false', on_failure: 'alert' };
+    const alert = { command: `echo trying; ${awaiting('go')}; false` };
+    const service = await serve(t, { grace: '1h', jobs: { a, alert } });
+    await service.logged(/trying/);
+    service.configure({ grace: '1h', jobs: { other } });
+    await service.ctl('reload');
+    service.write('go');
+    await service.logged(/alert: ended: exit status 1/);
+    service.configure({ jobs: { other: { ...other, on_failure: 'alert' }, alert: recorder } });
+    await service.ctl('reload');
+    assert.equal((await eventsOf(service, 1))[0].job, 'a');
+  });
+
   it('go out although every slot is taken', async (t) => {
     const a = { cron: never, http: `http://127.0.0.1:${await freePort()}/`, on_failure: 'alert' };
     const service = await serve(t, {
