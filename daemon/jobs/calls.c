@@ -40,6 +40,7 @@ void ph_calls_make(struct ph_daemon_job *job, enum ph_edge edge, json_t *event)
         } else if (target) {
             struct ph_job_run *run = ph_queue_add(target, PH_CAUSE_ALERT, json_incref(event));
             run->about = json_incref(job->record.name);
+            ph_queue_update(target);
             PH_PUBLISH(job->jobs, on_keep, run);
         }
     }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/jobs/calls.h"
 #include "daemon/jobs/lock.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/util/limits.h"
@@ -164,10 +165,23 @@ static bool awaits_store(const struct ph_job_run *run)
            (job->stale || (run->cause == PH_CAUSE_ALERT && job->unsaved_ends));
 }
 
+/* Even under `overlap: allow`, alerts about one job keep their order. */
+static bool awaits_alert(const struct ph_job_run *run)
+{
+    struct ph_link *running = &run->job->running;
+    if (!ph_run_is_alert(run))
+        return false;
+    for (struct ph_link *link = running->next; link != running; link = link->next)
+        if (json_equal(ph_run_of(link)->about, run->about))
+            return true;
+    return false;
+}
+
 static bool is_ready(const struct ph_job_run *run)
 {
     const struct ph_daemon_job *job = run->job;
     return (!ph_job_is_held(job) || run->cause == PH_CAUSE_MANUAL) && !awaits_store(run) &&
+           !awaits_alert(run) &&
            (!job->running_count || overlap_for(job->spec, run->cause) == PH_OVERLAP_ALLOW);
 }
 

@@ -1,6 +1,8 @@
 #include "daemon/jobs/retry.h"
 
 #include "daemon/jobs/calls.h"
+#include <stdlib.h>
+
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/subscriber.h"
 #include "daemon/time/duration.h"
@@ -8,8 +10,9 @@
 #define FIRST_RESTART (250 * PH_MS)
 #define FIRST_RETRY PH_SECOND
 #define ALERT_LIFETIME_MS (1000LL * PH_DAY_SECONDS)
+#define OUTDATED "dropped an alert, because a later one about the same job has been delivered"
 
-/* Passing an alert that has failed risks the order, so it is done at only one try in so many. */
+/* An alert that is passed may be dropped, so it is done at only one try in so many. */
 enum { TRIES_PER_PASS = 4 };
 
 static void release(struct ph_job_run *run)
@@ -69,15 +72,66 @@ static void choose_next(struct ph_daemon_job *job)
         ph_queue_promote(best->about ? next_about(job, best->about, INT64_MIN, false) : best);
 }
 
-static void give_up(const struct ph_job_run *run, const struct ph_run_outcome *outcome)
+static void log_loss(const struct ph_job_run *run, const char *what)
 {
     json_t *event = json_loads(json_string_value(run->event), JSON_ALLOW_NUL, NULL);
     const char *text = json_string_value(json_object_get(event, "text"));
     run->job->jobs->dropped_alerts++;
-    ph_log(run->job->jobs->log, PH_ERROR, run->job->name,
-           "gave up on an alert that has failed for a day (%s). It said: %s", outcome->result,
+    ph_log(run->job->jobs->log, PH_ERROR, run->job->name, "%s. It said: %s", what,
            text ? text : "");
     json_decref(event);
+}
+
+static bool precedes(const struct ph_job_run *run, const struct ph_job_run *alert)
+{
+    return run->id < alert->id && json_equal(run->about, alert->about) && ph_run_is_alert(run);
+}
+
+static void drop_earlier_in(struct ph_daemon_job *job, const struct ph_job_run *delivered)
+{
+    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next)
+        ph_run_of(link)->outdated |= precedes(ph_run_of(link), delivered);
+    for (struct ph_link *link = job->waiting.next, *next; link != &job->waiting; link = next) {
+        struct ph_job_run *run = ph_run_of(link);
+        next = link->next;
+        if (!precedes(run, delivered))
+            continue;
+        log_loss(run, OUTDATED);
+        PH_PUBLISH(job->jobs, on_release, run);
+        ph_queue_withdraw(run);
+    }
+}
+
+static bool names(const struct ph_targets *targets, const struct ph_spec *spec)
+{
+    for (size_t i = 0; i < targets->count; i++)
+        if (targets->specs[i] == spec)
+            return true;
+    return false;
+}
+
+/* A job that hears of both changes has the later one in its own queue, so it is left alone. */
+static void drop_opposite(const struct ph_job_run *delivered, const struct ph_targets *earlier,
+                          const struct ph_targets *later)
+{
+    if (names(earlier, delivered->job->spec))
+        return;
+    for (size_t i = 0; i < earlier->count; i++)
+        if (!names(later, earlier->specs[i]))
+            drop_earlier_in(ph_job_find(delivered->job->jobs, earlier->specs[i]->name), delivered);
+}
+
+/* The last word about a job must be its true state, also if two jobs share the telling. */
+static void drop_earlier(const struct ph_job_run *delivered)
+{
+    const struct ph_daemon_job *subject =
+        ph_job_find(delivered->job->jobs, json_string_value(delivered->about));
+    drop_earlier_in(delivered->job, delivered);
+    if (!subject)
+        return;
+    const struct ph_targets *on = subject->spec->on;
+    drop_opposite(delivered, &on[PH_ON_FAILURE], &on[PH_ON_RECOVERY]);
+    drop_opposite(delivered, &on[PH_ON_RECOVERY], &on[PH_ON_FAILURE]);
 }
 
 /* Returns whether the alert is to be tried again. */
@@ -91,20 +145,26 @@ static bool count_failure(struct ph_job_run *run, const struct ph_run_outcome *o
     }
     if (now - run->first_failure < ALERT_LIFETIME_MS)
         return true;
-    give_up(run, outcome);
+    char *what = ph_format("gave up on an alert that has failed for a day (%s)", outcome->result);
+    log_loss(run, what);
+    free(what);
     return false;
 }
 
-/* Only while every waiting alert has failed does the queue rest between tries. */
+/* The queue backs off only while every waiting alert has failed. */
 static void decide_alert(struct ph_job_run *run, const struct ph_run_outcome *outcome)
 {
     struct ph_daemon_job *job = run->job;
     bool again = !outcome->ok && count_failure(run, outcome);
-    bool passes = job->passing || (again && (run->failures % TRIES_PER_PASS == 0 ||
-                                             next_about(job, run->about, run->id, true)));
+    bool passes =
+        job->passing ||
+        (again && run->failures > 1 &&
+         (run->failures % TRIES_PER_PASS == 0 || next_about(job, run->about, run->id, true)));
     struct ph_job_run *later = passes ? next_about(job, run->about, run->id, false) : NULL;
-    if (outcome->ok)
+    if (outcome->ok) {
         job->retries = 0;
+        drop_earlier(run);
+    }
     if (again)
         requeue(run);
     else
@@ -116,6 +176,8 @@ static void decide_alert(struct ph_job_run *run, const struct ph_run_outcome *ou
     choose_next(job);
     if (again && job->waiting_count == job->failed_count)
         back_off(job, FIRST_RETRY, "retrying");
+    else if (again && job->waiting.next == &run->link)
+        ph_queue_pause(job, FIRST_RETRY);
 }
 
 /* ---- Any run ---- */
@@ -138,7 +200,9 @@ bool ph_retry_is_left(const struct ph_job_run *run)
 void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcome)
 {
     struct ph_daemon_job *job = run->job;
-    if (ph_run_is_durable(run) && outcome->starved) {
+    if (run->outdated && !outcome->ok) {
+        ph_retry_stopped(run);
+    } else if (ph_run_is_durable(run) && outcome->starved) {
         requeue(run);
         back_off(job, FIRST_RETRY, "retrying");
     } else if (ph_run_is_alert(run)) {
@@ -161,8 +225,10 @@ void ph_retry_decide(struct ph_job_run *run, const struct ph_run_outcome *outcom
 
 void ph_retry_stopped(struct ph_job_run *run)
 {
-    if (ph_run_is_durable(run))
+    if (run->outdated)
+        log_loss(run, OUTDATED);
+    if (ph_run_is_durable(run) && !run->outdated)
         requeue(run);
     else
-        ph_run_free(run);
+        release(run);
 }

@@ -110,23 +110,63 @@ describe('alerts', together, () => {
     assert.equal((await eventsOf(service, 1))[0].job, 'late');
   });
 
-  for (const overlap of ['queue', 'skip']) {
-    it(`that can never succeed let later ones pass, and are given up after a day: ${overlap}`, async (t) => {
+  for (const [overlap, on_recovery] of [
+    ['queue', 'alert'],
+    ['skip', 'alert'],
+    ['queue', 'other'],
+  ]) {
+    it(`that can never succeed are dropped once a later one arrives: ${overlap}, ${on_recovery}`, async (t) => {
       const alert = { overlap, command: '[ $PHASED_EVENT_TYPE = recovery ] && cat >>events' };
-      const config = { listen: '127.0.0.1:0', state: 'state', jobs: { a: flaky, alert } };
-      const service = await serveAt(t, '2027-01-01T10:00:00Z', config);
+      const jobs = { a: { ...flaky, on_recovery }, alert, [on_recovery]: alert };
+      const service = await serve(t, { state: 'state', jobs });
       await service.logged(/alert: retrying in 2s/);
       service.write('well');
       assert.equal((await eventsOf(service, 1))[0].type, 'recovery');
+      await service.logged(/error: alert: dropped an alert, because a later .*It said: a is failing/);
       await service.stop();
-      assert.equal(await service.sql('SELECT count(*) FROM queue'), '1');
-      service.jump(86_400_000 + 60_000);
-      await service.start();
-      await service.logged(/error: alert: gave up on an alert .*It said: a is failing: exit status 4: no disk/);
-      assert.match((await request(`${service.url}/metrics`)).text, /^phased_alerts_dropped_total 1$/m);
-      await eventually(async () => (await service.sql('SELECT count(*) FROM queue')) === '0');
+      assert.equal(await service.sql('SELECT count(*) FROM queue'), '0');
     });
   }
+
+  for (const overlap of ['queue', 'allow']) {
+    it(`keep their order when the first fails once, with the second behind it: ${overlap}`, async (t) => {
+      const command = `[ -e tried ] || { touch tried; ${awaiting('go')}; exit 1; }; cat >>events`;
+      const service = await serve(t, { jobs: { a: flaky, alert: { overlap, command } } });
+      await service.job('alert', (job) => job.running);
+      service.write('well');
+      await service.job('alert', (job) => job.queued);
+      service.write('go');
+      assert.deepEqual(
+        (await eventsOf(service, 2)).map((event) => event.type),
+        ['failure', 'recovery'],
+      );
+    });
+  }
+
+  it('are not dropped because another job has told of the same', async (t) => {
+    const targets = ['slow', 'quick'];
+    const a = { ...flaky, on_failure: targets, on_recovery: targets };
+    const slow = { command: '[ -e up ] && cat >>events' };
+    const service = await serve(t, { jobs: { a, slow, quick: { command: ':' } } });
+    await service.logged(/slow: retrying/);
+    service.write('well');
+    await service.logged(/quick: finished/, 2);
+    assert.equal((await service.job('slow', (job) => job.queued === 2)).last_ok, false);
+    assert.doesNotMatch(service.log, /dropped/);
+  });
+
+  it('are given up after a day', async (t) => {
+    const config = { listen: '127.0.0.1:0', state: 'state', jobs: { a: flaky, alert: { command: 'false' } } };
+    const service = await serveAt(t, '2027-01-01T10:00:00Z', config);
+    await service.logged(/alert: retrying/);
+    await service.stop();
+    assert.equal(await service.sql('SELECT count(*) FROM queue'), '1');
+    service.jump(86_400_000 + 60_000);
+    await service.start();
+    await service.logged(/error: alert: gave up on an alert .*It said: a is failing: exit status 4: no disk/);
+    assert.match((await request(`${service.url}/metrics`)).text, /^phased_alerts_dropped_total 1$/m);
+    await eventually(async () => (await service.sql('SELECT count(*) FROM queue')) === '0');
+  });
 
   it("count a service's crashes as in a row while they are under ten minutes apart", async (t) => {
     const command = `echo >>starts; ${awaiting('crash')}; rm crash; false`;
