@@ -63,6 +63,7 @@ libphased_a_SOURCES = \
 	process/descendants.c \
 	process/keeper.c \
 	process/memory.c \
+	process/orphans.c \
 	process/proc_file.c \
 	process/process.c \
 	process/spawn.c \

@@ -227,8 +227,10 @@ static void look(struct keeper *keeper)
         awaited = kill_listed(keeper);
     /* One listing can miss a process whose parent is just ending. */
     keeper->empty_looks = awaited ? 0 : keeper->empty_looks + 1;
-    if (!keeper->leader && keeper->empty_looks >= 2)
+    if (!keeper->leader && keeper->empty_looks >= 2) {
+        keeper->report.outlived = true;
         enter(keeper, PH_TREE_ENDED);
+    }
     keeper->next_look = now() + keeper->look_interval;
     keeper->look_interval = MIN(2 * keeper->look_interval, MAX_LOOK_INTERVAL);
 }

@@ -40,6 +40,7 @@ struct ph_tree_report {
         PH_TREE_ENDED,
     } stage;
     int wait_status;                  /* the leader's */
+    bool outlived;                    /* at its end, the keeper still had children */
     bool too_large;                   /* it was killed for its memory */
     struct ph_process_tally leftover; /* when the leader had ended by itself */
     struct ph_process_tally killed;   /* at PH_KEEPER_KILL */

@@ -136,11 +136,12 @@ pid_t ph_spawn(const struct ph_process_options *options, int *pidfd)
     return start(run_child, &(struct launch){.options = options}, pidfd);
 }
 
-pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2])
+pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2],
+                    pid_t *keeper)
 {
     int fds[PH_KEEPER_FDS] = {
         [PH_KEEPER_SOCKET] = socket, [PH_KEEPER_OUTPUT] = outputs[0], outputs[1]};
     struct launch launch = {.options = leader, .keeper_fds = fds};
-    pid_t keeper = start(run_keeper, &launch, NULL);
-    return keeper < 0 ? keeper : launch.leader;
+    *keeper = start(run_keeper, &launch, NULL);
+    return *keeper < 0 ? *keeper : launch.leader;
 }

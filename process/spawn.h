@@ -38,6 +38,7 @@ pid_t ph_spawn(const struct ph_process_options *options, int *pidfd);
  * ends of a pipe whose closing makes the kernel kill the leader's group.
  * Returns the leader's pid, or a negative errno. The caller's SIGCHLD handler reaps the keeper.
  */
-pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2]);
+pid_t ph_spawn_kept(const struct ph_process_options *leader, int socket, const int outputs[2],
+                    pid_t *keeper);
 
 #endif

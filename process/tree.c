@@ -10,6 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/orphans.h"
+
+#define SWEEP_INTERVAL (10 * PH_MS)
+
 enum { CHUNK_SIZE = 16 << 10, MAX_DESCRIPTORS = 1 << 16 };
 
 static struct ph_process_tree *tree_after(struct ph_supervisor *supervisor, struct ph_link *link)
@@ -127,16 +131,42 @@ static void end(struct ph_process_tree *tree)
     end_if_drained(tree);
 }
 
+/* Does a lost keeper's last job. One listing can miss a process whose parent is just ending. */
+static void sweep(struct ph_loop *loop, void *data)
+{
+    struct ph_process_tree *tree = data;
+    struct ph_supervisor *supervisor = tree->supervisor;
+    struct ph_buffer keepers = {0};
+    for (struct ph_process_tree *other = tree_after(supervisor, &supervisor->trees); other;
+         other = tree_after(supervisor, &other->link))
+        if (!other->keeper_lost)
+            ph_buffer_add(&keepers, &other->keeper, sizeof(other->keeper));
+    tree->empty_sweeps = ph_orphans_kill(&keepers) ? 0 : tree->empty_sweeps + 1;
+    ph_buffer_free(&keepers);
+    if (tree->empty_sweeps < 2) {
+        ph_timer_start(loop, &tree->killer, SWEEP_INTERVAL);
+        return;
+    }
+    tree->report.stage = PH_TREE_ENDED;
+    end(tree);
+}
+
 static void on_report(struct ph_loop *loop, void *data)
 {
-    (void)loop;
     struct ph_process_tree *tree = data;
     ssize_t size = recv(tree->socket, &tree->report, sizeof(tree->report), MSG_DONTWAIT);
     /* A keeper that exits with an order unread causes one error, ahead of its last reports. */
     if (size < 0)
         return;
-    if ((tree->keeper_lost = size == 0))
-        tree->report.stage = PH_TREE_ENDED;
+    if ((tree->keeper_lost = size == 0)) {
+        ph_watch_stop(loop, &tree->watch);
+        ph_timer_stop(loop, &tree->killer);
+        ph_timer_init(&tree->killer, sweep, tree);
+        sweep(loop, tree);
+        return;
+    }
+    if (tree->report.outlived)
+        ph_orphans_spare(tree->keeper);
     if (tree->report.stage == PH_TREE_SETTLING)
         tree->on_finish(tree);
     else if (tree->report.stage == PH_TREE_CLEARING)
@@ -156,7 +186,8 @@ static int start_keeper(struct ph_process_tree *tree, const struct ph_process_op
     int error = ph_watch_start(tree->supervisor->loop, &tree->watch, PH_READABLE);
     pid_t leader =
         error ? error
-              : ph_spawn_kept(options, ends[1], (int[]){tree->pipes[0].fd, tree->pipes[1].fd});
+              : ph_spawn_kept(options, ends[1], (int[]){tree->pipes[0].fd, tree->pipes[1].fd},
+                              &tree->keeper);
     close(ends[1]);
     if (leader < 0) {
         ph_watch_stop(tree->supervisor->loop, &tree->watch);
@@ -186,6 +217,7 @@ void ph_supervisor_open(struct ph_supervisor *supervisor, struct ph_loop *loop)
     supervisor->loop = loop;
     ph_list_init(&supervisor->trees);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    ph_orphans_spare(0);
     ph_signal_start(loop, &supervisor->ended, SIGCHLD, reap, NULL);
     ph_wake_send(&supervisor->ended.wake); /* for children that this process was born with */
 
@@ -226,7 +258,7 @@ int ph_process_tree_start(struct ph_process_tree *tree, struct ph_supervisor *su
 
 void ph_process_tree_stop(struct ph_process_tree *tree, uint64_t timeout)
 {
-    if (tree->report.stage == PH_TREE_ENDED)
+    if (tree->report.stage == PH_TREE_ENDED || tree->keeper_lost)
         return;
     if (!tree->kill_at)
         order(tree, (struct ph_keeper_order){.action = PH_KEEPER_TERMINATE});

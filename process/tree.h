@@ -33,13 +33,15 @@ struct ph_process_tree {
 
     /* For the caller to read. */
     struct ph_tree_report report;
-    bool keeper_lost; /* something killed its keeper, and with that the leader's group */
+    bool keeper_lost; /* something killed its keeper, so all its processes get SIGKILL */
 
     struct ph_supervisor *supervisor;
     struct ph_link link;
     struct ph_tree_pipe pipes[2];
     struct ph_watch watch;
+    pid_t keeper;
     int socket; /* to the keeper */
+    unsigned empty_sweeps;
     uint64_t kill_at;
     struct ph_timer killer;
 };

@@ -229,6 +229,24 @@ describe('a tree', together, () => {
     await allGone(pids);
   });
 
+  for (const [name, escape] of Object.entries(escapes)) {
+    it(`loses what left by ${name}, and nothing else, if its keeper is killed`, async (t) => {
+      const jobs = {
+        a: { every: '1h', command: `echo $PPID >keeper; ${escape('stubborn.sh')}` },
+        other: { every: '1h', command: 'sh plain.sh' },
+        detach: { cron: never, command: 'setsid sh plain.sh >/dev/null 2>&1 &' },
+        linger: { cron: never, command: 'setsid sh plain.sh &' },
+      };
+      const service = await serve(t, { jobs }, { files: { ...files, 'plain.sh': `echo $$ >>spared; ${STAY}` } });
+      const [pid] = await service.written('pids');
+      for (const job of ['detach', 'linger']) await service.ctl('run', job);
+      const spared = await service.written('spared', 3);
+      process.kill(Number(service.read('keeper')), 'SIGKILL');
+      await service.logged(/a: failed .*its ph-keeper process ended/);
+      assert.deepEqual([pid, ...spared].map(isAlive), [false, true, true, true]);
+    });
+  }
+
   it('names a process that it may not signal, and does not wait for it', { skip: !isRoot }, async (t) => {
     const command = `setpriv --reuid 65534 sh -c 'echo $$; exec sleep 100'; :`;
     const config = { grace: 'none', jobs: { a: { command, stop_timeout: '10ms' } } };
