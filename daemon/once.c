@@ -113,7 +113,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
         spec->kind->describe(spec, outcome, output(batch, STDOUT_FILENO));
     }
     struct ph_problem problem;
-    if (outcome->ok && outcome->state &&
+    if (outcome->state &&
         !ph_guest_save(&batch->guest, spec->name, run->state, outcome->state, &problem))
         fail(run, " failed to save its job.state", problem.text);
     leave(run);
@@ -210,8 +210,8 @@ static void on_interrupt(struct ph_loop *loop, void *data)
     struct run_batch *batch = data;
     for (size_t i = 0; i < batch->count; i++)
         if (batch->runs[i].execution)
-            ph_execution_stop(batch->runs[i].execution, "interrupted",
-                              batch->interrupted ? 0 : batch->runs[i].spec->stop_timeout);
+            ph_execution_interrupt(batch->runs[i].execution, "interrupted",
+                                   batch->interrupted ? 0 : batch->runs[i].spec->stop_timeout);
     batch->interrupted = true;
     batch->status = 1;
     for (struct batch_run *run = batch->runs; run < batch->runs + batch->count; run++) {

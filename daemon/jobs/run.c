@@ -86,8 +86,7 @@ void ph_runs_recover(struct ph_daemon_job *job)
 static bool take_state(const struct ph_job_run *run, const struct ph_run_outcome *outcome)
 {
     struct ph_daemon_job *job = run->job;
-    /* A service has no other clean end than the one that it is asked for. */
-    if (!outcome->state || !(outcome->ok || (run->stopped && run->service)))
+    if (!outcome->state)
         return false;
     json_t *left = ph_must(json_string_nocheck(outcome->state)), *former = job->state;
     job->state = ph_job_state_merge(run->state, left, former);
@@ -139,10 +138,9 @@ static void stop(struct ph_job_run *run, uint64_t timeout)
 {
     char *reason = ph_format("%s, because %s", is_scheduled_work(run) ? "interrupted" : "stopped",
                              run->stop_reason);
-    /* One that its timeout is already ending has failed all the same. */
-    run->stopped |= !run->execution->failure && !run->execution->finished;
     ph_timer_stop(run->job->jobs->loop, &run->timer);
-    ph_execution_stop(run->execution, reason, timeout);
+    ph_execution_interrupt(run->execution, reason, timeout);
+    run->stopped = run->execution->interrupted;
     free(reason);
 }
 

@@ -11,6 +11,9 @@ void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outc
         outcome.ok = false;
         outcome.status = 1;
     }
+    /* A service has no other clean end than the one that it is asked for. */
+    if (!outcome.ok && !(execution->interrupted && execution->service))
+        outcome.state = NULL;
     char *result = ph_masked_line(execution->failure ? execution->failure : outcome.result);
     outcome.result = result;
     outcome.starved = execution->starved;
@@ -40,6 +43,13 @@ void ph_execution_stop(struct ph_execution *execution, const char *reason, uint6
         ph_pending(execution->loop, &execution->ender);
 }
 
+void ph_execution_interrupt(struct ph_execution *execution, const char *reason, uint64_t timeout)
+{
+    /* One that its timeout is already ending has failed all the same. */
+    execution->interrupted |= !execution->failure && !execution->finished;
+    ph_execution_stop(execution, reason, timeout);
+}
+
 static void time_out(struct ph_loop *loop, void *data)
 {
     (void)loop;
@@ -62,7 +72,8 @@ struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
                                        kind,
                                        ph_loop_now(loop),
                                        .timeout = options->spec->timeout,
-                                       .stop_timeout = options->spec->stop_timeout};
+                                       .stop_timeout = options->spec->stop_timeout,
+                                       .service = options->spec->service};
     ph_timer_init(&execution->timer, time_out, execution);
     ph_task_init(&execution->ender, end_in_failure, execution);
     if (!kind->start(execution))

@@ -14,7 +14,7 @@ struct ph_run_outcome {
     const char *result;     /* on one line: "exit status 3", "HTTP 200", "timed out after 5s" */
     const char *errors;     /* the end of its stderr */
     const char *last_error; /* the line of those that says most, or "" */
-    const char *state;      /* `job.state`, if the process left one and exited with 0 */
+    const char *state;      /* `job.state`, if the run left one that is to be kept */
     uint64_t duration;
     bool starved;               /* it never began, for want of descriptors, processes or memory */
     const char *warning;        /* about processes that had to be ended, or NULL */
@@ -58,8 +58,10 @@ struct ph_execution {
     struct ph_task ender;
     char *failure; /* why it was stopped, or could not start */
     bool starved;
-    bool stopping; /* ph_execution_stop() has been called */
-    bool finished; /* its work is done, so that a stop no longer makes it fail */
+    bool service;
+    bool interrupted; /* by ph_execution_interrupt(), before it had failed or finished */
+    bool stopping;    /* ph_execution_stop() has been called */
+    bool finished;    /* its work is done, so that a stop no longer makes it fail */
 };
 
 struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
@@ -67,6 +69,9 @@ struct ph_execution *ph_execute(struct ph_supervisor *supervisor,
 
 /* Makes it fail for `reason`. Its processes get SIGTERM, and SIGKILL after `timeout`. */
 void ph_execution_stop(struct ph_execution *execution, const char *reason, uint64_t timeout);
+
+/* The same, for a reason that is no fault of the run. */
+void ph_execution_interrupt(struct ph_execution *execution, const char *reason, uint64_t timeout);
 
 /* For the kinds: reports the outcome, unless `failure` overrides it, and frees the execution. */
 void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outcome);

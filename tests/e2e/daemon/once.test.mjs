@@ -1,7 +1,9 @@
 // phased run CONFIG, and what a script sees of its job.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { describe, it } from 'node:test';
-import { phased } from '../support.mjs';
+import { binary, phased } from '../support.mjs';
 import { awaiting, never, serve, Service, together, withFaultyDisk } from './support.mjs';
 
 const run = (t, config, args, options) => new Service(t, config, options).command('run', args);
@@ -175,5 +177,31 @@ describe('a script job', together, () => {
       'saved bare function',
       'saved page undefined',
     ]);
+  });
+});
+
+describe('a signal to run CONFIG', together, () => {
+  /** Sends the signals once the job has made the file `ready`, and waits for the end. */
+  async function interrupt(service, signals, setup = '') {
+    const child = spawn('sh', ['-c', `${setup} exec "$@"`, 'sh', binary, 'run', service.config], { stdio: 'ignore' });
+    const ended = once(child, 'exit');
+    await service.written('ready');
+    for (const signal of signals) child.kill(signal);
+    if (setup) service.write('go');
+    return (await ended)[0];
+  }
+
+  it("keeps the job.state of a service that then exits with 0, and no other job's", async (t) => {
+    const script = `job.state.n = 1; const timer = setInterval(() => {}, 1000);
+      process.on('SIGTERM', () => clearInterval(timer)); require('fs').writeFileSync('ready', '\\n')`;
+    for (const [a, saved] of [
+      [{ restart: 'always', script }, '1'],
+      [{ cron: never, script }, ''],
+    ]) {
+      const service = new Service(t, { state: 'state', jobs: { a, seed: { cron: never, script: 'job.state.x = 1' } } });
+      await service.command('run', ['--job', 'seed']);
+      await interrupt(service, ['SIGTERM']);
+      assert.equal(await service.sql("SELECT state ->> 'n' FROM states WHERE job = 'a'"), saved);
+    }
   });
 });
