@@ -31,3 +31,11 @@ struct ph_daemon_job *ph_job_find(struct ph_jobs *jobs, const char *name)
     struct ph_daemon_job *job = ph_table_get(&jobs->by_name, name);
     return job && job->spec ? job : NULL;
 }
+
+void ph_job_clear_if_gone(struct ph_daemon_job *job)
+{
+    if (job->spec || job->running_count)
+        return;
+    json_decref(job->record.result);
+    job->record = (struct ph_record){.name = job->record.name};
+}

@@ -160,6 +160,9 @@ struct ph_daemon_job *ph_job_find(struct ph_jobs *jobs, const char *name);
 /* Makes `*slot` a string with this text. Returns whether that changed it. */
 bool ph_record_set(json_t **slot, const char *text);
 
+/* Once a job has left the config and its last run has ended, empties its record. */
+void ph_job_clear_if_gone(struct ph_daemon_job *job);
+
 /* Lets other processes run the job, unless it is running or has a `job.state` to save. */
 void ph_job_unlock(struct ph_daemon_job *job);
 

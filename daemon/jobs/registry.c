@@ -71,8 +71,7 @@ static void retire(struct ph_daemon_job *job)
     job->success_logged = false;
     ph_deadline_cancel(&job->next);
     ph_queue_cancel(job, PH_CAUSE_MANUAL);
-    json_decref(job->record.result);
-    job->record = (struct ph_record){.name = job->record.name};
+    ph_job_clear_if_gone(job);
     if (job->waiting_count && announce)
         ph_log(jobs->log, PH_WARNING, job->name,
                "is not in the config, so its %zu webhooks or alerts wait for its return",
@@ -94,6 +93,8 @@ static void adopt(struct ph_daemon_job *job, const struct ph_spec *spec, struct 
         ph_log(jobs->log, PH_INFO, job->name, former ? "changed" : "added");
     if (!same && former && former->service)
         ph_runs_wind_down(job, "its job was changed");
+    if (!former)
+        ph_runs_reprieve(job);
     job->spec = spec;
     if (same) {
         ph_schedule_keep(job);

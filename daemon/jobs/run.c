@@ -105,6 +105,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     ph_timer_stop(jobs->loop, &run->timer);
     job->running_count--;
     run->lane->running--;
+    ph_job_clear_if_gone(job);
 
     bool interrupted = job->spec && run->stopped && is_scheduled_work(run);
     bool counts = job->spec && (!run->stopped || interrupted);
@@ -183,6 +184,17 @@ void ph_runs_wind_down(struct ph_daemon_job *job, const char *why)
             stop(run, run->execution->stop_timeout);
         else
             ph_timer_start(jobs->loop, &run->timer, grace);
+    }
+}
+
+void ph_runs_reprieve(struct ph_daemon_job *job)
+{
+    for (struct ph_link *link = job->running.next; link != &job->running; link = link->next) {
+        struct ph_job_run *run = ph_run_of(link);
+        if (run->execution->stopping)
+            continue;
+        run->stop_reason = NULL;
+        ph_timer_stop(job->jobs->loop, &run->timer);
     }
 }
 

@@ -10,6 +10,9 @@ void ph_runs_start(struct ph_loop *loop, void *jobs);
 /* Ends the job's runs after the grace period. A settled service is told at once. */
 void ph_runs_wind_down(struct ph_daemon_job *job, const char *why);
 
+/* Undoes that for the runs that have not had their signal yet. */
+void ph_runs_reprieve(struct ph_daemon_job *job);
+
 /* Ends their grace now. */
 void ph_runs_hurry(struct ph_daemon_job *job);
 

@@ -138,3 +138,20 @@ describe('a scheduled run', together, () => {
     });
   }
 });
+
+it('a job that is removed and put back within the grace period goes on as before', async (t) => {
+  const other = { cron: never, command: ':' };
+  const a = { every: '7d', timeout: 'none', command: `echo >>starts; ${awaiting('go')}` };
+  const service = await serveAt(t, '2027-01-01T10:00:00Z', { grace: '1h', jobs: { a, other } });
+  await service.written('starts');
+  for (const jobs of [{ other }, { a, other }]) {
+    service.configure({ grace: '1h', jobs });
+    await service.ctl('reload');
+  }
+  service.jump(7_200_000, 7_200_000, 7_200_000);
+  await service.status();
+  service.write('go');
+  const { last_ok, skips, next } = await service.job('a', (job) => job.runs);
+  assert.deepEqual([last_ok, skips, service.linesOf('starts').length], [true, 0, 1]);
+  assert.ok(Date.parse(next) < Date.parse('2027-01-08T11:00:00Z'));
+});
