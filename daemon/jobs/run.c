@@ -107,6 +107,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
     run->lane->running--;
     ph_job_clear_if_gone(job);
 
+    run->stopped &= !outcome->ok;
     bool interrupted = job->spec && run->stopped && is_scheduled_work(run);
     bool counts = job->spec && (!run->stopped || interrupted);
     if (interrupted && job->spec->run_missed)
@@ -271,6 +272,7 @@ static void start(struct ph_job_run *run, struct ph_run_lane *lane)
         run->args, .on_line = on_line,         on_end,
         run,       .pings = &job->record.pings};
     run->execution = ph_execute(jobs->supervisor, &options);
+    run->execution->may_finish = ph_run_is_durable(run);
     json_decref(event);
     PH_PUBLISH(jobs, on_start, run);
     if (is_scheduled_work(run))

@@ -111,6 +111,7 @@ static char *take_state(struct ph_child *child)
     if (file.st_size <= PH_MAX_STATE_BYTES && lseek(child->handover, 0, SEEK_SET) == 0 &&
         ph_file_read_rest(&ph_world_real, child->handover, &state) >= 0)
         return state;
+    child->execution.may_finish = false;
     if (!child->execution.failure)
         child->execution.failure =
             ph_format("job.state is over the limit of %d MiB", PH_MAX_STATE_BYTES / PH_MIB);
@@ -173,6 +174,8 @@ static void on_end(struct ph_process_tree *tree)
     int status = WIFEXITED(report->wait_status) && !report->too_large && !tree->keeper_lost
                      ? WEXITSTATUS(report->wait_status)
                      : 1;
+    /* Its first process does not speak for others that had to be killed, or could not be. */
+    child->execution.may_finish &= !report->killed.count && !report->immune.count;
     char *state = status == 0 ? take_state(child) : NULL;
     char *result = describe_end(tree), *last_error = headline(tail);
     char *warning = describe_cleanup(report);

@@ -7,6 +7,10 @@
 
 void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outcome)
 {
+    if (outcome.ok && execution->interrupted && execution->may_finish) {
+        free(execution->failure);
+        execution->failure = NULL;
+    }
     if (execution->failure) {
         outcome.ok = false;
         outcome.status = 1;

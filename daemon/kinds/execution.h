@@ -59,6 +59,7 @@ struct ph_execution {
     char *failure; /* why it was stopped, or could not start */
     bool starved;
     bool service;
+    bool may_finish;  /* it succeeds if it exits with 0 once interrupted; the caller sets this */
     bool interrupted; /* by ph_execution_interrupt(), before it had failed or finished */
     bool stopping;    /* ph_execution_stop() has been called */
     bool finished;    /* its work is done, so that a stop no longer makes it fail */

@@ -155,3 +155,29 @@ it('a job that is removed and put back within the grace period goes on as before
   assert.deepEqual([last_ok, skips, service.linesOf('starts').length], [true, 0, 1]);
   assert.ok(Date.parse(next) < Date.parse('2027-01-08T11:00:00Z'));
 });
+
+describe('a webhook that a stop interrupts', together, () => {
+  const stay = 'echo ready; while :; do sleep 0.02; done';
+  const idle = 'setInterval(() => {}, 1000); console.log("ready")';
+  for (const [what, job, left] of [
+    ['a trap that exits with 0', { command: `trap 'exit 0' TERM; ${stay}` }, '0'],
+    ['a handler that exits with 0', { script: `process.on('SIGTERM', () => process.exit()); ${idle}` }, '0'],
+    ['a trap that exits with 1', { command: `trap 'exit 1' TERM; ${stay}` }, '1'],
+    ['a shell that dies', { command: `(${stay}) || true` }, '1'],
+    ['a script that dies', { script: idle }, '1'],
+    ['a page that dies', { script: idle, mode: 'browser' }, '1'],
+    [
+      'a child that is killed',
+      { command: `trap 'exit 0' TERM; (trap '' TERM; ${stay}) & wait`, stop_timeout: '50ms' },
+      '1',
+    ],
+  ]) {
+    it(`${left === '0' ? 'has finished' : 'runs again'} after ${what}`, async (t) => {
+      const service = await serve(t, { ...top, jobs: { hook: { webhook: hook.webhook, ...job } } });
+      await post(service, '');
+      await service.logged(/\] ready/);
+      await service.stop();
+      assert.equal(await service.sql('SELECT count(*) FROM queue'), left);
+    });
+  }
+});
