@@ -20,7 +20,7 @@ struct run_batch {
     struct ph_config *config;
     const json_t *args;
     struct ph_supervisor supervisor;
-    struct ph_signal interrupts[2];
+    struct ph_signal interrupts[4];
     struct batch_run *runs;
     size_t count, active;
     struct {
@@ -223,6 +223,20 @@ static void on_interrupt(struct ph_loop *loop, void *data)
     advance(batch);
 }
 
+/* A terminal that closes can cause two, and the second is no order to hurry. */
+static void on_hang_up(struct ph_loop *loop, void *data)
+{
+    if (!((struct run_batch *)data)->interrupted)
+        on_interrupt(loop, data);
+}
+
+/* As under nohup. */
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 static void run_batch(struct run_batch *batch, struct ph_loop *loop)
 {
     struct ph_problem problem;
@@ -230,6 +244,10 @@ static void run_batch(struct run_batch *batch, struct ph_loop *loop)
     ph_task_init(&batch->flusher, flush, batch);
     ph_signal_start(loop, &batch->interrupts[0], SIGINT, on_interrupt, batch);
     ph_signal_start(loop, &batch->interrupts[1], SIGTERM, on_interrupt, batch);
+    if (!is_ignored(SIGQUIT))
+        ph_signal_start(loop, &batch->interrupts[2], SIGQUIT, on_interrupt, batch);
+    if (!is_ignored(SIGHUP))
+        ph_signal_start(loop, &batch->interrupts[3], SIGHUP, on_hang_up, batch);
     if (ph_guest_open(&batch->guest, batch->config->state, &problem)) {
         advance(batch);
     } else {

@@ -191,6 +191,15 @@ describe('a signal to run CONFIG', together, () => {
     return (await ended)[0];
   }
 
+  const trapper = { jobs: { a: { cron: never, command: `trap 'echo >saved; exit' TERM; echo >ready; ${awaiting('go')}` } } };
+  for (const signal of ['HUP', 'QUIT']) {
+    it(`gives the jobs SIGTERM, unless it is ignored: ${signal}`, async (t) => {
+      const [heard, ignored] = [new Service(t, trapper), new Service(t, trapper)];
+      assert.deepEqual([await interrupt(heard, [`SIG${signal}`]), heard.read('saved')], [1, '\n']);
+      assert.equal(await interrupt(ignored, [`SIG${signal}`], `trap '' ${signal};`), 0);
+    });
+  }
+
   it("keeps the job.state of a service that then exits with 0, and no other job's", async (t) => {
     const script = `job.state.n = 1; const timer = setInterval(() => {}, 1000);
       process.on('SIGTERM', () => clearInterval(timer)); require('fs').writeFileSync('ready', '\\n')`;
