@@ -148,10 +148,12 @@ static size_t kill_listed(struct keeper *keeper)
     for (size_t i = 0; i < keeper->list.count; i++) {
         const struct ph_descendant *process = &keeper->list.items[i];
         errno = 0;
-        if (ph_descendant_kill(process, SIGKILL))
+        if (ph_descendant_kill(process, SIGKILL)) {
             count(&killed, process);
-        else if (errno == EPERM)
+        } else if (errno == EPERM) {
             count(&report->immune, process);
+            report->leader_immune |= process->pid == keeper->leader;
+        }
     }
     if (keeper->leader)
         kill(-keeper->leader, SIGKILL);
@@ -227,7 +229,7 @@ static void look(struct keeper *keeper)
         awaited = kill_listed(keeper);
     /* One listing can miss a process whose parent is just ending. */
     keeper->empty_looks = awaited ? 0 : keeper->empty_looks + 1;
-    if (!keeper->leader && keeper->empty_looks >= 2) {
+    if ((!keeper->leader || keeper->report.leader_immune) && keeper->empty_looks >= 2) {
         keeper->report.outlived = true;
         enter(keeper, PH_TREE_ENDED);
     }
@@ -243,6 +245,7 @@ static bool reap(struct keeper *keeper)
     while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
         if (pid == keeper->leader) {
             keeper->leader = 0;
+            keeper->report.leader_immune = false;
             keeper->report.wait_status = status;
         }
     }

@@ -41,6 +41,7 @@ struct ph_tree_report {
     } stage;
     int wait_status;                  /* the leader's */
     bool outlived;                    /* at its end, the keeper still had children */
+    bool leader_immune;               /* so it has no status */
     bool too_large;                   /* it was killed for its memory */
     struct ph_process_tally leftover; /* when the leader had ended by itself */
     struct ph_process_tally killed;   /* at PH_KEEPER_KILL */

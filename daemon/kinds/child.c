@@ -126,6 +126,8 @@ static char *describe_end(const struct ph_process_tree *tree)
     if (tree->report.too_large)
         return ph_format("killed for passing its memory limit of %" PRIu64 "M",
                          tree->memory_limit / PH_MIB);
+    if (tree->report.leader_immune)
+        return ph_format("left running, because it may not be signalled");
     if (WIFEXITED(status))
         return ph_format("exit status %d", WEXITSTATUS(status));
     const char *name = sigabbrev_np(WTERMSIG(status));
@@ -171,7 +173,8 @@ static void on_end(struct ph_process_tree *tree)
     const char *tail = errors->bytes + errors->size - MIN(errors->size, PH_MAX_STDERR_BYTES);
 
     const struct ph_tree_report *report = &tree->report;
-    int status = WIFEXITED(report->wait_status) && !report->too_large && !tree->keeper_lost
+    int status = WIFEXITED(report->wait_status) && !report->too_large && !report->leader_immune &&
+                         !tree->keeper_lost
                      ? WEXITSTATUS(report->wait_status)
                      : 1;
     /* Its first process does not speak for others that had to be killed, or could not be. */

@@ -190,7 +190,7 @@ export async function serveAt(t, time, config, options) {
     steps.forEach((step, i) => (shifts[i] += BigInt(step)));
     writeFileSync(service.path('shifts'), shifts, { flag: 'r+' });
   };
-  return service.start();
+  return service.start(options);
 }
 
 /** A shell command that waits until the test makes this file. */

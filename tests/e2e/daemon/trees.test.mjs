@@ -257,6 +257,19 @@ describe('a tree', together, () => {
     await service.logged(/warning: a: .*could not end `\w+`, which runs as another user/);
   });
 
+  it('fails at its timeout though its first process may not be signalled', { skip: !isRoot }, async (t) => {
+    const command = `echo $$; exec setpriv --reuid 65534 sleep 100`;
+    const config = { jobs: { a: { every: '7d', command, timeout: '1h', stop_timeout: '10ms' } } };
+    const service = await serveAt(t, START, config, { before: ['setpriv', '--bounding-set', '-kill'] });
+    const [[, pid]] = await service.logged(/\[a\] (\d+)/);
+    t.after(() => isAlive(pid) && process.kill(pid, 'SIGKILL'));
+    await eventually(() => readFileSync(`/proc/${pid}/comm`, 'utf8') === 'sleep\n');
+    service.jump(HOUR, HOUR, HOUR);
+    await service.job('a', (job) => job.failures);
+    await service.logged(/warning: a: could not end `sleep`, which runs as another user/);
+    assert.deepEqual([await service.stop(), isAlive(pid)], [0, true]);
+  });
+
   it('is reached without root', { skip: !isRoot || !existsSync('/usr/bin/setpriv') }, async (t) => {
     const a = { stop_timeout: '100ms', command: escapes['a session with no parent']('stubborn.sh') };
     const service = new Service(t, { state: 'state', grace: 'none', jobs: { a } }, { files });
