@@ -24,10 +24,27 @@
 
 /* ---- Stopping ---- */
 
+static void log_stop(struct ph_daemon *daemon)
+{
+    struct ph_buffer loss = {0};
+    daemon->stop_logged = true;
+    daemon->state_lost = ph_state_describe_loss(&daemon->state, &loss);
+    if (daemon->state_lost)
+        ph_log(&daemon->log, PH_ERROR, NULL, "stopped without saving the state. Lost: %s",
+               loss.bytes);
+    else
+        ph_log(&daemon->log, PH_INFO, NULL, "stopped");
+    ph_buffer_free(&loss);
+    ph_timer_start(daemon->loop, &daemon->exit_timer, LOG_TIMEOUT);
+}
+
 static void give_up(struct ph_loop *loop, void *data)
 {
-    (void)data;
-    ph_loop_stop(loop);
+    struct ph_daemon *daemon = data;
+    if (daemon->stop_logged)
+        ph_loop_stop(loop);
+    else
+        log_stop(daemon);
 }
 
 /* In each iteration once the daemon is stopping. */
@@ -36,13 +53,11 @@ static void leave_when_done(struct ph_loop *loop, void *data)
     struct ph_daemon *daemon = data;
     if (ph_jobs_are_running(&daemon->jobs))
         return;
-    if (!ph_state_is_idle(&daemon->state)) {
+    if (!daemon->state_lost && !ph_state_is_idle(&daemon->state)) {
         if (!ph_task_active(&daemon->exit_timer.task))
             ph_timer_start(loop, &daemon->exit_timer, STATE_TIMEOUT);
     } else if (!daemon->stop_logged) {
-        daemon->stop_logged = true;
-        ph_log(&daemon->log, PH_INFO, NULL, "stopped");
-        ph_timer_start(loop, &daemon->exit_timer, LOG_TIMEOUT);
+        log_stop(daemon);
     } else if (ph_log_is_idle(&daemon->log)) {
         ph_loop_stop(loop);
     }
@@ -139,8 +154,8 @@ static void take_signals(struct ph_daemon *daemon)
 
 /* ---- Life ---- */
 
-/* `mistakes` gets those of the config, and `problem` any other reason not to start. */
-static bool start(struct ph_daemon *daemon, struct ph_buffer *mistakes, struct ph_problem *problem)
+/* `errors` gets those of the config, and `problem` any other reason not to start. */
+static bool start(struct ph_daemon *daemon, struct ph_buffer *errors, struct ph_problem *problem)
 {
     ph_task_init(&daemon->exit_check, leave_when_done, daemon);
     ph_timer_init(&daemon->exit_timer, give_up, daemon);
@@ -158,7 +173,7 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *mistakes, struct p
     if (!ph_store_open(&daemon->state.store, jobs->config->state, problem) ||
         !ph_store_claim(&daemon->state.store, problem) ||
         !ph_daemon_connect(daemon, jobs->config, problem) ||
-        !ph_state_load(&daemon->state, problem) || !ph_jobs_approve(jobs, jobs->config, mistakes) ||
+        !ph_state_load(&daemon->state, problem) || !ph_jobs_approve(jobs, jobs->config, errors) ||
         !ph_control_open(&daemon->control, problem))
         return false;
 
@@ -170,17 +185,17 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *mistakes, struct p
 }
 
 /* Whoever asked for the stop hears of it last, when another daemon could start. */
-static void finish(struct ph_daemon *daemon)
+static void finish(struct ph_daemon *daemon, int status)
 {
     bool saving = ph_task_active(&daemon->state.work.task);
     ph_http_listener_close(daemon->listener);
     ph_control_shut(&daemon->control);
     if (!saving)
         ph_state_close(&daemon->state);
-    ph_control_close(&daemon->control);
+    ph_control_close(&daemon->control, daemon->state_lost);
     /* Freeing the loop would wait for a thread that is stuck in a write. */
     if (saving || ph_task_active(&daemon->log.work.task))
-        _exit(0);
+        _exit(status);
     ph_jobs_close(&daemon->jobs);
     ph_loop_free(daemon->loop);
     ph_log_close(&daemon->log);
@@ -209,20 +224,20 @@ int ph_daemon_serve(struct ph_config *config, const struct ph_service_options *o
     /* One heap for all threads, and large blocks go back to the system when they are freed. */
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
-    struct ph_buffer mistakes = {0};
-    bool started = start(&daemon, &mistakes, &problem);
+    struct ph_buffer errors = {0};
+    bool started = start(&daemon, &errors, &problem);
     if (started) {
         ph_loop_run(daemon.loop, PH_RUN_ALL);
-    } else if (mistakes.size) {
-        fputs(mistakes.bytes, stderr);
+    } else if (errors.size) {
+        fputs(errors.bytes, stderr);
     } else {
         char *masked = ph_masked_line(problem.text);
         fprintf(stderr, "phased: %s\n", masked);
         free(masked);
     }
     ph_daemon_defer_signals();
-    int status = started ? 0 : mistakes.size ? 2 : 1;
-    ph_buffer_free(&mistakes);
-    finish(&daemon);
+    int status = started ? daemon.state_lost : errors.size ? 2 : 1;
+    ph_buffer_free(&errors);
+    finish(&daemon, status);
     return status;
 }

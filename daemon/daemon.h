@@ -27,7 +27,7 @@ struct ph_daemon {
     struct ph_signal signals[6];
     struct ph_timer watchdog, exit_timer;
     struct ph_task exit_check;
-    bool stop_logged;
+    bool stop_logged, state_lost;
 };
 
 /* Makes the signals of log rotation wait, while there is no loop to answer them. */

@@ -307,13 +307,16 @@ void ph_control_shut(struct ph_control *control)
     close(control->fd);
 }
 
-void ph_control_close(struct ph_control *control)
+void ph_control_close(struct ph_control *control, bool state_lost)
 {
     struct ph_link *clients = &control->clients;
     for (struct ph_link *link = clients->next, *next; link && link != clients; link = next) {
         struct control_client *client = PH_CONTAINER(link, struct control_client, link);
         next = link->next;
-        if (client->awaits_stop)
+        if (client->awaits_stop && state_lost)
+            refuse(client, 1,
+                   "the daemon stopped without saving its state; its log says what was lost");
+        else if (client->awaits_stop)
             finish(client, 0);
         transmit(client);
         hang_up(client);

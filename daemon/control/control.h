@@ -24,6 +24,6 @@ bool ph_control_open(struct ph_control *control, struct ph_problem *problem);
 void ph_control_shut(struct ph_control *control);
 
 /* Answers those who asked the daemon to stop, and hangs up on all. */
-void ph_control_close(struct ph_control *control);
+void ph_control_close(struct ph_control *control, bool state_lost);
 
 #endif

@@ -234,6 +234,32 @@ bool ph_state_is_idle(const struct ph_state *state)
     return !state->unsaved && !ph_task_active(&state->work.task);
 }
 
+static size_t count_alerts(struct ph_buffer *changes)
+{
+    size_t count = 0;
+    PH_EACH_CHANGE (changes, change)
+        count += change->type == PH_PUT_RUN && change->run.about;
+    return count;
+}
+
+bool ph_state_describe_loss(struct ph_state *state, struct ph_buffer *text)
+{
+    if (ph_state_is_idle(state) && !state->changes.size && ph_list_empty(&state->changed_jobs))
+        return false;
+    size_t alerts = count_alerts(&state->changes) + count_alerts(&state->batch), ends = 0;
+    ph_buffer_text(text, "the latest results and schedule times");
+    PH_EACH_JOB (state->jobs, job) {
+        ends += job->unsaved_ends;
+        if (job->state != job->saved_state)
+            ph_buffer_format(text, "; changes to the job.state of %s", job->name);
+    }
+    if (alerts)
+        ph_buffer_format(text, "; new alerts, unless already delivered (%zu)", alerts);
+    if (ends)
+        ph_buffer_format(text, "; the ends of webhooks or alerts, which may run again (%zu)", ends);
+    return true;
+}
+
 /* ---- Opening and closing ---- */
 
 void ph_state_init(struct ph_state *state, struct ph_jobs *jobs)

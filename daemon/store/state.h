@@ -58,4 +58,7 @@ void ph_state_await(struct ph_state *state, struct ph_state_waiter *waiter);
 /* Whether all is saved, or the disk has refused it. */
 bool ph_state_is_idle(const struct ph_state *state);
 
+/* Returns whether an exit now would lose anything, and then adds to `text` what. */
+bool ph_state_describe_loss(struct ph_state *state, struct ph_buffer *text);
+
 #endif

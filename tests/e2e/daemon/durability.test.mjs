@@ -181,3 +181,14 @@ describe('a webhook that a stop interrupts', together, () => {
     });
   }
 });
+
+for (const fault of ['full', 'stuck']) {
+  it(`a stop on a disk that is ${fault} says what was lost, and fails`, async (t) => {
+    const service = await serveFaulty(t, { a: { every: '50ms', script: 'console.log(job.state.n = Math.random())' } });
+    await service.logged(/a: finished/);
+    service.write(fault);
+    await service.logged(/a: finished/, service.matches(/a: finished/).length + 3);
+    assert.deepEqual([(await service.ctl('stop')).status, (await service.ended)[0]], [1, 1]);
+    await service.logged(/error: stopped without saving the state. Lost: .*the job.state of a/);
+  });
+}
