@@ -79,6 +79,7 @@ phased_SOURCES = \
 	cli/config.c \
 	cli/ctl.c \
 	cli/explore.c \
+	cli/history.c \
 	cli/main.c \
 	cli/options.c \
 	cli/program.c \
@@ -105,8 +106,14 @@ phased_SOURCES = \
 	daemon/config/yaml_errors.c \
 	daemon/control/client.c \
 	daemon/control/control.c \
+	daemon/control/requests.c \
 	daemon/daemon.c \
 	daemon/http/credentials.c \
+	daemon/history/entry.c \
+	daemon/history/file.c \
+	daemon/history/history.c \
+	daemon/history/read.c \
+	daemon/history/writer.c \
 	daemon/http/listener.c \
 	daemon/http/mhd.c \
 	daemon/http/monitoring.c \

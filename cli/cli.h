@@ -24,9 +24,9 @@ struct ph_cli {
     char **args;     /* for the script */
     char **clicks;
     const struct ph_mode *mode;
-    const char *mode_name, *eval, *html, *job, *next, *from;
+    const char *mode_name, *eval, *html, *job, *next, *from, *run_id, *limit;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;
-    bool polyfill, trace_calls, json, daemon, check, live;
+    bool polyfill, trace_calls, json, daemon, check, live, follow;
 };
 
 struct ph_command {

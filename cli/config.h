@@ -33,6 +33,10 @@ int ph_command_serve(const struct ph_cli *cli);
 int ph_command_check(const struct ph_cli *cli);
 int ph_command_ctl(const struct ph_cli *cli);
 
+/* Actions of ctl. They take the request with its `job` set, and return the exit status. */
+int ph_ctl_history(const struct ph_cli *cli, json_t *request);
+int ph_ctl_logs(const struct ph_cli *cli, json_t *request);
+
 /* Whether ctl has this action, and its actions for --help. */
 bool ph_ctl_has_action(const char *word);
 void ph_ctl_explain(void);

@@ -37,16 +37,24 @@ static int trace(const struct ph_cli *cli, json_t *request)
 
 static const struct action {
     const char *name;
-    bool takes_job;
+    enum { NO_JOB, JOB, ANY_JOB } takes;
     int (*run)(const struct ph_cli *cli, json_t *request);
     const char *help;
 } actions[] = {
-    {"status", false, show_status, "show each job's state, last result and next run"},
-    {"run", true, run, "run the job in the service, and show its output"},
-    {"trace", true, trace, "the same, and record its callbacks"},
-    {"reload", false, ask, "read the config again; one with a mistake changes nothing"},
-    {"stop", false, ask, "stop the service, and return when it is done"},
+    {"status", NO_JOB, show_status, "show each job's state, last result and next run"},
+    {"run", JOB, run, "run the job in the service, and show its output"},
+    {"trace", JOB, trace, "the same, and record its callbacks"},
+    {"history", ANY_JOB, ph_ctl_history, "list past runs, newest first"},
+    {"logs", JOB, ph_ctl_logs, "show the output of its last run"},
+    {"pause", JOB, ask, "start none of its runs, and stop it if it is a service"},
+    {"resume", JOB, ask, "undo a pause"},
+    {"restart", JOB, ask, "stop its run, and start another"},
+    {"kill", JOB, ask, "end its run, which has then failed"},
+    {"reload", NO_JOB, ask, "read the config again; one with a mistake changes nothing"},
+    {"stop", NO_JOB, ask, "stop the service, and return when it is done"},
 };
+
+static const char *const job_usages[] = {[NO_JOB] = "", [JOB] = " JOB", [ANY_JOB] = " [JOB]"};
 
 static const struct action *action_named(const char *word)
 {
@@ -63,10 +71,10 @@ bool ph_ctl_has_action(const char *word)
 
 void ph_ctl_explain(void)
 {
-    enum { COLUMN = 13 };
+    enum { COLUMN = 17 };
     puts("\nActions:");
     for (size_t i = 0; i < PH_COUNT(actions); i++) {
-        int width = printf("  %s %s", actions[i].name, actions[i].takes_job ? "JOB" : "");
+        int width = printf("  %s%s", actions[i].name, job_usages[actions[i].takes]);
         printf("%*s%s\n", COLUMN - width, "", actions[i].help);
     }
 }
@@ -74,9 +82,14 @@ void ph_ctl_explain(void)
 static int act(const struct ph_cli *cli, const struct action *action)
 {
     const char *job = cli->operands[2];
-    if (action->takes_job ? !job || cli->operands[3] : job || cli->trace)
+    if ((job ? action->takes == NO_JOB || cli->operands[3] : action->takes == JOB) ||
+        (cli->trace && action->run != run && action->run != trace))
         return ph_cli_error("usage: phased ctl CONFIG %s%s", action->name,
-                            action->takes_job ? " JOB" : "");
+                            job_usages[action->takes]);
+    if ((cli->run_id || cli->follow) && action->run != ph_ctl_logs)
+        return ph_cli_error("--run and -f are for `phased ctl CONFIG logs JOB`");
+    if (cli->limit && action->run != ph_ctl_history)
+        return ph_cli_error("--limit is for `phased ctl CONFIG history`");
     json_t *request = json_pack("{s:s, s:s*}", "command", action->name, "job", job);
     int status = request && (!job || json_object_get(request, "job"))
                      ? action->run(cli, request)
@@ -99,5 +112,6 @@ int ph_command_ctl(const struct ph_cli *cli)
         ph_suggestion_offer(&suggestion, actions[i].name);
     if (suggestion.best)
         return ph_cli_error("ctl has no action '%s'; did you mean '%s'?", word, suggestion.best);
-    return ph_cli_error("after the config, ctl takes status, run JOB, trace JOB, reload or stop");
+    return ph_cli_error(
+        "after the config, ctl takes status or another action; see 'phased ctl --help'");
 }

@@ -26,9 +26,8 @@ static const struct ph_command commands[] = {
     {"check", PH_CHECK, ph_command_check, "CONFIG",
      "Find a config's mistakes, or list its jobs' next runs",
      "phased check examples/service.yaml --next 5", NULL},
-    {"ctl", PH_CTL, ph_command_ctl, "CONFIG status|run JOB|trace JOB|reload|stop",
-     "Talk to the service that runs a config", "phased ctl examples/service.yaml status",
-     ph_ctl_explain},
+    {"ctl", PH_CTL, ph_command_ctl, "CONFIG ACTION [JOB]", "Talk to the service that runs a config",
+     "phased ctl examples/service.yaml status", ph_ctl_explain},
     {0},
 };
 

@@ -59,6 +59,10 @@ static const struct option {
     {"--next", "N", TEXT, FIELD(next), PH_CHECK, "how many runs of each job to list"},
     {"--from", "TIME", TEXT, FIELD(from), PH_CHECK,
      "list runs after this time, such as 2027-03-28T00:00:00Z"},
+    {"--limit", "N", TEXT, FIELD(limit), PH_CTL, "how many runs history lists (50; 1000 as JSON)"},
+    {"--run", "ID", TEXT, FIELD(run_id), PH_CTL, "the run whose logs to show"},
+    {"-f", NULL, FLAG, FIELD(follow), PH_CTL, "follow the logs as they are written"},
+    {"--follow", NULL, FLAG, FIELD(follow), PH_CTL, "the same"},
     {"--json", NULL, FLAG, FIELD(json), PH_COMPARE | PH_EXPLORE | PH_CHECK | PH_CTL, "print JSON"},
 };
 

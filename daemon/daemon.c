@@ -53,7 +53,8 @@ static void leave_when_done(struct ph_loop *loop, void *data)
     struct ph_daemon *daemon = data;
     if (ph_jobs_are_running(&daemon->jobs))
         return;
-    if (!daemon->state_lost && !ph_state_is_idle(&daemon->state)) {
+    bool writing = !daemon->stop_logged && !ph_history_flush(daemon->status.history);
+    if (writing || (!daemon->state_lost && !ph_state_is_idle(&daemon->state))) {
         if (!ph_task_active(&daemon->exit_timer.task))
             ph_timer_start(loop, &daemon->exit_timer, STATE_TIMEOUT);
     } else if (!daemon->stop_logged) {
@@ -177,6 +178,7 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *errors, struct ph_
         !ph_control_open(&daemon->control, problem))
         return false;
 
+    daemon->status.history = ph_history_open(jobs, &daemon->state.store);
     ph_systemd_feed_watchdog(daemon->loop, &daemon->watchdog);
     ph_daemon_announce(daemon, "serving");
     if (daemon->options.on_ready)
@@ -188,6 +190,8 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *errors, struct ph_
 static void finish(struct ph_daemon *daemon, int status)
 {
     bool saving = ph_task_active(&daemon->state.work.task);
+    if (daemon->status.history && !ph_history_close(daemon->status.history))
+        saving = true;
     ph_http_listener_close(daemon->listener);
     ph_control_shut(&daemon->control);
     if (!saving)

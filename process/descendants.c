@@ -99,12 +99,12 @@ static void add_children(struct ph_descendants *list, int folder, pid_t parent, 
         list->items[index].has_children = list->memory.size > size;
 }
 
-void ph_descendants_list(struct ph_descendants *list)
+/* Closes the folder. */
+static void list_below(struct ph_descendants *list, int folder)
 {
     ph_buffer_free(&list->memory);
     list->count = 0;
     struct ph_descendant self;
-    int folder = open("/proc/self", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return;
     if (describe(folder, &self))
@@ -116,6 +116,22 @@ void ph_descendants_list(struct ph_descendants *list)
         add_children(list, folder, list->items[i].pid, i);
         close(folder);
     }
+}
+
+void ph_descendants_list(struct ph_descendants *list)
+{
+    list_below(list, open("/proc/self", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+uint64_t ph_descendants_resident(pid_t pid)
+{
+    struct ph_descendants list = {0};
+    uint64_t size = 0;
+    list_below(&list, ph_proc_open(pid));
+    for (size_t i = 0; i < list.count; i++)
+        size += list.items[i].resident;
+    ph_buffer_free(&list.memory);
+    return size;
 }
 
 bool ph_descendant_kill(const struct ph_descendant *process, int signal)

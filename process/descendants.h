@@ -33,6 +33,9 @@ struct ph_descendants {
  */
 void ph_descendants_list(struct ph_descendants *list);
 
+/* The resident bytes of all that are below another process. */
+uint64_t ph_descendants_resident(pid_t pid);
+
 /* Returns false if it has gone, or may not be signalled. */
 bool ph_descendant_kill(const struct ph_descendant *process, int signal);
 

@@ -194,6 +194,7 @@ static int start_keeper(struct ph_process_tree *tree, const struct ph_process_op
         close(tree->socket);
         return leader;
     }
+    tree->leader = leader;
     order(tree, (struct ph_keeper_order){PH_KEEPER_WATCH, leader, tree->memory_limit});
     return 0;
 }

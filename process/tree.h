@@ -32,6 +32,7 @@ struct ph_process_tree {
     uint64_t stop_timeout; /* from SIGTERM to SIGKILL, for what the leader leaves behind */
 
     /* For the caller to read. */
+    pid_t leader; /* while the report says that it is running */
     struct ph_tree_report report;
     bool keeper_lost; /* something killed its keeper, so all its processes get SIGKILL */
 

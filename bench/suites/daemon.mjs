@@ -155,10 +155,10 @@ export default async function (bench) {
     bench,
     'idle with 10 script jobs, CPU time',
     { jobs: jobsOf(10, () => ({ every: '1h', script: '0' })) },
-    6 * MB,
+    8 * MB,
   );
   const checks = { listen: '127.0.0.1:0', jobs: jobsOf(10, () => ({ every: '1h', http: url })) };
-  await idle(bench, 'idle with 10 http jobs and the listener, CPU time', checks, 16 * MB);
+  await idle(bench, 'idle with 10 http jobs and the listener, CPU time', checks, 18 * MB);
   await scriptLateness(bench);
   for (const count of bench.quick ? [10_000] : [1000, 10_000]) await manyChecks(bench, url, folder, count);
   await checking(bench);

@@ -83,6 +83,7 @@ struct ph_config {
     const char *log_file;
     bool log_json;
     uint64_t grace;
+    uint64_t history_keep, history_size;
     unsigned concurrency, http_concurrency;
 
     const char *warnings; /* whole lines, masked; or "" */

@@ -9,6 +9,7 @@
 #include "daemon/config/location.h"
 #include "daemon/config/secrets.h"
 #include "daemon/config/syntax.h"
+#include "daemon/time/duration.h"
 #include "daemon/util/limits.h"
 
 #define DEFAULT_GRACE (5 * PH_SECOND)
@@ -51,6 +52,18 @@ static void read_log(const struct ph_field *field)
     config->log_file = ph_field_path(&fields[FILE_KEY]);
     config->log_json =
         ph_field_choice(&fields[FORMAT], (const char *const[]){"text", "json", NULL}, 0);
+}
+
+static void read_history(const struct ph_field *field)
+{
+    enum { KEEP, MAX_SIZE, KEYS };
+    struct ph_config *config = field->reader->config;
+    struct ph_field fields[KEYS] = {{.reader = field->reader}, {.reader = field->reader}};
+    if (ph_field_is_map(field, "{keep: 30d, max_size: 256M}"))
+        ph_field_split(field, (const char *const[]){"keep", "max_size", NULL}, fields);
+    config->history_keep = ph_field_duration(&fields[KEEP], 30 * PH_DAY);
+    config->history_size = ph_field_size(&fields[MAX_SIZE], 256 * (uint64_t)PH_MIB,
+                                         256 * (uint64_t)PH_KIB, (uint64_t)PH_MIB * PH_MIB);
 }
 
 static void read_timezone(const struct ph_field *field)
@@ -130,6 +143,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         LISTEN,
         STATE,
         LOG,
+        HISTORY,
         ENV_FILE,
         GRACE,
         CONCURRENCY,
@@ -137,8 +151,8 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         KEYS
     };
     static const char *const keys[KEYS + 1] = {
-        "jobs",  "defaults", "include",  "mode",  "timezone",    "listen",
-        "state", "log",      "env_file", "grace", "concurrency", "http_concurrency"};
+        "jobs", "defaults", "include",  "mode",  "timezone",    "listen",          "state",
+        "log",  "history",  "env_file", "grace", "concurrency", "http_concurrency"};
     struct ph_config *config = root->reader->config;
     struct ph_field fields[KEYS];
     ph_field_split(root, keys, fields);
@@ -148,6 +162,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
     read_timezone(&fields[TIMEZONE]);
     read_listen(&fields[LISTEN]);
     read_log(&fields[LOG]);
+    read_history(&fields[HISTORY]);
     config->grace = ph_field_limit(&fields[GRACE], DEFAULT_GRACE);
     config->concurrency =
         ph_field_number(&fields[CONCURRENCY], DEFAULT_CONCURRENCY, 1, MAX_CONCURRENCY);

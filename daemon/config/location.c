@@ -95,24 +95,37 @@ static struct ph_field salvage(struct ph_reader *reader, const struct ph_yaml_no
     return (struct ph_field){reader, "", key, entry ? entry->value : NULL, line, 0};
 }
 
-char *ph_config_locate(const char *path, struct ph_buffer *report)
+static void salvage_zone(const struct ph_field *timezone)
+{
+    struct ph_config *config = timezone->reader->config;
+    const char *name = ph_field_filled(timezone);
+    struct ph_problem problem;
+    if (!name || !ph_zone_named(&config->zone, name, &config->arena, &problem))
+        ph_zone_of_machine(&config->zone, &config->arena, &problem);
+}
+
+struct ph_config *ph_config_locate(const char *path, struct ph_buffer *report)
 {
     struct ph_buffer text = {0}, ignored = {0};
     struct ph_reader reader = {0};
-    char *folder = NULL;
     if ((reader.config = ph_config_open(path, &text, &reader.errors))) {
         const struct ph_yaml_node *root =
             ph_document_parse(text.bytes, &reader.config->arena, &reader.errors);
         struct ph_field env_file = salvage(&reader, root, text.bytes, "env_file");
         struct ph_field state = salvage(&reader, root, text.bytes, "state");
+        struct ph_field timezone = salvage(&reader, root, text.bytes, "timezone");
         ph_config_errors_report(&reader.errors, path, text.bytes, &ignored);
         ph_config_read_place(&env_file, &state);
-        folder = reader.config->state ? ph_format("%s", reader.config->state) : NULL;
-        ph_config_drop(reader.config);
+        if (reader.config->state) {
+            salvage_zone(&timezone);
+        } else {
+            ph_config_drop(reader.config);
+            reader.config = NULL;
+        }
     }
-    ph_config_errors_report(&reader.errors, path, text.bytes, folder ? &ignored : report);
+    ph_config_errors_report(&reader.errors, path, text.bytes, reader.config ? &ignored : report);
     ph_variables_free(&reader.variables);
     ph_buffer_free(&ignored);
     ph_buffer_free(&text);
-    return folder;
+    return reader.config;
 }

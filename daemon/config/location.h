@@ -15,9 +15,9 @@ struct ph_config *ph_config_open(const char *path, struct ph_buffer *text,
 void ph_config_read_place(const struct ph_field *env_file, const struct ph_field *state);
 
 /*
- * A config's state folder, found with no regard for errors or unset variables
- * elsewhere in it. The caller frees it. Returns NULL with the reason in `report`.
+ * A config with only its paths and its zone, found with no regard for errors or unset variables
+ * elsewhere in it. The caller drops it. Returns NULL with the reason in `report`.
  */
-char *ph_config_locate(const char *path, struct ph_buffer *report);
+struct ph_config *ph_config_locate(const char *path, struct ph_buffer *report);
 
 #endif

@@ -70,25 +70,39 @@ static int converse(int fd, const json_t *request)
     return status < 0 ? 1 : status;
 }
 
-int ph_control_ask(const char *config_path, const json_t *request)
+struct ph_config *ph_control_locate(const char *config_path)
 {
     struct ph_buffer report = {0};
-    char *folder = ph_config_locate(config_path, &report);
-    if (!folder) {
+    struct ph_config *place = ph_config_locate(config_path, &report);
+    if (!place)
         fputs(report.bytes, stderr);
-        ph_buffer_free(&report);
-        return 2;
-    }
-    int fd = connect_to(folder), status = 1;
-    if (fd == -ENOENT || fd == -ECONNREFUSED) {
-        fprintf(stderr, "phased: the daemon for %s is not running (nothing answers in %s)\n",
-                config_path, folder);
-    } else if (fd < 0) {
+    ph_buffer_free(&report);
+    return place;
+}
+
+int ph_control_try(const char *folder, const json_t *request)
+{
+    int fd = connect_to(folder);
+    if (fd == -ENOENT || fd == -ECONNREFUSED)
+        return PH_CONTROL_NO_DAEMON;
+    if (fd < 0) {
         fprintf(stderr, "phased: cannot reach the daemon in %s: %s\n", folder, strerror(-fd));
-    } else {
-        status = converse(fd, request);
-        close(fd);
+        return 1;
     }
-    free(folder);
+    int status = converse(fd, request);
+    close(fd);
+    return status;
+}
+
+int ph_control_ask(const char *config_path, const json_t *request)
+{
+    struct ph_config *place = ph_control_locate(config_path);
+    int status = place ? ph_control_try(place->state, request) : 2;
+    if (place && status == PH_CONTROL_NO_DAEMON) {
+        fprintf(stderr, "phased: the daemon for %s is not running (nothing answers in %s)\n",
+                config_path, place->state);
+        status = 1;
+    }
+    ph_config_drop(place);
     return status;
 }

@@ -36,6 +36,9 @@ bool ph_history_close(struct ph_history *history);
  */
 void ph_history_refresh(struct ph_history *history, struct ph_daemon_job *job);
 
+/* The same for every job, but only for what ph_history_runs() gives. */
+void ph_history_refresh_runs(struct ph_history *history);
+
 void ph_history_ask(struct ph_history *history, struct ph_history_query *query);
 
 /*

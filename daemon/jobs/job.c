@@ -4,6 +4,17 @@
 
 #include "daemon/jobs/lock.h"
 
+const char *ph_cause_name(enum ph_cause cause)
+{
+    static const char *const names[] = {[PH_CAUSE_START] = "start",
+                                        [PH_CAUSE_SCHEDULE] = "schedule",
+                                        [PH_CAUSE_MANUAL] = "manual",
+                                        [PH_CAUSE_WEBHOOK] = "webhook",
+                                        [PH_CAUSE_ALERT] = "alert"};
+    _Static_assert(PH_COUNT(names) == 5, "each cause needs a name");
+    return names[cause];
+}
+
 bool ph_record_set(json_t **slot, const char *text)
 {
     if (*slot && strcmp(json_string_value(*slot), text) == 0)

@@ -89,6 +89,7 @@ struct ph_job_run {
     struct ph_timer timer;   /* until a service has settled, or a run's grace is over */
     const char *stop_reason; /* why the daemon is ending it */
     bool service, settled, stopped;
+    int64_t history_id;          /* set by the history */
     struct ph_run_output output; /* until on_end has been heard */
 };
 
@@ -150,6 +151,8 @@ static inline struct ph_job_run *ph_run_of(struct ph_link *link)
 #define PH_EACH_JOB(jobs, job)                                                                     \
     for (struct ph_daemon_job * (job) = ph_job_after(jobs, &(jobs)->list); (job);                  \
          (job) = ph_job_after(jobs, &(job)->link))
+
+const char *ph_cause_name(enum ph_cause cause);
 
 /* The job that follows `link` in the list, or NULL. */
 struct ph_daemon_job *ph_job_after(struct ph_jobs *jobs, const struct ph_link *link);

@@ -67,10 +67,7 @@ static void record_end(const struct ph_job_run *run, const struct ph_run_outcome
 void ph_runs_recover(struct ph_daemon_job *job)
 {
     static const struct ph_run_outcome outcome = {
-        .status = 1,
-        .result = "interrupted, because the daemon crashed or was killed",
-        .errors = "",
-        .last_error = ""};
+        .status = 1, .result = PH_RUN_INTERRUPTED, .errors = "", .last_error = ""};
     struct ph_job_run run = {
         .job = job, .cause = PH_CAUSE_SCHEDULE, .started = job->record.running};
     if (!run.started)
@@ -122,6 +119,7 @@ static void on_end(void *data, const struct ph_run_outcome *outcome)
         jobs, on_end,
         &(struct ph_run_end){run, outcome, counts ? PH_RUN_FINISHED : PH_RUN_STOPPED, new_state});
     ph_buffer_free(&run->output.kept);
+    run->output = (struct ph_run_output){0};
 
     if (counts && outcome->ok)
         ph_calls_succeed(job, outcome);

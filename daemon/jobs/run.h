@@ -4,6 +4,8 @@
 
 #include "daemon/jobs/job.h"
 
+#define PH_RUN_INTERRUPTED "interrupted, because the daemon crashed or was killed"
+
 /* The dispatcher's callback: starts the runs that the lanes have room for. */
 void ph_runs_start(struct ph_loop *loop, void *jobs);
 

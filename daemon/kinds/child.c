@@ -219,6 +219,7 @@ bool ph_child_start(struct ph_execution *execution, struct ph_launch *launch)
         ph_launch_start(launch, spec, &child->tree, execution->supervisor, &child->handover);
     if (error)
         execution->failure = describe_start_error(spec, -error);
+    execution->pid = child->tree.leader;
     execution->starved =
         error == -EMFILE || error == -ENFILE || error == -EAGAIN || error == -ENOMEM;
     return !error;

@@ -57,6 +57,7 @@ struct ph_execution {
     struct ph_timer timer;
     struct ph_task ender;
     char *failure; /* why it was stopped, or could not start */
+    pid_t pid;     /* of its first process, or 0 */
     bool starved;
     bool service;
     bool may_finish;  /* it succeeds if it exits with 0 once interrupted; the caller sets this */

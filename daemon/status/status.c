@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "daemon/jobs/schedule.h"
 #include "daemon/log/mask.h"
+#include "process/memory.h"
 
 static void add_text(struct ph_buffer *out, const char *key, const char *text)
 {
@@ -33,6 +34,25 @@ const char *ph_status_of(const struct ph_daemon_job *job)
     return ph_task_active(&job->back_off.task) ? "backoff" : job->waiting_count ? "queued" : "idle";
 }
 
+struct ph_service_usage ph_status_usage(const struct ph_daemon_job *job)
+{
+    const struct ph_job_run *run = ph_history_running(job, 0);
+    if (!run || !run->service || !run->execution->pid || run->execution->finished)
+        return (struct ph_service_usage){0};
+    pid_t pid = run->execution->pid;
+    return (struct ph_service_usage){pid, ph_loop_now(job->jobs->loop) - run->execution->started,
+                                     ph_resident_size(pid) + ph_descendants_resident(pid)};
+}
+
+static void add_usage(struct ph_buffer *out, struct ph_service_usage usage)
+{
+    if (usage.pid)
+        ph_buffer_format(out, ",\"pid\":%d,\"uptime\":%.3f,\"memory\":%" PRIu64, usage.pid,
+                         ph_seconds(usage.uptime), usage.memory);
+    else
+        ph_buffer_text(out, ",\"pid\":null,\"uptime\":null,\"memory\":null");
+}
+
 static void describe_job(const struct ph_daemon_job *job, struct ph_buffer *out)
 {
     const struct ph_record *record = &job->record;
@@ -52,6 +72,9 @@ static void describe_job(const struct ph_daemon_job *job, struct ph_buffer *out)
     add_text(out, "last_result", json_string_value(record->result));
     add_time(out, "last_success", zone, record->last_success);
     add_time(out, "next", zone, ph_schedule_next(job));
+    ph_buffer_format(out, ",\"paused\":%s", record->paused ? "true" : "false");
+    if (job->spec->service)
+        add_usage(out, ph_status_usage(job));
     ph_buffer_text(out, "}");
 }
 

@@ -24,6 +24,14 @@ void ph_status_describe(const struct ph_status *status, struct ph_buffer *out);
 /* "idle", "queued", "running", "backoff", "paused" or "disabled". */
 const char *ph_status_of(const struct ph_daemon_job *job);
 
+struct ph_service_usage {
+    pid_t pid; /* 0 unless the job is a service that is up */
+    uint64_t uptime;
+    uint64_t memory; /* the resident bytes of that process and those below it */
+};
+
+struct ph_service_usage ph_status_usage(const struct ph_daemon_job *job);
+
 /* Where it listens, masked and for free(); or NULL. */
 char *ph_status_address(const struct ph_status *status);
 

@@ -8,18 +8,17 @@
 
 #include "daemon/jobs/schedule.h"
 #include "daemon/time/duration.h"
+#include "daemon/util/limits.h"
 
-/* Tabs part the cells. Only the last one, which is not padded, may hold one. */
 #define TITLES "JOB\tSTATE\tRUNS\tFAILURES\tLAST RUN\tDURATION\tNEXT RUN\tLAST RESULT\n"
 
-enum { PADDED_COLUMNS = 7, GAP = 2 };
+enum { MAX_COLUMNS = 16, GAP = 2 };
 
-/* To the second, and without the offset. */
-static struct ph_timestamp plain_time(const struct ph_jobs *jobs, int64_t milliseconds)
+struct ph_timestamp ph_table_time(const struct ph_zone *zone, int64_t milliseconds)
 {
     if (!milliseconds)
         return (struct ph_timestamp){"-"};
-    struct ph_timestamp stamp = ph_timestamp(&jobs->config->zone, milliseconds, false);
+    struct ph_timestamp stamp = ph_timestamp(zone, milliseconds, false);
     stamp.text[strlen("2027-03-28")] = ' ';
     stamp.text[strlen("2027-03-28 03:00:00")] = '\0';
     return stamp;
@@ -28,12 +27,13 @@ static struct ph_timestamp plain_time(const struct ph_jobs *jobs, int64_t millis
 static void add_row(const struct ph_daemon_job *job, struct ph_buffer *rows)
 {
     const struct ph_record *record = &job->record;
+    const struct ph_zone *zone = &job->jobs->config->zone;
     const char *result = json_string_value(record->result);
     ph_buffer_format(rows, "%s\t%s%s\t%" PRIu64 "\t%" PRIu64 "\t%s\t%s\t%s\t%s%s\n", job->name,
                      ph_status_of(job), record->failing ? ", failing" : "", job->runs,
-                     job->failures, plain_time(job->jobs, record->last_run).text,
+                     job->failures, ph_table_time(zone, record->last_run).text,
                      record->last_run ? ph_duration_format(record->duration).text : "-",
-                     plain_time(job->jobs, ph_schedule_next(job)).text,
+                     ph_table_time(zone, ph_schedule_next(job)).text,
                      !result      ? ""
                      : record->ok ? "ok: "
                                   : "failed: ",
@@ -50,17 +50,20 @@ static size_t take_cell(const char **at)
     return characters;
 }
 
-static void align(const char *rows, struct ph_buffer *out)
+void ph_table_align(const char *rows, struct ph_buffer *out)
 {
-    size_t widths[PADDED_COLUMNS] = {0};
+    size_t widths[MAX_COLUMNS] = {0};
+    int padded = 0;
+    for (const char *at = rows; *at != '\n'; at++)
+        padded += *at == '\t';
     for (const char *at = rows; *at; at = strchr(at, '\n') + 1) {
-        for (int column = 0; column < PADDED_COLUMNS; column++) {
+        for (int column = 0; column < padded; column++) {
             size_t width = take_cell(&at);
             widths[column] = MAX(widths[column], width);
         }
     }
     for (const char *at = rows, *end; *at; at = end) {
-        for (int column = 0; column < PADDED_COLUMNS; column++) {
+        for (int column = 0; column < padded; column++) {
             const char *cell = at;
             size_t padding = widths[column] - take_cell(&at) + GAP;
             ph_buffer_format(out, "%.*s%*s", (int)(at - 1 - cell), cell, (int)padding, "");
@@ -70,12 +73,30 @@ static void align(const char *rows, struct ph_buffer *out)
     }
 }
 
+static void add_services(struct ph_jobs *jobs, struct ph_buffer *out)
+{
+    struct ph_buffer rows = {0};
+    PH_EACH_JOB (jobs, job) {
+        struct ph_service_usage usage = ph_status_usage(job);
+        if (usage.pid)
+            ph_buffer_format(&rows, "%s%s\t%d\t%s\t%.1fM\n",
+                             rows.size ? "" : "SERVICE\tPID\tUPTIME\tMEMORY\n", job->name,
+                             usage.pid, ph_duration_format(usage.uptime).text,
+                             (double)usage.memory / PH_MIB);
+    }
+    if (rows.size) {
+        ph_buffer_text(out, "\n");
+        ph_table_align(rows.bytes, out);
+    }
+    ph_buffer_free(&rows);
+}
+
 void ph_status_tabulate(const struct ph_status *status, struct ph_buffer *out)
 {
     char *address = ph_status_address(status);
     ph_buffer_format(out, "phased %s, pid %d, %s since %s%s%s\n\n", PACKAGE_VERSION, getpid(),
                      status->jobs->stopping ? "stopping, up" : "up",
-                     plain_time(status->jobs, status->started).text,
+                     ph_table_time(&status->jobs->config->zone, status->started).text,
                      address ? ", listening on " : "", address ? address : "");
     free(address);
 
@@ -84,6 +105,7 @@ void ph_status_tabulate(const struct ph_status *status, struct ph_buffer *out)
     PH_EACH_JOB (status->jobs, job)
         if (job->spec)
             add_row(job, &rows);
-    align(rows.bytes, out);
+    ph_table_align(rows.bytes, out);
     ph_buffer_free(&rows);
+    add_services(status->jobs, out);
 }

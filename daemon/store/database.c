@@ -68,6 +68,14 @@ void ph_sql_script(struct ph_database *database, const char *sql)
         check(database, ph_sqlite.exec(database->connection, sql, NULL, NULL, NULL));
 }
 
+static int bind_value(sqlite3_stmt *handle, int index, const struct ph_sql_value *value)
+{
+    if (value->is_blob)
+        return ph_sqlite.bind_blob(handle, index, value->text, (int)value->number, SQLITE_STATIC);
+    return value->is_text ? ph_sqlite.bind_text(handle, index, value->text, -1, SQLITE_STATIC)
+                          : ph_sqlite.bind_int64(handle, index, value->number);
+}
+
 sqlite3_stmt *ph_sql_query(struct ph_database *database, const char *sql,
                            const struct ph_sql_value *values, int count)
 {
@@ -83,9 +91,7 @@ sqlite3_stmt *ph_sql_query(struct ph_database *database, const char *sql,
         ph_table_set(&database->statements, sql, handle);
     }
     for (int i = 0; i < count; i++)
-        check(database, values[i].is_text
-                            ? ph_sqlite.bind_text(handle, i + 1, values[i].text, -1, SQLITE_STATIC)
-                            : ph_sqlite.bind_int64(handle, i + 1, values[i].number));
+        check(database, bind_value(handle, i + 1, &values[i]));
     return handle;
 }
 

@@ -33,12 +33,14 @@ void ph_sql_script(struct ph_database *database, const char *sql);
 
 /* A parameter. Text is borrowed until the statement's last row. */
 struct ph_sql_value {
-    bool is_text;
+    bool is_text, is_blob;
     const char *text; /* may be NULL */
-    int64_t number;
+    int64_t number;   /* or a blob's size */
 };
 
 #define PH_SQL_TEXT(value) ((struct ph_sql_value){.is_text = true, .text = (value)})
+#define PH_SQL_BLOB(bytes, size)                                                                   \
+    ((struct ph_sql_value){.is_blob = true, .text = (bytes), .number = (int64_t)(size)})
 #define PH_SQL_NUMBER(value) ((struct ph_sql_value){.number = (int64_t)(value)})
 
 /* One statement, from a literal, with a value for each of its parameters. NULL after an error. */

@@ -121,7 +121,7 @@ static bool read_state(const struct ph_store *store, json_t **state, struct ph_p
                           "%s/%s has version %lld, and this phased reads version %d: move it away",
                           store->path, STATE_NAME, version, FILE_VERSION);
     if (version != FILE_VERSION || !json_is_object(json_object_get(*state, "jobs"))) {
-        ph_store_set_aside(store, STATE_NAME, NULL, notice);
+        ph_store_set_aside(store, STATE_NAME, NULL, "the jobs start", notice);
         json_decref(*state);
         *state = NULL;
     }

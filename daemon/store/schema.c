@@ -80,7 +80,8 @@ bool ph_schema_discard_damaged(struct ph_database *database, const struct ph_sto
     if (database->error != SQLITE_CORRUPT && database->error != SQLITE_NOTADB)
         return false;
     ph_database_close(database);
-    ph_store_set_aside(store, DATABASE_NAME, (const char *const[]){"-wal", "-shm", NULL}, notice);
+    ph_store_set_aside(store, DATABASE_NAME, (const char *const[]){"-wal", "-shm", NULL},
+                       "the jobs start", notice);
     return true;
 }
 

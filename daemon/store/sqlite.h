@@ -9,7 +9,7 @@
 #define PH_SQLITE_FUNCTIONS(X) \
     X(open_v2) X(close) X(busy_timeout) X(file_control) X(exec) X(errmsg) X(system_errno) \
     X(prepare_v2) X(bind_int64) X(bind_text) X(clear_bindings) X(step) X(reset) X(finalize) \
-    X(column_int64) X(column_text)
+    X(column_int64) X(column_text) X(bind_blob) X(column_blob) X(column_bytes)
 /* clang-format on */
 
 struct ph_sqlite {

@@ -94,7 +94,7 @@ void ph_store_close(struct ph_store *store)
 }
 
 void ph_store_set_aside(const struct ph_store *store, const char *name, const char *const *suffixes,
-                        struct ph_problem *notice)
+                        const char *what_starts, struct ph_problem *notice)
 {
     char *aside = ph_format("%s.damaged-%" PRId64, name, ph_wall_ms());
     for (; suffixes && *suffixes; suffixes++) {
@@ -104,8 +104,8 @@ void ph_store_set_aside(const struct ph_store *store, const char *name, const ch
         free(to);
     }
     renameat(store->folder, name, store->folder, aside);
-    ph_problem(notice, "%s/%s is damaged: it is kept as %s, and the jobs start afresh", store->path,
-               name, aside);
+    ph_problem(notice, "%s/%s is damaged: it is kept as %s, and %s afresh", store->path, name,
+               aside, what_starts);
     free(aside);
 }
 

@@ -26,7 +26,7 @@ bool ph_store_create(const struct ph_store *store, const char *name);
 
 /* Renames the file, and those that add one of `suffixes` to its name, and says so in `notice`. */
 void ph_store_set_aside(const struct ph_store *store, const char *name, const char *const *suffixes,
-                        struct ph_problem *notice);
+                        const char *what_starts, struct ph_problem *notice);
 
 /* An address that fits, however long the folder's path is. */
 struct sockaddr_un ph_store_address(int folder);

@@ -18,6 +18,7 @@ enum {
     PH_MAX_LINE_BYTES = 64 * PH_KIB,
     PH_MAX_STDERR_BYTES = 2 * PH_KIB,  /* in an alert */
     PH_MAX_KEPT_OUTPUT = 128 * PH_KIB, /* of one run */
+    PH_MAX_HISTORY_BACKLOG = 16 * PH_MIB,
     PH_MAX_LOG_BACKLOG = PH_MIB,
     PH_MAX_STATE_BYTES = 4 * PH_MIB, /* one job.state */
 

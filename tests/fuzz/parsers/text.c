@@ -31,7 +31,7 @@ void fuzz_config(const char *input, size_t size)
 {
     ph_config_drop(fuzz_load_config(input, size));
     struct ph_buffer report = {0};
-    free(ph_config_locate("jobs.yaml", &report));
+    ph_config_drop(ph_config_locate("jobs.yaml", &report));
     ph_buffer_free(&report);
 }
 
