@@ -42,7 +42,7 @@ struct ph_spec {
     const struct ph_job_ops *kind;
     const void *settings; /* the kind's own */
     struct ph_pairs env;
-    struct ph_pairs imported; /* from the env_file, for its code */
+    struct ph_pairs imported; /* from the env_file, because its code names them */
     const struct ph_user *user;
     const char *cwd;
     const char *timezone;       /* its own or the config's; NULL for the machine's */

@@ -54,9 +54,6 @@ void ph_imports_from_shell(struct ph_imports *imports, const char *command)
 
 void ph_imports_from_script(struct ph_imports *imports, const char *source)
 {
-    const struct ph_buffer *names = &imports->reader->variables.file_names;
-    for (size_t at = 0; at < names->size; at += strlen(names->bytes + at) + 1)
-        import(imports, names->bytes + at);
     struct ph_buffer word = {0};
     for (size_t length; *source; source += length ? length : 1) {
         if (!(length = ph_variable_name_length(source)))

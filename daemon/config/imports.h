@@ -1,4 +1,5 @@
-/* The variables that a job's code may read. It gets those of the env_file, and all are masked. */
+/* The variables that a job's code names. It gets those of the env_file, and their values are
+ * masked. */
 #ifndef PH_DAEMON_CONFIG_IMPORTS_H
 #define PH_DAEMON_CONFIG_IMPORTS_H
 
@@ -19,8 +20,7 @@ void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec,
 /* Each $NAME of a command. Warns of those that nothing sets. */
 void ph_imports_from_shell(struct ph_imports *imports, const char *command);
 
-/* All of the env_file, since its modules may read any, and each word that names another variable.
- */
+/* Each word of a script that is the name of a variable. */
 void ph_imports_from_script(struct ph_imports *imports, const char *source);
 
 /* Sets the spec's `imported`, and frees the rest. */

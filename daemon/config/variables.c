@@ -61,7 +61,6 @@ static const char *read_assignment(struct ph_variables *variables, const char *a
     at = skip_blanks(at + 1);
     struct ph_buffer value = {0};
     at = *at == '"' || *at == '\'' ? read_quoted(at, &value) : read_bare(at, &value);
-    ph_buffer_add(&variables->file_names, name, length + 1);
     ph_table_set(&variables->from_file, name,
                  ph_arena_copy(&variables->arena, value.bytes, value.size));
     ph_secrets_consider(name, ph_table_get(&variables->from_file, name), false);
@@ -198,6 +197,5 @@ void ph_variables_free(struct ph_variables *variables)
 {
     ph_table_free(&variables->from_file);
     ph_table_free(&variables->used);
-    ph_buffer_free(&variables->file_names);
     ph_arena_free(&variables->arena);
 }

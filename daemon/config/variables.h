@@ -9,7 +9,6 @@
 /* Starts zeroed. */
 struct ph_variables {
     struct ph_table from_file, used;
-    struct ph_buffer file_names; /* each with its NUL */
     struct ph_arena arena;
     size_t expanded_bytes;
     struct ph_config_errors *warnings; /* may be NULL */

@@ -7,8 +7,7 @@ import { never, serve, Service, together } from './support.mjs';
 describe('the env_file', together, () => {
   const files = {
     vars: 'DIR=/srv\nCOUNT=2\nINNER=in\nOTHER=other\nBOTH=file\nOWN=file',
-    'job.js': 'console.log(process.env.INNER, require("./module.js"), process.env.BOTH)',
-    'module.js': 'module.exports = process.env.OTHER',
+    'job.js': 'const { INNER } = process.env; console.log(INNER, process.env["OTH" + "ER"])',
   };
   const run = async (t, a, name = 'run') => {
     const service = new Service(t, { env_file: 'vars', jobs: { a } }, { files, env: { BOTH: 'environment' } });
@@ -21,10 +20,10 @@ describe('the env_file', together, () => {
     assert.deepEqual(lines, ['/srv/*.old 3 environment job', 'in', '0']);
   });
 
-  it('gives all to a script, a file and their modules', async (t) => {
-    assert.deepEqual((await run(t, { script: files['job.js'] })).lines, ['in other environment']);
-    assert.deepEqual((await run(t, { file: 'job.js' })).lines, ['in other environment']);
-    assert.match((await run(t, { file: 'job.js' }, 'explore')).stdout, /in other environment/);
+  it('does the same for a script and a file', async (t) => {
+    assert.deepEqual((await run(t, { script: files['job.js'] })).lines, ['in undefined']);
+    assert.deepEqual((await run(t, { file: 'job.js' })).lines, ['in undefined']);
+    assert.match((await run(t, { file: 'job.js' }, 'explore')).stdout, /in undefined/);
   });
 
   it('restarts, at a reload, only a service whose variables have changed', async (t) => {
