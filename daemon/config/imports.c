@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "daemon/config/process.h"
 #include "daemon/config/shell.h"
+#include "daemon/util/limits.h"
+#include "daemon/util/text_file.h"
 
 void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec, const struct ph_field *code)
 {
@@ -63,6 +66,34 @@ void ph_imports_from_script(struct ph_imports *imports, const char *source)
         import(imports, word.bytes);
     }
     ph_buffer_free(&word);
+}
+
+static void import_script_file(struct ph_imports *imports, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > PH_MAX_SEARCHED_BYTES)
+        return;
+    struct ph_buffer text = {0};
+    struct ph_problem problem;
+    if (ph_bytes_read(path, &text, &problem) &&
+        (ph_has_extension(path, "sh") || strncmp(text.bytes, "#!", 2) == 0))
+        ph_imports_from_script(imports, text.bytes);
+    ph_buffer_free(&text);
+}
+
+void ph_imports_from_files(struct ph_imports *imports, const char *command)
+{
+    static const char separators[] = " \t\n;&|()<>`'\"";
+    if (!imports->reader->variables.from_file.entries)
+        return;
+    for (size_t length; (length = strcspn(command += strspn(command, separators), separators));
+         command += length) {
+        const char *folder = *command == '/' ? "" : ph_spec_folder(imports->spec);
+        char *path = ph_format("%s/%.*s", folder, (int)length, command);
+        import_script_file(imports, path);
+        free(path);
+    }
 }
 
 void ph_imports_finish(struct ph_imports *imports)

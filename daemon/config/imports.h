@@ -23,6 +23,9 @@ void ph_imports_from_shell(struct ph_imports *imports, const char *command);
 /* Each word of a script that is the name of a variable. */
 void ph_imports_from_script(struct ph_imports *imports, const char *source);
 
+/* The same for each shell script, or file with a #! line, whose path is a word of the command. */
+void ph_imports_from_files(struct ph_imports *imports, const char *command);
+
 /* Sets the spec's `imported`, and frees the rest. */
 void ph_imports_finish(struct ph_imports *imports);
 

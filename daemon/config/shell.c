@@ -138,7 +138,6 @@ static bool read_word(struct scan *scan, const char *word, bool assigning)
                   strncmp(value, word, strlen(word)) == 0;
     if (assigning || (*scan->at == '=' && !passes))
         ph_table_set(&scan->set, word, word);
-    scan->sets_any |= is_among(word, "source eval");
     return !is_among(word, "in") &&
            (assigning || is_among(word, "for read getopts select mapfile readarray local"));
 }
@@ -151,8 +150,9 @@ static void read_commands(struct scan *scan, unsigned depth)
         bool starts_word = strchr(" \t\n;&|(`", before);
         const char *word = starts_word ? take_name(scan) : NULL;
         if (word) {
+            scan->sets_any |= first && is_among(word, "source eval");
             assigning = read_word(scan, word, assigning);
-            first = is_among(word, "then do else");
+            first = is_among(word, "if while until then do else");
             continue;
         }
         char next = *scan->at++;

@@ -104,6 +104,7 @@ static void import(const void *settings, struct ph_imports *imports)
         ph_imports_from_shell(imports, command->text);
     else
         ph_imports_from_script(imports, command->text);
+    ph_imports_from_files(imports, command->text);
 }
 
 /* The event is in variables, and on stdin as well if it has details. */

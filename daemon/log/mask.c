@@ -96,6 +96,30 @@ static void add_lines(const char *text)
     }
 }
 
+static void add_percent_encoded(struct ph_buffer *forms, const char *value, const char *kept,
+                                const char *space)
+{
+    for (const unsigned char *at = (const unsigned char *)value; *at; at++) {
+        if (isalnum(*at) || strchr(kept, *at))
+            ph_buffer_add(forms, at, 1);
+        else if (*at == ' ')
+            ph_buffer_text(forms, space);
+        else
+            ph_buffer_format(forms, "%%%02X", *at);
+    }
+    ph_buffer_text(forms, "\n");
+}
+
+static void add_backslashed(struct ph_buffer *forms, const char *value, const char *escaped)
+{
+    for (; *value; value++) {
+        if (strchr(escaped, *value))
+            ph_buffer_text(forms, "\\");
+        ph_buffer_add(forms, value, 1);
+    }
+    ph_buffer_text(forms, "\n");
+}
+
 void ph_mask_add(const char *value)
 {
     if (strlen(value) < SHORTEST)
@@ -104,12 +128,13 @@ void ph_mask_add(const char *value)
     PH_BUFFER_TEXTS(&forms, value, "\n");
     ph_buffer_escape(&forms, value, strlen(value), PH_ESCAPE_JSON);
     ph_buffer_text(&forms, "\n");
-    for (const unsigned char *at = (const unsigned char *)value; *at; at++) {
-        if (isalnum(*at) || strchr("-_.!~*'()", *at))
-            ph_buffer_add(&forms, at, 1);
-        else
-            ph_buffer_format(&forms, "%%%02X", *at);
-    }
+    add_percent_encoded(&forms, value, "-_.!~*'()", "%20"); /* encodeURIComponent */
+    add_percent_encoded(&forms, value, "-_.*", "+");        /* URLSearchParams */
+    add_percent_encoded(&forms, value, "-_.~", "%20");      /* RFC 3986 */
+    add_percent_encoded(&forms, value, "-_.~", "+");        /* the forms of curl, Go and Python */
+    /* util.inspect escapes a quote only if the text has all three kinds. */
+    add_backslashed(&forms, value, "\\");
+    add_backslashed(&forms, value, "\\'");
     add_lines(forms.bytes);
     ph_buffer_free(&forms);
 }

@@ -12,7 +12,8 @@
 
 enum { PH_SHORTEST_SECRET = 6 };
 
-/* Hides each line of the value that has six bytes or more, also as JSON and URLs escape it. */
+/* Hides each line of the value that has six bytes or more, also as JSON, URLs, forms and quoted
+ * strings escape it. */
 void ph_mask_add(const char *value);
 
 /* Of the values added since anything was last masked, takes back those that the text holds. */

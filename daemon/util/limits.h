@@ -7,6 +7,7 @@ enum {
     PH_MIB = 1 << 20,
 
     PH_MAX_FILE_BYTES = 16 * PH_MIB, /* a config, or its env_file */
+    PH_MAX_SEARCHED_BYTES = PH_MIB,  /* a file that a command names */
     PH_MAX_INCLUDED_FILES = 10000,
     PH_MAX_DEPTH = 64,
     PH_MAX_VALUES = 1000000,             /* with aliases expanded */

@@ -20,6 +20,18 @@ static void hides_secrets_whole(void **state)
     assert_masked("2: second line", "2: ***");
 }
 
+static void hides_a_secret_however_it_is_escaped(void **state)
+{
+    (void)state;
+    ph_mask_add("it's \"a\" p\\ss~w*rd!");
+    const char *forms[] = {"it's \\\"a\\\" p\\\\ss~w*rd!",    "it's \"a\" p\\\\ss~w*rd!",
+                           "it\\'s \"a\" p\\\\ss~w*rd!",      "it's%20%22a%22%20p%5Css~w*rd!",
+                           "it%27s+%22a%22+p%5Css%7Ew*rd%21", "it%27s%20%22a%22%20p%5Css~w%2Ard%21",
+                           "it%27s+%22a%22+p%5Css~w%2Ard%21"};
+    for (size_t i = 0; i < PH_COUNT(forms); i++)
+        assert_masked(forms[i], "***");
+}
+
 static void hides_a_secret_wherever_the_text_is_cut(void **state)
 {
     (void)state;
@@ -73,6 +85,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hides_secrets_whole),
+        cmocka_unit_test(hides_a_secret_however_it_is_escaped),
         cmocka_unit_test(hides_a_secret_wherever_the_text_is_cut),
         cmocka_unit_test(finds_the_longest_among_many_that_begin_alike),
         cmocka_unit_test(repairs_what_is_not_utf8)};

@@ -8,6 +8,9 @@ describe('the env_file', together, () => {
   const files = {
     vars: 'DIR=/srv\nCOUNT=2\nINNER=in\nOTHER=other\nBOTH=file\nOWN=file',
     'job.js': 'const { INNER } = process.env; console.log(INNER, process.env["OTH" + "ER"])',
+    'job.sh': 'echo "${DIR}/"*.old; env | grep -c ^OTH; :',
+    tool: '#!/bin/sh\necho $COUNT',
+    'notes.txt': 'OTHER',
   };
   const run = async (t, a, name = 'run') => {
     const service = new Service(t, { env_file: 'vars', jobs: { a } }, { files, env: { BOTH: 'environment' } });
@@ -18,6 +21,11 @@ describe('the env_file', together, () => {
     const command = `echo "\${DIR}/"*.old $((COUNT + 1)) $BOTH $OWN; sh -c 'echo $INNER'; env | grep -c OTHER; :`;
     const { lines } = await run(t, { command, env: { OWN: 'job' } });
     assert.deepEqual(lines, ['/srv/*.old 3 environment job', 'in', '0']);
+  });
+
+  it('gives a command those that its scripts name', async (t) => {
+    const { lines } = await run(t, { command: 'sh job.sh <notes.txt && sh "./tool"' });
+    assert.deepEqual(lines, ['/srv/*.old', '0', '2']);
   });
 
   it('does the same for a script and a file', async (t) => {
@@ -51,6 +59,8 @@ describe('a variable that nothing sets', together, () => {
     ['echo "$(awk \'{print $NF}\')" \\$NO_A "\\$NO_B" $$NO $1 $? # $NO_C', ''],
     ['echo $SET $OWN $FILED $PWD $PPID $PHASED_JOB $PHASED_EVENT_TEXT $((n + 1))', ''],
     ['cd /tmp && . ./profile; echo $NO_A', ''],
+    ['if eval "$(x)"; then echo $NO_A; fi', ''],
+    ['echo $NO_A; echo source', 'NO_A'],
     ['echo "${', ''],
     ['$('.repeat(10_000), ''],
   ];
@@ -84,10 +94,10 @@ describe('masking', together, () => {
     };
     const files = {
       vars: 'FILED=hunter2-filed\nAPI_TOKEN=hunter2-read',
-      'tool.sh': 'echo $PGPASSWORD $DATABASE hunter2/url; tail -n 1 vars',
+      tool: 'echo $PGPASSWORD $DATABASE hunter2/url; tail -n 1 vars',
     };
     const jobs = {
-      a: { command: 'echo $NAMED $FILED >&2; sh tool.sh >&2; false', restart: 'never', on_failure: 'alert' },
+      a: { command: 'echo $NAMED $FILED >&2; sh tool >&2; false', restart: 'never', on_failure: 'alert' },
       b: { script: 'console.log(process.env.SCRIPTED)' },
       alert: { command: 'cat >event; echo >>sent' },
     };
