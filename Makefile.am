@@ -87,6 +87,8 @@ phased_SOURCES = \
 	cli/run.c \
 	cli/serve.c \
 	cli/simulation.c \
+	daemon/config/alerting.c \
+	daemon/config/channels.c \
 	daemon/config/config.c \
 	daemon/config/defaults.c \
 	daemon/config/document.c \
@@ -127,6 +129,7 @@ phased_SOURCES = \
 	daemon/jobs/job.c \
 	daemon/jobs/job_state.c \
 	daemon/jobs/lock.c \
+	daemon/jobs/notice.c \
 	daemon/jobs/output.c \
 	daemon/jobs/pings.c \
 	daemon/jobs/queue.c \
@@ -157,6 +160,14 @@ phased_SOURCES = \
 	daemon/log/log.c \
 	daemon/log/mask.c \
 	daemon/notify/alerts.c \
+	daemon/notify/letter.c \
+	daemon/notify/mail.c \
+	daemon/notify/maintenance.c \
+	daemon/notify/message.c \
+	daemon/notify/notifier.c \
+	daemon/notify/outbox.c \
+	daemon/notify/post.c \
+	daemon/notify/services.c \
 	daemon/once.c \
 	daemon/reload.c \
 	daemon/status/loop_stats.c \

@@ -51,7 +51,7 @@ static void give_up(struct ph_loop *loop, void *data)
 static void leave_when_done(struct ph_loop *loop, void *data)
 {
     struct ph_daemon *daemon = data;
-    if (ph_jobs_are_running(&daemon->jobs))
+    if (ph_jobs_are_running(&daemon->jobs) || ph_outboxes_are_sending(&daemon->notifier.outboxes))
         return;
     bool writing = !daemon->stop_logged && !ph_history_flush(daemon->status.history);
     if (writing || (!daemon->state_lost && !ph_state_is_idle(&daemon->state))) {
@@ -82,6 +82,7 @@ static void stop(struct ph_daemon *daemon, const char *why)
                       longest_stop(daemon->jobs.config) / 1000);
     ph_log(&daemon->log, PH_INFO, NULL, "stopping on %s", why);
     ph_jobs_stop(&daemon->jobs);
+    ph_outboxes_stop(&daemon->notifier.outboxes, daemon->jobs.config->grace);
     ph_prepare_start(daemon->loop, &daemon->exit_check);
 }
 
@@ -107,6 +108,7 @@ static void on_terminate(struct ph_loop *loop, void *data)
     if (daemon->jobs.stopping) {
         PH_EACH_JOB (&daemon->jobs, job)
             ph_runs_hurry(job);
+        ph_outboxes_stop(&daemon->notifier.outboxes, 0);
     }
     stop(daemon, "a signal");
 }
@@ -168,6 +170,7 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *errors, struct ph_
     ph_run_log_open(&daemon->run_log, jobs);
     ph_metrics_open(&daemon->status);
     ph_alerts_open(&daemon->alerts, jobs);
+    ph_notifier_open(&daemon->notifier, jobs);
     ph_state_init(&daemon->state, jobs);
     if (error)
         return ph_problem(problem, "cannot start: %s", strerror(-error));
@@ -200,6 +203,7 @@ static void finish(struct ph_daemon *daemon, int status)
     /* Freeing the loop would wait for a thread that is stuck in a write. */
     if (saving || ph_task_active(&daemon->log.work.task))
         _exit(status);
+    ph_notifier_close(&daemon->notifier);
     ph_jobs_close(&daemon->jobs);
     ph_loop_free(daemon->loop);
     ph_log_close(&daemon->log);

@@ -4,6 +4,7 @@
 
 #include "daemon/control/control.h"
 #include "daemon/http/listener.h"
+#include "daemon/notify/notifier.h"
 
 struct ph_service_options {
     const struct ph_mode *mode; /* overrides the config's, also at reloads; may be NULL */
@@ -20,6 +21,7 @@ struct ph_daemon {
     struct ph_jobs jobs;
     struct ph_state state;
     struct ph_subscriber run_log, alerts;
+    struct ph_notifier notifier;
     struct ph_status status;
     struct ph_control control;
     struct ph_http_listener *listener; /* may be NULL */

@@ -16,6 +16,7 @@ void ph_config_drop(struct ph_config *config)
     if (!config || --config->holders)
         return;
     ph_table_free(&config->by_name);
+    ph_table_free(&config->channels_by_name);
     ph_arena_free(&config->arena);
     free(config);
 }

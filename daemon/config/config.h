@@ -33,6 +33,19 @@ struct ph_heartbeat {
     uint64_t within;
 };
 
+struct ph_window {
+    struct ph_cron start;
+    uint64_t length;
+};
+
+struct ph_alerting {
+    const char **channels; /* their names */
+    size_t channel_count;
+    uint64_t remind;
+    struct ph_window *windows; /* of maintenance */
+    size_t window_count;
+};
+
 /* One job's settings. Durations are nanoseconds; 0 and NULL mean none. Paths are absolute. */
 struct ph_spec {
     const char *name;
@@ -68,6 +81,7 @@ struct ph_spec {
     uint64_t timeout, stop_timeout, memory;
     unsigned fail_after, retries;
     struct ph_targets on[PH_EDGES];
+    struct ph_alerting alerting;
 };
 
 struct ph_config {
@@ -87,6 +101,9 @@ struct ph_config {
     unsigned concurrency, http_concurrency;
 
     const char *warnings; /* whole lines, masked; or "" */
+
+    const struct ph_channel *channels; /* the first of a list */
+    struct ph_table channels_by_name;
 
     struct ph_spec *specs;
     size_t count;

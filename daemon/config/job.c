@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/config/alerting.h"
 #include "daemon/config/defaults.h"
 #include "daemon/config/imports.h"
 #include "daemon/config/include.h"
@@ -32,6 +33,9 @@ enum {
     TIMEOUT,
     STOP_TIMEOUT,
     MEMORY,
+    NOTIFY,
+    REMIND,
+    MAINTENANCE,
     FAIL_AFTER,
     ON_FAILURE,
     ON_RECOVERY,
@@ -43,9 +47,10 @@ enum {
 enum { MAX_KEYS = 64 };
 
 static const char *const common_keys[COMMON_KEYS + 1] = {
-    "every",  "cron",       "timezone",   "jitter",      "retries", "on_success", "user",
-    "cwd",    "webhook",    "missed",     "overlap",     "restart", "timeout",    "stop_timeout",
-    "memory", "fail_after", "on_failure", "on_recovery", "env",     "mode",       "enabled"};
+    "every",      "cron",         "timezone",    "jitter", "retries", "on_success",
+    "user",       "cwd",          "webhook",     "missed", "overlap", "restart",
+    "timeout",    "stop_timeout", "memory",      "notify", "remind",  "maintenance",
+    "fail_after", "on_failure",   "on_recovery", "env",    "mode",    "enabled"};
 
 /* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
 struct job_fields {
@@ -336,4 +341,7 @@ void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
     spec->file = position.path;
     spec->line = position.line;
     spec->fingerprint = job->reader->fingerprint;
+    /* A change to these must not restart a service. */
+    spec->alerting =
+        ph_config_read_alerting(&fields[NOTIFY], &fields[REMIND], &fields[MAINTENANCE]);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/config/channels.h"
 #include "daemon/config/include.h"
 #include "daemon/config/links.h"
 #include "daemon/config/location.h"
@@ -83,7 +84,8 @@ static void settle_timezone(const struct ph_field *field)
     struct ph_problem problem;
     bool has_cron = false;
     for (size_t i = 0; i < config->count; i++)
-        has_cron |= config->specs[i].cron && !config->specs[i].timezone;
+        has_cron |= (config->specs[i].cron || config->specs[i].alerting.window_count) &&
+                    !config->specs[i].timezone;
     if (!field->value && !ph_zone_of_machine(&config->zone, &config->arena, &problem))
         ph_config_error(has_cron ? &reader->errors : &reader->warnings, 0, "%s$TZ names an %s",
                         has_cron ? "" : "warning: ", problem.text);
@@ -138,6 +140,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         JOBS,
         DEFAULTS,
         INCLUDE,
+        CHANNELS,
         MODE,
         TIMEZONE,
         LISTEN,
@@ -151,8 +154,8 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         KEYS
     };
     static const char *const keys[KEYS + 1] = {
-        "jobs", "defaults", "include",  "mode",  "timezone",    "listen",          "state",
-        "log",  "history",  "env_file", "grace", "concurrency", "http_concurrency"};
+        "jobs",  "defaults", "include", "channels", "mode",  "timezone",    "listen",
+        "state", "log",      "history", "env_file", "grace", "concurrency", "http_concurrency"};
     struct ph_config *config = root->reader->config;
     struct ph_field fields[KEYS];
     ph_field_split(root, keys, fields);
@@ -168,6 +171,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         ph_field_number(&fields[CONCURRENCY], DEFAULT_CONCURRENCY, 1, MAX_CONCURRENCY);
     config->http_concurrency =
         ph_field_number(&fields[HTTP_CONCURRENCY], DEFAULT_HTTP_CONCURRENCY, 1, MAX_CONCURRENCY);
+    ph_config_read_channels(&fields[CHANNELS]);
     read_jobs(&fields[JOBS], &(struct ph_job_context){mode, ph_field_mode(&fields[MODE]),
                                                       .defaults = &fields[DEFAULTS],
                                                       .listens = fields[LISTEN].value != NULL});
@@ -191,6 +195,7 @@ struct ph_config *ph_config_load(const char *path, const struct ph_job_ops *cons
         read_top(&(struct ph_field){&reader, NULL, "", root, root->line, 0}, text.bytes, mode);
         ph_secrets_spare(root);
         ph_included_spare(&reader);
+        ph_config_mask_channels(reader.config);
         struct ph_buffer warnings = {0};
         ph_config_errors_report(&reader.warnings, path, text.bytes, &warnings);
         reader.config->warnings =

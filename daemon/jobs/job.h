@@ -17,6 +17,7 @@ struct ph_record {
     int64_t owed;    /* the time of a scheduled run that is still to be made */
     int64_t last_run, last_success;
     struct ph_pings pings;
+    int64_t incident, notified; /* when its channels first and last heard that it is failing */
     uint64_t duration;
     unsigned streak; /* failed runs in a row */
     bool ok, failing;
@@ -123,6 +124,8 @@ struct ph_jobs {
 
     int64_t last_id; /* of a run */
     uint64_t dropped_alerts;
+    struct ph_link notices; /* see notice.h */
+    int64_t last_notice;
 
     struct ph_link list; /* in the config's order */
     struct ph_table by_name;

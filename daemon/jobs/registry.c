@@ -11,6 +11,7 @@ int ph_jobs_open(struct ph_jobs *jobs)
 {
     ph_list_init(&jobs->list);
     ph_list_init(&jobs->subscribers);
+    ph_list_init(&jobs->notices);
     for (int i = 0; i < PH_LANES; i++)
         ph_list_init(&jobs->lanes[i].ready);
     ph_task_init(&jobs->dispatcher, ph_runs_start, jobs);

@@ -3,6 +3,7 @@
 #define PH_DAEMON_JOBS_SUBSCRIBER_H
 
 #include "daemon/jobs/job.h"
+#include "daemon/jobs/notice.h"
 
 enum ph_urgency { PH_SAVED, PH_ROUTINE, PH_URGENT };
 
@@ -36,6 +37,9 @@ struct ph_subscriber {
     /* A durable run is new or has changed; it will not be run again. */
     void (*on_keep)(struct ph_subscriber *self, const struct ph_job_run *run);
     void (*on_release)(struct ph_subscriber *self, const struct ph_job_run *run);
+    /* The same for a message to a channel. */
+    void (*on_keep_notice)(struct ph_subscriber *self, const struct ph_notice *notice);
+    void (*on_release_notice)(struct ph_subscriber *self, const struct ph_notice *notice);
     struct ph_link link;
 };
 

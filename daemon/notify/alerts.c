@@ -5,6 +5,7 @@
 #include "daemon/jobs/calls.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/kinds/event.h"
+#include "daemon/notify/maintenance.h"
 
 static json_t *describe(const struct ph_daemon_job *job, const struct ph_run_outcome *outcome,
                         enum ph_edge edge)
@@ -25,11 +26,13 @@ static json_t *describe(const struct ph_daemon_job *job, const struct ph_run_out
     return ph_event_end(&event);
 }
 
-static void judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcome)
+void ph_alerts_judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcome)
 {
     struct ph_jobs *jobs = job->jobs;
     struct ph_record *record = &job->record;
     if (record->failing ? !outcome->ok : outcome->ok || record->streak < job->spec->fail_after)
+        return;
+    if (!record->failing && ph_maintenance_end(job->spec, ph_wall_ms()))
         return;
 
     enum ph_edge edge = record->failing ? PH_ON_RECOVERY : PH_ON_FAILURE;
@@ -52,13 +55,14 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
 {
     (void)self;
     if (end->how == PH_RUN_FINISHED)
-        judge(end->run->job, end->outcome);
+        ph_alerts_judge(end->run->job, end->outcome);
 }
 
 static void on_settled(struct ph_subscriber *self, struct ph_daemon_job *job)
 {
     (void)self;
-    judge(job, &(struct ph_run_outcome){.ok = true, .result = "still running", .errors = ""});
+    ph_alerts_judge(job,
+                    &(struct ph_run_outcome){.ok = true, .result = "still running", .errors = ""});
 }
 
 void ph_alerts_open(struct ph_subscriber *subscriber, struct ph_jobs *jobs)

@@ -6,4 +6,7 @@
 
 void ph_alerts_open(struct ph_subscriber *subscriber, struct ph_jobs *jobs);
 
+/* Changes the job's state if this, its latest outcome, calls for that. */
+void ph_alerts_judge(struct ph_daemon_job *job, const struct ph_run_outcome *outcome);
+
 #endif

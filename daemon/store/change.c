@@ -10,6 +10,9 @@ static void each_text(const struct ph_change *change, void (*visit)(json_t *))
         visit(change->run.about);
     } else if (change->type == PH_PUT_DELIVERY || change->type == PH_DELETE_DELIVERY) {
         visit(change->delivery.key);
+    } else if (change->type == PH_PUT_NOTICE) {
+        visit(change->notice.channel);
+        visit(change->notice.event);
     } else if (change->type == PH_MERGE_STATE) {
         visit(change->state.base);
         visit(change->state.ours);
@@ -54,6 +57,12 @@ static void write_change(struct ph_database *database, struct ph_change *change)
         break;
     case PH_DELETE_DELIVERY:
         ph_rows_delete_delivery(database, change->delivery.key);
+        break;
+    case PH_PUT_NOTICE:
+        ph_rows_put_notice(database, &change->notice);
+        break;
+    case PH_DELETE_NOTICE:
+        ph_rows_delete_notice(database, change->notice.id);
         break;
     case PH_PUT_RUN:
         ph_rows_put_run(database, &change->run);

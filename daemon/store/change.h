@@ -11,7 +11,9 @@ enum ph_change_type {
     PH_PUT_DELIVERY,
     PH_DELETE_DELIVERY,
     PH_PUT_RUN,
-    PH_DELETE_RUN
+    PH_DELETE_RUN,
+    PH_PUT_NOTICE,
+    PH_DELETE_NOTICE
 };
 
 struct ph_change {
@@ -20,6 +22,7 @@ struct ph_change {
     union {
         struct ph_record record;
         struct ph_queue_row run;
+        struct ph_notice_record notice;
         struct {
             json_t *key;
             int64_t accepted;

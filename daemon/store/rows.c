@@ -8,21 +8,24 @@
 #include "daemon/jobs/registry.h"
 
 #define STRING(json) PH_SQL_TEXT(json_string_value(json))
+#define NOTICE_COLUMNS "id, channel, job, event, first_failure"
 #define JOB_COLUMNS                                                                                \
     "name, triggered, failing, streak, scheduled, beat, running, owed, last_run, last_success, "   \
-    "awaited, pinged, duration, ok, paused, result"
+    "awaited, pinged, incident, notified, duration, ok, paused, result"
 
 void ph_rows_put_job(struct ph_database *database, const struct ph_record *record)
 {
-    PH_SQL_RUN(
-        database, "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-        STRING(record->name), PH_SQL_NUMBER(record->triggered), PH_SQL_NUMBER(record->failing),
-        PH_SQL_NUMBER(record->streak), PH_SQL_NUMBER(record->scheduled),
-        PH_SQL_NUMBER(record->beat), PH_SQL_NUMBER(record->running), PH_SQL_NUMBER(record->owed),
-        PH_SQL_NUMBER(record->last_run), PH_SQL_NUMBER(record->last_success),
-        PH_SQL_NUMBER(record->pings.since), PH_SQL_NUMBER(record->pings.last),
-        PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok), PH_SQL_NUMBER(record->paused),
-        STRING(record->result));
+    PH_SQL_RUN(database,
+               "REPLACE INTO jobs (" JOB_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+               STRING(record->name), PH_SQL_NUMBER(record->triggered),
+               PH_SQL_NUMBER(record->failing), PH_SQL_NUMBER(record->streak),
+               PH_SQL_NUMBER(record->scheduled), PH_SQL_NUMBER(record->beat),
+               PH_SQL_NUMBER(record->running), PH_SQL_NUMBER(record->owed),
+               PH_SQL_NUMBER(record->last_run), PH_SQL_NUMBER(record->last_success),
+               PH_SQL_NUMBER(record->pings.since), PH_SQL_NUMBER(record->pings.last),
+               PH_SQL_NUMBER(record->incident), PH_SQL_NUMBER(record->notified),
+               PH_SQL_NUMBER(record->duration), PH_SQL_NUMBER(record->ok),
+               PH_SQL_NUMBER(record->paused), STRING(record->result));
 }
 
 void ph_rows_delete_job(struct ph_database *database, const json_t *name)
@@ -52,6 +55,18 @@ void ph_rows_put_delivery(struct ph_database *database, const json_t *key, int64
 void ph_rows_delete_delivery(struct ph_database *database, const json_t *key)
 {
     PH_SQL_RUN(database, "DELETE FROM deliveries WHERE key = ?", STRING(key));
+}
+
+void ph_rows_put_notice(struct ph_database *database, const struct ph_notice_record *notice)
+{
+    PH_SQL_RUN(database, "REPLACE INTO notices (" NOTICE_COLUMNS ") VALUES (?,?,?,?,?)",
+               PH_SQL_NUMBER(notice->id), STRING(notice->channel), STRING(notice->job),
+               STRING(notice->event), PH_SQL_NUMBER(notice->first_failure));
+}
+
+void ph_rows_delete_notice(struct ph_database *database, int64_t id)
+{
+    PH_SQL_RUN(database, "DELETE FROM notices WHERE id = ?", PH_SQL_NUMBER(id));
 }
 
 static json_t *string_at(sqlite3_stmt *row, int column)
@@ -111,6 +126,8 @@ static void load_job(struct ph_daemon_job *job, sqlite3_stmt *row)
     record->last_success = time_at(row, column++);
     record->pings.since = time_at(row, column++);
     record->pings.last = time_at(row, column++);
+    record->incident = time_at(row, column++);
+    record->notified = time_at(row, column++);
     record->duration = (uint64_t)number_at(row, column++, INT64_MAX);
     record->ok = number_at(row, column++, 1);
     record->paused = number_at(row, column++, 1);
@@ -147,10 +164,21 @@ static void load_each(struct ph_database *database, struct ph_jobs *jobs, const 
     }
 }
 
+static void load_notices(struct ph_database *database, struct ph_jobs *jobs)
+{
+    sqlite3_stmt *row =
+        ph_sql_query(database, "SELECT " NOTICE_COLUMNS " FROM notices ORDER BY id", NULL, 0);
+    while (ph_sql_next(database, row))
+        ph_notice_add(jobs, (struct ph_notice_record){ph_sqlite.column_int64(row, 0),
+                                                      string_at(row, 1), string_at(row, 2),
+                                                      string_at(row, 3), time_at(row, 4)});
+}
+
 void ph_rows_load(struct ph_database *database, struct ph_jobs *jobs)
 {
     load_each(database, jobs, "SELECT " JOB_COLUMNS " FROM jobs", load_job);
     load_each(database, jobs, "SELECT job, state FROM states", load_state);
     load_each(database, jobs, "SELECT job, id, about, first_failure, event FROM queue ORDER BY id",
               load_run);
+    load_notices(database, jobs);
 }

@@ -3,6 +3,7 @@
 #define PH_DAEMON_STORE_ROWS_H
 
 #include "daemon/jobs/job.h"
+#include "daemon/jobs/notice.h"
 #include "daemon/store/database.h"
 
 /* An alert or a webhook whose run has not ended. */
@@ -21,6 +22,8 @@ void ph_rows_delete_run(struct ph_database *database, int64_t id);
 
 void ph_rows_put_delivery(struct ph_database *database, const json_t *key, int64_t accepted);
 void ph_rows_delete_delivery(struct ph_database *database, const json_t *key);
+void ph_rows_put_notice(struct ph_database *database, const struct ph_notice_record *notice);
+void ph_rows_delete_notice(struct ph_database *database, int64_t id);
 
 /* These return the job's saved `job.state` as a new reference, or NULL if it has none. */
 json_t *ph_rows_get_state(struct ph_database *database, const char *job);

@@ -25,6 +25,7 @@ static const char *const steps[] = {
     " running INTEGER NOT NULL, owed INTEGER NOT NULL, last_run INTEGER NOT NULL,"
     " last_success INTEGER NOT NULL, duration INTEGER NOT NULL, ok INTEGER NOT NULL, result TEXT,"
     " awaited INTEGER NOT NULL DEFAULT 0, pinged INTEGER NOT NULL DEFAULT 0,"
+    " incident INTEGER NOT NULL DEFAULT 0, notified INTEGER NOT NULL DEFAULT 0,"
     " paused INTEGER NOT NULL DEFAULT 0"
     ") WITHOUT ROWID;"
     "CREATE TABLE states (job TEXT PRIMARY KEY, state TEXT NOT NULL);"
@@ -32,6 +33,9 @@ static const char *const steps[] = {
     " id INTEGER PRIMARY KEY, job TEXT NOT NULL, about TEXT, first_failure INTEGER NOT NULL,"
     " event TEXT NOT NULL);"
     "CREATE TABLE deliveries (key TEXT PRIMARY KEY, accepted INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE notices ("
+    " id INTEGER PRIMARY KEY, channel TEXT NOT NULL, job TEXT NOT NULL,"
+    " first_failure INTEGER NOT NULL, event TEXT NOT NULL);"
     "CREATE TABLE flags (name TEXT PRIMARY KEY) WITHOUT ROWID;",
 };
 

@@ -91,6 +91,18 @@ static void on_release(struct ph_subscriber *self, const struct ph_job_run *run)
     add_change(self, (struct ph_change){PH_DELETE_RUN, run->job->record.name, .run.id = run->id});
 }
 
+static void on_keep_notice(struct ph_subscriber *self, const struct ph_notice *notice)
+{
+    add_change(self,
+               (struct ph_change){PH_PUT_NOTICE, notice->record.job, .notice = notice->record});
+}
+
+static void on_release_notice(struct ph_subscriber *self, const struct ph_notice *notice)
+{
+    add_change(self, (struct ph_change){PH_DELETE_NOTICE, notice->record.job,
+                                        .notice.id = notice->record.id});
+}
+
 /* ---- Writing them ---- */
 
 static void set_unavailable(struct ph_jobs *jobs, bool unavailable)
@@ -268,6 +280,8 @@ void ph_state_init(struct ph_state *state, struct ph_jobs *jobs)
     state->subscriber = (struct ph_subscriber){.on_end = on_end,
                                                .on_change = on_change,
                                                .on_forget = on_forget,
+                                               .on_keep_notice = on_keep_notice,
+                                               .on_release_notice = on_release_notice,
                                                .on_keep = on_keep,
                                                .on_release = on_release};
     ph_jobs_subscribe(jobs, &state->subscriber);
@@ -289,6 +303,8 @@ static void save_afresh(struct ph_state *state)
         for (struct ph_link *link = job->waiting.next; link != &job->waiting; link = link->next)
             on_keep(&state->subscriber, ph_run_of(link));
     }
+    PH_EACH_NOTICE (state->jobs, notice)
+        on_keep_notice(&state->subscriber, notice);
 }
 
 bool ph_state_load(struct ph_state *state, struct ph_problem *problem)

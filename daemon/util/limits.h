@@ -23,6 +23,9 @@ enum {
     PH_MAX_LOG_BACKLOG = PH_MIB,
     PH_MAX_STATE_BYTES = 4 * PH_MIB, /* one job.state */
 
+    PH_MAX_NOTICE_OUTPUT_BYTES = 2 * PH_KIB,
+    PH_MAX_NOTICES = 32, /* about one job, for one channel */
+
     PH_MAX_WAITING = 256, /* runs of one job */
     PH_MAX_WAITING_BYTES = 32 * PH_MIB,
     PH_MAX_BODY_BYTES = 32 * PH_MIB,        /* that max_body may allow */

@@ -13,6 +13,7 @@
     X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_pause) X(easy_strerror) \
     X(multi_init) X(multi_cleanup) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
     X(multi_socket_action) X(multi_info_read) \
+    X(easy_perform) X(slist_append) X(slist_free_all) X(getdate) \
     X(share_init) X(share_cleanup) X(share_setopt) \
     X(url) X(url_cleanup) X(url_get) X(url_set)
 /* clang-format on */

@@ -4,7 +4,8 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 import { execute, root } from '../support.mjs';
-import { freePort, Service, site, together } from './support.mjs';
+import { mailServer } from './smtp.mjs';
+import { freePort, Service, site, startAt, together } from './support.mjs';
 
 function example(t, name, env, files) {
   const service = new Service(t, '', { env, files });
@@ -36,6 +37,16 @@ describe('examples', together, () => {
       (await hook.received(2)).map(({ body }) => JSON.parse(body).text),
       ['api is failing: the body does not contain `"status":"ok"`', 'api has recovered'],
     );
+  });
+
+  it('notify.yaml posts to Slack when a site is down', async (t) => {
+    const [watched, slack] = [await site(t, (_, response) => response.writeHead(503).end()), await site(t)];
+    const SMTP_URL = `smtp://${(await mailServer(t)).address}`;
+    const env = { SITE: watched.url, SLACK_URL: slack.url, SMTP_URL, EVERY: '50ms' };
+    const service = example(t, 'notify.yaml', env);
+    // The example's maintenance is on Sundays.
+    await startAt(service, '2030-01-02T12:00:00Z');
+    assert.match(JSON.parse((await slack.received(1))[0].body).text, /^home is failing: unexpected HTTP status 503/);
   });
 
   it('poller.yaml keeps its cursor across a restart', async (t) => {

@@ -181,8 +181,9 @@ async function preload(service, name, env) {
 export const withFaultyDisk = (service) => preload(service, 'faulty_disk', { DISK_FAULTS: service.folder });
 
 /** A daemon that starts at `time`, and whose clocks `jump(wall, boot, monotonic)` moves on from there. */
-export async function serveAt(t, time, config, options) {
-  const service = new Service(t, config, options);
+export const serveAt = (t, time, config, options) => startAt(new Service(t, config, options), time, options);
+
+export async function startAt(service, time, options) {
   await preload(service, 'shifted_clock', { CLOCK_SHIFTS: service.path('shifts') });
   const shifts = new BigInt64Array([BigInt(Date.parse(time) - Date.now()), 0n, 0n]);
   service.write('shifts', shifts);

@@ -16,6 +16,7 @@ const [Ajv, yaml] = await Promise.all(
 const validating = { skip: !(Ajv && yaml) && 'the npm packages are missing' };
 
 const withJob = (keys) => ({ listen: 9464, jobs: { a: keys, other: { command: 'true' } } });
+const withChannel = (chat) => ({ ...withJob({ command: 'true', notify: 'chat' }), channels: { chat } });
 const SECTIONS = {
   top: [schema, (keys) => ({ ...withJob({ command: 'true' }), ...keys })],
   log: [schema.properties.log, (log) => ({ ...withJob({ command: 'true' }), log })],
@@ -25,6 +26,11 @@ const SECTIONS = {
   tcp: [connection, (keys) => withJob({ tcp: { address: 'localhost:1', ...keys } })],
   dns: [question, (keys) => withJob({ dns: { name: 'a.test', ...keys } })],
   heartbeat: [job.properties.heartbeat, (keys) => withJob({ heartbeat: { token: 't', within: '1h', ...keys } })],
+  channel: [schema.definitions.channel, withChannel],
+  email: [
+    schema.definitions.channel.properties.email,
+    (keys) => withChannel({ email: { smtp: 'smtp://localhost', from: 'a@b.c', to: 'd@e.f', ...keys } }),
+  ],
   webhook: [job.properties.webhook, (keys) => withJob({ script: '1', webhook: { token: 't', ...keys } })],
 };
 
@@ -63,6 +69,7 @@ const VALUES = {
     memory: [['64M', '1.5 GiB', 2097152], [64, 'lots']], fail_after: [[3], [0]], on_failure: [['other', ['other']], [{}]],
     on_success: [[['other'], []], [[[]]]], timezone: [['Asia/Tokyo'], ['']], user: [['root', 0], ['']], cwd: [['/'], ['']], shell: [[], ['sh']],
     env: [[null, { A: 1, B: true, C: null }], [['A=1'], { A: {} }]], html: [['<p>'], ['']], click: [['p', ['p', 'a@1s']], [[null]]],
+    remind: [['4h', 'none'], [4]], maintenance: [[[{ cron: '@daily', for: '1h' }], []], ['1h', [{ cron: '@daily' }]]],
     polyfill: [[true, 'no'], ['maybe']], evry: [[], ['1s']],
   },
   http: {
@@ -79,6 +86,11 @@ const VALUES = {
     server: [['127.0.0.1', '::1', '[::1]:53'], ['localhost']],
   },
   heartbeat: { token: [[1234], [undefined]], within: [['25h'], [undefined, 25]] },
+  channel: {
+    slack: [['https://localhost/a'], ['localhost', undefined]], telegram: [[{ token: '1:a', chat: -5 }], [{ token: '1:a' }]],
+    pagerduty: [['abc', { key: 'abc', url: 'http://localhost' }], ['', { url: 'http://localhost' }]],
+  },
+  email: { smtp: [['smtps://a:b@localhost:465'], ['http://localhost']], to: [[['a@b.c']], [[], 'ops']], tls: [[false], ['maybe']] },
   webhook: { token: [['${UNSET:-t}', 1234], [undefined, '']], max_body: [['512K', 100], ['1T']] },
 };
 
