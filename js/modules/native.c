@@ -37,7 +37,10 @@ static JSValue call_import(JSContext *ctx, struct importer *importer, int argc, 
     for (int i = 0; i < argc; i++)
         if (JS_IsException(argv[i]))
             return JS_EXCEPTION;
-    JSValue graph = JS_Call(ctx, importer->graph, JS_UNDEFINED, 0, NULL);
+    /* The function may have itself replaced while it runs. */
+    JSValue load = JS_DupValue(ctx, importer->graph);
+    JSValue graph = JS_Call(ctx, load, JS_UNDEFINED, 0, NULL);
+    JS_FreeValue(ctx, load);
     JSValue method = JS_IsException(graph) ? graph : JS_GetPropertyStr(ctx, graph, "import");
     JSValue result = JS_IsException(method) ? method : JS_Call(ctx, method, graph, argc, argv);
     JS_FreeValue(ctx, method);
