@@ -77,9 +77,12 @@ phased_SOURCES = \
 	cli/check.c \
 	cli/compare.c \
 	cli/config.c \
+	cli/cron_command.c \
+	cli/crontab.c \
 	cli/ctl.c \
 	cli/explore.c \
 	cli/history.c \
+	cli/import.c \
 	cli/main.c \
 	cli/options.c \
 	cli/program.c \
@@ -87,6 +90,7 @@ phased_SOURCES = \
 	cli/run.c \
 	cli/serve.c \
 	cli/simulation.c \
+	cli/yaml_text.c \
 	daemon/config/alerting.c \
 	daemon/config/channels.c \
 	daemon/config/config.c \

@@ -13,6 +13,7 @@ enum ph_command_id {
     PH_SERVE = 1 << 3,
     PH_CHECK = 1 << 4,
     PH_CTL = 1 << 5,
+    PH_IMPORT = 1 << 9,
 };
 
 /* Each option as it was typed: NULL or false where it was not given. Lists end in NULL. */
@@ -23,6 +24,8 @@ struct ph_cli {
     char **operands; /* FILE or CONFIG first */
     char **args;     /* for the script */
     char **clicks;
+    const char *user;
+    bool system;
     const struct ph_mode *mode;
     const char *mode_name, *eval, *html, *job, *next, *from, *run_id, *limit;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/config.h"
+#include "cli/import.h"
 #include "cli/simulation.h"
 #include "daemon/util/suggest.h"
 #include "process/keeper.h"
@@ -28,6 +29,9 @@ static const struct ph_command commands[] = {
      "phased check examples/service.yaml --next 5", NULL},
     {"ctl", PH_CTL, ph_command_ctl, "CONFIG ACTION [JOB]", "Talk to the service that runs a config",
      "phased ctl examples/service.yaml status", ph_ctl_explain},
+    {"import", PH_IMPORT, ph_command_import, "crontab FILE|-",
+     "Print a config that does what a crontab does",
+     "crontab -l | phased import crontab - > jobs.yaml", NULL},
     {0},
 };
 

@@ -63,6 +63,8 @@ static const struct option {
     {"--run", "ID", TEXT, FIELD(run_id), PH_CTL, "the run whose logs to show"},
     {"-f", NULL, FLAG, FIELD(follow), PH_CTL, "follow the logs as they are written"},
     {"--follow", NULL, FLAG, FIELD(follow), PH_CTL, "the same"},
+    {"--system", NULL, FLAG, FIELD(system), PH_IMPORT, "the crontab has a user column"},
+    {"--user", "NAME", TEXT, FIELD(user), PH_IMPORT, "it has none, and belongs to this user"},
     {"--json", NULL, FLAG, FIELD(json), PH_COMPARE | PH_EXPLORE | PH_CHECK | PH_CTL, "print JSON"},
 };
 

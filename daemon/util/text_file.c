@@ -14,7 +14,8 @@ bool ph_bytes_read(const char *path, struct ph_buffer *bytes, struct ph_problem 
 {
     char chunk[16 * PH_KIB];
     ssize_t size = -1;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    path = path ? path : "stdin";
     ph_buffer_text(bytes, "");
     while (fd >= 0 && bytes->size <= PH_MAX_FILE_BYTES &&
            (size = read(fd, chunk, sizeof(chunk))) > 0)
@@ -67,7 +68,7 @@ bool ph_text_read(const char *path, struct ph_buffer *text, struct ph_problem *p
     if ((utf16 && !from_utf16(text)) || strlen(text->bytes) != text->size)
         return ph_problem(problem,
                           "%s is neither UTF-8 nor UTF-16 with a byte order mark: save it as UTF-8",
-                          path);
+                          path ? path : "stdin");
     if (starts_with(text, "\xef\xbb\xbf"))
         ph_buffer_drop(text, 3);
     unify_line_ends(text);

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "daemon/util/problem.h"
 
-/* Fills an empty buffer with a file's bytes. The caller frees it either way. */
+/* Fills an empty buffer with the bytes of a file, or for NULL of stdin. The caller frees it. */
 bool ph_bytes_read(const char *path, struct ph_buffer *bytes, struct ph_problem *problem);
 
 /* The same, as UTF-8 without a byte order mark and with lines that end in LF. */

@@ -22,7 +22,7 @@ async function complete(...words) {
 test('phased(1) has every command, and every option with the commands that take it', () => {
   const page = shipped('phased.1.in').replaceAll('\\-', '-');
   assert.ok(commands.includes('serve') && requests.includes('status'));
-  assert.deepEqual(matches(page, /^\.TP\n\\fB([a-z]+)\\fR/gm), [...commands, ...requests]);
+  assert.deepEqual(matches(page, /^\.TP\n\\fB([a-z]+)\\fR/gm), commands.flatMap((name) => (name === 'ctl' ? [name, ...requests] : name)));
 
   const expected = {};
   for (const command of commands) for (const option of optionsOf(command)) (expected[option] ??= []).push(command);
