@@ -39,6 +39,15 @@ void ph_field_inherit(struct ph_field *field, const struct ph_field *fallback,
     }
 }
 
+void ph_defaults_pass_over_template(struct ph_field *defaults)
+{
+    if (!defaults->value || !defaults->value->anchored)
+        return;
+    PH_FIELD_WARNING(defaults, "`defaults` has an anchor, so only the jobs that merge it get it: "
+                               "remove the anchor to apply it to all, or rename it `x-defaults`");
+    defaults->value = NULL;
+}
+
 /* `~` is left out, because `cwd: ~` means the home folder. */
 bool ph_field_is_null(const struct ph_field *field)
 {

@@ -85,7 +85,7 @@ static void import_script_file(struct ph_imports *imports, const char *path)
 void ph_imports_from_files(struct ph_imports *imports, const char *command)
 {
     static const char separators[] = " \t\n;&|()<>`'\"";
-    if (!imports->reader->variables.from_file.entries)
+    if (!imports->reader->variables.from_file.entries || !ph_imports_trusts_files(imports))
         return;
     for (size_t length; (length = strcspn(command += strspn(command, separators), separators));
          command += length) {

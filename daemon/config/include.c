@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "daemon/config/defaults.h"
 #include "daemon/config/secrets.h"
 #include "daemon/util/limits.h"
 #include "daemon/util/text_file.h"
@@ -76,6 +77,7 @@ static void read_sections(struct includer *includer, struct ph_included *include
         else
             ph_field_refuse(&fields[i], "is for the whole service: move it to the main config");
     }
+    ph_defaults_pass_over_template(&included->defaults);
     free(fields);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "daemon/config/channels.h"
+#include "daemon/config/defaults.h"
 #include "daemon/config/include.h"
 #include "daemon/config/links.h"
 #include "daemon/config/location.h"
@@ -162,6 +163,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
 
     ph_config_read_place(&fields[ENV_FILE], &fields[STATE]);
     ph_config_include(&fields[INCLUDE], text, keys, fields);
+    ph_defaults_pass_over_template(&fields[DEFAULTS]);
     read_timezone(&fields[TIMEZONE]);
     read_listen(&fields[LISTEN]);
     read_log(&fields[LOG]);

@@ -120,7 +120,7 @@ static uint64_t start_beat(struct ph_daemon_job *job, const struct ph_spec *form
     /* A beat in the future means that the clock has been set back. */
     int64_t now = ph_wall_ms();
     uint64_t since = (uint64_t)MAX(now - record->beat, 0) * PH_MS;
-    if (since >= period && since - period < MIN(job->spec->jitter, period)) {
+    if (since / period == 1 && since % period < job->spec->jitter) {
         /* The beat has come, and its run may still be made. */
         job->delay = since - period;
         ph_deadline_set(&job->next, beats, ph_now(PH_STEADY));

@@ -27,6 +27,13 @@ describe('defaults and include', together, () => {
     assert.equal(server.requests[0].headers['x-from'], 'defaults');
   });
 
+  test('`defaults` with an anchor is only for the jobs that merge it', async (t) => {
+    const jobs = 'jobs: {a: {<<: *d, command: echo $A}, b: {command: "echo ${A:-none}"}}';
+    const service = new Service(t, `defaults: &d {env: {A: a}}\n${jobs}`);
+    assert.deepEqual([await output(service, 'a'), await output(service, 'b')], [['a'], ['none']]);
+    assert.match((await service.command('check')).stderr, /jobs.yaml:1: warning: `defaults` has an anchor/);
+  });
+
   test('a mistake in `defaults` is reported once, at its line', async (t) => {
     const config = 'defaults:\n  timout: 1m\n  memory: lots\njobs: {a: {command: date}, b: {command: date}}';
     const { stderr } = await new Service(t, config).command('check');
@@ -49,6 +56,14 @@ describe('defaults and include', together, () => {
     service.write('conf.d/c.yaml', 'jobs:\n  c:\n    script: |\n      1;\n      throw new Error("x")');
     await service.ctl('reload');
     assert.match((await service.ctl('run', 'c')).stderr, /conf\.d\/c\.yaml:5/);
+  });
+
+  test('an included file brings channels, which `defaults` can name', async (t) => {
+    const server = await site(t);
+    const files = { 'more.yaml': `channels: {hook: {webhook: "${server.url}"}}` };
+    const jobs = { a: { every: '1h', command: 'false' } };
+    await serve(t, { include: 'more.yaml', defaults: { notify: 'hook' }, jobs }, { files });
+    assert.match((await server.received(1))[0].body, /a is failing/);
   });
 
   test('a mistake in an included file has that file and line', async (t) => {

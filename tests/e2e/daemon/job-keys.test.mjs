@@ -35,6 +35,15 @@ describe('job keys', together, () => {
     assert.deepEqual((await service.ctl('run', 'b')).lines, ['0']);
   });
 
+  test("with `user`, only the config's own text can name a variable", async (t) => {
+    const user = process.getuid();
+    const jobs = { a: { user, command: 'sh a.sh $ONE' }, b: { user, file: 'b.js' } };
+    const files = { env: 'ONE=1\nTWO=2', 'a.sh': 'echo $1 ${TWO:-none}', 'b.js': 'console.log(process.env.TWO)' };
+    const service = new Service(t, { env_file: 'env', jobs }, { files });
+    assert.deepEqual((await service.command('run', ['--job', 'a'])).lines, ['1 none']);
+    assert.deepEqual((await service.command('run', ['--job', 'b'])).lines, ['undefined']);
+  });
+
   test('`cwd` is from the config or the home folder, and a missing one is named', async (t) => {
     const files = { 'sub/x': '' };
     assert.match((await runOne(t, { cwd: 'sub', command: 'echo $PWD *' }, { files })).stdout, /\/sub x\n/);
