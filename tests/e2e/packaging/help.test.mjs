@@ -9,7 +9,7 @@ const commands = matches((await phased(['--help'])).stdout, /^ {2}([a-z]+) {2}/g
 const help = {};
 for (const command of commands) help[command] = (await phased([command, '--help'])).stdout;
 const optionsOf = (command) => matches(help[command], /^ {2}(-\S+)/gm);
-const requests = matches(help.ctl.split('\n')[0].split('CONFIG')[1], /([a-z]+)/g);
+const requests = matches(help.ctl.split('Options:')[0], /^ {2}([a-z]+)/gm);
 
 /** What bash offers for the last word. */
 async function complete(...words) {
