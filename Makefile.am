@@ -120,6 +120,16 @@ phased_SOURCES = \
 	daemon/history/history.c \
 	daemon/history/read.c \
 	daemon/history/writer.c \
+	daemon/http/dashboard/api.c \
+	daemon/http/dashboard/details.c \
+	daemon/http/dashboard/files.c \
+	daemon/http/dashboard/json.c \
+	daemon/http/dashboard/listing.c \
+	daemon/http/dashboard/overview.c \
+	daemon/http/dashboard/public.c \
+	daemon/http/dashboard/reply.c \
+	daemon/http/dashboard/trace.c \
+	daemon/http/dashboard/view.c \
 	daemon/http/listener.c \
 	daemon/http/mhd.c \
 	daemon/http/monitoring.c \
@@ -185,6 +195,7 @@ phased_SOURCES = \
 	daemon/store/import.c \
 	daemon/store/rows.c \
 	daemon/store/schema.c \
+	daemon/store/sign_in.c \
 	daemon/store/sqlite.c \
 	daemon/store/state.c \
 	daemon/store/store.c \
@@ -333,9 +344,10 @@ bytecode.c: embed$(EXEEXT) $(JS_MODULES) $(sort $(dir $(JS_MODULES)))
 	$(AM_V_GEN)./embed $(srcdir)/js $(JS_MODULES) >$@.tmp && mv $@.tmp $@
 CLEANFILES = bytecode.c
 
-# The trace page's files go in through the assembler.
+# The files of the trace page and the dashboard go in through the assembler.
 
-AM_CFLAGS += -Wa,-I$(srcdir)/inspect/viewer
+AM_CFLAGS += -Wa,-I$(srcdir)/inspect/viewer,-I$(srcdir)/daemon/http
+daemon/http/dashboard/files.$(OBJEXT): $(wildcard $(srcdir)/daemon/http/dashboard/page/*)
 inspect/viewer/embed.$(OBJEXT): $(wildcard $(srcdir)/inspect/viewer/*.js $(srcdir)/inspect/viewer/viewer.*)
 
 # Tests

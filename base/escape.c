@@ -8,6 +8,8 @@ static bool is_plain(uint8_t ascii, enum ph_escape how)
 {
     if (how == PH_ESCAPE_NOTHING)
         return true;
+    if (how == PH_ESCAPE_HTML)
+        return ascii != '<' && ascii != '>' && ascii != '&';
     if (how == PH_ESCAPE_CONTROLS)
         return (ascii >= ' ' && ascii != 0x7f) || ascii == '\t';
     return ascii >= ' ' && ascii != '"' && ascii != '\\' && (ascii != '<' || how == PH_ESCAPE_JSON);
@@ -17,6 +19,8 @@ static void add_escape(struct ph_buffer *buffer, uint8_t byte, enum ph_escape ho
 {
     if (byte >= 0x80)
         ph_buffer_text(buffer, PH_UTF8_REPLACEMENT);
+    else if (how == PH_ESCAPE_HTML)
+        ph_buffer_text(buffer, byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&amp;");
     else if (how == PH_ESCAPE_CONTROLS)
         ph_buffer_format(buffer, "\\x%02x", byte);
     else if (byte == '"' || byte == '\\' || byte == '\n')

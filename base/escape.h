@@ -9,6 +9,7 @@ enum ph_escape {
     PH_ESCAPE_CONTROLS,     /* as \x1b, but for tabs: the text stays on its line of a terminal */
     PH_ESCAPE_JSON,         /* for the inside of a string */
     PH_ESCAPE_JSON_IN_HTML, /* and '<' too, so that the string cannot end a <script> */
+    PH_ESCAPE_HTML,         /* for an element's text */
 };
 
 /* Adds valid UTF-8: any byte that is not becomes U+FFFD. */

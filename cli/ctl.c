@@ -50,6 +50,7 @@ static const struct action {
     {"resume", JOB, ask, "undo a pause"},
     {"restart", JOB, ask, "stop its run, and start another"},
     {"kill", JOB, ask, "end its run, which has then failed"},
+    {"open", NO_JOB, ask, "print a link that signs in to the dashboard"},
     {"reload", NO_JOB, ask, "read the config again; one with a mistake changes nothing"},
     {"stop", NO_JOB, ask, "stop the service, and return when it is done"},
 };

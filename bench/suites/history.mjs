@@ -1,11 +1,13 @@
-// Reading a history of a million runs, with no daemon to have warmed it.
+// Reading a history of a million runs: by ctl, with no daemon to have warmed it, and on the dashboard.
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { launchChromium } from '../../tests/chromium.mjs';
 
 /** A config whose history has this many runs, of which only the first is of the job `rare`. */
 function configWith(bench, runs) {
   const job = { cron: '0 0 29 2 *', command: 'true' };
-  const folder = bench.folder({ 'jobs.json': JSON.stringify({ state: 'state', jobs: { rare: job, j0: job } }) });
+  const jobs = { rare: job, ...Object.fromEntries(Array.from({ length: 9999 }, (_, i) => [`j${i}`, job])) };
+  const folder = bench.folder({ 'jobs.json': JSON.stringify({ state: 'state', listen: '127.0.0.1:0', jobs }) });
   const file = path.join(folder, 'jobs.json');
   execFileSync(bench.binary, ['serve', '--daemon', file]);
   execFileSync(bench.binary, ['ctl', file, 'stop']);
@@ -16,6 +18,25 @@ function configWith(bench, runs) {
      INSERT INTO outputs SELECT id, 'the output of run ' || id FROM runs`,
   ]);
   return file;
+}
+
+/** From opening the link, with an empty cache, until the rows are in the page. */
+async function firstView(bench, file) {
+  const browser = await launchChromium();
+  execFileSync(bench.binary, ['serve', '--daemon', file]);
+  try {
+    const page = await browser.newPage();
+    await page.addInitScript(() => {
+      const look = () => document.querySelector('li.job .good') && (window.shown ??= performance.now());
+      new MutationObserver(look).observe(document, { childList: true, subtree: true });
+    });
+    await page.goto(execFileSync(bench.binary, ['ctl', file, 'open'], { encoding: 'utf8' }).trim());
+    await page.waitForFunction('window.shown');
+    return { ms: await page.evaluate('window.shown') };
+  } finally {
+    execFileSync(bench.binary, ['ctl', file, 'stop']);
+    await browser.close();
+  }
 }
 
 export default async function (bench) {
@@ -32,4 +53,9 @@ export default async function (bench) {
         },
       },
     });
+  await bench.watch({
+    name: "the dashboard's first view, with 10,000 jobs and a million runs stored",
+    target: { most: { ms: 200 } },
+    contenders: { phased: () => firstView(bench, file) },
+  });
 }

@@ -12,6 +12,9 @@ enum ph_overlap { PH_OVERLAP_SKIP, PH_OVERLAP_QUEUE, PH_OVERLAP_ALLOW, PH_OVERLA
 enum ph_restart { PH_RESTART_NEVER, PH_RESTART_ON_FAILURE, PH_RESTART_ALWAYS };
 enum ph_edge { PH_ON_FAILURE, PH_ON_RECOVERY, PH_ON_SUCCESS, PH_EDGES };
 
+enum ph_dashboard { PH_DASHBOARD_PRIVATE, PH_DASHBOARD_READABLE, PH_DASHBOARD_OFF };
+#define PH_DASHBOARD_IS_OFF "the config has `dashboard: off`"
+
 struct ph_pairs {
     const struct ph_http_header *items;
     size_t count;
@@ -73,6 +76,7 @@ struct ph_spec {
     bool triggered; /* the file gives it a schedule, a webhook or a caller */
     bool disabled;  /* it then has no schedule and is no service, whatever the file says */
     bool restart_is_written;
+    bool is_public;   /* it is on /status */
     const char *file; /* the config, or the included file that holds the job */
     unsigned line;
 
@@ -93,6 +97,7 @@ struct ph_config {
     struct ph_zone zone;
     const char *timezone; /* NULL for the machine's */
     const char *listen_host, *listen_port;
+    enum ph_dashboard dashboard;
     const char *state;
     const char *log_file;
     bool log_json;

@@ -42,15 +42,16 @@ enum {
     ENV,
     MODE,
     ENABLED,
+    PUBLIC,
     COMMON_KEYS
 };
 enum { MAX_KEYS = 64 };
 
 static const char *const common_keys[COMMON_KEYS + 1] = {
-    "every",      "cron",         "timezone",    "jitter", "retries", "on_success",
-    "user",       "cwd",          "webhook",     "missed", "overlap", "restart",
-    "timeout",    "stop_timeout", "memory",      "notify", "remind",  "maintenance",
-    "fail_after", "on_failure",   "on_recovery", "env",    "mode",    "enabled"};
+    "every",  "cron",    "timezone", "jitter",      "retries",    "on_success", "user",
+    "cwd",    "webhook", "missed",   "overlap",     "restart",    "timeout",    "stop_timeout",
+    "memory", "notify",  "remind",   "maintenance", "fail_after", "on_failure", "on_recovery",
+    "env",    "mode",    "enabled",  "public"};
 
 /* A job's fields: one for each kind's key, then the common ones, then the kinds' options. */
 struct job_fields {
@@ -332,6 +333,7 @@ void ph_config_read_job(struct ph_spec *spec, const struct ph_field *job,
     spec->stop_timeout = ph_field_duration(&fields[STOP_TIMEOUT], DEFAULT_STOP_TIMEOUT);
     spec->memory = ph_field_size(&fields[MEMORY], 0, PH_MIB, (uint64_t)PH_MIB * PH_MIB);
     spec->fail_after = ph_field_number(&fields[FAIL_AFTER], 1, 1, 1000000);
+    spec->is_public = fields[PUBLIC].value && ph_field_flag(&fields[PUBLIC]);
     spec->disabled = fields[ENABLED].value && !ph_field_flag(&fields[ENABLED]);
     if (fields[EVERY].value || spec->cron)
         spec->jitter = ph_field_limit(&fields[JITTER], 0);

@@ -145,6 +145,7 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         MODE,
         TIMEZONE,
         LISTEN,
+        DASHBOARD,
         STATE,
         LOG,
         HISTORY,
@@ -155,8 +156,9 @@ static void read_top(const struct ph_field *root, const char *text, const struct
         KEYS
     };
     static const char *const keys[KEYS + 1] = {
-        "jobs",  "defaults", "include", "channels", "mode",  "timezone",    "listen",
-        "state", "log",      "history", "env_file", "grace", "concurrency", "http_concurrency"};
+        "jobs",     "defaults", "include",   "channels",    "mode",
+        "timezone", "listen",   "dashboard", "state",       "log",
+        "history",  "env_file", "grace",     "concurrency", "http_concurrency"};
     struct ph_config *config = root->reader->config;
     struct ph_field fields[KEYS];
     ph_field_split(root, keys, fields);
@@ -166,6 +168,9 @@ static void read_top(const struct ph_field *root, const char *text, const struct
     ph_defaults_pass_over_template(&fields[DEFAULTS]);
     read_timezone(&fields[TIMEZONE]);
     read_listen(&fields[LISTEN]);
+    config->dashboard = ph_field_choice(&fields[DASHBOARD],
+                                        (const char *const[]){"private", "readable", "off", NULL},
+                                        PH_DASHBOARD_PRIVATE);
     read_log(&fields[LOG]);
     read_history(&fields[HISTORY]);
     config->grace = ph_field_limit(&fields[GRACE], DEFAULT_GRACE);

@@ -11,6 +11,7 @@
 #include "base/escape.h"
 #include "daemon/control/requests.h"
 #include "daemon/status/table.h"
+#include "daemon/store/sign_in.h"
 #include "daemon/util/limits.h"
 
 #define ACCEPT_PAUSE (100 * PH_MS)
@@ -72,6 +73,27 @@ static void answer(struct ph_control_client *client, int status, struct ph_buffe
     ph_buffer_free(text);
 }
 
+static void give_link(struct ph_control_client *client)
+{
+    const struct ph_control *control = client->control;
+    struct ph_problem problem;
+    char *link = NULL;
+    if (!control->status->address)
+        ph_problem(&problem, "the dashboard needs a listener: add `listen: 127.0.0.1:9464` at the "
+                             "top of the config, and reload");
+    else if (control->jobs->config->dashboard == PH_DASHBOARD_OFF)
+        ph_problem(&problem, PH_DASHBOARD_IS_OFF);
+    else
+        link = ph_sign_in_link(&control->state->store, control->status->address, &problem);
+    if (!link) {
+        ph_reply_refuse(client, 1, problem.text);
+        return;
+    }
+    PH_BUFFER_TEXTS(ph_reply_line(client, PH_CONTROL_STDOUT), link, "\n");
+    ph_reply_end(client, 0);
+    free(link);
+}
+
 static void obey(struct ph_control_client *client, json_t *request)
 {
     struct ph_control *control = client->control;
@@ -84,6 +106,8 @@ static void obey(struct ph_control_client *client, json_t *request)
     } else if (strcmp(command, "table") == 0) {
         ph_status_tabulate(control->status, &text);
         answer(client, 0, &text);
+    } else if (strcmp(command, "open") == 0) {
+        give_link(client);
     } else if (strcmp(command, "stop") == 0) {
         client->awaits_stop = true;
         control->stop(control);

@@ -6,6 +6,7 @@
  * The words are those of ctl's actions that change something, and these:
  *
  *     status, table   the status as JSON, and for people
+ *     open            the link that signs in to the dashboard
  *     run             `args` adds options to a script's `phased run`
  *     flush           writes the history, of one job or of all, for the client to read
  *     follow          the output of that run, else of the current or next one; `onward` adds a

@@ -39,6 +39,7 @@ struct ph_route {
     enum MHD_Result (*on_headers)(struct ph_route_request *request);
     enum MHD_Result (*on_body)(struct ph_route_request *request, const char *bytes, size_t size);
     void (*release)(struct ph_route_request *request);
+    bool unlisted; /* a 404 does not suggest it */
 };
 
 /* Puts off the answer. A listener that closes resumes its requests itself. */

@@ -6,9 +6,14 @@
 #include <sys/socket.h>
 
 extern const struct ph_route ph_health_route, ph_metrics_route, ph_webhook_route, ph_ping_route;
+extern const struct ph_route ph_dashboard_route, ph_dashboard_file_route, ph_api_route,
+    ph_action_route, ph_trace_route, ph_status_route;
 
-static const struct ph_route *const routes[] = {&ph_health_route, &ph_metrics_route,
-                                                &ph_webhook_route, &ph_ping_route};
+static const struct ph_route *const routes[] = {&ph_dashboard_route, &ph_dashboard_file_route,
+                                                &ph_api_route,       &ph_action_route,
+                                                &ph_trace_route,     &ph_status_route,
+                                                &ph_health_route,    &ph_metrics_route,
+                                                &ph_webhook_route,   &ph_ping_route};
 
 static const struct ph_route *route_for(const char *path)
 {
@@ -36,11 +41,12 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, const struct ph
                             route->methods);
     struct ph_buffer text = {0};
     for (size_t i = 0; i < PH_COUNT(routes); i++)
-        PH_BUFFER_TEXTS(&text,
-                        !i                         ? "not found: try "
-                        : i + 1 < PH_COUNT(routes) ? ", "
-                                                   : " or ",
-                        routes[i]->path, routes[i]->parameter ? routes[i]->parameter : "");
+        if (!routes[i]->unlisted)
+            PH_BUFFER_TEXTS(&text,
+                            !i                         ? "not found: try "
+                            : i + 1 < PH_COUNT(routes) ? ", "
+                                                       : " or ",
+                            routes[i]->path, routes[i]->parameter ? routes[i]->parameter : "");
     enum MHD_Result result = ph_mhd_reply(connection, MHD_HTTP_NOT_FOUND, text.bytes, NULL, NULL);
     ph_buffer_free(&text);
     return result;

@@ -4,6 +4,9 @@ const uint64_t ph_bucket_bounds[PH_BUCKETS] = {
     PH_MS / 10, PH_MS / 2,   PH_MS,       5 * PH_MS / 2, 5 * PH_MS,      10 * PH_MS,
     25 * PH_MS, 100 * PH_MS, 250 * PH_MS, PH_SECOND,     10 * PH_SECOND, 60 * PH_SECOND};
 
+const char *const ph_loop_stats_phases[PH_PHASE_CLOSE + 1] = {
+    [PH_PHASE_TIMERS] = "timers", "pending", "prepare", "poll", "check", "close"};
+
 void ph_histogram_add(struct ph_histogram *histogram, uint64_t duration)
 {
     size_t bucket = 0;

@@ -16,6 +16,9 @@ struct ph_histogram {
 
 void ph_histogram_add(struct ph_histogram *histogram, uint64_t duration);
 
+/* The names of the phases from PH_PHASE_TIMERS on. */
+extern const char *const ph_loop_stats_phases[PH_PHASE_CLOSE + 1];
+
 struct ph_loop_stats {
     struct ph_observer observer;
     struct ph_loop *loop;

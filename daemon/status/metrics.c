@@ -143,12 +143,10 @@ static void add_number(struct ph_buffer *out, const char *name, const char *help
 
 static void add_daemon(const struct ph_status *status, struct ph_buffer *out)
 {
-    static const char *const phases[] = {
-        [PH_PHASE_TIMERS] = "timers", "pending", "prepare", "poll", "check", "close"};
     static const char phase_name[] = "phased_loop_phase_seconds_total";
     begin_family(out, phase_name, "counter", "Time spent in each phase's callbacks.");
     for (int phase = PH_PHASE_TIMERS; phase <= PH_PHASE_CLOSE; phase++) {
-        ph_buffer_format(out, "%s{phase=\"%s\"}", phase_name, phases[phase]);
+        ph_buffer_format(out, "%s{phase=\"%s\"}", phase_name, ph_loop_stats_phases[phase]);
         end_with_seconds(out, status->loop_stats.in_phase[phase]);
     }
     add_histogram(out, "phased_loop_lag_seconds", "Time in callbacks between two polls.",

@@ -1,9 +1,7 @@
 /* Puts the viewer's files into the program, each as a C string. */
-#define EMBED(name, file)                                                                          \
-    __asm__(".pushsection .rodata\n.globl " name "\n" name ":\n"                                   \
-            ".incbin \"" file "\"\n.byte 0\n.popsection")
+#include "base/embed.h"
 
-EMBED("ph_viewer_markup", "viewer.html");
-EMBED("ph_viewer_style", "viewer.css");
-EMBED("ph_viewer_model", "model.js");
-EMBED("ph_viewer_script", "viewer.js");
+PH_EMBED(ph_viewer_markup, "viewer.html");
+PH_EMBED(ph_viewer_style, "viewer.css");
+PH_EMBED(ph_viewer_model, "model.js");
+PH_EMBED(ph_viewer_script, "viewer.js");

@@ -18,7 +18,7 @@ describe('the listener', together, () => {
   it('answers /healthz, and refuses what it does not have', async (t) => {
     const { url } = await serve(t, { listen, jobs: {} });
     assert.deepEqual(await request(`${url}/healthz`).then(({ status, text }) => [status, text]), [200, 'ok\n']);
-    const missing = [404, undefined, 'not found: try /healthz, /metrics, /hooks/JOB or /ping/JOB\n'];
+    const missing = [404, undefined, 'not found: try /, /status, /healthz, /metrics, /hooks/JOB or /ping/JOB\n'];
     for (const [method, path, wanted] of [
       ['HEAD', '/healthz', [200, undefined, '']],
       ['GET', '/healthz/more', missing],

@@ -1,0 +1,69 @@
+// Runs as pictures. Both take them newest first, and draw the newest on the right.
+import { h } from './dom.js';
+import { count, dateTime, duration, link, plural } from './format.js';
+
+const STRIP_SLOTS = 20;
+const CHART_SLOTS = 30;
+
+export const COLOURS = { ok: 'good', failed: 'bad', running: 'busy', stopped: 'faint' };
+
+/** @param {Run} run */
+const summary = (run) =>
+  `${dateTime(run.started)}: ${run.state === 'running' ? 'running' : `${run.result}, ${duration(run.duration)}`}`;
+
+/** @param {Run[]} runs */
+function describe(runs) {
+  const total = runs.reduce((sum, run) => sum + run.count, 0);
+  return `${count(runs.filter((run) => run.state === 'failed').length)} failed of the last ${plural(total, 'run')}`;
+}
+
+/** @param {Run} run @param {Record<string, string | number>} attributes */
+const bar = (run, attributes) => h('rect', { class: COLOURS[run.state], ...attributes }, h('title', {}, summary(run)));
+
+/** A failure is taller as well as red, for those who cannot tell the colours apart. @param {Run[]} runs */
+export const strip = (runs) =>
+  h(
+    'svg',
+    {
+      class: 'strip',
+      viewBox: `0 0 ${STRIP_SLOTS * 7.5} 22`,
+      preserveAspectRatio: 'none',
+      role: 'img',
+      'aria-label': describe(runs),
+    },
+    ...Array.from({ length: STRIP_SLOTS }, (_, i) => {
+      const height = runs[i]?.state === 'failed' ? 22 : 12;
+      const box = { x: (STRIP_SLOTS - 1 - i) * 7.5, y: (22 - height) / 2, width: 5, height, rx: 1.5 };
+      return runs[i] ? bar(runs[i], box) : h('rect', { ...box, opacity: 0.1 });
+    }),
+  );
+
+/** @param {Record<string, string>} place @param {Run[]} runs */
+export function chart(place, runs) {
+  const longest = Math.max(...runs.map((run) => run.duration));
+  const slots = Math.max(runs.length, CHART_SLOTS);
+  const label = `The longest took ${duration(longest)}, and ${describe(runs)}.`;
+  const bars = runs.map((run, i) => {
+    const height = Math.max(2, (100 * run.duration) / (longest || 1));
+    const href = link({ ...place, run: run.id });
+    return bar(run, { x: slots - 0.9 - i, y: 100 - height, width: 0.8, height, 'data-href': href });
+  });
+  return [
+    h('div', { class: 'faint' }, duration(longest)),
+    h(
+      'svg',
+      { class: 'chart', viewBox: `0 0 ${slots} 100`, preserveAspectRatio: 'none', role: 'img', 'aria-label': label },
+      ...bars,
+    ),
+    h('p', { class: 'faint' }, `Since ${dateTime(runs[runs.length - 1].started)}, ${describe(runs)}.`),
+  ];
+}
+
+/** @param {number} fraction */
+export const share = (fraction) =>
+  h(
+    'svg',
+    { class: 'share busy', 'aria-hidden': 'true' },
+    h('rect', { width: '100%', height: 8, rx: 4, opacity: 0.12 }),
+    h('rect', { width: `${100 * fraction}%`, height: 8, rx: 4 }),
+  );

@@ -1,0 +1,39 @@
+// Numbers, times and states as people read them.
+
+/** @type {[number, string][]} */
+const UNITS = [
+  [86_400_000, 'd'],
+  [3_600_000, 'h'],
+  [60_000, 'min'],
+  [1000, 's'],
+  [1, 'ms'],
+];
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+/** @param {number} milliseconds */
+export function duration(milliseconds) {
+  const [size, unit] = UNITS.find(([least]) => milliseconds >= least) ?? [1, 'ms'];
+  const amount = milliseconds / size;
+  return `${Number(amount.toFixed(amount < 10 ? 1 : 0))} ${unit}`;
+}
+
+/** Both are by the daemon's clock, which may not be the browser's. @param {number} time @param {number} now */
+export function relative(time, now) {
+  const seconds = Math.round(Math.abs(time - now) / 1000);
+  if (!seconds) return time > now ? 'now' : 'just now';
+  return time > now ? `in ${duration(seconds * 1000)}` : `${duration(seconds * 1000)} ago`;
+}
+
+/** @param {number} time */
+export const dateTime = (time) => CLOCK.format(time);
+
+/** @param {number} number */
+export const count = (number) => number.toLocaleString('en');
+
+/** @param {number} number @param {string} noun */
+export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+/** The address of a view. @param {Record<string, string | number>} place */
+export const link = (place) =>
+  `#${new URLSearchParams(Object.entries(place).flatMap(([key, value]) => (value ? [[key, String(value)]] : [])))}`;

@@ -1,0 +1,94 @@
+#include "daemon/store/sign_in.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <nettle/base16.h>
+#include <nettle/hmac.h>
+#include <nettle/memops.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "daemon/time/clocks.h"
+#include "daemon/util/memory.h"
+
+#define KEY_FILE "dashboard.key"
+
+struct key {
+    uint8_t bytes[SHA256_DIGEST_SIZE];
+};
+
+static bool read_key(const struct ph_store *store, struct key *key)
+{
+    int fd = openat(store->folder, KEY_FILE, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool whole = read(fd, key, sizeof(*key)) == sizeof(*key);
+    close(fd);
+    return whole;
+}
+
+static bool make_key(const struct ph_store *store, struct key *key)
+{
+    if (getrandom(key, sizeof(*key), 0) != sizeof(*key) || !ph_store_create(store, KEY_FILE))
+        return false;
+    int fd = openat(store->folder, KEY_FILE, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool whole = write(fd, key, sizeof(*key)) == sizeof(*key);
+    return close(fd) == 0 && whole;
+}
+
+static char *sign(const struct key *key, const char *purpose, int64_t expiry)
+{
+    char *message = ph_format("%" PRId64 " %s", expiry, purpose);
+    struct hmac_sha256_ctx hmac;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    char hex[BASE16_ENCODE_LENGTH(sizeof(digest)) + 1] = "";
+    hmac_sha256_set_key(&hmac, sizeof(key->bytes), key->bytes);
+    hmac_sha256_update(&hmac, strlen(message), (const uint8_t *)message);
+    hmac_sha256_digest(&hmac, sizeof(digest), digest);
+    base16_encode_update(hex, sizeof(digest), digest);
+    free(message);
+    return ph_format("%" PRId64 ".%s", expiry, hex);
+}
+
+char *ph_token_new(const struct ph_store *store, const char *purpose, unsigned seconds,
+                   struct ph_problem *problem)
+{
+    struct key key;
+    if (read_key(store, &key) || make_key(store, &key))
+        return sign(&key, purpose, ph_wall_ms() / 1000 + seconds);
+    ph_problem(problem, "cannot write %s/" KEY_FILE ": %s", store->path, strerror(errno));
+    return NULL;
+}
+
+bool ph_token_is_valid(const struct ph_store *store, const char *purpose, const char *token)
+{
+    struct key key;
+    int64_t expiry = token ? strtoll(token, NULL, 10) : 0;
+    if (!token || expiry <= ph_wall_ms() / 1000 || !read_key(store, &key))
+        return false;
+    char *right = sign(&key, purpose, expiry);
+    bool valid = strlen(token) == strlen(right) && memeql_sec(token, right, strlen(right));
+    free(right);
+    return valid;
+}
+
+char *ph_sign_in_link(const struct ph_store *store, const char *address, struct ph_problem *problem)
+{
+    char *token = ph_token_new(store, PH_TOKEN_LINK, PH_LINK_SECONDS, problem);
+    if (!token)
+        return NULL;
+    /* Browsers refuse the addresses that mean "any". */
+    const char *loopback = strncmp(address, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ? "127.0.0.1"
+                           : strncmp(address, "[::]:", strlen("[::]:")) == 0     ? "[::1]"
+                                                                                 : "";
+    /* A browser does not send what follows the #, so no proxy logs the token. */
+    char *link = ph_format("http://%s%s/#sign-in=%s", loopback,
+                           *loopback ? strrchr(address, ':') : address, token);
+    free(token);
+    return link;
+}
