@@ -77,7 +77,6 @@ static void *send_mail(void *data)
         mail->result = ph_curl.easy_perform(mail->easy);
         close(trust.fd);
     }
-    /* This says QUIT, and waits for the answer. */
     ph_curl.easy_cleanup(mail->easy);
     ph_wake_send(&mail->ended);
     return NULL;
@@ -136,6 +135,7 @@ static void set_options(struct mail *mail, const struct ph_channel *channel)
     SET(mail, NOSIGNAL, 1L);
     SET(mail, QUICK_EXIT, 1L); /* never wait for a name lookup's thread */
     SET(mail, TIMEOUT_MS, (long)(PH_DELIVERY_TIMEOUT / PH_MS));
+    SET(mail, FORBID_REUSE, 1L); /* so that the timeout and a cancel cover QUIT too */
     SET(mail, USE_SSL, tls_levels[channel->tls]);
     if (channel->tls == PH_TLS_UNVERIFIED) {
         SET(mail, SSL_VERIFYPEER, 0L);

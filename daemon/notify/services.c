@@ -136,12 +136,12 @@ static const struct {
                  const struct ph_message *message, struct ph_buffer *text);
     struct ph_rate rate;
 } services[PH_CHANNEL_TYPES] = {
-    [PH_CHANNEL_SLACK] = {slack, {PH_SECOND}},
-    [PH_CHANNEL_DISCORD] = {discord}, /* its answers say how long to wait */
+    [PH_CHANNEL_SLACK] = {slack, {PH_SECOND, 0}},
+    [PH_CHANNEL_DISCORD] = {.fill = discord}, /* its answers say how long to wait */
     [PH_CHANNEL_NTFY] = {ntfy, {5 * PH_SECOND, 59}},
-    [PH_CHANNEL_WEBHOOK] = {webhook},
-    [PH_CHANNEL_TELEGRAM] = {telegram, {PH_SECOND}},
-    [PH_CHANNEL_PAGERDUTY] = {pagerduty, {PH_SECOND / 2}},
+    [PH_CHANNEL_WEBHOOK] = {.fill = webhook},
+    [PH_CHANNEL_TELEGRAM] = {telegram, {PH_SECOND, 0}},
+    [PH_CHANNEL_PAGERDUTY] = {pagerduty, {PH_SECOND / 2, 0}},
 };
 
 void ph_service_request(struct ph_service_request *request, const struct ph_channel *channel,

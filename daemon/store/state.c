@@ -250,7 +250,7 @@ static size_t count_alerts(struct ph_buffer *changes)
 {
     size_t count = 0;
     PH_EACH_CHANGE (changes, change)
-        count += change->type == PH_PUT_RUN && change->run.about;
+        count += change->type == PH_PUT_NOTICE || (change->type == PH_PUT_RUN && change->run.about);
     return count;
 }
 

@@ -289,6 +289,15 @@ describe('e-mail', together, () => {
     assert.doesNotMatch(server.commands.join(), /AUTH|MAIL/);
   });
 
+  it('does not hold up a stop when the server never says goodbye', async (t) => {
+    const server = await mailServer(t, { reply: (line) => (line === 'QUIT' ? null : undefined) });
+    const service = await serve(t, { ...configOf({ mail: email(`smtp://${server.address}`) }), grace: 'none' });
+    await service.ctl('run', 'backup');
+    await eventually(() => server.commands.includes('QUIT'));
+    service.child.kill();
+    await service.logged(/info: stopped$/);
+  });
+
   it('is retried when the server defers it, and passes over a closed mailbox', async (t) => {
     const server = await mailServer(t, { reply: (line) => (line === '.' ? '451 try later' : undefined) });
     const to = ['gone@example.com', 'ops@example.com'];
