@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "daemon/history/writer.h"
+#include "daemon/jobs/calls.h"
 #include "daemon/time/duration.h"
 
 /* How long sums and output wait in memory. A young run's output waits less. */
@@ -38,7 +39,7 @@ static struct ph_history_run row_of(const struct ph_job_run *run, const char *st
                                     int64_t duration)
 {
     return (struct ph_history_run){.id = run->history_id,
-                                   .cause = ph_cause_name(run->cause),
+                                   .cause = ph_run_cause_name(run),
                                    .state = state,
                                    .started = run->started,
                                    .count = 1,

@@ -63,3 +63,9 @@ bool ph_run_is_alert(const struct ph_job_run *run)
     return run->cause == PH_CAUSE_ALERT &&
            strncmp(json_string_value(run->event), success, strlen(success)) != 0;
 }
+
+const char *ph_run_cause_name(const struct ph_job_run *run)
+{
+    return run->cause == PH_CAUSE_ALERT && !ph_run_is_alert(run) ? "success"
+                                                                 : ph_cause_name(run->cause);
+}

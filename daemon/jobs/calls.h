@@ -15,4 +15,7 @@ void ph_calls_succeed(struct ph_daemon_job *job, const struct ph_run_outcome *ou
 /* Whether it is an alert proper. A run for `on_success` is saved like one, but not repeated. */
 bool ph_run_is_alert(const struct ph_job_run *run);
 
+/* As the history shows it. */
+const char *ph_run_cause_name(const struct ph_job_run *run);
+
 #endif

@@ -77,9 +77,13 @@ static const struct ph_mode *enter(const struct ph_spec *spec, const char *event
 const struct ph_mode *ph_job_enter(const struct ph_spec *spec, struct ph_js_options *options,
                                    struct ph_problem *problem)
 {
-    if (spec->kind->is_script)
+    if (!spec->kind->is_script)
+        ph_problem(problem, "job `%s` has no `script` or `file`", spec->name);
+    else if (spec->user && spec->user->credentials.uid != geteuid())
+        ph_problem(problem, "job `%s` has `user: %s`: run this command as that user", spec->name,
+                   spec->user->name);
+    else
         return enter(spec, NULL, NULL, options, problem);
-    ph_problem(problem, "job `%s` has no `script` or `file`", spec->name);
     return NULL;
 }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { execute } from '../support.mjs';
-import { never, serve, serveAt, Service, together } from './support.mjs';
+import { eventually, never, serve, serveAt, Service, together } from './support.mjs';
 
 const asRoot = { skip: process.getuid() !== 0 && 'only root can change the user' };
 const runOne = (t, job, options) => new Service(t, { jobs: { a: job } }, options).command('run', ['--job', 'a']);
@@ -33,6 +33,7 @@ describe('job keys', together, () => {
     assert.deepEqual((await service.ctl('run', 'a')).lines, ['1 1']);
     assert.deepEqual((await service.ctl('run', 'a')).lines, ['2 1']);
     assert.deepEqual((await service.ctl('run', 'b')).lines, ['0']);
+    assert.match((await service.command('compare', ['--job', 'a'])).stderr, /run this command as that user/);
   });
 
   test("with `user`, only the config's own text can name a variable", async (t) => {
@@ -122,6 +123,15 @@ describe('job keys', together, () => {
       const job = await service.job('b', ({ failures }) => failures >= runs);
       assert.deepEqual([job.failures, job.queued, job.state], [runs, 0, 'idle']);
     }
+    await eventually(async () => /success/.test((await service.ctl('history', 'b')).stdout));
+  });
+
+  test('a run that an operator kills is not retried', async (t) => {
+    const service = await serve(t, { jobs: { a: { every: '1h', retries: 5, command: 'sleep 1000' } } });
+    await service.job('a', (job) => job.running);
+    await service.ctl('kill', 'a');
+    const job = await service.job('a', ({ failures }) => failures);
+    assert.deepEqual([job.state, job.failing], ['idle', true]);
   });
 
   test('each mistake has its line', async (t) => {
