@@ -2,6 +2,8 @@
 #
 #   DEPLOY_TOKEN=$(openssl rand -hex 16) phased serve examples/webhook.yaml
 #   curl -H "Authorization: Bearer $DEPLOY_TOKEN" -d '{"ref": "v1.2.0"}' http://127.0.0.1:9464/hooks/deploy
+#
+# The same token works as the secret of a webhook at GitHub, Gitea or GitLab.
 listen: 127.0.0.1:${PORT:-9464}
 
 jobs:

@@ -34,7 +34,7 @@ declare namespace phased {
 
   interface WebhookEvent extends BaseEvent {
     type: 'webhook';
-    /** In lower case, without `authorization`. */
+    /** In lower case, without `authorization` and `x-gitlab-token`. */
     headers: Record<string, string | undefined>;
     query: Record<string, string | undefined>;
     body: string;

@@ -4,8 +4,9 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 import { execute, root } from '../support.mjs';
+import { nameServer } from './name-server.mjs';
 import { mailServer } from './smtp.mjs';
-import { freePort, Service, site, startAt, together } from './support.mjs';
+import { freePort, request, Service, site, startAt, together } from './support.mjs';
 
 function example(t, name, env, files) {
   const service = new Service(t, '', { env, files });
@@ -49,6 +50,22 @@ describe('examples', together, () => {
     assert.match(JSON.parse((await slack.received(1))[0].body).text, /^home is failing: unexpected HTTP status 503/);
   });
 
+  it('checks.yaml has a check of each kind', async (t) => {
+    const { url } = await site(t, (_, response) => response.end('{"status": "ok", "queue": {"depth": 3}}'));
+    const service = await example(t, 'checks.yaml', {
+      PORT: 0,
+      SITE: url,
+      MAX_TIME: '1m',
+      DATABASE: new URL(url).host,
+      DOMAIN: 'a.test',
+      NAME_SERVER: await nameServer(t, { 'a.test': [['MX', '10 mail.a.test']] }),
+      BACKUP_TOKEN: 'a-long-token',
+    }).start();
+    await request(`${service.url}/ping/backup?token=a-long-token`);
+    const finished = await service.logged(/(\w+): finished/, 4);
+    assert.deepEqual(finished.map(([, job]) => job).sort(), ['api', 'backup', 'database', 'mail']);
+  });
+
   it('poller.yaml keeps its cursor across a restart', async (t) => {
     const items = [
       { id: 1, title: 'one' },
@@ -62,6 +79,7 @@ describe('examples', together, () => {
     await service.stop();
     items.push({ id: 3, title: 'three' });
     await service.start();
+    await service.ctl('run', 'poll');
     await service.logged(/finished/);
     assert.deepEqual(service.matches(/item \d/).flat(), ['item 3']);
   });
