@@ -14,7 +14,7 @@ export async function freePort() {
   return port;
 }
 
-const answers = (port) =>
+export const answers = (port) =>
   new Promise((resolve) => {
     const socket = net.connect(port, '127.0.0.1', () => resolve(Boolean(socket.destroy())));
     socket.on('error', () => resolve(false));

@@ -1,10 +1,11 @@
-// The service beside Node with croner, on the same jobs.
+// The service beside Node with croner, on the same jobs, and beside Prometheus's blackbox exporter on the same checks.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort, runNginx } from '../nginx.mjs';
+import { answers, freePort, runNginx } from '../nginx.mjs';
 
 const MB = 1024;
 const PERIOD = 10_000;
@@ -131,6 +132,70 @@ async function manyChecks(bench, url, folder, count) {
   });
 }
 
+/** Starts the exporter, and promises what `watch` makes of it while it probes `count` URLs in each period. */
+async function probing(bench, urlOf, count, watch) {
+  const port = await freePort();
+  const folder = bench.folder({ 'config.yml': 'modules: {http: {prober: http, http: {preferred_ip_protocol: ip4}}}' });
+  const child = spawn(
+    path.join(bench.peer('blackbox'), 'usr/bin/prometheus-blackbox-exporter'),
+    ['--config.file=config.yml', `--web.listen-address=127.0.0.1:${port}`, '--log.level=error'],
+    { cwd: folder, stdio: 'inherit' },
+  );
+  const ended = once(child, 'exit');
+  const agent = new http.Agent({ keepAlive: true, maxSockets: 512 });
+  let pace, failure;
+  try {
+    while (!(await answers(port))) {
+      if (child.exitCode !== null) throw new Error('the exporter did not start');
+      await sleep(10);
+    }
+    const start = performance.now();
+    let sent = 0;
+    pace = setInterval(() => {
+      for (; sent < ((performance.now() - start) * count) / PERIOD; sent++)
+        http
+          .get(`http://127.0.0.1:${port}/probe?module=http&target=${urlOf(sent % count)}`, { agent })
+          .on('response', (reply) => reply.resume())
+          .on('error', (error) => (failure ??= error));
+    }, 1);
+    const result = await watch({ pid: child.pid, kb: (name) => field(`/proc/${child.pid}/status`, name) });
+    if (failure) throw failure;
+    return result;
+  } finally {
+    clearInterval(pace);
+    agent.destroy();
+    child.kill('SIGKILL');
+    await ended;
+  }
+}
+
+/** Both connect afresh for each check. The exporter's figure leaves out the Prometheus that would ask it. */
+async function checkCost(bench, url, folder) {
+  const count = 10_000;
+  const urlOf = (who) => (i) => `${url}/cost/${who}/${i}`;
+  const watch = (who) => async (service) => {
+    await sleep(3000);
+    const [from, before] = [Date.now(), usageOf(service.pid).ms];
+    await sleep((bench.quick ? 1 : 3) * PERIOD);
+    const [to, cpu, kb] = [Date.now(), usageOf(service.pid).ms - before, service.kb('VmHWM')];
+    await sleep(1100);
+    const log = readFileSync(path.join(folder, 'access.log'), 'utf8');
+    const made = [...log.matchAll(new RegExp(`^(\\S+) /cost/${who}/`, 'gm'))].filter(
+      ([, seconds]) => seconds * 1000 >= from && seconds * 1000 < to,
+    ).length;
+    return { ms: cpu / made, kb, note: `${made} of ${Math.round((count * (to - from)) / PERIOD)} requests` };
+  };
+  const jobs = jobsOf(count, (i) => ({ every: '10s', http: urlOf('phased')(i) }));
+  await bench.watch({
+    name: '10,000 http checks every 10 s, CPU time for a check',
+    target: { speed: 2, most: { kb: 64 * MB } },
+    contenders: {
+      phased: () => serving(bench, 'phased', { listen: '127.0.0.1:0', jobs }, watch('phased')),
+      blackbox: () => probing(bench, urlOf('blackbox'), count, watch('blackbox')),
+    },
+  });
+}
+
 async function checking(bench) {
   const contenders = (count) => {
     const jobs = jobsOf(count, (i) => ({ cron: `${i % 60} ${i % 24} * * mon-fri`, script: `console.log(${i})` }));
@@ -161,5 +226,6 @@ export default async function (bench) {
   await idle(bench, 'idle with 10 http jobs and the listener, CPU time', checks, 18 * MB);
   await scriptLateness(bench);
   for (const count of bench.quick ? [10_000] : [1000, 10_000]) await manyChecks(bench, url, folder, count);
+  await checkCost(bench, url, folder);
   await checking(bench);
 }
