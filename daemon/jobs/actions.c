@@ -1,5 +1,6 @@
 #include "daemon/jobs/actions.h"
 
+#include "daemon/jobs/pings.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/run.h"
 #include "daemon/jobs/subscriber.h"
@@ -59,6 +60,7 @@ bool ph_action_resume(struct ph_daemon_job *job, struct ph_problem *problem)
         return !job->spec->disabled ||
                ph_problem(problem, "%s is not paused, but has `enabled: false`", job->name);
     set_paused(job, false);
+    ph_pings_resume(job);
     if (job->spec->service && (!job->running_count || ph_run_of(job->running.next)->stop_reason))
         start_service(job);
     return true;

@@ -41,6 +41,12 @@ void ph_pings_receive(struct ph_daemon_job *job)
     run(job);
 }
 
+void ph_pings_resume(struct ph_daemon_job *job)
+{
+    if (job->spec->heartbeat && !job->spec->disabled)
+        run(job);
+}
+
 void ph_pings_overdue(struct ph_deadline *deadline, uint64_t now)
 {
     struct ph_daemon_job *job = PH_CONTAINER(deadline, struct ph_daemon_job, next);

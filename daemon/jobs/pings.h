@@ -9,6 +9,9 @@ void ph_pings_start(struct ph_daemon_job *job);
 
 void ph_pings_receive(struct ph_daemon_job *job);
 
+/* A ping may have come, or become overdue, while the job was paused. */
+void ph_pings_resume(struct ph_daemon_job *job);
+
 /* The callback of the schedules' `pings`. */
 void ph_pings_overdue(struct ph_deadline *deadline, uint64_t now);
 

@@ -217,6 +217,15 @@ describe('checks', together, () => {
     assert.equal((await service.job('nas')).runs, 1);
   });
 
+  it('heartbeat notes pings while it is paused, and is judged when it is resumed', async (t) => {
+    const service = await serve(t, { listen: 0, jobs: { nas: { heartbeat: { token: 'the-token', within: '1h' } } } });
+    await service.ctl('pause', 'nas');
+    assert.equal((await request(`${service.url}/ping/nas?token=the-token`)).status, 200);
+    assert.equal((await service.job('nas')).runs, 0);
+    await service.ctl('resume', 'nas');
+    await service.logged(/nas: finished.*: pinged/);
+  });
+
   it('mistakes are reported with their lines', async (t) => {
     const mistakes = [
       ['tcp: db', 'is not a host and a port'],
