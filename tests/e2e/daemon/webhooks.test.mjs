@@ -1,7 +1,9 @@
 // Webhooks as GitHub, Gitea, GitLab, Stripe and senders of Standard Webhooks deliver them.
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import http from 'node:http';
 import { describe, it } from 'node:test';
 import { awaiting, serve, serveAt, Service, together, withFaultyDisk } from './support.mjs';
 
@@ -130,6 +132,18 @@ describe('webhooks', together, () => {
     await service.start();
     assert.equal(await deliver(service, 'github', 'one'), 202);
     assert.deepEqual(await idsRun(service, 2), ['two', 'one']);
+  });
+
+  it('whose signatures are yet to be checked hold a bounded amount of memory', async (t) => {
+    const service = await serve(t, configOf(TOKEN, { webhook: { token: TOKEN, max_body: '32M' } }));
+    const body = Buffer.alloc(32 << 20);
+    const options = { method: 'POST', agent: false, headers: { 'X-Gitea-Signature': '00' } };
+    const senders = Array.from({ length: 8 }, () => http.request(`${service.url}/hooks/a`, options));
+    await Promise.all(senders.map((sender) => new Promise((resolve) => sender.write(body, resolve))));
+    const replies = await Promise.all(senders.map((sender) => once(sender.end(), 'response')));
+    assert.deepEqual(new Set(replies.map(([reply]) => reply.resume().statusCode)), new Set([401, 503]));
+    assert.equal((await service.post('a', null, body, options.headers)).status, 401);
+    assert.equal(await deliver(service, 'gitea', 'one'), 202);
   });
 
   it('that are refused are logged ten times a minute, and the rest are counted', async (t) => {
