@@ -31,7 +31,7 @@ async function firstView(bench, file) {
       new MutationObserver(look).observe(document, { childList: true, subtree: true });
     });
     await page.goto(execFileSync(bench.binary, ['ctl', file, 'open'], { encoding: 'utf8' }).trim());
-    await page.waitForFunction('window.shown');
+    await page.waitForSelector('li.job .good');
     return { ms: await page.evaluate('window.shown') };
   } finally {
     execFileSync(bench.binary, ['ctl', file, 'stop']);

@@ -2,7 +2,7 @@
  * Who may ask what of /api/ and /action/. The token comes in a header of our own, which a browser
  * never adds by itself and lets no other site set, so no other site can act for its user.
  */
-#include "daemon/http/dashboard/api.h"
+#include "daemon/http/dashboard/answers.h"
 
 #include <stdlib.h>
 #include <string.h>

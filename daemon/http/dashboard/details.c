@@ -1,6 +1,6 @@
 /* /api/job: one job, a page of its runs, and the output of one. */
 #include "base/escape.h"
-#include "daemon/http/dashboard/api.h"
+#include "daemon/http/dashboard/answers.h"
 
 enum { PAGE_RUNS = 50, DAY_HOURS = 24, WEEK_DAYS = 7, MONTH_DAYS = 30 };
 

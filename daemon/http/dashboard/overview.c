@@ -1,5 +1,5 @@
 /* /api/overview: a page of jobs, the next runs, the undelivered alerts and the loop's time. */
-#include "daemon/http/dashboard/api.h"
+#include "daemon/http/dashboard/answers.h"
 #include "daemon/http/dashboard/listing.h"
 #include "daemon/jobs/notice.h"
 #include "daemon/jobs/schedule.h"

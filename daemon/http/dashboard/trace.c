@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/http/dashboard/api.h"
+#include "daemon/http/dashboard/answers.h"
 #include "daemon/jobs/actions.h"
 #include "daemon/store/sign_in.h"
 

@@ -4,7 +4,7 @@ import { rmSync, statSync } from 'node:fs';
 import net from 'node:net';
 import { text as textOf } from 'node:stream/consumers';
 import { describe, it } from 'node:test';
-import { awaiting, eventually, never, request, serve, serveAt, Service, together } from './support.mjs';
+import { awaiting, eventually, never, request, serve, serveAt, Service, together, withFaultyDisk } from './support.mjs';
 
 const base = { listen: '127.0.0.1:0', state: 'state' };
 const idle = { cron: never, command: 'echo ran >>ran' };
@@ -123,6 +123,35 @@ describe('the dashboard', together, () => {
     assert.equal((await read(service, `/api/job?job=b&run=${shown.id}`, token)).shown, undefined);
     const { status, text } = await send(service, 'POST', '/action/kill?job=b', token);
     assert.deepEqual([status, text], [409, 'b is not running\n']);
+  });
+
+  it('still says what is failing when the history cannot be read', async (t) => {
+    const service = await serve(t, { ...base, jobs: { a: { cron: never, command: 'false', public: true } } });
+    await service.ctl('run', 'a');
+    await service.stop();
+    await service.sql('PRAGMA user_version = 99', 'state/history.db');
+    await service.start();
+    const { jobs, history, history_error } = await read(service, '/api/overview', await signIn(service));
+    assert.deepEqual([jobs[0].failing, history], [true, [{ runs: [], uptime: '' }]]);
+    assert.match(history_error, /version 99/);
+    assert.match(wordsOf((await request(`${service.url}/status`)).text), /a Down Uptime/);
+  });
+
+  it('still answers while the disk is stuck', async (t) => {
+    const service = await withFaultyDisk(
+      new Service(t, { ...base, jobs: { a: { cron: never, command: 'printf %0120000d 1' } } }),
+    );
+    const token = await signIn(await service.start());
+    service.write('stuck');
+    // The history syncs only once it has written enough.
+    const { jobs, history_error } = await eventually(async () => {
+      await send(service, 'POST', '/action/run?job=a', token);
+      const overview = await read(service, '/api/overview', token);
+      return overview.history_error && overview;
+    });
+    assert.deepEqual([jobs[0].name, history_error], ['a', 'it is too slow']);
+    rmSync(service.path('stuck'));
+    await eventually(async () => (await read(service, '/api/overview', token)).history[0].runs.length);
   });
 
   it("opens a trace with a token for that job's alone, once the run has ended", async (t) => {

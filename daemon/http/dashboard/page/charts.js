@@ -21,22 +21,17 @@ function describe(runs) {
 const bar = (run, attributes) => h('rect', { class: COLOURS[run.state], ...attributes }, h('title', {}, summary(run)));
 
 /** A failure is taller as well as red, for those who cannot tell the colours apart. @param {Run[]} runs */
-export const strip = (runs) =>
-  h(
-    'svg',
-    {
-      class: 'strip',
-      viewBox: `0 0 ${STRIP_SLOTS * 7.5} 22`,
-      preserveAspectRatio: 'none',
-      role: 'img',
-      'aria-label': describe(runs),
-    },
-    ...Array.from({ length: STRIP_SLOTS }, (_, i) => {
-      const height = runs[i]?.state === 'failed' ? 22 : 12;
-      const box = { x: (STRIP_SLOTS - 1 - i) * 7.5, y: (22 - height) / 2, width: 5, height, rx: 1.5 };
-      return runs[i] ? bar(runs[i], box) : h('rect', { ...box, opacity: 0.1 });
-    }),
-  );
+export function strip(runs) {
+  const slots = Array.from({ length: STRIP_SLOTS }, (_, i) => i);
+  const paths = [...Map.groupBy(slots, (i) => runs[i]?.state)].map(([state, places]) => {
+    const height = state === 'failed' ? 22 : 12;
+    const bars = places.map((i) => `M${(STRIP_SLOTS - 1 - i) * 7.5} ${(22 - height) / 2}h5v${height}h-5z`);
+    return h('path', { d: bars.join(''), ...(state ? { class: COLOURS[state] } : { opacity: 0.1 }) });
+  });
+  const frame = { viewBox: `0 0 ${STRIP_SLOTS * 7.5} 22`, preserveAspectRatio: 'none' };
+  const label = describe(runs);
+  return h('svg', { class: 'strip', ...frame, role: 'img', 'aria-label': label }, h('title', {}, label), ...paths);
+}
 
 /** @param {Record<string, string>} place @param {Run[]} runs */
 export function chart(place, runs) {

@@ -3,7 +3,7 @@
 
 /** @typedef {Element | string | false | null | undefined} Child */
 
-const SHAPES = new Set(['svg', 'rect', 'title']);
+const SHAPES = new Set(['svg', 'rect', 'path', 'title']);
 
 /**
  * @param {string} tag

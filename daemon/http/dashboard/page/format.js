@@ -1,4 +1,4 @@
-// Numbers, times and states as people read them.
+// Numbers, times and states as people read them. Intl is left out, because starting it delays the first view.
 
 /** @type {[number, string][]} */
 const UNITS = [
@@ -8,8 +8,6 @@ const UNITS = [
   [1000, 's'],
   [1, 'ms'],
 ];
-
-const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 /** @param {number} milliseconds */
 export function duration(milliseconds) {
@@ -25,11 +23,14 @@ export function relative(time, now) {
   return time > now ? `in ${duration(seconds * 1000)}` : `${duration(seconds * 1000)} ago`;
 }
 
-/** @param {number} time */
-export const dateTime = (time) => CLOCK.format(time);
+/** Such as 2027-01-02 19:30:05, in the browser's time zone. @param {number} time */
+export function dateTime(time) {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 19).replace('T', ' ');
+}
 
 /** @param {number} number */
-export const count = (number) => number.toLocaleString('en');
+export const count = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** @param {number} number @param {string} noun */
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;

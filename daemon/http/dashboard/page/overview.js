@@ -103,7 +103,7 @@ function loopTime({ loop, now }) {
   return card(
     'The loop’s time',
     h('ul', {}, ...items),
-    note(`Busy for ${((100 * busy) / up).toFixed(1)}% of the ${duration(up)} since it started.`),
+    note(`Busy for ${((100 * busy) / up).toFixed(1)}% of the last ${duration(up)}.`),
   );
 }
 

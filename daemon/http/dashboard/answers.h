@@ -1,6 +1,6 @@
 /* The answers below /api/, which api.c lets only the right people have. */
-#ifndef PH_DAEMON_HTTP_DASHBOARD_API_H
-#define PH_DAEMON_HTTP_DASHBOARD_API_H
+#ifndef PH_DAEMON_HTTP_DASHBOARD_ANSWERS_H
+#define PH_DAEMON_HTTP_DASHBOARD_ANSWERS_H
 
 #include "daemon/http/dashboard/json.h"
 
