@@ -48,5 +48,5 @@ void ph_job_clear_if_gone(struct ph_daemon_job *job)
     if (job->spec || job->running_count)
         return;
     json_decref(job->record.result);
-    job->record = (struct ph_record){.name = job->record.name};
+    job->record = (struct ph_record){.name = job->record.name, .triggered = job->record.triggered};
 }

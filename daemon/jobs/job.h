@@ -6,6 +6,8 @@
 #include "daemon/kinds/execution.h"
 #include "daemon/time/deadlines.h"
 
+enum ph_trigger { PH_NO_TRIGGER, PH_OWN_TRIGGER, PH_CALLER };
+
 /* What is saved of a job. Text is in jansson strings, which the saving thread shares. */
 struct ph_record {
     json_t *name;
@@ -21,7 +23,7 @@ struct ph_record {
     uint64_t duration;
     unsigned streak; /* failed runs in a row */
     bool ok, failing;
-    bool triggered; /* as in its spec */
+    enum ph_trigger triggered; /* it outlasts the job, which may come back without one */
     bool paused;
 };
 
@@ -166,7 +168,7 @@ struct ph_daemon_job *ph_job_find(struct ph_jobs *jobs, const char *name);
 /* Makes `*slot` a string with this text. Returns whether that changed it. */
 bool ph_record_set(json_t **slot, const char *text);
 
-/* Once a job has left the config and its last run has ended, empties its record. */
+/* Once a job has left the config and its last run has ended, empties most of its record. */
 void ph_job_clear_if_gone(struct ph_daemon_job *job);
 
 /* Lets other processes run the job, unless it is running or has a `job.state` to save. */

@@ -77,12 +77,13 @@ static void retire(struct ph_daemon_job *job)
         ph_log(jobs->log, PH_WARNING, job->name,
                "is not in the config, so its %zu webhooks or alerts wait for its return",
                job->waiting_count);
-    if (job->running_count || job->waiting_count || job->state || job->locked) {
-        PH_PUBLISH(jobs, on_change, job, PH_URGENT);
-    } else {
+    bool in_use = job->running_count || job->waiting_count || job->state || job->locked;
+    if (!in_use)
         PH_PUBLISH(jobs, on_forget, job);
+    if (in_use || job->record.triggered)
+        PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+    else
         free_job(job);
-    }
 }
 
 static void adopt(struct ph_daemon_job *job, const struct ph_spec *spec, struct ph_stagger *stagger)
@@ -104,9 +105,33 @@ static void adopt(struct ph_daemon_job *job, const struct ph_spec *spec, struct 
     /* A script or a command keeps its schedule, and so a run that has come due. */
     bool keeps_due = (spec->every || spec->cron) && !spec->kind->is_check;
     ph_queue_cancel(job, keeps_due ? PH_CAUSE_START : PH_CAUSE_SCHEDULE);
-    job->record.triggered = spec->triggered || (spec->disabled && job->record.triggered);
+    if (spec->triggered)
+        job->record.triggered = spec->called ? PH_CALLER : PH_OWN_TRIGGER;
+    else if (!spec->disabled)
+        job->record.triggered = PH_NO_TRIGGER;
     ph_schedule_start(job, former, stagger);
     PH_PUBLISH(jobs, on_change, job, PH_URGENT);
+}
+
+bool ph_jobs_is_implied_service(const struct ph_spec *spec)
+{
+    return spec->service && !spec->triggered && !spec->restart_is_written;
+}
+
+void ph_jobs_report_lost_trigger(const struct ph_spec *spec, enum ph_trigger former,
+                                 struct ph_buffer *report)
+{
+    if (former == PH_CALLER)
+        ph_buffer_format(report,
+                         "%s:%u: no job calls `%s` any more, so it would start now as a service: "
+                         "remove it, or write `enabled: false` to turn it off\n",
+                         spec->file, spec->line, spec->name);
+    else if (former)
+        ph_buffer_format(report,
+                         "%s:%u: job `%s` has lost its trigger, so it would start now as a "
+                         "service: write `enabled: false` to turn it off, or `restart: "
+                         "on-failure` to make it a service\n",
+                         spec->file, spec->line, spec->name);
 }
 
 bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config, struct ph_buffer *report)
@@ -114,13 +139,8 @@ bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config, struc
     size_t before = report->size;
     for (const struct ph_spec *spec = config->specs; spec < config->specs + config->count; spec++) {
         const struct ph_daemon_job *job = ph_table_get(&jobs->by_name, spec->name);
-        if (job && job->record.triggered && spec->service && !spec->triggered &&
-            !spec->restart_is_written)
-            ph_buffer_format(report,
-                             "%s:%u: job `%s` has lost its trigger, so it would start now as a "
-                             "service: write `enabled: false` to turn it off, or `restart: "
-                             "on-failure` to make it a service\n",
-                             spec->file, spec->line, spec->name);
+        if (job && ph_jobs_is_implied_service(spec))
+            ph_jobs_report_lost_trigger(spec, job->record.triggered, report);
     }
     return report->size == before;
 }

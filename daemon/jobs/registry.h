@@ -10,6 +10,13 @@ int ph_jobs_open(struct ph_jobs *jobs);
 /* Finds the job, or makes one with no settings. */
 struct ph_daemon_job *ph_job_named(struct ph_jobs *jobs, const char *name);
 
+/* Whether it is a service only for want of a trigger. */
+bool ph_jobs_is_implied_service(const struct ph_spec *spec);
+
+/* Adds a line about such a job, if it had a trigger. */
+void ph_jobs_report_lost_trigger(const struct ph_spec *spec, enum ph_trigger former,
+                                 struct ph_buffer *report);
+
 /* Refuses a config that would make a service of a job by accident, with a line for each. */
 bool ph_jobs_approve(struct ph_jobs *jobs, const struct ph_config *config,
                      struct ph_buffer *report);

@@ -32,7 +32,7 @@ struct ph_subscriber {
     /* A job's record or state has changed, other than by the end of a run. */
     void (*on_change)(struct ph_subscriber *self, struct ph_daemon_job *job,
                       enum ph_urgency urgency);
-    /* A job has left the config, and has nothing that is worth keeping. */
+    /* A job has left the config, and has nothing to keep but perhaps its `triggered`. */
     void (*on_forget)(struct ph_subscriber *self, struct ph_daemon_job *job);
     /* A durable run is new or has changed; it will not be run again. */
     void (*on_keep)(struct ph_subscriber *self, const struct ph_job_run *run);

@@ -115,7 +115,7 @@ static void load_job(struct ph_daemon_job *job, sqlite3_stmt *row)
 {
     struct ph_record *record = &job->record;
     int column = 1;
-    record->triggered = number_at(row, column++, 1);
+    record->triggered = number_at(row, column++, PH_CALLER);
     record->failing = number_at(row, column++, 1);
     record->streak = (unsigned)number_at(row, column++, INT32_MAX);
     record->scheduled = number_at(row, column++, PH_END_OF_TIME);

@@ -22,13 +22,24 @@ describe('a job that loses its trigger', together, () => {
       const answers = [await service.ctl('reload')];
       await service.stop();
       answers.push(await service.command('serve'), await service.command('serve', ['--daemon']));
-      for (const { status, stderr } of answers) assert.deepEqual([status, refusal.test(stderr)], [2, true], stderr);
+      const why = what === 'caller' ? /jobs\.yaml:\d+: no job calls `purge` any more.*`enabled: false`/ : refusal;
+      for (const { status, stderr } of answers) assert.deepEqual([status, why.test(stderr)], [2, true], stderr);
       assert.equal(service.read('purged'), '');
       service.configure({ jobs: { purge: { ...purge, restart: 'never' } } });
       await service.start();
       await service.written('purged');
     });
   }
+
+  it('is refused also after it was removed', async (t) => {
+    const service = await serve(t, { jobs: { purge: { ...purge, cron: never } } });
+    service.configure({ jobs: { other: { cron: never, command: ':' } } });
+    assert.equal((await service.ctl('reload')).status, 0);
+    await service.stop();
+    await service.start();
+    service.configure({ jobs: { purge } });
+    assert.match((await service.ctl('reload')).stderr, refusal);
+  });
 
   it('is refused also after it was disabled', async (t) => {
     const service = await serve(t, { jobs: { purge: { ...purge, cron: never } } });
