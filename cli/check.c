@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "cli/config.h"
+#include "daemon/store/guest.h"
 #include "daemon/time/clocks.h"
 #include "daemon/time/duration.h"
 #include "daemon/time/timestamp.h"
@@ -105,7 +106,12 @@ int ph_command_check(const struct ph_cli *cli)
     struct ph_config *config = ph_cli_config(cli);
     if (config)
         fputs(config->warnings, stderr);
-    int status = config ? list_jobs(cli, config) : PH_EXIT_USAGE;
+    struct ph_buffer refusals = {0};
+    int status =
+        config && ph_guest_approve(config, &refusals) ? list_jobs(cli, config) : PH_EXIT_USAGE;
+    if (refusals.size)
+        fputs(refusals.bytes, stderr);
+    ph_buffer_free(&refusals);
     ph_config_drop(config);
     return status;
 }

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/buffer.h"
 #include "daemon/util/memory.h"
 
 enum { BUSY_TIMEOUT_MS = 5000 };
@@ -33,16 +35,38 @@ static bool check(struct ph_database *database, int code)
                       cause ? ": " : "", cause ? strerror(cause) : "");
 }
 
-bool ph_database_open(struct ph_database *database, const char *path)
+static bool connect_to(struct ph_database *database, const char *path, int flags)
 {
     if (!ph_sqlite_open()) {
         database->error = SQLITE_ERROR;
         return ph_problem(&database->reason, "libsqlite3 is not installed");
     }
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_NOFOLLOW;
+    flags |= SQLITE_OPEN_NOMUTEX;
     if (!check(database, ph_sqlite.open_v2(path, &database->connection, flags, NULL)))
         return false;
     ph_sqlite.busy_timeout(database->connection, BUSY_TIMEOUT_MS);
+    return true;
+}
+
+bool ph_database_open_to_read(struct ph_database *database, const char *path)
+{
+    /* A reader would make the write-ahead log. Where there is none, nobody is writing. */
+    char *log = ph_format("%s-wal", path);
+    struct ph_buffer uri = {0};
+    ph_buffer_text(&uri, "file://");
+    for (const char *at = path; *at; at++)
+        ph_buffer_format(&uri, strchr("%?#", *at) ? "%%%02x" : "%c", *at);
+    ph_buffer_text(&uri, access(log, F_OK) == 0 ? "" : "?immutable=1");
+    bool opened = connect_to(database, uri.bytes, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    ph_buffer_free(&uri);
+    free(log);
+    return opened;
+}
+
+bool ph_database_open(struct ph_database *database, const char *path)
+{
+    if (!connect_to(database, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOFOLLOW))
+        return false;
     /* The log's index keeps its blocks, or the next start would fail on a full disk. */
     ph_sqlite.file_control(database->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     ph_sql_script(database, settings);

@@ -22,6 +22,8 @@ struct ph_database {
 
 /* The file must exist. Close it either way. */
 bool ph_database_open(struct ph_database *database, const char *path);
+/* The same for reading, with no file made or changed. */
+bool ph_database_open_to_read(struct ph_database *database, const char *path);
 void ph_database_close(struct ph_database *database);
 
 /* Calls `write`, perhaps twice, in a transaction. Returns whether that is on the disk. */

@@ -1,9 +1,12 @@
 #include "daemon/store/guest.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "daemon/jobs/lock.h"
+#include "daemon/jobs/registry.h"
+#include "daemon/store/import.h"
 #include "daemon/store/rows.h"
 #include "daemon/store/schema.h"
 
@@ -69,4 +72,39 @@ bool ph_guest_save(struct ph_guest *guest, const char *job, json_t *base, const 
     bool saved = ph_database_transact(&guest->database, write_update, &update);
     json_decref(update.state);
     return saved || ph_problem(problem, "%s", guest->database.reason.text);
+}
+
+static enum ph_trigger saved_trigger(struct ph_database *database, const json_t *old_jobs,
+                                     const char *job)
+{
+    if (json_object_get(old_jobs, job))
+        return ph_import_was_triggered(json_object_get(old_jobs, job));
+    enum ph_trigger trigger = PH_NO_TRIGGER;
+    sqlite3_stmt *row =
+        database->connection
+            ? PH_SQL_QUERY(database, "SELECT triggered FROM jobs WHERE name = ?", PH_SQL_TEXT(job))
+            : NULL;
+    while (ph_sql_next(database, row))
+        trigger = ph_sqlite.column_int64(row, 0);
+    return trigger;
+}
+
+bool ph_guest_approve(const struct ph_config *config, struct ph_buffer *report)
+{
+    if (!config->state)
+        return true;
+    size_t before = report->size;
+    struct ph_database database = {0};
+    json_t *old_jobs = ph_import_read_jobs(config->state);
+    char *path = ph_format("%s/%s", config->state, PH_STATE_DATABASE);
+    if (access(path, R_OK) == 0)
+        ph_database_open_to_read(&database, path);
+    for (const struct ph_spec *spec = config->specs; spec < config->specs + config->count; spec++)
+        if (ph_jobs_is_implied_service(spec))
+            ph_jobs_report_lost_trigger(spec, saved_trigger(&database, old_jobs, spec->name),
+                                        report);
+    ph_database_close(&database);
+    json_decref(old_jobs);
+    free(path);
+    return report->size == before;
 }

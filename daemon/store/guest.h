@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "daemon/config/config.h"
 #include "daemon/store/database.h"
 #include "daemon/store/store.h"
 
@@ -25,5 +26,8 @@ bool ph_guest_load(struct ph_guest *guest, const char *job, json_t **state,
 /* Saves the keys in which `state` differs from `base`, which ph_guest_load() gave. */
 bool ph_guest_save(struct ph_guest *guest, const char *job, json_t *base, const char *state,
                    struct ph_problem *problem);
+
+/* As ph_jobs_approve() would, by what can be read of the state folder. It changes nothing. */
+bool ph_guest_approve(const struct ph_config *config, struct ph_buffer *report);
 
 #endif

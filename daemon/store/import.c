@@ -40,6 +40,21 @@ static void import_event(struct ph_database *database, struct old_files *files, 
     free(text);
 }
 
+bool ph_import_was_triggered(const json_t *saved)
+{
+    return number_in(saved, "scheduled") || json_array_size(json_object_get(saved, "queue"));
+}
+
+json_t *ph_import_read_jobs(const char *folder)
+{
+    char *path = ph_format("%s/%s", folder, STATE_NAME);
+    json_t *state = json_load_file(path, JSON_ALLOW_NUL, NULL);
+    json_t *jobs = json_incref(json_object_get(state, "jobs"));
+    json_decref(state);
+    free(path);
+    return jobs;
+}
+
 static void import_job(struct ph_database *database, struct old_files *files, const char *name,
                        const json_t *saved)
 {
@@ -55,7 +70,7 @@ static void import_job(struct ph_database *database, struct old_files *files, co
         .failing = json_is_true(json_object_get(saved, "failing")),
     };
     const json_t *queue = json_object_get(saved, "queue");
-    record.triggered = record.scheduled || json_array_size(queue);
+    record.triggered = ph_import_was_triggered(saved);
     ph_rows_put_job(database, &record);
     json_t *state = json_object_get(saved, "state");
     if (json_is_string(state))

@@ -12,8 +12,6 @@
 #include "daemon/util/limits.h"
 #include "daemon/util/memory.h"
 
-#define DATABASE_NAME "state.db"
-
 /*
  * `PRAGMA user_version` counts the steps that a database has taken. To change the schema, add a
  * step, and never edit one that has been released. docs/service.md describes the columns.
@@ -58,8 +56,8 @@ static bool open_file(struct ph_database *database, const struct ph_store *store
             problem,
             "the state folder's path is over the limit of %d bytes: choose another with `state`",
             PH_MAX_STATE_PATH_BYTES);
-    char *path = ph_format("%s/%s", store->path, DATABASE_NAME);
-    bool usable = ph_store_create(store, DATABASE_NAME) ||
+    char *path = ph_format("%s/%s", store->path, PH_STATE_DATABASE);
+    bool usable = ph_store_create(store, PH_STATE_DATABASE) ||
                   ph_problem(problem, "cannot make %s: %s", path, strerror(errno));
     if (usable) {
         ph_database_open(database, path);
@@ -84,7 +82,7 @@ bool ph_schema_discard_damaged(struct ph_database *database, const struct ph_sto
     if (database->error != SQLITE_CORRUPT && database->error != SQLITE_NOTADB)
         return false;
     ph_database_close(database);
-    ph_store_set_aside(store, DATABASE_NAME, (const char *const[]){"-wal", "-shm", NULL},
+    ph_store_set_aside(store, PH_STATE_DATABASE, (const char *const[]){"-wal", "-shm", NULL},
                        "the jobs start", notice);
     return true;
 }

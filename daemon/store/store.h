@@ -7,6 +7,7 @@
 #include "daemon/util/problem.h"
 
 #define PH_SOCKET_NAME "control.sock"
+#define PH_STATE_DATABASE "state.db"
 
 struct ph_store {
     int folder;

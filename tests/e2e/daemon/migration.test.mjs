@@ -86,6 +86,8 @@ describe('a folder of version 0.1.0', together, () => {
   it('remembers which jobs had a cron', async (t) => {
     const service = upgraded(t, 'stopped');
     service.configure({ state: 'state', jobs: { site: { command: ':' } } });
+    assert.match((await service.command('check')).stderr, /`site` has lost its trigger/);
+    assert.ok(!existsSync(service.path('state/state.db')));
     assert.match((await service.command('serve')).stderr, /`site` has lost its trigger/);
   });
 

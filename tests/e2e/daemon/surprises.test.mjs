@@ -1,5 +1,6 @@
 // Runs that nobody asked for, and `enabled`.
 import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { phased } from '../support.mjs';
 import { eventually, isAlive, never, serve, serveAt, Service, site, together } from './support.mjs';
@@ -19,8 +20,9 @@ describe('a job that loses its trigger', together, () => {
     it(`is refused at a reload and at a start: ${what}`, async (t) => {
       const service = await serve(t, { listen: '127.0.0.1:0', jobs });
       service.configure({ jobs: { purge } });
-      const answers = [await service.ctl('reload')];
+      const answers = [await service.ctl('reload'), await service.command('check')];
       await service.stop();
+      answers.push(await service.command('check'));
       answers.push(await service.command('serve'), await service.command('serve', ['--daemon']));
       const why = what === 'caller' ? /jobs\.yaml:\d+: no job calls `purge` any more.*`enabled: false`/ : refusal;
       for (const { status, stderr } of answers) assert.deepEqual([status, why.test(stderr)], [2, true], stderr);
@@ -30,6 +32,19 @@ describe('a job that loses its trigger', together, () => {
       await service.written('purged');
     });
   }
+
+  it('is found by check, which makes no file', async (t) => {
+    const state = 'a?b#%41';
+    const service = new Service(t, { state, jobs: { purge } });
+    assert.deepEqual([(await service.command('check')).status, existsSync(service.path(state))], [0, false]);
+    service.configure({ state, jobs: { purge: { ...purge, cron: never } } });
+    await (await service.start()).stop();
+    await service.sql('PRAGMA wal_checkpoint', `${state}/state.db`);
+    const files = readdirSync(service.path(state));
+    service.configure({ state, jobs: { purge } });
+    assert.match((await service.command('check')).stderr, refusal);
+    assert.deepEqual(readdirSync(service.path(state)), files);
+  });
 
   it('is refused also after it was removed', async (t) => {
     const service = await serve(t, { jobs: { purge: { ...purge, cron: never } } });
