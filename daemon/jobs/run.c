@@ -22,7 +22,9 @@
 static bool is_scheduled_work(const struct ph_job_run *run)
 {
     const struct ph_spec *spec = run->job->spec;
-    return run->cause == PH_CAUSE_SCHEDULE && spec && !spec->kind->is_check;
+    return spec && !spec->kind->is_check &&
+           (run->cause == PH_CAUSE_SCHEDULE ||
+            (run->cause == PH_CAUSE_START && spec->at_start && spec->restart != PH_RESTART_ALWAYS));
 }
 
 static const struct ph_job_run *first_scheduled(struct ph_link *runs)
@@ -36,7 +38,7 @@ static const struct ph_job_run *first_scheduled(struct ph_link *runs)
 struct ph_record ph_runs_record(struct ph_daemon_job *job)
 {
     struct ph_record record = job->record;
-    if (!job->spec || !(job->spec->every || job->spec->cron))
+    if (!job->spec || !(job->spec->every || job->spec->cron || job->spec->at_start))
         return record;
     const struct ph_job_run *running = first_scheduled(&job->running);
     const struct ph_job_run *waiting = first_scheduled(&job->waiting);

@@ -123,6 +123,15 @@ describe('a scheduled run', together, () => {
       assert.deepEqual([(await service.job('again')).state, service.linesOf('again').length], ['idle', 2]);
     });
 
+    it(`of @reboot that ${signal} cuts short has failed`, async (t) => {
+      const jobs = { a: { ...work, cron: '@reboot' }, alert: { command: 'echo "$PHASED_EVENT_TEXT" >>alerts' } };
+      const service = await serve(t, { ...top, jobs });
+      await eventually(async () => (await service.sql('SELECT count(*) FROM jobs WHERE running')) === '1');
+      await service.stop(signal);
+      await service.start();
+      assert.deepEqual(await service.written('alerts'), [`a is failing: interrupted, because ${reason}`]);
+    });
+
     it(`that ${signal} finds waiting for room was missed`, async (t) => {
       const late = { cron: '21 10 * * *', missed: 'run', command: 'echo >>late' };
       const hog = { every: '7d', command: 'exec sleep 1000' };
