@@ -223,6 +223,7 @@ void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
     const struct ph_spec *spec = job->spec;
     struct ph_record *record = &job->record;
     uint64_t late = 0;
+    int64_t owed = spec->run_missed && record->running ? record->running : record->owed;
     if (!spec->cron && !spec->every)
         ph_deadline_cancel(&job->next);
     ph_pings_start(job);
@@ -233,16 +234,16 @@ void ph_schedule_start(struct ph_daemon_job *job, const struct ph_spec *former,
         record->scheduled = 0;
         late = start_beat(job, former, stagger);
     } else {
-        record->scheduled = record->owed = 0;
+        record->scheduled = 0;
+        record->owed = spec->disabled ? owed : 0;
         if (spec->service)
             ph_queue_add(job, PH_CAUSE_START, NULL);
         return;
     }
-    int64_t owed = spec->run_missed && record->running ? record->running : record->owed;
     record->owed = 0;
     if (owed)
         late = MAX(late, (uint64_t)MAX(ph_wall_ms() - owed, 1) * PH_MS);
-    if (late && !job->jobs->started)
+    if (late && (!job->jobs->started || (owed && former && former->disabled)))
         miss(job, late);
 }
 

@@ -132,6 +132,19 @@ describe('a scheduled run', together, () => {
       assert.deepEqual(await service.written('alerts'), [`a is failing: interrupted, because ${reason}`]);
     });
 
+    it(`that ${signal} cuts short is still owed after a time with enabled: false`, async (t) => {
+      const a = { command: work.command, every: '7d', missed: 'run' };
+      const service = await serve(t, { ...top, jobs: { a } });
+      await service.written('a');
+      await eventually(async () => (await service.sql('SELECT count(*) FROM jobs WHERE running')) === '1');
+      await service.stop(signal);
+      service.configure({ ...top, jobs: { a: { ...a, enabled: false } } });
+      await service.start();
+      service.configure({ ...top, jobs: { a } });
+      await service.ctl('reload');
+      await service.written('a', 2);
+    });
+
     it(`that ${signal} finds waiting for room was missed`, async (t) => {
       const late = { cron: '21 10 * * *', missed: 'run', command: 'echo >>late' };
       const hog = { every: '7d', command: 'exec sleep 1000' };
