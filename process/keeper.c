@@ -110,9 +110,12 @@ static void list_members(struct keeper *keeper)
             keeper->sessions[keeper->session_count++] = at->session;
     }
     size_t kept = 0;
+    keeper->report.detached = (struct ph_process_tally){0};
     for (size_t i = 0; i < list->count; i++)
         if (is_member(keeper, &list->items[i]))
             list->items[kept++] = list->items[i];
+        else
+            count(&keeper->report.detached, &list->items[i]);
     list->count = kept;
 }
 
@@ -255,7 +258,7 @@ static bool reap(struct keeper *keeper)
 static void follow_children(struct keeper *keeper)
 {
     if (!reap(keeper)) {
-        keeper->report.immune.count = 0;
+        keeper->report.immune.count = keeper->report.detached.count = 0;
         enter(keeper, PH_TREE_ENDED);
     } else if (!keeper->leader && keeper->report.stage == PH_TREE_RUNNING) {
         keeper->leader_ended = keeper->last_busy = now();

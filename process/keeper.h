@@ -44,6 +44,7 @@ struct ph_tree_report {
     bool leader_immune;               /* so it has no status */
     bool too_large;                   /* it was killed for its memory */
     struct ph_process_tally leftover; /* when the leader had ended by itself */
+    struct ph_process_tally detached; /* with a session of their own, and left running */
     struct ph_process_tally killed;   /* at PH_KEEPER_KILL */
     struct ph_process_tally immune;   /* still running, as a user whom we may not signal */
 };

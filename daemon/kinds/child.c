@@ -146,6 +146,13 @@ static void describe_tally(struct ph_buffer *text, const char *before,
     ph_buffer_text(text, after);
 }
 
+static char *take_line(struct ph_buffer *text)
+{
+    char *line = text->size ? ph_masked_line(text->bytes) : NULL;
+    ph_buffer_free(text);
+    return line;
+}
+
 /* What had to be done to its processes, for free(); or NULL. */
 static char *describe_cleanup(const struct ph_tree_report *report)
 {
@@ -156,9 +163,14 @@ static char *describe_cleanup(const struct ph_tree_report *report)
     describe_tally(&text, "killed", &report->killed,
                    ", which had not ended after SIGTERM (see `stop_timeout`)");
     describe_tally(&text, "could not end", &report->immune, ", which runs as another user");
-    char *line = text.size ? ph_masked_line(text.bytes) : NULL;
-    ph_buffer_free(&text);
-    return line;
+    return take_line(&text);
+}
+
+static char *describe_detached(const struct ph_tree_report *report)
+{
+    struct ph_buffer text = {0};
+    describe_tally(&text, "left", &report->detached, " running, detached and no longer watched");
+    return take_line(&text);
 }
 
 static void on_end(struct ph_process_tree *tree)
@@ -181,10 +193,11 @@ static void on_end(struct ph_process_tree *tree)
     child->execution.may_finish &= !report->killed.count && !report->immune.count;
     char *state = status == 0 ? take_state(child) : NULL;
     char *result = describe_end(tree), *last_error = headline(tail);
-    char *warning = describe_cleanup(report);
+    char *warning = describe_cleanup(report), *detached = describe_detached(report);
     ph_execution_end(&child->execution,
                      (struct ph_run_outcome){status == 0, status, result, tail, last_error, state,
-                                             .warning = warning});
+                                             .warning = warning, .detached = detached});
+    free(detached);
     free(warning);
     free(last_error);
     free(result);

@@ -18,6 +18,7 @@ struct ph_run_outcome {
     uint64_t duration;
     bool starved;               /* it never began, for want of descriptors, processes or memory */
     const char *warning;        /* about processes that had to be ended, or NULL */
+    const char *detached;       /* about those that were left running, or NULL */
     uint64_t response_time;     /* of a check's last attempt, or 0 if no answer came */
     int64_t certificate_expiry; /* Unix seconds, or 0 */
 };

@@ -175,7 +175,8 @@ describe('a run that ends by itself', together, () => {
     await service.logged(/finished/, 30);
     const pids = await service.written('pids', 30);
     t.after(() => pids.filter(isAlive).forEach((pid) => process.kill(pid, 'SIGKILL')));
-    assert.doesNotMatch(service.log, /warning/);
+    assert.equal(service.matches(/warning: j\d+: left `\w+`.* running.*in the foreground/).length, 30);
+    assert.equal(service.matches(/warning/).length, 30);
     await service.stop('SIGKILL');
     assert.ok(pids.every(isAlive));
   });
@@ -240,6 +241,7 @@ describe('a tree', together, () => {
       const service = await serve(t, { jobs }, { files: { ...files, 'plain.sh': `echo $$ >>spared; ${STAY}` } });
       const [pid] = await service.written('pids');
       for (const job of ['detach', 'linger']) await service.ctl('run', job);
+      await service.logged(/info: detach: left `\w+`.* running/);
       const spared = await service.written('spared', 3);
       process.kill(Number(service.read('keeper')), 'SIGKILL');
       await service.logged(/a: failed .*its ph-keeper process ended/);
