@@ -1,11 +1,13 @@
 #include "daemon/store/import.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "daemon/store/rows.h"
+#include "daemon/time/clocks.h"
 #include "loop/files.h"
 
 #define STATE_NAME "state.json"
@@ -154,6 +156,33 @@ static bool remove_files(const struct ph_store *store, struct ph_problem *proble
     return true;
 }
 
+/* After a return to 0.1.0, its files replace records and keys that the database has. */
+static void keep_copy(struct ph_database *database, const struct ph_store *store,
+                      struct ph_problem *notice)
+{
+    if (!ph_sql_number(database, "SELECT 1 FROM jobs UNION SELECT 1 FROM states"))
+        return;
+    char *name = ph_format("%s.before-import-%" PRId64, PH_STATE_DATABASE, ph_wall_ms());
+    char *path = ph_format("%s/%s", store->path, name);
+    ph_store_create(store, name);
+    PH_SQL_RUN(database, "VACUUM INTO ?", PH_SQL_TEXT(path));
+    if (database->error)
+        unlinkat(store->folder, name, 0);
+    else
+        ph_problem(notice,
+                   "the files of phased 0.1.0 replace some of what the database held, so a copy of "
+                   "it is kept as %s",
+                   path);
+    free(path);
+    free(name);
+}
+
+bool ph_import_is_due(const struct ph_store *store)
+{
+    return faccessat(store->folder, STATE_NAME, F_OK, 0) == 0 ||
+           faccessat(store->folder, INBOX_NAME, F_OK, 0) == 0;
+}
+
 /* The flag is set with the rows, and cleared when the files are gone. */
 bool ph_import(struct ph_database *database, const struct ph_store *store,
                struct ph_problem *notice, struct ph_problem *problem)
@@ -163,8 +192,10 @@ bool ph_import(struct ph_database *database, const struct ph_store *store,
     bool valid = imported || database->error ||
                  (read_state(store, &files.state, notice, problem) &&
                   read_file(store, INBOX_NAME, &files.inbox, &files.inbox_size, problem));
-    if (valid && (files.state || files.inbox))
-        imported = ph_database_transact(database, import_files, &files);
+    if (valid && (files.state || files.inbox)) {
+        keep_copy(database, store, notice);
+        imported = !database->error && ph_database_transact(database, import_files, &files);
+    }
     if (imported && (valid = remove_files(store, problem)))
         ph_sql_script(database, "DELETE FROM flags WHERE name = 'imported'");
     json_decref(files.state);

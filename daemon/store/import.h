@@ -7,6 +7,8 @@
 #include "daemon/store/database.h"
 #include "daemon/store/store.h"
 
+bool ph_import_is_due(const struct ph_store *store);
+
 /* Moves what those files hold into the database, once, wherever an earlier try was cut short. */
 bool ph_import(struct ph_database *database, const struct ph_store *store,
                struct ph_problem *notice, struct ph_problem *problem);

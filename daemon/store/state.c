@@ -7,6 +7,7 @@
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/run.h"
 #include "daemon/store/change.h"
+#include "daemon/store/import.h"
 #include "daemon/store/schema.h"
 
 /* Checks may pass a thousand times a second, and those results share a transaction. */
@@ -313,7 +314,11 @@ bool ph_state_load(struct ph_state *state, struct ph_problem *problem)
     struct ph_problem notice = {""};
     state->jobs->lock = state->store.lock;
     state->jobs->stamp = ph_lock_stamp(state->store.lock);
+    bool migrates = ph_import_is_due(&state->store);
     bool loaded = ph_schema_open(database, &state->store, &notice, problem);
+    if (loaded && migrates && !*notice.text)
+        ph_log(state->jobs->log, PH_INFO, NULL, "moved the state of phased 0.1.0 into %s/%s",
+               state->store.path, PH_STATE_DATABASE);
     if (loaded) {
         ph_rows_load(database, state->jobs);
         ph_deliveries_load(state);

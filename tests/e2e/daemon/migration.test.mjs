@@ -83,6 +83,17 @@ describe('a folder of version 0.1.0', together, () => {
     await assertWhole(service);
   });
 
+  it('is moved with a line in the log, and overwrites no database without a copy', async (t) => {
+    const service = await upgraded(t, 'stopped').start();
+    await service.logged(/info: moved the state of phased 0.1.0 into/);
+    await service.stop('SIGKILL');
+    await service.sql(`UPDATE states SET state = '{"n":77}'`);
+    cpSync(released('stopped/state.json'), service.path('state/state.json'));
+    await service.start();
+    const [[, name]] = await service.logged(/a copy of it is kept as .*\/(state\.db\.\S+)/);
+    assert.equal(await service.sql("SELECT state FROM states WHERE job = 'poll'", `state/${name}`), '{"n":77}');
+  });
+
   it('remembers which jobs had a cron', async (t) => {
     const service = upgraded(t, 'stopped');
     service.configure({ state: 'state', jobs: { site: { command: ':' } } });
