@@ -193,7 +193,8 @@ static bool start(struct ph_daemon *daemon, struct ph_buffer *errors, struct ph_
 static void finish(struct ph_daemon *daemon, int status)
 {
     bool saving = ph_task_active(&daemon->state.work.task);
-    if (daemon->status.history && !ph_history_close(daemon->status.history))
+    /* Closing a database writes to the disk, which would hold up this thread too. */
+    if (!saving && daemon->status.history && !ph_history_close(daemon->status.history))
         saving = true;
     ph_http_listener_close(daemon->listener);
     ph_control_shut(&daemon->control);
