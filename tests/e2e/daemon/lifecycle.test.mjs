@@ -119,7 +119,7 @@ describe('starting', together, () => {
       { jobs: { a: { every: '1h', command: '(setsid sleep 0.2 &); grep PPid /proc/$PPID/status' } } },
       { before },
     );
-    await service.logged(/\[a\] PPid:.*\b1\n.*finished/);
+    await service.logged(/\[a\] PPid:.*\b1\n[^]*finished/);
     const pid = Number(childrenOf(service.pid)[0]);
     await eventually(() => !childrenOf(pid).length);
     process.kill(pid, 'SIGTERM');
