@@ -10,7 +10,8 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     const struct ph_run_outcome *outcome = end->outcome;
     if (outcome->warning)
         ph_log(log, PH_WARNING, job->name, "%s", outcome->warning);
-    if (outcome->detached && end->run->service && job->spec && !job->spec->at_start)
+    if (outcome->detached && end->run->service && end->how == PH_RUN_FINISHED &&
+        !job->spec->at_start)
         ph_log(log, PH_WARNING, job->name,
                "%s: keep a service in the foreground, so that it can be stopped and restarted",
                outcome->detached);
