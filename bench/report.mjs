@@ -15,12 +15,13 @@ const bestPeer = (results, field) =>
 function verdicts({ results, target }) {
   const ours = results[Object.keys(results).find(isOurs)];
   const [fastest, smallest] = [bestPeer(results, 'ms'), bestPeer(results, 'kb')];
-  if (!ours || !fastest) return [];
+  if (!ours) return [];
   const ceilings = Object.entries(target.most ?? {}).map(([field, most]) => ({
     what: field === 'kb' ? 'memory' : 'speed',
     goal: field === 'kb' ? `under ${most / 1024} MB` : `under ${most} ms`,
     missed: !(ours[field] < most),
   }));
+  if (!fastest) return ceilings;
   const rivals = ours.ms ? [[fastest, target.speed], ...Object.entries(target.peers ?? {})] : [];
   if (!target.speed && target.peers?.[fastest]) rivals.shift();
   const speeds = rivals.map(([peer, goal]) => {
