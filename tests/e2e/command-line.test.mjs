@@ -90,7 +90,7 @@ test('bad usage exits 2 and names the mistake', async (t) => {
     [['check', 'a.js'], /a\.js is a program/],
     [['check', 'jobs.yml'], /^phased: cannot read jobs\.yml/],
     [['ctl', 'status', 'jobs.yaml'], /phased ctl jobs\.yaml status/],
-    [['ctl', 'jobs.yaml', 'restart'], /reload or stop/],
+    [['ctl', 'jobs.yaml', 'frobnicate'], /status or another action/],
   ];
   for (const [args, message] of cases) {
     const run = await phased(args, { cwd: folderWith(t) });
