@@ -15,7 +15,7 @@ export default [
     ignores: ['js/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser, job: 'readonly' } },
   },
-  { files: ['inspect/viewer/*.js'], languageOptions: { sourceType: 'script' } },
+  { files: ['inspect/viewer/*.js', 'daemon/http/dashboard/page/*.js'], languageOptions: { sourceType: 'script' } },
   {
     // Test scripts do odd things on purpose.
     files: ['tests/ordering/cases/**', 'tests/scripts/**'],

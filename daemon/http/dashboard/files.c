@@ -4,29 +4,15 @@
 #include "base/embed.h"
 #include "daemon/http/dashboard/reply.h"
 
-#define SCRIPT "text/javascript; charset=utf-8"
-
-/* clang-format off */
-#define FILES(X) \
-    X(style, "style.css", "text/css; charset=utf-8") \
-    X(api, "api.js", SCRIPT) \
-    X(charts, "charts.js", SCRIPT) \
-    X(dom, "dom.js", SCRIPT) \
-    X(format, "format.js", SCRIPT) \
-    X(job, "job.js", SCRIPT) \
-    X(main, "main.js", SCRIPT) \
-    X(overview, "overview.js", SCRIPT)
-/* clang-format on */
-
-#define DEFINE(symbol, name, type) PH_EMBED(ph_dashboard_##symbol, "dashboard/page/" name);
-#define ENTRY(symbol, name, type) {name, type, ph_dashboard_##symbol},
-
-DEFINE(index, "index.html", PH_HTML)
-FILES(DEFINE)
-
-static const struct {
-    const char *name, *type, *text;
-} files[] = {FILES(ENTRY)};
+PH_EMBED(ph_dashboard_index, "dashboard/page/index.html");
+PH_EMBED(ph_dashboard_style, "dashboard/page/style.css");
+PH_EMBED(ph_dashboard_api, "dashboard/page/api.js");
+PH_EMBED(ph_dashboard_dom, "dashboard/page/dom.js");
+PH_EMBED(ph_dashboard_format, "dashboard/page/format.js");
+PH_EMBED(ph_dashboard_charts, "dashboard/page/charts.js");
+PH_EMBED(ph_dashboard_job, "dashboard/page/job.js");
+PH_EMBED(ph_dashboard_overview, "dashboard/page/overview.js");
+PH_EMBED(ph_dashboard_main, "dashboard/page/main.js");
 
 static enum MHD_Result show_page(struct ph_route_request *request)
 {
@@ -35,11 +21,26 @@ static enum MHD_Result show_page(struct ph_route_request *request)
     return ph_reply_with(request, PH_HTML, ph_dashboard_index, strlen(ph_dashboard_index));
 }
 
+/* They are joined, because each further request would delay the first view. */
+static enum MHD_Result show_scripts(struct ph_route_request *request)
+{
+    struct ph_buffer all = {0};
+    PH_BUFFER_TEXTS(&all, ph_dashboard_api, ph_dashboard_dom, ph_dashboard_format,
+                    ph_dashboard_charts, ph_dashboard_job, ph_dashboard_overview,
+                    ph_dashboard_main);
+    enum MHD_Result result =
+        ph_reply_with(request, "text/javascript; charset=utf-8", all.bytes, all.size);
+    ph_buffer_free(&all);
+    return result;
+}
+
 static enum MHD_Result show_file(struct ph_route_request *request)
 {
-    for (size_t i = 0; i < PH_COUNT(files); i++)
-        if (strcmp(request->parameter, files[i].name) == 0)
-            return ph_reply_with(request, files[i].type, files[i].text, strlen(files[i].text));
+    if (strcmp(request->parameter, "script.js") == 0)
+        return show_scripts(request);
+    if (strcmp(request->parameter, "style.css") == 0)
+        return ph_reply_with(request, "text/css; charset=utf-8", ph_dashboard_style,
+                             strlen(ph_dashboard_style));
     return ph_reply_text(request, MHD_HTTP_NOT_FOUND, "not found: the dashboard is at /");
 }
 

@@ -1,9 +1,10 @@
 // Requests to the daemon. The session is kept in localStorage, and not in a cookie, which the browser would also send to
 // every other port of the host.
+/* exported Refusal, call, signIn, traceLink, signOut */
 
 const SESSION = `phased-session ${location.pathname}`;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
     super(message);
@@ -15,7 +16,7 @@ export class Refusal extends Error {
  * @param {'GET' | 'POST'} method @param {string} name @param {Record<string, string>} query
  * @param {string | null} token
  */
-export async function call(method, name, query, token = localStorage.getItem(SESSION)) {
+async function call(method, name, query, token = localStorage.getItem(SESSION)) {
   const response = await fetch(`${method === 'GET' ? 'api' : 'action'}/${name}?${new URLSearchParams(query)}`, {
     method,
     // Authorization is left to a proxy that has a password of its own.
@@ -27,11 +28,11 @@ export async function call(method, name, query, token = localStorage.getItem(SES
 }
 
 /** @param {string} token from the link that `ctl open` printed */
-export async function signIn(token) {
+async function signIn(token) {
   localStorage.setItem(SESSION, (await call('POST', 'sign-in', {}, encodeURIComponent(token))).token);
 }
 
 /** @param {string} job @param {string} token */
-export const traceLink = (job, token) => `trace?${new URLSearchParams({ job, token })}`;
+const traceLink = (job, token) => `trace?${new URLSearchParams({ job, token })}`;
 
-export const signOut = () => localStorage.removeItem(SESSION);
+const signOut = () => localStorage.removeItem(SESSION);

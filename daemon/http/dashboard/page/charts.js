@@ -1,11 +1,11 @@
 // Runs as pictures. Both take them newest first, and draw the newest on the right.
-import { h } from './dom.js';
-import { count, dateTime, duration, link, plural } from './format.js';
+/* global count, dateTime, duration, h, link, plural */
+/* exported COLOURS, strip, chart, share */
 
 const STRIP_SLOTS = 20;
 const CHART_SLOTS = 30;
 
-export const COLOURS = { ok: 'good', failed: 'bad', running: 'busy', stopped: 'faint' };
+const COLOURS = { ok: 'good', failed: 'bad', running: 'busy', stopped: 'faint' };
 
 /** @param {Run} run */
 const summary = (run) =>
@@ -21,7 +21,7 @@ function describe(runs) {
 const bar = (run, attributes) => h('rect', { class: COLOURS[run.state], ...attributes }, h('title', {}, summary(run)));
 
 /** A failure is taller as well as red, for those who cannot tell the colours apart. @param {Run[]} runs */
-export function strip(runs) {
+function strip(runs) {
   const slots = Array.from({ length: STRIP_SLOTS }, (_, i) => i);
   const paths = [...Map.groupBy(slots, (i) => runs[i]?.state)].map(([state, places]) => {
     const height = state === 'failed' ? 22 : 12;
@@ -34,7 +34,7 @@ export function strip(runs) {
 }
 
 /** @param {Record<string, string>} place @param {Run[]} runs */
-export function chart(place, runs) {
+function chart(place, runs) {
   const longest = Math.max(...runs.map((run) => run.duration));
   const slots = Math.max(runs.length, CHART_SLOTS);
   const label = `The longest took ${duration(longest)}, and ${describe(runs)}.`;
@@ -55,7 +55,7 @@ export function chart(place, runs) {
 }
 
 /** @param {number} fraction */
-export const share = (fraction) =>
+const share = (fraction) =>
   h(
     'svg',
     { class: 'share busy', 'aria-hidden': 'true' },

@@ -1,5 +1,6 @@
 // Makes elements, and brings the page up to date without disturbing its focus, selection or scrolling.
 // Text only ever becomes a text node or an attribute's value, so nothing that a job prints is markup.
+/* exported h, card, note, update */
 
 /** @typedef {Element | string | false | null | undefined} Child */
 
@@ -10,7 +11,7 @@ const SHAPES = new Set(['svg', 'rect', 'path', 'title']);
  * @param {Record<string, string | number | boolean | null | undefined>} attributes
  * @param {...Child} children
  */
-export function h(tag, attributes, ...children) {
+function h(tag, attributes, ...children) {
   const element = SHAPES.has(tag)
     ? document.createElementNS('http://www.w3.org/2000/svg', tag)
     : document.createElement(tag);
@@ -21,11 +22,11 @@ export function h(tag, attributes, ...children) {
 }
 
 /** @param {string} title @param {...Child} children */
-export const card = (title, ...children) =>
+const card = (title, ...children) =>
   h('section', { class: 'card', 'aria-label': title, 'data-key': title }, h('h2', {}, title), ...children);
 
 /** @param {string} text */
-export const note = (text) => h('p', { class: 'faint' }, text);
+const note = (text) => h('p', { class: 'faint' }, text);
 
 /** @param {Node} node */
 const keyOf = (node) => `${node.nodeName} ${node instanceof Element ? node.getAttribute('data-key') : ''}`;
@@ -59,7 +60,7 @@ function updateChildren(parent, wanted) {
  * Makes the parent's children look like these. An element stays if its tag and `data-key` do.
  * @param {Element} parent @param {Element[]} children
  */
-export function update(parent, children) {
+function update(parent, children) {
   const focused = document.activeElement;
   updateChildren(parent, children);
   // Moving a row takes the focus from it.

@@ -1,8 +1,6 @@
 // One job: its state, its buttons, its runs and the output of one of them.
-import { traceLink } from './api.js';
-import { chart, COLOURS } from './charts.js';
-import { card, h, note } from './dom.js';
-import { count, dateTime, duration, link, relative } from './format.js';
+/* global card, chart, COLOURS, count, dateTime, duration, h, link, note, relative, traceLink */
+/* exported badge, buttons, lastResult, jobView */
 
 // eslint-disable-next-line no-control-regex
 const TERMINAL_COLOURS = /\x1b\[[\d;]*[mK]/g;
@@ -20,7 +18,7 @@ function condition(job) {
 }
 
 /** @param {Job} job */
-export function badge(job) {
+function badge(job) {
   const [word, colour] = condition(job);
   return h('span', { class: `badge ${colour}` }, word);
 }
@@ -34,13 +32,10 @@ const button = (job, label) =>
   );
 
 /** @param {Job} job */
-export const buttons = (job) => [
-  button(job, job.running ? 'Kill' : 'Run'),
-  button(job, job.paused ? 'Resume' : 'Pause'),
-];
+const buttons = (job) => [button(job, job.running ? 'Kill' : 'Run'), button(job, job.paused ? 'Resume' : 'Pause')];
 
 /** @param {Job} job @param {number} now */
-export const lastResult = (job, now) =>
+const lastResult = (job, now) =>
   job.last_run ? `${job.result}, ${relative(job.last_run, now)}` : job.running ? 'in its first run' : 'not run yet';
 
 /** @param {JobDetails} details */
@@ -107,7 +102,7 @@ function runList({ job, runs, shown, page_size, now }, place) {
 }
 
 /** @param {JobDetails} details @param {Record<string, string>} place */
-export function jobView(details, place) {
+function jobView(details, place) {
   const { job, now } = details;
   const ended = details.runs.filter((run) => run.state !== 'running');
   const actions = h(

@@ -1,9 +1,5 @@
 // Shows the view that the address names, keeps it up to date, and acts on buttons and keys.
-import { call, Refusal, signIn, signOut, traceLink } from './api.js';
-import { h, update } from './dom.js';
-import { link } from './format.js';
-import { jobView } from './job.js';
-import { overviewView } from './overview.js';
+/* global call, h, jobView, link, overviewView, Refusal, signIn, signOut, traceLink, update */
 
 const REFRESH_MS = 2000;
 const LIVE_REFRESH_MS = 500;

@@ -1,8 +1,6 @@
 // All jobs, a page at a time, and what concerns the whole daemon.
-import { share, strip } from './charts.js';
-import { card, h, note } from './dom.js';
-import { count, dateTime, duration, link, plural, relative } from './format.js';
-import { badge, buttons, lastResult } from './job.js';
+/* global badge, buttons, card, count, dateTime, duration, h, lastResult, link, note, plural, relative, share, strip */
+/* exported overviewView */
 
 /** @param {string} name */
 const jobLink = (name) => h('a', { href: link({ job: name }) }, name);
@@ -108,7 +106,7 @@ function loopTime({ loop, now }) {
 }
 
 /** @param {Overview} overview @param {string} find */
-export function overviewView(overview, find) {
+function overviewView(overview, find) {
   const { all, failing, running, paused } = overview.counts;
   const headline = failing ? `${plural(failing, 'job')} ${failing === 1 ? 'is' : 'are'} failing` : 'No job is failing';
   const tally = `${plural(all, 'job')} · ${count(running)} running · ${count(paused)} paused`;
