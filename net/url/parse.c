@@ -146,7 +146,7 @@ static void add_opaque_path(struct ph_buffer *out, struct ph_span text)
 
 static bool is_too_long(const struct scheme *scheme, size_t size)
 {
-    return scheme != file_scheme && size > PH_URL_LONGEST_HEAD;
+    return scheme != file_scheme && size > PH_URL_MAX_HEAD;
 }
 
 static const struct ph_span nothing = {"", 0};

@@ -102,7 +102,7 @@ enum ph_url_part {
 };
 
 /* Of an authority and a path together. A file's path and an opaque one have no limit. */
-enum { PH_URL_LONGEST_HEAD = 2 << 20 };
+enum { PH_URL_MAX_HEAD = 2 << 20 };
 
 struct ph_url {
     /* A host, query or fragment that is not there has no `at`. */

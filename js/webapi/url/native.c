@@ -116,7 +116,7 @@ static const JSCFunctionListEntry exports[] = {
     SET(FILE_NAME),
     SET(USERINFO),
     SET(FORM),
-    JS_PROP_INT32_DEF("LONGEST_HEAD", PH_URL_LONGEST_HEAD, 0),
+    JS_PROP_INT32_DEF("LONGEST_HEAD", PH_URL_MAX_HEAD, 0),
 };
 
 PH_JS_NATIVE(url)
