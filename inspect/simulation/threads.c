@@ -18,8 +18,8 @@ struct ph_sim_thread *ph_threads_next(void)
 {
     for (struct ph_link *at = ph_current_thread->link.next; at != &ph_current_thread->link;
          at = at->next)
-        if (ph_sim_thread_at(at) && !ph_sim_thread_at(at)->blocked)
-            return ph_sim_thread_at(at);
+        if (at != &ph_sim_threads && !PH_CONTAINER(at, struct ph_sim_thread, link)->blocked)
+            return PH_CONTAINER(at, struct ph_sim_thread, link);
     return ph_current_thread;
 }
 

@@ -410,6 +410,10 @@ void ph_tracker_stop(struct ph_tracker *tracker)
     tracker->js->loop->observer = tracker->js->loop->handle_observer = NULL;
     tracker->js->engine->call_observer = NULL;
     ph_tracker_watch_jobs(tracker, false);
-    while (tracker->pending_tasks)
-        forget(tracker, tracker->pending_tasks);
+    struct ph_pending_task *pending = tracker->pending_tasks;
+    HASH_CLEAR(hh, tracker->pending_tasks);
+    for (struct ph_pending_task *next; pending; pending = next) {
+        next = pending->hh.next;
+        free(pending);
+    }
 }

@@ -32,6 +32,7 @@ function objectStandIn(name) {
   });
 }
 
+/** @returns {string[]} */
 const words = (text = '') => text.match(/\S+/g) ?? [];
 
 /** An object with a stand-in for each name that the module has in Node. @param {string} name Such as `http`. */

@@ -28,17 +28,18 @@ static const struct {
     {"sha512-256", &nettle_sha512_256},
 };
 
+/* Nettle's contexts hold nothing wider than 64 bits, which is all that js_malloc() aligns to. */
 struct hasher {
     const struct nettle_hash *hash;
     bool keyed;
-    max_align_t contexts[]; /* the running one; if keyed, then HMAC's outer and inner */
+    uint64_t contexts[]; /* the running one; if keyed, then HMAC's outer and inner */
 };
 
 static JSClassID hasher_class;
 
 static size_t context_size(const struct nettle_hash *hash)
 {
-    return (hash->context_size + sizeof(max_align_t) - 1) & -sizeof(max_align_t);
+    return (hash->context_size + sizeof(uint64_t) - 1) & -sizeof(uint64_t);
 }
 
 static size_t hasher_size(const struct nettle_hash *hash, bool keyed)
