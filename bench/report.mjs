@@ -71,12 +71,11 @@ export function printMarkdown(row, previous) {
     const parts = [`${time} ${spread}`.trim(), memory, row.results[name].note].filter(Boolean);
     return `${name === 'phased' ? '' : `${name.replace('phased ', '')}: `}${parts.join(', ')}`;
   };
-  const judge = (verdict) => {
-    const { peer, ratio, goal, missed } = verdict;
-    const standing = peer ? `${Number(figure(ratio))}×${peer === fastest ? '' : ` ${peer}`}` : '';
-    return `${standing}${goal ? ` (${missed ? '**missed**' : 'target'} ${goalOf(verdict)})` : ''}`.trim();
-  };
-  const column = (what) => verdicts(row).flatMap((verdict) => (verdict.what === what ? judge(verdict) : []));
+  // The manual gives figures, and leaves the targets to the text report.
+  const column = (kind) =>
+    verdicts({ ...row, target: {} })
+      .filter(({ what }) => what === kind)
+      .map(({ peer, ratio }) => `${Number(figure(ratio))}×${peer === fastest ? '' : ` ${peer}`}`);
   const ours = Object.keys(row.results).filter(isOurs).map(describe);
   const [speed, memory] = [column('speed').join('; '), column('memory').join('; ')];
   print(nameOf(row), ours.join('; '), fastest ? describe(fastest) : '', speed, memory);

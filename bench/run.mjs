@@ -66,5 +66,5 @@ for (const [suite, words = ''] of asked) {
   }
 }
 if (values.json) console.log(JSON.stringify(rows, null, 2));
-else printSummary(rows);
+else if (!values.markdown) printSummary(rows);
 if (rows.some((row) => row.error)) process.exitCode = 1;

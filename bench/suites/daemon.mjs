@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { launchChromium } from '../../tests/chromium.mjs';
 import { answers, freePort, runNginx } from '../nginx.mjs';
 
 const MB = 1024;
@@ -90,12 +91,25 @@ async function scriptLateness(bench) {
   });
 }
 
+/** Promises what `watch` makes of a service while a browser shows its dashboard. */
+async function withDashboard(bench, service, watch) {
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage();
+    await page.goto(execFileSync(bench.binary, ['ctl', service.file, 'open'], { encoding: 'utf8' }).trim());
+    await page.waitForSelector('li.job');
+    return await watch(service);
+  } finally {
+    await browser.close();
+  }
+}
+
 /** Lateness is measured where the requests arrive. croner's times are whole seconds, so its jobs share ten of them. */
 async function manyChecks(bench, url, folder, count) {
   const periods = bench.quick ? 1 : 3;
   const contender = (who, timing, dueTimes) => () => {
     const jobs = jobsOf(count, (i) => ({ ...timing(i), http: `${url}/${who}${count}/${i}` }));
-    return serving(bench, who, { jobs }, async (service) => {
+    const watch = async (service) => {
       await sleep(PERIOD);
       const [from, before] = [Date.now(), usageOf(service.pid)];
       await sleep(periods * PERIOD);
@@ -112,7 +126,10 @@ async function manyChecks(bench, url, folder, count) {
         .map(([time, beat]) => Math.max(0, ((((time - beat + 2) % PERIOD) + PERIOD) % PERIOD) - 2));
       const note = `median ${quantile(late, 0.5)} ms, ${late.length} of ${Math.round((count * (to - from)) / PERIOD)} requests, ${((100 * cpu) / (to - from)).toFixed(0)}% CPU`;
       return { ms: quantile(late, 0.99) || 0.5, kb, note };
-    });
+    };
+    return who === 'phased'
+      ? serving(bench, who, { listen: '127.0.0.1:0', jobs }, (service) => withDashboard(bench, service, watch))
+      : serving(bench, who, { jobs }, watch);
   };
   const nextRuns = ({ file }) => {
     const status = execFileSync(bench.binary, ['ctl', file, 'status', '--json'], { maxBuffer: Infinity });
