@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "daemon/config/process.h"
 #include "daemon/config/shell.h"
@@ -16,12 +17,22 @@ void ph_imports_begin(struct ph_imports *imports, struct ph_spec *spec, const st
         ph_table_set(&imports->seen, spec->env.items[i].name, spec->env.items[i].name);
 }
 
+/* Such a user may have written the code, as in a crontab, and could have any secret by naming it.
+ */
+static bool is_for_another_user(const struct ph_spec *spec)
+{
+    return spec->user && spec->user->credentials.uid != 0 &&
+           spec->user->credentials.uid != geteuid();
+}
+
 /* Returns whether anything sets the variable. */
 static bool import(struct ph_imports *imports, const char *name)
 {
     const struct ph_user *user = imports->spec->user;
     if (ph_table_get(&imports->seen, name) || (user && ph_user_variable(user, name)))
         return true;
+    if (is_for_another_user(imports->spec))
+        return false;
     struct ph_arena *arena = &imports->spec->config->arena;
     const char *value = ph_variables_use(&imports->reader->variables, name);
     if (!value)
@@ -44,10 +55,13 @@ static void on_shell_variable(void *data, const char *name, bool needed)
     bool ours = strncmp(name, "PHASED_", strlen("PHASED_")) == 0 ||
                 (imports->spec->timezone && strcmp(name, "TZ") == 0);
     if (!import(imports, name) && needed && !ours)
-        ph_config_error(&imports->reader->warnings, imports->code->line,
-                        "warning: job `%s` uses $%s, which nothing sets: set it in `env`, the "
-                        "env_file or the environment, or write `${%s:-}`",
-                        imports->spec->name, name, name);
+        ph_config_error(
+            &imports->reader->warnings, imports->code->line,
+            "warning: job `%s` uses $%s, which nothing sets: set it in `env`%s, or write `${%s:-}`",
+            imports->spec->name, name,
+            is_for_another_user(imports->spec) ? ", since the job has a `user`"
+                                               : ", the env_file or the environment",
+            name);
 }
 
 void ph_imports_from_shell(struct ph_imports *imports, const char *command)
@@ -85,7 +99,7 @@ static void import_script_file(struct ph_imports *imports, const char *path)
 void ph_imports_from_files(struct ph_imports *imports, const char *command)
 {
     static const char separators[] = " \t\n;&|()<>`'\"";
-    if (!imports->reader->variables.from_file.entries || !ph_imports_trusts_files(imports))
+    if (!imports->reader->variables.from_file.entries)
         return;
     for (size_t length; (length = strcspn(command += strspn(command, separators), separators));
          command += length) {

@@ -23,12 +23,6 @@ void ph_imports_from_shell(struct ph_imports *imports, const char *command);
 /* Each word of a script that is the name of a variable. */
 void ph_imports_from_script(struct ph_imports *imports, const char *source);
 
-/* A `user` who may edit a file could otherwise have any secret by naming it there. */
-static inline bool ph_imports_trusts_files(const struct ph_imports *imports)
-{
-    return !imports->spec->user;
-}
-
 /* The same for each shell script, or file with a #! line, whose path is a word of the command. */
 void ph_imports_from_files(struct ph_imports *imports, const char *command);
 

@@ -15,7 +15,7 @@
 
 #define WRONG_SIGNATURE "the signature does not match the job's token"
 
-enum { TOLERANCE_SECONDS = 300 };
+enum { TOLERANCE_SECONDS = 300, TIMESTAMP_DIGITS = 10 };
 
 static const char *header(struct MHD_Connection *connection, const char *name)
 {
@@ -112,6 +112,12 @@ static const char *check_time(const char *timestamp)
 
 static const char *check_body_alone(const struct signed_request *request)
 {
+    /* Stripe signs TIME.BODY with the same key, so that would let its signatures outlive their
+     * time. */
+    const char *body = request->body->size ? request->body->bytes : "";
+    size_t digits = strspn(body, "0123456789");
+    if (digits >= TIMESTAMP_DIGITS && body[digits] == '.')
+        return "a signature of the body alone cannot cover a body that begins with a timestamp";
     return has_hex_signature(request, "") ? NULL : WRONG_SIGNATURE;
 }
 

@@ -113,8 +113,7 @@ static void import(const void *settings, struct ph_imports *imports)
     struct ph_buffer file = {0};
     if (script->source)
         ph_imports_from_script(imports, script->source);
-    else if (script->file && ph_imports_trusts_files(imports) &&
-             ph_text_read(script->file, &file, &(struct ph_problem){0}))
+    else if (script->file && ph_text_read(script->file, &file, &(struct ph_problem){0}))
         ph_imports_from_script(imports, file.bytes);
     ph_buffer_free(&file);
 }

@@ -10,13 +10,13 @@ const runOne = (t, job, options) => new Service(t, { jobs: { a: job } }, options
 
 describe('job keys', together, () => {
   test("`user` gives that user's ids and variables, and not the daemon's secrets", asRoot, async (t) => {
-    const command = 'id; echo "$HOME $LOGNAME $USER $SHELL $PATH $NAMED"; env | grep -c hidden; echo ok >/dev/stderr';
-    const env = { NAMED: 'named', OTHER: 'hidden' };
-    const { lines, stderr } = await runOne(t, { user: 'daemon', cwd: '/', command }, { env });
+    const command = 'id; echo "$HOME $LOGNAME $USER $SHELL $PATH $PASSED ${NAMED:-unset}"; env | grep -c hidden; echo ok >/dev/stderr';
+    const env = { NAMED: 'hidden', OTHER: 'hidden', GIVEN: 'given' };
+    const { lines, stderr } = await runOne(t, { user: 'daemon', cwd: '/', command, env: { PASSED: '${GIVEN}' } }, { env });
     const home = (await execute('getent', ['passwd', 'daemon'])).stdout.split(':')[5];
     assert.deepEqual(lines, [
       (await execute('id', ['daemon'])).lines[0],
-      `${home} daemon daemon /bin/sh /usr/local/bin:/usr/bin:/bin named`,
+      `${home} daemon daemon /bin/sh /usr/local/bin:/usr/bin:/bin given unset`,
       '0',
     ]);
     assert.equal(stderr, 'ok\n');
@@ -36,13 +36,13 @@ describe('job keys', together, () => {
     assert.match((await service.command('compare', ['--job', 'a'])).stderr, /run this command as that user/);
   });
 
-  test("with `user`, only the config's own text can name a variable", async (t) => {
-    const user = process.getuid();
-    const jobs = { a: { user, command: 'sh a.sh $ONE' }, b: { user, file: 'b.js' } };
-    const files = { env: 'ONE=1\nTWO=2', 'a.sh': 'echo $1 ${TWO:-none}', 'b.js': 'console.log(process.env.TWO)' };
-    const service = new Service(t, { env_file: 'env', jobs }, { files });
-    assert.deepEqual((await service.command('run', ['--job', 'a'])).lines, ['1 none']);
-    assert.deepEqual((await service.command('run', ['--job', 'b'])).lines, ['undefined']);
+  test("another user's job cannot have a variable by naming it", async (t) => {
+    const jobs = { a: { user: process.getuid(), command: 'echo $ONE' }, b: { user: 'daemon', command: 'echo $ONE' } };
+    const service = new Service(t, { env_file: 'env', jobs }, { files: { env: 'ONE=1' } });
+    assert.deepEqual((await service.command('run', ['--job', 'a'])).lines, ['1']);
+    const { stderr } = await service.command('check');
+    assert.match(stderr, /job `b` uses \$ONE, which nothing sets: set it in `env`, since the job has a `user`/);
+    assert.doesNotMatch(stderr, /job `a`/);
   });
 
   test('`cwd` is from the config or the home folder, and a missing one is named', async (t) => {

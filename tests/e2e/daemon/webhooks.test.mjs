@@ -54,6 +54,13 @@ describe('webhooks', together, () => {
     assert.equal((await service.post('b', null, '{"test": 2432232314}', standard)).status, 202);
   });
 
+  it("do not take Stripe's signature for one of the body alone", async (t) => {
+    const service = await serve(t, configOf(TOKEN));
+    const post = async (sender, body) => (await service.post('a', null, body, SENDERS[sender]({ id: body, body, token: TOKEN }))).status;
+    for (const sender of ['github', 'gitea']) assert.equal(await post(sender, '1600000000.{}'), 401);
+    assert.equal(await post('github', '1.5'), 202);
+  });
+
   for (const sender of Object.keys(SENDERS))
     it(`from ${sender} are verified, and run once for each id, also after a crash`, async (t) => {
       const service = await serve(t, configOf(TOKEN));
