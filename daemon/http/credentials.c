@@ -39,16 +39,26 @@ bool ph_is_token(const char *given, const char *token)
     return memeql_sec(digests[0], digests[1], SHA256_DIGEST_SIZE);
 }
 
-bool ph_has_token(struct MHD_Connection *connection, const char *token)
+static const char *bearer_token(struct MHD_Connection *connection)
 {
     static const char scheme[] = "Bearer ";
     const char *given = header(connection, "Authorization");
-    if (given && strncasecmp(given, scheme, strlen(scheme)) == 0) {
-        given += strlen(scheme);
-        if (ph_is_token(given + strspn(given, " "), token))
-            return true;
-    }
-    return ph_is_token(header(connection, "X-Gitlab-Token"), token);
+    if (!given || strncasecmp(given, scheme, strlen(scheme)) != 0)
+        return NULL;
+    given += strlen(scheme);
+    return given + strspn(given, " ");
+}
+
+bool ph_has_token(struct MHD_Connection *connection, const char *token)
+{
+    return ph_is_token(bearer_token(connection), token) ||
+           ph_is_token(header(connection, "X-Gitlab-Token"), token);
+}
+
+bool ph_has_any_token(struct MHD_Connection *connection)
+{
+    const char *bearer = bearer_token(connection), *gitlab = header(connection, "X-Gitlab-Token");
+    return (bearer && *bearer) || (gitlab && *gitlab);
 }
 
 /* ---- Signatures. Each is an HMAC-SHA256 of some prefix and the body. ---- */
@@ -195,6 +205,8 @@ const char *ph_check_signature(struct MHD_Connection *connection, const char *to
                                const struct ph_buffer *body)
 {
     const struct scheme *scheme = scheme_of(connection);
+    if (!scheme && ph_has_any_token(connection))
+        return PH_WRONG_TOKEN;
     if (!scheme)
         return "send the job's token as Authorization: Bearer TOKEN, or sign the body with it";
     return scheme->check(&(struct signed_request){connection, header(connection, scheme->header),

@@ -7,9 +7,8 @@
 #include "daemon/jobs/pings.h"
 
 /* A token in base64 is often pasted into a URL as it is, where each + is read as a space. */
-static bool is_in_query(struct MHD_Connection *connection, const char *token)
+static bool is_query_token(const char *given, const char *token)
 {
-    const char *given = ph_mhd.lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token");
     char *pasted = ph_format("%s", given ? given : "");
     for (char *space = pasted; (space = strchr(space, ' '));)
         *space = '+';
@@ -31,9 +30,14 @@ static enum MHD_Result respond(struct ph_route_request *request)
     if (!job || !job->spec->heartbeat)
         return refuse(request, MHD_HTTP_NOT_FOUND, "no heartbeat has that name");
     const char *token = job->spec->heartbeat->token;
-    if (!is_in_query(request->connection, token) && !ph_has_token(request->connection, token))
-        return refuse(request, MHD_HTTP_UNAUTHORIZED,
-                      "send the job's token as ?token=TOKEN or as Authorization: Bearer TOKEN");
+    const char *given =
+        ph_mhd.lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "token");
+    if (!is_query_token(given, token) && !ph_has_token(request->connection, token))
+        return refuse(
+            request, MHD_HTTP_UNAUTHORIZED,
+            (given && *given) || ph_has_any_token(request->connection)
+                ? PH_WRONG_TOKEN
+                : "send the job's token as ?token=TOKEN or as Authorization: Bearer TOKEN");
     if (job->spec->disabled)
         return refuse(request, MHD_HTTP_CONFLICT, "the job has enabled: false");
     ph_pings_receive(job);
