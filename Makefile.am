@@ -165,6 +165,7 @@ phased_SOURCES = \
 	daemon/kinds/http.c \
 	daemon/kinds/http_config.c \
 	daemon/kinds/http_json.c \
+	daemon/kinds/http_report.c \
 	daemon/kinds/http_search.c \
 	daemon/kinds/kinds.c \
 	daemon/kinds/launch.c \

@@ -237,7 +237,9 @@ static bool on_line(void *data, const struct ph_line *line)
     struct ph_job_run *run = data;
     ph_run_output_add(&run->output, line);
     PH_PUBLISH(run->job->jobs, on_line, run, line);
-    return ph_log_output(run->job->jobs->log, run->job->name, line);
+    /* A check that keeps failing would fill the log with the same page. */
+    return run->execution->kind->is_check ||
+           ph_log_output(run->job->jobs->log, run->job->name, line);
 }
 
 static json_t *event_of(const struct ph_job_run *run)

@@ -139,8 +139,16 @@ static void on_answer(void *data, int status, int timeouts, unsigned char *answe
         ph_check_conclude(check, PH_CHECK_WRONG, "%s does not exist (NXDOMAIN)", spec->name);
     else
         ph_check_conclude(check, answer ? PH_CHECK_WRONG : PH_CHECK_UNANSWERED,
-                          "cannot resolve %s: %s", spec->name, ph_ares.strerror(status));
+                          "cannot resolve %s: %s", spec->name, ph_resolver_error(status));
     json_decref(records);
+}
+
+static void explain(const struct ph_execution *execution, struct ph_buffer *out)
+{
+    const struct dns_check *check = (const struct dns_check *)execution;
+    const struct dns_spec *spec = check->base.settings;
+    ph_buffer_format(out, "%s query for %s, sent to ", spec->type->name, spec->name);
+    ph_resolver_list_servers(&check->resolver, out);
 }
 
 static bool start(struct ph_execution *execution)
@@ -156,6 +164,7 @@ static bool start(struct ph_execution *execution)
         ph_check_conclude(&check->base, PH_CHECK_UNANSWERED, "cannot start: %s", problem);
         return true;
     }
+    execution->explain = explain;
     ph_check_limit(&check->base, spec->timeout, "the name server's answer");
     ph_ares.query(check->resolver.channel, spec->name, ns_c_in, spec->type->code, on_answer, check);
     ph_resolver_await(&check->resolver);

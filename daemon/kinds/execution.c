@@ -1,9 +1,26 @@
 #include "daemon/kinds/execution.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "daemon/log/mask.h"
 #include "daemon/time/duration.h"
+
+static void print_explanation(const struct ph_execution *execution)
+{
+    struct ph_buffer text = {0};
+    execution->explain(execution, &text);
+    for (char *rest = text.bytes, *line; (line = strsep(&rest, "\r\n"));) {
+        if (!line[strspn(line, " \t")])
+            continue;
+        char *masked = ph_masked_line(line);
+        execution->options.on_line(execution->options.data,
+                                   &(struct ph_line){STDERR_FILENO, masked, strlen(masked), true});
+        free(masked);
+    }
+    ph_buffer_free(&text);
+}
 
 void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outcome)
 {
@@ -15,6 +32,8 @@ void ph_execution_end(struct ph_execution *execution, struct ph_run_outcome outc
         outcome.ok = false;
         outcome.status = 1;
     }
+    if (!outcome.ok && !execution->interrupted && execution->explain)
+        print_explanation(execution);
     /* A service has no other clean end than the one that it is asked for. */
     if (!outcome.ok && !(execution->interrupted && execution->service))
         outcome.state = NULL;

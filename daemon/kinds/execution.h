@@ -57,6 +57,8 @@ struct ph_execution {
     uint64_t started, timeout, stop_timeout;
     struct ph_timer timer;
     struct ph_task ender;
+    /* A check's output, which it has only if it fails: adds lines, which need not be masked. */
+    void (*explain)(const struct ph_execution *execution, struct ph_buffer *out);
     char *failure; /* why it was stopped, or could not start */
     pid_t pid;     /* of its first process, or 0 */
     bool starved;

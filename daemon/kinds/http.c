@@ -6,6 +6,7 @@
 
 #include "daemon/kinds/check.h"
 #include "daemon/kinds/http_config.h"
+#include "daemon/kinds/http_report.h"
 #include "daemon/kinds/http_search.h"
 #include "daemon/time/clocks.h"
 #include "daemon/time/duration.h"
@@ -24,7 +25,6 @@ struct http_check {
     struct ph_http *http; /* NULL between attempts */
     struct ph_timer retry, rest;
     unsigned attempts;
-    int status;
     bool found;   /* what `contains` asks for */
     bool decided; /* so that the rest of the body cannot change the verdict */
     uint64_t sent, response_time;
@@ -33,6 +33,7 @@ struct http_check {
     size_t rest_size;
     char *fault; /* of this attempt */
     struct ph_http_search search;
+    struct ph_http_report report;
 };
 
 static void decide(struct http_check *check)
@@ -46,7 +47,8 @@ static void on_response(void *data, const struct ph_http_response *response)
 {
     struct http_check *check = data;
     const struct ph_http_spec *spec = check->spec;
-    int status = check->status = response->status;
+    int status = response->status;
+    ph_http_report_start(&check->report, response);
     check->certificate_expiry = response->certificate_expiry;
     int64_t left = response->certificate_expiry - ph_wall_ms() / 1000;
     if (status >= PH_STATUS_LIMIT || !(spec->expected[status / 8] >> status % 8 & 1))
@@ -83,6 +85,7 @@ static void on_end(void *data, int error, const char *reason)
 {
     struct http_check *check = data;
     const struct ph_http_spec *spec = check->spec;
+    check->report.ended = check->http && !error;
     check->http = NULL;
     ph_timer_stop(check->execution.loop, &check->rest);
     if (check->decided && error == -ETIMEDOUT)
@@ -107,7 +110,7 @@ static void on_end(void *data, int error, const char *reason)
     if (check->fault)
         ph_buffer_text(&result, check->fault);
     else
-        ph_buffer_format(&result, "HTTP %d", check->status);
+        ph_buffer_format(&result, "HTTP %d", check->report.status);
     if (check->attempts > 1)
         ph_buffer_format(&result, " (attempt %u)", check->attempts);
     ph_execution_end(&check->execution,
@@ -124,6 +127,7 @@ static void leave_rest(struct ph_loop *loop, void *data)
     (void)loop;
     struct http_check *check = data;
     ph_http_cancel(check->http);
+    check->http = NULL;
     on_end(check, 0, "");
 }
 
@@ -144,6 +148,7 @@ static void examine(struct http_check *check, const char *bytes, size_t size)
 static void on_data(void *data, const char *bytes, size_t size)
 {
     struct http_check *check = data;
+    ph_http_report_add(&check->report, bytes, size);
     if (!check->decided)
         examine(check, bytes, size);
     else if ((check->rest_size += size) > REST_BYTES)
@@ -178,6 +183,7 @@ static int send_request(struct http_check *check)
     check->rest_size = 0;
     check->attempts++;
     ph_http_search_free(&check->search);
+    ph_http_report_free(&check->report);
     int error = ph_http_start(check->execution.loop, &request, &callbacks, check, &check->http);
     check->sent =
         ph_now(PH_STEADY); /* the first call loads libcurl, which is not the site's time */
@@ -199,11 +205,18 @@ static void attempt(struct ph_loop *loop, void *data)
         on_end(data, error, explain(error));
 }
 
+static void write_report(const struct ph_execution *execution, struct ph_buffer *out)
+{
+    const struct http_check *check = (const struct http_check *)execution;
+    ph_http_report_write(&check->report, check->spec, out);
+}
+
 static bool start(struct ph_execution *execution)
 {
     struct http_check *check = (struct http_check *)execution;
     check->config = ph_config_hold(execution->options.spec->config);
     check->spec = execution->options.spec->settings;
+    execution->explain = write_report;
     ph_timer_init(&check->retry, attempt, check);
     ph_timer_init(&check->rest, leave_rest, check);
     int error = send_request(check);
@@ -229,6 +242,7 @@ static void release(struct ph_execution *execution)
     struct http_check *check = (struct http_check *)execution;
     ph_config_drop(check->config);
     ph_http_search_free(&check->search);
+    ph_http_report_free(&check->report);
     ph_buffer_free(&check->body);
     free(check->fault);
 }

@@ -1,6 +1,7 @@
 #include "daemon/kinds/resolver.h"
 
 #include <arpa/inet.h>
+#include <arpa/nameser.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -111,6 +112,26 @@ const char *ph_resolver_open(struct ph_resolver *resolver, struct ph_loop *loop,
     if (status == ARES_SUCCESS && server)
         status = use_server(resolver->channel, server);
     return status == ARES_SUCCESS ? NULL : ph_ares.strerror(status);
+}
+
+void ph_resolver_list_servers(const struct ph_resolver *resolver, struct ph_buffer *out)
+{
+    struct ares_addr_port_node *servers = NULL;
+    ph_ares.get_servers_ports(resolver->channel, &servers);
+    for (const struct ares_addr_port_node *node = servers; node; node = node->next) {
+        char address[INET6_ADDRSTRLEN];
+        ph_buffer_format(out, node->family == AF_INET6 ? "[%s]:%d%s" : "%s:%d%s",
+                         inet_ntop(node->family, &node->addr, address, sizeof(address)),
+                         node->udp_port ? node->udp_port : NS_DEFAULTPORT,
+                         node->next ? " or " : "");
+    }
+    ph_ares.free_data(servers);
+}
+
+const char *ph_resolver_error(int status)
+{
+    return status == ARES_ESERVFAIL ? "the name server answered SERVFAIL"
+                                    : ph_ares.strerror(status);
 }
 
 void ph_resolver_close(struct ph_resolver *resolver)

@@ -9,12 +9,13 @@
 #define CARES_NO_DEPRECATED
 #include <ares.h>
 
+#include "base/buffer.h"
 #include "daemon/kinds/endpoint.h"
 #include "loop/list.h"
 
 /* clang-format off */
 #define PH_ARES_FUNCTIONS(X) \
-    X(library_init) X(init_options) X(destroy) X(set_servers_ports) X(strerror) \
+    X(library_init) X(init_options) X(destroy) X(set_servers_ports) X(get_servers_ports) X(strerror) \
     X(process_fd) X(timeout) X(query) X(getaddrinfo) X(freeaddrinfo) \
     X(parse_a_reply) X(parse_aaaa_reply) X(parse_ns_reply) X(parse_mx_reply) X(parse_srv_reply) \
     X(parse_txt_reply_ext) X(free_hostent) X(free_data)
@@ -46,6 +47,12 @@ const char *ph_resolver_open(struct ph_resolver *resolver, struct ph_loop *loop,
 
 /* Call this after giving the channel a question. */
 void ph_resolver_await(struct ph_resolver *resolver);
+
+/* Adds the servers that it asks, as ADDRESS:PORT with " or " between. It must have opened. */
+void ph_resolver_list_servers(const struct ph_resolver *resolver, struct ph_buffer *out);
+
+/* What an ARES_ status means. */
+const char *ph_resolver_error(int status);
 
 /* Not from a callback of c-ares. Open questions are called back with ARES_EDESTRUCTION. */
 void ph_resolver_close(struct ph_resolver *resolver);

@@ -110,7 +110,7 @@ static void on_resolved(void *data, int status, int timeouts, struct ares_addrin
         try_next(check->base.execution.loop, check);
     else
         ph_check_conclude(&check->base, PH_CHECK_UNANSWERED, "cannot resolve %s: %s",
-                          spec->endpoint.host, ph_ares.strerror(status ? status : ARES_ENODATA));
+                          spec->endpoint.host, ph_resolver_error(status ? status : ARES_ENODATA));
 }
 
 static bool start(struct ph_execution *execution)

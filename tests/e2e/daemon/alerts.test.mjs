@@ -244,7 +244,7 @@ describe('http jobs', together, () => {
     const { status, stdout, stderr } = await new Service(t, { jobs: { a: { cron: never, http } } }, { env }).command(
       'run',
     );
-    return `${status} ${(stdout + stderr).trim().replace(/ in \S+$/, '')}`;
+    return `${status} ${(stdout + stderr).trim().split('\n').at(-1).replace(/ in \S+$/, '')}`;
   }
 
   it('send the method, headers and body', async (t) => {

@@ -74,10 +74,33 @@ describe('checks', together, () => {
       [{ name: 'large.test', expect: '192.0.2.59' }, /^A 192.0.2.0, .*\.\.\.$/],
       [{ name: 'lossy.test' }, 'A 192.0.2.1'],
       [{ name: 'missing.test' }, 'failed: missing.test does not exist (NXDOMAIN)'],
-      [{ name: 'broken.test' }, /^failed: cannot resolve broken.test: .*general failure/],
+      [{ name: 'broken.test' }, 'failed: cannot resolve broken.test: the name server answered SERVFAIL'],
       [{ name: 'silent.test', timeout: '50ms' }, /^failed: (timed out after 50ms|cannot resolve silent.test: Timeout)/],
     ];
     await assertResults(t, 'dns', cases.map(([keys, result]) => [{ name: 'a.test', server, ...keys }, result]));
+  });
+
+  it('dns names its question and server when it fails, and only then', async (t) => {
+    const server = await nameServer(t, { 'a.test': [['A', '192.0.2.1']], 'broken.test': 2, 'silent.test': 'silence' });
+    const output = async (keys) =>
+      (await new Service(t, { jobs: { a: { cron: never, dns: { server, ...keys } } } }).command('run')).stderr.split('\n')[0];
+    assert.equal(await output({ name: 'broken.test', type: 'MX' }), `MX query for broken.test, sent to ${server}`);
+    assert.equal(await output({ name: 'silent.test', timeout: '50ms' }), `A query for silent.test, sent to ${server}`);
+    assert.equal(await output({ name: 'a.test' }), '');
+  });
+
+  it('heartbeat and webhook tell a wrong token from none', async (t) => {
+    const token = 'the-token';
+    const jobs = { nas: { heartbeat: { token, within: '25h' } }, hook: { webhook: { token }, command: 'true' } };
+    const service = await serve(t, { listen: 0, jobs });
+    const answer = async (path, headers) => (await request(service.url + path, { method: 'POST', headers })).text;
+    const wrong = /the token that was sent is not the job's/;
+    assert.match(await answer('/ping/nas?token=other'), wrong);
+    await service.logged(/nas: refused a ping from 127.0.0.1 with 401: the token that was sent is not/);
+    for (const path of ['/ping/nas', '/hooks/hook']) {
+      assert.match(await answer(path, { authorization: 'Bearer other' }), wrong);
+      assert.match(await answer(`${path}?token=`), /send the job's token/);
+    }
   });
 
   it('dns ends at the timeout of its job, and at a stop', async (t) => {

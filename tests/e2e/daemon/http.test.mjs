@@ -10,7 +10,7 @@ import { never, serve, Service, site, together } from './support.mjs';
 async function check(t, request, env) {
   const service = new Service(t, { jobs: { a: { cron: never, http: request } } }, { env });
   const { stdout, stderr } = await service.command('run');
-  return (stdout + stderr).trim().replace(/^(phased: a failed|a): | in \S+$/g, '');
+  return (stdout + stderr).trim().split('\n').at(-1).replace(/^(phased: a failed|a): | in \S+$/g, '');
 }
 
 const redirect = (response, location, headers) => response.writeHead(302, { location, ...headers }).end();
@@ -115,5 +115,69 @@ describe('http checks and sites', together, () => {
       'unexpected HTTP status 407: the proxy requires authentication',
     );
     assert.equal(proxy.requests[0].url, 'http://xn--bcher-kva.invalid/%C3%A9%20?q=%E6%97%A5');
+  });
+});
+
+describe('the output of an http check', together, () => {
+  /** The lines before the result. */
+  async function output(t, request, keys, env) {
+    const service = new Service(t, { jobs: { a: { cron: never, http: request, ...keys } } }, { env });
+    return (await service.command('run')).stderr.split('\n').slice(0, -2);
+  }
+
+  it('shows the request and the response, without a password, and only on failure', async (t) => {
+    const { url } = await site(t, (request, response) => {
+      if (request.url === '/a@b') redirect(response, '/login');
+      else response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>\r\n\r\nSign in\x1b[2J\n');
+    });
+    const request = { url: `${url.replace('//', '//me:pw@')}/a@b`, contains: 'Orders' };
+    assert.deepEqual(await output(t, request), [
+      `GET ${url}/a@b`,
+      `redirected to ${url}/login`,
+      'HTTP 200, text/html',
+      '<h1>',
+      'Sign in\\x1b[2J',
+    ]);
+    assert.deepEqual(await output(t, { ...request, contains: 'Sign' }), []);
+  });
+
+  it('cuts a long body between characters and after masking, and leaves out a binary one', async (t) => {
+    const KEY = 'a-secret-of-some-length';
+    const bodies = ['日'.repeat(9000), 'x'.repeat(1014) + KEY + 'y'.repeat(9000), 'PNG\0'];
+    const { url } = await site(t, (request, response) => response.writeHead(500).end(bodies[request.url.slice(1)]));
+    const body = async (i) => (await output(t, { url: `${url}/${i}`, headers: { Key: '${KEY}' } }, {}, { KEY })).slice(2);
+    assert.deepEqual(await Promise.all([0, 1, 2].map(body)), [
+      [`${'日'.repeat(341)}...`],
+      [`${'x'.repeat(1014)}***yyyyyyy...`],
+      ['(the body is not text)'],
+    ]);
+  });
+
+  it('hides a URL that is a secret, and the path that it redirects to', async (t) => {
+    const { url } = await site(t, (request, response) =>
+      request.url === '/private' ? redirect(response, '/v2/private') : response.writeHead(500).end(),
+    );
+    const env = { URL_SECRET: `${url.replace('//', '//me:pw@')}/private` };
+    assert.deepEqual(await output(t, '${URL_SECRET}', {}, env), ['GET ***', `redirected to ${url}/***`, 'HTTP 500']);
+  });
+
+  it('names the URL when no response comes to the last attempt', async (t) => {
+    const { url } = await site(t, () => {});
+    assert.deepEqual(await output(t, { url, timeout: '50ms' }), [`GET ${url}`]);
+    assert.deepEqual(await output(t, { url, method: 'PUT' }, { timeout: '50ms' }), [`PUT ${url}`]);
+    const dying = await site(t, (_, response) =>
+      dying.requests.length > 1 ? response.destroy() : response.writeHead(503).end('busy'),
+    );
+    assert.deepEqual(await output(t, { url: dying.url, retries: 1 }), [`GET ${dying.url}`]);
+  });
+
+  it('is in the history, and not in the log', async (t) => {
+    const body = '{"error":"db pool exhausted"}';
+    const { url } = await site(t, (_, response) => response.writeHead(503).end(body));
+    const service = await serve(t, { state: 'state', jobs: { a: { every: '1h', http: url } } });
+    await service.logged(/a: failed.*: unexpected HTTP status 503/);
+    const { stdout, stderr } = await service.ctl('logs', 'a');
+    assert.ok((stdout + stderr).includes(`GET ${url}\nHTTP 503\n${body}\n`), stdout + stderr);
+    assert.doesNotMatch(service.log, /exhausted/);
   });
 });
