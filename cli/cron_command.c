@@ -1,6 +1,7 @@
 #include "cli/cron_command.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,16 +63,40 @@ void ph_cron_command_name(struct ph_buffer *name, const char *command)
     free(copy);
 }
 
-/* `&>` counts, because sh reads it as `&` and then `>`. */
-bool ph_cron_command_forks(const char *command)
+/* The first of these characters that is neither quoted nor escaped, or NULL. */
+static const char *find_unquoted(const char *at, const char *characters)
 {
-    char quote = 0;
-    for (const char *at = command; *at; at++) {
-        if ((*at == '\\' && quote != '\'' && at[1]) || (strchr("<>&|", *at) && at[1] == '&'))
+    for (char quote = 0; *at; at++) {
+        if (*at == '\\' && quote != '\'' && at[1])
             at++;
         else if (quote ? *at == quote : *at == '"' || *at == '\'')
             quote = (char)(quote ? 0 : *at);
-        else if (*at == '&' && !quote)
+        else if (!quote && strchr(characters, *at))
+            return at;
+    }
+    return NULL;
+}
+
+/* `&>` counts, because sh reads it as `&` and then `>`. */
+bool ph_cron_command_forks(const char *command)
+{
+    for (const char *at = command; (at = find_unquoted(at, "<>&|")); at++) {
+        if (at[1] == '&')
+            at++;
+        else if (*at == '&')
+            return true;
+    }
+    return false;
+}
+
+bool ph_cron_command_redirects(const char *command)
+{
+    for (const char *at = command; (at = find_unquoted(at, ">")); at += strspn(at, ">")) {
+        bool other_descriptor = at > command && strchr("3456789", at[-1]) &&
+                                (at - 1 == command || strchr(" \t)}", at[-2]));
+        const char *target = at + strspn(at, "> \t");
+        if (!other_descriptor && fnmatch("&[12]*", target, 0) != 0 &&
+            fnmatch("/dev/std*", target, 0) != 0)
             return true;
     }
     return false;

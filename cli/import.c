@@ -272,6 +272,10 @@ static void write_job(struct importer *importer, const char *schedule, const cha
     importer->settings[NOTIFY] = channel_for(importer);
     if (!importer->job_count++)
         make_defaults(importer);
+    if (ph_cron_command_redirects(command))
+        ph_yaml_comment(
+            &importer->comments,
+            "Output that this command redirects will be missing from its history and messages.", 2);
     PH_BUFFER_TEXTS(out, keep(importer, &importer->comments), "  ");
     ph_yaml_scalar(out, name_for(importer, command));
     ph_buffer_text(out, ":\n    cron: ");

@@ -45,6 +45,15 @@ describe('import crontab', together, () => {
     assert.deepEqual(await Promise.all([0, 1, 2].map(output)), ['100%\n', 'Joe,\n\n $HOME 5% \\n\nINPUT\n', 'late\n']);
   });
 
+  test('a job that redirects its output gets a comment, and keeps its command', async (t) => {
+    const redirecting = ['a >/dev/null 2>&1', 'b >> log 2>&1', 'c 2>errors', 'd 2>&1 >"a log"', 'e --v3>log'];
+    const others = ['f 2>&1', 'g >&2', `h '>' ">" \\>`, 'i >>/dev/stderr', '(j) 9>lock', 'k <in', 'l%>input'];
+    const { status, stdout } = await imported(t, [...redirecting, ...others].map((line) => `@daily ${line}\n`).join(''));
+    assert.equal(status, 0);
+    const marked = stdout.matchAll(/# Output that .* missing from its history.*\n.*\n.*\n +command: (.*)/g);
+    assert.deepEqual([...marked].map(([, command]) => command), redirecting);
+  });
+
   test('any text in a variable or a command comes through', async (t) => {
     let seed = 1;
     const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
