@@ -150,6 +150,8 @@ static void add_row(const struct ph_history_run *stored, void *data)
     ph_buffer_format(out, "%" PRId64 "\t", run.id);
     const struct ph_timestamp started = ph_table_time(&reader->place->zone, run.started);
     const struct ph_duration_text duration = ph_duration_format((uint64_t)run.duration);
+    bool says_state = strncmp(run.result, "stopped,", strlen("stopped,")) == 0 &&
+                      strcmp(run.state, "stopped") == 0;
     const char *const cells[] = {run.job,
                                  "\t",
                                  run.cause,
@@ -158,8 +160,8 @@ static void add_row(const struct ph_history_run *stored, void *data)
                                  "\t",
                                  running ? "-" : duration.text,
                                  "\t",
-                                 run.state,
-                                 running ? "" : ": ",
+                                 says_state ? "" : run.state,
+                                 running || says_state ? "" : ": ",
                                  run.result};
     for (size_t i = 0; i < PH_COUNT(cells); i++)
         ph_buffer_escape(out, cells[i], strlen(cells[i]), PH_ESCAPE_CONTROLS);
