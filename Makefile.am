@@ -185,6 +185,7 @@ phased_SOURCES = \
 	daemon/notify/services.c \
 	daemon/once.c \
 	daemon/reload.c \
+	daemon/status/channels.c \
 	daemon/status/loop_stats.c \
 	daemon/status/metrics.c \
 	daemon/status/status.c \

@@ -2,6 +2,7 @@
 #include "daemon/config/channels.h"
 
 #include <arpa/inet.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -213,6 +214,8 @@ void ph_config_read_channels(const struct ph_field *map)
          i++) {
         struct ph_field item = ph_field_item(map, i);
         struct ph_channel *channel = ph_arena_take(&config->arena, sizeof(*channel));
+        if (fnmatch("*[[:cntrl:]]*", item.key, 0) == 0)
+            PH_FIELD_ERROR(&item, "rename this channel: a name has no control character");
         channel->name = ph_arena_text(&config->arena, item.key);
         reader->fingerprint = 0;
         read_channel(channel, &item);

@@ -50,6 +50,7 @@ struct ph_daemon_job {
     bool passing;         /* later alerts about one job are being tried, past one that failed */
     struct ph_link ready; /* in a lane, while its first waiting run may start */
     struct ph_timer back_off;
+    uint64_t back_off_end; /* on the monotonic clock */
     unsigned retries;
     int lane;
     bool success_logged;

@@ -17,6 +17,7 @@ struct ph_notice {
     struct ph_notice_record record;
     unsigned failures; /* since the daemon started */
     char *error;       /* of the last try, masked; or NULL */
+    uint64_t tried;    /* when that ended, on the monotonic clock; or 0 */
     struct ph_link in_outbox;
 };
 

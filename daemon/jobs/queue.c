@@ -136,6 +136,7 @@ void ph_queue_withdraw(struct ph_job_run *run)
 
 void ph_queue_pause(struct ph_daemon_job *job, uint64_t delay)
 {
+    job->back_off_end = ph_now(CLOCK_MONOTONIC) + delay;
     ph_timer_start(job->jobs->loop, &job->back_off, delay);
 }
 

@@ -204,6 +204,7 @@ static void on_end(struct ph_delivery *delivery, const struct ph_delivery_result
     ph_unlink(&backlog->link);
     ph_list_append(&outbox->backlogs, &backlog->link);
     uint64_t wait = pace(outbox, result);
+    notice->tried = ph_now(CLOCK_MONOTONIC);
     free(notice->error);
     notice->error = shorten(result->reason);
     if (!result->ok) {

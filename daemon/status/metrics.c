@@ -1,10 +1,12 @@
 #include "daemon/status/metrics.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "daemon/status/channels.h"
 #include "process/memory.h"
 
 /* ---- Counting ---- */
@@ -141,6 +143,19 @@ static void add_number(struct ph_buffer *out, const char *name, const char *help
     ph_buffer_format(out, "%s %" PRIu64 "\n", name, value);
 }
 
+static void add_channels(const struct ph_jobs *jobs, struct ph_buffer *out)
+{
+    static const char name[] = "phased_channel_undelivered_messages";
+    begin_family(out, name, "gauge", "Messages that the channel has yet to take.");
+    struct ph_channel_status *all = ph_status_channels(jobs);
+    for (const struct ph_channel_status *channel = all; channel->name; channel++) {
+        PH_BUFFER_TEXTS(out, name, "{channel=");
+        ph_buffer_quote(out, channel->name);
+        ph_buffer_format(out, "} %zu\n", channel->undelivered);
+    }
+    free(all);
+}
+
 static void add_daemon(const struct ph_status *status, struct ph_buffer *out)
 {
     static const char phase_name[] = "phased_loop_phase_seconds_total";
@@ -153,6 +168,7 @@ static void add_daemon(const struct ph_status *status, struct ph_buffer *out)
                   &status->loop_stats.lag);
     add_histogram(out, "phased_schedule_lateness_seconds",
                   "How long after their time scheduled runs began.", &status->lateness);
+    add_channels(status->jobs, out);
     add_number(out, "phased_log_dropped_lines_total", "Lines that the log could not take.",
                status->jobs->log->dropped);
     add_number(out, "phased_state_save_errors_total", "Times that the state could not be saved.",

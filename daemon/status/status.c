@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "daemon/jobs/schedule.h"
 #include "daemon/log/mask.h"
+#include "daemon/status/channels.h"
 #include "process/memory.h"
 
 static void add_text(struct ph_buffer *out, const char *key, const char *text)
@@ -32,6 +33,13 @@ const char *ph_status_of(const struct ph_daemon_job *job)
     if (ph_job_is_held(job))
         return job->spec->disabled ? "disabled" : "paused";
     return ph_task_active(&job->back_off.task) ? "backoff" : job->waiting_count ? "queued" : "idle";
+}
+
+int64_t ph_status_next(const struct ph_daemon_job *job)
+{
+    if (!ph_task_active(&job->back_off.task) || !job->waiting_count || ph_job_is_held(job))
+        return ph_schedule_next(job);
+    return (int64_t)((job->back_off_end + ph_now(PH_WALL) - ph_now(CLOCK_MONOTONIC)) / PH_MS);
 }
 
 struct ph_service_usage ph_status_usage(const struct ph_daemon_job *job)
@@ -71,11 +79,24 @@ static void describe_job(const struct ph_daemon_job *job, struct ph_buffer *out)
         ph_buffer_text(out, ",\"last_ok\":null,\"last_duration\":null");
     add_text(out, "last_result", json_string_value(record->result));
     add_time(out, "last_success", zone, record->last_success);
-    add_time(out, "next", zone, ph_schedule_next(job));
+    add_time(out, "next", zone, ph_status_next(job));
     ph_buffer_format(out, ",\"paused\":%s", record->paused ? "true" : "false");
     if (job->spec->service)
         add_usage(out, ph_status_usage(job));
     ph_buffer_text(out, "}");
+}
+
+static void describe_channels(const struct ph_jobs *jobs, struct ph_buffer *out)
+{
+    struct ph_channel_status *all = ph_status_channels(jobs);
+    for (const struct ph_channel_status *channel = all; channel->name; channel++) {
+        ph_buffer_text(out, channel == all ? "" : ",");
+        ph_buffer_quote(out, channel->name);
+        ph_buffer_format(out, ":{\"undelivered\":%zu", channel->undelivered);
+        add_text(out, "last_error", channel->error);
+        ph_buffer_text(out, "}");
+    }
+    free(all);
 }
 
 char *ph_status_address(const struct ph_status *status)
@@ -98,6 +119,8 @@ void ph_status_describe(const struct ph_status *status, struct ph_buffer *out)
         describe_job(job, out);
         comma = ",";
     }
+    ph_buffer_text(out, "},\"channels\":{");
+    describe_channels(status->jobs, out);
     ph_buffer_text(out, "}}\n");
     free(address);
 }

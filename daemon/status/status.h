@@ -24,6 +24,9 @@ void ph_status_describe(const struct ph_status *status, struct ph_buffer *out);
 /* "idle", "queued", "running", "backoff", "paused" or "disabled". */
 const char *ph_status_of(const struct ph_daemon_job *job);
 
+/* The end of its back-off, or else its schedule's next time, in Unix milliseconds; or 0. */
+int64_t ph_status_next(const struct ph_daemon_job *job);
+
 struct ph_service_usage {
     pid_t pid; /* 0 unless the job is a service that is up */
     uint64_t uptime;

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "daemon/jobs/schedule.h"
+#include "daemon/status/channels.h"
 #include "daemon/time/duration.h"
 #include "daemon/util/limits.h"
 
@@ -29,11 +29,12 @@ static void add_row(const struct ph_daemon_job *job, struct ph_buffer *rows)
     const struct ph_record *record = &job->record;
     const struct ph_zone *zone = &job->jobs->config->zone;
     const char *result = json_string_value(record->result);
-    ph_buffer_format(rows, "%s\t%s%s\t%" PRIu64 "\t%" PRIu64 "\t%s\t%s\t%s\t%s%s\n", job->name,
+    bool outdated = result && job->spec->service && job->running_count;
+    ph_buffer_format(rows, "%s\t%s%s\t%" PRIu64 "\t%" PRIu64 "\t%s\t%s\t%s\t%s%s%s\n", job->name,
                      ph_status_of(job), record->failing ? ", failing" : "", job->runs,
                      job->failures, ph_table_time(zone, record->last_run).text,
                      record->last_run ? ph_duration_format(record->duration).text : "-",
-                     ph_table_time(zone, ph_schedule_next(job)).text,
+                     ph_table_time(zone, ph_status_next(job)).text, outdated ? "previous run " : "",
                      !result      ? ""
                      : record->ok ? "ok: "
                                   : "failed: ",
@@ -73,6 +74,16 @@ void ph_table_align(const char *rows, struct ph_buffer *out)
     }
 }
 
+/* Takes the rows, which may be none. */
+static void add_table(struct ph_buffer *rows, struct ph_buffer *out)
+{
+    if (rows->size) {
+        ph_buffer_text(out, "\n");
+        ph_table_align(rows->bytes, out);
+    }
+    ph_buffer_free(rows);
+}
+
 static void add_services(struct ph_jobs *jobs, struct ph_buffer *out)
 {
     struct ph_buffer rows = {0};
@@ -84,17 +95,25 @@ static void add_services(struct ph_jobs *jobs, struct ph_buffer *out)
                              usage.pid, ph_duration_format(usage.uptime).text,
                              (double)usage.memory / PH_MIB);
     }
-    if (rows.size) {
-        ph_buffer_text(out, "\n");
-        ph_table_align(rows.bytes, out);
-    }
-    ph_buffer_free(&rows);
+    add_table(&rows, out);
+}
+
+static void add_channels(const struct ph_jobs *jobs, struct ph_buffer *out)
+{
+    struct ph_buffer rows = {0};
+    struct ph_channel_status *all = ph_status_channels(jobs);
+    for (const struct ph_channel_status *channel = all; channel->name; channel++)
+        ph_buffer_format(&rows, "%s%s\t%zu\t%s\n",
+                         rows.size ? "" : "CHANNEL\tUNDELIVERED\tLAST ERROR\n", channel->name,
+                         channel->undelivered, channel->error ? channel->error : "-");
+    free(all);
+    add_table(&rows, out);
 }
 
 void ph_status_tabulate(const struct ph_status *status, struct ph_buffer *out)
 {
     char *address = ph_status_address(status);
-    ph_buffer_format(out, "phased %s, pid %d, %s since %s%s%s\n\n", PACKAGE_VERSION, getpid(),
+    ph_buffer_format(out, "phased %s, pid %d, %s since %s%s%s\n", PACKAGE_VERSION, getpid(),
                      status->jobs->stopping ? "stopping, up" : "up",
                      ph_table_time(&status->jobs->config->zone, status->started).text,
                      address ? ", listening on " : "", address ? address : "");
@@ -105,7 +124,7 @@ void ph_status_tabulate(const struct ph_status *status, struct ph_buffer *out)
     PH_EACH_JOB (status->jobs, job)
         if (job->spec)
             add_row(job, &rows);
-    ph_table_align(rows.bytes, out);
-    ph_buffer_free(&rows);
+    add_table(&rows, out);
     add_services(status->jobs, out);
+    add_channels(status->jobs, out);
 }

@@ -5,7 +5,6 @@
 
 #include "base/escape.h"
 #include "daemon/http/dashboard/listing.h"
-#include "daemon/jobs/schedule.h"
 
 static void add_comma(struct ph_buffer *out)
 {
@@ -72,7 +71,7 @@ void ph_json_job(struct ph_buffer *out, const struct ph_daemon_job *job)
     ph_json_flag(out, "ok", record->ok);
     ph_json_text(out, "result", json_string_value(record->result));
     ph_json_number(out, "last_run", record->last_run);
-    ph_json_number(out, "next", ph_schedule_next(job));
+    ph_json_number(out, "next", ph_status_next(job));
 }
 
 struct run_list {
