@@ -74,6 +74,7 @@ void ph_daemon_announce(struct ph_daemon *daemon, const char *verb)
            daemon->listener ? daemon->status.address : "");
     log_lines(daemon, PH_WARNING, config->warnings);
     ph_outboxes_adopt(&daemon->notifier.outboxes);
+    ph_notifier_hand_over(&daemon->notifier);
     ph_jobs_adopt(&daemon->jobs);
     ph_notifier_review(&daemon->notifier);
     ph_systemd_notify("READY=1\nSTATUS=Serving %zu job%s", config->count,

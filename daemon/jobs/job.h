@@ -83,6 +83,7 @@ struct ph_job_run {
     unsigned failures;     /* of an alert, since the daemon started */
     unsigned retried;      /* how many of the job's `retries` it has used */
     bool will_retry;       /* it has failed, and has `retries` left */
+    bool uncounted;        /* its last try failed, and is not in the job's streak */
     bool outdated;         /* a running alert, once a later one about its job has been delivered */
     bool unconfirmed;      /* a webhook, until it is saved */
     json_t *state;         /* that it was given */

@@ -68,6 +68,16 @@ void ph_run_free(struct ph_job_run *run)
     free(run);
 }
 
+void ph_run_forgo_retry(const struct ph_job_run *run)
+{
+    struct ph_daemon_job *job = run->job;
+    if (!run->uncounted || !job->spec || job->record.ok)
+        return;
+    job->record.streak++;
+    PH_PUBLISH(job->jobs, on_change, job, PH_URGENT);
+    PH_PUBLISH(job->jobs, on_retry_lost, job);
+}
+
 void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to)
 {
     static const struct ph_run_outcome never_ran = {.status = 1,
@@ -80,6 +90,7 @@ void ph_queue_cancel(struct ph_daemon_job *job, enum ph_cause up_to)
         dequeue(run);
         PH_PUBLISH(job->jobs, on_end,
                    &(struct ph_run_end){run, &never_ran, .how = PH_RUN_CANCELLED});
+        ph_run_forgo_retry(run);
         ph_run_free(run);
     }
     ph_timer_stop(job->jobs->loop, &job->back_off);
@@ -146,7 +157,7 @@ void ph_queue_pause(struct ph_daemon_job *job, uint64_t delay)
 static int lane_of(const struct ph_daemon_job *job)
 {
     if (job->spec->service ||
-        (ph_run_of(job->waiting.next)->cause == PH_CAUSE_ALERT && !job->running_count))
+        (ph_run_is_alert(ph_run_of(job->waiting.next)) && !job->running_count))
         return PH_LANE_FREE;
     return job->spec->kind->is_check ? PH_LANE_CHECK : PH_LANE_PROCESS;
 }

@@ -44,6 +44,9 @@ void ph_queue_dispatch(struct ph_jobs *jobs);
 /* Removes and returns the next run of the lane's first job. */
 struct ph_job_run *ph_queue_take(struct ph_run_lane *lane);
 
+/* For a run that ends with no result of its own: if it is a retry, the try before it counts. */
+void ph_run_forgo_retry(const struct ph_job_run *run);
+
 void ph_run_free(struct ph_job_run *run);
 
 #endif

@@ -33,6 +33,7 @@ static void requeue(struct ph_job_run *run)
                                .queued = run->queued,
                                .failures = run->failures,
                                .retried = run->retried + run->will_retry,
+                               .uncounted = run->will_retry && !ph_run_is_durable(run),
                                .first_failure = run->first_failure};
     ph_queue_put_back(run);
 }
@@ -227,6 +228,7 @@ void ph_retry_stopped(struct ph_job_run *run)
 {
     if (run->outdated)
         log_loss(run, OUTDATED);
+    ph_run_forgo_retry(run);
     if (ph_run_is_durable(run) && !run->outdated)
         requeue(run);
     else

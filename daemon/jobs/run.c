@@ -38,6 +38,8 @@ static const struct ph_job_run *first_scheduled(struct ph_link *runs)
 struct ph_record ph_runs_record(struct ph_daemon_job *job)
 {
     struct ph_record record = job->record;
+    for (struct ph_link *link = job->waiting.next; link != &job->waiting; link = link->next)
+        record.streak += ph_run_of(link)->uncounted && !record.ok;
     if (!job->spec || !(job->spec->every || job->spec->cron || job->spec->at_start))
         return record;
     const struct ph_job_run *running = first_scheduled(&job->running);

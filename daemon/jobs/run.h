@@ -24,7 +24,7 @@ void ph_runs_stop(struct ph_daemon_job *job, const char *why);
 /* The same, but they have failed. One that is already ending gets SIGKILL. */
 void ph_runs_kill(struct ph_daemon_job *job);
 
-/* The job's record, with what a crash now would leave running or owed. It borrows the text. */
+/* The job's record, with what a crash now would leave running, owed or failed. It borrows text. */
 struct ph_record ph_runs_record(struct ph_daemon_job *job);
 
 /* At the start: counts a run that the last daemon left unfinished as a failure. */

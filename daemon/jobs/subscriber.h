@@ -29,6 +29,8 @@ struct ph_subscriber {
     void (*on_end)(struct ph_subscriber *self, const struct ph_run_end *end);
     /* A service has stayed up for long enough to count as a success. */
     void (*on_settled)(struct ph_subscriber *self, struct ph_daemon_job *job);
+    /* A failed run has lost its retry, and so has joined the streak. A reload may be under way. */
+    void (*on_retry_lost)(struct ph_subscriber *self, struct ph_daemon_job *job);
     /* A job's record or state has changed, other than by the end of a run. */
     void (*on_change)(struct ph_subscriber *self, struct ph_daemon_job *job,
                       enum ph_urgency urgency);

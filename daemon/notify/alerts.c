@@ -6,19 +6,16 @@
 #include "daemon/jobs/queue.h"
 #include "daemon/kinds/event.h"
 #include "daemon/notify/maintenance.h"
+#include "daemon/notify/message.h"
 
 static json_t *describe(const struct ph_daemon_job *job, const struct ph_run_outcome *outcome,
                         enum ph_edge edge)
 {
     struct ph_buffer event = {0};
-    if (edge == PH_ON_FAILURE) {
-        char *text = ph_format("is failing: %s%s%s", outcome->result,
-                               *outcome->last_error ? ": " : "", outcome->last_error);
-        ph_event_begin(&event, job->spec, "failure", text);
-        free(text);
-    } else {
-        ph_event_begin(&event, job->spec, "recovery", "has recovered");
-    }
+    bool fails = edge == PH_ON_FAILURE;
+    char *text = ph_message_sentence(job, fails ? PH_NEWS_FAILURE : PH_NEWS_RECOVERY, outcome);
+    ph_event_begin(&event, job->spec, fails ? "failure" : "recovery", text);
+    free(text);
     ph_event_add(&event, "result", outcome->result);
     ph_event_add(&event, "stderr", outcome->errors);
     ph_buffer_format(&event, ",\"exit\":%d,\"failures\":%u", outcome->status,

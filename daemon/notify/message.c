@@ -46,12 +46,13 @@ static char *without_controls(const char *text)
     return masked.bytes ? masked.bytes : ph_format("%s", "");
 }
 
-/* For free(). */
-static char *sentence_of(const struct ph_daemon_job *job, enum ph_news news,
-                         const struct ph_run_outcome *outcome)
+char *ph_message_sentence(const struct ph_daemon_job *job, enum ph_news news,
+                          const struct ph_run_outcome *outcome)
 {
     if (news == PH_NEWS_RECOVERY)
         return ph_format("has recovered");
+    if (news == PH_NEWS_CLOSED)
+        return ph_format("is no longer reported here, because the config has changed");
     int64_t seconds = (ph_wall_ms() - job->record.incident) / 1000;
     struct ph_buffer text = {0};
     if (news == PH_NEWS_REMINDER)
@@ -61,21 +62,20 @@ static char *sentence_of(const struct ph_daemon_job *job, enum ph_news news,
         ph_buffer_text(&text, "is failing");
     PH_BUFFER_TEXTS(&text, ": ", outcome->result, *outcome->last_error ? ": " : "",
                     outcome->last_error);
-    char *sentence = without_controls(text.bytes);
-    ph_buffer_free(&text);
-    return sentence;
+    return text.bytes;
 }
 
 json_t *ph_message_event(const struct ph_daemon_job *job, enum ph_news news,
                          const struct ph_run_outcome *outcome, const char *output)
 {
-    static const char *const types[] = {"failure", "reminder", "recovery"};
+    static const char *const types[] = {"failure", "reminder", "recovery", "closed"};
     struct ph_buffer event = {0};
     struct utsname machine;
     uint64_t id;
     uname(&machine);
     getentropy(&id, sizeof(id));
-    char *sentence = sentence_of(job, news, outcome);
+    char *raw = ph_message_sentence(job, news, outcome);
+    char *sentence = without_controls(raw);
     char *plain = without_controls(output);
     char *incident = ph_format("%s/%" PRId64, job->name, job->record.incident);
     ph_event_begin(&event, job->spec, types[news], sentence);
@@ -85,6 +85,7 @@ json_t *ph_message_event(const struct ph_daemon_job *job, enum ph_news news,
     ph_event_add(&event, "incident", incident);
     ph_buffer_format(&event, ",\"failures\":%u,\"id\":\"%016" PRIx64 "\"",
                      news == PH_NEWS_RECOVERY ? 0 : job->record.streak, id);
+    free(raw);
     free(sentence);
     free(plain);
     free(incident);
@@ -100,6 +101,8 @@ static const char *text_at(const json_t *fields, const char *key)
 struct ph_message ph_message_open(const json_t *event)
 {
     json_t *fields = json_loads(json_string_value(event), 0, NULL);
+    const char *type = text_at(fields, "type");
+    bool is_recovery = strcmp(type, "recovery") == 0;
     return (struct ph_message){.json = json_string_value(event),
                                .fields = fields,
                                .id = text_at(fields, "id"),
@@ -109,7 +112,8 @@ struct ph_message ph_message_open(const json_t *event)
                                .output = text_at(fields, "output"),
                                .host = text_at(fields, "host"),
                                .time = text_at(fields, "time"),
-                               .is_recovery = strcmp(text_at(fields, "type"), "recovery") == 0};
+                               .is_recovery = is_recovery,
+                               .is_last = is_recovery || strcmp(type, "closed") == 0};
 }
 
 void ph_message_close(struct ph_message *message)

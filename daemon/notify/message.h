@@ -4,7 +4,11 @@
 
 #include "daemon/jobs/job.h"
 
-enum ph_news { PH_NEWS_FAILURE, PH_NEWS_REMINDER, PH_NEWS_RECOVERY };
+enum ph_news { PH_NEWS_FAILURE, PH_NEWS_REMINDER, PH_NEWS_RECOVERY, PH_NEWS_CLOSED };
+
+/* What follows the job's name in a message or an alert. For free(). */
+char *ph_message_sentence(const struct ph_daemon_job *job, enum ph_news news,
+                          const struct ph_run_outcome *outcome);
 
 /* The event that is saved, as JSON in a jansson string. */
 json_t *ph_message_event(const struct ph_daemon_job *job, enum ph_news news,
@@ -16,6 +20,7 @@ struct ph_message {
     json_t *fields;
     const char *id, *incident, *job, *text, *output, *host, *time;
     bool is_recovery;
+    bool is_last; /* of its incident */
 };
 
 struct ph_message ph_message_open(const json_t *event);

@@ -18,6 +18,9 @@ struct ph_notifier {
 void ph_notifier_open(struct ph_notifier *notifier, struct ph_jobs *jobs);
 void ph_notifier_close(struct ph_notifier *notifier);
 
+/* Before the jobs take up a config: tells the channels that it adds to or takes off an incident. */
+void ph_notifier_hand_over(struct ph_notifier *notifier);
+
 /* Looks at every job, once they have taken up a config. */
 void ph_notifier_review(struct ph_notifier *notifier);
 

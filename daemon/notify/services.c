@@ -75,10 +75,13 @@ static void ntfy(struct ph_service_request *request, const struct ph_channel *ch
                  const struct ph_message *message, struct ph_buffer *text)
 {
     ph_buffer_text(&request->url, channel->url);
-    PH_BUFFER_TEXTS(text, message->job, message->is_recovery ? " has recovered" : " is failing");
+    PH_BUFFER_TEXTS(text, message->job,
+                    message->is_recovery ? " has recovered"
+                    : message->is_last   ? " is no longer reported here"
+                                         : " is failing");
     ph_message_add_header(&request->title, text->bytes, " ");
     add_header(request, "Title", request->title.bytes);
-    add_header(request, "Priority", message->is_recovery ? "default" : "high");
+    add_header(request, "Priority", message->is_last ? "default" : "high");
     add_header(request, "Tags", message->is_recovery ? "white_check_mark" : "warning");
     ph_message_add_body(&request->body, message, NTFY_MAX_MESSAGE, NULL);
 }
@@ -117,8 +120,8 @@ static void pagerduty(struct ph_service_request *request, const struct ph_channe
         ph_buffer_text(&request->url, "/v2/enqueue");
     add_string(request, "{\"routing_key\":", channel->token);
     add_string(request, ",\"dedup_key\":", message->incident);
-    add_string(request, ",\"event_action\":", message->is_recovery ? "resolve" : "trigger");
-    if (!message->is_recovery) {
+    add_string(request, ",\"event_action\":", message->is_last ? "resolve" : "trigger");
+    if (!message->is_last) {
         ph_message_add_start(text, message->text, PAGERDUTY_MAX_SUMMARY, NULL);
         add_string(request, ",\"payload\":{\"severity\":\"error\",\"summary\":", text->bytes);
         add_string(request, ",\"source\":", message->host);

@@ -9,6 +9,15 @@ const asRoot = { skip: process.getuid() !== 0 && 'only root can change the user'
 const runOne = (t, job, options) => new Service(t, { jobs: { a: job } }, options).command('run', ['--job', 'a']);
 
 describe('job keys', together, () => {
+  test('runs for `on_success` keep to `concurrency`', async (t) => {
+    const next = { command: 'mkdir busy && sleep 0.3 && rmdir busy' };
+    const first = { cron: never, command: 'true', on_success: ['b', 'c'] };
+    const service = await serve(t, { concurrency: 1, jobs: { first, b: next, c: next } });
+    await service.ctl('run', 'first');
+    await service.logged(/\bb\b.*finished in/);
+    await service.logged(/\bc\b.*finished in/);
+  });
+
   test("`user` gives that user's ids and variables, and not the daemon's secrets", asRoot, async (t) => {
     const command = 'id; echo "$HOME $LOGNAME $USER $SHELL $PATH $PASSED ${NAMED:-unset}"; env | grep -c hidden; echo ok >/dev/stderr';
     const env = { NAMED: 'hidden', OTHER: 'hidden', GIVEN: 'given' };

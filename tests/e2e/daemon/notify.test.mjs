@@ -28,6 +28,12 @@ function recover(service) {
   return service.ctl('run', 'backup');
 }
 
+async function reload(service, config) {
+  service.configure(config);
+  const { status, stderr } = await service.ctl('reload');
+  assert.equal(status, 0, stderr);
+}
+
 const bodiesOf = async (hook, count) => (await hook.received(count)).map(({ body }) => JSON.parse(body));
 const typesOf = async (hook, count) => (await bodiesOf(hook, count)).map(({ type }) => type);
 const status = (code, body, headers) => (_, response) => response.writeHead(code, headers).end(body);
@@ -50,6 +56,62 @@ async function everyService(t) {
   };
   return { hooks, server, channels };
 }
+
+describe('a failure whose retry is cancelled', together, () => {
+  const restart = (signal) => async (service) => {
+    await eventually(async () => (await service.sql('SELECT streak FROM jobs')) === '1');
+    await service.stop(signal);
+    await service.start();
+  };
+  const causes = {
+    'a pause': (service) => service.ctl('pause', 'backup'),
+    'a reload': (service, config) =>
+      reload(service, config({ every: undefined, retries: undefined, restart: 'always', command: 'sleep 600' })),
+    'a stop': restart('SIGTERM'),
+    'a crash': restart('SIGKILL'),
+  };
+  for (const [name, cancel] of Object.entries(causes))
+    it(`is reported after ${name}`, async (t) => {
+      const hook = await site(t);
+      const config = (keys) =>
+        configOf({ hook: { webhook: hook.url } }, { cron: undefined, every: '1s', retries: 20, ...keys });
+      const service = await serve(t, config(), { files: { out: 'no disk\n' } });
+      await service.logged(/retrying in 2s/);
+      await cancel(service, config);
+      const [{ type, failures }] = await bodiesOf(hook, 1);
+      assert.deepEqual([type, failures], ['failure', 1]);
+    });
+});
+
+describe('a reload while a job is failing', together, () => {
+  it('closes the incident on a channel that it takes off, and opens it on one that it adds', async (t) => {
+    const [pager, added, kept] = await Promise.all([site(t), site(t), site(t)]);
+    const channels = {
+      pager: { pagerduty: { key: KEY, url: pager.url } },
+      added: { webhook: added.url },
+      kept: { webhook: kept.url },
+    };
+    const service = await failing(t, channels, { keys: { notify: ['pager', 'kept'] } });
+    await reload(service, configOf(channels, { notify: ['kept', 'added'] }));
+    await recover(service);
+    const [trigger, resolve] = await bodiesOf(pager, 2);
+    assert.deepEqual(resolve, { routing_key: KEY, dedup_key: trigger.dedup_key, event_action: 'resolve' });
+    const [failure, recovery] = await bodiesOf(added, 2);
+    assert.deepEqual([failure.type, failure.output, recovery.type], ['failure', 'no disk', 'recovery']);
+    assert.equal(failure.incident, trigger.dedup_key);
+    assert.deepEqual(await typesOf(kept, 2), ['failure', 'recovery']);
+  });
+
+  it('closes the incident of a job that it removes', async (t) => {
+    const hook = await site(t);
+    const channels = { hook: { webhook: hook.url } };
+    const service = await failing(t, channels);
+    await reload(service, configOf(channels, {}, 'other'));
+    const [failure, { type, incident, text }] = await bodiesOf(hook, 2);
+    assert.deepEqual([type, incident], ['closed', failure.incident]);
+    assert.equal(text, 'backup is no longer reported here, because the config has changed');
+  });
+});
 
 describe('a channel', together, () => {
   it("hears of a failure and a recovery, in its service's format", async (t) => {
