@@ -66,6 +66,18 @@ describe('history', together, () => {
     assert.equal((await service.ctl('logs', 'hook', '--run', '2')).stdout, 'hooked\n');
   });
 
+  it('keeps no colours, nor a secret that they split, wherever a long line is cut', async (t) => {
+    const jobs = { a: byHand('cat text', { env: { KEY: '${API_TOKEN}' } }) };
+    const service = await serve(t, { state: 'state', jobs }, { env: { API_TOKEN: 'my-secret-token' } });
+    const coloured = 'my-\x1b[01;31m\x1b[Ksecret\x1b(B\x1b[m-token';
+    for (const length of [0, ...Array.from({ length: 12 }, (_, i) => 65_500 + 5 * i)]) {
+      const start = '.'.repeat(length);
+      service.write('text', `${start}${coloured} \x1b[1mand the rest of the line\n${coloured}`);
+      await service.ctl('run', 'a');
+      assert.equal((await service.ctl('logs', 'a')).stdout.slice(length), '*** and the rest of the line\n***');
+    }
+  });
+
   it('names what it cannot find', async (t) => {
     const service = new Service(t, { state: 'state', jobs: { backup: byHand('true') } });
     assert.deepEqual(await runsOf(service), []);

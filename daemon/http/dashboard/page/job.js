@@ -2,9 +2,6 @@
 /* global card, chart, COLOURS, count, dateTime, duration, h, link, note, relative, traceLink */
 /* exported badge, buttons, lastResult, jobView */
 
-// eslint-disable-next-line no-control-regex
-const TERMINAL_COLOURS = /\x1b\[[\d;]*[mK]/g;
-
 /** @param {Job} job @returns {[string, string]} a word, and its colour */
 function condition(job) {
   if (job.failing) return ['Failing', 'bad'];
@@ -55,12 +52,11 @@ function output({ runs, shown }, place) {
   if (!shown) return card('Output', note(place.run ? 'That run is no longer stored.' : 'No run is stored.'));
   const run = runs.find(({ id }) => id === shown.id);
   const going = run?.state === 'running';
-  const text = shown.output.replace(TERMINAL_COLOURS, '');
   return card(
     'Output',
     run && h('p', { class: COLOURS[run.state] }, `${dateTime(run.started)}: ${going ? 'running' : run.result}`),
-    text
-      ? h('pre', { id: 'output', tabindex: 0, 'data-key': shown.id }, text)
+    shown.output
+      ? h('pre', { id: 'output', tabindex: 0, 'data-key': shown.id }, shown.output)
       : note(going ? 'It has written nothing yet.' : 'It wrote nothing.'),
   );
 }
