@@ -31,7 +31,7 @@ struct ph_job_history {
     json_t *result; /* of the last of them */
     bool new_successes, new_output;
 
-    enum { NO_SERVICE, SERVICE_UP, SERVICE_DOWN } service;
+    enum { UNTIMED, TIMED_UP, TIMED_DOWN } timed; /* of a service or a heartbeat */
     int64_t counted; /* milliseconds on the steady clock, up to which that is in `sums` */
 };
 
@@ -72,13 +72,13 @@ static struct ph_history_period *sums_now(struct ph_daemon_job *job)
     return &job->history->sums;
 }
 
-static void count_service_time(struct ph_daemon_job *job)
+static void count_time(struct ph_daemon_job *job)
 {
     struct ph_job_history *kept = job->history;
     int64_t now = (int64_t)(ph_now(PH_STEADY) / PH_MS);
-    if (kept->service == SERVICE_UP)
+    if (kept->timed == TIMED_UP)
         sums_now(job)->up += now - kept->counted;
-    else if (kept->service == SERVICE_DOWN)
+    else if (kept->timed == TIMED_DOWN)
         sums_now(job)->down += now - kept->counted;
     kept->counted = now;
 }
@@ -110,7 +110,7 @@ static void save(struct ph_loop *loop, void *data)
 {
     struct ph_daemon_job *job = data;
     struct ph_job_history *kept = job->history;
-    count_service_time(job);
+    count_time(job);
     save_sums(job);
     save_successes(job);
     for (struct ph_link *link = job->running.next; link != &job->running; link = link->next)
@@ -118,7 +118,7 @@ static void save(struct ph_loop *loop, void *data)
             save_running(ph_run_of(link));
     kept->new_output = false;
     ph_timer_stop(loop, &kept->timer);
-    if (kept->service)
+    if (kept->timed)
         save_within(job, SAVE_DELAY);
 }
 
@@ -142,8 +142,8 @@ static void on_start(struct ph_subscriber *self, const struct ph_job_run *run)
         return;
     ((struct ph_job_run *)run)->history_id = ph_history_writer_id(&history_of(self, job)->writer);
     save_running(run);
-    count_service_time(job);
-    job->history->service = run->service ? SERVICE_UP : NO_SERVICE;
+    count_time(job);
+    job->history->timed = run->service ? TIMED_UP : UNTIMED;
     if (run->service)
         save_within(job, SAVE_DELAY);
 }
@@ -160,6 +160,22 @@ static void on_line(struct ph_subscriber *self, const struct ph_job_run *run,
     ph_timer_start(job->jobs->loop, &job->history->timer, MIN(MAX(age / 4, PH_SECOND), SAVE_DELAY));
 }
 
+static bool is_heartbeat(const struct ph_daemon_job *job)
+{
+    return job->spec && job->spec->kind->is_pinged;
+}
+
+/* A heartbeat runs at each ping but only once a `within` in an outage, so its time is counted. */
+static void time_heartbeat(struct ph_subscriber *self, struct ph_daemon_job *job)
+{
+    history_of(self, job);
+    count_time(job);
+    bool known = job->record.last_run && !ph_job_is_held(job);
+    job->history->timed = !known ? UNTIMED : job->record.ok ? TIMED_UP : TIMED_DOWN;
+    if (known)
+        save_within(job, SAVE_DELAY);
+}
+
 static void count_run(const struct ph_run_end *end)
 {
     struct ph_history_period *sums = sums_now(end->run->job);
@@ -168,7 +184,7 @@ static void count_run(const struct ph_run_end *end)
     sums->failures += !ok;
     sums->total += (int64_t)end->outcome->duration;
     sums->longest = MAX(sums->longest, (int64_t)end->outcome->duration);
-    if (!end->run->job->spec->service)
+    if (!end->run->job->spec->service && !is_heartbeat(end->run->job))
         ++*(ok ? &sums->up : &sums->down);
 }
 
@@ -214,6 +230,22 @@ static void add_run(struct ph_history *history, const struct ph_run_end *end)
         ph_history_writer_hurry(&history->writer);
 }
 
+static void review_timing(struct ph_subscriber *self, struct ph_daemon_job *job)
+{
+    if (is_heartbeat(job)) {
+        time_heartbeat(self, job);
+        return;
+    }
+    if (!job->history || !job->history->timed)
+        return;
+    /* A service that nobody wants up is not down, and a reload may have changed the job's kind. */
+    bool is_service = job->spec && job->spec->service;
+    if (is_service && (job->history->timed == TIMED_UP || !ph_job_is_held(job)))
+        return;
+    count_time(job);
+    job->history->timed = UNTIMED;
+}
+
 static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
 {
     const struct ph_job_run *run = end->run;
@@ -229,23 +261,19 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
     if (finished)
         count_run(end);
     if (run->service) {
-        count_service_time(job);
+        count_time(job);
         bool missed = finished && (!ok || job->spec->restart == PH_RESTART_ALWAYS);
-        job->history->service = missed && !ph_job_is_held(job) ? SERVICE_DOWN : NO_SERVICE;
+        job->history->timed = missed && !ph_job_is_held(job) ? TIMED_DOWN : UNTIMED;
     }
+    review_timing(self, job);
     save_within(job, SAVE_DELAY);
 }
 
-/* A service that nobody wants up is not down. */
 static void on_change(struct ph_subscriber *self, struct ph_daemon_job *job,
                       enum ph_urgency urgency)
 {
-    (void)self, (void)urgency;
-    if (!job->history || job->history->service != SERVICE_DOWN ||
-        (job->spec && job->spec->service && !ph_job_is_held(job)))
-        return;
-    count_service_time(job);
-    job->history->service = NO_SERVICE;
+    (void)urgency;
+    review_timing(self, job);
 }
 
 static void on_forget(struct ph_subscriber *self, struct ph_daemon_job *job)
@@ -306,6 +334,8 @@ struct ph_history *ph_history_open(struct ph_jobs *jobs, const struct ph_store *
                                                  .on_forget = on_forget};
     ph_jobs_subscribe(jobs, &history->subscriber);
     ph_history_writer_open(&history->writer, jobs, store);
+    PH_EACH_JOB (jobs, job)
+        review_timing(&history->subscriber, job);
     return history;
 }
 

@@ -42,7 +42,7 @@ struct ph_history_period {
     int64_t start;
     int64_t runs, failures;
     int64_t total, longest; /* of those runs' durations */
-    int64_t up, down;       /* a service's milliseconds; else its successes and failures */
+    int64_t up, down;       /* milliseconds of a service or heartbeat; else runs */
 };
 
 /*

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { binary } from '../support.mjs';
-import { awaiting, eventually, never, serve, serveAt, Service, site, together } from './support.mjs';
+import { awaiting, eventually, never, request, serve, serveAt, Service, site, together } from './support.mjs';
 
 const DAY = 86_400_000;
 const FILE = 'state/history.db';
@@ -150,6 +150,26 @@ describe('history', together, () => {
     pass(10);
     await runsOf(service, 'web');
     assert.equal(await service.sql('SELECT DISTINCT up / 300000, down / 300000 FROM periods', FILE), '6|2');
+  });
+
+  it("counts a heartbeat's time up and down, however many pings came, also after a restart", async (t) => {
+    const jobs = { beat: { heartbeat: { token: 'sesame-sesame', within: '1h' } } };
+    const service = await serveAt(t, '2030-01-01T00:00:01Z', { state: 'state', listen: '127.0.0.1:0', jobs });
+    const pass = (minutes) => service.jump(minutes * 60_000, minutes * 60_000, 0);
+    for (let runs = 1; runs <= 3; runs++) {
+      await request(`${service.url}/ping/beat`, { method: 'POST', headers: { authorization: 'Bearer sesame-sesame' } });
+      await service.job('beat', (job) => job.runs === runs);
+    }
+    await service.stop();
+    await service.start();
+    pass(61);
+    await service.job('beat', (job) => job.failing);
+    pass(30);
+    await service.ctl('pause', 'beat');
+    pass(20);
+    await runsOf(service, 'beat');
+    const sums = 'SELECT up / 600000, down / 600000 FROM periods WHERE span = 86400000';
+    assert.equal(await service.sql(sums, FILE), '6|3');
   });
 
   it('shows a run that a crash cut short once, with its output', async (t) => {
