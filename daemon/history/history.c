@@ -254,7 +254,8 @@ static void on_end(struct ph_subscriber *self, const struct ph_run_end *end)
         return;
     struct ph_history *history = history_of(self, job);
     bool finished = end->how == PH_RUN_FINISHED, ok = end->outcome->ok;
-    if (finished && ok && job->spec->kind->is_check && run->cause != PH_CAUSE_MANUAL)
+    if (finished && ok && job->spec->kind->is_check && run->cause != PH_CAUSE_MANUAL &&
+        !run->history_id)
         add_success(history, end);
     else
         add_run(history, end);

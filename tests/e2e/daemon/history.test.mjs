@@ -172,6 +172,21 @@ describe('history', together, () => {
     assert.equal(await service.sql(sums, FILE), '6|3');
   });
 
+  it('ends the row of a command that a reload turns into a check while it runs', async (t) => {
+    const server = await site(t, () => {});
+    const jobs = { a: { every: '1h', command: `echo begun; ${awaiting('go')}` } };
+    const service = await serve(t, { state: 'state', jobs });
+    await service.logged('\\[a\\] begun');
+    service.configure({ state: 'state', jobs: { a: { every: '1h', http: server.url, timeout: '1h' } } });
+    await service.ctl('reload');
+    service.write('go');
+    await service.job('a', (job) => job.runs);
+    assert.deepEqual(
+      (await runsOf(service, 'a')).map(({ id, state }) => [id, state]),
+      [[1, 'ok']],
+    );
+  });
+
   it('shows a run that a crash cut short once, with its output', async (t) => {
     const jobs = { slow: { every: '1h', command: 'echo begun; sleep 600' } };
     const service = await serve(t, { state: 'state', jobs });
