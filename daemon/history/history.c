@@ -33,6 +33,7 @@ struct ph_job_history {
 
     enum { UNTIMED, TIMED_UP, TIMED_DOWN } timed; /* of a service or a heartbeat */
     int64_t counted; /* milliseconds on the steady clock, up to which that is in `sums` */
+    uint64_t refreshed; /* the second on that clock of the last ph_history_refresh_sums() */
 };
 
 static struct ph_history_run row_of(const struct ph_job_run *run, const char *state,
@@ -297,6 +298,17 @@ void ph_history_refresh(struct ph_history *history, struct ph_daemon_job *job)
         save(history->writer.jobs->loop, job);
 }
 
+void ph_history_refresh_sums(struct ph_daemon_job *job)
+{
+    struct ph_job_history *kept = job->history;
+    uint64_t second = ph_now(PH_STEADY) / PH_SECOND;
+    if (!kept || (!kept->sums.runs && kept->refreshed == second))
+        return;
+    kept->refreshed = second;
+    count_time(job);
+    save_sums(job);
+}
+
 void ph_history_refresh_runs(struct ph_history *history)
 {
     PH_EACH_JOB (history->writer.jobs, job)
@@ -306,8 +318,7 @@ void ph_history_refresh_runs(struct ph_history *history)
 
 void ph_history_ask(struct ph_history *history, struct ph_history_query *query)
 {
-    ph_list_append(&history->writer.queries, &query->link);
-    ph_history_writer_hurry(&history->writer);
+    ph_history_writer_ask(&history->writer, query);
 }
 
 const struct ph_job_run *ph_history_running(const struct ph_daemon_job *job, int64_t id)

@@ -36,6 +36,9 @@ bool ph_history_close(struct ph_history *history);
  */
 void ph_history_refresh(struct ph_history *history, struct ph_daemon_job *job);
 
+/* The same for its sums alone. Unless a run has ended, it writes at most once a second. */
+void ph_history_refresh_sums(struct ph_daemon_job *job);
+
 /* The same for every job, but only for what ph_history_runs() gives. */
 void ph_history_refresh_runs(struct ph_history *history);
 

@@ -1,6 +1,7 @@
 #include "daemon/history/writer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "daemon/time/duration.h"
 #include "daemon/util/limits.h"
@@ -57,7 +58,9 @@ static void take_turn(void *data)
 {
     struct ph_history_writer *writer = data;
     struct ph_database *database = &writer->database;
-    if (open_file(writer)) {
+    if (writer->batch.only_reads) {
+        writer->batch.written = true;
+    } else if (open_file(writer)) {
         writer->batch.written = ph_database_transact(database, write_entries, writer);
         writer->batch.problem = database->reason;
         if (is_damaged(database) || database->error == SQLITE_READONLY)
@@ -148,8 +151,14 @@ static void begin_turn(struct ph_loop *loop, void *data)
         ph_buffer_add(&writer->batch.entries, writer->entries.bytes, writer->entries.size);
     ph_buffer_free(&writer->entries);
     ph_list_move(&writer->batch.queries, &writer->queries);
-    writer->batch.limits = (struct ph_history_limits){
-        ph_wall_ms(), (int64_t)(config->history_keep / PH_MS), (int64_t)config->history_size};
+    /* Queries put off the timer for pruning, so now and then their turn prunes too. */
+    int64_t now = ph_wall_ms();
+    bool pruned = llabs(now - writer->batch.limits.now) < (int64_t)(PH_MINUTE / PH_MS);
+    writer->batch.only_reads = pruned && !writer->batch.entries.size && !writer->urgent &&
+                               writer->database.connection && !writer->broken;
+    if (!writer->batch.only_reads)
+        writer->batch.limits = (struct ph_history_limits){
+            now, (int64_t)(config->history_keep / PH_MS), (int64_t)config->history_size};
     writer->urgent = writer->due_soon = writer->batch.written = writer->batch.prunes_on = false;
     if (ph_work_submit(loop, &writer->work, take_turn, end_turn, writer) != 0) {
         take_turn(writer);
@@ -178,6 +187,13 @@ void ph_history_writer_add(struct ph_history_writer *writer, struct ph_history_e
 void ph_history_writer_hurry(struct ph_history_writer *writer)
 {
     writer->urgent = true;
+    plan(writer);
+}
+
+void ph_history_writer_ask(struct ph_history_writer *writer, struct ph_history_query *query)
+{
+    ph_list_append(&writer->queries, &query->link);
+    writer->urgent |= !query->read;
     plan(writer);
 }
 

@@ -29,7 +29,7 @@ struct ph_history_writer {
         struct ph_link queries;
         struct ph_history_limits limits;
         int64_t last_id;
-        bool opened, written, prunes_on;
+        bool only_reads, opened, written, prunes_on;
         struct ph_problem problem, notice;
     } batch;
 };
@@ -48,5 +48,8 @@ void ph_history_writer_add(struct ph_history_writer *writer, struct ph_history_e
 
 /* Has the thread take its next turn now. */
 void ph_history_writer_hurry(struct ph_history_writer *writer);
+
+/* The same, but a query that reads causes no transaction unless there is something to write. */
+void ph_history_writer_ask(struct ph_history_writer *writer, struct ph_history_query *query);
 
 #endif

@@ -36,7 +36,10 @@ const struct ph_listing *ph_list_jobs(struct ph_view *view, const char *find, bo
         memcpy(&listing->jobs[i], ranks->bytes + (listing->from + i) * sizeof(void *),
                sizeof(void *));
         listing->names[i] = ph_arena_text(&view->arena, listing->jobs[i]->name);
-        ph_history_refresh(site->status->history, listing->jobs[i]);
+        if (only_public)
+            ph_history_refresh_sums(listing->jobs[i]);
+        else
+            ph_history_refresh(site->status->history, listing->jobs[i]);
     }
     ph_buffer_free(ranks);
     return listing;

@@ -1,4 +1,5 @@
 /* /status: the names, states and uptime of the `public` jobs, for anyone and with no script. */
+#include <jansson.h>
 #include <string.h>
 #include <time.h>
 
@@ -50,6 +51,53 @@ static void add_day(struct ph_buffer *out, int index, const struct ph_history_pe
     ph_buffer_text(out, "</rect>");
 }
 
+/*
+ * Anyone may ask for this page, so requests share each job's uptime, as HTML by its name, until the
+ * history changes or the minute ends. Only the history's thread gets it: on the loop, the database
+ * has an error, and this returns NULL.
+ */
+static json_t *current_cache(struct ph_database *database, int64_t now)
+{
+    enum { MINUTE_MS = 60000 };
+    static json_t *cache;
+    static int64_t cached_changes, cached_minute;
+    int64_t changes = ph_sql_number(database, "SELECT total_changes()");
+    if (database->error)
+        return NULL;
+    if (!cache || changes != cached_changes || now / MINUTE_MS != cached_minute) {
+        json_decref(cache);
+        cache = ph_must(json_object());
+        cached_changes = changes;
+        cached_minute = now / MINUTE_MS;
+    }
+    return cache;
+}
+
+static void add_uptime(struct ph_buffer *out, struct ph_database *database, const char *name,
+                       int64_t now, json_t *cache)
+{
+    const char *cached = json_string_value(json_object_get(cache, name));
+    if (cached) {
+        ph_buffer_text(out, cached);
+        return;
+    }
+    size_t start = out->size;
+    struct ph_history_period days[DAYS] = {0};
+    struct ph_history_period sum =
+        ph_history_periods(database, name, PH_HISTORY_DAY, now, DAYS, days);
+    ph_buffer_format(out,
+                     "<svg class=\"strip\" viewBox=\"0 0 %d 22\" "
+                     "preserveAspectRatio=\"none\" aria-hidden=\"true\">",
+                     DAYS * BAR_WIDTH);
+    for (int day = 0; day < DAYS; day++)
+        add_day(out, day, &days[day]);
+    ph_buffer_text(out, "</svg> <span class=\"uptime\">");
+    ph_add_uptime(out, &sum);
+    ph_buffer_text(out, "</span>");
+    if (!database->error)
+        json_object_set_new_nocheck(cache, name, json_string_nocheck(out->bytes + start));
+}
+
 static void add_pager(struct ph_buffer *out, const struct ph_listing *listing)
 {
     if (listing->from)
@@ -64,23 +112,15 @@ static void add_jobs(const struct ph_view *view, struct ph_database *database,
 {
     const struct public_page *page = view->data;
     const struct ph_listing *listing = page->listing;
+    json_t *cache = current_cache(database, view->now);
     ph_buffer_text(out, listing->count ? "<ul class=\"card public\">\n" : "");
     for (size_t i = 0; i < listing->count; i++) {
         const char *name = listing->names[i];
-        struct ph_history_period days[DAYS] = {0};
-        struct ph_history_period sum =
-            ph_history_periods(database, name, PH_HISTORY_DAY, view->now, DAYS, days);
         ph_buffer_text(out, "<li><b>");
         ph_buffer_escape(out, name, strlen(name), PH_ESCAPE_HTML);
-        ph_buffer_format(out,
-                         "</b> %s <svg class=\"strip\" viewBox=\"0 0 %d 22\" "
-                         "preserveAspectRatio=\"none\" aria-hidden=\"true\">",
-                         page->badges[i], DAYS * BAR_WIDTH);
-        for (int day = 0; day < DAYS; day++)
-            add_day(out, day, &days[day]);
-        ph_buffer_text(out, "</svg> <span class=\"uptime\">");
-        ph_add_uptime(out, &sum);
-        ph_buffer_text(out, "</span></li>\n");
+        PH_BUFFER_TEXTS(out, "</b> ", page->badges[i], " ");
+        add_uptime(out, database, name, view->now, cache);
+        ph_buffer_text(out, "</li>\n");
     }
     if (listing->count)
         ph_buffer_format(out, "</ul>\n<p class=\"faint\">Uptime is over the last %d days.</p>\n",

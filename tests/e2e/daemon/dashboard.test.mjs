@@ -188,6 +188,20 @@ describe('/status', together, () => {
     assert.doesNotMatch(text, /payroll|private|exit|<script/);
   });
 
+  it('reads the history again only when that has changed, and then at once', async (t) => {
+    const jobs = { a: { cron: never, public: true, command: 'test ! -e broken' } };
+    const service = await serveAt(t, '2030-01-01T00:00:00Z', { ...base, jobs });
+    const uptime = async () => wordsOf((await request(`${service.url}/status`)).text).match(/[\d.]+%/)[0];
+    await service.ctl('run', 'a');
+    assert.equal(await uptime(), '100%');
+    // The daemon does not know of this change, so it shows only once the sums are read again.
+    await service.sql('UPDATE periods SET down = 2', 'state/history.db');
+    assert.equal(await uptime(), '100%');
+    service.write('broken');
+    await service.ctl('run', 'a');
+    assert.equal(await uptime(), '25%');
+  });
+
   it('shows a new service as up, also to a client that half-closes', async (t) => {
     const service = await serve(t, { ...base, jobs: { web: { public: true, command: awaiting('never') } } });
     await service.job('web', (job) => job.running);
