@@ -346,8 +346,6 @@ struct ph_history *ph_history_open(struct ph_jobs *jobs, const struct ph_store *
                                                  .on_forget = on_forget};
     ph_jobs_subscribe(jobs, &history->subscriber);
     ph_history_writer_open(&history->writer, jobs, store);
-    PH_EACH_JOB (jobs, job)
-        review_timing(&history->subscriber, job);
     return history;
 }
 
