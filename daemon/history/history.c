@@ -32,7 +32,7 @@ struct ph_job_history {
     bool new_successes, new_output;
 
     enum { UNTIMED, TIMED_UP, TIMED_DOWN } timed; /* of a service or a heartbeat */
-    int64_t counted; /* milliseconds on the steady clock, up to which that is in `sums` */
+    int64_t counted;    /* milliseconds on the steady clock, up to which that is in `sums` */
     uint64_t refreshed; /* the second on that clock of the last ph_history_refresh_sums() */
 };
 

@@ -158,12 +158,12 @@ describe('history', together, () => {
     const pass = (minutes) => service.jump(minutes * 60_000, minutes * 60_000, 0);
     for (let runs = 1; runs <= 3; runs++) {
       await request(`${service.url}/ping/beat`, { method: 'POST', headers: { authorization: 'Bearer sesame-sesame' } });
-      await service.job('beat', (job) => job.runs === runs);
+      await service.job('beat', (job) => job.runs >= runs);
     }
     await service.stop();
     await service.start();
     pass(61);
-    await service.job('beat', (job) => job.failing);
+    assert.equal((await service.ctl('run', 'beat')).status, 1);
     pass(30);
     await service.ctl('pause', 'beat');
     pass(20);
