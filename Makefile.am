@@ -12,6 +12,7 @@ libphased_a_SOURCES = \
 	base/charset.c \
 	base/escape.c \
 	base/io.c \
+	base/library.c \
 	base/number_map.c \
 	base/utf8.c \
 	loop/clock.c \

@@ -1,11 +1,11 @@
 #include "daemon/http/mhd.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #include "base/buffer.h"
+#include "base/library.h"
 #include "daemon/util/memory.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
@@ -16,12 +16,11 @@ static struct MHD_Connection *bypassed;
 
 bool ph_mhd_open(void)
 {
-    void *library = dlopen("libmicrohttpd.so.12", RTLD_LAZY | RTLD_LOCAL);
-    unsigned missing = !library;
-#define LOOK_UP(name)                                                                              \
-    missing += !library || !(*(void **)&ph_mhd.name = dlsym(library, "MHD_" #name));
-    PH_MHD_FUNCTIONS(LOOK_UP)
-    return !missing;
+    static struct ph_library library = {.file = "libmicrohttpd.so.12",
+                                        .prefix = "MHD_",
+                                        .names = PH_MHD_FUNCTIONS(PH_LIBRARY_NAME),
+                                        .table = &ph_mhd};
+    return ph_library_open(&library);
 }
 
 int ph_mhd_socket(struct MHD_Connection *connection)

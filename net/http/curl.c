@@ -1,9 +1,10 @@
 #include "net/http/curl.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <string.h>
 #include <time.h>
+
+#include "base/library.h"
 
 struct ph_curl ph_curl;
 
@@ -18,33 +19,29 @@ static struct {
     int (*to_tm)(const void *time, struct tm *result);
 } openssl;
 
-static bool usable;
+static bool start(void);
 
-static void open_once(void)
+static struct ph_library library = {.file = "libcurl.so.4",
+                                    .prefix = "curl_",
+                                    .names = PH_CURL_FUNCTIONS(PH_LIBRARY_NAME),
+                                    .table = &ph_curl,
+                                    .start = start};
+
+static bool start(void)
 {
-    /* Never closed: an abandoned name lookup may still be running in it. */
-    void *library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return;
-    bool whole = true;
-#define FIND(name) whole &= (ph_curl.name = dlsym(library, "curl_" #name)) != NULL;
-    PH_CURL_FUNCTIONS(FIND)
-#undef FIND
-    openssl.verified_chain = dlsym(library, "SSL_get0_verified_chain");
-    openssl.protocol = dlsym(library, "SSL_get0_alpn_selected");
-    openssl.item = dlsym(library, "OPENSSL_sk_value");
-    openssl.subject = dlsym(library, "X509_get_subject_name");
-    openssl.print_name = dlsym(library, "X509_NAME_oneline");
-    openssl.not_after = dlsym(library, "X509_get0_notAfter");
-    openssl.to_tm = dlsym(library, "ASN1_TIME_to_tm");
-    usable = whole && ph_curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+    openssl.verified_chain = dlsym(library.handle, "SSL_get0_verified_chain");
+    openssl.protocol = dlsym(library.handle, "SSL_get0_alpn_selected");
+    openssl.item = dlsym(library.handle, "OPENSSL_sk_value");
+    openssl.subject = dlsym(library.handle, "X509_get_subject_name");
+    openssl.print_name = dlsym(library.handle, "X509_NAME_oneline");
+    openssl.not_after = dlsym(library.handle, "X509_get0_notAfter");
+    openssl.to_tm = dlsym(library.handle, "ASN1_TIME_to_tm");
+    return ph_curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 }
 
 bool ph_curl_open(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_once);
-    return usable;
+    return ph_library_open(&library);
 }
 
 static const void *ssl_of(CURL *easy)

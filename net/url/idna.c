@@ -1,30 +1,23 @@
 /* International names, through libidn2, which is opened on first use. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <idn2.h>
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "base/library.h"
 #include "base/utf8.h"
 #include "net/url/url.h"
 
-static __typeof__(idn2_to_ascii_8z) *to_ascii;
-static __typeof__(idn2_to_unicode_8z8z) *to_unicode;
+#define FUNCTIONS(X) X(idn2_to_ascii_8z) X(idn2_to_unicode_8z8z)
 
-static void open_once(void)
-{
-    void *library = dlopen("libidn2.so.0", RTLD_LAZY | RTLD_LOCAL);
-    if (library) {
-        to_ascii = dlsym(library, "idn2_to_ascii_8z");
-        to_unicode = dlsym(library, "idn2_to_unicode_8z8z");
-    }
-}
+static struct {
+    FUNCTIONS(PH_LIBRARY_MEMBER)
+} idn;
 
 static bool open_library(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_once);
-    return to_ascii && to_unicode;
+    static struct ph_library library = {
+        .file = "libidn2.so.0", .names = FUNCTIONS(PH_LIBRARY_NAME), .table = &idn};
+    return ph_library_open(&library);
 }
 
 /* Takes over `text`, which is what libidn2 gave with this code. */
@@ -55,10 +48,10 @@ static int add_label(struct ph_buffer *out, char *label)
     for (char *at = label; (at = strstr(at, "\u1e9e"));)
         memmove(mempcpy(at, "\u00df", 2), at + 3, strlen(at + 3) + 1);
     char *ascii = NULL;
-    int code = to_ascii(label, &ascii, IDN2_NONTRANSITIONAL);
+    int code = idn.idn2_to_ascii_8z(label, &ascii, IDN2_NONTRANSITIONAL);
     /* The standard allows symbols, and libidn2 does so only under the transitional rules. */
     if (code == IDN2_DISALLOWED && !has_deviation(label))
-        code = to_ascii(label, &ascii, IDN2_TRANSITIONAL);
+        code = idn.idn2_to_ascii_8z(label, &ascii, IDN2_TRANSITIONAL);
     return add_result(out, code, ascii);
 }
 
@@ -78,6 +71,6 @@ int ph_url_to_unicode(struct ph_buffer *out, const char *domain)
     if (!open_library())
         return -ELIBACC;
     char *decoded = NULL;
-    int code = to_unicode(domain, &decoded, 0);
+    int code = idn.idn2_to_unicode_8z8z(domain, &decoded, 0);
     return add_result(out, code, decoded);
 }
