@@ -13,6 +13,8 @@ AC_DEFUN([PH_NEED], [AC_CHECK_HEADER([$1], [],
   [AC_MSG_ERROR([$1 is missing: install $2, or let ./dev build do it])])])
 PH_NEED([ev.h], [libev-dev])
 PH_NEED([curl/curl.h], [libcurl4-openssl-dev])
+PH_NEED([openssl/ssl.h], [libssl-dev])
+PH_NEED([unicode/udat.h], [libicu-dev])
 PH_NEED([idn2.h], [libidn2-dev])
 PH_NEED([zlib.h], [zlib1g-dev])
 PH_NEED([brotli/decode.h], [libbrotli-dev])

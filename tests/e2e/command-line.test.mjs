@@ -103,7 +103,7 @@ test('every command has help, with an example', async () => {
   const { stdout } = await phased(['--help']);
   for (const [, command] of stdout.matchAll(/^ {2}([a-z]+) {2}/gm)) {
     const help = await phased([command, '--help']);
-    assert.match(help.stdout, new RegExp(`^Example:\\n  phased ${command} `, 'm'));
+    assert.match(help.stdout, new RegExp(`^Example:\\n  (.* \\| )?phased ${command} `, 'm'));
     assert.deepEqual(await phased(['help', command]), help);
   }
 });

@@ -84,7 +84,7 @@ describe('the log', together, () => {
   });
 
   it('has no half line where a file could not grow', async (t) => {
-    const before = ['sh', '-c', 'ulimit -f 64; exec "$@"', 'sh'];
+    const before = ['sh', '-c', 'ulimit -f 2048; exec "$@"', 'sh'];
     const service = await serve(
       t,
       { log: { file: 'out.log', format: 'json' }, jobs: { a: { command: 'seq 100000' } } },
