@@ -52,3 +52,33 @@ void ph_buffer_quote(struct ph_buffer *buffer, const char *text)
     ph_buffer_escape(buffer, text, strlen(text), PH_ESCAPE_JSON);
     ph_buffer_text(buffer, "\"");
 }
+
+static const char *skip_range(const char *at, const char *end, char low, char high)
+{
+    while (at < end && *at >= low && *at <= high)
+        at++;
+    return at;
+}
+
+size_t ph_control_sequence_length(const char *escape, const char *end)
+{
+    if (*escape != '\x1b')
+        return 0;
+    const char *at = escape + 1;
+    if (at < end && *at == '[')
+        at = skip_range(at + 1, end, '0', '?');
+    at = skip_range(at, end, ' ', '/');
+    return at < end && *at >= '0' && *at <= '~' ? (size_t)(at + 1 - escape) : 0;
+}
+
+void ph_buffer_add_plain(struct ph_buffer *buffer, const char *bytes, size_t size)
+{
+    ph_buffer_text(buffer, "");
+    for (const char *at = bytes, *end = bytes + size; at < end;) {
+        const char *escape = memchr(at, '\x1b', (size_t)(end - at));
+        size_t length = escape ? ph_control_sequence_length(escape, end) : 0;
+        const char *stop = escape ? escape + !length : end;
+        ph_buffer_add(buffer, at, (size_t)(stop - at));
+        at = stop + length;
+    }
+}

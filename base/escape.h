@@ -18,4 +18,11 @@ void ph_buffer_escape(struct ph_buffer *buffer, const char *bytes, size_t size, 
 /* Adds a JSON string, with its quotes. */
 void ph_buffer_quote(struct ph_buffer *buffer, const char *text);
 
+/* The length of the terminal's control sequence (ECMA-48) that starts here, or 0 if no whole one
+ * does. */
+size_t ph_control_sequence_length(const char *escape, const char *end);
+
+/* Adds the bytes without such sequences, of which colours are the commonest. */
+void ph_buffer_add_plain(struct ph_buffer *buffer, const char *bytes, size_t size);
+
 #endif

@@ -6,7 +6,6 @@
 
 #include "base/escape.h"
 #include "base/utf8.h"
-#include "daemon/log/mask.h"
 #include "daemon/util/limits.h"
 
 enum { HALF = PH_MAX_KEPT_OUTPUT / 2 };
@@ -30,37 +29,12 @@ static size_t tail_of(const char *bytes, size_t size, size_t max)
     return (size_t)(bytes + size - (end ? end + 1 : start));
 }
 
-static const char *skip_range(const char *at, const char *end, char low, char high)
-{
-    while (at < end && *at >= low && *at <= high)
-        at++;
-    return at;
-}
-
-/* The length of the terminal's control sequence (ECMA-48) at this ESC, or 0 if it is not whole. */
-static size_t sequence_length(const char *escape, const char *end)
-{
-    const char *at = escape + 1;
-    if (at < end && *at == '[')
-        at = skip_range(at + 1, end, '0', '?');
-    at = skip_range(at, end, ' ', '/');
-    return at < end && *at >= '0' && *at <= '~' ? (size_t)(at + 1 - escape) : 0;
-}
-
-/* Removes control sequences from `start` on, and masks again, as one may have split a secret. */
 static void make_plain(struct ph_buffer *kept, size_t start)
 {
     struct ph_buffer plain = {0};
-    ph_buffer_text(&plain, "");
-    for (const char *at = kept->bytes + start, *end = kept->bytes + kept->size; at < end;) {
-        const char *escape = memchr(at, '\x1b', (size_t)(end - at));
-        size_t length = escape ? sequence_length(escape, end) : 0;
-        const char *stop = escape ? escape + !length : end;
-        ph_buffer_add(&plain, at, (size_t)(stop - at));
-        at = stop + length;
-    }
+    ph_buffer_add_plain(&plain, kept->bytes + start, kept->size - start);
     ph_buffer_truncate(kept, start);
-    ph_mask(kept, plain.bytes, plain.size, false);
+    ph_buffer_add(kept, plain.bytes, plain.size);
     ph_buffer_free(&plain);
 }
 
@@ -72,7 +46,7 @@ void ph_run_output_add(struct ph_run_output *output, const struct ph_line *line)
         ph_buffer_text(kept, "\n");
     size_t start = kept->size;
     ph_buffer_add(kept, line->bytes, line->size);
-    /* A long line comes in pieces, and a sequence or a secret may lie across two. */
+    /* A long line comes in pieces, and a sequence may lie across two. */
     if (output->open_fd == line->fd)
         make_plain(kept, start - MIN(start - output->head, HALF / 2));
     else if (line->size && memchr(line->bytes, '\x1b', line->size))

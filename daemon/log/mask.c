@@ -189,14 +189,53 @@ void ph_mask_spare(const char *text)
             piece->spared = true;
 }
 
+static size_t secret_length(const char *bytes, size_t size)
+{
+    const struct piece *piece = piece_at(&secrets, bytes, size);
+    return piece ? strlen(piece->text) : 0;
+}
+
+/* Coloured text as a terminal shows it, in which a secret may be whole that its bytes split. */
+struct plain_view {
+    struct ph_buffer text;
+    size_t at;        /* in `text` */
+    const char *next; /* the same place in the bytes */
+};
+
+/* How many bytes from `at` on show as a secret. It must be asked of each byte in turn. */
+static size_t shown_secret_length(struct plain_view *view, const char *at, const char *end)
+{
+    if (at != view->next)
+        return 0;
+    size_t skipped = ph_control_sequence_length(at, end);
+    view->next += MAX(skipped, 1);
+    if (skipped)
+        return 0;
+    size_t left = secret_length(view->text.bytes + view->at, view->text.size - view->at);
+    view->at++;
+    const char *stop = at;
+    for (; left; stop += MAX(skipped, 1), left -= !skipped)
+        skipped = ph_control_sequence_length(stop, end);
+    return (size_t)(stop - at);
+}
+
 size_t ph_mask(struct ph_buffer *out, const char *bytes, size_t size, bool more)
 {
     adopt_fresh();
-    size_t end = more ? size - MIN(size, secrets.longest) : size;
+    struct plain_view view = {0};
+    size_t held = secrets.longest;
+    if (secrets.count && size && memchr(bytes, '\x1b', size)) {
+        ph_buffer_add_plain(&view.text, bytes, size);
+        ph_must(view.text.failed ? NULL : view.text.bytes);
+        view.next = bytes;
+        held = MAX(held, size / 2);
+    }
+    size_t end = more ? size - MIN(size, held) : size;
     size_t done = 0; /* added, or hidden */
     for (size_t i = 0; secrets.count && i < MAX(end, done); i++) {
-        const struct piece *piece = piece_at(&secrets, bytes + i, size - i);
-        size_t length = piece ? strlen(piece->text) : 0;
+        size_t shown = shown_secret_length(&view, bytes + i, bytes + size);
+        size_t length = secret_length(bytes + i, size - i);
+        length = MAX(length, shown);
         if (length && i >= done) {
             ph_buffer_add(out, bytes + done, i - done);
             ph_buffer_text(out, "***");
@@ -206,6 +245,7 @@ size_t ph_mask(struct ph_buffer *out, const char *bytes, size_t size, bool more)
     }
     end = MAX(end, done);
     ph_buffer_add(out, bytes + done, end - done);
+    ph_buffer_free(&view.text);
     return end;
 }
 

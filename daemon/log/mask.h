@@ -23,8 +23,8 @@ void ph_mask_spare(const char *text);
 const char *ph_mask_secret(size_t index);
 
 /*
- * Adds the bytes to `out` with *** for each secret, and returns how many it took:
- * all, unless `more` follow, when it leaves an end that might begin a secret.
+ * Adds the bytes to `out` with *** for each secret, even one that colours split, and returns how
+ * many it took: all, unless `more` follow, when it leaves an end that might begin a secret.
  */
 size_t ph_mask(struct ph_buffer *out, const char *bytes, size_t size, bool more);
 

@@ -74,6 +74,25 @@ static void finds_the_longest_among_many_that_begin_alike(void **state)
     }
 }
 
+static void hides_a_secret_that_colours_split(void **state)
+{
+    (void)state;
+    static const char secret[] = "tinted-password", *const colours[] = {"\x1b[1;31m", "\x1b[K"};
+    ph_mask_add(secret);
+    for (int round = 0; round < 500; round++) {
+        struct ph_buffer text = {0}, out = {0};
+        ph_buffer_text(&text, "\x1b[1m<");
+        for (const char *at = secret; *at; at++)
+            ph_buffer_format(&text, "%c%s", *at, at[1] && !below(3) ? colours[below(2)] : "");
+        ph_buffer_text(&text, ">\x1b[0m");
+        ph_mask(&out, text.bytes, text.size, false);
+        assert_string_equal(out.bytes, "\x1b[1m<***>\x1b[0m");
+        ph_buffer_free(&text);
+        ph_buffer_free(&out);
+    }
+    assert_masked("\x1btinted-password", "\\x1b***");
+}
+
 static void repairs_what_is_not_utf8(void **state)
 {
     (void)state;
@@ -88,6 +107,7 @@ int main(void)
         cmocka_unit_test(hides_a_secret_however_it_is_escaped),
         cmocka_unit_test(hides_a_secret_wherever_the_text_is_cut),
         cmocka_unit_test(finds_the_longest_among_many_that_begin_alike),
+        cmocka_unit_test(hides_a_secret_that_colours_split),
         cmocka_unit_test(repairs_what_is_not_utf8)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
