@@ -1,5 +1,6 @@
 #include "inspect/trace/tracker.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -114,6 +115,7 @@ static struct ph_pending_task *remember(struct ph_tracker *tracker, struct ph_ta
 
 static void forget(struct ph_tracker *tracker, struct ph_pending_task *pending)
 {
+    assert(!tracker->pending_tasks->hh.prev); /* which the analyzer cannot see for itself */
     HASH_DEL(tracker->pending_tasks, pending);
     free(pending);
 }
