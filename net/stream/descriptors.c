@@ -19,16 +19,17 @@ static int finish_connecting(struct ph_transport *self, int fd)
     return getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &size) < 0 ? -errno : -error;
 }
 
+/* A child process that shares the socket may have made it blocking. */
 static ptrdiff_t read_socket(struct ph_transport *self, int fd, void *bytes, size_t size)
 {
     (void)self;
-    return count_or_error(recv(fd, bytes, size, 0));
+    return count_or_error(recv(fd, bytes, size, MSG_DONTWAIT));
 }
 
 static ptrdiff_t write_socket(struct ph_transport *self, int fd, const void *bytes, size_t size)
 {
     (void)self;
-    return count_or_error(send(fd, bytes, size, MSG_NOSIGNAL));
+    return count_or_error(send(fd, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT));
 }
 
 static ptrdiff_t read_pipe(struct ph_transport *self, int fd, void *bytes, size_t size)

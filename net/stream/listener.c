@@ -29,10 +29,15 @@ int ph_listener_start(struct ph_loop *loop, struct ph_listener *listener,
                       const struct ph_address *address, int backlog, unsigned flags,
                       void (*on_connection)(void *data, int fd), void *data)
 {
+    int fd = ph_sockets_of(loop->world)->listen(loop->world, address, backlog, flags);
+    return fd < 0 ? fd : ph_listener_adopt(loop, listener, fd, address, on_connection, data);
+}
+
+int ph_listener_adopt(struct ph_loop *loop, struct ph_listener *listener, int fd,
+                      const struct ph_address *address, void (*on_connection)(void *data, int fd),
+                      void *data)
+{
     const struct ph_sockets *sockets = ph_sockets_of(loop->world);
-    int fd = sockets->listen(loop->world, address, backlog, flags);
-    if (fd < 0)
-        return fd;
     *listener = (struct ph_listener){
         .address = *address, .loop = loop, .on_connection = on_connection, .data = data, .fd = fd};
     ph_timer_init(&listener->backoff, on_backoff_over, listener);

@@ -32,4 +32,12 @@ static inline const struct ph_sockets *ph_sockets_of(const struct ph_world *worl
     return world->sockets ? world->sockets : &ph_sockets_real;
 }
 
+/*
+ * As ph_listener_start(), with a socket that listens already, which it takes over even if it fails.
+ * It asks the socket for its address unless that is PH_UNIX, whose path it removes at the end.
+ */
+int ph_listener_adopt(struct ph_loop *loop, struct ph_listener *listener, int fd,
+                      const struct ph_address *address, void (*on_connection)(void *data, int fd),
+                      void *data);
+
 #endif

@@ -1,11 +1,15 @@
 /* native:net, as native.d.ts describes it. */
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "js/host/host.h"
+#include "net/stream/sockets.h"
+#include "net/stream/transport.h"
 
 enum event { CONNECTION, CONNECTED, DATA, END, WRITTEN, SHUT, CLOSED };
 
@@ -239,6 +243,7 @@ enum method {
     REF,
     SET,
     ADDRESS,
+    DESCRIPTOR,
     QUEUED
 };
 
@@ -282,6 +287,8 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
         return JS_NewInt32(ctx, ph_tcp_set(tcp, int_of(argv[0]), int_of(argv[1])));
     case ADDRESS:
         return own_address(ctx, handle, int_of(argv[0]) ? PH_PEER : PH_LOCAL);
+    case DESCRIPTOR:
+        return JS_NewInt32(ctx, handle->listener ? handle->listener->fd : tcp->fd);
     case QUEUED:
         return JS_NewInt64(ctx, (int64_t)tcp->queued);
     }
@@ -370,6 +377,60 @@ static JSValue open_handle(JSContext *ctx, JSValueConst self, int argc, JSValueC
     return new_handle(ctx, -1);
 }
 
+static int socket_option(int fd, int name)
+{
+    int value = 0;
+    getsockopt(fd, SOL_SOCKET, name, &value, &(socklen_t){sizeof(value)});
+    return value;
+}
+
+static JSValue adopt_listener(JSContext *ctx, int fd)
+{
+    JSValue object = new_handle(ctx, -1);
+    struct handle *handle = JS_GetOpaque(object, class_id);
+    if (!handle)
+        return object;
+    struct ph_address address = {socket_option(fd, SO_DOMAIN) == AF_UNIX ? PH_UNIX : PH_ANY_FAMILY};
+    struct ph_listener *listener = malloc(sizeof(*listener));
+    int error = listener ? ph_listener_adopt(handle->js->loop, listener, fd, &address,
+                                             on_connection, handle)
+                         : -ENOMEM;
+    if (!error) {
+        handle->listener = listener;
+        return object;
+    }
+    free(listener);
+    ph_tcp_close(&handle->tcp);
+    JS_FreeValue(ctx, object);
+    return JS_NewInt32(ctx, error);
+}
+
+static JSValue adopt(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    int fd = JS_VALUE_GET_TAG(argv[0]) == JS_TAG_INT ? int_of(argv[0]) : -1;
+    bool listens = int_of(argv[1]);
+    struct stat info;
+    if (fstat(fd, &info) < 0)
+        return JS_NewInt32(ctx, -errno);
+    bool is_pipe = S_ISFIFO(info.st_mode);
+    if ((!is_pipe && socket_option(fd, SO_TYPE) != SOCK_STREAM) ||
+        listens != socket_option(fd, SO_ACCEPTCONN))
+        return JS_NewInt32(ctx, -EINVAL);
+    /* The standard three stay open, or the next file would be taken for one of them. */
+    if (fd <= STDERR_FILENO && (fd = fcntl(fd, F_DUPFD_CLOEXEC, 0)) < 0)
+        return JS_NewInt32(ctx, -errno);
+    if (is_pipe || listens)
+        fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+    if (listens)
+        return adopt_listener(ctx, fd);
+    JSValue object = new_handle(ctx, fd);
+    struct handle *handle = JS_GetOpaque(object, class_id);
+    if (handle && is_pipe)
+        handle->tcp.transport = &ph_transport_pipe;
+    return object;
+}
+
 #define CONSTANT(prefix, name) JS_PROP_INT32_DEF(#name, prefix##name, 0)
 
 PH_JS_NATIVE(net)
@@ -387,10 +448,12 @@ PH_JS_NATIVE(net)
         JS_CFUNC_MAGIC_DEF("ref", 1, call_method, REF),
         JS_CFUNC_MAGIC_DEF("set", 2, call_method, SET),
         JS_CFUNC_MAGIC_DEF("address", 1, call_method, ADDRESS),
+        JS_CFUNC_MAGIC_DEF("descriptor", 0, call_method, DESCRIPTOR),
         JS_CFUNC_MAGIC_DEF("queued", 0, call_method, QUEUED),
     };
     static const JSCFunctionListEntry exports[] = {
         JS_CFUNC_DEF("open", 0, open_handle),
+        JS_CFUNC_DEF("adopt", 2, adopt),
         JS_CFUNC_DEF("familyOf", 1, family_of),
         JS_CFUNC_DEF("lookup", 3, look_up),
         CONSTANT(, CONNECTION),

@@ -16,6 +16,8 @@ interface NetHandle {
   ref(referenced: boolean): number;
   set(option: number, value: number): number;
   address(peer: boolean): NetAddress | number;
+  /** Its descriptor, or a negative number. */
+  descriptor(): number;
   /** Bytes that the kernel has yet to take. */
   queued(): number;
 }
@@ -27,6 +29,8 @@ declare module 'native:net' {
   export const IPV6_ONLY: number, REUSE_PORT: number;
 
   export function open(): NetHandle;
+  /** Takes over an open pipe or socket, which listens or not as is said. Else gives a negative errno. */
+  export function adopt(fd: number, listens: boolean): NetHandle | number;
   /** 4, 6, or 0 for anything but a numeric address. */
   export function familyOf(text: string): number;
   /** `family` may be 0. Returns 0 if it will call back, with addresses or a negative errno. */

@@ -73,6 +73,12 @@ function bind(server, addresses, { backlog, ipv6Only, reusePort }) {
     handle.close();
     return nextTick(() => server.emit('error', error));
   }
+  serve(server, handle);
+}
+
+/** @param {any} server @param {NetHandle | number} handle One that listens, or the errno of why there is none. */
+function serve(server, handle) {
+  if (typeof handle === 'number') return nextTick(() => server.emit('error', errors.errnoError(handle, 'listen')));
   handle.report((event, value) => event === native.CONNECTION && admit(server, value));
   handle.ref(server[STATE].referenced);
   server._handle = handle;
@@ -95,7 +101,11 @@ inherit(Server, EventEmitter, {
     /** @type {Record<string, any>} */
     const options = { backlog: args.slice(1, 3).find((value) => typeof value === 'number'), ...given };
     const { host, path, signal } = options;
-    if (options.fd !== undefined || options._handle) throw errors.unsupported('Listening on a descriptor');
+    const handle = options._handle ?? options.handle ?? args[0];
+    if (handle?.descriptor || options.fd >= 0) {
+      serve(this, handle?.descriptor ? handle : native.adopt(options.fd, true));
+      return this;
+    }
     if (given === args[0] && !('port' in given) && !path)
       throw errors.invalidArgValue('options', given, 'must have the property "port" or "path"');
     validateAbortSignal(signal, 'options.signal');

@@ -3,8 +3,8 @@ const native = require('native:net');
 const { setTimeout } = require('native:node_timers');
 const { nextTick, swapContext } = require('native:schedule');
 const { encode } = require('../../webapi/encoding/codec.js');
-const { codedError, errnoError, unsupported } = require('../../format/errors.js');
-const { validateFunction, validateNumber } = require('../../format/validate.js');
+const { codedError, errnoError } = require('../../format/errors.js');
+const { validateFunction, validateInt32, validateNumber } = require('../../format/validate.js');
 const { Buffer } = require('../lib/buffer.js');
 const { Duplex } = /** @type {any} */ (require('../lib/stream.js'));
 const { defineAccessors, inherit } = require('../stream/inherit.js');
@@ -24,10 +24,19 @@ const closedError = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is clos
 /** @param {{chunk: any, encoding: string}} write @returns {Uint8Array} */
 const bytesOf = ({ chunk, encoding }) => (typeof chunk === 'string' ? encode(chunk, encoding) : chunk);
 
+/** @param {number} fd */
+function adopt(fd) {
+  validateInt32(fd, 'fd', 0);
+  const handle = native.adopt(fd, false);
+  if (typeof handle !== 'number') return handle;
+  const message = `Unsupported fd type: ${errnoError(handle, 'open').code === 'EBADF' ? 'UNKNOWN' : 'FILE'}`;
+  throw codedError(TypeError, 'ERR_INVALID_FD_TYPE', message);
+}
+
 /** @this {any} @param {any} [options] @returns {any} */
 function Socket(options) {
   if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
-  if (typeof options === 'number' || options?.fd !== undefined) throw unsupported('A net.Socket on a descriptor');
+  if (typeof options === 'number') options = { fd: options };
   const socket = /** @type {any} */ (this);
   const connection = new Connection(socket);
   Object.assign(socket, { connecting: false, _handle: null, server: null });
@@ -40,6 +49,8 @@ function Socket(options) {
     const outer = swapContext(undefined);
     connection.attach(options[ACCEPTED]);
     swapContext(outer);
+  } else if (options?.fd !== undefined) {
+    connection.attach(adopt(options.fd));
   }
   if (options?.noDelay) socket.setNoDelay();
   if (options?.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
