@@ -10,13 +10,17 @@ include_HEADERS = include/phased.h
 libphased_a_SOURCES = \
 	base/buffer.c \
 	base/charset.c \
+	base/digits.c \
 	base/escape.c \
 	base/io.c \
 	base/library.c \
 	base/number_map.c \
+	base/openssl.c \
+	base/sha256.c \
 	base/utf8.c \
 	loop/clock.c \
 	loop/create.c \
+	loop/entropy.c \
 	loop/files.c \
 	loop/loop.c \
 	loop/poller.c \
@@ -310,6 +314,7 @@ phased_SOURCES = \
 	js/webapi/clone/message.c \
 	js/webapi/clone/read.c \
 	js/webapi/clone/write.c \
+	js/webapi/crypto/errors.c \
 	js/webapi/crypto/native.c \
 	js/webapi/encoding/codec.c \
 	js/webapi/encoding/iconv.c \
