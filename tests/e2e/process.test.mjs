@@ -16,7 +16,7 @@ const FAILURES = [
   ['a.js', '\nf(;', 2, '  ^', /^SyntaxError: /],
   ['a.js', '\nif (a) {', 2, '        ^', /^SyntaxError: /],
   ['a.js', 'import "path";\nf(;', 2, '  ^', /^SyntaxError: /],
-  ['a.mjs', '\nimport { b } from "./a.mjs";', 2, '^', /^SyntaxError: .* does not provide an export named 'b'$/],
+  ['a.mjs', '\nimport { b } from "./a.mjs";', 2, '         ^', /^SyntaxError: .* does not provide an export named 'b'$/],
   ['a.js', '\nrequire("./gone");', 2, undefined, /^Error: Cannot find module '.\/gone'$/],
   ['a.js', '\nconst f = () => 1 + f(); f();', 2, undefined, /^RangeError: Maximum call stack size exceeded$/],
 ];
