@@ -390,7 +390,8 @@ static JSValue adopt_listener(JSContext *ctx, int fd)
     struct handle *handle = JS_GetOpaque(object, class_id);
     if (!handle)
         return object;
-    struct ph_address address = {socket_option(fd, SO_DOMAIN) == AF_UNIX ? PH_UNIX : PH_ANY_FAMILY};
+    struct ph_address address = {.family = socket_option(fd, SO_DOMAIN) == AF_UNIX ? PH_UNIX
+                                                                                   : PH_ANY_FAMILY};
     struct ph_listener *listener = malloc(sizeof(*listener));
     int error = listener ? ph_listener_adopt(handle->js->loop, listener, fd, &address,
                                              on_connection, handle)
