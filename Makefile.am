@@ -267,6 +267,7 @@ phased_SOURCES = \
 	js/format/inspect/reflect.c \
 	js/format/inspect/template.c \
 	js/format/inspect/text.c \
+	js/host/async_wait.c \
 	js/host/builtins.c \
 	js/host/call.c \
 	js/host/context.c \
@@ -282,8 +283,12 @@ phased_SOURCES = \
 	js/host/utf8.c \
 	js/host/values.c \
 	js/modules/native.c \
+	js/modules/source_maps.c \
 	js/modules/syntax.c \
 	js/modules/tokens.c \
+	js/modules/typescript/cache.c \
+	js/modules/typescript/esbuild.c \
+	js/modules/typescript/native.c \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
 	js/node/fs/jobs.c \
@@ -292,9 +297,11 @@ phased_SOURCES = \
 	js/node/net/native.c \
 	js/node/os/native.c \
 	js/node/path/normal.c \
+	js/node/process/identity.c \
 	js/node/process/native.c \
 	js/node/process/sources.c \
 	js/node/timers/native.c \
+	js/node/vm/native.c \
 	js/program.c \
 	js/web/dom/markup/gumbo.c \
 	js/web/dom/markup/parse.c \

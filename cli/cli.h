@@ -23,7 +23,7 @@ struct ph_cli {
     bool implied;    /* the command was not typed */
     char **operands; /* FILE or CONFIG first */
     char **args;     /* for the script */
-    char **clicks;
+    char **clicks, **preloads;
     const char *user;
     bool system;
     const struct ph_mode *mode;

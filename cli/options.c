@@ -23,6 +23,8 @@ static const struct option {
     const char *help;
 } options[] = {
     {"-e", "CODE", TEXT, FIELD(eval), PROGRAM, "run CODE in place of a file"},
+    {"--require", "FILE", LIST, FIELD(preloads), PROGRAM,
+     "load a module before the program; repeatable"},
     {"--mode", "MODE", TEXT, FIELD(mode_name), PROGRAM | PH_SERVE | PH_CHECK,
      "node (the default), node10 or browser; overrides a config's modes"},
     {"--html", "MARKUP|FILE", TEXT, FIELD(html), PROGRAM, "the page around a bare script"},
@@ -175,7 +177,7 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
                  char **argv)
 {
     size_t capacity = (size_t)argc + 1;
-    char **lists = calloc(3 * capacity, sizeof(char *));
+    char **lists = calloc(4 * capacity, sizeof(char *));
     if (!lists)
         return ph_cli_error("out of memory");
     *cli = (struct ph_cli){.commands = cli->commands,
@@ -183,7 +185,8 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
                            .implied = implied,
                            .operands = lists,
                            .args = lists + capacity,
-                           .clicks = lists + 2 * capacity};
+                           .clicks = lists + 2 * capacity,
+                           .preloads = lists + 3 * capacity};
 
     size_t operands = 0, args = 0;
     bool options_ended = false;

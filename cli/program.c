@@ -25,6 +25,7 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
         .args = cli->args,
         .html = cli->html,
         .clicks = cli->clicks,
+        .preloads = cli->preloads,
         .polyfill = cli->polyfill,
     };
     bool page = ph_cli_is_page(program);

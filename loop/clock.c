@@ -17,12 +17,9 @@ static uint64_t wall(struct ph_clock *clock)
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
 {
-    if (deadline == PH_NEVER) {
-        ph_poller_wait(loop, PH_NEVER);
-        return;
-    }
     uint64_t now = monotonic(clock);
-    ph_poller_wait(loop, deadline > now ? deadline - now : 0);
+    ph_poller_wait(loop, deadline == PH_NEVER ? PH_NEVER : deadline > now ? deadline - now : 0);
+    loop->waited += monotonic(clock) - now;
 }
 
 static void pause_until(struct ph_clock *clock, uint64_t deadline)

@@ -47,6 +47,7 @@ struct ph_loop {
     size_t alive;      /* active and referenced tasks */
     size_t immediates; /* the immediates among them */
     uint64_t iteration;
+    uint64_t waited;         /* how long the real clock has waited in all */
     unsigned pending_phases; /* how many have begun */
     int error;
     bool running, stopped, may_sleep, draining;

@@ -14,12 +14,29 @@ struct ph_engine;
 
 enum ph_wait_result { PH_WAIT_WOKEN, PH_WAIT_TIMED_OUT, PH_WAIT_INTERRUPTED };
 
+/* One call of Atomics.waitAsync(). */
+struct ph_async_waiter;
+
+struct ph_wait_notice {
+    /* Called by Atomics.notify(), on the sender's thread and with the mutex of all waits held. */
+    void (*send)(struct ph_wait_notice *notice, struct ph_engine *sender);
+};
+
+/* Frees it, and returns whether it was notified. No notice comes after this. */
+bool ph_engine_end_wait(struct ph_async_waiter *waiter);
+
 /* What the engine asks of its host. */
 struct ph_engine_host {
     int64_t (*now)(struct ph_engine *engine); /* microseconds since 1970, for Date */
     /* Sleeps for Atomics.wait(). `timeout` is in milliseconds, and INT64_MAX for none. */
     enum ph_wait_result (*wait)(struct ph_engine *engine, pthread_cond_t *condition,
                                 pthread_mutex_t *mutex, int64_t timeout);
+    /*
+     * Returns the promise of Atomics.waitAsync() and sets `*notice`, with no JavaScript run. Unless
+     * it threw, it keeps `array` until it has ended the wait. `timeout` may be infinite or NaN.
+     */
+    JSValue (*wait_async)(JSContext *ctx, struct ph_async_waiter *waiter, JSValueConst array,
+                          double timeout, struct ph_wait_notice **notice);
 };
 
 enum ph_job_kind {
@@ -44,12 +61,23 @@ struct ph_call_observer {
     void (*leave)(struct ph_call_observer *observer, bool threw);
 };
 
+struct ph_position {
+    int line, column;
+};
+
+/* Says where the code at a place in a frame was first written. It may run no JavaScript. */
+struct ph_position_mapper {
+    struct ph_position (*locate)(struct ph_position_mapper *mapper, JSAtom file,
+                                 struct ph_position place);
+};
+
 /* Our part of a runtime. One runtime has one heap and one job queue, and any number of realms. */
 struct ph_engine {
     JSRuntime *rt;
     const struct ph_engine_host *host;      /* may be NULL */
     struct ph_job_observer *job_observer;   /* may be NULL */
     struct ph_call_observer *call_observer; /* may be NULL */
+    struct ph_position_mapper *mapper;      /* may be NULL */
     uint32_t jobs_queued, jobs_started;     /* both wrap round */
     void *context;                          /* the async context: an object, or NULL */
     int kept_count;                         /* see ph_engine_release_kept() */
@@ -75,6 +103,15 @@ struct ph_engine *ph_engine_of(JSRuntime *rt);
 
 /* A global object with the language's built-ins and nothing else. NULL if memory ran out. */
 JSContext *ph_realm_new(struct ph_engine *engine);
+
+/*
+ * For a realm that has run nothing: its globals are from now on looked for on `sandbox` first, and
+ * are written there. Returns -1 if it threw.
+ */
+int ph_realm_use_sandbox(JSContext *ctx, JSValueConst sandbox);
+
+/* Makes its eval() and its Function() throw an EvalError. */
+void ph_realm_forbid_eval(JSContext *ctx);
 
 /* A new reference to its Object.prototype. */
 JSValue ph_realm_object_prototype(JSContext *ctx);
@@ -178,10 +215,6 @@ void ph_engine_visit_function(JSContext *ctx, JSValueConst function, ph_frame_vi
 
 /* The object for a frame that Error.prepareStackTrace() would get. */
 JSValue ph_engine_call_site(JSContext *ctx, const struct ph_frame *frame);
-
-struct ph_position {
-    int line, column;
-};
 
 /* Of a syntax error, or of another error's innermost frame. Zeros if it has none. */
 struct ph_position ph_engine_error_position(JSContext *ctx, JSValueConst error);

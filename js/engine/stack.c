@@ -144,6 +144,13 @@ static void capture(JSContext *ctx, JSValueConst error, JSValueConst above, cons
     JSValue pending = JS_GetException(ctx);
     struct ph_frame first = {.line = line, .column = column, .index = -1};
     first.file = file ? JS_NewAtom(ctx, file) : JS_ATOM_NULL;
+    struct ph_position_mapper *mapper = ph_engine_of(JS_GetRuntime(ctx))->mapper;
+    if (file && mapper) {
+        struct ph_position place =
+            mapper->locate(mapper, first.file, (struct ph_position){line, column});
+        first.line = place.line;
+        first.column = place.column;
+    }
     attach_trace(ctx, shared, error, above, file ? &first : NULL);
     JS_FreeAtom(ctx, first.file);
     JS_Throw(ctx, pending);

@@ -22,6 +22,8 @@ declare module 'native:host' {
     args: string[];
     html?: string;
     clicks: string[];
+    /** The modules of `--require`. */
+    preloads: string[];
     polyfill: boolean;
     /** Whether Mocha's globals are wanted. */
     testGlobals: boolean;
@@ -40,6 +42,8 @@ declare module 'native:host' {
   export function exit(code: number): never;
   /** Milliseconds since this runtime began, on the loop's clock. */
   export function now(): number;
+  /** How many of those the loop has spent waiting. */
+  export function idleTime(): number;
 
   export function queueMicrotask(callback: () => void): void;
   /** Drains now, unless a drain is running. Only for a stack that holds no user code. */

@@ -28,7 +28,8 @@ struct ph_js_options {
     const char *source; /* its text; NULL to read `file` */
     char *const *args;  /* NULL-terminated, or NULL */
     const char *html;
-    char *const *clicks; /* NULL-terminated, or NULL */
+    char *const *clicks;   /* NULL-terminated, or NULL */
+    char *const *preloads; /* the modules of --require; NULL-terminated, or NULL */
     bool polyfill;
     bool test_globals; /* Mocha's */
     const char *job;   /* the `job` global as JSON, or NULL */
@@ -67,6 +68,9 @@ struct ph_js {
     atomic_bool exiting;         /* no more JavaScript runs; another thread may set it */
     pthread_cond_t *sleeping_on; /* in Atomics.wait(); see shared_memory.c */
 
+    uint64_t deadline; /* on the real clock, when running code is interrupted; 0 for never */
+    bool overdue;      /* it has been, and no call succeeds until ph_js_resume() */
+
     struct ph_microtasks microtasks;
     struct ph_task job, judge, cleanup;
     JSValue rejections; /* promise, handled, promise, handled... */
@@ -90,6 +94,9 @@ JSContext *ph_js_realm_new(struct ph_js *js);
 
 /* Runs the program and its loop to the end, and returns the exit code. */
 int ph_js_run(struct ph_js *js);
+
+/* Lets JavaScript run again, once the code that met the `deadline` has unwound. */
+void ph_js_resume(struct ph_js *js);
 
 /* Before its loop is freed. */
 void ph_js_free(struct ph_js *js);

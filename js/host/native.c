@@ -34,6 +34,7 @@ static JSValue new_options(JSContext *ctx)
     JS_SetPropertyStr(ctx, object, "args", text_array(ctx, options->args));
     JS_SetPropertyStr(ctx, object, "html", text_or_undefined(ctx, options->html));
     JS_SetPropertyStr(ctx, object, "clicks", text_array(ctx, options->clicks));
+    JS_SetPropertyStr(ctx, object, "preloads", text_array(ctx, options->preloads));
     JS_SetPropertyStr(ctx, object, "polyfill", JS_NewBool(ctx, options->polyfill));
     JS_SetPropertyStr(ctx, object, "testGlobals", JS_NewBool(ctx, options->test_globals));
     JS_SetPropertyStr(ctx, object, "tracing", JS_NewBool(ctx, js->tracing));
@@ -97,6 +98,15 @@ static JSValue host_now(JSContext *ctx, JSValueConst self, int argc, JSValueCons
     (void)self, (void)argc, (void)argv;
     struct ph_js *js = ph_js_of(ctx);
     return JS_NewFloat64(ctx, (double)(ph_loop_now(js->loop) - js->started) / (double)PH_MS);
+}
+
+/* Another clock moves only while the loop waits. */
+static JSValue idle_time(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    const struct ph_loop *loop = ph_js_of(ctx)->loop;
+    return loop->clock == &loop->real_clock
+               ? JS_NewFloat64(ctx, (double)loop->waited / (double)PH_MS)
+               : host_now(ctx, self, argc, argv);
 }
 
 static JSValue checkpoint(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -194,6 +204,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_MAGIC_DEF("setExitCode", 1, set_exit, false),
     JS_CFUNC_MAGIC_DEF("exit", 1, set_exit, true),
     JS_CFUNC_DEF("now", 0, host_now),
+    JS_CFUNC_DEF("idleTime", 0, idle_time),
     JS_CFUNC_DEF("queueMicrotask", 1, ph_js_queue_microtask),
     JS_CFUNC_DEF("checkpoint", 0, checkpoint),
     JS_CFUNC_DEF("takeRejections", 0, ph_js_take_rejections),

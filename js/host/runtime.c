@@ -72,10 +72,20 @@ static int should_interrupt(JSContext *ctx, void *data)
     struct ph_js *js = data;
     if (js->inspector)
         js->inspector->interrupt(js);
-    if (!js->exiting)
+    if (js->deadline && ph_read_clock(CLOCK_MONOTONIC) >= js->deadline)
+        js->overdue = true;
+    if (!js->exiting && !js->overdue)
         return false;
     JS_SetMaxStackSize(JS_GetRuntime(ctx), 1);
     return true;
+}
+
+void ph_js_resume(struct ph_js *js)
+{
+    size_t size = js->options->stack_size;
+    js->overdue = false;
+    JS_SetMaxStackSize(js->rt, size > 2 * (size_t)STACK_RESERVE ? size - STACK_RESERVE
+                                                                : JS_DEFAULT_STACK_SIZE);
 }
 
 static int64_t wall_time(struct ph_engine *engine)
@@ -86,15 +96,15 @@ static int64_t wall_time(struct ph_engine *engine)
 
 static bool open_runtime(struct ph_js *js)
 {
-    static const struct ph_engine_host host = {wall_time, ph_js_atomics_wait};
+    static const struct ph_engine_host host = {wall_time, ph_js_atomics_wait,
+                                               ph_js_atomics_wait_async};
     if (!(js->engine = ph_engine_new(&host)))
         return false;
     js->rt = js->engine->rt;
     JS_SetRuntimeOpaque(js->rt, js);
     JS_SetCanBlock(js->rt, !js->loop->mode->has_task_sources); /* a page may not Atomics.wait() */
     JS_SetInterruptHandler(js->rt, should_interrupt, js);
-    if (js->options->stack_size > 2 * (size_t)STACK_RESERVE)
-        JS_SetMaxStackSize(js->rt, js->options->stack_size - STACK_RESERVE);
+    ph_js_resume(js);
     return true;
 }
 

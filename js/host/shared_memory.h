@@ -17,6 +17,10 @@ void ph_js_shared_drop(void *bytes);
 enum ph_wait_result ph_js_atomics_wait(struct ph_engine *engine, pthread_cond_t *condition,
                                        pthread_mutex_t *mutex, int64_t timeout);
 
+/* Its `wait_async`, in async_wait.c. */
+JSValue ph_js_atomics_wait_async(JSContext *ctx, struct ph_async_waiter *waiter, JSValueConst array,
+                                 double timeout, struct ph_wait_notice **notice);
+
 /* Wakes a runtime from Atomics.wait(). From any thread, once its `exiting` is set. */
 void ph_js_end_wait(struct ph_js *js);
 

@@ -71,6 +71,11 @@ static JSValue ph_throw_not_callable(JSContext *ctx);
 static void ph_capture_stack(JSContext *ctx, JSValueConst error, JSValueConst above,
                              const char *file, int line, int column);
 
+/* sandbox.h */
+static struct JSObject *ph_declaring_global(JSContext *ctx);
+static JSValue ph_sandboxed_variable(JSContext *ctx, JSAtom name, bool must_exist);
+static JSValue ph_refuse_eval(JSContext *ctx);
+
 /* await.h */
 static JSValue ph_call_async(JSContext *ctx, JSValueConst function, JSValueConst self, int argc,
                              JSValueConst *argv);

@@ -10,4 +10,5 @@
 #include "js/engine/internal/callee_names.h"
 #include "js/engine/internal/access.h"
 #include "js/engine/internal/buffers.h"
+#include "js/engine/internal/sandbox.h"
 // clang-format on

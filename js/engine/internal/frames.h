@@ -46,7 +46,9 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
     if (code) {
         JSString *file = ctx->rt->atom_array[code->filename];
         frame.file = code->filename;
-        frame.line = frame.first_line = code->line_num;
+        frame.line = code->line_num;
+        frame.first_line =
+            ph_original_position(ctx, frame.file, code->line_num, code->col_num).line;
         frame.column = code->col_num;
         frame.is_eval = !__JS_AtomIsTaggedInt(code->filename) &&
                         file->len == strlen(PH_ENGINE_EVAL_FILE) &&
@@ -55,9 +57,19 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
     return frame;
 }
 
+static struct ph_position ph_original_position(JSContext *ctx, JSAtom file, int line, int column)
+{
+    struct ph_position_mapper *mapper = ctx->rt->engine.mapper;
+    struct ph_position place = {line, column};
+    return mapper && file != JS_ATOM_NULL ? mapper->locate(mapper, file, place) : place;
+}
+
 /* Frees the frame's name and type. */
 static bool ph_visit(JSContext *ctx, struct ph_frame frame, ph_frame_visitor *visit, void *data)
 {
+    struct ph_position place = ph_original_position(ctx, frame.file, frame.line, frame.column);
+    frame.line = place.line;
+    frame.column = place.column;
     bool more = visit(ctx, &frame, data);
     JS_FreeAtom(ctx, frame.name);
     JS_FreeAtom(ctx, frame.type);

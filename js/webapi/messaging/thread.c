@@ -228,6 +228,7 @@ static int prepare(JSContext *ctx, struct worker *worker, JSValueConst entry, JS
     worker->options = (struct ph_js_options){
         .entry = copy_text(ctx, entry),
         .file = copy_text(ctx, file),
+        .preloads = parent->options->preloads,
         .polyfill = parent->options->polyfill,
         .stack_size = STACK_SIZE - THREAD_LOCALS,
         .write = write_through_parent,
