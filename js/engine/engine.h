@@ -23,7 +23,7 @@ struct ph_wait_notice {
 };
 
 /* Frees it, and returns whether it was notified. No notice comes after this. */
-bool ph_engine_end_wait(struct ph_async_waiter *waiter);
+bool ph_engine_end_wait(JSContext *ctx, struct ph_async_waiter *waiter);
 
 /* What the engine asks of its host. */
 struct ph_engine_host {

@@ -14,6 +14,10 @@ int ph_realm_keep_shapes(JSContext *ctx);
 /* Restarts the realm's Math.random(). */
 void ph_realm_seed(JSContext *ctx, uint64_t seed);
 
+/* The two halves of ph_realm_use_sandbox(). `class` must have that definition. -1 if it threw. */
+const JSClassDef *ph_sandboxed_definition(void);
+int ph_realm_replace_global(JSContext *ctx, JSClassID class, JSValueConst sandbox);
+
 /* The realm's own Error, whatever became of the global. Borrowed. */
 JSValueConst ph_realm_error(JSContext *ctx);
 

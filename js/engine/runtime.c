@@ -82,6 +82,14 @@ JSContext *ph_realm_new(struct ph_engine *engine)
     return ctx;
 }
 
+int ph_realm_use_sandbox(JSContext *ctx, JSValueConst sandbox)
+{
+    static JSClassID class;
+    return ph_engine_register_class(ctx, &class, ph_sandboxed_definition()) < 0
+               ? -1
+               : ph_realm_replace_global(ctx, class, sandbox);
+}
+
 /* The engine counts class numbers in each runtime, so two threads would give one number twice. */
 int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition)
 {

@@ -16,7 +16,7 @@ struct wait {
 static bool end_wait(struct wait *wait)
 {
     struct ph_js *js = wait->js;
-    bool notified = ph_engine_end_wait(wait->waiter);
+    bool notified = ph_engine_end_wait(js->ctx, wait->waiter);
     ph_wake_stop(js->loop, &wait->wake);
     ph_cancel(js->loop, &wait->posted);
     ph_timer_stop(js->loop, &wait->timer);

@@ -71,6 +71,8 @@ static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst r
 {
     struct ph_js *js = data;
     (void)reason;
+    if (js->overdue && !handled) /* by the interrupt, which its caller reports */
+        return;
     if (!handled || !forget_last(js, promise)) {
         if (!JS_IsObject(js->rejections))
             js->rejections = JS_NewArray(ctx);

@@ -19,7 +19,7 @@ const engine = require('native:modules');
  *   and `names` gives those that a static import wants.
  * @property {(url: string, type: ImportType) => string | Declared} load Called once for a URL.
  * @property {(meta: Record<string, unknown>, url: string) => void} meta Fills in `import.meta`.
- * @property {(url: string, type: ImportType) => void} [check] May refuse an import, before `load`.
+ * @property {(url: string, type: ImportType, referrer?: string) => void} [check] May refuse an import, before `load`.
  * @property {(url: string) => unknown} [prepare] Awaited by import() before `load`, to fetch sources.
  * @property {{before: number, afterNew: number, afterKnown: number}} importJobs
  *   The promise jobs that import() lets pass before it starts, and once the module has run.
@@ -79,11 +79,13 @@ function reach(root, state) {
 function locateLinkError(error, { url, body }) {
   const [, specifier, name] = LINK_ERROR.exec(error?.message) ?? [];
   if (specifier === undefined) return;
-  const position = require('./imports.js').locateImport(/** @type {string} */ (body), specifier, name);
-  error.stack = `${error}\n    at ${url}:${position}`;
+  const [line, column] = require('./imports.js').locateImport(/** @type {string} */ (body), specifier, name);
+  error.stack = `${error}\n    at ${url}:${require('native:source_maps').original(url, line, column).join(':')}`;
 }
 
 class ModuleGraph {
+  /** Scripts that serve their own import(), by their names. @type {Map<string, (specifier: string, type: ImportType) => Promise<object>>} */
+  importers = new Map();
   #resolver;
   /** One that does not compile has only its failure. @type {Map<string, ModuleRecord | {failure: {error: unknown}}>} */
   #byUrl = new Map();
@@ -99,9 +101,9 @@ class ModuleGraph {
     return this.#byUrl.has(url);
   }
 
-  /** @param {string} url @param {ImportType} type */
-  #find(url, type) {
-    this.#resolver.check?.(url, type);
+  /** @param {string} url @param {ImportType} type @param {string} [referrer] */
+  #find(url, type, referrer) {
+    this.#resolver.check?.(url, type, referrer);
     const known = this.#byUrl.get(url);
     if (known?.failure) throw known.failure.error;
     return /** @type {ModuleRecord | undefined} */ (known);
@@ -126,9 +128,10 @@ class ModuleGraph {
    * The module at `url` with all that it imports, compiled but not evaluated.
    * @param {string} url
    * @param {ImportType} [type]
+   * @param {string} [referrer]
    */
-  load(url, type) {
-    return this.#find(url, type) ?? this.compile(url, this.#resolver.load(url, type));
+  load(url, type, referrer) {
+    return this.#find(url, type, referrer) ?? this.compile(url, this.#resolver.load(url, type));
   }
 
   /**
@@ -151,7 +154,7 @@ class ModuleGraph {
         }
         const [specifier, type] = requests[index];
         const target = this.#resolver.resolve(specifier, record.url, () => engine.importedNames(record.handle, index));
-        const known = this.#find(target, type);
+        const known = this.#find(target, type, record.url);
         const imported = known ?? this.#add(target, this.#resolver.load(target, type));
         engine.satisfy(record.handle, index, imported.handle);
         record.imports.push(imported);
@@ -206,11 +209,13 @@ class ModuleGraph {
   async import(specifier, referrer, type, resolve, reject) {
     const { before, afterNew, afterKnown } = this.#resolver.importJobs;
     try {
+      const own = this.importers.get(referrer);
+      if (own) return resolve(await own(specifier, type));
       for (let i = 0; i < before; i++) await undefined;
       const url = this.#resolver.resolve(specifier, referrer);
       await this.#resolver.prepare?.(url);
       const after = this.has(url) ? afterKnown : afterNew;
-      const record = this.load(url, type);
+      const record = this.load(url, type, referrer);
       await this.evaluate(record);
       for (let i = 0; i < after; i++) await undefined;
       resolve(this.namespace(record));

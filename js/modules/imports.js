@@ -38,7 +38,7 @@ function locateImport(source, specifier, name) {
     return [];
   };
   const lines = tokens.textBefore(ends.flatMap(findName)[0] ?? ends[0]).split('\n');
-  return `${lines.length}:${lines[lines.length - 1].length + 1}`;
+  return [lines.length, lines[lines.length - 1].length + 1];
 }
 
 module.exports = { locateImport, specifiersOf, stringOf };

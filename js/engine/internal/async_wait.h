@@ -4,27 +4,27 @@ struct ph_async_waiter {
     JSAtomicsWaiter waiter;
 };
 
-bool ph_engine_end_wait(struct ph_async_waiter *async)
+bool ph_engine_end_wait(JSContext *ctx, struct ph_async_waiter *async)
 {
     js_mutex_lock(&js_atomics_mutex);
     bool notified = !async->waiter.linked;
     if (!notified)
         list_del(&async->waiter.link);
     js_mutex_unlock(&js_atomics_mutex);
-    free(async);
+    js_free(ctx, async);
     return notified;
 }
 
 /* With the mutex held. */
 static JSValue ph_begin_wait(JSContext *ctx, JSValueConst array, void *place, double timeout)
 {
-    struct ph_async_waiter *async = calloc(1, sizeof(*async));
+    struct ph_async_waiter *async = js_mallocz(ctx, sizeof(*async));
     if (!async)
-        return JS_ThrowOutOfMemory(ctx);
+        return JS_EXCEPTION;
     JSValue promise =
         ctx->rt->engine.host->wait_async(ctx, async, array, timeout, &async->waiter.notice);
     if (JS_IsException(promise)) {
-        free(async);
+        js_free(ctx, async);
         return promise;
     }
     async->waiter.ptr = place;

@@ -39,6 +39,13 @@ static JSValueConst ph_receiver(JSStackFrame *frame, const JSFunctionBytecode *c
     return known && !frame->is_constructor ? frame->receiver : JS_UNDEFINED;
 }
 
+static struct ph_position ph_original_position(JSContext *ctx, JSAtom file, int line, int column)
+{
+    struct ph_position_mapper *mapper = ctx->rt->engine.mapper;
+    struct ph_position place = {line, column};
+    return mapper && file != JS_ATOM_NULL ? mapper->locate(mapper, file, place) : place;
+}
+
 static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst function)
 {
     const JSFunctionBytecode *code = JS_GetFunctionBytecode(function);
@@ -55,13 +62,6 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
                         memcmp(str8(file), PH_ENGINE_EVAL_FILE, file->len) == 0;
     }
     return frame;
-}
-
-static struct ph_position ph_original_position(JSContext *ctx, JSAtom file, int line, int column)
-{
-    struct ph_position_mapper *mapper = ctx->rt->engine.mapper;
-    struct ph_position place = {line, column};
-    return mapper && file != JS_ATOM_NULL ? mapper->locate(mapper, file, place) : place;
 }
 
 /* Frees the frame's name and type. */

@@ -8,8 +8,6 @@ struct ph_sandboxed {
     JSValue sandbox, own;
 };
 
-static JSClassID ph_sandboxed_class;
-
 static struct ph_sandboxed *ph_sandboxed_of(JSValueConst global)
 {
     return JS_VALUE_GET_OBJ(global)->u.opaque;
@@ -130,7 +128,7 @@ static int ph_sandboxed_keys(JSContext *ctx, JSPropertyEnum **keys, uint32_t *co
     return all ? 0 : -1;
 }
 
-int ph_realm_use_sandbox(JSContext *ctx, JSValueConst sandbox)
+const JSClassDef *ph_sandboxed_definition(void)
 {
     static const JSClassExoticMethods methods = {
         ph_sandboxed_describe, ph_sandboxed_keys, ph_sandboxed_delete, ph_sandboxed_define,
@@ -138,12 +136,15 @@ int ph_realm_use_sandbox(JSContext *ctx, JSValueConst sandbox)
     };
     static const JSClassDef definition = {"Object", ph_sandboxed_free, ph_sandboxed_mark, NULL,
                                           (JSClassExoticMethods *)&methods};
-    struct ph_sandboxed *both;
-    if (ph_engine_register_class(ctx, &ph_sandboxed_class, &definition) < 0 ||
-        !(both = js_malloc(ctx, sizeof(*both))))
+    return &definition;
+}
+
+int ph_realm_replace_global(JSContext *ctx, JSClassID class, JSValueConst sandbox)
+{
+    struct ph_sandboxed *both = js_malloc(ctx, sizeof(*both));
+    if (!both)
         return -1;
-    JSValue global =
-        JS_NewObjectProtoClass(ctx, ctx->class_proto[JS_CLASS_OBJECT], ph_sandboxed_class);
+    JSValue global = JS_NewObjectProtoClass(ctx, ctx->class_proto[JS_CLASS_OBJECT], class);
     if (JS_IsException(global)) {
         js_free(ctx, both);
         return -1;

@@ -1,7 +1,7 @@
 // CommonJS: the Module class and `require`. Tools replace its underscored members, so they are called by those names.
 const host = require('native:host');
 const engine = require('native:modules');
-const { folderOf, formatOf, searchPaths } = require('./packages.js');
+const { folderOf, formatOf, isTyped, searchPaths } = require('./packages.js');
 
 /** @type {typeof import('./builtins.js') | undefined} */
 let builtinsModule;
@@ -17,6 +17,9 @@ let main;
 /** Files by the folder, then the request, that found them. @type {Map<string | undefined, Map<string, string>>} */
 const found = new Map();
 
+/** `wrap` gives a file's whole function as text, if a tool has changed the wrapper. @type {{wrap?: (source: string) => string | undefined}} */
+const hooks = {};
+
 /**
  * A file's code as a function.
  * @param {string} source
@@ -25,6 +28,8 @@ const found = new Map();
  */
 function compileWrapped(source, file) {
   try {
+    const rewrapped = hooks.wrap?.(source);
+    if (rewrapped !== undefined) return engine.compileScript(rewrapped, file)();
     return engine.compileCommonJs(source, file)();
   } catch (error) {
     // The engine blames the wrapper's last line for a bracket that the file left open.
@@ -125,8 +130,8 @@ class Module {
     return resolver().resolveRequire(request, parent, Object.keys(Module._extensions), options?.paths);
   }
 
-  /** @param {string} request @param {Module | null} [parent] @returns {any} */
-  static _load(request, parent) {
+  /** @param {string} request @param {Module | null} [parent] @param {boolean} [isMain] @returns {any} */
+  static _load(request, parent, isMain = false) {
     let known = found.get(parent?.path);
     if (!known) found.set(parent?.path, (known = new Map()));
     let file = known.get(request);
@@ -134,21 +139,22 @@ class Module {
       const builtin = request[0] !== '.' && builtins().builtinName(request);
       if (builtin && !Module._cache[request]) return builtins().loadBuiltin(builtin);
       if (!builtin && request.startsWith('node:')) throw builtins().unknownBuiltin(request);
-      known.set(request, (file = Module._resolveFilename(request, parent)));
+      known.set(request, (file = Module._resolveFilename(request, parent, isMain)));
     }
     const cached = Module._cache[file];
     if (cached) {
       if (parent?.children && !parent.children.includes(cached)) parent.children.push(cached);
       return cached.exports;
     }
-    // A package's `imports` may lead to a built-in.
-    return file.startsWith('node:') ? Module._load(file) : loadFile(new Module(file, parent), file).exports;
+    // A package's `imports`, or a tool's alias, may lead to a built-in.
+    if (file[0] !== '/' && builtins().builtinName(file)) return Module._load(file);
+    return loadFile(isMain ? newMain(file) : new Module(file, parent), file).exports;
   }
 
   /** @param {string} id */
   require(id) {
     checkRequest(id, 'id');
-    return Module._load(id, this);
+    return Module._load(id, this, false);
   }
 
   /** @param {string} file */
@@ -163,6 +169,10 @@ class Module {
 
   /** @param {string} source @param {string} file @param {string} [format] */
   _compile(source, file, format) {
+    // A tool that has taken over the extension has compiled it already.
+    if (isTyped(file) && !Module._extensions[file.slice(file.lastIndexOf('.'))]) {
+      ({ code: source, format } = require('./typescript.js').toJavaScript(source, file));
+    }
     let body = precompiled.get(file);
     precompiled.delete(file);
     if (format !== 'module') {
@@ -230,6 +240,7 @@ function newMain(file) {
 
 module.exports = {
   Module,
+  hooks,
   precompiled,
   compileWrapped,
   compileUnlessModule,

@@ -39,13 +39,22 @@ function runText(name, source) {
   else body.call(module.exports, module.exports, commonjs.makeRequire(module), module, file, module.path);
 }
 
+/** Requires each from the working folder. The name of a file there needs no `./`. @param {string[]} requests */
+function preload(requests) {
+  const folder = require('native:process').cwd().replace(/\/$/, '');
+  const parent = commonjs.place(new commonjs.Module('[require]'), `${folder}/[require]`);
+  for (const request of requests) parent.require(files.kind(request) & files.FILE ? files.realPath(request) : request);
+}
+
 /**
  * @param {string} file A path, or the name to show for `source`: in brackets for a script of the global scope.
  * @param {string} [source]
  */
 function runMain(file, source) {
+  if (source === undefined) given = [file[0] === '/' ? '/' : require('native:process').cwd(), file];
+  const { preloads } = require('native:host').options;
+  if (preloads.length) preload(preloads);
   if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
-  given = [file[0] === '/' ? '/' : require('native:process').cwd(), file];
   const isFile = files.kind(file) & files.FILE;
   const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
   return void commonjs.loadFile(commonjs.newMain(real), real);
@@ -57,4 +66,4 @@ function scriptArguments() {
   return require('native:host').options.file === '[stdin]' ? ['-'] : [];
 }
 
-module.exports = { runMain, scriptArguments };
+module.exports = { preload, runMain, scriptArguments };

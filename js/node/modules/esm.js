@@ -4,7 +4,7 @@ const files = require('native:module_files');
 const { ModuleGraph } = require('../../modules/graph.js');
 const lifecycle = require('../process/lifecycle.js');
 const commonjs = require('./commonjs.js');
-const { folderOf, formatOf } = require('./packages.js');
+const { folderOf, formatOf, isTyped, typed } = require('./packages.js');
 const { within, toUrl, toPath } = require('./urls.js');
 
 const [PENDING, REJECTED] = [0, 2];
@@ -52,7 +52,7 @@ function locate(specifier, referrer) {
   if (scheme && scheme !== 'file:') return [specifier];
   const from = fileOf(referrer);
   if (!scheme && !/^(?:\/|\.\.?(?:\/|$))/.test(specifier)) {
-    const target = resolver().resolveBare(specifier, from);
+    const target = resolver().typedFile(specifier, from, false) ?? resolver().resolveBare(specifier, from);
     return target[0] === '/' ? [target, ''] : [target];
   }
   const [, path, query] = /** @type {string[]} */ (/^([^?#]*)(.*)$/s.exec(specifier));
@@ -62,6 +62,16 @@ function locate(specifier, referrer) {
     throw coded(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
   }
   return [/(?:^|\/)\.{0,2}$/.test(path) && target !== '/' ? `${target}/` : target, query];
+}
+
+/** The real path of the file that a located path means. @param {string} path @param {string} referrer */
+function fileFor(path, referrer) {
+  const { fileAt, typedFile } = resolver();
+  if (!typed.inUse) return fileAt(path);
+  const from = fileOf(referrer);
+  // A package's own JavaScript is not passed over for the sources that it ships beside it.
+  const preferred = path.includes('/node_modules/') ? undefined : typedFile(path, from, false);
+  return preferred ?? fileAt(path) ?? typedFile(path, from, true);
 }
 
 /** @param {string} specifier @param {string} referrer @param {() => string[]} [names] */
@@ -77,7 +87,7 @@ function resolve(specifier, referrer, names) {
     if (!name) throw builtins().unknownBuiltin(target);
     return facades().builtinUrl(name, names?.() ?? []);
   }
-  const file = resolver().fileAt(target);
+  const file = fileFor(target, referrer);
   if (file) {
     const url = toUrl(file) + query;
     resolved.set(key, url);
@@ -90,11 +100,11 @@ function resolve(specifier, referrer, names) {
   throw Object.assign(coded(Error, code, `${problem} imported from ${fileOf(referrer)}`), { url: toUrl(target) });
 }
 
-/** @param {string} url @param {string | undefined} type */
-function check(url, type) {
+/** @param {string} url @param {string | undefined} type @param {string} [referrer] */
+function check(url, type, referrer) {
   const json = url.includes('json') && /^file:[^?#]*\.json(?:$|[?#])|^data:application\/json[,;]/.test(url);
   if (type === undefined) {
-    if (!json) return;
+    if (!json || (referrer && isTyped(fileOf(referrer)))) return;
     throw coded(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', `Module "${url}" needs an import attribute of "type: json"`);
   }
   if (type !== 'json') {
@@ -114,8 +124,18 @@ function loadData(url) {
   throw coded(RangeError, 'ERR_UNKNOWN_MODULE_FORMAT', `Unknown module format: ${type} for URL ${url}`);
 }
 
-/** @param {string} file */
-function loadFile(file) {
+/** @param {string} file @param {string} url */
+function loadTyped(file, url) {
+  const { code, format, mappings } = require('./typescript.js').toJavaScript(host.readText(file), file);
+  if (format !== 'module') return facades().commonJsFacade(file, code);
+  require('native:source_maps').set(url, mappings);
+  return code;
+}
+
+/** @param {string} url */
+function loadFile(url) {
+  const file = toPath(url);
+  if (isTyped(file)) return loadTyped(file, url);
   const format = formatOf(file);
   if (format === 'json') return facades().jsonFacade(file);
   const extension = /[^/](\.[^./]*)$/.exec(file)?.[1] ?? '.js';
@@ -134,7 +154,7 @@ function loadFile(file) {
 
 /** @param {string} url */
 function load(url) {
-  if (url.startsWith('file:')) return loadFile(toPath(url));
+  if (url.startsWith('file:')) return loadFile(url);
   if (url.startsWith('node:')) return facades().builtinFacade(url);
   if (url.startsWith('data:')) return loadData(url);
   const message = 'Only URLs with a scheme in: file and data are supported by the default ESM loader.';
@@ -147,7 +167,7 @@ function fillMeta(meta, url) {
   meta.main = url === mainUrl;
   meta.resolve = function resolve(/** @type {unknown} */ specifier) {
     const [target, query] = locate(`${specifier}`, url);
-    return query === undefined ? target : toUrl(resolver().fileAt(target) ?? target) + query;
+    return query === undefined ? target : toUrl(fileFor(target, url) ?? target) + query;
   };
   meta.url = url;
 }

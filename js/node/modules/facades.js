@@ -2,6 +2,7 @@
 const host = require('native:host');
 const { builtinName, hasBuiltin, loadBuiltin } = require('./builtins.js');
 const { Module, compileWrapped, loadFile, place, readJson } = require('./commonjs.js');
+const { isTyped } = require('./packages.js');
 
 /** @typedef {import('../../modules/graph.js').Declared} Declared */
 
@@ -57,7 +58,13 @@ function collectNames(file, source, names, seen) {
     try {
       const other = Module._resolveFilename(request, place(new Module(file), file));
       if (other[0] === '/' && !/\.(?:json|node)$/.test(other) && !seen.has(other)) {
-        collectNames(other, host.readText(other), names, seen);
+        const text = host.readText(other);
+        collectNames(
+          other,
+          isTyped(other) ? require('./typescript.js').toJavaScript(text, other).code : text,
+          names,
+          seen,
+        );
       }
     } catch {
       // Running the file will say what is wrong, if it gets that far.
@@ -81,7 +88,8 @@ function commonJsFacade(file, source) {
     names: [...whole, ...names],
     fill(set) {
       const { exports } = Module._cache[file] ?? loadFile(new Module(file), file);
-      for (const name of whole) set(name, exports);
+      set('module.exports', exports);
+      set('default', isTyped(file) && exports?.__esModule && 'default' in exports ? exports.default : exports);
       for (const name of names) {
         try {
           if (Object.hasOwn(exports, name)) set(name, exports[name]);

@@ -67,11 +67,14 @@ function readMembers(reader, names, requests) {
   } while (reader.skip(','));
 }
 
-/** The requests that TypeScript's and Babel's forms of `export *` pass on. @param {Tokens} tokens */
+/** The requests that TypeScript's, esbuild's and Babel's forms of `export *` pass on. @param {Tokens} tokens */
 function starRequests(tokens) {
   const readers = [...tokens.find('__export'), ...tokens.find('__exportStar')]
     .map((at) => new Reader(tokens, at + 1))
     .filter((reader) => reader.skip('('));
+  for (const at of tokens.find('__reExport')) {
+    if (tokens.at(at + 3) === ',') readers.push(new Reader(tokens, at + 4));
+  }
   for (const at of tokens.find('keys')) {
     const variable = tokens.at(at + 2);
     if (!new Reader(tokens, at + 1).skip('(', variable, ')', '.', 'forEach', '(', 'function')) continue;

@@ -13,6 +13,8 @@ const files = require('native:module_files');
  * @property {unknown} imports
  */
 
+const TYPED = ['.ts', '.mts', '.cts', '.tsx', '.jsx'];
+
 /** @type {Map<string, Package>} */
 const packages = new Map();
 /** @type {Map<string, Package | null>} */
@@ -68,6 +70,12 @@ function formatOf(file) {
   return type === 'module' || type === 'commonjs' ? type : undefined;
 }
 
+/** Whether it is TypeScript or JSX. @param {string} file */
+const isTyped = (file) => TYPED.includes(file.slice(file.lastIndexOf('.')));
+
+/** `inUse` is set once such a file has been loaded. Until then, every request goes by Node's rules alone. */
+const typed = { inUse: false };
+
 /** The node_modules folders to search from `folder`, nearest first. @param {string} folder Absolute. */
 function searchPaths(folder) {
   const paths = [];
@@ -78,4 +86,4 @@ function searchPaths(folder) {
   return paths;
 }
 
-module.exports = { folderOf, packageIn, scopeOf, formatOf, searchPaths };
+module.exports = { folderOf, packageIn, scopeOf, formatOf, isTyped, searchPaths, typed };

@@ -1,6 +1,6 @@
 // Finds the file that a `require` or an `import` means.
 const files = require('native:module_files');
-const { folderOf, packageIn, scopeOf, searchPaths } = require('./packages.js');
+const { folderOf, packageIn, scopeOf, searchPaths, typed } = require('./packages.js');
 const { within } = require('./urls.js');
 
 /** @typedef {import('./exports.js').Lookup} Lookup */
@@ -29,6 +29,10 @@ function fileAt(path) {
   if (real === undefined) realFolders.set(folder, (real = files.realPath(folder)));
   return real === '/' ? path.slice(slash) : real + path.slice(slash);
 }
+
+/** See typescript.js. @param {string} request @param {string | undefined} from @param {boolean} isLastResort @returns {string | undefined} */
+const typedFile = (request, from, isLastResort) =>
+  typed.inUse && from ? require('./typescript.js').resolve(request, from, isLastResort) : undefined;
 
 /** @param {string} path @param {string[]} extensions */
 function withExtension(path, extensions) {
@@ -136,7 +140,7 @@ function resolveRequire(request, parent, extensions, paths) {
   const from = parent?.filename?.[0] === '/' ? parent.filename : undefined;
   /** What a package's map names must exist just so. @param {string} target */
   const exactly = (target) => {
-    const file = target.startsWith('node:') ? target : fileAt(target);
+    const file = target.startsWith('node:') ? target : (fileAt(target) ?? typedFile(target, from, true));
     if (!file) throw notFound(target, parent);
     return file;
   };
@@ -158,6 +162,8 @@ function resolveRequire(request, parent, extensions, paths) {
     return undefined;
   };
 
+  const preferred = paths === undefined && typedFile(request, from, false);
+  if (preferred) return preferred;
   if (from && !isPath) {
     const lookup = lookupFor('require', from);
     const scope = request[0] === '#' ? scopeOf(from) : null;
@@ -173,8 +179,9 @@ function resolveRequire(request, parent, extensions, paths) {
     const starts = paths.map((path) => within(cwd(), path));
     file = search(isPath ? starts : [...starts.flatMap(searchPaths), ...globalPaths()]);
   }
+  if (paths === undefined) file ??= typedFile(request, from, true);
   if (!file) throw notFound(request, parent);
   return file;
 }
 
-module.exports = { fileAt, foldersFor, globalPaths, resolveBare, resolveRequire };
+module.exports = { fileAt, foldersFor, globalPaths, resolveBare, resolveRequire, typedFile };

@@ -98,16 +98,19 @@ static JSValue new_realm(JSContext *ctx, JSValueConst self, int argc, JSValueCon
         return JS_ThrowOutOfMemory(ctx);
     if (!JS_ToBool(ctx, argv[1]))
         ph_realm_forbid_eval(realm);
-    JSValue members = JS_IsObject(argv[0]) && ph_realm_use_sandbox(realm, argv[0]) < 0
-                          ? JS_EXCEPTION
-                          : describe_realm(ctx, realm);
+    JSValue global = JS_GetGlobalObject(realm);
+    JSValue result = JS_Call(ctx, argv[2], JS_UNDEFINED, 1, &global);
+    bool threw = JS_IsException(result) ||
+                 (JS_IsObject(argv[0]) && ph_realm_use_sandbox(realm, argv[0]) < 0);
+    JS_FreeValues(ctx, global, result);
+    JSValue members = threw ? JS_EXCEPTION : describe_realm(ctx, realm);
     JS_FreeContext(realm);
     return members;
 }
 
 static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("thisRealm", 0, this_realm),
-    JS_CFUNC_DEF("newRealm", 2, new_realm),
+    JS_CFUNC_DEF("newRealm", 3, new_realm),
 };
 
 PH_JS_NATIVE(vm)

@@ -1,0 +1,139 @@
+// What is asked of esbuild for a source that the cache does not have.
+const { ask, columnOf, versionOf } = require('./service.js');
+
+/** @typedef {import('./transform.js').Request} Request */
+
+const COMMONJS_NAMES = ['require', 'module', 'exports', '__dirname', '__filename'];
+const STATEMENT = /^(?:import\b(?!\s*[(.])|export\b)/m;
+/** A function or class under a name that esbuild may have made up: `run2` or `_Queue`. */
+const MAYBE_RENAMED =
+  /\b(?:class|function\*?) (_[\w$]+|[\w$]+\d)\b|\b(_[\w$]+|[\w$]+\d) = (?:class\b|function\b|async\b|\([^()]*\) =>)/g;
+/** The first that can lower the language's own decorators, which the engine lacks. */
+const DECORATORS_MINOR = 21;
+
+/** @param {string} program */
+function isRecent(program) {
+  const [major, minor] = versionOf(program).split('.').map(Number);
+  return major > 0 || minor >= DECORATORS_MINOR;
+}
+
+/** With no setting, a file that names React or its own factory gets calls to that. @param {Request} request @param {string} source */
+function jsxFlags({ options }, source) {
+  const { jsx, jsxFactory, jsxFragmentFactory, jsxImportSource } = options;
+  const automatic =
+    jsx === 'react-jsx' ||
+    jsx === 'react-jsxdev' ||
+    (jsx !== 'react' && !jsxFactory && (jsxImportSource || !/@jsx\s|\bReact\b/.test(source)));
+  return [
+    automatic && '--jsx=automatic',
+    jsx === 'react-jsxdev' && '--jsx-dev',
+    automatic && jsxImportSource && `--jsx-import-source=${jsxImportSource}`,
+    !automatic && jsxFactory && `--jsx-factory=${jsxFactory}`,
+    !automatic && jsxFragmentFactory && `--jsx-fragment=${jsxFragmentFactory}`,
+  ];
+}
+
+/** Each default is spelled out, because they differ between releases of esbuild. @param {Request} request @param {boolean} strict */
+function compilerOptions({ program, options }, strict) {
+  const { target = 'esnext', experimentalDecorators, verbatimModuleSyntax } = options;
+  const keepsImports = verbatimModuleSyntax && !isRecent(program);
+  return {
+    alwaysStrict: strict || (options.alwaysStrict ?? options.strict ?? false),
+    useDefineForClassFields: options.useDefineForClassFields ?? !/^es(?:[356]|201\d|202[01])$/i.test(`${target}`),
+    experimentalDecorators,
+    verbatimModuleSyntax,
+    preserveValueImports: keepsImports || options.preserveValueImports,
+    importsNotUsedAsValues: keepsImports ? 'preserve' : options.importsNotUsedAsValues,
+  };
+}
+
+/** @param {Request} request @param {string} source @param {boolean} toCommonJs @param {boolean} keepsNames */
+function run(request, source, toCommonJs, keepsNames) {
+  const { program, file } = request;
+  const loader = /\.([jt]sx)$/.exec(file)?.[1] ?? 'ts';
+  const strict = toCommonJs && /^\s*(?:import|export)\b/m.test(source);
+  const flags = [
+    `--loader=${loader}`,
+    `--sourcefile=${file}`,
+    '--log-level=silent',
+    '--sourcemap=external',
+    '--sources-content=false',
+    `--tsconfig-raw=${JSON.stringify({ compilerOptions: compilerOptions(request, strict) })}`,
+    '--supported:import-assertions=false',
+    isRecent(program) && '--supported:decorators=false',
+    keepsNames && '--keep-names',
+    ...(toCommonJs ? ['--format=cjs', '--platform=node'] : []),
+    ...(loader === 'ts' ? [] : jsxFlags(request, source)),
+  ];
+  return ask(program, /** @type {string[]} */ (flags.filter(Boolean)), source);
+}
+
+/** @param {Request} request @param {import('./service.js').Problem} problem */
+function syntaxError({ program, file }, { text, location }) {
+  const hint = ` (this is esbuild ${versionOf(program)}; newer syntax needs 'npm install --save-dev esbuild')`;
+  const error = new SyntaxError(isRecent(program) ? text : text + hint);
+  error.stack = `${error}\n    at ${file}:${location ? `${location.line}:${columnOf(location) + 1}` : '1:1'}`;
+  return error;
+}
+
+/**
+ * Whether code with imports or exports also counts on what only CommonJS has.
+ * @param {string} code
+ */
+function usesCommonJs(code) {
+  if (!/\b(?:require\s*[(.]|module\b|exports\.|__dirname|__filename)/.test(code)) return false;
+  const tokens = require('native:tokens').tokenizeModule(code);
+  /** @param {number} at */
+  const declares = (at) =>
+    /^(?:const|let|var|function|class|import|as)$/.test(tokens.at(at - 1)) ||
+    (/^[({,]$/.test(tokens.at(at - 1)) && /^[,}]$|^=$/.test(tokens.at(at + 1))) ||
+    (tokens.at(at + 1) === ')' && /^(?:=>|\{)$/.test(tokens.at(at + 2)) && tokens.at(at - 1) !== '=');
+  return COMMONJS_NAMES.some((name) => {
+    const uses = tokens.find(name).filter((at) => !/^\??\.$/.test(tokens.at(at - 1)) && tokens.at(at + 1) !== ':');
+    return uses.length && !uses.some(declares);
+  });
+}
+
+/** Whether it parses only as an ES module. @param {string} code */
+function isModule(code) {
+  if (!STATEMENT.test(code) && !/\bawait\b|\bimport\.meta\b/.test(code)) return false;
+  try {
+    require('native:tokens').tokenizeCommonJs(code);
+    return false;
+  } catch (error) {
+    return require('native:modules').isModule(code, error);
+  }
+}
+
+/** @param {string} code @param {string} source */
+function losesNames(code, source) {
+  const made = [...code.matchAll(MAYBE_RENAMED)].map(([, declared, assigned]) => declared ?? assigned);
+  return made.some((name) => !name.startsWith('__') && !source.includes(name));
+}
+
+/**
+ * esbuild can keep the names of functions only by putting calls into their text, which then cannot run elsewhere.
+ * So that is asked for only where a name would be lost.
+ * @param {Request} request
+ * @param {string} source
+ * @returns {import('./transform.js').Transformed}
+ */
+function compile(request, source) {
+  const { wanted } = request;
+  let converts = wanted === 'commonjs' && !source.includes('import.meta');
+  let answer = run(request, source, converts, false);
+  // A top-level `await` cannot be converted.
+  if (converts && answer.errors.length) answer = run(request, source, (converts = false), false);
+  if (answer.errors.length) throw syntaxError(request, answer.errors[0]);
+
+  let isEsm = !converts && (wanted === 'module' || isModule(answer.code));
+  const mayConvert = isEsm && (wanted === 'commonjs' || wanted === 'either') && !/\bimport\.meta\b/.test(answer.code);
+  if (mayConvert && (wanted === 'commonjs' || usesCommonJs(answer.code))) {
+    const converted = run(request, source, true, false);
+    if (!converted.errors.length) [answer, converts, isEsm] = [converted, true, false];
+  }
+  if (losesNames(answer.code, source)) answer = run(request, source, converts, true);
+  return { code: answer.code, mappings: JSON.parse(answer.map).mappings, format: isEsm ? 'module' : 'commonjs' };
+}
+
+module.exports = { compile };
