@@ -71,7 +71,9 @@ libphased_a_SOURCES = \
 	process/orphans.c \
 	process/proc_file.c \
 	process/process.c \
+	process/run.c \
 	process/spawn.c \
+	process/streams.c \
 	process/tree.c
 LIBPHASED = libphased.a -lev -ldl
 
@@ -237,6 +239,7 @@ phased_SOURCES = \
 	inspect/simulation/mock.c \
 	inspect/simulation/overlay.c \
 	inspect/simulation/path_index.c \
+	inspect/simulation/processes.c \
 	inspect/simulation/run.c \
 	inspect/simulation/schedule.c \
 	inspect/simulation/scheduler.c \
@@ -291,6 +294,8 @@ phased_SOURCES = \
 	js/modules/typescript/native.c \
 	js/node/buffer/bytes.c \
 	js/node/buffer/numbers.c \
+	js/node/child_process/native.c \
+	js/node/child_process/pipe.c \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
 	js/node/modules/files.c \

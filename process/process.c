@@ -6,6 +6,9 @@
 #include <unistd.h>
 
 #include "loop/loop.h"
+#include "loop/pool.h"
+
+enum { REAPER_STACK_SIZE = 256 << 10 };
 
 void ph_process_close(struct ph_process *process)
 {
@@ -53,13 +56,36 @@ static int spawn_real(struct ph_process *process, const struct ph_process_option
     return error;
 }
 
+const struct ph_processes ph_processes_real = {spawn_real, kill_real};
+
+bool ph_is_process_task(const struct ph_task *task)
+{
+    return task->callback == on_pidfd;
+}
+
+static void *reap(void *pid)
+{
+    waitpid((pid_t)(intptr_t)pid, NULL, 0);
+    return NULL;
+}
+
+void ph_process_abandon(struct ph_process *process)
+{
+    pthread_t thread;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    void *pid = (void *)(intptr_t)process->pid;
+    if (process->pidfd >= 0 && ph_thread_start(&thread, reap, pid, REAPER_STACK_SIZE) == 0)
+        pthread_detach(thread);
+    ph_process_close(process);
+}
+
 /* ---- Any world ---- */
 
 /* NULL in a simulated world that has no processes of its own. */
 static const struct ph_processes *processes_of(const struct ph_loop *loop)
 {
-    static const struct ph_processes real = {spawn_real, kill_real};
-    return loop->world->processes || loop->world->simulated ? loop->world->processes : &real;
+    return loop->world->processes || loop->world->simulated ? loop->world->processes
+                                                            : &ph_processes_real;
 }
 
 int ph_process_spawn(struct ph_loop *loop, struct ph_process *process,

@@ -28,6 +28,12 @@ int ph_process_kill(struct ph_process *process, int signal);
 /* Lets go of a process that is still running. on_exit is then never called. */
 void ph_process_close(struct ph_process *process);
 
+/* The same, and a thread of its own reaps it. */
+void ph_process_abandon(struct ph_process *process);
+
+/* Whether this is the task that reports a process's end. */
+bool ph_is_process_task(const struct ph_task *task);
+
 /* ---- For worlds ---- */
 
 struct ph_processes {
@@ -35,6 +41,8 @@ struct ph_processes {
     int (*spawn)(struct ph_process *process, const struct ph_process_options *options);
     int (*kill)(struct ph_process *process, int signal);
 };
+
+extern const struct ph_processes ph_processes_real;
 
 void ph_process_exited(struct ph_process *process, int wait_status);
 

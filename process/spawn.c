@@ -3,9 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -14,7 +17,7 @@
 
 #include "process/keeper.h"
 
-enum { STACK_SIZE = 64 << 10, MAX_FDS = 1024 };
+enum { STACK_SIZE = 64 << 10 };
 
 struct launch {
     const struct ph_process_options *options;
@@ -42,7 +45,7 @@ static bool enter_group(enum ph_process_group group, const int *keeper_fds)
 static bool place_descriptors(const int *given, int count)
 {
     /* One that is below its place would be overwritten before its turn. */
-    int fds[MAX_FDS];
+    int fds[PH_MAX_CHILD_FDS];
     for (int i = 0; i < count; i++)
         if ((fds[i] = given[i]) >= 0 && fds[i] < i &&
             (fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, count)) < 0)
@@ -67,10 +70,42 @@ static bool place_descriptors(const int *given, int count)
 /* The C library's functions would change the parent's threads too, since this shares its memory. */
 static bool become(const struct ph_credentials *user)
 {
-    return syscall(ID_CALL(setgroups), user->group_count, user->groups) == 0 &&
+    return (syscall(ID_CALL(setgroups), user->group_count, user->groups) == 0 ||
+            (!user->groups && errno == EPERM)) &&
            syscall(ID_CALL(setresgid), user->gid, user->gid, user->gid) == 0 &&
            syscall(ID_CALL(setresuid), user->uid, user->uid, user->uid) == 0 &&
            prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0) == 0;
+}
+
+/* execvpe() would search this process's PATH, so it is only given paths. Leaves the reason in
+ * errno. */
+__attribute__((no_sanitize("address", "thread"))) static void
+search_and_execute(const struct ph_process_options *options)
+{
+    size_t name_size = strlen(options->program);
+    if (!name_size || strchr(options->program, '/')) {
+        execvpe(options->program, options->argv, options->envp);
+        return;
+    }
+    bool denied = false;
+    for (const char *folder = options->search, *end;; folder = end + 1) {
+        char path[PATH_MAX];
+        end = strchrnul(folder, ':');
+        size_t size = (size_t)(end - folder);
+        errno = ENAMETOOLONG;
+        if (size + name_size + sizeof("./") <= sizeof(path)) {
+            char *name = size ? mempcpy(path, folder, size) : stpcpy(path, ".");
+            *name = '/';
+            memcpy(name + 1, options->program, name_size + 1);
+            execvpe(path, options->argv, options->envp);
+        }
+        denied |= errno == EACCES;
+        if (errno != EACCES && errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG)
+            return;
+        if (!*end)
+            break;
+    }
+    errno = denied ? EACCES : errno;
 }
 
 /* Runs in the parent's memory, with the parent waiting, until the exec. */
@@ -87,8 +122,12 @@ __attribute__((no_sanitize("address", "thread"))) static int run_child(void *dat
         (!options->folder || chdir(options->folder) == 0) &&
         place_descriptors(options->fds, options->fd_count) &&
         (!options->fd_limit || setrlimit(RLIMIT_NOFILE, options->fd_limit) == 0) &&
-        sigprocmask(SIG_SETMASK, &none, NULL) == 0)
-        execve(options->program, options->argv, options->envp);
+        sigprocmask(SIG_SETMASK, &none, NULL) == 0) {
+        if (options->search)
+            search_and_execute(options);
+        else
+            execve(options->program, options->argv, options->envp);
+    }
     launch->error = errno;
     return 1;
 }
@@ -111,8 +150,11 @@ __attribute__((no_sanitize("address", "thread"))) static int run_keeper(void *da
 
 static pid_t start(int (*run)(void *launch), struct launch *launch, int *pidfd)
 {
-    const size_t size = 2 * (size_t)STACK_SIZE; /* the lower half is for a keeper's child */
-    if (launch->options->fd_count > MAX_FDS)
+    size_t size = 2 * (size_t)STACK_SIZE; /* the lower half is for a keeper's child */
+    /* execvpe() copies the list to the stack for /bin/sh. This also keeps the stack aligned. */
+    for (char *const *word = launch->options->argv; *word; word++)
+        size += sizeof(max_align_t);
+    if (launch->options->fd_count > PH_MAX_CHILD_FDS)
         return -EINVAL;
     launch->stack =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);

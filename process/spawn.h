@@ -5,22 +5,29 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+enum { PH_MAX_CHILD_FDS = 1024 };
+
 enum ph_process_group {
     PH_GROUP_SHARED,  /* it stays in this process's group */
     PH_GROUP_SESSION, /* it leads a new session, and may outlive this process */
 };
 
 struct ph_credentials {
-    uid_t uid;
+    uid_t uid; /* either id may be -1, which leaves it as it is */
     gid_t gid;
-    const gid_t *groups;
+    const gid_t *groups; /* NULL for none, or for this process's if it may not give them up */
     size_t group_count;
 };
 
 /* Borrowed only while the process starts. */
 struct ph_process_options {
-    const char *program; /* a path, with no search of $PATH */
-    const char *folder;  /* NULL for this process's */
+    const char *program; /* a path, unless there is a `search` */
+    /*
+     * Folders between colons, in which a name with no slash is looked for. As in a shell, a file
+     * that the kernel cannot run then goes to /bin/sh. May be NULL.
+     */
+    const char *search;
+    const char *folder; /* NULL for this process's */
     char *const *argv, *const *envp;
     int *fds; /* the child's descriptors from 0 up, where -1 is closed; it gets no others */
     int fd_count;

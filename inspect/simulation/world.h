@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "net/http/transport.h"
 #include "net/stream/sockets.h"
+#include "process/process.h"
 
 /* ---- sockets.c: the script's own ports are private, and all others are out of reach ---- */
 
@@ -24,6 +25,10 @@ extern const struct ph_http_transport ph_simulated_http;
     "The program is run more than once, so it may not act on the outside world.\n"                 \
     "Answer its requests with --mock FILE (a module whose default export takes a Request and\n"    \
     "returns a Response), or let it out with --live."
+
+/* ---- processes.c: refused, or with --live real ---- */
+
+extern const struct ph_processes ph_simulated_processes;
 
 /* ---- mock.c ---- */
 

@@ -1,5 +1,6 @@
 /* What users are told that tasks, queues and phases are called. */
 #include "inspect/trace/event.h"
+#include "process/process.h"
 
 const char *ph_queue_name(enum ph_queue queue)
 {
@@ -48,6 +49,8 @@ const char *ph_task_name(const struct ph_task *task)
     };
     if (task->kind == PH_KIND_WORK && PH_CONTAINER(task, struct ph_work, task)->name)
         return PH_CONTAINER(task, struct ph_work, task)->name;
+    if (ph_is_process_task(task))
+        return "child exit";
     if (task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS)
         return "interval";
     return task->kind == PH_KIND_POSTED ? sources[task->source] : kinds[task->kind];

@@ -7,6 +7,9 @@ for (const entry of native.environment()) {
   const equals = entry.indexOf('=');
   if (equals > 0) variables[entry.slice(0, equals)] = entry.slice(equals + 1);
 }
+// These describe the channel to our parent, which our own children do not have.
+delete variables.NODE_CHANNEL_FD;
+delete variables.NODE_CHANNEL_SERIALIZATION_MODE;
 
 /** A worker's copy is its own, and local time is the whole process's. @param {string | symbol} name */
 const setsZone = (name) => name === 'TZ' && !require('native:threads').id;

@@ -62,6 +62,17 @@ static JSValue monotonic(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return whole ? JS_NewBigUint64(ctx, now) : number_array(ctx, parts, PH_COUNT(parts));
 }
 
+static JSValue variable(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const char *name = JS_ToCString(ctx, argv[0]);
+    if (!name)
+        return JS_EXCEPTION;
+    const char *value = getenv(name);
+    JS_FreeCString(ctx, name);
+    return value ? JS_NewString(ctx, value) : JS_UNDEFINED;
+}
+
 static JSValue environment(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
@@ -205,6 +216,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("ids", 0, ids),
     JS_CFUNC_MAGIC_DEF("clock", 0, monotonic, false),
     JS_CFUNC_MAGIC_DEF("nanoseconds", 0, monotonic, true),
+    JS_CFUNC_DEF("variable", 1, variable),
     JS_CFUNC_DEF("environment", 0, environment),
     JS_CFUNC_DEF("setTimeZone", 1, set_time_zone),
     JS_CFUNC_DEF("cwd", 0, get_folder),

@@ -6,6 +6,8 @@ declare module 'native:process' {
   /** The loop's clock, which all threads share. */
   export function clock(): [seconds: number, nanoseconds: number];
   export function nanoseconds(): bigint;
+  /** One of the variables that the process started with. */
+  export function variable(name: string): string | undefined;
   /** `NAME=value` for each variable. */
   export function environment(): string[];
   /** Changes local time for every thread. Without a name, the machine's zone applies. */

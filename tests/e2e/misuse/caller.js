@@ -11,6 +11,7 @@ const later = inNode ? setImmediate : setTimeout;
 const LEFT_OUT = new RegExp(
   String.raw`(^|\.)(process\.(exit|reallyExit|abort|kill|chdir|umask|stdin|stdout|stderr|setUncaught\w+)` +
     String.raw`|globalThis\.(close|process)|setPriority|fetch|sendBeacon|XMLHttpRequest\.prototype\.send` +
+    String.raw`|(spawn|exec|execFile)(Sync)?|fork` +
     String.raw`|connect|createConnection|listen|lookup|lookupService|runMain|Domain\.prototype\.enter)$`,
 );
 const ENGINE = `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView Date Error
