@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/sha256.h"
 #include "daemon/time/duration.h"
 #include "daemon/util/limits.h"
 #include "daemon/util/suggest.h"
@@ -135,13 +135,13 @@ const char *ph_field_note(const struct ph_field *field, const char *text)
         return NULL;
     /* The parent tells a variable from a header of the same name. */
     const char *parts[] = {field->parent, field->key, text};
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, sizeof(field->index), (const uint8_t *)&field->index);
+    struct ph_sha256 hash;
+    ph_sha256_start(&hash);
+    ph_sha256_add(&hash, &field->index, sizeof(field->index));
     for (size_t i = 0; i < PH_COUNT(parts); i++)
-        sha256_update(&hash, strlen(parts[i]) + 1, (const uint8_t *)parts[i]);
+        ph_sha256_add(&hash, parts[i], strlen(parts[i]) + 1);
     uint64_t digest;
-    sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
+    ph_sha256_finish(&hash, &digest, sizeof(digest));
     field->reader->fingerprint += digest;
     return text;
 }

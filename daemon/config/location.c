@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <nettle/sha2.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/sha256.h"
 #include "daemon/util/text_file.h"
 
 bool ph_config_named(const char *path)
@@ -45,10 +45,7 @@ struct ph_config *ph_config_open(const char *path, struct ph_buffer *text,
 static const char *default_state(struct ph_config *config)
 {
     uint64_t digest;
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(config->path), (const uint8_t *)config->path);
-    sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
+    ph_sha256(config->path, strlen(config->path), &digest, sizeof(digest));
 
     const char *base = getenv("XDG_STATE_HOME"), *below = "";
     if (!base || *base != '/') {

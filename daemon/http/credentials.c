@@ -1,19 +1,19 @@
 #include "daemon/http/credentials.h"
 
 #include <jansson.h>
-#include <nettle/base16.h>
-#include <nettle/base64.h>
-#include <nettle/hmac.h>
-#include <nettle/memops.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/digits.h"
+#include "base/sha256.h"
 #include "daemon/time/clocks.h"
 #include "daemon/util/memory.h"
 #include "loop/list.h"
 
 #define WRONG_SIGNATURE "the signature does not match the job's token"
+
+#define BLANKS " \t\n\v\f\r"
 
 enum { TOLERANCE_SECONDS = 300, TIMESTAMP_DIGITS = 10 };
 
@@ -29,14 +29,10 @@ bool ph_is_token(const char *given, const char *token)
     if (!given)
         return false;
     const char *texts[] = {given, token};
-    uint8_t digests[2][SHA256_DIGEST_SIZE];
-    for (int i = 0; i < 2; i++) {
-        struct sha256_ctx hash;
-        sha256_init(&hash);
-        sha256_update(&hash, strlen(texts[i]), (const uint8_t *)texts[i]);
-        sha256_digest(&hash, SHA256_DIGEST_SIZE, digests[i]);
-    }
-    return memeql_sec(digests[0], digests[1], SHA256_DIGEST_SIZE);
+    uint8_t digests[2][PH_SHA256_SIZE];
+    for (int i = 0; i < 2; i++)
+        ph_sha256(texts[i], strlen(texts[i]), digests[i], PH_SHA256_SIZE);
+    return ph_secrets_equal(digests[0], digests[1], PH_SHA256_SIZE);
 }
 
 static const char *bearer_token(struct MHD_Connection *connection)
@@ -86,29 +82,29 @@ static bool is_listed(const struct signed_request *request, const char *right, s
     bool found = false;
     for (const char *at = request->signatures; (at = find_item(at, request->label, separators));) {
         size_t length = strcspn(at, separators);
-        found |= length == size && memeql_sec(at, right, size);
+        found |= length == size && ph_secrets_equal(at, right, size);
         at += length;
     }
     return found;
 }
 
 static void sign(const void *key, size_t key_size, const char *prefix, const struct ph_buffer *body,
-                 uint8_t digest[SHA256_DIGEST_SIZE])
+                 uint8_t digest[PH_SHA256_SIZE])
 {
-    struct hmac_sha256_ctx hmac;
-    hmac_sha256_set_key(&hmac, key_size, key);
-    hmac_sha256_update(&hmac, strlen(prefix), (const uint8_t *)prefix);
+    struct ph_hmac_sha256 hmac;
+    ph_hmac_sha256_start(&hmac, key, key_size);
+    ph_sha256_add(&hmac.inner, prefix, strlen(prefix));
     if (body->size)
-        hmac_sha256_update(&hmac, body->size, (const uint8_t *)body->bytes);
-    hmac_sha256_digest(&hmac, SHA256_DIGEST_SIZE, digest);
+        ph_sha256_add(&hmac.inner, body->bytes, body->size);
+    ph_hmac_sha256_finish(&hmac, digest);
 }
 
 static bool has_hex_signature(const struct signed_request *request, const char *prefix)
 {
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    char hex[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE)];
+    uint8_t digest[PH_SHA256_SIZE];
+    char hex[PH_HEX_LENGTH(PH_SHA256_SIZE)];
     sign(request->token, strlen(request->token), prefix, request->body, digest);
-    base16_encode_update(hex, sizeof(digest), digest);
+    ph_hex_write(hex, digest, sizeof(digest));
     return is_listed(request, hex, sizeof(hex), ", ");
 }
 
@@ -147,10 +143,17 @@ static bool decode_secret(const char *token, struct ph_buffer *key)
 {
     static const char label[] = "whsec_";
     token += strncmp(token, label, strlen(label)) == 0 ? strlen(label) : 0;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
-    uint8_t *bytes = (uint8_t *)ph_buffer_reserve(key, strlen(token) + 1);
-    return base64_decode_update(&decoder, &key->size, bytes, strlen(token), token) && key->size;
+    unsigned held = 0, bits = 0;
+    for (; *token && *token != '='; token++) {
+        if (strchr(BLANKS, *token))
+            continue;
+        if (!ph_base64_values[(uint8_t)*token])
+            return false;
+        held = held << 6 | (ph_base64_values[(uint8_t)*token] - 1U);
+        if ((bits += 6) >= 8)
+            ph_buffer_add(key, &(uint8_t){(uint8_t)(held >> (bits -= 8))}, 1);
+    }
+    return key->size && !token[strspn(token, "=" BLANKS)];
 }
 
 static const char *check_standard(const struct signed_request *request)
@@ -162,12 +165,12 @@ static const char *check_standard(const struct signed_request *request)
     struct ph_buffer key = {0};
     bool right = decode_secret(request->token, &key);
     if (right) {
-        uint8_t digest[SHA256_DIGEST_SIZE];
-        char base64[BASE64_ENCODE_RAW_LENGTH(SHA256_DIGEST_SIZE)];
+        uint8_t digest[PH_SHA256_SIZE];
+        char base64[PH_BASE64_LENGTH(PH_SHA256_SIZE)];
         char *prefix = ph_format("%s.%s.", id, timestamp);
         sign(key.bytes, key.size, prefix, request->body, digest);
         free(prefix);
-        base64_encode_raw(base64, sizeof(digest), digest);
+        ph_base64_write(base64, digest, sizeof(digest));
         right = is_listed(request, base64, sizeof(base64), " ");
     }
     ph_buffer_free(&key);

@@ -1,9 +1,9 @@
 /* POST /hooks/JOB. A request is answered with 202 once its run is in the saved queue. */
 #include <ctype.h>
-#include <nettle/base64.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "base/escape.h"
 #include "daemon/http/credentials.h"
 #include "daemon/http/route.h"
@@ -83,8 +83,8 @@ static void add_body(struct ph_buffer *event, const struct ph_buffer *body)
     ph_buffer_text(event, "\"");
     json_t *text = json_stringn(body->size ? body->bytes : "", body->size);
     if (!text) {
-        char *base64 = ph_allocate(BASE64_ENCODE_RAW_LENGTH(body->size) + 1, 1);
-        base64_encode_raw(base64, body->size, (const uint8_t *)body->bytes);
+        char *base64 = ph_allocate(PH_BASE64_LENGTH(body->size) + 1, 1);
+        ph_base64_write(base64, body->bytes, body->size);
         ph_event_add(event, "body_base64", base64);
         free(base64);
     }

@@ -2,9 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <nettle/sha2.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "base/sha256.h"
 
 /* Each job has two bytes, at a place that its name decides. */
 enum { RUNNING, IN_LINE, JOB_BYTES };
@@ -12,10 +13,7 @@ enum { RUNNING, IN_LINE, JOB_BYTES };
 static off_t place_of(const char *job)
 {
     uint64_t digest;
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(job), (const uint8_t *)job);
-    sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
+    ph_sha256(job, strlen(job), &digest, sizeof(digest));
     return PH_LOCK_FIRST_JOB + (off_t)(digest >> (64 - 8 * sizeof(off_t) + 3)) * JOB_BYTES;
 }
 

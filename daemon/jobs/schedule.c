@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "base/sha256.h"
 #include "daemon/jobs/pings.h"
 #include "daemon/jobs/queue.h"
 #include "daemon/jobs/subscriber.h"
@@ -69,13 +69,13 @@ static uint64_t delay_of(const struct ph_daemon_job *job, uint64_t time, uint64_
         return 0;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof(host));
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, sizeof(host), (const uint8_t *)host);
-    sha256_update(&hash, sizeof(time), (const uint8_t *)&time);
-    sha256_update(&hash, strlen(job->name), (const uint8_t *)job->name);
+    struct ph_sha256 hash;
+    ph_sha256_start(&hash);
+    ph_sha256_add(&hash, host, sizeof(host));
+    ph_sha256_add(&hash, &time, sizeof(time));
+    ph_sha256_add(&hash, job->name, strlen(job->name));
     uint64_t digest;
-    sha256_digest(&hash, sizeof(digest), (uint8_t *)&digest);
+    ph_sha256_finish(&hash, &digest, sizeof(digest));
     return digest % MIN(job->spec->jitter, gap);
 }
 

@@ -1,12 +1,12 @@
 #include "daemon/notify/message.h"
 
 #include <inttypes.h>
-#include <nettle/base64.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/utsname.h>
 
+#include "base/digits.h"
 #include "daemon/kinds/event.h"
 #include "daemon/log/mask.h"
 #include "daemon/time/duration.h"
@@ -191,8 +191,7 @@ void ph_message_add_header(struct ph_buffer *out, const char *text, const char *
         for (size = strnlen(text, WORD_BYTES); continues_character(text[size]);)
             size--;
         ph_buffer_text(out, "=?UTF-8?B?");
-        base64_encode_raw(ph_buffer_extend(out, BASE64_ENCODE_RAW_LENGTH(size)), size,
-                          (const uint8_t *)text);
+        ph_base64_write(ph_buffer_extend(out, PH_BASE64_LENGTH(size)), text, size);
         PH_BUFFER_TEXTS(out, "?=", text[size] ? fold : "");
     }
 }

@@ -1,10 +1,10 @@
 #include "daemon/store/deliveries.h"
 
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digits.h"
+#include "base/sha256.h"
 #include "daemon/store/change.h"
 #include "daemon/store/state.h"
 #include "daemon/util/limits.h"
@@ -15,19 +15,19 @@
 enum { KEY_BYTES = 16 };
 
 struct delivery_key {
-    char text[BASE16_ENCODE_LENGTH(KEY_BYTES) + 1];
+    char text[PH_HEX_LENGTH(KEY_BYTES) + 1];
 };
 
 static struct delivery_key key_of(const char *job, const char *id)
 {
-    struct sha256_ctx hash;
+    struct ph_sha256 hash;
     uint8_t digest[KEY_BYTES];
     struct delivery_key key = {""};
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(job) + 1, (const uint8_t *)job);
-    sha256_update(&hash, strlen(id), (const uint8_t *)id);
-    sha256_digest(&hash, sizeof(digest), digest);
-    base16_encode_update(key.text, sizeof(digest), digest);
+    ph_sha256_start(&hash);
+    ph_sha256_add(&hash, job, strlen(job) + 1);
+    ph_sha256_add(&hash, id, strlen(id));
+    ph_sha256_finish(&hash, digest, sizeof(digest));
+    ph_hex_write(key.text, digest, sizeof(digest));
     return key;
 }
 

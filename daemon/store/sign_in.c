@@ -3,21 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <nettle/base16.h>
-#include <nettle/hmac.h>
-#include <nettle/memops.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/digits.h"
+#include "base/sha256.h"
 #include "daemon/time/clocks.h"
 #include "daemon/util/memory.h"
 
 #define KEY_FILE "dashboard.key"
 
 struct key {
-    uint8_t bytes[SHA256_DIGEST_SIZE];
+    uint8_t bytes[PH_SHA256_SIZE];
 };
 
 static bool read_key(const struct ph_store *store, struct key *key)
@@ -44,13 +43,13 @@ static bool make_key(const struct ph_store *store, struct key *key)
 static char *sign(const struct key *key, const char *purpose, int64_t expiry)
 {
     char *message = ph_format("%" PRId64 " %s", expiry, purpose);
-    struct hmac_sha256_ctx hmac;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    char hex[BASE16_ENCODE_LENGTH(sizeof(digest)) + 1] = "";
-    hmac_sha256_set_key(&hmac, sizeof(key->bytes), key->bytes);
-    hmac_sha256_update(&hmac, strlen(message), (const uint8_t *)message);
-    hmac_sha256_digest(&hmac, sizeof(digest), digest);
-    base16_encode_update(hex, sizeof(digest), digest);
+    struct ph_hmac_sha256 hmac;
+    uint8_t digest[PH_SHA256_SIZE];
+    char hex[PH_HEX_LENGTH(sizeof(digest)) + 1] = "";
+    ph_hmac_sha256_start(&hmac, key->bytes, sizeof(key->bytes));
+    ph_sha256_add(&hmac.inner, message, strlen(message));
+    ph_hmac_sha256_finish(&hmac, digest);
+    ph_hex_write(hex, digest, sizeof(digest));
     free(message);
     return ph_format("%" PRId64 ".%s", expiry, hex);
 }
@@ -72,7 +71,7 @@ bool ph_token_is_valid(const struct ph_store *store, const char *purpose, const 
     if (!token || expiry <= ph_wall_ms() / 1000 || !read_key(store, &key))
         return false;
     char *right = sign(&key, purpose, expiry);
-    bool valid = strlen(token) == strlen(right) && memeql_sec(token, right, strlen(right));
+    bool valid = strlen(token) == strlen(right) && ph_secrets_equal(token, right, strlen(right));
     free(right);
     return valid;
 }

@@ -1,14 +1,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/digits.h"
 #include "base/io.h"
+#include "base/sha256.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/world.h"
 #include "loop/files.h"
@@ -95,26 +95,26 @@ static struct ph_buffer fetch_now(struct ph_http_request request)
     return answer;
 }
 
-static void digest_text(struct sha256_ctx *hash, const char *text)
+static void digest_text(struct ph_sha256 *hash, const char *text)
 {
-    sha256_update(hash, strlen(text) + 1, (const uint8_t *)text);
+    ph_sha256_add(hash, text, strlen(text) + 1);
 }
 
 /* The first run to ask holds the file's lock while it fetches. */
 static struct ph_buffer fetch_once(const struct ph_http_request *request)
 {
-    struct sha256_ctx hash;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    char key[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE) + 1] = "", path[PATH_MAX];
-    sha256_init(&hash);
+    struct ph_sha256 hash;
+    uint8_t digest[PH_SHA256_SIZE];
+    char key[PH_HEX_LENGTH(PH_SHA256_SIZE) + 1] = "", path[PATH_MAX];
+    ph_sha256_start(&hash);
     digest_text(&hash, request->method);
     digest_text(&hash, request->url);
     for (size_t i = 0; i < request->header_count; i++) {
         digest_text(&hash, request->headers[i].name);
         digest_text(&hash, request->headers[i].value);
     }
-    sha256_digest(&hash, sizeof(digest), digest);
-    base16_encode_update(key, sizeof(digest), digest);
+    ph_sha256_finish(&hash, digest, sizeof(digest));
+    ph_hex_write(key, digest, sizeof(digest));
     snprintf(path, sizeof(path), "%s/response-%s-%d", ph_simulation->folder, key,
              (int)request->redirect);
 

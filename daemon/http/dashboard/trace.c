@@ -3,13 +3,13 @@
  * sends no session, so the link carries a token of its own, which opens nothing else.
  */
 #include <fcntl.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digits.h"
+#include "base/sha256.h"
 #include "daemon/http/dashboard/answers.h"
 #include "daemon/jobs/actions.h"
 #include "daemon/store/sign_in.h"
@@ -24,13 +24,10 @@ enum { NAME_DIGEST_BYTES = 12 };
 /* It is also the purpose of the link's token. The caller frees it. */
 static char *file_of(const struct ph_daemon_job *job)
 {
-    struct sha256_ctx hash;
     uint8_t digest[NAME_DIGEST_BYTES];
-    char hex[BASE16_ENCODE_LENGTH(sizeof(digest)) + 1] = "";
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(job->name), (const uint8_t *)job->name);
-    sha256_digest(&hash, sizeof(digest), digest);
-    base16_encode_update(hex, sizeof(digest), digest);
+    char hex[PH_HEX_LENGTH(sizeof(digest)) + 1] = "";
+    ph_sha256(job->name, strlen(job->name), digest, sizeof(digest));
+    ph_hex_write(hex, digest, sizeof(digest));
     return ph_format("trace-%s.html", hex);
 }
 

@@ -1,8 +1,8 @@
 /* native:print, as print.d.ts describes it. */
-#include <nettle/base16.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "js/format/inspect/text.h"
 
 /* A little more than the engine's longest string. */
@@ -69,7 +69,7 @@ static JSValue hex(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
     struct ph_buffer text = {.max_size = MAX_TEXT_SIZE};
     for (size_t i = 0; bytes && i < size && i < count; i++) {
         char pair[] = " 00";
-        base16_encode_single(pair + 1, bytes[i]);
+        ph_hex_write(pair + 1, bytes + i, 1);
         ph_buffer_text(&text, i ? pair : pair + 1);
     }
     return finish(ctx, &text, bytes != NULL);

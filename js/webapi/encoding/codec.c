@@ -1,8 +1,7 @@
 /* native:codec, as native.d.ts describes it. */
-#include <nettle/base16.h>
-#include <nettle/base64.h>
 #include <string.h>
 
+#include "base/digits.h"
 #include "js/host/utf8.h"
 
 /* In the order of ENCODINGS in codec.js. */
@@ -71,23 +70,13 @@ static size_t write_latin1(struct text text, uint8_t *out, size_t room)
     return size;
 }
 
-/* Each digit's value plus one. Node reads both alphabets of base64 alike, which nettle does not. */
-#define RUN2(c, v) [c] = (v), [(c) + 1] = (v) + 1
-#define RUN6(c, v) RUN2(c, v), RUN2((c) + 2, (v) + 2), RUN2((c) + 4, (v) + 4)
-#define RUN10(c, v) RUN6(c, v), RUN2((c) + 6, (v) + 6), RUN2((c) + 8, (v) + 8)
-#define RUN26(c, v) RUN10(c, v), RUN10((c) + 10, (v) + 10), RUN6((c) + 20, (v) + 20)
-static const uint8_t hex_digits[256] = {RUN10('0', 1), RUN6('a', 11), RUN6('A', 11)};
-static const uint8_t base64_digits[256] = {
-    RUN26('A', 1), RUN26('a', 27), RUN10('0', 53), ['+'] = 63, ['-'] = 63, ['/'] = 64, ['_'] = 64,
-};
-
 /* Stops at the first pair that is not two digits. */
 static size_t write_hex(struct text text, uint8_t *out, size_t room)
 {
     size_t size = 0;
     while (text.at < text.end && size < room) {
-        int high = hex_digits[(uint8_t)next_unit(&text)] - 1;
-        int low = text.at < text.end ? hex_digits[(uint8_t)next_unit(&text)] - 1 : -1;
+        int high = ph_hex_values[(uint8_t)next_unit(&text)] - 1;
+        int low = text.at < text.end ? ph_hex_values[(uint8_t)next_unit(&text)] - 1 : -1;
         if (high < 0 || low < 0)
             break;
         out[size++] = (uint8_t)(high << 4 | low);
@@ -101,8 +90,8 @@ static size_t write_base64(struct text text, uint8_t *out, size_t room)
     size_t size = 0;
     for (unsigned held = 0, bits = 0; text.at < text.end && size < room;) {
         while (!bits && text.end - text.at > 4 && room - size > 3) {
-            unsigned a = base64_digits[text.at[0]] - 1U, b = base64_digits[text.at[1]] - 1U;
-            unsigned c = base64_digits[text.at[2]] - 1U, d = base64_digits[text.at[3]] - 1U;
+            unsigned a = ph_base64_values[text.at[0]] - 1U, b = ph_base64_values[text.at[1]] - 1U;
+            unsigned c = ph_base64_values[text.at[2]] - 1U, d = ph_base64_values[text.at[3]] - 1U;
             if ((a | b | c | d) >= 64)
                 break;
             unsigned group = a << 18 | b << 12 | c << 6 | d;
@@ -114,9 +103,9 @@ static size_t write_base64(struct text text, uint8_t *out, size_t room)
         uint8_t letter = (uint8_t)next_unit(&text);
         if (letter == '=')
             break;
-        if (!base64_digits[letter])
+        if (!ph_base64_values[letter])
             continue;
-        held = held << 6 | (base64_digits[letter] - 1U);
+        held = held << 6 | (ph_base64_values[letter] - 1U);
         bits += 6;
         if (bits >= 8) {
             bits -= 8;
@@ -148,22 +137,17 @@ static inline char *put_unit(char *out, unsigned unit)
 /* Writes at most 2 * size + 4 bytes, and returns their end. */
 static char *spell(int encoding, char *out, const uint8_t *bytes, size_t size)
 {
-    struct base64_encode_ctx url;
     switch (encoding) {
     case UTF16:
         for (size_t i = 0; i + 1 < size; i += 2)
             out = put_unit(out, bytes[i] | bytes[i + 1] << 8);
         return out;
     case HEX:
-        base16_encode_update(out, size, bytes);
-        return out + BASE16_ENCODE_LENGTH(size);
+        return ph_hex_write(out, bytes, size);
     case BASE64:
-        base64_encode_raw(out, size, bytes);
-        return out + BASE64_ENCODE_RAW_LENGTH(size);
+        return ph_base64_write(out, bytes, size);
     case BASE64URL:
-        base64url_encode_init(&url);
-        out += base64_encode_update(&url, out, size, bytes);
-        return out + (base64_encode_final(&url, out) > 0); /* the last digit, without padding */
+        return ph_base64url_write(out, bytes, size);
     default:
         for (size_t i = 0; i < size; i++)
             out = put_unit(out, encoding == ASCII ? bytes[i] & 0x7f : bytes[i]);
