@@ -1,4 +1,4 @@
-/* The transports that use a descriptor directly: sockets and pipes. */
+/* The transports: sockets and pipes. */
 #include <errno.h>
 #include <signal.h>
 #include <sys/socket.h>
@@ -11,15 +11,6 @@ static ptrdiff_t count_or_error(ssize_t count)
     return count < 0 ? -errno : count;
 }
 
-static int finish_connecting(struct ph_transport *self, int fd)
-{
-    (void)self;
-    int error = 0;
-    socklen_t size = sizeof(error);
-    return getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &size) < 0 ? -errno : -error;
-}
-
-/* A child process that shares the socket may have made it blocking. */
 static ptrdiff_t read_socket(struct ph_transport *self, int fd, void *bytes, size_t size)
 {
     (void)self;
@@ -56,17 +47,5 @@ static ptrdiff_t write_pipe(struct ph_transport *self, int fd, const void *bytes
     return count;
 }
 
-static int shut_down(struct ph_transport *self, int fd)
-{
-    (void)self;
-    return (int)count_or_error(shutdown(fd, SHUT_WR));
-}
-
-struct ph_transport ph_transport_socket = {.connect = finish_connecting,
-                                           .read = read_socket,
-                                           .write = write_socket,
-                                           .shutdown = shut_down};
-
-/* A pipe is connected from the start. */
-struct ph_transport ph_transport_pipe = {
-    .read = read_pipe, .write = write_pipe, .shutdown = shut_down};
+struct ph_transport ph_transport_socket = {read_socket, write_socket};
+struct ph_transport ph_transport_pipe = {read_pipe, write_pipe};

@@ -2,6 +2,7 @@
  * phase. */
 #include <errno.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "net/stream/sockets.h"
@@ -17,10 +18,7 @@ enum {
     SHUT = 1 << 4,     /* no more writes */
     CLOSED = 1 << 5,
     UNREFERENCED = 1 << 6,
-    HUNG_UP = 1 << 7,           /* the end is reported without another read */
-    HANDSHAKE_READS = 1 << 8,   /* connecting waits for input, and not for room */
-    SHUTDOWN_WAITS = 1 << 9,    /* the transport had no room for its last bytes */
-    HANDSHAKE_FAILED = 1 << 10, /* no bytes may pass the wrapper */
+    HUNG_UP = 1 << 7, /* the end is reported without another read */
 };
 
 static struct ph_write *write_of(struct ph_link *link)
@@ -36,20 +34,12 @@ static bool has_output(const struct ph_tcp *tcp)
 /* Node 10 does not complete a shutdown from the pending queue, but in poll. */
 static bool shuts_when_writable(const struct ph_tcp *tcp)
 {
-    return tcp->state & SHUTTING && (tcp->loop->mode->old_sockets || tcp->state & SHUTDOWN_WAITS);
+    return tcp->state & SHUTTING && tcp->loop->mode->old_sockets;
 }
 
 static bool is_reading(const struct ph_tcp *tcp)
 {
     return (tcp->state & (READING | CONNECTING)) == READING;
-}
-
-static bool holds_input(const struct ph_tcp *tcp)
-{
-    for (const struct ph_transport *each = tcp->transport; each; each = each->inner)
-        if (each->has_input && each->has_input(each))
-            return true;
-    return false;
 }
 
 /* Watches for what the state calls for. A request is alive even on an unreferenced connection. */
@@ -58,11 +48,7 @@ static void update(struct ph_tcp *tcp)
     if (tcp->fd < 0)
         return;
     bool writes = has_output(tcp) || shuts_when_writable(tcp);
-    unsigned events = tcp->state & HANDSHAKE_READS
-                          ? PH_READABLE
-                          : (writes ? PH_WRITABLE : 0) | (is_reading(tcp) ? PH_READABLE : 0);
-    if (is_reading(tcp) && holds_input(tcp))
-        ph_post(tcp->loop, &tcp->deferred, PH_SOURCE_NETWORK);
+    unsigned events = (writes ? PH_WRITABLE : 0) | (is_reading(tcp) ? PH_READABLE : 0);
     (tcp->state & UNREFERENCED && !writes ? ph_unref : ph_ref)(tcp->loop, &tcp->watch.task);
     if (events)
         ph_watch_start(tcp->loop, &tcp->watch, events);
@@ -83,8 +69,6 @@ static void close_descriptor(struct ph_tcp *tcp)
 static ptrdiff_t send_some(struct ph_tcp *tcp, const void *bytes, size_t size)
 {
     tcp->sent_before = tcp->loop->pending_phases + 1;
-    if (tcp->state & HANDSHAKE_FAILED)
-        return tcp->error;
     ptrdiff_t count = tcp->transport->write(tcp->transport, tcp->fd, bytes, size);
     return count == -EAGAIN ? 0 : count;
 }
@@ -101,15 +85,9 @@ static void report_write(struct ph_loop *loop, void *data)
 static void report_shutdown(struct ph_loop *loop, void *data)
 {
     struct ph_tcp *tcp = data;
-    int error = tcp->fd < 0                     ? -ECANCELED
-                : tcp->state & HANDSHAKE_FAILED ? tcp->error
-                                                : tcp->transport->shutdown(tcp->transport, tcp->fd);
+    int error = tcp->fd < 0 ? -ECANCELED : shutdown(tcp->fd, SHUT_WR) < 0 ? -errno : 0;
     ph_cancel(loop, &tcp->shutdown);
-    if (error == -EAGAIN) {
-        tcp->state |= SHUTDOWN_WAITS;
-        update(tcp);
-        return;
-    }
+    /* A pipe's reader sees the end only when it is closed. */
     if (error == -ENOTSOCK) {
         close_descriptor(tcp);
         error = 0;
@@ -200,9 +178,8 @@ static bool has_hung_up(const struct ph_tcp *tcp)
 static void receive(struct ph_tcp *tcp)
 {
     char bytes[CHUNK_SIZE];
-    ptrdiff_t count = tcp->state & HUNG_UP ? 0
-                      : tcp->state & HANDSHAKE_FAILED
-                          ? tcp->error
+    ptrdiff_t count = tcp->state & HUNG_UP
+                          ? 0
                           : tcp->transport->read(tcp->transport, tcp->fd, bytes, sizeof(bytes));
     if (count > 0 && count < CHUNK_SIZE && has_hung_up(tcp))
         tcp->state |= HUNG_UP;
@@ -214,8 +191,6 @@ static void receive(struct ph_tcp *tcp)
         tcp->reads = 0;
 
     if (count > 0) {
-        if (holds_input(tcp))
-            update(tcp);
         tcp->callbacks->on_data(tcp->data, bytes, (size_t)count);
     } else if (count != -EAGAIN) {
         tcp->state |= ENDED;
@@ -246,43 +221,32 @@ void ph_tcp_pause(struct ph_tcp *tcp)
 
 static void report_connect(struct ph_tcp *tcp)
 {
-    tcp->state &= ~(CONNECTING | HANDSHAKE_READS);
+    tcp->state &= ~CONNECTING;
     if (tcp->fd >= 0)
         flush(tcp);
     if (tcp->callbacks->on_connect)
         tcp->callbacks->on_connect(tcp->data, tcp->error);
 }
 
-static void go_on_connecting(struct ph_tcp *tcp)
+static void finish_connecting(struct ph_tcp *tcp)
 {
-    int outcome = tcp->transport->connect(tcp->transport, tcp->fd);
-    if (outcome > 0) {
-        tcp->state =
-            outcome == PH_READABLE ? tcp->state | HANDSHAKE_READS : tcp->state & ~HANDSHAKE_READS;
-        update(tcp);
-        return;
-    }
-    tcp->error = outcome;
-    if (outcome && tcp->transport->inner)
-        tcp->state |= HANDSHAKE_FAILED;
+    int error = 0;
+    socklen_t size = sizeof(error);
+    tcp->error = getsockopt(tcp->fd, SOL_SOCKET, SO_ERROR, &error, &size) < 0 ? -errno : -error;
     report_connect(tcp);
 }
 
 static void on_deferred(struct ph_loop *loop, void *data)
 {
     (void)loop;
-    struct ph_tcp *tcp = data;
-    if (tcp->state & CONNECTING)
-        report_connect(tcp);
-    else if (tcp->fd >= 0 && is_reading(tcp))
-        receive(tcp);
+    report_connect(data);
 }
 
 static void on_ready(struct ph_loop *loop, void *data)
 {
     struct ph_tcp *tcp = data;
     if (tcp->state & CONNECTING) {
-        go_on_connecting(tcp);
+        finish_connecting(tcp);
         return;
     }
     unsigned ready = tcp->watch.ready;
@@ -353,19 +317,6 @@ int ph_tcp_connect(struct ph_tcp *tcp, const struct ph_address *to, const struct
     return 0;
 }
 
-int ph_tcp_wrap(struct ph_tcp *tcp, struct ph_transport *wrapper)
-{
-    int error = check_writable(tcp);
-    if (error || has_output(tcp))
-        return error ? error : -EBUSY;
-    wrapper->inner = tcp->transport;
-    tcp->transport = wrapper;
-    tcp->state |= CONNECTING;
-    ph_cancel(tcp->loop, &tcp->deferred);
-    update(tcp);
-    return 0;
-}
-
 /* ---- Settings, and closing ---- */
 
 void ph_tcp_ref(struct ph_tcp *tcp, bool referenced)
@@ -390,12 +341,6 @@ void ph_tcp_drop(struct ph_tcp *tcp)
 {
     struct ph_loop *loop = tcp->loop;
     close_descriptor(tcp);
-    while (tcp->transport->inner) {
-        struct ph_transport *wrapper = tcp->transport;
-        tcp->transport = wrapper->inner;
-        if (wrapper->release)
-            wrapper->release(wrapper);
-    }
     tcp->state |= CLOSED;
     while (!ph_list_empty(&tcp->waiting))
         retire(tcp, write_of(tcp->waiting.next), -ECANCELED);

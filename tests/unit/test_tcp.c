@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "net/stream/sockets.h"
-#include "net/stream/transport.h"
 
 enum { LARGE = 8 << 20 };
 
@@ -384,129 +383,6 @@ TEST(a_pipe_without_a_reader_fails_without_a_signal)
     ph_tcp_drop(&client);
 }
 
-/* Acts as TLS does: it shakes hands, changes every byte, reads ahead, and has to wait to shut down.
- */
-struct cipher {
-    struct ph_transport transport;
-    char key, held[4096];
-    size_t held_start, held_end;
-    bool greeted, put_off;
-};
-
-static struct cipher *cipher_of(const struct ph_transport *transport)
-{
-    return PH_CONTAINER(transport, struct cipher, transport);
-}
-
-static int cipher_connect(struct ph_transport *self, int fd)
-{
-    struct cipher *cipher = cipher_of(self);
-    char key;
-    if (!cipher->greeted)
-        assert_int_equal(self->inner->write(self->inner, fd, &cipher->key, 1), 1);
-    cipher->greeted = true;
-    if (self->inner->read(self->inner, fd, &key, 1) == -EAGAIN)
-        return PH_READABLE;
-    return key == cipher->key ? 0 : -EPROTO;
-}
-
-static ptrdiff_t cipher_read(struct ph_transport *self, int fd, void *bytes, size_t size)
-{
-    struct cipher *cipher = cipher_of(self);
-    if (cipher->held_start == cipher->held_end) {
-        ptrdiff_t count = self->inner->read(self->inner, fd, cipher->held, sizeof(cipher->held));
-        if (count <= 0)
-            return count;
-        cipher->held_start = 0;
-        cipher->held_end = (size_t)count;
-    }
-    size_t count = 0;
-    while (count < size && count < 1000 && cipher->held_start < cipher->held_end)
-        ((char *)bytes)[count++] = (char)(cipher->held[cipher->held_start++] ^ cipher->key);
-    return (ptrdiff_t)count;
-}
-
-static ptrdiff_t cipher_write(struct ph_transport *self, int fd, const void *bytes, size_t size)
-{
-    static char changed[1 << 20];
-    assert_true(size <= sizeof(changed));
-    for (size_t i = 0; i < size; i++)
-        changed[i] = (char)(((const char *)bytes)[i] ^ cipher_of(self)->key);
-    return self->inner->write(self->inner, fd, changed, size);
-}
-
-static int cipher_shutdown(struct ph_transport *self, int fd)
-{
-    bool waited = cipher_of(self)->put_off;
-    cipher_of(self)->put_off = true;
-    return waited ? self->inner->shutdown(self->inner, fd) : -EAGAIN;
-}
-
-static bool cipher_has_input(const struct ph_transport *self)
-{
-    return cipher_of(self)->held_start < cipher_of(self)->held_end;
-}
-
-static void cipher_release(struct ph_transport *self)
-{
-    test_free(cipher_of(self));
-}
-
-static void wrap(struct ph_tcp *stream, char key)
-{
-    struct cipher *cipher = test_malloc(sizeof(*cipher));
-    *cipher = (struct cipher){{cipher_connect, cipher_read, cipher_write, cipher_shutdown,
-                               cipher_has_input, cipher_release, NULL},
-                              .key = key};
-    assert_int_equal(ph_tcp_wrap(stream, &cipher->transport), 0);
-}
-
-static void pause_when_whole(void *data, const char *bytes, size_t size)
-{
-    on_data(data, bytes, size);
-    if (received_size == 2500)
-        ph_tcp_pause(&server);
-}
-
-TEST(an_open_stream_can_be_wrapped_and_wrapped_again)
-{
-    for (size_t i = 0; i < PH_COUNT(all_modes); i++) {
-        use_loop(all_modes[i]);
-        connect_through(&any_port);
-        for (char key = 1; key <= 2; key++) {
-            wrap(&client, key);
-            wrap(&server, key);
-            assert_int_equal(ph_tcp_wrap(&client, &(struct ph_transport){0}), -EBUSY);
-            assert_run("connect connect");
-        }
-        /* Only the wrappers hold the last bytes: the descriptor has nothing more to report. */
-        server.callbacks = &(struct ph_tcp_callbacks){.on_data = pause_when_whole};
-        assert_int_equal(ph_tcp_try_write(&client, sent, 2500), 2500);
-        assert_int_equal(ph_tcp_resume(&server), 0);
-        assert_run("");
-        assert_int_equal(received_size, 2500);
-
-        server.callbacks = &callbacks;
-        received_size = 0;
-        send_and_end(1 << 18, "shutdown end");
-        hang_up();
-    }
-}
-
-TEST(no_byte_passes_a_failed_handshake)
-{
-    struct ph_write request;
-    connect_through(&any_port);
-    assert_int_equal(ph_tcp_try_write(&server, "?plain", 6), 6);
-    wrap(&client, 1);
-    assert_int_equal(ph_tcp_write(&client, &request, "secret", 6, on_written, "written"), 0);
-    assert_run("connect EPROTO written EPROTO");
-    assert_int_equal(ph_tcp_resume(&client), 0);
-    assert_run("end EPROTO");
-    assert_int_equal(received_size, 0);
-    hang_up();
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -519,8 +395,6 @@ int main(void)
         CASE(options_and_a_local_address_reach_the_socket),
         CASE(a_pipe_carries_more_than_it_holds_and_ends_at_the_shutdown),
         CASE(a_pipe_without_a_reader_fails_without_a_signal),
-        CASE(an_open_stream_can_be_wrapped_and_wrapped_again),
-        CASE(no_byte_passes_a_failed_handshake),
         CASE(a_unix_socket_leaves_no_file),
         CASE(a_listener_out_of_descriptors_backs_off_and_goes_on),
         CASE(names_are_looked_up_and_another_world_may_refuse),
