@@ -299,6 +299,7 @@ phased_SOURCES = \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
 	js/node/modules/files.c \
+	js/node/net/addresses.c \
 	js/node/net/native.c \
 	js/node/os/native.c \
 	js/node/path/normal.c \
@@ -338,6 +339,12 @@ phased_SOURCES = \
 	js/webapi/messaging/handle.c \
 	js/webapi/messaging/port.c \
 	js/webapi/messaging/thread.c \
+	js/webapi/tls/context.c \
+	js/webapi/tls/details.c \
+	js/webapi/tls/handshake.c \
+	js/webapi/tls/libssl.c \
+	js/webapi/tls/native.c \
+	js/webapi/tls/session.c \
 	js/webapi/url/native.c \
 	js/webapi/url/record.c
 nodist_phased_SOURCES = bytecode.c

@@ -40,6 +40,8 @@ module.exports = {
 defineLazily(
   module.exports,
   {
+    BlockList: () => require('../net/block-list.js').BlockList,
+    SocketAddress: () => require('../net/socket-address.js').SocketAddress,
     Server: () => require('../net/server.js').Server,
     Socket: () => require('../net/socket.js').Socket,
     Stream: () => require('../net/socket.js').Socket,

@@ -45,7 +45,7 @@ function describe(found) {
 
 /** Ignoring one of these would let in peers that the script means to keep out, or the reverse. @param {any} options */
 function refuseUnsupported(options) {
-  for (const name of ['blockList', 'readableAll', 'writableAll'])
+  for (const name of ['readableAll', 'writableAll'])
     if (options?.[name]) throw unsupported(`net's ${name} option`);
 }
 

@@ -47,6 +47,7 @@ class Dialer {
     if (localPort) validateInteger(localPort, 'options.localPort');
     if (port !== undefined) portOf(port, 'Port');
     if (lookup != null) validateFunction(lookup, 'options.lookup');
+    if (this.options.blockList) require('./block-list.js').validateBlockList(this.options.blockList);
   }
 
   start() {
@@ -55,6 +56,7 @@ class Dialer {
     if (path) return this.tryEach([[path, 0, UNIX]]);
     if (isIP(host)) return nextTick(() => this.tryEach([[host, port, isIP(host)]]));
 
+    this.socket._host = host;
     const all = autoSelectFamily && !family && !localAddress;
     /** @param {unknown} error @param {any} first @param {number} [kind] */
     const found = (error, first, kind) => {
@@ -79,6 +81,8 @@ class Dialer {
   attempt() {
     const [to] = this.addresses;
     const { localAddress, localPort, autoSelectFamilyAttemptTimeout = defaults.attemptTimeout } = this.options;
+    if (to[2] !== UNIX && (this.options.blockList ?? this.socket.blockList)?.check(to[0], `ipv${to[2]}`))
+      return this.next(codedError(Error, 'ERR_IP_BLOCKED', `IP(${to[0]}) is blocked by net.BlockList`));
     if (to[2] !== UNIX) this.socket.emit('connectionAttempt', ...to);
     if (!this.wanted) return;
     /** @type {NetAddress} */

@@ -31,6 +31,8 @@ class Connection {
   peer;
   /** The script's own buffer and callback for what arrives. @type {{buffer: any, callback: Function} | undefined} */
   sink;
+  /** Takes what arrives in the socket's place, as TLS does. @type {{received(bytes: Uint8Array): void, ended(status: number): void} | undefined} */
+  reader;
 
   /** @param {any} socket */
   constructor(socket) {
@@ -86,6 +88,7 @@ class Connection {
   received(bytes) {
     this.idleTimer?.refresh();
     this.bytesRead += bytes.length;
+    if (this.reader) return this.reader.received(bytes);
     if (!(this.sink ? this.fill(this.sink, bytes) : this.socket.push(bytes))) this.setReading(false);
   }
 
@@ -105,6 +108,7 @@ class Connection {
   ended(status) {
     const { socket } = this;
     this.idleTimer?.refresh();
+    if (this.reader) return this.reader.ended(status);
     if (status) return socket.destroy(errnoError(status, 'read'));
     socket.push(null);
     socket.read(0);

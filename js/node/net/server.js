@@ -22,6 +22,7 @@ function Server(options, listener) {
   if (typeof listener === 'function') server.on('connection', listener);
   const { allowHalfOpen = false, pauseOnConnect = false, noDelay = false, keepAlive = false } = options ?? {};
   Object.assign(server, { _handle: null, _connections: 0, allowHalfOpen, pauseOnConnect, noDelay, keepAlive });
+  if (options?.blockList) require('./block-list.js').validateBlockList((server.blockList = options.blockList));
   // `attempt` counts listen() and close(), so that a late lookup can tell that it is out of date.
   Object.defineProperty(server, STATE, { value: { options, attempt: 0, referenced: true, path: undefined } });
 }
@@ -42,11 +43,13 @@ function admit(server, handle) {
     };
     return void server.emit('drop', ends);
   }
+  const peer = server.blockList && describe(handle.address(true));
+  if (peer?.address && server.blockList.check(peer.address, peer.family)) return void handle.close();
   const { allowHalfOpen, noDelay, keepAlive, pauseOnConnect: pauseOnCreate } = server;
   const { highWaterMark, keepAliveInitialDelay } = server[STATE].options ?? {};
   const options = { allowHalfOpen, highWaterMark, keepAlive, keepAliveInitialDelay, noDelay, pauseOnCreate };
   const socket = Socket({ ...options, [ACCEPTED]: handle });
-  socket.server = server;
+  socket.server = socket._server = server;
   server._connections++;
   server.emit('connection', socket);
 }

@@ -39,11 +39,12 @@ function Socket(options) {
   if (typeof options === 'number') options = { fd: options };
   const socket = /** @type {any} */ (this);
   const connection = new Connection(socket);
-  Object.assign(socket, { connecting: false, _handle: null, server: null });
+  Object.assign(socket, { connecting: false, _handle: null, server: null, _server: null, _host: null });
   Object.defineProperty(socket, CONNECTION, { value: connection });
   const allowHalfOpen = Boolean(options?.allowHalfOpen);
   Duplex.call(socket, { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false });
   connection.sink = options?.onread;
+  if (options?.blockList) require('./block-list.js').validateBlockList((socket.blockList = options.blockList));
   if (options?.[ACCEPTED]) {
     // As in Node, the events of an accepted socket do not have its server's async context.
     const outer = swapContext(undefined);
@@ -130,7 +131,7 @@ inherit(Socket, Duplex, {
     const hadHandle = this[CONNECTION].close(() => this.emit('close', Boolean(error)));
     callback(error);
     if (!hadHandle) nextTick(() => this.emit('close'));
-    this.server?.[LEFT]?.(this);
+    this._server?.[LEFT]?.(this);
   },
   destroySoon() {
     if (this.writable) this.end();
@@ -206,4 +207,4 @@ defineAccessors(Socket.prototype, {
     connecting ? 'opening' : readable ? (writable ? 'open' : 'readOnly') : writable ? 'writeOnly' : 'closed',
 });
 
-module.exports = { ACCEPTED, LEFT, Socket };
+module.exports = { ACCEPTED, CONNECTION, LEFT, Socket };
