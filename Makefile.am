@@ -298,6 +298,9 @@ phased_SOURCES = \
 	js/node/child_process/pipe.c \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
+	js/node/http/fields.c \
+	js/node/http/native.c \
+	js/node/http/parser.c \
 	js/node/modules/files.c \
 	js/node/net/addresses.c \
 	js/node/net/native.c \
@@ -348,9 +351,9 @@ phased_SOURCES = \
 	js/webapi/url/native.c \
 	js/webapi/url/record.c
 nodist_phased_SOURCES = bytecode.c
-phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) -lyaml -ljansson -lgumbo -lnettle -lm
+phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) $(LLHTTP_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
 phased_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections $(PACK_RELOCATIONS)
-phased_DEPENDENCIES = $(ENGINE_OBJECTS) libphased.a
+phased_DEPENDENCIES = $(ENGINE_OBJECTS) $(LLHTTP_OBJECTS) libphased.a
 $(phased_OBJECTS) $(embed_OBJECTS) $(fuzz_parsers_OBJECTS) $(bench_unobserved_OBJECTS): | engine.stamp
 
 # Every module below js/ goes into the program as bytecode.
@@ -506,4 +509,5 @@ dist-hook:
 		-exec cp --parents -t $(abspath $(distdir)) {} +
 
 include js/engine/engine.mk
+include js/node/http/llhttp.mk
 include packaging/install.mk

@@ -28,6 +28,17 @@ PH_NEED([gumbo.h], [libgumbo-dev])
 PH_NEED([nettle/sha2.h], [nettle-dev])
 PH_NEED([uthash.h], [uthash-dev])
 
+dnl Debian 13 has llhttp as a library. Debian 12 has only its sources, which go with a header that lies elsewhere.
+LLHTTP_SOURCE=
+AC_CHECK_HEADER([llhttp.h], [], [
+  LLHTTP_SOURCE=/usr/share/llhttp
+  llhttp_header=/usr/share/include/llhttp/llhttp.h
+  AS_IF([test ! -f $LLHTTP_SOURCE/llhttp.c],
+    [AC_MSG_ERROR([llhttp is missing: install libllhttp-dev, or node-llhttp on Debian 12, or let ./dev build do it])])
+  AC_CONFIG_LINKS([llhttp.h:$llhttp_header])])
+AC_SUBST([LLHTTP_SOURCE])
+AM_CONDITIONAL([BUILD_LLHTTP], [test -n "$LLHTTP_SOURCE"])
+
 AC_ARG_WITH([engine-source],
   [AS_HELP_STRING([--with-engine-source=ARCHIVE], [the source archive of QuickJS-ng; see docs/engine.md])])
 AS_IF([test ! -f "$with_engine_source"],

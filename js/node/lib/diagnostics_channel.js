@@ -1,4 +1,4 @@
-// node:diagnostics_channel. Libraries open their channels as they load. Our own modules publish nothing.
+// node:diagnostics_channel. Libraries open their channels as they load. Of our own modules, only http publishes.
 const { nextTick } = require('native:schedule');
 const { invalidArgType } = require('../../format/errors.js');
 const { validateFunction } = require('../../format/validate.js');

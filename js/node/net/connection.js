@@ -33,6 +33,10 @@ class Connection {
   sink;
   /** Takes what arrives in the socket's place, as TLS does. @type {{received(bytes: Uint8Array): void, ended(status: number): void} | undefined} */
   reader;
+  /** See divert(). @type {{listener: unknown, take: (bytes: Uint8Array) => void} | null} */
+  diversion = null;
+  /** @type {(event: number, value: any) => void} */
+  reporter = () => {};
 
   /** @param {any} socket */
   constructor(socket) {
@@ -49,14 +53,28 @@ class Connection {
     /** @type {{written?: Callback, shut?: Callback, closed?: () => void}} */
     const waiting = (this.waiting = {});
     if (!this.referenced) handle.ref(false);
-    handle.report((event, value) => {
+    this.reporter = (event, value) => {
       if (event === DATA) this.received(new Bytes(value));
       else if (event === END) this.ended(value);
       else if (event === WRITTEN) this.written(value, /** @type {Callback} */ (waiting.written));
       else if (event === SHUT) waiting.shut?.();
       else if (event === CLOSED) waiting.closed?.();
       else if (event === CONNECTED && this.handle === handle) this.dialer?.concluded(value);
-    });
+    };
+    this.enterContext();
+  }
+
+  /** From now on, the socket's events have the async context of this moment. */
+  enterContext() {
+    this.handle?.report(this.reporter);
+  }
+
+  /**
+   * While the socket flows and has just this 'data' listener, what arrives goes to `take` and not through the stream.
+   * @param {unknown} listener @param {((bytes: Uint8Array) => void) | null} take Null to stop.
+   */
+  divert(listener, take) {
+    this.diversion = take && { listener, take };
   }
 
   connected() {
@@ -89,7 +107,11 @@ class Connection {
     this.idleTimer?.refresh();
     this.bytesRead += bytes.length;
     if (this.reader) return this.reader.received(bytes);
-    if (!(this.sink ? this.fill(this.sink, bytes) : this.socket.push(bytes))) this.setReading(false);
+    const { diversion, socket } = this;
+    const state = socket._readableState;
+    if (diversion && socket._events.data === diversion.listener && state.flowing && state.length === 0)
+      diversion.take(bytes);
+    else if (!(this.sink ? this.fill(this.sink, bytes) : socket.push(bytes))) this.setReading(false);
   }
 
   /** @param {{buffer: any, callback: Function}} sink @param {Uint8Array} bytes */

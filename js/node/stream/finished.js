@@ -96,12 +96,15 @@ class Watch {
     } else if (signal?.aborted) {
       nextTick(this.settle, abortedBy(signal));
     } else {
-      if (this.writes && !stream._writableState)
+      const closed = () => this.settle(...this.outcome(true));
+      if (status.isClientRequest(stream)) this.listen('abort', closed);
+      else if (this.writes && !stream._writableState)
         for (const event of ['end', 'close']) this.listen(event, () => stream.writable || this.halfDone('write'));
+      if (!this.awaitsClose && typeof stream.aborted === 'boolean') this.listen('aborted', closed);
       this.listen('end', () => this.halfDone('read'));
       this.listen('finish', () => this.halfDone('write'));
       if (error !== false) this.listen('error', this.settle);
-      this.listen('close', () => this.settle(...this.outcome(true)));
+      this.listen('close', closed);
       this.forgetSignal = onAbort(signal, () => {
         const { callback } = this;
         this.stop();

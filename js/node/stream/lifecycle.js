@@ -3,7 +3,7 @@ const { nextTick } = require('native:schedule');
 const { abortError } = require('../../format/errors.js');
 const { bothErrors, streamError } = require('./errors.js');
 const { asyncDispose } = require('./inherit.js');
-const { isDestroyed, isReadable, isWritable, stateOf } = require('./status.js');
+const { isClientRequest, isDestroyed, isReadable, isServerRequest, isWritable, stateOf } = require('./status.js');
 
 /** Streams destroyed before _construct() called back, and how to go on. @type {WeakMap<object, (error: unknown) => void>} */
 const postponed = new WeakMap();
@@ -114,7 +114,11 @@ function begin(stream, options, hooks) {
 function dispose(stream, error) {
   if (!stream || isDestroyed(stream)) return;
   if (!error && (isReadable(stream) || isWritable(stream))) error = abortError();
-  if (typeof stream.destroy === 'function') stream.destroy(error);
+  // A server's request gives up its socket first, so that the response can still go out.
+  if (isServerRequest(stream)) stream.socket = null;
+  if (isClientRequest(stream)) stream.abort();
+  else if (isClientRequest(stream.req)) stream.req.abort();
+  else if (typeof stream.destroy === 'function') stream.destroy(error);
   else if (typeof stream.close === 'function') stream.close();
   else if (error) nextTick(() => (stream.emit('error', error), nextTick(() => stream.emit('close'))));
   else nextTick(() => stream.emit('close'));

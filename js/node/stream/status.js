@@ -94,13 +94,21 @@ const isDisturbed = (it) => Boolean(it?.readableDidRead || it?.readableAborted);
 /** @type {Question} */
 function willEmitClose(it) {
   const state = stateOf(it);
-  return Boolean(state?.autoDestroy && state.emitClose && state.closed === false);
+  return state ? Boolean(state.autoDestroy && state.emitClose && state.closed === false) : isServerResponse(it);
 }
+
+/** @type {Question} */
+const isServerResponse = (it) => typeof it._sent100 === 'boolean' && typeof it._closed === 'boolean';
+/** @type {Question} */
+const isServerRequest = (it) => typeof it._dumped === 'boolean' && it.req?.upgradeOrConnect === undefined;
+/** @type {Question} */
+const isClientRequest = (it) => Boolean(it?.setHeader) && typeof it.abort === 'function';
 
 module.exports = {
   isReadableLike,
   isWritableLike,
   isAsyncIterable,
+  isClientRequest,
   isClosed,
   isDestroyed,
   isDisturbed,
@@ -108,6 +116,7 @@ module.exports = {
   isIterable,
   isNodeStream,
   isReadable,
+  isServerRequest,
   isWebPair,
   isWebReadable,
   isWebStream,

@@ -1,0 +1,172 @@
+// OutgoingMessage: what a request and a response that go out have in common. Until it has a socket, it keeps its
+// output. Frameworks read, set and replace the members that begin with `_`, so those have Node's names.
+const { nextTick } = require('native:schedule');
+const Stream = require('../stream/base.js');
+const { streamError } = require('../stream/errors.js');
+const { defineAccessors, inherit } = require('../stream/inherit.js');
+const { defaultMarks } = require('../stream/state.js');
+const body = require('./body.js');
+const { listOf, renderFields, storeHead } = require('./head.js');
+const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
+
+const { CORKED, ERRORED, FLUSHED, HELD, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
+
+/** @this {any} @param {any} [options] */
+function OutgoingMessage(options) {
+  Stream.call(this);
+  this.outputData = [];
+  this.socket = null;
+  this.finished = false;
+  this._header = null;
+  this._headerSent = false;
+  this[MARK] = options?.highWaterMark ?? defaultMarks.bytes;
+  if (options?.rejectNonStandardBodyWrites) this[REJECTS_BODY] = true;
+}
+
+/** @param {any} message */
+function announceClose(message) {
+  if (message._closed) return;
+  message.destroyed = message._closed = true;
+  message.emit('close');
+}
+
+/** @param {any} message @param {any} socket */
+function giveSocket(message, socket) {
+  for (let corks = message[CORKED]; corks > 0; corks--) socket.cork();
+  socket._httpMessage = message;
+  message.socket = socket;
+}
+
+inherit(OutgoingMessage, Stream, {
+  ...headerMethods,
+  ...body.bodyMethods,
+
+  addTrailers(trailers) {
+    this._trailer = renderFields(this, listOf(trailers), 'Trailer')[0];
+  },
+  flushHeaders() {
+    if (!this._header) this._implicitHeader();
+    this._send('', 'latin1');
+  },
+  setTimeout(milliseconds, callback) {
+    if (callback) this.on('timeout', callback);
+    if (this.socket) this.socket.setTimeout(milliseconds);
+    else this.once('socket', (/** @type {any} */ socket) => socket.setTimeout(milliseconds));
+    return this;
+  },
+  destroy(error) {
+    if (this.destroyed) return this;
+    this.destroyed = true;
+    this[ERRORED] = error;
+    if (this.socket) this.socket.destroy(error);
+    else nextTick(announceClose, this);
+    return this;
+  },
+  pipe() {
+    this.emit('error', streamError('STREAM_CANNOT_PIPE'));
+  },
+  [Symbol.for('nodejs.rejection')](error) {
+    this.destroy(error);
+  },
+
+  _implicitHeader() {
+    throw streamError('METHOD_NOT_IMPLEMENTED', '_implicitHeader()');
+  },
+  _storeHeader(startLine, headers) {
+    storeHead(this, startLine, listOf(headers));
+  },
+  /** The head goes before the first data. */
+  _send(data, encoding, callback) {
+    if (!this._headerSent && this._header !== null) {
+      this._headerSent = true;
+      if (typeof data === 'string' && (!encoding || encoding === 'utf8' || encoding === 'latin1'))
+        data = this._header + data;
+      else this._writeRaw(this._header, 'latin1');
+    }
+    return this._writeRaw(data, encoding, callback);
+  },
+  _writeRaw(data, encoding, callback) {
+    const { socket } = this;
+    if (socket) {
+      if (socket.destroyed) return false;
+      if (socket._httpMessage === this && socket.writable) {
+        if (this.outputData.length > 0) this._flushOutput(socket);
+        return socket.write(data, encoding, callback);
+      }
+    }
+    this.outputData.push({ data, encoding, callback });
+    this.outputSize += data.length;
+    this._onPendingData(data.length);
+    return this.outputSize < this[MARK];
+  },
+  _flushOutput(socket) {
+    const { outputData: writes, outputSize: size } = this;
+    if (writes.length === 0) return undefined;
+    this.outputData = [];
+    this.outputSize = 0;
+    let hasRoom;
+    socket.cork();
+    for (const { data, encoding, callback } of writes) hasRoom = socket.write(data, encoding, callback);
+    socket.uncork();
+    this._onPendingData(-size);
+    return hasRoom;
+  },
+  /** It has been given its socket. */
+  _flush() {
+    if (!this.socket?.writable) return;
+    const hasRoom = this.outputData.length > 0 && this._flushOutput(this.socket);
+    if (this.finished) this._finish();
+    else if (hasRoom) body.announceDrain(this);
+  },
+  _finish() {
+    this.emit('prefinish');
+  },
+  _onPendingData() {},
+});
+
+// Most messages never change most of these, and are quicker to make without them.
+Object.assign(OutgoingMessage.prototype, body.bodyDefaults, {
+  chunkedEncoding: false,
+  destroyed: false,
+  maxRequestsOnConnectionReached: false,
+  outputSize: 0,
+  sendDate: false,
+  shouldKeepAlive: true,
+  strictContentLength: false,
+  useChunkedEncodingByDefault: true,
+  writable: true,
+  _closed: false,
+  _contentLength: null,
+  _hasBody: true,
+  _keepAliveTimeout: 0,
+  _last: false,
+  _removedConnection: false,
+  _removedContLen: false,
+  _removedTE: false,
+  _trailer: '',
+  [FIELDS]: null,
+  [KEYS]: null,
+  [RELAXED]: false,
+  [UNIQUE]: null,
+});
+
+defineAccessors(
+  OutgoingMessage.prototype,
+  {
+    closed: (message) => message._closed,
+    connection: (message) => message.socket,
+    errored: (message) => message[ERRORED],
+    headersSent: (message) => Boolean(message._header),
+    writableCorked: (message) => message[CORKED],
+    writableEnded: (message) => message.finished,
+    writableFinished: (message) => message[FLUSHED],
+    writableHighWaterMark: (message) => message.socket?.writableHighWaterMark ?? message[MARK],
+    writableLength: (message) =>
+      message.outputSize + (message[HELD]?.size ?? 0) + (message.socket?.writableLength ?? 0),
+    writableNeedDrain: (message) => message[NEEDS_DRAIN] && !message.destroyed && !message.finished,
+    writableObjectMode: () => false,
+  },
+  { connection: (message, socket) => (message.socket = socket) },
+);
+
+module.exports = { OutgoingMessage: /** @type {any} */ (OutgoingMessage), announceClose, giveSocket };
