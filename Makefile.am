@@ -17,6 +17,8 @@ libphased_a_SOURCES = \
 	base/number_map.c \
 	base/openssl.c \
 	base/sha256.c \
+	base/time/tzif.c \
+	base/time/zone_rule.c \
 	base/utf8.c \
 	loop/clock.c \
 	loop/create.c \
@@ -215,7 +217,6 @@ phased_SOURCES = \
 	daemon/time/duration.c \
 	daemon/time/timestamp.c \
 	daemon/time/zone.c \
-	daemon/time/zone_rule.c \
 	daemon/util/memory.c \
 	daemon/util/problem.c \
 	daemon/util/suggest.c \
@@ -274,6 +275,7 @@ phased_SOURCES = \
 	js/host/builtins.c \
 	js/host/call.c \
 	js/host/context.c \
+	js/host/intl.c \
 	js/host/jobs.c \
 	js/host/lazy_properties.c \
 	js/host/native.c \
@@ -336,6 +338,11 @@ phased_SOURCES = \
 	js/webapi/encoding/iconv.c \
 	js/webapi/fetch/exchange.c \
 	js/webapi/fetch/native.c \
+	js/webapi/intl/dates.c \
+	js/webapi/intl/icu.c \
+	js/webapi/intl/locales.c \
+	js/webapi/intl/numbers.c \
+	js/webapi/intl/text.c \
 	js/webapi/job/native.c \
 	js/webapi/messaging/activity.c \
 	js/webapi/messaging/delivery.c \
@@ -446,7 +453,7 @@ tests_unit_test_tcp_SOURCES = tests/unit/test_tcp.c tests/unit/loop_fixture.c
 
 DAEMON_TEXT = daemon/util/memory.c daemon/util/problem.c
 DAEMON_ZONES = $(DAEMON_TEXT) daemon/util/suggest.c daemon/util/text_file.c daemon/time/timestamp.c \
-	daemon/time/zone.c daemon/time/zone_rule.c
+	daemon/time/zone.c
 
 tests_unit_test_cron_SOURCES = tests/unit/test_cron.c daemon/time/cron_next.c daemon/time/cron_parse.c \
 	$(DAEMON_ZONES)

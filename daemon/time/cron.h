@@ -2,7 +2,7 @@
 #ifndef PH_DAEMON_TIME_CRON_H
 #define PH_DAEMON_TIME_CRON_H
 
-#include "daemon/time/calendar.h"
+#include "base/time/calendar.h"
 #include "daemon/time/zone.h"
 
 enum ph_cron_field {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/time/calendar.h"
+#include "base/time/calendar.h"
 
 struct ph_timestamp ph_timestamp(const struct ph_zone *zone, int64_t milliseconds, bool precise)
 {

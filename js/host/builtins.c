@@ -94,7 +94,7 @@ static JSValue new_require(JSContext *ctx, int from)
 }
 
 /* Fills in `module.exports`. Returns -1 if it threw. */
-static int load(JSContext *ctx, int number, JSValueConst module)
+static int load(JSContext *ctx, int number, JSValueConst require, JSValueConst module)
 {
     const struct ph_js_builtin *builtin = &ph_js_builtins[number];
     JSValue exports = builtin->native ? builtin->native(ctx) : JS_NewObject(ctx);
@@ -108,14 +108,18 @@ static int load(JSContext *ctx, int number, JSValueConst module)
     JSValue body = JS_IsException(code) ? code : JS_EvalFunction(ctx, code);
     if (JS_IsException(body))
         return -1;
-    JSValue require = new_require(ctx, number);
     JSValue result = JS_IsException(require)
                          ? require
                          : JS_Call(ctx, body, JS_UNDEFINED, 2, (JSValueConst[]){require, module});
-    JS_FreeValue(ctx, require);
     JS_FreeValue(ctx, body);
     JS_FreeValue(ctx, result);
     return JS_IsException(result) ? -1 : 0;
+}
+
+int ph_js_load_builtin(JSContext *ctx, const char *path, JSValueConst require, JSValueConst module)
+{
+    int number = number_of(ctx, path);
+    return number < 0 ? -1 : load(ctx, number, require, module);
 }
 
 /* -1 passes an exception on. */
@@ -129,7 +133,10 @@ static JSValue exports_of(JSContext *ctx, int number)
         if (js->builtin_count < ph_js_builtin_count)
             js->builtin_order[js->builtin_count++] = (uint16_t)number;
         *module = JS_NewObjectProto(ctx, JS_NULL);
-        if (JS_IsException(*module) || load(ctx, number, *module) < 0) {
+        JSValue require = new_require(ctx, number);
+        bool loaded = !JS_IsException(*module) && load(ctx, number, require, *module) == 0;
+        JS_FreeValue(ctx, require);
+        if (!loaded) {
             JS_FreeValue(ctx, *module);
             *module = JS_UNDEFINED;
             return JS_EXCEPTION;

@@ -18,4 +18,10 @@ extern const size_t ph_js_builtin_count;
 bool ph_js_builtins_open(struct ph_js *js);
 void ph_js_builtins_close(struct ph_js *js);
 
+/* Runs a module in any realm, with this `require`, to fill in `module`. Returns -1 if it threw. */
+int ph_js_load_builtin(JSContext *ctx, const char *path, JSValueConst require, JSValueConst module);
+
+/* For a new realm (intl.c). Returns false if memory ran out. */
+bool ph_js_intl_install(JSContext *ctx);
+
 #endif

@@ -111,9 +111,13 @@ static bool open_runtime(struct ph_js *js)
 JSContext *ph_js_realm_new(struct ph_js *js)
 {
     JSContext *ctx = ph_realm_new(js->engine);
-    if (ctx)
-        JS_SetContextOpaque(ctx, js);
-    return ctx;
+    if (!ctx)
+        return NULL;
+    JS_SetContextOpaque(ctx, js);
+    if (ph_js_intl_install(ctx))
+        return ctx;
+    JS_FreeContext(ctx);
+    return NULL;
 }
 
 struct ph_js *ph_js_new(struct ph_loop *loop, const struct ph_js_options *options)

@@ -1,4 +1,4 @@
-#include "daemon/time/calendar.h"
+#include "base/time/calendar.h"
 #include "daemon/time/timestamp.h"
 #include "daemon/util/text_file.h"
 #include "tests/unit/daemon_support.h"

@@ -1,10 +1,10 @@
-#include "daemon/time/zone_rule.h"
+#include "base/time/zone_rule.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/time/calendar.h"
+#include "base/time/calendar.h"
 
 /* Each reader steps past what it read, and returns false at anything else. */
 

@@ -1,6 +1,6 @@
 /* POSIX TZ rules such as CET-1CEST,M3.5.0,M10.5.0/3, which carry a zone past its last change. */
-#ifndef PH_DAEMON_TIME_ZONE_RULE_H
-#define PH_DAEMON_TIME_ZONE_RULE_H
+#ifndef PH_BASE_TIME_ZONE_RULE_H
+#define PH_BASE_TIME_ZONE_RULE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,8 +2,8 @@
  * The Gregorian calendar, in Unix seconds. Where $TZ names a zone under right/, gmtime_r() and
  * timegm() count leap seconds. So they are asked only about noon, which those keep within its day.
  */
-#ifndef PH_DAEMON_TIME_CALENDAR_H
-#define PH_DAEMON_TIME_CALENDAR_H
+#ifndef PH_BASE_TIME_CALENDAR_H
+#define PH_BASE_TIME_CALENDAR_H
 
 #include <stdint.h>
 #include <time.h>
