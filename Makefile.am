@@ -227,13 +227,20 @@ phased_SOURCES = \
 	inspect/compare/history.c \
 	inspect/compare/report.c \
 	inspect/compare/rules.c \
+	inspect/explore/explain.c \
+	inspect/explore/junit.c \
+	inspect/explore/outcomes.c \
 	inspect/explore/report.c \
 	inspect/explore/search.c \
+	inspect/explore/tree.c \
 	inspect/simulation/bounds.c \
 	inspect/simulation/candidates.c \
 	inspect/simulation/choices.c \
+	inspect/simulation/clock_readings.c \
+	inspect/simulation/explorer.c \
 	inspect/simulation/file_order.c \
 	inspect/simulation/files.c \
+	inspect/simulation/fork_point.c \
 	inspect/simulation/fork_server.c \
 	inspect/simulation/http.c \
 	inspect/simulation/io_events.c \
@@ -251,6 +258,7 @@ phased_SOURCES = \
 	inspect/simulation/timer_order.c \
 	inspect/simulation/timestamps.c \
 	inspect/simulation/virtual_clock.c \
+	inspect/simulation/whole_files.c \
 	inspect/trace/chrome.c \
 	inspect/trace/location.c \
 	inspect/trace/log.c \
@@ -275,6 +283,7 @@ phased_SOURCES = \
 	js/host/builtins.c \
 	js/host/call.c \
 	js/host/context.c \
+	js/host/explorer.c \
 	js/host/intl.c \
 	js/host/jobs.c \
 	js/host/lazy_properties.c \

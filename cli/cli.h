@@ -29,6 +29,8 @@ struct ph_cli {
     const struct ph_mode *mode;
     const char *mode_name, *eval, *html, *job, *next, *from, *run_id, *limit;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;
+    const char *grep, *depth, *junit;
+    bool bail;
     bool polyfill, trace_calls, json, daemon, check, live, follow;
 };
 

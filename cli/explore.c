@@ -1,9 +1,12 @@
 /* phased explore */
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "cli/simulation.h"
 #include "inspect/explore/search.h"
 
@@ -37,10 +40,23 @@ static int read_shard(const char *text, struct ph_search *search)
     return 0;
 }
 
+static int read_depth(const char *text, struct ph_search *search)
+{
+    char *end = NULL;
+    unsigned long depth = text ? strtoul(text, &end, 10) : PH_ANY_DEPTH;
+    if (text && (end == text || *end || depth >= PH_MAX_DEPARTURES))
+        return ph_cli_error("--depth takes a whole number below %d, not '%s'", PH_MAX_DEPARTURES,
+                            text);
+    search->max_depth = (uint32_t)depth;
+    return 0;
+}
+
 static void show_progress(const struct ph_search *search)
 {
-    fprintf(stderr, "\r\033[K%" PRIu64 " schedules, %zu outcomes, %zu failing, %.0f of %.0f s",
-            search->schedules, search->outcome_count, search->failure_count,
+    fprintf(stderr,
+            "\r\033[K%" PRIu64 " schedules, %zu outcomes, %zu failing, depth %" PRIu32
+            " proved, %.0f of %.0f s",
+            search->schedules, search->outcome_count, search->failure_count, search->depth,
             (double)search->elapsed / (double)PH_SECOND,
             (double)search->budget / (double)PH_SECOND);
 }
@@ -65,6 +81,7 @@ static char *replay_tail(const struct ph_cli *cli)
     put_word(out, "--mock ", cli->mock);
     put_word(out, "", cli->live ? "--live" : NULL);
     put_word(out, "", cli->polyfill ? "--polyfill" : NULL);
+    put_word(out, "--grep ", cli->grep);
     put_word(out, "--html ", cli->html);
     for (char **click = cli->clicks; *click; click++)
         put_word(out, "--click ", *click);
@@ -76,7 +93,7 @@ static char *replay_tail(const struct ph_cli *cli)
     return text.bytes;
 }
 
-static int report(const struct ph_cli *cli, struct ph_search *search)
+static int report(const struct ph_cli *cli, struct ph_search *search, struct ph_buffer *junit)
 {
     int interrupted = ph_interrupted;
     ph_interrupted = 0;
@@ -89,32 +106,122 @@ static int report(const struct ph_cli *cli, struct ph_search *search)
         ph_search_print_json(search);
     else
         ph_search_print(search, tail ? tail : "");
+    if (cli->junit)
+        ph_search_junit(search, tail ? tail : "", junit);
     free(tail);
     if (search->failure_count || (cli->check && search->outcome_count > 1))
         return PH_EXIT_FAILED;
-    return ph_search_complete(search) ? 0 : PH_EXIT_BOUNDED;
+    return ph_search_complete(search) || ph_search_reached_depth(search) ? 0 : PH_EXIT_BOUNDED;
 }
 
-int ph_command_explore(const struct ph_cli *cli)
+static bool has_tests(const struct ph_search *search)
+{
+    for (size_t i = 0; i < search->outcome_count; i++)
+        if (search->outcomes[i].tests.size || search->outcomes[i].status)
+            return true;
+    return !search->outcome_count;
+}
+
+/* What the searches of all files add up to. */
+struct totals {
+    struct ph_buffer junit;
+    size_t count[PH_EXIT_BOUNDED + 1]; /* of the files, by status */
+    bool has_tests;
+};
+
+/* `search` has its settings. */
+static int explore_file(const struct ph_cli *cli, struct ph_search search, struct totals *totals)
 {
     static struct ph_simulation simulation;
-    static struct ph_search search = {.simulation = &simulation, .budget = DEFAULT_BUDGET};
-    struct ph_schedule *settings = &search.settings;
-    if (ph_cli_duration("--timeout", cli->timeout, &search.budget) ||
-        ph_cli_seed(cli, &settings->seed) ||
-        read_milliseconds("--jitter", cli->jitter, PH_MS, &settings->jitter) ||
-        read_milliseconds("--latency", cli->latency, PH_SECOND, &settings->latency) ||
-        read_shard(cli->shard, &search) || ph_cli_simulate(cli, &simulation, &settings->mode))
+    if (ph_cli_simulate(cli, &simulation, &search.settings.mode))
         return PH_EXIT_USAGE;
-    simulation.program->test_globals = true;
-    settings->mode = settings->mode ? settings->mode : &ph_mode_node;
-    search.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    simulation.program->test_globals = simulation.explores = true;
+    search.simulation = &simulation;
+    search.settings.mode = search.settings.mode ? search.settings.mode : &ph_mode_node;
 
     ph_search_run(&search);
     if (search.progress)
         fputs("\r\033[K", stderr);
-    int status = search.refusal[0] ? ph_cli_error("%s", search.refusal) : report(cli, &search);
+    int status = search.refusal[0] ? ph_cli_error("%s", search.refusal)
+                                   : report(cli, &search, &totals->junit);
+    totals->has_tests |= search.refusal[0] || has_tests(&search);
     ph_search_free(&search);
     ph_simulation_end(&simulation);
+    return status;
+}
+
+/* The files share the time. What one does not need is left for the rest. */
+static void explore_files(const struct ph_cli *cli, size_t count, struct ph_search search,
+                          struct totals *totals)
+{
+    uint64_t end = ph_read_clock(CLOCK_MONOTONIC) + search.budget;
+    for (size_t i = 0; i < count; i++) {
+        struct ph_cli one = *cli;
+        one.operands = (char *[]){cli->operands[i], NULL};
+        uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
+        search.budget = end > now ? (end - now) / (count - i) : 0;
+        if (count > 1 && !cli->json)
+            printf("%s==> %s <==\n", i ? "\n" : "", cli->operands[i]);
+        fflush(stdout);
+        int status = explore_file(&one, search, totals);
+        totals->count[status]++;
+        if (ph_interrupted || (cli->bail && status == PH_EXIT_FAILED)) {
+            totals->count[PH_EXIT_BOUNDED] += count - i - 1;
+            break;
+        }
+    }
+    if (count > 1 && !cli->json)
+        printf("\n%zu files: %zu passed, %zu failed, %zu unfinished, %zu refused.\n", count,
+               totals->count[0], totals->count[PH_EXIT_FAILED], totals->count[PH_EXIT_BOUNDED],
+               totals->count[PH_EXIT_USAGE]);
+}
+
+static int check_files(const struct ph_cli *cli, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (access(cli->operands[i], R_OK) != 0)
+            return ph_cli_error("cannot read %s: %s (a script's own arguments go after --)",
+                                cli->operands[i], strerror(errno));
+    return 0;
+}
+
+static int write_junit(const char *path, struct ph_buffer *xml)
+{
+    ph_buffer_text(xml, "</testsuites>\n");
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int error = fd < 0 ? -errno : xml->failed ? -ENOMEM : ph_write_all(fd, xml->bytes, xml->size);
+    if (fd >= 0)
+        close(fd);
+    return error ? ph_cli_error("cannot write %s: %s", path, strerror(-error)) : 0;
+}
+
+int ph_command_explore(const struct ph_cli *cli)
+{
+    struct ph_search search = {.budget = DEFAULT_BUDGET, .bails = cli->bail};
+    struct ph_schedule *settings = &search.settings;
+    size_t count = 1;
+    while (!cli->eval && cli->operands[count])
+        count++;
+    if (ph_cli_duration("--timeout", cli->timeout, &search.budget) ||
+        ph_cli_seed(cli, &settings->seed) ||
+        read_milliseconds("--jitter", cli->jitter, PH_MS, &settings->jitter) ||
+        read_milliseconds("--latency", cli->latency, PH_SECOND, &settings->latency) ||
+        read_shard(cli->shard, &search) || read_depth(cli->depth, &search) ||
+        check_files(cli, count))
+        return PH_EXIT_USAGE;
+    search.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+
+    struct totals totals = {0};
+    ph_buffer_text(&totals.junit, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    explore_files(cli, count, search, &totals);
+    int status = totals.count[PH_EXIT_USAGE]     ? PH_EXIT_USAGE
+                 : totals.count[PH_EXIT_FAILED]  ? PH_EXIT_FAILED
+                 : totals.count[PH_EXIT_BOUNDED] ? PH_EXIT_BOUNDED
+                                                 : 0;
+    if (cli->grep && !totals.has_tests && search.shards == 1)
+        status = ph_cli_error("no test has '%s' in its title", cli->grep);
+    if (cli->junit && write_junit(cli->junit, &totals.junit))
+        status = PH_EXIT_USAGE;
+    ph_buffer_free(&totals.junit);
     return status;
 }

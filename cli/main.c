@@ -20,7 +20,7 @@ static const struct ph_command commands[] = {
     {"compare", PH_COMPARE, ph_command_compare, "FILE|-|-e CODE|CONFIG --job NAME",
      "Run it in each mode, and say why the orders differ", "phased compare examples/order.js",
      NULL},
-    {"explore", PH_EXPLORE, ph_command_explore, "FILE|-|-e CODE|CONFIG --job NAME",
+    {"explore", PH_EXPLORE, ph_command_explore, "FILE...|-|-e CODE|CONFIG --job NAME",
      "List the outcomes that the mode's rules allow", "phased explore examples/race.js", NULL},
     {"serve", PH_SERVE, ph_command_serve, "CONFIG", "Run a config's jobs as a service",
      "phased serve examples/service.yaml", NULL},

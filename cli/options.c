@@ -57,6 +57,12 @@ static const struct option {
     {"--latency", "DURATION", TEXT, FIELD(latency), PH_EXPLORE,
      "how long I/O and messages may take (1s)"},
     {"--shard", "I/N", TEXT, FIELD(shard), PH_EXPLORE, "search only the Ith of N parts"},
+    {"--depth", "K", TEXT, FIELD(depth), PH_EXPLORE,
+     "succeed once every order with at most K departures has run"},
+    {"--grep", "TEXT", TEXT, FIELD(grep), PH_RUN | PH_EXPLORE,
+     "in a search or its replay, only tests with TEXT in their title"},
+    {"--bail", NULL, FLAG, FIELD(bail), PH_EXPLORE, "stop at the first failure"},
+    {"--junit", "OUT", TEXT, FIELD(junit), PH_EXPLORE, "also write a JUnit report"},
     {"--daemon", NULL, FLAG, FIELD(daemon), PH_SERVE, "detach, and return once ready"},
     {"--next", "N", TEXT, FIELD(next), PH_CHECK, "how many runs of each job to list"},
     {"--from", "TIME", TEXT, FIELD(from), PH_CHECK,
@@ -198,7 +204,7 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
         else if (!options_ended && (*at)[0] == '-' && (*at)[1] &&
                  !(implied && has_program && !find_option(command, *at)))
             status = take_option(cli, command, &at);
-        else if (has_program)
+        else if (has_program && (command->id != PH_EXPLORE || options_ended || cli->eval))
             cli->args[args++] = *at;
         else
             cli->operands[operands++] = *at;

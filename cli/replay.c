@@ -38,7 +38,7 @@ int ph_cli_replay(const struct ph_cli *cli)
     if (ph_cli_duration("--timeout", cli->timeout, &timeout) ||
         ph_cli_trace(cli, &format, &trace_fd) || ph_cli_simulate(cli, &simulation, &mode))
         return PH_EXIT_USAGE;
-    simulation.program->test_globals = true;
+    simulation.program->test_globals = simulation.explores = true;
 
     struct ph_fork_server server;
     int error = ph_fork_server_open(&server, &simulation, &schedule, NULL);

@@ -97,6 +97,7 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
         .settings = {column->mode, PROBE_JITTER, PROBE_LATENCY, .seed = comparison->seed},
         .budget = PROBE_TIME,
         .shards = 1,
+        .max_depth = PH_ANY_DEPTH,
         .max_schedules = MIN(PROBE_STEPS / column->steps, PROBE_SCHEDULES),
     };
     ph_search_run(&search);

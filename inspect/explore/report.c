@@ -57,6 +57,12 @@ static const char *why_incomplete(const struct ph_search *search)
 {
     if (!search->exhausted && ph_interrupted)
         return "it was interrupted";
+    if (!search->schedules && search->shards == 1)
+        return "the time ran out before the first run had ended";
+    if (!search->exhausted && search->bails && search->failure_count)
+        return "--bail stopped it at the first failure";
+    if (ph_search_reached_depth(search))
+        return "--depth stopped it";
     if (!search->exhausted && ph_search_full(search))
         return "a search keeps at most 10,000 outcomes, or 512 MiB of their output";
     if (search->gaps & PH_GAP_THREADS)
@@ -96,12 +102,15 @@ void ph_search_print(const struct ph_search *search, const char *replay_tail)
                "ms and --latency %" PRIu32 "ms.\n",
                search->shards > 1 ? " in this shard" : "", ph_mode_name(search->settings.mode),
                search->settings.jitter, search->settings.latency);
+    else if (ph_search_reached_depth(search))
+        printf("The search is complete to depth %" PRIu32 ", as --depth asked.\n",
+               search->max_depth);
     else
         printf("Other outcomes may exist: %s.\n", why_incomplete(search));
-    if (search->random_schedules)
-        printf("It ran all with fewer than %" PRIu32
-               " departures from the ordinary order, and %" PRIu64 " at random.\n",
-               search->depth, search->random_schedules);
+    if (!search->exhausted && search->schedules && !search->gaps)
+        printf("It proved depth %" PRIu32 ", which is every order with at most %" PRIu32
+               " departure%s from the ordinary one, and ran %" PRIu64 " schedules at random.\n",
+               search->depth, search->depth, plural(search->depth), search->random_schedules);
 }
 
 static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *outcome)
@@ -133,6 +142,12 @@ void ph_search_print_json(const struct ph_search *search)
                                            : "{\"complete\": false, \"reason\": ");
     if (!ph_search_complete(search))
         ph_put_quoted(out, why_incomplete(search));
+    ph_put(out, ", \"file\": ");
+    ph_put_quoted(out, search->simulation->program->file);
+    if (!search->exhausted && search->schedules && !search->gaps) {
+        ph_put(out, ", \"depth\": ");
+        ph_put_number(out, search->depth);
+    }
     ph_put(out, ", \"schedules\": ");
     ph_put_number(out, search->schedules);
     ph_put(out, ", \"random_schedules\": ");

@@ -1,224 +1,80 @@
+/*
+ * Three sources of schedules take turns. The reduced tree leaves out orders that cannot differ,
+ * and is the one that completes. Leaving those out proves nothing about a depth, so a second tree
+ * goes through all schedules by depth. Random schedules find what needs many departures.
+ */
 #include "inspect/explore/search.h"
 
-#include <err.h>
 #include <poll.h>
 #include <sched.h>
-#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "inspect/explore/tree.h"
+
 #define FIRST_RUN_TIMEOUT (10 * PH_SECOND)
 #define SHORTEST_RUN_TIMEOUT (2 * PH_SECOND)
 #define PROGRESS_PERIOD (PH_SECOND / 10)
-#define SIMPLIFYING_TIME (3 * PH_SECOND)
 
 enum {
     MAX_SERVERS = 64,
-    SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures, to find its own */
-    FEWEST_WARMED =
-        32, /* for fewer schedules, the trial of a warm start costs more than it saves */
-    FRONTIER_BYTES = 512 << 20,
+    FEWEST_WARMED = 32, /* for fewer schedules, a trial of a warm start costs more than it saves */
+    UNMIXED = 32,       /* a search of so few schedules ends before the others could help */
 };
 
-/* A schedule that has been run, and where it could have gone otherwise. */
-struct frontier_node {
-    struct frontier_node *next;
-    uint32_t count, first_choice, choice_count;
-    uint32_t choice, option; /* the last child taken */
-    uint8_t *options;
-    struct ph_departure departures[];
-};
+enum source { REDUCED, BY_DEPTH, RANDOM };
 
 struct searcher {
     struct ph_search *search;
-    struct ph_fork_server servers[MAX_SERVERS];
-    bool busy[MAX_SERVERS];
-    unsigned server_count, busy_count;
-    struct frontier_node *first, **last; /* the frontier, fewest departures first */
-    size_t frontier_bytes;
-    void *index; /* a tsearch() tree of the outcomes' numbers */
+    struct ph_tree trees[2]; /* by source */
+    struct worker {
+        struct ph_fork_server server;
+        bool busy;
+        enum source source;
+        struct ph_tree_node *parent;
+    } workers[MAX_SERVERS];
+    unsigned worker_count, busy_count;
+    uint32_t test_starts[PH_MAX_CHOICES]; /* for each choice of the ordinary run */
     uint32_t length;
-    uint64_t began, shuffles;
+    uint64_t turns, shuffles;
 };
 
-static uint64_t real_now(void)
-{
-    return ph_read_clock(CLOCK_MONOTONIC);
-}
+/* ---- One run ---- */
 
-static void *checked(void *memory)
-{
-    if (!memory)
-        errx(EXIT_FAILURE, "out of memory");
-    return memory;
-}
-
-/* ---- Outcomes ---- */
-
-static struct ph_search_outcome outcome_of(const struct ph_fork_server *server)
-{
-    return (struct ph_search_outcome){.output = ph_fork_server_output(server, 1),
-                                      .status = server->status,
-                                      .signal = server->signal,
-                                      .endless = server->run->ending == PH_ENDLESS};
-}
-
-/* Where a run that never ends is cut off is no part of its outcome. */
-static int compare_outcomes(const void *first, const void *second)
-{
-    const struct ph_search_outcome *a = first, *b = second;
-    if (a->status != b->status || a->endless != b->endless)
-        return a->status != b->status ? a->status - b->status : a->endless - b->endless;
-    enum { ENDLESS_PREFIX = 256 };
-    size_t a_size = a->endless ? MIN(a->output.size, ENDLESS_PREFIX) : a->output.size;
-    size_t b_size = b->endless ? MIN(b->output.size, ENDLESS_PREFIX) : b->output.size;
-    return a_size != b_size ? (a_size < b_size ? -1 : 1)
-                            : memcmp(a->output.bytes, b->output.bytes, a_size);
-}
-
-static void keep_schedule(struct ph_search_outcome *outcome, const struct ph_fork_server *server)
-{
-    const struct ph_schedule *schedule = &server->run->schedule;
-    free(outcome->errors.bytes);
-    outcome->errors = ph_fork_server_output(server, 2);
-    outcome->schedule = checked(realloc(outcome->schedule, sizeof(*schedule)));
-    ph_schedule_copy(outcome->schedule, schedule);
-}
-
-static void record(struct searcher *searcher, const struct ph_fork_server *server)
-{
-    struct ph_search *search = searcher->search;
-    struct ph_search_outcome *fresh = &search->outcomes[search->outcome_count];
-    *fresh = outcome_of(server);
-    struct ph_search_outcome *outcome =
-        *(struct ph_search_outcome **)checked(tsearch(fresh, &searcher->index, compare_outcomes));
-    const struct ph_schedule *schedule = &server->run->schedule, *known = outcome->schedule;
-    /* Servers finish in any order, and the report should not depend on it. */
-    if (!known || schedule->count < known->count ||
-        (schedule->count == known->count && !server->run->shuffle &&
-         memcmp(schedule->departures, known->departures,
-                known->count * sizeof(*known->departures)) < 0)) {
-        keep_schedule(outcome, server);
-        outcome->shuffled = server->run->shuffle;
-    }
-    outcome->count++;
-    search->schedules++;
-    search->random_schedules += server->run->shuffle != 0;
-    if (outcome != fresh) {
-        free(fresh->output.bytes);
-        return;
-    }
-    search->outcome_count++;
-    search->kept_bytes += outcome->output.size + outcome->errors.size;
-    if (outcome->status && !search->failure_count++)
-        search->first_failure = real_now() - searcher->began;
-}
-
-/* ---- The frontier ---- */
-
-static bool is_ours(const struct ph_search *search, const struct ph_schedule *schedule)
-{
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < MIN(schedule->count, SHARED_DEPTH); i++)
-        hash = ph_mix(hash ^
-                      ((uint64_t)schedule->departures[i].at << 8 | schedule->departures[i].option));
-    return hash % search->shards == search->shard;
-}
-
-static void expand(struct searcher *searcher, const struct ph_sim_run *run)
-{
-    const struct ph_schedule *schedule = &run->schedule;
-    uint32_t first = schedule->count ? schedule->departures[schedule->count - 1].at + 1 : 0;
-    uint32_t end = run->choice_count;
-    while (end > first && run->options[end - 1] < 2)
-        end--;
-    size_t head = sizeof(struct frontier_node) + schedule->count * sizeof(struct ph_departure);
-    if (end <= first)
-        return;
-    if (schedule->count == PH_MAX_DEPARTURES || searcher->frontier_bytes > FRONTIER_BYTES) {
-        searcher->search->gaps |= PH_GAP_CHOICES;
-        return;
-    }
-    struct frontier_node *frontier_node = checked(malloc(head + end - first));
-    *frontier_node = (struct frontier_node){.count = schedule->count,
-                                            .first_choice = first,
-                                            .choice_count = end - first,
-                                            .options = (uint8_t *)frontier_node + head};
-    memcpy(frontier_node->departures, schedule->departures, head - sizeof(*frontier_node));
-    memcpy(frontier_node->options, run->options + first, end - first);
-    searcher->frontier_bytes += end - first + head;
-    *searcher->last = frontier_node;
-    searcher->last = &frontier_node->next;
-}
-
-static void drop_first(struct searcher *searcher)
-{
-    struct frontier_node *frontier_node = searcher->first;
-    searcher->frontier_bytes -=
-        (size_t)(frontier_node->options - (uint8_t *)frontier_node) + frontier_node->choice_count;
-    if (!(searcher->first = frontier_node->next))
-        searcher->last = &searcher->first;
-    free(frontier_node);
-}
-
-/* Fills in the next schedule of the frontier, or returns false. */
-static bool take_next(struct searcher *searcher, struct ph_schedule *schedule)
-{
-    for (struct frontier_node *frontier_node; (frontier_node = searcher->first);) {
-        if (frontier_node->choice == frontier_node->choice_count) {
-            drop_first(searcher);
-        } else if (++frontier_node->option >= frontier_node->options[frontier_node->choice]) {
-            frontier_node->choice++;
-            frontier_node->option = 0;
-        } else {
-            memcpy(schedule->departures, frontier_node->departures,
-                   frontier_node->count * sizeof(*frontier_node->departures));
-            schedule->departures[frontier_node->count] = (struct ph_departure){
-                frontier_node->first_choice + frontier_node->choice, frontier_node->option};
-            searcher->search->depth = schedule->count = frontier_node->count + 1;
-            if (schedule->count != SHARED_DEPTH || is_ours(searcher->search, schedule))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* ---- Running ---- */
-
-static bool finish(struct ph_search *search, struct ph_fork_server *server)
+bool ph_search_finish_run(struct ph_search *search, struct ph_fork_server *server)
 {
     if (ph_fork_server_finish(server))
         return true;
-    if (!ph_interrupted)
+    if (!ph_interrupted && server->run->ending == PH_REFUSED)
         snprintf(search->refusal, sizeof(search->refusal), "%.511s", server->run->explanation);
     return false;
 }
 
-static bool open_server(struct ph_search *search, struct ph_fork_server *server,
-                        const struct ph_sim_run *warm)
+bool ph_search_open_server(struct ph_search *search, struct ph_fork_server *server,
+                           const struct ph_sim_run *warm)
 {
     int error = ph_fork_server_open(server, search->simulation, &search->settings, warm);
     if (error)
         snprintf(search->refusal, sizeof(search->refusal), "cannot start a run: %s",
                  strerror(-error));
+    server->deadline = search->began + search->budget;
     return !error;
 }
 
-static bool run_once(struct ph_search *search, struct ph_fork_server *server,
-                     const struct ph_schedule *schedule, bool explains)
+static struct ph_sim_run *prepare(const struct ph_search *search, struct ph_fork_server *server,
+                                  bool may_fork)
 {
-    ph_fork_server_prepare(server, schedule, search->run_timeout)->explains = explains;
-    ph_fork_server_start(server);
-    return finish(search, server);
+    struct ph_sim_run *run = ph_fork_server_prepare(server, &search->settings, search->run_timeout);
+    run->may_fork = may_fork && !search->simulation->live;
+    return run;
 }
 
-static bool gives(const struct ph_fork_server *server, const struct ph_search_outcome *wanted)
+static bool run_ordinary(struct ph_search *search, struct ph_fork_server *server, bool may_fork)
 {
-    struct ph_search_outcome outcome = outcome_of(server);
-    bool same = compare_outcomes(&outcome, wanted) == 0 && !server->run->diverged;
-    free(outcome.output.bytes);
-    return same;
+    prepare(search, server, may_fork);
+    ph_fork_server_start(server);
+    return ph_search_finish_run(search, server);
 }
 
 static void take_result(struct searcher *searcher, const struct ph_fork_server *server)
@@ -226,11 +82,11 @@ static void take_result(struct searcher *searcher, const struct ph_fork_server *
     const struct ph_sim_run *run = server->run;
     searcher->search->gaps |= run->gaps | (run->diverged ? PH_GAP_LIVE : 0);
     searcher->length = MAX(searcher->length, MIN(run->choice_count, 2 * searcher->length + 1));
-    if (run->shuffle || is_ours(searcher->search, &run->schedule))
-        record(searcher, server);
-    if (!run->shuffle)
-        expand(searcher, run);
+    if (run->shuffle || ph_tree_owns(&searcher->trees[REDUCED], &run->schedule))
+        ph_search_record(searcher->search, server);
 }
+
+/* ---- Starting ---- */
 
 static unsigned count_cores(void)
 {
@@ -245,162 +101,185 @@ static bool open_servers(struct searcher *searcher, const struct ph_fork_server 
     const struct ph_sim_run *warm = search->simulation->live ? NULL : cold->run;
     bool few = search->max_schedules && search->max_schedules < FEWEST_WARMED;
     if (warm && cold->run->ending == PH_ENDED && !few) {
-        struct ph_fork_server *attempt = &searcher->servers[0];
-        if (!open_server(search, attempt, warm) ||
-            !run_once(search, attempt, &search->settings, false))
+        struct ph_fork_server *attempt = &searcher->workers[0].server;
+        if (!ph_search_open_server(search, attempt, warm) || !run_ordinary(search, attempt, true))
             return false;
-        struct ph_search_outcome outcome = outcome_of(cold);
-        if (gives(attempt, &outcome) &&
+        struct ph_search_outcome outcome = ph_search_outcome_of(cold);
+        if (ph_search_gives(attempt, &outcome) &&
             attempt->run->schedule.fingerprint == warm->schedule.fingerprint)
-            searcher->server_count = 1;
+            searcher->worker_count = 1;
         else
             ph_fork_server_close(attempt);
         free(outcome.output.bytes);
     }
-    warm = searcher->server_count ? warm : NULL;
+    warm = searcher->worker_count ? warm : NULL;
     /* One more than there are cores, as each server is idle while its result is read. */
-    for (unsigned wanted = MIN(count_cores() + 1, MAX_SERVERS); searcher->server_count < wanted;
-         searcher->server_count++)
-        if (!open_server(search, &searcher->servers[searcher->server_count], warm))
+    for (unsigned wanted = MIN(count_cores() + 1, MAX_SERVERS); searcher->worker_count < wanted;
+         searcher->worker_count++)
+        if (!ph_search_open_server(search, &searcher->workers[searcher->worker_count].server, warm))
             return false;
+    return true;
+}
+
+static void plant_trees(struct searcher *searcher, const struct ph_sim_run *run)
+{
+    const struct ph_search *search = searcher->search;
+    for (enum source source = REDUCED; source <= BY_DEPTH; source++) {
+        struct ph_tree *tree = &searcher->trees[source];
+        tree->reduces = source == REDUCED;
+        tree->max_depth = search->max_depth;
+        tree->shard = search->shard;
+        tree->shards = search->shards;
+        ph_tree_add(tree, NULL, run);
+    }
+    for (uint32_t i = 1; i < run->choice_count; i++)
+        searcher->test_starts[i] =
+            run->marks[i] & PH_FIRST_OF_TEST ? i : searcher->test_starts[i - 1];
+    searcher->length = run->choice_count;
+}
+
+/* ---- Taking turns ---- */
+
+static enum source next_source(struct searcher *searcher)
+{
+    const struct ph_search *search = searcher->search;
+    uint64_t turn = searcher->turns++;
+    bool differ = searcher->trees[REDUCED].first_omitted;
+    if (search->max_depth != PH_ANY_DEPTH)
+        return differ && (turn % 4 || ph_tree_is_done(&searcher->trees[REDUCED])) ? BY_DEPTH
+                                                                                  : REDUCED;
+    if (search->max_schedules || turn < UNMIXED)
+        return REDUCED;
+    /* The longer it lasts, the less likely it is to complete. */
+    uint64_t period = search->elapsed < search->budget / 2 ? 12 : 3;
+    return turn % period == 0 ? RANDOM : differ && turn % period == 1 ? BY_DEPTH : REDUCED;
+}
+
+static bool start_run(struct searcher *searcher, struct worker *worker)
+{
+    const struct ph_search *search = searcher->search;
+    struct ph_sim_run *run = prepare(search, &worker->server, true);
+    worker->source = next_source(searcher);
+    worker->parent = NULL;
+    if (worker->source == RANDOM) {
+        run->shuffle =
+            ph_mix(searcher->shuffles++ * search->shards + search->shard) ^ search->settings.seed;
+        run->length = searcher->length;
+    } else {
+        if (!(worker->parent = ph_tree_take(&searcher->trees[worker->source], &run->schedule)) &&
+            worker->source == BY_DEPTH)
+            worker->parent =
+                ph_tree_take(&searcher->trees[worker->source = REDUCED], &run->schedule);
+        if (!worker->parent)
+            return false;
+        run->fork_at = searcher->test_starts[run->schedule.departures[0].at];
+    }
+    ph_fork_server_start(&worker->server);
     return true;
 }
 
 static void start_runs(struct searcher *searcher)
 {
-    struct ph_search *search = searcher->search;
-    bool shuffles = !search->max_schedules && search->elapsed > search->budget / 2;
-    for (unsigned i = 0; i < searcher->server_count && searcher->first; i++) {
-        if (searcher->busy[i] ||
-            (search->max_schedules &&
-             search->schedules + searcher->busy_count >= search->max_schedules))
+    const struct ph_search *search = searcher->search;
+    for (unsigned i = 0; i < searcher->worker_count; i++) {
+        struct worker *worker = &searcher->workers[i];
+        if (worker->busy || (search->max_schedules &&
+                             search->schedules + searcher->busy_count >= search->max_schedules))
             continue;
-        struct ph_sim_run *run =
-            ph_fork_server_prepare(&searcher->servers[i], &search->settings, search->run_timeout);
-        if (shuffles) {
-            run->shuffle = ph_mix(searcher->shuffles++ * search->shards + search->shard) ^
-                           search->settings.seed;
-            run->length = searcher->length;
-        } else if (!take_next(searcher, &run->schedule)) {
+        if (!(worker->busy = start_run(searcher, worker))) {
+            searcher->turns--;
             break;
         }
-        ph_fork_server_start(&searcher->servers[i]);
-        searcher->busy[i] = true;
         searcher->busy_count++;
     }
 }
 
-static bool collect_runs(struct searcher *searcher)
+static bool collect_runs(struct searcher *searcher, uint64_t patience)
 {
     struct pollfd fds[MAX_SERVERS];
-    for (unsigned i = 0; i < searcher->server_count; i++)
-        fds[i] = (struct pollfd){.fd = searcher->busy[i] ? searcher->servers[i].socket : -1,
-                                 .events = POLLIN};
-    poll(fds, searcher->server_count, PROGRESS_PERIOD / PH_MS);
-    for (unsigned i = 0; i < searcher->server_count && !ph_search_full(searcher->search); i++) {
+    struct timespec timeout = ph_timespec(patience);
+    for (unsigned i = 0; i < searcher->worker_count; i++)
+        fds[i] = (struct pollfd){
+            .fd = searcher->workers[i].busy ? searcher->workers[i].server.socket : -1,
+            .events = POLLIN};
+    ppoll(fds, searcher->worker_count, &timeout, NULL);
+    for (unsigned i = 0; i < searcher->worker_count && !ph_search_full(searcher->search); i++) {
+        struct worker *worker = &searcher->workers[i];
         if (!fds[i].revents)
             continue;
-        if (!finish(searcher->search, &searcher->servers[i]))
+        if (!ph_search_finish_run(searcher->search, &worker->server))
             return false;
-        searcher->busy[i] = false;
+        worker->busy = false;
         searcher->busy_count--;
-        take_result(searcher, &searcher->servers[i]);
+        take_result(searcher, &worker->server);
+        if (worker->parent)
+            ph_tree_add(&searcher->trees[worker->source], worker->parent, worker->server.run);
     }
     return !ph_interrupted;
 }
 
-static bool may_go_on(const struct ph_search *search)
+/* Notes what has been proved, and returns how long the search may go on. */
+static uint64_t take_stock(struct searcher *searcher)
 {
-    return search->elapsed < search->budget && !ph_search_full(search) &&
-           (!search->max_schedules ||
-            (search->schedules < search->max_schedules && search->outcome_count < 2));
+    struct ph_search *search = searcher->search;
+    struct ph_tree *reduced = &searcher->trees[REDUCED], *all = &searcher->trees[BY_DEPTH];
+    search->elapsed = ph_read_clock(CLOCK_MONOTONIC) - search->began;
+    search->depth = MAX(ph_tree_proved_depth(reduced), ph_tree_proved_depth(all));
+    search->exhausted = (!reduced->cut && ph_tree_is_done(reduced)) ||
+                        (!all->first_omitted && ph_tree_is_done(all));
+    if (search->exhausted && reduced->overflowed)
+        search->gaps |= PH_GAP_CHOICES;
+    uint64_t used = search->elapsed + ph_search_time_to_explain(search);
+    bool enough = search->max_schedules &&
+                  (search->schedules >= search->max_schedules || search->outcome_count > 1);
+    if (search->exhausted || search->depth >= search->max_depth || used >= search->budget ||
+        enough || ph_search_full(search) || (search->bails && search->failure_count))
+        return 0;
+    return search->budget - used;
 }
 
 static void explore(struct searcher *searcher)
 {
     struct ph_search *search = searcher->search;
-    for (uint64_t shown = 0; start_runs(searcher), searcher->busy_count;) {
-        bool fine = collect_runs(searcher);
-        search->elapsed = real_now() - searcher->began;
-        if (!fine || (!may_go_on(search) && (searcher->first || searcher->busy_count)))
-            return;
+    for (uint64_t shown = 0, left; (left = take_stock(searcher));) {
         if (search->progress && search->elapsed - shown >= PROGRESS_PERIOD) {
             shown = search->elapsed;
             search->progress(search);
         }
+        start_runs(searcher);
+        if (!collect_runs(searcher, MIN(left, PROGRESS_PERIOD)))
+            return;
     }
-    search->exhausted = true;
-}
-
-static void leave_outcome(void *outcome)
-{
-    (void)outcome;
 }
 
 void ph_search_run(struct ph_search *search)
 {
-    struct searcher searcher = {.search = search, .last = &searcher.first, .began = real_now()};
+    struct searcher *searcher = ph_search_checked(calloc(1, sizeof(*searcher)));
     struct ph_fork_server cold;
-    search->outcomes = checked(calloc(PH_MAX_OUTCOMES + 1, sizeof(*search->outcomes)));
+    searcher->search = search;
+    search->began = ph_read_clock(CLOCK_MONOTONIC);
+    search->outcomes = ph_search_checked(calloc(PH_MAX_OUTCOMES + 1, sizeof(*search->outcomes)));
     search->run_timeout = FIRST_RUN_TIMEOUT;
-    if (open_server(search, &cold, NULL) && run_once(search, &cold, &search->settings, false)) {
+    if (ph_search_open_server(search, &cold, NULL) && run_ordinary(search, &cold, false)) {
         /* A run that takes ten times as long as the ordinary one is taken to hang. */
-        search->elapsed = real_now() - searcher.began;
-        search->run_timeout = cold.run->timed_out ? SHORTEST_RUN_TIMEOUT
-                                                  : MAX(10 * search->elapsed, SHORTEST_RUN_TIMEOUT);
-        searcher.length = cold.run->choice_count;
-        take_result(&searcher, &cold);
-        if (!searcher.first || open_servers(&searcher, &cold))
-            explore(&searcher);
+        search->run_time = ph_read_clock(CLOCK_MONOTONIC) - search->began;
+        search->run_timeout = cold.run->timed_out
+                                  ? SHORTEST_RUN_TIMEOUT
+                                  : MAX(10 * search->run_time, SHORTEST_RUN_TIMEOUT);
+        plant_trees(searcher, cold.run);
+        take_result(searcher, &cold);
+        if (take_stock(searcher) && open_servers(searcher, &cold))
+            explore(searcher);
     }
-    search->elapsed = real_now() - searcher.began;
+    search->elapsed = ph_read_clock(CLOCK_MONOTONIC) - search->began;
     ph_fork_server_close(&cold);
-    for (unsigned i = 0; i < MAX_SERVERS; i++)
-        ph_fork_server_close(&searcher.servers[i]);
-    while (searcher.first)
-        drop_first(&searcher);
-    tdestroy(searcher.index, leave_outcome);
-}
-
-/* Drops one departure at a time, last first, as long as the outcome stays the same. */
-static void simplify(struct ph_search *search, struct ph_fork_server *server,
-                     struct ph_search_outcome *outcome)
-{
-    struct ph_schedule *attempt = checked(malloc(sizeof(*attempt)));
-    uint64_t end = real_now() + SIMPLIFYING_TIME;
-    for (uint32_t i = outcome->schedule->count; i-- && real_now() < end;) {
-        ph_schedule_copy(attempt, outcome->schedule);
-        memmove(&attempt->departures[i], &attempt->departures[i + 1],
-                (--attempt->count - i) * sizeof(*attempt->departures));
-        if (!run_once(search, server, attempt, false))
-            break;
-        if (gives(server, outcome))
-            keep_schedule(outcome, server);
+    for (struct worker *worker = searcher->workers; worker < searcher->workers + MAX_SERVERS;
+         worker++) {
+        if (worker->busy && worker->parent)
+            ph_tree_abandon(&searcher->trees[worker->source], worker->parent);
+        ph_fork_server_close(&worker->server);
     }
-    free(attempt);
-}
-
-void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome)
-{
-    struct ph_fork_server server;
-    if (!outcome->schedule->count)
-        return;
-    if (open_server(search, &server, NULL)) {
-        if (outcome->shuffled)
-            simplify(search, &server, outcome);
-        if (run_once(search, &server, outcome->schedule, true))
-            outcome->explanation = checked(strdup(server.run->explanation));
-    }
-    ph_fork_server_close(&server);
-}
-
-void ph_search_free(struct ph_search *search)
-{
-    for (size_t i = 0; i < search->outcome_count; i++) {
-        free(search->outcomes[i].output.bytes);
-        free(search->outcomes[i].errors.bytes);
-        free(search->outcomes[i].schedule);
-        free(search->outcomes[i].explanation);
-    }
-    free(search->outcomes);
+    ph_tree_free(&searcher->trees[REDUCED]);
+    ph_tree_free(&searcher->trees[BY_DEPTH]);
+    free(searcher);
 }

@@ -3,12 +3,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "inspect/simulation/fork_point.h"
+
 /* PCT: chains run by random priority, and at a few random steps the leader drops to last. */
 enum { MAX_DEMOTIONS = 3, FLIPS_A_RUN = 2 };
 
 static uint64_t fingerprint;
 static uint32_t followed; /* departures of the schedule */
 static uint32_t demoted[MAX_DEMOTIONS], demotion_count;
+static bool test_is_new, window_was_widened;
 
 void ph_fingerprint_add(unsigned what)
 {
@@ -56,6 +59,7 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
 {
     if (count < 2)
         return 0;
+    ph_fork_point();
     struct ph_schedule *schedule = &ph_current_run->schedule;
     if (ph_current_run->choice_count == PH_MAX_CHOICES) {
         ph_current_run->gaps |= PH_GAP_CHOICES;
@@ -63,6 +67,8 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
     }
     uint32_t at = ph_current_run->choice_count++;
     ph_current_run->options[at] = (uint8_t)count;
+    ph_current_run->marks[at] = test_is_new ? PH_FIRST_OF_TEST : 0;
+    test_is_new = false;
     ph_fingerprint_add(count << 8);
 
     unsigned option = ph_current_run->shuffle ? pick_at_random(at, count, chains) : 0;
@@ -83,6 +89,16 @@ uint32_t ph_choices_last(void)
 void ph_choices_retract(uint32_t choice)
 {
     ph_current_run->options[choice] = 1;
+}
+
+void ph_choices_begin_test(bool work_is_left)
+{
+    test_is_new = true;
+    if (!followed || ph_current_run->window_end)
+        return;
+    if (!work_is_left || window_was_widened)
+        ph_current_run->window_end = ph_current_run->choice_count;
+    window_was_widened = true;
 }
 
 void ph_choices_end(void)

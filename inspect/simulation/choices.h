@@ -28,6 +28,12 @@ struct ph_description {
 /* Such as "the 20 ms timer from pool.js:14". */
 struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task);
 
+/*
+ * A run departs only within one test, so that tests add up and do not multiply. If that test
+ * leaves work behind, the run may depart in the next one too.
+ */
+void ph_choices_begin_test(bool work_is_left);
+
 /* Adds to the fingerprint. */
 void ph_fingerprint_add(unsigned what);
 

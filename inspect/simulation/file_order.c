@@ -148,17 +148,8 @@ static void settle(struct ph_effect *effect)
 
 struct file_step {
     struct ph_effect *effect; /* NULL: no more */
-    bool only_opens;
+    bool in_part;             /* it makes only its next system call */
 };
-
-/* Others can see the file between its opening and the write. */
-static bool has_two_steps(const struct ph_effect *effect)
-{
-    const struct ph_file_op *op = effect->work->file;
-    if (effect->opened || op->verb != PH_FILE_OPEN || !op->path || !op->bytes)
-        return false;
-    return op->flags & O_TRUNC || (op->flags & O_CREAT && !exists(op->path));
-}
 
 /* One that conflicts with an outer operation too has been offered there. */
 static bool is_offered(const struct access *access, struct ph_effect *effect)
@@ -182,9 +173,9 @@ static struct file_step choose_step(const struct access *access, struct ph_effec
         struct ph_effect *effect = effect_of(at);
         if (!is_offered(access, effect))
             continue;
-        if (last && effect->serial <= last->serial) {
+        if (last && effect->serial < last->serial) {
             struct access its = access_of(effect), lasts = access_of(last);
-            if (effect == last || !conflict(&its, &lasts))
+            if (!conflict(&its, &lasts))
                 continue;
         }
         if (!working && ++effect->passed > MAX_OVERTAKEN)
@@ -193,17 +184,12 @@ static struct file_step choose_step(const struct access *access, struct ph_effec
             ph_current_run->gaps |= PH_GAP_CHOICES;
             break;
         }
-        steps[count++] = (struct file_step){effect, false};
-        if (has_two_steps(effect))
+        if (effect != last)
+            steps[count++] = (struct file_step){effect, false};
+        if (ph_whole_file_can_pause(&effect->whole, effect->work->file))
             steps[count++] = (struct file_step){effect, true};
     }
-    struct file_step step = steps[ph_decide(count, NULL)];
-    if (step.effect && ph_current_run->explains)
-        ph_explain_choice("%s had %s when its file was next used",
-                          ph_describe_task(step.effect->loop, &step.effect->work->task).text,
-                          step.only_opens ? "opened it but written nothing"
-                                          : "been done but not reported");
-    return step;
+    return steps[ph_decide(count, NULL)];
 }
 
 static void perform(struct file_step step, const struct access *outer);
@@ -216,30 +202,41 @@ static void let_others_go_first(const struct access *access)
         perform(step, access);
 }
 
+static void finish(struct ph_effect *effect, const struct access *access)
+{
+    struct ph_whole_file *whole = &effect->whole;
+    settle(effect);
+    if (access->op)
+        let_others_go_first(access);
+    if (whole->kind != PH_WHOLE_COPY &&
+        (whole->begun || (pending_count && ph_whole_file_can_pause(whole, access->op))))
+        while (ph_whole_file_step(whole, access->op))
+            let_others_go_first(access);
+    effect->work->run(effect->work->task.data);
+}
+
 static void perform(struct file_step step, const struct access *outer)
 {
     struct ph_effect *effect = step.effect, *former = working;
     struct access access = {effect->work->file, effect->names, outer};
-    if (!step.only_opens)
-        settle(effect);
     working = effect;
-    if (access.op && !step.only_opens)
-        let_others_go_first(&access);
-    if (access.op && step.only_opens) {
-        effect->fd = ph_simulated_file(NULL, &(struct ph_file_op){.path = access.op->path,
-                                                                  .flags = access.op->flags,
-                                                                  .mode = access.op->mode});
-        effect->opened = true;
-    } else {
-        effect->work->run(effect->work->task.data);
-    }
+    if (step.in_part)
+        ph_whole_file_step(&effect->whole, access.op);
+    if (outer && ph_current_run->explains)
+        ph_explain_choice("%s had %s when its file was next used",
+                          ph_describe_task(effect->loop, &effect->work->task).text,
+                          step.in_part ? ph_whole_file_progress(&effect->whole)
+                                       : "been done but not reported");
+    if (!step.in_part)
+        finish(effect, &access);
     working = former;
 }
 
 void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_work *work)
 {
     static uint32_t last_serial;
-    *effect = (struct ph_effect){.loop = loop, .work = work, .serial = ++last_serial};
+    *effect = (struct ph_effect){
+        .loop = loop, .work = work, .serial = ++last_serial, .whole = ph_whole_file_of(work)};
     ph_list_append(&pending, &effect->link);
     pending_count++;
 }
@@ -257,12 +254,13 @@ void ph_effect_drop(struct ph_effect *effect)
         settle(effect);
     free(effect->names[0]);
     free(effect->names[1]);
+    ph_buffer_free(&effect->whole.bytes);
 }
 
 int64_t ph_file_order_perform(const struct ph_world *world, struct ph_file_op *op)
 {
-    if (working && working->opened && op->verb == PH_FILE_OPEN)
-        return working->fd;
+    if (working && working->whole.begun)
+        return ph_whole_file_answer(&working->whole, op);
     /* A worker that ends closes its files after it has freed its requests. */
     if (!working && op->verb != PH_FILE_CLOSE) {
         char *names[2] = {0};

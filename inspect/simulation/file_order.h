@@ -6,7 +6,7 @@
 #ifndef PH_INSPECT_SIMULATION_FILE_ORDER_H
 #define PH_INSPECT_SIMULATION_FILE_ORDER_H
 
-#include "loop/files.h"
+#include "inspect/simulation/whole_files.h"
 
 struct ph_effect {
     struct ph_link link; /* until it has been done */
@@ -15,8 +15,7 @@ struct ph_effect {
     uint32_t serial, passed;
     char *names[2]; /* of its files, once they were needed */
     bool indexed;   /* in path_index.h */
-    bool opened;    /* a whole-file write that has got this far */
-    int64_t fd;     /* or the error of that */
+    struct ph_whole_file whole;
 };
 
 void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_work *work);

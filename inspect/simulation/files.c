@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/timestamps.h"
@@ -164,6 +165,7 @@ static int64_t redirect(struct ph_file_op *op)
         return device;
     if (!ph_overlay_exists()) {
         struct stat status;
+        ph_fork_point();
         ph_overlay_make(&status);
         ph_timestamps_begin(&status);
     }

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -12,13 +13,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/simulation.h"
 #include "inspect/simulation/world.h"
 #include "js/host/builtins.h"
 #include "net/http/curl.h"
 
-enum { SIGNAL_STATUS = 128 };
+enum {
+    SIGNAL_STATUS = 128,
+    FIRST_OWN_FD = 512, /* so that a script's descriptors have the same numbers in every run */
+};
 
 #define LARGEST_FILE ((rlim_t)1 << 30)
 
@@ -38,7 +43,9 @@ static void handle_endings(void (*handler)(int))
 
 int ph_simulation_begin(struct ph_simulation *simulation)
 {
-    static char folder[] = "/dev/shm/phased-XXXXXX";
+    static const char pattern[] = "/dev/shm/phased-XXXXXX";
+    static char folder[sizeof(pattern)];
+    memcpy(folder, pattern, sizeof(pattern));
     handle_endings(on_interrupt);
     ph_simulated_sockets_share();
     simulation->folder = mkdtemp(folder);
@@ -53,35 +60,78 @@ void ph_simulation_end(struct ph_simulation *simulation)
 
 /* ---- The warm process ---- */
 
-static _Noreturn void be_run(const struct ph_fork_server *server)
+static const struct ph_fork_server *serving;
+
+/* What every run that is forked from here begins with. */
+struct beginning {
+    off_t sizes[PH_COUNT(serving->output)];
+    char results[offsetof(struct ph_sim_run, builtins) - offsetof(struct ph_sim_run, ending)];
+};
+
+/* Returns 0 in the run, and in its parent a pid once the run has ended. */
+static pid_t fork_run(const struct beginning *beginning, int *status)
 {
-    handle_endings(SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    close(server->socket);
-    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !server->run->inherits_output; fd++)
-        dup2(server->output[fd - 1], fd);
-    ph_simulation_run(server->run);
+    struct ph_sim_run *run = serving->run;
+    *status = W_EXITCODE(0, SIGKILL);
+    run->handed_back = false;
+    memcpy(&run->ending, beginning->results, sizeof(beginning->results));
+    for (size_t i = 0; i < PH_COUNT(serving->output); i++)
+        if (lseek(serving->output[i], 0, SEEK_END) > beginning->sizes[i] &&
+            ftruncate(serving->output[i], beginning->sizes[i]) != 0)
+            return -1;
+    pid_t pid = fork();
+    if (pid == 0)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (pid < 0) {
+        run->ending = PH_REFUSED;
+        snprintf(run->explanation, sizeof(run->explanation), "cannot start a run: %s",
+                 strerror(errno));
+    }
+    if (pid <= 0)
+        return pid;
+    while (waitpid(pid, status, 0) < 0 && errno == EINTR)
+        if (ph_interrupted)
+            kill(pid, run->inherits_output ? ph_interrupted : SIGKILL);
+    ph_overlay_remove(ph_simulation->folder, pid);
+    return pid;
 }
 
-static int wait_for_run(const struct ph_fork_server *server)
+static void await_request(void)
 {
-    int status = W_EXITCODE(0, SIGKILL);
-    for (size_t i = 0; i < PH_COUNT(server->output); i++)
-        if (lseek(server->output[i], 0, SEEK_END) > 0 && ftruncate(server->output[i], 0) != 0)
-            return status;
-    pid_t run = fork();
-    if (run == 0)
-        be_run(server);
-    if (run < 0) {
-        server->run->ending = PH_REFUSED;
-        snprintf(server->run->explanation, sizeof(server->run->explanation),
-                 "cannot start a run: %s", strerror(errno));
-        return status;
+    char request;
+    if (ph_interrupted || read(serving->socket, &request, 1) != 1)
+        _exit(0);
+}
+
+/* Forks a run for the request at hand and for each later one. Returns in the runs. */
+static void serve_runs(bool suits_all)
+{
+    struct ph_sim_run *run = serving->run;
+    struct beginning beginning;
+    uint32_t fork_at = run->fork_at;
+    memcpy(beginning.results, &run->ending, sizeof(beginning.results));
+    for (size_t i = 0; i < PH_COUNT(serving->output); i++)
+        beginning.sizes[i] = lseek(serving->output[i], 0, SEEK_END);
+    for (int status; fork_run(&beginning, &status);) {
+        if (run->handed_back && !ph_interrupted)
+            continue;
+        if (write(serving->socket, &status, sizeof(status)) < 0)
+            _exit(0);
+        await_request();
+        if ((run->handed_back = !suits_all && run->fork_at != fork_at))
+            _exit(0);
     }
-    while (waitpid(run, &status, 0) < 0 && errno == EINTR)
-        kill(run, ph_interrupted);
-    ph_overlay_remove(ph_simulation->folder, run);
-    return status;
+}
+
+static _Noreturn void be_run(void)
+{
+    struct ph_sim_run *run = serving->run;
+    handle_endings(SIG_DFL);
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !run->inherits_output; fd++)
+        dup2(serving->output[fd - 1], fd);
+    if (run->may_fork)
+        ph_fork_point_allow(serve_runs);
+    ph_simulation_run(run);
 }
 
 static void load_ahead(struct ph_js *js, const struct ph_sim_run *warm)
@@ -108,16 +158,23 @@ static _Noreturn void serve(struct ph_fork_server *server, const struct ph_simul
     struct ph_js *js = ph_simulation_open(simulation, settings->mode, settings->seed);
     if (js && warm)
         load_ahead(js, warm);
-    char request;
-    while (js && !ph_interrupted && read(server->socket, &request, 1) == 1) {
-        int status = wait_for_run(server);
-        if (write(server->socket, &status, sizeof(status)) < 0)
-            break;
-    }
-    _exit(0);
+    if (!js)
+        _exit(0);
+    serving = server;
+    await_request();
+    serve_runs(true);
+    be_run();
 }
 
 /* ---- Its parent ---- */
+
+static int out_of_the_way(int fd)
+{
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_OWN_FD);
+    if (moved >= 0)
+        close(fd);
+    return moved >= 0 ? moved : fd;
+}
 
 int ph_fork_server_open(struct ph_fork_server *server, const struct ph_simulation *simulation,
                         const struct ph_schedule *settings, const struct ph_sim_run *warm)
@@ -126,16 +183,19 @@ int ph_fork_server_open(struct ph_fork_server *server, const struct ph_simulatio
     *server = (struct ph_fork_server){
         .run = mmap(NULL, sizeof(struct ph_sim_run), PROT_READ | PROT_WRITE,
                     MAP_SHARED | MAP_ANONYMOUS, -1, 0),
-        .output = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)},
     };
-    if (server->run == MAP_FAILED || fcntl(server->output[0], F_SETFL, O_APPEND) < 0 ||
-        fcntl(server->output[1], F_SETFL, O_APPEND) < 0 ||
+    for (size_t i = 0; i < PH_COUNT(server->output); i++) {
+        server->output[i] = out_of_the_way(memfd_create("output", MFD_CLOEXEC));
+        if (fcntl(server->output[i], F_SETFL, O_APPEND) < 0)
+            return -errno;
+    }
+    if (server->run == MAP_FAILED ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0)
         return -errno;
     fflush(NULL);
     server->pid = fork();
     int error = server->pid < 0 ? -errno : 0;
-    server->socket = ends[server->pid == 0];
+    server->socket = out_of_the_way(ends[server->pid == 0]);
     close(ends[server->pid != 0]);
     if (server->pid == 0)
         serve(server, simulation, settings, warm);
@@ -151,8 +211,8 @@ void ph_fork_server_close(struct ph_fork_server *server)
     while (waitpid(server->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     close(server->socket);
-    close(server->output[0]);
-    close(server->output[1]);
+    for (size_t i = 0; i < PH_COUNT(server->output); i++)
+        close(server->output[i]);
     munmap(server->run, sizeof(*server->run));
     server->pid = 0;
 }
@@ -164,6 +224,7 @@ struct ph_sim_run *ph_fork_server_prepare(struct ph_fork_server *server,
     memset(run, 0, offsetof(struct ph_sim_run, builtins));
     run->explanation[0] = '\0';
     run->timeout = timeout;
+    run->tests_fd = server->output[PH_OUTPUT_TESTS - 1];
     ph_schedule_copy(&run->schedule, schedule);
     return run;
 }
@@ -173,9 +234,18 @@ void ph_fork_server_start(struct ph_fork_server *server)
     send(server->socket, "", 1, MSG_NOSIGNAL);
 }
 
+static bool ends_in_time(const struct ph_fork_server *server)
+{
+    uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
+    struct timespec left = ph_timespec(server->deadline > now ? server->deadline - now : 0);
+    return ppoll(&(struct pollfd){server->socket, POLLIN, 0}, 1, &left, NULL) > 0;
+}
+
 bool ph_fork_server_finish(struct ph_fork_server *server)
 {
     int status;
+    if (server->deadline && !ph_interrupted && !ends_in_time(server))
+        return false;
     ssize_t count = ph_interrupted ? -1 : read(server->socket, &status, sizeof(status));
     if (ph_interrupted)
         return false;

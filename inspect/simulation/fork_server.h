@@ -12,7 +12,8 @@ struct ph_fork_server {
     int status; /* the exit status, or 128 and a signal */
     int signal;
     pid_t pid;
-    int socket, output[2];
+    int socket, output[3];
+    uint64_t deadline; /* on CLOCK_MONOTONIC, after which nobody waits for a run; 0 for none */
 };
 
 /* Set by SIGINT and SIGTERM, once ph_simulation_begin() has been called. */
@@ -32,7 +33,8 @@ struct ph_sim_run *ph_fork_server_prepare(struct ph_fork_server *server,
                                           const struct ph_schedule *schedule, uint64_t timeout);
 void ph_fork_server_start(struct ph_fork_server *server);
 
-/* Returns false if the result is not to be used: the run was refused, or we were interrupted. */
+/* Returns false if the result is not to be used: the run was refused or passed the deadline, or we
+ * were interrupted. */
 bool ph_fork_server_finish(struct ph_fork_server *server);
 
 static inline bool ph_fork_server_run(struct ph_fork_server *server)
@@ -40,6 +42,8 @@ static inline bool ph_fork_server_run(struct ph_fork_server *server)
     ph_fork_server_start(server);
     return ph_fork_server_finish(server);
 }
+
+enum { PH_OUTPUT_TESTS = 3 }; /* stands for the run's `tests_fd` */
 
 /* What the last run wrote to descriptor 1 or 2, with a NUL after it. */
 struct ph_buffer ph_fork_server_output(const struct ph_fork_server *server, int fd);

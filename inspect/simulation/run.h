@@ -17,6 +17,8 @@ struct ph_simulation {
     struct ph_js_options *program;
     const char *mock; /* may be NULL */
     bool live;
+    bool explores;      /* a search or its replay, and no comparison of modes */
+    const char *grep;   /* picks the tests; may be NULL */
     const char *folder; /* ours, for the overlays and recorded responses */
 };
 
@@ -34,6 +36,12 @@ enum {
     PH_GAP_LIVE = 1 << 3,
 };
 
+/* What a run found out about one of its choices. */
+enum {
+    PH_FIRST_OF_TEST = 1 << 0,
+    PH_MATTERS = 1 << 1, /* another option may lead to another outcome */
+};
+
 /* One run's settings and then its result, in memory that the run shares with whoever asked for it.
  */
 struct ph_sim_run {
@@ -45,16 +53,23 @@ struct ph_sim_run {
     bool inherits_output; /* it writes to our stdout and stderr */
     const struct ph_trace_format *format;
     int trace_fd;
+    int tests_fd;     /* takes each test's state, title and message, each with a NUL */
+    bool may_fork;    /* see fork_point.h */
+    uint32_t fork_at; /* the first choice of the test with its first departure */
+    bool handed_back; /* the run that forks others does not suit this one */
 
     enum ph_sim_ending ending;
     bool timed_out, diverged; /* diverged: a departure that the program did not offer */
     unsigned gaps;
     bool used_curl;
+    bool analysed; /* else every choice matters */
     uint32_t choice_count, callbacks, jobs;
+    uint32_t window_end; /* later choices belong to the search of a later test; 0 if none do */
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
     char explanation[4096];                 /* each departure in a line, or why it was refused */
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
+    uint8_t marks[PH_MAX_CHOICES];
 };
 
 extern const struct ph_simulation *ph_simulation;

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "inspect/simulation/candidates.h"
+#include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"
 
@@ -146,6 +147,7 @@ static bool take_step(struct ph_loop *loop)
 static void keep_times(void (*keep)(uint64_t time))
 {
     ph_timer_order_keep(keep);
+    ph_readings_keep(keep);
     PH_EACH_IO_EVENT (event)
         keep(event->latest);
     PH_EACH_THREAD (thread) {

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "inspect/simulation/choices.h"
+#include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/explorer.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
@@ -85,21 +87,28 @@ static unsigned choose(struct ph_chooser *chooser, enum ph_choice choice, unsign
 
 /* ---- The clock ---- */
 
-static uint64_t monotonic(struct ph_clock *clock)
+static uint64_t read_clock(bool for_date)
 {
-    (void)clock;
+    ph_readings_take(for_date);
     if (ph_time_tick() && ph_current_run)
         ph_scheduler_pause();
     return ph_time_peek();
 }
 
+static uint64_t monotonic(struct ph_clock *clock)
+{
+    (void)clock;
+    return read_clock(false);
+}
+
 static uint64_t wall(struct ph_clock *clock)
 {
+    (void)clock;
     /* A new engine's first reading seeds its Math.random. */
     struct ph_loop *loop = ph_current_thread ? ph_current_thread->loop : NULL;
     if (loop && loop->microtasks == &loop->own_microtasks)
         return (random_state = ph_mix(random_state)) >> 2;
-    return PH_VIRTUAL_EPOCH + monotonic(clock);
+    return PH_VIRTUAL_EPOCH + read_clock(true);
 }
 
 static void pause_until(struct ph_clock *clock, uint64_t deadline)
@@ -151,6 +160,8 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
                                                     ph_scheduler_busy};
     static struct ph_observer next_observer = {.enqueue = on_enqueue, .begin = on_begin};
     ph_simulation = simulation;
+    if (simulation->explores)
+        ph_explorer_install();
     random_state = seed;
     setenv("TZ", "UTC", !simulation->program->job);
     tzset();

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/world.h"
 
@@ -92,6 +93,7 @@ static int simulated_listen(const struct ph_world *world, const struct ph_addres
 {
     (void)backlog, (void)flags;
     static uint16_t next_port = FIRST_SERVER_PORT;
+    ph_fork_point();
     struct ends ends = {.local = *address, .ours = true};
     if (address->family != PH_UNIX && !address->port)
         ends.local.port = next_port++;

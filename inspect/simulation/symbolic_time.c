@@ -98,6 +98,20 @@ void ph_time_advance_to(uint64_t time)
     fraction = 0;
 }
 
+uint64_t ph_time_slack_since(uint64_t past)
+{
+    unsigned a = unknown_of(now), b = unknown_of(past);
+    int64_t latest = MIN(bounds.bound[a][0], ph_bounds_earliest(&bounds, b) + bounds.bound[a][b]);
+    return (uint64_t)(latest - ph_bounds_earliest(&bounds, a)) * PH_MS;
+}
+
+void ph_time_make_late(uint64_t past)
+{
+    unsigned a = unknown_of(now), b = unknown_of(past);
+    ph_bounds_require(&bounds, b, 0, ph_bounds_earliest(&bounds, b));
+    ph_bounds_require(&bounds, 0, a, -bounds.bound[a][0]);
+}
+
 uint64_t ph_time_read(void)
 {
     ph_time_tick();

@@ -33,6 +33,12 @@ void ph_time_require_order(uint64_t a, uint64_t b);
 void ph_time_advance_to(uint64_t time);
 void ph_time_elapse(uint64_t max);
 
+/* How much more time than the least can have passed since the reading `past`. */
+uint64_t ph_time_slack_since(uint64_t past);
+
+/* Makes `past` as early as it can be, and now as late. */
+void ph_time_make_late(uint64_t past);
+
 /* Forgets the unknowns that neither a timer nor `roots` holds. Only while every thread is in poll.
  */
 void ph_time_collect(void (*roots)(void (*keep)(uint64_t time)));

@@ -23,7 +23,7 @@ static struct tentative_choice {
 static unsigned tentative_count;
 static uint64_t other_tasks; /* tasks other than delayed timers, ticks and microtasks */
 
-static bool has_no_tasks(const struct ph_loop *loop)
+bool ph_loop_has_no_tasks(const struct ph_loop *loop)
 {
     const struct ph_link *closing = &loop->close_queue;
     bool only_timers_close =
@@ -38,7 +38,7 @@ static bool has_no_tasks(const struct ph_loop *loop)
 
 bool ph_loop_is_quiet(const struct ph_loop *loop)
 {
-    return has_no_tasks(loop) && ph_list_empty(&loop->tick_queue) &&
+    return ph_loop_has_no_tasks(loop) && ph_list_empty(&loop->tick_queue) &&
            !ph_engine_has_jobs(ph_tracker_of(loop)->js->engine);
 }
 
@@ -84,7 +84,7 @@ static void note_tentative(const struct ph_loop *loop, uint64_t deadline, bool d
 {
     bool rival = has_rival(loop, list_with(&loop->timers.store, deadline), deadline);
     bool harmless =
-        due ? !rival && !ph_io_is_pending() && !loop->poller.watching && has_no_tasks(loop)
+        due ? !rival && !ph_io_is_pending() && !loop->poller.watching && ph_loop_has_no_tasks(loop)
             : is_sole_timer(&loop->timers.store, rival);
     if (harmless && ph_threads_only_one() && tentative_count < MAX_TENTATIVE &&
         !(ph_current_run->gaps & PH_GAP_CHOICES))

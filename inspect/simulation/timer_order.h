@@ -9,6 +9,9 @@
 
 extern const struct ph_symbolic_clock ph_simulated_clock;
 
+/* Whether no callback is queued for any phase. */
+bool ph_loop_has_no_tasks(const struct ph_loop *loop);
+
 /* Whether only a timer or something from outside could run next. */
 bool ph_loop_is_quiet(const struct ph_loop *loop);
 

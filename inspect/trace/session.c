@@ -187,6 +187,15 @@ void ph_session_stop_timeout(bool stopped)
                       stopped ? &left : NULL);
 }
 
+void ph_session_restart_timeout(uint64_t timeout)
+{
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TIMEOUT_SIGNAL},
+                 &alarm_timer);
+    if (timeout)
+        set_alarm(timeout);
+}
+
 static void on_signal(int number)
 {
     int saved = errno;
@@ -222,11 +231,7 @@ static void listen_for_signals(void)
     if (!trace && !session->timeout)
         return;
     catch_signal(TIMEOUT_SIGNAL);
-    timer_create(CLOCK_MONOTONIC,
-                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TIMEOUT_SIGNAL},
-                 &alarm_timer);
-    if (session->timeout)
-        set_alarm(session->timeout);
+    ph_session_restart_timeout(session->timeout);
     const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; trace && i < PH_COUNT(endings); i++)
         catch_signal(endings[i]);

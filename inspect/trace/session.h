@@ -44,6 +44,9 @@ _Noreturn void ph_session_run(void);
 /* Stops the timeout's clock, or lets it go on. */
 void ph_session_stop_timeout(bool stopped);
 
+/* In a forked process, which inherits no timer: gives it this long from now. */
+void ph_session_restart_timeout(uint64_t timeout);
+
 /* From any of its threads: completes the trace and ends the process. */
 _Noreturn void ph_session_end(int status);
 

@@ -218,8 +218,10 @@ function abortError(reason) {
 }
 
 /** @param {string} feature Such as `fs.watch`. */
-const unsupported = (feature) =>
-  codedError(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', `${feature} is not supported by phased`);
+function unsupported(feature) {
+  require('native:explorer').lacks(feature);
+  return codedError(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', `${feature} is not supported by phased`);
+}
 
 module.exports = {
   abortError,

@@ -3,7 +3,7 @@ const { bound, nextTick } = require('native:schedule');
 const { perform, simulated, submit } = require('native:fs');
 
 /** @typedef {import('./arguments.js').Plan} Plan */
-/** @typedef {(...args: any[]) => Plan} Call */
+/** @typedef {(...args: any[]) => Plan} Call Its `this` is 'promise' in that form. */
 
 const errors = () => require('../../format/errors.js');
 
@@ -61,8 +61,8 @@ function advance(plan, done, result) {
   let turn;
   try {
     turn = plan.next(result);
-    // Every request multiplies the schedules to explore, so there a whole call is one.
-    while (simulated && !turn.done && Array.isArray(turn.value))
+    // Every request multiplies the schedules to explore, so there a whole call is one, unless the search splits it.
+    while (simulated && !turn.done && Array.isArray(turn.value) && !require('native:explorer').pause())
       turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
     if (!turn.done) return follow(plan, done, turn.value);
   } catch (error) {
@@ -109,7 +109,7 @@ function promiseForm(name) {
   /** @param {unknown[]} args */
   const form = (...args) =>
     new Promise((resolve, reject) => {
-      runLater((call ??= loaders[name]()).apply(undefined, args), (error, value) =>
+      runLater((call ??= loaders[name]()).apply('promise', args), (error, value) =>
         error ? reject(error) : resolve(value),
       );
     });

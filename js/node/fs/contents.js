@@ -33,14 +33,19 @@ function viewsOf(buffers) {
   return buffers.map((view) => bytesOf(view, undefined, 'buffers'));
 }
 
+/** As in jobs.h. */
+const [FLUSHES, IN_CHUNKS] = [1, 2];
+
 /** @param {string} usualFlag @returns {(...args: any[]) => import('./arguments.js').Plan} */
 const wholeWriter = (usualFlag) =>
+  /** @this {unknown} */
   function* (path, data, options) {
     const { encoding, flag, mode, flush, signal } = optionsOf(options);
     const bytes = bytesOf(data, encoding, 'data');
     const file = given.pathOrDescriptor(path);
     throwIfAborted(signal);
-    const result = yield [jobs.writeFile, file, bytes, flagsOf(flag || usualFlag), modeOf(mode, 0o666), flush ? 1 : 0];
+    const how = (flush ? FLUSHES : 0) | (this === 'promise' ? IN_CHUNKS : 0);
+    const result = yield [jobs.writeFile, file, bytes, flagsOf(flag || usualFlag), modeOf(mode, 0o666), how];
     if (failed(result)) failWhole(result, 'write', file);
     throwIfAborted(signal);
   };

@@ -76,7 +76,7 @@ static int64_t whole_file(const struct ph_world *world, int job, struct ph_file_
         return fd;
     int64_t result = job == PH_FS_READ_FILE ? ph_file_read_rest(world, fd, &op->output)
                                             : write_all(world, fd, op->bytes, op->size);
-    if (result == 0 && job == PH_FS_WRITE_FILE && op->offset)
+    if (result == 0 && job == PH_FS_WRITE_FILE && op->offset & PH_FS_FLUSHES)
         result = on_descriptor(world, PH_FILE_SYNC, fd);
     /* Some file systems report a failed write only here. */
     int64_t closed = op->path ? on_descriptor(world, PH_FILE_CLOSE, fd) : 0;

@@ -7,9 +7,15 @@
 /* A job is a verb of loop/files.h, or one of these series of them. */
 enum {
     PH_FS_READ_FILE = PH_FILE_SYNC + 1, /* flags; output */
-    PH_FS_WRITE_FILE,                   /* flags, mode, bytes, size; offset: whether to sync */
+    PH_FS_WRITE_FILE,                   /* flags, mode, bytes, size; offset: the bits below */
     PH_FS_COPY_FILE,                    /* other: the copy; flags: O_EXCL or none */
     PH_FS_JOB_COUNT,
+};
+
+enum {
+    PH_FS_FLUSHES = 1 << 0,
+    PH_FS_IN_CHUNKS =
+        1 << 1, /* Node would write it piece by piece, which a simulated run does too */
 };
 
 /* Subtracted from a series' negative errno if the file had been opened by then. */

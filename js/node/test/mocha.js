@@ -4,6 +4,7 @@ const timers = require('native:node_timers');
 const { validateFunction } = require('../../format/validate.js');
 const { Case, watchProcess } = require('./case.js');
 const report = require('./report.js');
+const search = require('./search.js');
 
 const SKIPPED = Symbol('this.skip()');
 const UNITS = { ms: 1, s: 1000, m: 60_000 };
@@ -127,7 +128,7 @@ class Suite extends Part {
 
   /** @returns {boolean} */
   get hasTests() {
-    return this.tests.length > 0 || this.suites.some((suite) => suite.hasTests);
+    return this.tests.some(({ title }) => search.selects(title)) || this.suites.some((suite) => suite.hasTests);
   }
 
   /** The outermost first. @returns {Suite[]} */
@@ -137,13 +138,16 @@ class Suite extends Part {
 
   /** @param {Part} test */
   async runTest(test) {
+    if (!search.selects(test.title)) return;
     const { line } = this;
+    const end = search.begin();
     const skipped = line.some(({ pending, errors }) => pending || errors.length);
     for (let tries = 0; !skipped && !test.pending; test.errors = []) {
       if (await test.callEach(line.flatMap(({ hooks }) => hooks.beforeEach))) await test.call(test);
       for (const { hooks } of line.toReversed()) for (const hook of hooks.afterEach) await test.call(hook);
       if (!test.errors.length || ++tries > test.retries()) break;
     }
+    end();
     test.ended = true;
     if (test.errors.length) report.failed(test.label, test.errors[0]);
     else if (skipped || test.pending) report.setAside('skipped', test.label);

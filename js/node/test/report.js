@@ -1,4 +1,5 @@
 // What a test run prints. It holds no durations, so that equal runs print the same.
+const explorer = require('native:explorer');
 const host = require('native:host');
 const { withoutOurFrames } = require('../../format/stack.js');
 const { setExitCode } = require('../process/lifecycle.js');
@@ -27,7 +28,9 @@ const because = (reason) => (typeof reason === 'string' && reason ? `: ${reason}
 function failed(title, error) {
   counts.failed++;
   setExitCode(1);
-  print(`✖ ${title}: ${summarize(error)}`);
+  const summary = summarize(error);
+  print(`✖ ${title}: ${summary}`);
+  explorer.testEnded('failed', title, summary);
   const details = typeof error === 'string' ? error : withoutOurFrames(show(error));
   host.write(2, `${title}\n${details.replace(/^(?=.)/gm, '  ')}\n`.toWellFormed());
 }
@@ -36,12 +39,14 @@ function failed(title, error) {
 function passed(title) {
   counts.passed++;
   print(`✔ ${title}`);
+  explorer.testEnded('passed', title, '');
 }
 
 /** @param {'skipped' | 'todo'} kind @param {string} title @param {unknown} [reason] */
 function setAside(kind, title, reason) {
   counts[kind]++;
   print(`- ${title} (${kind}${because(reason)})`);
+  explorer.testEnded('skipped', title, '');
 }
 
 /** @param {unknown} message */

@@ -4,6 +4,7 @@ const schedule = require('native:schedule');
 const lifecycle = require('../process/lifecycle.js');
 const { Case, currentOwner, switchTo, watchProcess } = require('./case.js');
 const report = require('./report.js');
+const search = require('./search.js');
 
 /**
  * @typedef {object} Options
@@ -111,9 +112,14 @@ class Test extends Case {
     return this.parent ? [...this.parent.ancestors, this.parent] : [];
   }
 
+  /** By --grep. A test's subtests go with it. @returns {boolean} */
+  get selected() {
+    return search.selects(this.title);
+  }
+
   async run() {
     const { parent, options } = this;
-    const leftOut = parent?.picks && !options.only && !(this instanceof Suite && this.picks);
+    const leftOut = !this.selected || (parent?.picks && !options.only && !(this instanceof Suite && this.picks));
     if (!leftOut) {
       if (parent?.preparing) await parent.preparing;
       if (parent instanceof Suite && parent.errors.length) options.skip ||= 'its suite failed first';
@@ -134,6 +140,7 @@ class Test extends Case {
 
   async runBody() {
     const { ancestors, fn, context } = this;
+    const end = search.begin(ancestors.filter((each) => !(each instanceof Suite)).length);
     const first = ancestors.flatMap(({ hooks }) => hooks.beforeEach);
     if (first.length) await this.runHooks(first, true);
     this.open = true;
@@ -144,6 +151,7 @@ class Test extends Case {
     const { plan = this.counted } = this.options;
     if (plan !== this.counted) this.fail(`it planned ${plan} assertions, and made ${this.counted}`);
     await this.runHooks([...ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach), ...this.hooks.after], false);
+    end();
   }
 
   cancelChildren() {
@@ -178,6 +186,11 @@ let building;
 class Suite extends Test {
   /** @type {unknown} */
   #built;
+
+  /** @returns {boolean} */
+  get selected() {
+    return super.selected || Boolean(this.#built) || this.children.some((child) => child.selected);
+  }
 
   /** Calls its function, which declares its children. */
   build() {

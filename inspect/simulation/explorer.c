@@ -1,0 +1,62 @@
+#include "inspect/simulation/explorer.h"
+
+#include "base/io.h"
+#include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/io_events.h"
+#include "inspect/simulation/threads.h"
+#include "inspect/simulation/timer_order.h"
+#include "js/host/explorer.h"
+
+static bool has_work_left(const struct ph_loop *loop)
+{
+    return ph_io_is_pending() || !ph_threads_only_one() || loop->poller.watching ||
+           loop->timers.store.count || !ph_loop_has_no_tasks(loop);
+}
+
+static void test_began(bool alone)
+{
+    if (!alone || ph_current_thread->number)
+        return;
+    ph_choices_begin_test(has_work_left(ph_current_thread->loop));
+    ph_readings_begin_test();
+}
+
+static void test_ended(const char *state, const char *title, const char *message)
+{
+    const char *fields[] = {state, title, message};
+    for (size_t i = 0; i < PH_COUNT(fields); i++)
+        ph_write_all(ph_current_run->tests_fd, fields[i], strlen(fields[i]) + 1);
+}
+
+static unsigned choose(unsigned count)
+{
+    return ph_decide(count, NULL);
+}
+
+static void explain(const char *sentence)
+{
+    ph_explain_choice("%s", sentence);
+}
+
+static bool pause_call(void)
+{
+    return false;
+}
+
+static void lacks(const char *feature)
+{
+    const struct ph_loop *loop = ph_current_thread->loop;
+    const struct ph_location *location =
+        loop && loop->handle_observer ? ph_location_here(ph_tracker_of(loop)->js) : NULL;
+    ph_refuse("%s is not supported by phased, and %s uses it.\n"
+              "Node would take another path there, so no search of this program can be trusted.",
+              feature, location ? location->site : "the program");
+}
+
+void ph_explorer_install(void)
+{
+    static struct ph_js_explorer explorer = {NULL,    test_began, test_ended, choose,
+                                             explain, pause_call, lacks};
+    explorer.grep = ph_simulation->grep;
+    ph_js_explorer = &explorer;
+}

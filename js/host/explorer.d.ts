@@ -1,0 +1,22 @@
+/** The search of `phased explore`. Anywhere else, the functions do nothing and give the ordinary answer. */
+declare module 'native:explorer' {
+  /** Whether this is a run of a search, or a replay of one. */
+  export const active: boolean;
+  /** The text of `--grep`. */
+  export const grep: string | undefined;
+  /** A test is about to begin. If it is `alone`, its orders are searched apart from those of earlier tests. */
+  export function testBegan(alone: boolean): void;
+  /** For `--junit`. */
+  export function testEnded(state: 'passed' | 'failed' | 'skipped', title: string, message: string): void;
+  /**
+   * A number below `count`, which is at most 255. The search tries each, and 0 is the ordinary one.
+   * The same schedule must always lead to the same calls.
+   */
+  export function choose(count: number): number;
+  /** After an answer other than 0, puts that decision into words for the report. */
+  export function explain(sentence: string): void;
+  /** Between two requests of one file call: whether to return to the loop, so that callbacks see it half done. */
+  export function pause(): boolean;
+  /** The script has used an API that we lack. This ends the search, whether or not the error is caught. */
+  export function lacks(feature: string): void;
+}
