@@ -11,6 +11,11 @@ libphased_a_SOURCES = \
 	base/buffer.c \
 	base/charset.c \
 	base/digits.c \
+	base/compression/brotli.c \
+	base/compression/codec.c \
+	base/compression/whole.c \
+	base/compression/zlib.c \
+	base/compression/zstd.c \
 	base/escape.c \
 	base/io.c \
 	base/library.c \
@@ -341,6 +346,8 @@ phased_SOURCES = \
 	js/webapi/clone/message.c \
 	js/webapi/clone/read.c \
 	js/webapi/clone/write.c \
+	js/webapi/compression/job.c \
+	js/webapi/compression/native.c \
 	js/webapi/crypto/errors.c \
 	js/webapi/crypto/native.c \
 	js/webapi/encoding/codec.c \

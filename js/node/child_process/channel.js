@@ -183,7 +183,8 @@ function connect(target, fd, serialization, closed) {
     adjust(event, 1);
     if (event !== 'message' || !channel.unheard.length) return;
     nextTick(() => {
-      if (target.listenerCount('message')) for (const args of channel.unheard.splice(0)) target.emit('message', ...args);
+      if (target.listenerCount('message'))
+        for (const args of channel.unheard.splice(0)) target.emit('message', ...args);
     });
   });
   Object.assign(target, {
@@ -192,7 +193,10 @@ function connect(target, fd, serialization, closed) {
     send: (/** @type {unknown[]} */ ...args) => send(channel, args),
     disconnect() {
       if (!target.connected)
-        return void target.emit('error', codedError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
+        return void target.emit(
+          'error',
+          codedError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'),
+        );
       target.connected = false;
       channel.settle();
     },

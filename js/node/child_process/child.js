@@ -93,7 +93,8 @@ inherit(ChildProcess, EventEmitter, {
     if (errno) {
       const [code] = describeErrno(errno);
       const hasStreams = REPORTED.includes(code) && code !== 'EMFILE' && code !== 'ENFILE';
-      if (!hasStreams) for (const fd of handle.ends) if (fd >= 0) /** @type {NetHandle} */ (net.adopt(fd, false)).close();
+      if (!hasStreams)
+        for (const fd of handle.ends) if (fd >= 0) /** @type {NetHandle} */ (net.adopt(fd, false)).close();
       if (!REPORTED.includes(code)) throw errnoError(errno, 'spawn');
       nextTick(failed, this, errno);
       if (!hasStreams) return errno;

@@ -17,7 +17,10 @@ let lenderCount = 0;
 function lenderOf(server) {
   const known = lenders.get(server);
   if (known) return known;
-  const { key, borrowers } = { key: `${process.pid}:${++lenderCount}`, borrowers: /** @type {Set<Handles>} */ (new Set()) };
+  const { key, borrowers } = {
+    key: `${process.pid}:${++lenderCount}`,
+    borrowers: /** @type {Set<Handles>} */ (new Set()),
+  };
   const { close } = server;
   /** @type {Record<string, (this: any, callback: Function) => unknown>} */
   const methods = {
@@ -34,7 +37,8 @@ function lenderOf(server) {
       return close.call(this, callback);
     },
   };
-  for (const name in methods) Object.defineProperty(server, name, { value: methods[name], writable: true, configurable: true });
+  for (const name in methods)
+    Object.defineProperty(server, name, { value: methods[name], writable: true, configurable: true });
   lenders.set(server, { key, borrowers });
   return { key, borrowers };
 }
@@ -115,7 +119,10 @@ class Handles {
       const server = Server().listen({ fd }, () => this.deliver(msg, server));
       return;
     }
-    const handle = [true, false].reduce((/** @type {any} */ found, listens) => (found < 0 ? native.adopt(fd, listens) : found), -1);
+    const handle = [true, false].reduce(
+      (/** @type {any} */ found, listens) => (found < 0 ? native.adopt(fd, listens) : found),
+      -1,
+    );
     if (typeof handle !== 'number') return this.deliver(msg, handle);
     require('../lib/fs.js').closeSync(fd);
     this.channel.fail(unsupported(`Receiving a ${type} from another process`));

@@ -105,7 +105,11 @@ function readSpawn(file, args, given) {
     if (args.length) warnOfShell();
     [file, args] = [shell === true ? SHELL : shell, ['-c', [file, ...args].join(' ')]];
   }
-  return Object.assign(options, { file, args: [argv0 ?? file, ...args], envPairs: pairsOf(options.env || process.env) });
+  return Object.assign(options, {
+    file,
+    args: [argv0 ?? file, ...args],
+    envPairs: pairsOf(options.env || process.env),
+  });
 }
 
 /** @param {unknown[]} words @param {string} name */

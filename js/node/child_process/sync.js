@@ -4,7 +4,15 @@ const { codedError, errnoError, invalidArgType } = require('../../format/errors.
 const { Bytes } = require('../buffer/class.js');
 const { Buffer } = require('../lib/buffer.js');
 const process = require('../lib/process.js');
-const { MAX_BUFFER, checkLimits, commandOf, describeEnding, readExec, readExecFile, readSpawn } = require('./options.js');
+const {
+  MAX_BUFFER,
+  checkLimits,
+  commandOf,
+  describeEnding,
+  readExec,
+  readExecFile,
+  readSpawn,
+} = require('./options.js');
 const { readStdio } = require('./stdio.js');
 
 /** @param {any} input @param {string | undefined} encoding */

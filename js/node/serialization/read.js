@@ -57,7 +57,11 @@ class Reader {
 
   bigint() {
     const bits = this.varint();
-    const number = BigInt(`0x0${Buffer.from(this.copy(bits >>> 1)).reverse().toString('hex')}`);
+    const number = BigInt(
+      `0x0${Buffer.from(this.copy(bits >>> 1))
+        .reverse()
+        .toString('hex')}`,
+    );
     return bits & 1 ? -number : number;
   }
 
@@ -101,7 +105,7 @@ class Reader {
     if (kind) this.at++;
     const error = this.remember(new (kind ?? Error)());
     define(error, 'stack', undefined, false);
-    for (let part; (part = this.byte()) !== ERROR_PART.END; ) {
+    for (let part; (part = this.byte()) !== ERROR_PART.END;) {
       const name = part === ERROR_PART.MESSAGE ? 'message' : part === ERROR_PART.STACK ? 'stack' : 'cause';
       define(error, name, this.value(), false);
     }

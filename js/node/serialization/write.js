@@ -62,7 +62,9 @@ class Writer {
   string(text) {
     const wide = BEYOND_LATIN1.test(text);
     const size = wide ? 2 * text.length : text.length;
-    const at = this.byte(wide ? TAG.UTF16 : TAG.LATIN1).varint(size).extend(size);
+    const at = this.byte(wide ? TAG.UTF16 : TAG.LATIN1)
+      .varint(size)
+      .extend(size);
     this.bytes.write(text, at, size, wide ? 'utf16le' : 'latin1');
   }
 

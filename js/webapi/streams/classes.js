@@ -1,7 +1,9 @@
 // Every class of the Streams standard, as makers for defineLazily().
 module.exports = {
   ByteLengthQueuingStrategy: () => require('./strategies.js').ByteLengthQueuingStrategy,
+  CompressionStream: () => require('../compression/streams.js').CompressionStream,
   CountQueuingStrategy: () => require('./strategies.js').CountQueuingStrategy,
+  DecompressionStream: () => require('../compression/streams.js').DecompressionStream,
   ReadableByteStreamController: () => require('./byte-source.js').ReadableByteStreamController,
   ReadableStream: () => require('./readable.js').ReadableStream,
   ReadableStreamBYOBReader: () => require('./readable.js').ReadableStreamBYOBReader,
