@@ -10,6 +10,7 @@
 #include "daemon/kinds/kinds.h"
 #include "daemon/once.h"
 #include "daemon/util/text_file.h"
+#include "js/modules/typescript/esbuild.h"
 
 struct ph_config *ph_cli_config(const struct ph_cli *cli)
 {
@@ -23,9 +24,13 @@ struct ph_config *ph_cli_config(const struct ph_cli *cli)
                      cli->operands[1] ? cli->operands[1] : cli->args[0]);
         return NULL;
     }
+    if (cli->preloads[0]) {
+        ph_cli_error("--require is for a program; a job's script can import the module itself");
+        return NULL;
+    }
     const char *path = cli->operands[0];
     if (ph_page_named(path) || ph_has_extension(path, "js") || ph_has_extension(path, "mjs") ||
-        ph_has_extension(path, "cjs")) {
+        ph_has_extension(path, "cjs") || ph_esbuild_is_needed(path)) {
         ph_cli_error(
             "%s takes a YAML or JSON config, and %s is a program: name it in a job's `file`",
             cli->job ? "--job" : cli->command, path);

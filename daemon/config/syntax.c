@@ -10,6 +10,7 @@
 #include "daemon/util/text_file.h"
 #include "js/engine/modules.h"
 #include "js/modules/syntax.h"
+#include "js/modules/typescript/esbuild.h"
 #include "js/web/page/script_kind.h"
 
 struct ph_syntax {
@@ -127,10 +128,48 @@ static bool check_script_file(JSContext *ctx, const char *path, const char *sour
     return compiles_either_way(ctx, source, error);
 }
 
+/* Takes the first error from esbuild's report, unless that is about another file. */
+static bool read_report(const char *report, const char *path, struct ph_syntax_error *error)
+{
+    static const char mark[] = "✘ [ERROR] ";
+    if (!report || strncmp(report, mark, strlen(mark)) != 0)
+        return true;
+    const char *message = report + strlen(mark), *slash = strrchr(path, '/');
+    int size = (int)strcspn(message, "\n");
+    const char *place = message + size + strspn(message + size, "\n ");
+    const char *name = slash ? slash + 1 : path;
+    const char *found = memmem(place, strcspn(place, "\n"), name, strlen(name));
+    if (!found || !(found = strchr(found, ':')))
+        return true;
+    error->line = (unsigned)strtoul(found + 1, NULL, 10);
+    return ph_problem(&error->problem, "SyntaxError: %.*s", size, message);
+}
+
+/* esbuild reads the file and its tsconfig.json itself, and knows no charset but UTF-8. */
+static bool check_typed_file(const char *path, struct ph_syntax_error *error)
+{
+    char *program = ph_esbuild_find(path);
+    error->line = 1;
+    if (!program)
+        return ph_problem(&error->problem, PH_ESBUILD_MISSING);
+    struct ph_buffer bytes = {0}, report = {0};
+    char *argv[] = {program,         (char *)path, "--target=esnext", "--log-level=error",
+                    "--color=false", NULL};
+    bool valid = !ph_bytes_read(path, &bytes, &error->problem) || !bytes.size ||
+                 memchr(bytes.bytes, 0, bytes.size) || ph_esbuild_run(argv, &report) < 0 ||
+                 read_report(report.bytes, path, error);
+    ph_buffer_free(&bytes);
+    ph_buffer_free(&report);
+    free(program);
+    return valid;
+}
+
 /* A file that is too large to check here may still run, and so may a page in another charset. */
 static bool check_file(struct ph_syntax *syntax, const char *path, bool page,
                        struct ph_syntax_error *error)
 {
+    if (!page && ph_esbuild_is_needed(path))
+        return check_typed_file(path, error);
     struct ph_buffer bytes = {0}, text = {0};
     bool valid = true;
     if (ph_text_read(path, &bytes, &error->problem)) {

@@ -1,4 +1,4 @@
-// Where a module's static imports are in its source.
+// Where a module's static imports are in its source, and which source map it names.
 const host = require('native:host');
 const { tokenizeModule } = require('native:tokens');
 
@@ -41,4 +41,10 @@ function locateImport(source, specifier, name) {
   return [lines.length, lines[lines.length - 1].length + 1];
 }
 
-module.exports = { locateImport, specifiersOf, stringOf };
+/** The last `//# sourceMappingURL`. @param {string} text */
+const sourceMapUrlOf = (text) =>
+  text.includes('sourceMappingURL=')
+    ? [...text.matchAll(/\/\/[#@] sourceMappingURL=([^\s'"`]+)\s*$/gm)].at(-1)?.[1]
+    : undefined;
+
+module.exports = { locateImport, sourceMapUrlOf, specifiersOf, stringOf };

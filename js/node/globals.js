@@ -38,6 +38,8 @@ defineLazily(globalThis, {
   console: () => require('./lib/console.js'),
   performance: () => require('./lib/perf_hooks.js').performance,
   PerformanceObserver: () => require('./lib/perf_hooks.js').PerformanceObserver,
+  navigator: () => require('./navigator.js').navigator,
+  Navigator: () => require('./navigator.js').Navigator,
   Buffer: () => require('./lib/buffer.js').Buffer,
   BroadcastChannel: () => require('./worker/broadcast.js').BroadcastChannel,
   MessageChannel: () => require('./worker/port.js').MessageChannel,

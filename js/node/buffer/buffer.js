@@ -1,7 +1,7 @@
 // The Buffer function: the ways to make one. There is no shared pool, so no Buffer exposes another's bytes.
 const native = require('native:bytes');
 const codec = require('native:codec');
-const { ENCODINGS, encodingId, findEncoding } = require('../../webapi/encoding/codec.js');
+const { ENCODINGS, encodingId, findEncoding, isArrayBuffer } = require('../../webapi/encoding/codec.js');
 const {
   Bytes,
   MAX_LENGTH,
@@ -13,9 +13,6 @@ const {
   bufferErrors,
 } = require('./class.js');
 const { methods } = require('./methods.js');
-
-/** @param {unknown} value @returns {value is ArrayBufferLike} */
-const isArrayBuffer = (value) => value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
 
 /** @param {any} size */
 function allocate(size) {

@@ -2,6 +2,7 @@ const host = require('native:host');
 const { setImmediate } = require('native:node_timers');
 const { defineLazily } = require('../../host/lazy.js');
 const { Performance, observation, performance } = require('../../webapi/performance/global.js');
+const { eventLoopUtilization } = require('../perf/utilization.js');
 
 const entries = () => require('../../webapi/performance/entries.js');
 const observers = () => require('../../webapi/performance/observer.js');
@@ -32,10 +33,12 @@ function timerify(original, { histogram } = {}) {
   });
 }
 
-Object.defineProperty(Performance.prototype, 'timerify', { value: timerify, writable: true, configurable: true });
+for (const value of [eventLoopUtilization, timerify]) {
+  Object.defineProperty(Performance.prototype, value.name, { value, writable: true, configurable: true });
+}
 
 /** @type {Record<string, any>} */
-const exported = { Performance, performance, timerify };
+const exported = { Performance, performance, eventLoopUtilization, timerify };
 defineLazily(
   exported,
   {

@@ -11,6 +11,9 @@ const SECOND = 1e9;
 
 const { state } = lifecycle;
 const errors = () => require('../../format/errors.js');
+const diagnostics = () => require('../process/diagnostics.js');
+const identity = () => require('../process/identity.js');
+const sourceMaps = () => require('../modules/source-maps.js');
 const signals = () => require('../process/signals.js');
 const stdio = () => require('../process/stdio.js');
 const usage = () => require('../process/usage.js');
@@ -142,6 +145,12 @@ const process = {
     return name && loadBuiltin(name);
   },
 
+  get sourceMapsEnabled() {
+    return sourceMaps().getSourceMapsSupport().enabled;
+  },
+  setSourceMapsEnabled: (/** @type {boolean} */ enabled) =>
+    sourceMaps().setSourceMapsSupport(enabled, { nodeModules: enabled }),
+
   hasUncaughtExceptionCaptureCallback: () => state.capture !== null,
 
   /** @param {((error: unknown) => void) | null} callback */
@@ -171,6 +180,18 @@ defineLazily(
     stdin: () => stdio().openInput(),
     stdout: () => stdio().openOutput(1),
     stderr: () => stdio().openOutput(2),
+    getgroups: () => identity().getgroups,
+    setgroups: () => identity().setgroups,
+    initgroups: () => identity().initgroups,
+    setuid: () => identity().setuid,
+    seteuid: () => identity().seteuid,
+    setgid: () => identity().setgid,
+    setegid: () => identity().setegid,
+    allowedNodeEnvironmentFlags: () => diagnostics().allowedNodeEnvironmentFlags,
+    availableMemory: () => diagnostics().availableMemory,
+    constrainedMemory: () => diagnostics().constrainedMemory,
+    getActiveResourcesInfo: () => diagnostics().getActiveResourcesInfo,
+    report: () => diagnostics().report,
     kill: () => signals().kill,
     emitWarning: () => warnings().emitWarning,
     memoryUsage: () => usage().memoryUsage,

@@ -7,8 +7,9 @@ const {
   validateString,
   validateUint32,
 } = require('../../format/validate.js');
+const { sourceMapUrlOf } = require('../../modules/imports.js');
 const { constants, contextFor, createContext, isContext, mainRealm, realmOf } = require('../vm/contexts.js');
-const { Source, sourceMapUrlOf } = require('../vm/source.js');
+const { Source } = require('../vm/source.js');
 
 /** @typedef {import('../vm/contexts.js').Realm} Realm */
 

@@ -57,6 +57,8 @@ function runMain(file, source) {
   if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
   const isFile = files.kind(file) & files.FILE;
   const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
+  // A preloaded tool may have replaced _load, and expects to see the program there.
+  if (preloads.length) return void commonjs.Module._load(real, null, true);
   return void commonjs.loadFile(commonjs.newMain(real), real);
 }
 

@@ -1,5 +1,6 @@
 /* native:process, as native.d.ts describes it. */
 #include <errno.h>
+#include <gnu/libc-version.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -199,6 +200,27 @@ static JSValue heap_usage(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return number_array(ctx, numbers, PH_COUNT(numbers));
 }
 
+static JSValue glibc_version(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    return JS_NewString(ctx, gnu_get_libc_version());
+}
+
+static JSValue active_counts(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    const struct ph_loop *loop = ph_js_of(ctx)->loop;
+    const struct ph_timer_store *store = &loop->timers.store;
+    int64_t timers = 0, immediates = (int64_t)loop->immediates;
+    for (uint32_t i = 0; i < store->count; i++) {
+        const struct ph_link *list = &store->heap[i].list->timers;
+        for (struct ph_link *link = list->next; link != list; link = link->next)
+            timers += ph_has_ref(PH_CONTAINER(link, struct ph_task, link));
+    }
+    int64_t others = (int64_t)loop->alive - timers - immediates;
+    return number_array(ctx, (int64_t[]){timers, immediates, others > 0 ? others : 0}, 3);
+}
+
 static JSValue window_size(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -227,6 +249,8 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("abort", 0, abort_process),
     JS_CFUNC_DEF("resourceUsage", 0, resource_usage),
     JS_CFUNC_DEF("heapUsage", 0, heap_usage),
+    JS_CFUNC_DEF("glibcVersion", 0, glibc_version),
+    JS_CFUNC_DEF("activeCounts", 0, active_counts),
     JS_CFUNC_DEF("windowSize", 1, window_size),
 };
 

@@ -25,6 +25,9 @@ declare module 'native:process' {
   export function resourceUsage(): number[];
   /** What the engine has allocated, what it uses of that, and array buffers, in bytes. */
   export function heapUsage(): [number, number, number];
+  export function glibcVersion(): string;
+  /** Of what keeps the loop alive. */
+  export function activeCounts(): [timers: number, immediates: number, others: number];
   /** Of a terminal. */
   export function windowSize(fd: number): [columns: number, rows: number] | [];
 }

@@ -76,10 +76,4 @@ const TOP_FRAME = /^\n {4}at (?:.*? \()?(.*):(-?\d+):(\d+)\)?(?:\n|$)/;
 /** @type {WeakSet<object>} */
 const decorated = new WeakSet();
 
-/** The last `//# sourceMappingURL`. @param {string} text */
-const sourceMapUrlOf = (text) =>
-  text.includes('sourceMappingURL=')
-    ? [...text.matchAll(/\/\/[#@] sourceMappingURL=([^\s'"`]+)\s*$/gm)].at(-1)?.[1]
-    : undefined;
-
-module.exports = { Source, sourceMapUrlOf };
+module.exports = { Source };

@@ -30,6 +30,8 @@ function adaptProcess({ argv, execArgv, env, stdin }) {
     chdir: refused('chdir'),
     umask: (/** @type {unknown} */ mask) => (mask === undefined ? umask() : refused('umask')()),
   });
+  for (const name of ['setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'])
+    process[name] = refused(name);
   const makers = {
     argv: () => [process.execPath, host.options.file, ...argv],
     env: () => require('../process/env.js').replaceEnv(env),

@@ -12,6 +12,19 @@ function startBareScript(source, file) {
   /** @type {() => void} */
   let script = () => {};
   try {
+    if (/\.(?:[cm]?ts|[jt]sx)$/.test(file)) {
+      const { code, format } = require('./typescript.js').toJavaScript(
+        source,
+        require('./address.js').urlOfFile(file),
+        file,
+      );
+      [source, isModule] = [code, format === 'module' || file.endsWith('.mts')];
+    }
+  } catch (error) {
+    require('../scope/errors.js').reportException(error);
+    return undefined;
+  }
+  try {
     if (!isModule) script = compileScript(source, file);
   } catch (error) {
     isModule = error instanceof SyntaxError && meantAsModule(source, error);

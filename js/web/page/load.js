@@ -14,7 +14,7 @@ const { refuse } = require('./refuse.js');
 
 const { options } = host;
 
-const SCRIPT_NAME = /\.[cm]?js$/i;
+const SCRIPT_NAME = /\.(?:[cm]?[jt]s|[jt]sx)$/i;
 /** A larger file is past the parser's limit even as UTF-16, so it is not read. */
 const MAX_FILE_SIZE = 2 * (32 << 20) + 2;
 
@@ -92,6 +92,10 @@ function* steps(onLoaded) {
   /** @type {Pending[]} */
   const deferred = [];
   progress.hasMarkup = markup !== undefined;
+  for (const file of options.preloads) {
+    const module = require('./bare.js').startBareScript(read(file), file);
+    if (module) yield* runInOrder([module]);
+  }
   if (markup !== undefined) yield* parse(markup, deferred);
   if (script !== undefined) {
     if (markup !== undefined) require('./markup.js').addBareScript();

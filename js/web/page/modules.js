@@ -2,7 +2,7 @@
 const { ModuleGraph } = require('../../modules/graph.js');
 const { specifiersOf } = require('../../modules/imports.js');
 const { pageUrl, resolveUrl, urlOfFile } = require('./address.js');
-const { getText, isFile, readFile, reportMissing } = require('./resources.js');
+const { getText, isFile, isTyped, readFile, reportMissing } = require('./resources.js');
 
 const RELATIVE = /^\.{0,2}\//;
 
@@ -25,7 +25,7 @@ function addImportMap(json) {
 function locate(specifier, referrer) {
   const base = /^[a-z][\w+.-]*:/i.test(referrer)
     ? referrer
-    : /\.[cm]?js$/i.test(referrer)
+    : /\.(?:[cm]?[jt]s|[jt]sx)$/i.test(referrer)
       ? urlOfFile(referrer)
       : pageUrl();
   const url = RELATIVE.test(specifier) || specifier.includes(':') ? resolveUrl(specifier, base) : undefined;
@@ -34,7 +34,8 @@ function locate(specifier, referrer) {
   for (const key of importMap.keys()) {
     if (key.length > best.length && (key === name || (key.endsWith('/') && name.startsWith(key)))) best = key;
   }
-  return best ? importMap.get(best) + name.slice(best.length) : url;
+  if (best) return importMap.get(best) + name.slice(best.length);
+  return (isTyped(base) && require('./typescript.js').locate(specifier, base)) || url;
 }
 
 /** @param {string} specifier @param {string} referrer */

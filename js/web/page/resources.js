@@ -8,8 +8,14 @@ const isFile = (url) => url.startsWith('file:');
 /** What stacks call a script. @param {string} url */
 const nameOf = (url) => (isFile(url) ? require('../../webapi/url/file.js').fileURLToPath(url) : url);
 
-/** @param {string} url */
-const readFile = (url) => host.readText(nameOf(url));
+/** Whether it is a file of TypeScript or JSX. @param {string} url */
+const isTyped = (url) => /^file:[^?#]*\.(?:[cm]?ts|[jt]sx)(?:$|[?#])/.test(url);
+
+/** @param {string} url @returns {string} */
+function readFile(url) {
+  const text = host.readText(nameOf(url));
+  return isTyped(url) ? require('./typescript.js').toJavaScript(text, url).code : text;
+}
 
 /** @param {string} url @returns {Promise<string>} */
 async function download(url) {
@@ -37,8 +43,9 @@ function getText(url, done) {
 
 /** A script that never came is a failure of the run, as an uncaught error is. @param {string} url @param {any} error */
 function reportMissing(url, error) {
-  host.write(2, `Failed to load ${url}: ${error.cause?.message ?? error.message}\n`);
+  const reason = error instanceof SyntaxError ? error.stack : (error.cause?.message ?? error.message);
+  host.write(2, `Failed to load ${url}: ${reason}\n`);
   host.setExitCode(1);
 }
 
-module.exports = { isFile, nameOf, readFile, getText, reportMissing };
+module.exports = { isFile, isTyped, nameOf, readFile, getText, reportMissing };

@@ -31,6 +31,9 @@ const encode = (text, encoding) => new Uint8Array(native.encode(text, encoding ?
 /** A byte order mark is kept. @param {Uint8Array} bytes @param {string} [encoding] */
 const decode = (bytes, encoding) => native.decode(bytes, encoding ? encodingId(encoding) : 0);
 
+/** Shared or not, and of any realm. @param {unknown} value @returns {value is ArrayBuffer | SharedArrayBuffer} */
+const isArrayBuffer = (value) => require('native:reflect').className(value).endsWith('ArrayBuffer');
+
 /**
  * The bytes of any buffer or view, without a copy; nothing for another value.
  * @param {any} source
@@ -41,7 +44,7 @@ function viewBytes(source) {
     if (source.buffer.byteLength === 0) return new Uint8Array(0);
     return source instanceof Uint8Array ? source : new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   }
-  if (!(source instanceof ArrayBuffer || source instanceof SharedArrayBuffer)) return undefined;
+  if (!isArrayBuffer(source)) return undefined;
   return source.byteLength ? new Uint8Array(source) : new Uint8Array(0);
 }
 
@@ -69,6 +72,7 @@ module.exports = {
   encode,
   encodingId,
   findEncoding,
+  isArrayBuffer,
   joinBytes,
   normalizeEncoding,
   unfinishedUtf16,

@@ -9,7 +9,7 @@ const later = inNode ? setImmediate : setTimeout;
 
 // These exit, signal, block, use the network, change the process, or would hide the errors that we ignore.
 const LEFT_OUT = new RegExp(
-  String.raw`(^|\.)(process\.(exit|reallyExit|abort|kill|chdir|umask|stdin|stdout|stderr|setUncaught\w+)` +
+  String.raw`(^|\.)(process\.(exit|reallyExit|abort|kill|chdir|umask|sete?[ug]id|setgroups|initgroups|stdin|stdout|stderr|setUncaught\w+)` +
     String.raw`|globalThis\.(close|process)|setPriority|fetch|sendBeacon|XMLHttpRequest\.prototype\.send` +
     String.raw`|(spawn|exec|execFile)(Sync)?|fork` +
     String.raw`|connect|createConnection|listen|lookup|lookupService|runMain|Domain\.prototype\.enter)$`,

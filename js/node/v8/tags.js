@@ -1,0 +1,71 @@
+// The bytes that mark each kind of value in V8's serialization format, version 15.
+const code = (/** @type {string} */ character) => character.charCodeAt(0);
+
+const TAG = {
+  version: 0xff,
+  padding: 0,
+  undefined: code('_'),
+  null: code('0'),
+  true: code('T'),
+  false: code('F'),
+  hole: code('-'),
+  int32: code('I'),
+  uint32: code('U'),
+  double: code('N'),
+  bigint: code('Z'),
+  utf8: code('S'),
+  latin1: code('"'),
+  utf16: code('c'),
+  reference: code('^'),
+  object: code('o'),
+  objectEnd: code('{'),
+  sparse: code('a'),
+  sparseEnd: code('@'),
+  dense: code('A'),
+  denseEnd: code('$'),
+  date: code('D'),
+  trueObject: code('y'),
+  falseObject: code('x'),
+  numberObject: code('n'),
+  bigintObject: code('z'),
+  stringObject: code('s'),
+  regexp: code('R'),
+  map: code(';'),
+  mapEnd: code(':'),
+  set: code("'"),
+  setEnd: code(','),
+  buffer: code('B'),
+  resizable: code('~'),
+  host: code('\\'),
+  error: code('r'),
+  message: code('m'),
+  cause: code('c'),
+  stack: code('s'),
+  errorEnd: code('.'),
+};
+
+const VERSION = 15;
+
+/** @type {Record<string, number | undefined>} */
+const ERROR_TAGS = Object.setPrototypeOf(
+  {
+    EvalError: code('E'),
+    RangeError: code('R'),
+    ReferenceError: code('F'),
+    SyntaxError: code('S'),
+    TypeError: code('T'),
+    URIError: code('U'),
+  },
+  null,
+);
+
+/** Each flag's place is its bit. */
+const REGEXP_FLAGS = [...'gimyusldv'];
+
+/** Node writes a view as a host object, which begins with its place here. */
+const VIEWS = (
+  'Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array ' +
+  'DataView Buffer BigInt64Array BigUint64Array Float16Array'
+).split(' ');
+
+module.exports = { ERROR_TAGS, REGEXP_FLAGS, TAG, VERSION, VIEWS };
