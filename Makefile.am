@@ -37,6 +37,8 @@ libphased_a_SOURCES = \
 	loop/timer_store.c \
 	loop/wake.c \
 	loop/world.c \
+	net/dns/records.c \
+	net/dns/resolver.c \
 	net/http/client.c \
 	net/http/curl.c \
 	net/http/decoder.c \
@@ -183,7 +185,6 @@ phased_SOURCES = \
 	daemon/kinds/http_search.c \
 	daemon/kinds/kinds.c \
 	daemon/kinds/launch.c \
-	daemon/kinds/resolver.c \
 	daemon/kinds/script.c \
 	daemon/kinds/tcp.c \
 	daemon/log/log.c \
@@ -312,6 +313,7 @@ phased_SOURCES = \
 	js/node/buffer/numbers.c \
 	js/node/child_process/native.c \
 	js/node/child_process/pipe.c \
+	js/node/dns/native.c \
 	js/node/fs/jobs.c \
 	js/node/fs/native.c \
 	js/node/http/fields.c \

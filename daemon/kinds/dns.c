@@ -6,7 +6,7 @@
 
 #include "daemon/kinds/check.h"
 #include "daemon/kinds/dns_records.h"
-#include "daemon/kinds/resolver.h"
+#include "daemon/kinds/endpoint.h"
 
 enum { MAX_SHOWN = 300 }; /* bytes of records in a result */
 
@@ -129,7 +129,7 @@ static void on_answer(void *data, int status, int timeouts, unsigned char *answe
     const struct dns_spec *spec = check->settings;
     json_t *records = ph_must(json_array());
     if (status == ARES_SUCCESS)
-        status = spec->type->read(answer, size, records);
+        status = ph_dns_list(spec->type, answer, (size_t)size, records);
     if (status == ARES_SUCCESS && json_array_size(records))
         judge(check, records);
     else if (status == ARES_SUCCESS || status == ARES_ENODATA)
@@ -148,7 +148,7 @@ static void explain(const struct ph_execution *execution, struct ph_buffer *out)
     const struct dns_check *check = (const struct dns_check *)execution;
     const struct dns_spec *spec = check->base.settings;
     ph_buffer_format(out, "%s query for %s, sent to ", spec->type->name, spec->name);
-    ph_resolver_list_servers(&check->resolver, out);
+    ph_resolver_list_servers(&check->resolver, " or ", out);
 }
 
 static bool start(struct ph_execution *execution)
@@ -156,7 +156,7 @@ static bool start(struct ph_execution *execution)
     struct dns_check *check = (struct dns_check *)execution;
     const struct dns_spec *spec = execution->options.spec->settings;
     /* Without the flag, c-ares reports a SERVFAIL or a refusal as a server that it cannot reach. */
-    const char *problem = ph_resolver_open(&check->resolver, execution->loop,
+    const char *problem = ph_open_resolver(&check->resolver, execution->loop,
                                            spec->server.host ? &spec->server : NULL,
                                            ARES_FLAG_NOCHECKRESP, spec->timeout);
     ph_check_begin(&check->base);

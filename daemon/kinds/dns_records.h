@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { PH_DNS_TYPES = 7 };
 
@@ -12,10 +13,12 @@ struct ph_dns_type {
     int code;
     int family;    /* AF_INET or AF_INET6 if its value is an address, else 0 */
     bool has_host; /* its value ends in a host's name */
-    /* Adds a string to `records` for each in the answer. Returns the status of c-ares. */
-    int (*read)(const unsigned char *answer, int size, json_t *records);
 };
 
 extern const struct ph_dns_type ph_dns_types[PH_DNS_TYPES];
+
+/* Adds a string to `records` for each in the answer. Returns the status of c-ares. */
+int ph_dns_list(const struct ph_dns_type *type, const uint8_t *answer, size_t size,
+                json_t *records);
 
 #endif

@@ -4,6 +4,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+#define MAX_FIRST_WAIT (2 * PH_SECOND)
 
 enum { MAX_NAME = 253, MAX_LABEL = 63 };
 
@@ -42,4 +45,18 @@ bool ph_endpoint_parse(struct ph_endpoint *endpoint, const char *text, uint16_t 
     const char *host = ph_arena_copy(arena, text, length);
     *endpoint = (struct ph_endpoint){host, (uint16_t)port, family_of(host)};
     return port && port <= UINT16_MAX && (endpoint->family || ph_is_host_name(host));
+}
+
+const char *ph_open_resolver(struct ph_resolver *resolver, struct ph_loop *loop,
+                             const struct ph_endpoint *server, int flags, uint64_t timeout)
+{
+    int first_wait = (int)(MIN(timeout / 4, MAX_FIRST_WAIT) / PH_MS) + 1;
+    const char *problem = ph_resolver_open(resolver, loop, flags, first_wait, 3);
+    if (problem || !server)
+        return problem;
+    char *place =
+        ph_format(server->family == PH_IPV6 ? "[%s]:%d" : "%s:%d", server->host, server->port);
+    int status = ph_resolver_set_servers(resolver, place);
+    free(place);
+    return status == ARES_SUCCESS ? NULL : ph_resolver_error(status);
 }

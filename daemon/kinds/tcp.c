@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "daemon/kinds/check.h"
-#include "daemon/kinds/resolver.h"
+#include "daemon/kinds/endpoint.h"
 
 /* The next address is tried beside one that has been silent for so long, as in RFC 8305. */
 #define NEXT_ADDRESS_DELAY (250 * PH_MS)
@@ -126,7 +126,7 @@ static bool start(struct ph_execution *execution)
         return true;
     }
     const char *problem =
-        ph_resolver_open(&check->resolver, execution->loop, NULL, 0, spec->timeout);
+        ph_open_resolver(&check->resolver, execution->loop, NULL, 0, spec->timeout);
     if (problem) {
         ph_check_conclude(&check->base, PH_CHECK_UNANSWERED, "cannot start: %s", problem);
         return true;

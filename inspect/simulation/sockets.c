@@ -178,6 +178,15 @@ static int simulated_resolve(const struct ph_world *world, const char *name, enu
     return ph_sockets_real.resolve(world, name, family, addresses);
 }
 
-const struct ph_sockets ph_simulated_sockets = {simulated_listen, simulated_connect,
-                                                simulated_accept, simulated_address,
-                                                simulated_option, simulated_resolve};
+static int simulated_query(const struct ph_world *world, const char *name)
+{
+    (void)world;
+    if (!ph_simulation->live)
+        ph_refuse("the program asks a name server about %s.\n" PH_REFUSAL_ADVICE, name);
+    ph_scheduler_go_live();
+    return 0;
+}
+
+const struct ph_sockets ph_simulated_sockets = {
+    simulated_listen, simulated_connect, simulated_accept, simulated_address,
+    simulated_option, simulated_resolve, simulated_query};

@@ -23,6 +23,8 @@ struct ph_sockets {
     /* Blocks, on any thread. Returns how many addresses it found: 1 to PH_LOOKUP_MAX. */
     int (*resolve)(const struct ph_world *world, const char *name, enum ph_family family,
                    struct ph_address *addresses);
+    /* Whether a name server may be asked about `name`, on a socket of c-ares. NULL allows it. */
+    int (*query)(const struct ph_world *world, const char *name);
 };
 
 extern const struct ph_sockets ph_sockets_real;

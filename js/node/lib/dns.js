@@ -1,5 +1,8 @@
-// Node's `dns`, as far as lookup().
-const { dnsWith, lookup } = require('../net/lookup.js');
+// Node's `dns`.
+const { defineLazily } = require('../../host/lazy.js');
+const { resolverApi } = require('../dns/api.js');
+const { HINTS, dnsWith, lookup } = require('../net/lookup.js');
 
 /** @type {Record<string, any>} */
-module.exports = { ...dnsWith(lookup), promises: require('./dns/promises.js') };
+module.exports = { ...dnsWith(lookup), ...HINTS, ...resolverApi(false) };
+defineLazily(module.exports, { promises: () => require('./dns/promises.js') }, true);

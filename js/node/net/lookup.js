@@ -1,11 +1,13 @@
 // dns.lookup(): the system's resolver, on the work pool.
 const native = require('native:net');
 const { inContext, nextTick } = require('native:schedule');
-const { errnoError, invalidArgType, invalidArgValue, unsupported } = require('../../format/errors.js');
-const { validateFunction, validateOneOf, validateString } = require('../../format/validate.js');
+const { errnoError, invalidArgType, invalidArgValue } = require('../../format/errors.js');
+const { validateFunction, validateNumber, validateOneOf, validateString } = require('../../format/validate.js');
 const { isIP } = require('./addresses.js');
 
 const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
+const HINTS = { ADDRCONFIG: 32, ALL: 16, V4MAPPED: 8 };
+const NO_SUCH_NAME = -2;
 const settings = { order: 'verbatim' };
 
 /** Node's code and errno for what ph_lookup reports as ENOENT and EAGAIN. @type {Record<number, [string, number]>} */
@@ -15,6 +17,21 @@ const FAILURES = { '-2': ['ENOTFOUND', -3008], '-11': ['EAI_AGAIN', -3001] };
 function lookupError(status, hostname) {
   const [code, errno] = FAILURES[status] ?? [errnoError(status, '').code, status];
   return Object.assign(new Error(`getaddrinfo ${code} ${hostname}`), { errno, code, syscall: 'getaddrinfo', hostname });
+}
+
+/** What getaddrinfo() makes of its flags. @param {number} hints @param {number} family @param {NetAddress[]} found */
+function follow(hints, family, found) {
+  if (hints & HINTS.ADDRCONFIG && !family) {
+    const interfaces = Object.values(require('../lib/os.js').networkInterfaces()).flat();
+    const families = new Set(interfaces.filter((each) => !each.internal).map((each) => each.family));
+    if (families.size === 1) found = found.filter(([, , kind]) => families.has(`IPv${kind}`));
+  }
+  if (family === 6) {
+    const own = found.filter(([, , kind]) => kind === 6);
+    const others = hints & HINTS.ALL || own.length === 0 ? found.filter(([, , kind]) => kind === 4) : [];
+    found = [...own, ...others.map(([address]) => /** @type {NetAddress} */ ([`::ffff:${address}`, 0, 6]))];
+  }
+  return found.length > 0 ? found : NO_SUCH_NAME;
 }
 
 /** @param {any} hostname @param {any} options @param {any} [callback] */
@@ -28,7 +45,10 @@ function lookup(hostname, options, callback) {
   if (options != null && typeof options !== 'object') throw invalidArgType('options', ['integer', 'object'], options);
   const family = /^IPv[46]$/.test(options?.family) ? Number(options.family[3]) : (options?.family ?? 0);
   const order = options?.order ?? (options?.verbatim === undefined ? settings.order : ORDERS[options.verbatim ? 0 : 1]);
-  if (options?.hints) throw unsupported("dns.lookup's hints option");
+  const hints = options?.hints ?? 0;
+  validateNumber(hints, 'options.hints');
+  if (hints & ~(HINTS.ADDRCONFIG | HINTS.ALL | HINTS.V4MAPPED)) throw invalidArgValue('hints', hints);
+  const maps = family === 6 && hints & HINTS.V4MAPPED;
   validateOneOf(family, 'options.family', [0, 4, 6]);
   validateOneOf(order, 'options.order', ORDERS);
 
@@ -41,7 +61,11 @@ function lookup(hostname, options, callback) {
   };
   const known = isIP(hostname)
     ? [/** @type {NetAddress} */ ([hostname, 0, isIP(hostname)])]
-    : native.lookup(hostname, family, inContext(answer));
+    : native.lookup(
+        hostname,
+        maps ? 0 : family,
+        inContext((found) => answer(hints && typeof found !== 'number' ? follow(hints, family, found) : found)),
+      );
   if (known) nextTick(answer, known);
 }
 
@@ -65,8 +89,7 @@ function dnsWith(lookupForm) {
       validateOneOf(order, 'dnsOrder', ORDERS);
       settings.order = order;
     },
-    NOTFOUND: 'ENOTFOUND',
   };
 }
 
-module.exports = { dnsWith, lookup, lookupPromise };
+module.exports = { HINTS, dnsWith, lookup, lookupPromise };

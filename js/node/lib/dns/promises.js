@@ -1,4 +1,5 @@
-// Node's `dns/promises`, as far as lookup().
+// Node's `dns/promises`.
+const { resolverApi } = require('../../dns/api.js');
 const { dnsWith, lookupPromise } = require('../../net/lookup.js');
 
-module.exports = dnsWith(lookupPromise);
+module.exports = { ...dnsWith(lookupPromise), ...resolverApi(true) };

@@ -1,16 +1,15 @@
-#include "daemon/kinds/resolver.h"
+#include "net/dns/resolver.h"
 
 #include <arpa/inet.h>
 #include <arpa/nameser.h>
-#include <dlfcn.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-#define MAX_FIRST_WAIT (2 * PH_SECOND)
+#include "base/library.h"
+#include "net/stream/sockets.h"
 
 struct ph_ares ph_ares;
 
-/* It is freed with the resolver, because c-ares closes a socket from that socket's callback. */
+/* It is used again and not freed, because c-ares closes a socket from that socket's callback. */
 struct dns_socket {
     struct ph_link link;
     struct ph_resolver *resolver;
@@ -18,17 +17,16 @@ struct dns_socket {
     int fd; /* ARES_SOCKET_BAD once closed */
 };
 
-static bool open_library(void)
+static bool start(void)
 {
-    static bool opened;
-    if (opened)
-        return true;
-    void *library = dlopen("libcares.so.2", RTLD_LAZY | RTLD_LOCAL);
-    opened = library != NULL;
-#define FIND(name) opened = opened && (*(void **)&ph_ares.name = dlsym(library, "ares_" #name));
-    PH_ARES_FUNCTIONS(FIND)
-    return opened = opened && ph_ares.library_init(ARES_LIB_INIT_ALL) == ARES_SUCCESS;
+    return ph_ares.library_init(ARES_LIB_INIT_ALL) == ARES_SUCCESS;
 }
+
+static struct ph_library library = {.file = "libcares.so.2",
+                                    .prefix = "ares_",
+                                    .names = PH_ARES_FUNCTIONS(PH_LIBRARY_NAME),
+                                    .table = &ph_ares,
+                                    .start = start};
 
 void ph_resolver_await(struct ph_resolver *resolver)
 {
@@ -36,6 +34,8 @@ void ph_resolver_await(struct ph_resolver *resolver)
     if (ph_ares.timeout(resolver->channel, NULL, &wait))
         ph_timer_start(resolver->loop, &resolver->timer,
                        (uint64_t)wait.tv_sec * PH_SECOND + (uint64_t)wait.tv_usec * 1000 + PH_MS);
+    else
+        ph_timer_stop(resolver->loop, &resolver->timer);
 }
 
 static void on_timer(struct ph_loop *loop, void *data)
@@ -50,30 +50,53 @@ static void on_ready(struct ph_loop *loop, void *data)
 {
     (void)loop;
     const struct dns_socket *socket = data;
+    socket->resolver->serving = socket;
     ph_ares.process_fd(socket->resolver->channel,
                        socket->watch.ready & PH_READABLE ? socket->fd : ARES_SOCKET_BAD,
                        socket->watch.ready & PH_WRITABLE ? socket->fd : ARES_SOCKET_BAD);
+    socket->resolver->serving = NULL;
     ph_resolver_await(socket->resolver);
 }
 
-static struct dns_socket *socket_for(struct ph_resolver *resolver, int fd)
+static struct dns_socket *find_socket(const struct ph_resolver *resolver, int fd)
 {
     for (struct ph_link *link = resolver->sockets.next; link != &resolver->sockets;
-         link = link->next)
-        if (PH_CONTAINER(link, struct dns_socket, link)->fd == fd)
-            return PH_CONTAINER(link, struct dns_socket, link);
-    struct dns_socket *socket = ph_allocate(1, sizeof(*socket));
+         link = link->next) {
+        struct dns_socket *socket = PH_CONTAINER(link, struct dns_socket, link);
+        if (socket->fd == fd && (fd != ARES_SOCKET_BAD || socket != resolver->serving))
+            return socket;
+    }
+    return NULL;
+}
+
+/* c-ares has a new socket, which has yet to be connected. */
+static int on_new_socket(ares_socket_t fd, int type, void *data)
+{
+    (void)type;
+    struct ph_resolver *resolver = data;
+    const struct ph_world *world = resolver->loop->world;
+    const struct ph_sockets *sockets = ph_sockets_of(world);
+    if (sockets->query && sockets->query(world, resolver->subject ? resolver->subject : "a name"))
+        return -1;
+    struct dns_socket *socket = find_socket(resolver, fd);
+    socket = socket ? socket : find_socket(resolver, ARES_SOCKET_BAD);
+    if (!socket) {
+        if (!(socket = malloc(sizeof(*socket))))
+            return -1;
+        ph_list_append(&resolver->sockets, &socket->link);
+    }
     socket->resolver = resolver;
     socket->fd = fd;
     ph_watch_init(&socket->watch, fd, on_ready, socket);
-    ph_list_append(&resolver->sockets, &socket->link);
-    return socket;
+    return 0;
 }
 
 static void on_socket_state(void *data, ares_socket_t fd, int readable, int writable)
 {
     struct ph_resolver *resolver = data;
-    struct dns_socket *socket = socket_for(resolver, fd);
+    struct dns_socket *socket = find_socket(resolver, fd);
+    if (!socket)
+        return;
     if (readable || writable) {
         ph_watch_start(resolver->loop, &socket->watch,
                        (readable ? PH_READABLE : 0) | (writable ? PH_WRITABLE : 0));
@@ -83,38 +106,39 @@ static void on_socket_state(void *data, ares_socket_t fd, int readable, int writ
     }
 }
 
-static int use_server(ares_channel channel, const struct ph_endpoint *server)
+const char *ph_resolver_open(struct ph_resolver *resolver, struct ph_loop *loop, int flags,
+                             int first_wait_ms, int tries)
 {
-    struct ares_addr_port_node node = {.family = server->family == PH_IPV6 ? AF_INET6 : AF_INET,
-                                       .udp_port = server->port,
-                                       .tcp_port = server->port};
-    inet_pton(node.family, server->host, &node.addr);
-    return ph_ares.set_servers_ports(channel, &node);
-}
-
-const char *ph_resolver_open(struct ph_resolver *resolver, struct ph_loop *loop,
-                             const struct ph_endpoint *server, int flags, uint64_t timeout)
-{
-    if (!open_library())
+    if (!ph_library_open(&library))
         return "c-ares (libcares.so.2) is not installed";
     resolver->loop = loop;
     ph_list_init(&resolver->sockets);
     ph_timer_init(&resolver->timer, on_timer, resolver);
-    /* The wait doubles with each try. */
     struct ares_options options = {.flags = flags,
-                                   .timeout = (int)(MIN(timeout / 4, MAX_FIRST_WAIT) / PH_MS) + 1,
-                                   .tries = 3,
+                                   .timeout = first_wait_ms,
+                                   .tries = tries,
                                    .sock_state_cb = on_socket_state,
                                    .sock_state_cb_data = resolver};
-    int status = ph_ares.init_options(&resolver->channel, &options,
-                                      ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES |
-                                          ARES_OPT_SOCK_STATE_CB);
-    if (status == ARES_SUCCESS && server)
-        status = use_server(resolver->channel, server);
-    return status == ARES_SUCCESS ? NULL : ph_ares.strerror(status);
+    int given = ARES_OPT_FLAGS | ARES_OPT_TRIES | ARES_OPT_SOCK_STATE_CB |
+                (first_wait_ms < 0 ? 0 : ARES_OPT_TIMEOUTMS);
+#ifdef ARES_OPT_QUERY_CACHE
+    given |= ARES_OPT_QUERY_CACHE; /* for no time: later versions would keep answers for an hour */
+#endif
+    int status = ph_ares.init_options(&resolver->channel, &options, given);
+    if (status != ARES_SUCCESS)
+        return ph_ares.strerror(status);
+    ph_ares.set_socket_configure_callback(resolver->channel, on_new_socket, resolver);
+    return NULL;
 }
 
-void ph_resolver_list_servers(const struct ph_resolver *resolver, struct ph_buffer *out)
+int ph_resolver_set_servers(struct ph_resolver *resolver, const char *servers)
+{
+    return *servers ? ph_ares.set_servers_ports_csv(resolver->channel, servers)
+                    : ph_ares.set_servers_ports(resolver->channel, NULL);
+}
+
+void ph_resolver_list_servers(const struct ph_resolver *resolver, const char *between,
+                              struct ph_buffer *out)
 {
     struct ares_addr_port_node *servers = NULL;
     ph_ares.get_servers_ports(resolver->channel, &servers);
@@ -123,7 +147,7 @@ void ph_resolver_list_servers(const struct ph_resolver *resolver, struct ph_buff
         ph_buffer_format(out, node->family == AF_INET6 ? "[%s]:%d%s" : "%s:%d%s",
                          inet_ntop(node->family, &node->addr, address, sizeof(address)),
                          node->udp_port ? node->udp_port : NS_DEFAULTPORT,
-                         node->next ? " or " : "");
+                         node->next ? between : "");
     }
     ph_ares.free_data(servers);
 }
