@@ -190,4 +190,4 @@ Object.defineProperty(ClientRequest.prototype, 'path', {
   },
 });
 
-module.exports = { ClientRequest: /** @type {any} */ (ClientRequest), readArguments };
+module.exports = { ClientRequest: /** @type {any} */ (ClientRequest), readArguments, readArguments };

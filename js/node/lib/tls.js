@@ -5,7 +5,14 @@ const { defaults } = require('../tls/defaults.js');
 const authorities = () => require('../tls/authorities.js');
 
 module.exports = {
-  getCiphers: () => [...new Set(require('native:tls').ciphers().map((name) => name.toLowerCase()))].sort(),
+  getCiphers: () =>
+    [
+      ...new Set(
+        require('native:tls')
+          .ciphers()
+          .map((name) => name.toLowerCase()),
+      ),
+    ].sort(),
   /** @param {unknown} [type] */
   getCACertificates: (type) => authorities().getCACertificates(type),
   /** @param {unknown} certificates */

@@ -47,7 +47,8 @@ function cidrOf(cidr) {
   validateString(cidr, 'cidr');
   const slash = cidr.lastIndexOf('/');
   if (slash < 0) throw invalidArgValue('cidr', cidr, 'must contain a prefix length (e.g. "10.0.0.0/8")');
-  if (!/^\d+$/.test(cidr.slice(slash + 1))) throw invalidArgValue('cidr', cidr, 'prefix length must be a valid integer');
+  if (!/^\d+$/.test(cidr.slice(slash + 1)))
+    throw invalidArgValue('cidr', cidr, 'prefix length must be a valid integer');
   return subnetOf(cidr.slice(0, slash), Number(cidr.slice(slash + 1)), cidr.includes(':') ? 'ipv6' : 'ipv4');
 }
 

@@ -14,10 +14,12 @@ class StreamCarrier {
 
   /** @param {Reader} reader @param {(error: Error) => void} fail */
   start(reader, fail) {
-    this.stream.on('end', () => reader.ended(0, false)).on('data', (/** @type {unknown} */ chunk) => {
-      if (chunk instanceof Uint8Array && !this.stream.readableObjectMode) return reader.received(chunk, false);
-      fail(codedError(Error, 'ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
-    });
+    this.stream
+      .on('end', () => reader.ended(0, false))
+      .on('data', (/** @type {unknown} */ chunk) => {
+        if (chunk instanceof Uint8Array && !this.stream.readableObjectMode) return reader.received(chunk, false);
+        fail(codedError(Error, 'ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
+      });
   }
 
   /** @param {boolean} reading */
@@ -59,7 +61,7 @@ class SocketCarrier extends StreamCarrier {
     if (!stream.readableLength && !stream._readableState.ended) return;
     // What it has read ahead, or was given back with unshift(), is the start of the handshake.
     nextTick(() => {
-      for (let chunk; (chunk = stream.read()) instanceof Uint8Array; ) reader.received(chunk, false);
+      for (let chunk; (chunk = stream.read()) instanceof Uint8Array;) reader.received(chunk, false);
       if (stream._readableState.ended) reader.ended(0, false);
     });
   }

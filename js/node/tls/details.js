@@ -14,7 +14,7 @@ const SIGNATURES = {
 };
 
 /** @param {Uint8Array} der @returns {any} */
-const parse = (der) => new (/** @type {any} */ (require('../lib/crypto.js')).X509Certificate)(der);
+const parse = (der) => new /** @type {any} */ (require('../lib/crypto.js')).X509Certificate(der);
 
 /** @param {Uint8Array | undefined} bytes */
 const optional = (bytes) => bytes && bufferOf(bytes);

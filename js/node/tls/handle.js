@@ -40,7 +40,9 @@ class SecureHandle {
   start(fail) {
     const { channel } = this;
     const reader = {
-      received: inContext((/** @type {Uint8Array} */ bytes, /** @type {boolean} */ direct) => channel.receive(bytes, direct)),
+      received: inContext((/** @type {Uint8Array} */ bytes, /** @type {boolean} */ direct) =>
+        channel.receive(bytes, direct),
+      ),
       ended: inContext((/** @type {number} */ status, /** @type {boolean} */ direct) => {
         if (!status) channel.receive(null, direct);
         else if (!channel.closed) this.listener(net.END, status);

@@ -22,7 +22,8 @@ function Server(given, listener) {
   const options = { ...given };
   options.handshakeTimeout ||= USUAL_HANDSHAKE_TIMEOUT;
   validateNumber(options.handshakeTimeout, 'options.handshakeTimeout');
-  for (const name of ['SNICallback', 'pskCallback']) if (options[name]) validateFunction(options[name], `options.${name}`);
+  for (const name of ['SNICallback', 'pskCallback'])
+    if (options[name]) validateFunction(options[name], `options.${name}`);
   if (options.pskIdentityHint && typeof options.pskIdentityHint !== 'string')
     throw invalidArgType('options.pskIdentityHint', 'string', options.pskIdentityHint);
   if (options.ALPNCallback && options.ALPNProtocols) throw conflictingProtocols();
@@ -130,7 +131,8 @@ inherit(Server, NetServer, {
   },
   setTicketKeys(keys) {
     validateBuffer(keys);
-    if (keys.byteLength !== contexts.TICKET_KEYS_SIZE) throw new TypeError('Session ticket keys must be a 48-byte buffer');
+    if (keys.byteLength !== contexts.TICKET_KEYS_SIZE)
+      throw new TypeError('Session ticket keys must be a 48-byte buffer');
     this._sharedCreds.context.setTicketKeys(contexts.bufferOf(keys));
   },
 });

@@ -112,7 +112,8 @@ function follow(socket, handle, own) {
     socket.connecting = true;
     stream.once('connect', () => socket.destroyed || socket[CONNECTION].connected());
   }
-  if (own) for (const name of DIALING) stream.on(name, (/** @type {unknown[]} */ ...args) => socket.emit(name, ...args));
+  if (own)
+    for (const name of DIALING) stream.on(name, (/** @type {unknown[]} */ ...args) => socket.emit(name, ...args));
   handle.start(fail);
 }
 

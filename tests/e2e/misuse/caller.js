@@ -12,6 +12,7 @@ const LEFT_OUT = new RegExp(
   String.raw`(^|\.)(process\.(exit|reallyExit|abort|kill|chdir|umask|sete?[ug]id|setgroups|initgroups|stdin|stdout|stderr|setUncaught\w+)` +
     String.raw`|globalThis\.(close|process)|setPriority|fetch|sendBeacon|XMLHttpRequest\.prototype\.send` +
     String.raw`|(spawn|exec|execFile)(Sync)?|fork` +
+    String.raw`|WebSocket|ClientRequest|https?\.(request|get)|addRequest|createSocket` +
     String.raw`|connect|createConnection|listen|lookup|lookupService|runMain|Domain\.prototype\.enter)$`,
 );
 const ENGINE = `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView Date Error
