@@ -29,6 +29,7 @@ libphased_a_SOURCES = \
 	loop/create.c \
 	loop/entropy.c \
 	loop/files.c \
+	loop/monitor.c \
 	loop/loop.c \
 	loop/poller.c \
 	loop/pool.c \
@@ -251,6 +252,7 @@ phased_SOURCES = \
 	inspect/simulation/http.c \
 	inspect/simulation/io_events.c \
 	inspect/simulation/mock.c \
+	inspect/simulation/monitors.c \
 	inspect/simulation/overlay.c \
 	inspect/simulation/path_index.c \
 	inspect/simulation/processes.c \
@@ -315,6 +317,7 @@ phased_SOURCES = \
 	js/node/child_process/pipe.c \
 	js/node/dns/native.c \
 	js/node/fs/jobs.c \
+	js/node/fs/monitor.c \
 	js/node/fs/native.c \
 	js/node/http/fields.c \
 	js/node/http/native.c \

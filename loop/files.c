@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -154,6 +155,12 @@ static int64_t call_on_path(struct ph_file_op *op)
         return truncate(op->path, op->offset);
     case PH_FILE_CHDIR:
         return chdir(op->path);
+    case PH_FILE_STATFS:
+        return statfs(op->path, &op->system);
+    case PH_FILE_WATCH:
+        return inotify_add_watch(op->flags, op->path,
+                                 IN_ATTRIB | IN_CREATE | IN_MODIFY | IN_DELETE | IN_DELETE_SELF |
+                                     IN_MOVE | IN_MOVE_SELF);
     default:
         errno = EINVAL;
         return -1;

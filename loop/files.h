@@ -3,6 +3,7 @@
 #define PH_LOOP_FILES_H
 
 #include <sys/stat.h>
+#include <sys/statfs.h>
 
 #include "loop/seams.h"
 
@@ -28,6 +29,8 @@ enum ph_file_verb {
     PH_FILE_UTIMES,   /* flags (AT_SYMLINK_NOFOLLOW), stat.st_atim, stat.st_mtim */
     PH_FILE_TRUNCATE, /* offset: the new length */
     PH_FILE_CHDIR,
+    PH_FILE_STATFS, /* fills system */
+    PH_FILE_WATCH,  /* flags: a monitor's descriptor; returns the number that its events carry */
     PH_FILE_SYNC,
 };
 
@@ -39,7 +42,10 @@ struct ph_file_op {
     void *bytes;
     size_t size;
     int64_t offset; /* negative: at the descriptor's position */
-    struct stat stat;
+    union {
+        struct stat stat;
+        struct statfs system;
+    };
     struct timespec born; /* zero where the file system does not say */
     char *output;         /* the caller frees it; its length is the result */
 };

@@ -116,6 +116,7 @@ struct ph_chooser {
 
 struct ph_file_op;
 struct ph_http_transport;
+struct ph_monitors;
 struct ph_processes;
 struct ph_sockets;
 
@@ -137,6 +138,7 @@ struct ph_world {
     const struct ph_http_transport *http;
     /* The table of process/. NULL means real processes, or in a simulated world none at all. */
     const struct ph_processes *processes;
+    const struct ph_monitors *monitors; /* NULL means that the kernel's events are polled for */
     bool simulated; /* it keeps a program's side effects in, and repeats its runs */
 };
 

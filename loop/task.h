@@ -11,6 +11,7 @@ enum {
     PH_TASK_REPEATS = 1 << 2, /* stays active when it runs: a handle or an interval */
     PH_TIMER_STORED = 1 << 3, /* in a timer list */
     PH_TIMER_ALONE = 1 << 4,  /* node10: shares no list */
+    PH_TASK_FILES = 1 << 5,   /* a watch that tells of changed files */
 };
 
 static inline struct ph_task *ph_task_of(struct ph_link *link)

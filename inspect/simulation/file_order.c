@@ -68,9 +68,10 @@ static bool covers(const struct access *a, int i, const struct access *b, int j)
     /* To make a folder that is there changes nothing below it. */
     if (below[length] == '/' && a->op->verb == PH_FILE_MKDIR)
         return !exists(above);
+    bool sees_entries = a->op->verb == PH_FILE_LIST || a->op->verb == PH_FILE_WATCH;
     return !below[length] ||
-           (below[length] == '/' && (writes(a->op, i) || (a->op->verb == PH_FILE_LIST &&
-                                                          !strchr(below + length + 1, '/'))));
+           (below[length] == '/' &&
+            (writes(a->op, i) || (sees_entries && !strchr(below + length + 1, '/'))));
 }
 
 static bool conflict(const struct access *a, const struct access *b)
@@ -257,16 +258,20 @@ void ph_effect_drop(struct ph_effect *effect)
     ph_buffer_free(&effect->whole.bytes);
 }
 
+void ph_file_order_observe(const struct ph_file_op *op)
+{
+    char *names[2] = {0};
+    let_others_go_first(&(struct access){op, names, NULL});
+    free(names[0]);
+    free(names[1]);
+}
+
 int64_t ph_file_order_perform(const struct ph_world *world, struct ph_file_op *op)
 {
     if (working && working->whole.begun)
         return ph_whole_file_answer(&working->whole, op);
     /* A worker that ends closes its files after it has freed its requests. */
-    if (!working && op->verb != PH_FILE_CLOSE) {
-        char *names[2] = {0};
-        let_others_go_first(&(struct access){op, names, NULL});
-        free(names[0]);
-        free(names[1]);
-    }
+    if (!working && op->verb != PH_FILE_CLOSE)
+        ph_file_order_observe(op);
     return ph_simulated_file(world, op);
 }

@@ -11,6 +11,8 @@
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/timestamps.h"
 
+int64_t (*ph_own_file_call)(const struct ph_world *world, struct ph_file_op *op) = ph_file_real;
+
 bool ph_file_changes(const struct ph_file_op *op)
 {
     switch (op->verb) {
@@ -22,6 +24,8 @@ bool ph_file_changes(const struct ph_file_op *op)
     case PH_FILE_REALPATH:
     case PH_FILE_READLINK:
     case PH_FILE_CHDIR:
+    case PH_FILE_STATFS:
+    case PH_FILE_WATCH:
         return false;
     default:
         /* The rest of what takes a descriptor can change only a file that was opened for that. */
@@ -37,6 +41,9 @@ static bool follows_link(const struct ph_file_op *op)
     case PH_FILE_LINK:
     case PH_FILE_READLINK:
         return slash;
+    case PH_FILE_STATFS:
+    case PH_FILE_WATCH:
+        return true;
     case PH_FILE_OPEN:
         return slash ? !(op->flags & O_CREAT) : !(op->flags & (O_NOFOLLOW | O_EXCL));
     case PH_FILE_STAT:
@@ -55,7 +62,7 @@ static int64_t do_at(struct ph_file_op *op, const char *path, const char *other)
     const char *given = op->path, *given_other = op->other;
     op->path = path;
     op->other = other;
-    int64_t result = ph_file_real(NULL, op);
+    int64_t result = ph_own_file_call(NULL, op);
     op->path = given;
     op->other = given_other;
     return result;
@@ -82,6 +89,13 @@ static int64_t look(struct ph_file_op *op, struct ph_overlay_path *path)
         return -errno;
     op->output = strdup(path->real[0] ? path->real : "/");
     return op->output ? (int64_t)strlen(op->output) : -ENOMEM;
+}
+
+/* Only the copy will ever change. */
+static int64_t watch(struct ph_file_op *op, struct ph_overlay_path *path)
+{
+    int error = access(ph_overlay_locate(path), R_OK) ? -errno : ph_overlay_copy_up(path, false);
+    return error ? error : look(op, path);
 }
 
 /* The copy is ours, so the original's permissions have to be asked for. */
@@ -158,8 +172,8 @@ static char *name_descriptor(int fd, char name[PATH_MAX])
 static int64_t redirect(struct ph_file_op *op)
 {
     bool writes = ph_file_changes(op);
-    if (!writes && (!ph_overlay_exists() || !op->path))
-        return ph_file_real(NULL, op);
+    if (!writes && op->verb != PH_FILE_WATCH && (!ph_overlay_exists() || !op->path))
+        return ph_own_file_call(NULL, op);
     int device = op->verb == PH_FILE_OPEN ? open_device(op->path) : -1;
     if (device >= 0)
         return device;
@@ -174,10 +188,12 @@ static int64_t redirect(struct ph_file_op *op)
     if (!op->path && !name_descriptor(op->fd, name)[0])
         return -EBADF;
     if (!op->path && ph_overlay_holds(name))
-        return ph_file_real(NULL, op);
+        return ph_own_file_call(NULL, op);
 
     struct ph_overlay_path path;
     int error = ph_overlay_resolve(&path, op->path ? op->path : name, follows_link(op));
+    if (!error && op->verb == PH_FILE_WATCH)
+        return watch(op, &path);
     return error ? error : writes ? change(op, &path) : look(op, &path);
 }
 

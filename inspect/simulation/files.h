@@ -12,4 +12,7 @@ bool ph_file_changes(const struct ph_file_op *op);
 /* The absolute path of its file, or of its `other`, for free(). Empty if there is none. */
 char *ph_simulated_path(const struct ph_file_op *op, bool other);
 
+/* Makes the one system call that stands for the program's operation. Watchers replace it. */
+extern int64_t (*ph_own_file_call)(const struct ph_world *world, struct ph_file_op *op);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "inspect/simulation/candidates.h"
 #include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/monitors.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"
 
@@ -165,8 +166,10 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
     ph_timer_order_polling(deadline != 0);
     if (!pauses && !yields && !ph_threads_any_blocked())
         ph_time_collect(keep_times);
+    ph_monitors_look(loop);
     while (!take_step(loop))
         continue;
+    ph_monitors_post(loop);
     ph_current_thread->polling = false;
     if (loop->poller.woken)
         plan_visits(&loop->poller);
@@ -180,7 +183,8 @@ static bool admit_another(struct ph_loop *loop)
 {
     uint64_t expiry = ph_timer_store_expiry(&loop->timers.store);
     bool timer_is_due = expiry != PH_NEVER && !ph_time_can_precede(ph_time_now() + 1, expiry);
-    if (!here.served || (ph_loop_is_quiet(loop) && !timer_is_due && loop->alive))
+    if (!here.served ||
+        (ph_loop_is_quiet(loop) && !timer_is_due && loop->alive && !ph_monitors_exist()))
         return false;
     struct ph_candidates candidates;
     candidates.count = 0;

@@ -9,6 +9,7 @@
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/explorer.h"
+#include "inspect/simulation/monitors.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
@@ -171,7 +172,7 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
         .program = simulation->program,
         .world = {ph_file_order_perform, ph_simulated_work, ph_threads_start, fill_random,
                   send_signal, &ph_simulated_sockets, &ph_simulated_http, &ph_simulated_processes,
-                  .simulated = true},
+                  &ph_simulated_monitors, .simulated = true},
         .clock = &virtual_clock,
         .excludes_cpu_wait = true,
         .timeout_status = PH_EXIT_UNFINISHED,

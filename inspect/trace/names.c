@@ -51,6 +51,8 @@ const char *ph_task_name(const struct ph_task *task)
         return PH_CONTAINER(task, struct ph_work, task)->name;
     if (ph_is_process_task(task))
         return "child exit";
+    if (task->kind == PH_KIND_IO && task->flags & PH_TASK_FILES)
+        return "file change";
     if (task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS)
         return "interval";
     return task->kind == PH_KIND_POSTED ? sources[task->source] : kinds[task->kind];

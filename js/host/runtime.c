@@ -56,8 +56,15 @@ int ph_js_run(struct ph_js *js)
     } while (loop->alive && !js->exiting);
 
     run_step(js, "finish");
-    for (struct ph_task *task; (task = js->microtasks.next(&js->microtasks, loop));)
+    /* Of a drain, only the microtasks and the report of rejections are left. */
+    for (;;) {
+        struct ph_task *task = js->microtasks.next(&js->microtasks, loop);
+        if (!task && !js->exiting && js->rejection_count)
+            task = &js->judge;
+        if (!task)
+            break;
         ph_dispatch(loop, task);
+    }
     return ph_js_leave(js, js->exit_code);
 }
 

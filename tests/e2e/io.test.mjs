@@ -64,13 +64,13 @@ test('a worker that ends amid I/O closes its sockets', async (t) => {
 
 test('a member that is missing is undefined, and an option says so by name', async () => {
   const code = `
-    console.log(fs.watch, require('dns').resolve4, net.BlockList);
-    for (const use of [() => fs.watch('.'), () => net.createServer({ blockList: {} })])
+    console.log(fs.Utf8Stream);
+    for (const use of [() => fs.Utf8Stream(), () => fs.copyFileSync('a', 'b', fs.constants.COPYFILE_FICLONE_FORCE)])
       try { use(); } catch (error) { console.log(error.message); }`;
   const expected = [
-    'undefined undefined undefined',
-    'fs.watch is not a function',
-    "net's blockList option is not supported by phased",
+    'undefined',
+    'fs.Utf8Stream is not a function',
+    "COPYFILE_FICLONE_FORCE is not supported by phased",
   ];
   assert.deepEqual(await linesOf(code), expected);
 });

@@ -29,10 +29,10 @@ test('a member that we lack is undefined however it is imported, and a misspelle
   const { lines } = await run(t, {
     'main.mjs': `
       import * as fs from 'fs';
-      import { watch } from 'fs';
-      import { watchFile, readFile } from './all.mjs';
+      import { Utf8Stream } from 'fs';
+      import { Utf8Stream as Passed, readFile } from './all.mjs';
       import { isWorker, isPrimary } from 'cluster';
-      console.log(typeof fs.watch, typeof watch, typeof watchFile, typeof readFile, isWorker, isPrimary);
+      console.log(typeof fs.Utf8Stream, typeof Utf8Stream, typeof Passed, typeof readFile, isWorker, isPrimary);
       await import('./wrong.mjs').catch((error) => console.log(error.name));`,
     'all.mjs': `export * from 'fs';`,
     'wrong.mjs': `import { readFileSinc } from 'fs';`,

@@ -15,10 +15,11 @@ const SOURCES = [
   ],
   [
     () => require('./entries.js'),
-    'access chmod chown fchmod fchown fstat futimes lchown link lstat lutimes nativeRealpath readlink realpath rename stat symlink unlink utimes',
+    'access chmod chown fchmod fchown fstat futimes lchown link lstat lutimes nativeRealpath readlink realpath rename stat statfs symlink unlink utimes',
   ],
   [() => require('./folders.js').calls, 'mkdir mkdtemp opendir readdir rm rmdir'],
   [() => require('./copy.js'), 'cp'],
+  [() => require('./glob.js').calls, 'glob'],
 ];
 
 /** @type {Record<string, () => Call>} */
@@ -44,6 +45,13 @@ function withoutOurFrames(error) {
   return error;
 }
 
+let joinsSteps = simulated;
+
+/** A watcher hears of a call's steps before its callback, so they stay apart for one. @param {boolean} apart */
+function keepStepsApart(apart) {
+  joinsSteps = simulated && !apart;
+}
+
 /** @typedef {(error: unknown, value?: any) => void} Done */
 
 /**
@@ -62,7 +70,7 @@ function advance(plan, done, result) {
   try {
     turn = plan.next(result);
     // Every request multiplies the schedules to explore, so there a whole call is one, unless the search splits it.
-    while (simulated && !turn.done && Array.isArray(turn.value) && !require('native:explorer').pause())
+    while (joinsSteps && !turn.done && Array.isArray(turn.value) && !require('native:explorer').pause())
       turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
     if (!turn.done) return follow(plan, done, turn.value);
   } catch (error) {
@@ -81,6 +89,10 @@ function runLater(plan, done) {
   if (first.done) nextTick(done, null, first.value);
   else follow(plan, done, first.value);
 }
+
+/** @param {Plan} plan @returns {Promise<any>} */
+const later = (plan) =>
+  new Promise((resolve, reject) => runLater(plan, (error, value) => (error ? reject(error) : resolve(value))));
 
 /** @template {Function} F @param {F} fn @param {string} value */
 const named = (fn, value) => Object.defineProperty(fn, 'name', { value });
@@ -153,4 +165,4 @@ function raise(error) {
   throw error;
 }
 
-module.exports = { callbackForm, names: Object.keys(loaders), promiseForm, syncForm };
+module.exports = { callbackForm, keepStepsApart, later, named, names: Object.keys(loaders), promiseForm, syncForm };

@@ -75,7 +75,7 @@ function* copy(from, to, options, top) {
 
   if (source.isDirectory()) {
     if (!target) yield* folders.calls.mkdir(to);
-    const items = yield* folders.list(from, 'utf8', 'opendir');
+    const items = check(yield* folders.list(from, 'utf8'), 'opendir', from);
     for (let at = 0; at < items.length; at += 2)
       yield* copy(paths.join(from, items[at]), paths.join(to, items[at]), options, false);
     if (!target) yield* entries.chmod(to, Number(source.mode));

@@ -2,7 +2,7 @@
 const { flags, jobs } = require('native:fs');
 const { validateInteger } = require('../../format/validate.js');
 const given = require('./arguments.js');
-const { BigIntStats, Stats, withNanoseconds } = require('./stats.js');
+const { BigIntStats, StatFs, Stats, withNanoseconds } = require('./stats.js');
 
 const { check, descriptorOf, errno, failed, modeOf, nameIn, optionsOf, pathOf, rawNames, timeOf } = given;
 const NO_FOLLOW = flags.AT_SYMLINK_NOFOLLOW;
@@ -13,6 +13,10 @@ const calls = {
     path = pathOf(path);
     validateInteger((mode ??= 0), 'mode', 0, 7);
     check(yield [jobs.access, path, null, 0, mode], 'access', path);
+  },
+  *statfs(path, options) {
+    path = pathOf(path);
+    return check(yield [jobs.statfs, path, StatFs.prototype, 0, options?.bigint ? 1 : 0], 'statfs', path);
   },
   *unlink(path) {
     path = pathOf(path);

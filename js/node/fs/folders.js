@@ -30,9 +30,10 @@ function* makeWithParents(path, mode) {
   return (yield* typeAt(path, 0)) === TYPES.Directory ? first : result;
 }
 
-/** Returns a name, its type, a name... @param {Path} folder @param {string | undefined} encoding @param {string} syscall @returns {Plan} */
-function* list(folder, encoding, syscall) {
-  const items = check(yield [jobs.list, folder, null, 0, rawNames(encoding)], syscall, folder);
+/** Returns a name, its type, a name..., or a negative errno. @param {Path} folder @param {string | undefined} encoding @returns {Plan} */
+function* list(folder, encoding) {
+  const items = yield [jobs.list, folder, null, 0, rawNames(encoding)];
+  if (failed(items)) return items;
   for (let at = 0; at < items.length; at += 2) {
     // Not every file system gives types.
     if (items[at + 1] === 0) items[at + 1] = Math.max(0, yield* typeAt(childOf(folder, items[at])));
@@ -47,7 +48,7 @@ function* readFolders(root, { encoding, recursive, withFileTypes }, syscall) {
   /** @type {[Path, Path][]} */
   const queue = [[root, '']];
   for (const [folder, relative] of queue) {
-    const items = yield* list(folder, encoding, syscall);
+    const items = check(yield* list(folder, encoding), syscall, folder);
     for (let at = 0; at < items.length; at += 2) {
       const name = items[at];
       const shown = relative.length ? childOf(relative, name) : name;
@@ -152,4 +153,4 @@ const calls = {
   },
 };
 
-module.exports = { calls, list, refusal };
+module.exports = { calls, list, refusal, typeAt };

@@ -36,6 +36,8 @@ static const struct {
     [PH_FILE_UTIMES] = {"utimes", NOTHING},
     [PH_FILE_TRUNCATE] = {"truncate", NOTHING},
     [PH_FILE_CHDIR] = {"chdir", NOTHING},
+    [PH_FILE_STATFS] = {"statfs", NOTHING},
+    [PH_FILE_WATCH] = {"watch", NOTHING},
     [PH_FILE_SYNC] = {"sync", NOTHING},
     [PH_FS_READ_FILE] = {"readFile", NOTHING},
     [PH_FS_WRITE_FILE] = {"writeFile", BYTES_OUT},
@@ -207,6 +209,26 @@ static JSValue new_stats(JSContext *ctx, const struct ph_file_op *op, JSValueCon
     return stats;
 }
 
+static JSValue new_statfs(JSContext *ctx, const struct ph_file_op *op, JSValueConst prototype)
+{
+    static const char names[][7] = {"type",  "bsize",  "frsize", "blocks",
+                                    "bfree", "bavail", "files",  "ffree"};
+    const struct statfs *s = &op->system;
+    const uint64_t counts[] = {(uint64_t)s->f_type,
+                               (uint64_t)s->f_bsize,
+                               (uint64_t)s->f_frsize,
+                               s->f_blocks,
+                               s->f_bfree,
+                               s->f_bavail,
+                               s->f_files,
+                               s->f_ffree};
+    JSValue figures = JS_NewObjectProto(ctx, prototype);
+    for (size_t i = 0; i < PH_COUNT(counts); i++)
+        define(ctx, &figures, JS_NewAtom(ctx, names[i]),
+               op->mode ? JS_NewBigUint64(ctx, counts[i]) : JS_NewFloat64(ctx, (double)counts[i]));
+    return figures;
+}
+
 static JSValue name_value(JSContext *ctx, const struct ph_file_op *op, const char *name)
 {
     return op->mode ? JS_NewArrayBufferCopy(ctx, (const uint8_t *)name, strlen(name))
@@ -245,6 +267,8 @@ static JSValue result_of(JSContext *ctx, struct request *request)
     switch (request->result < 0 ? -1 : request->job) {
     case PH_FILE_STAT:
         return new_stats(ctx, op, request->operand);
+    case PH_FILE_STATFS:
+        return new_statfs(ctx, op, request->operand);
     case PH_FILE_LIST:
         return entries_of(ctx, op, size);
     case PH_FILE_REALPATH:

@@ -10,6 +10,8 @@
  * | chown                  | user, group      | 0                                                         |
  * | utimes                 | seconds, seconds | 0                                                         |
  * | stat                   | 1 for bigints    | a Stats, whose `Ns` fields lack the whole milliseconds    |
+ * | statfs                 | 1 for bigints    | a StatFs                                                  |
+ * | watch                  |                  | its number in the monitor whose descriptor is in `flags` |
  * | list                   | 1 for bytes      | a name, its d_type, a name...                             |
  * | realpath, readlink     | 1 for bytes      | a string or an ArrayBuffer                                |
  */

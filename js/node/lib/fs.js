@@ -2,7 +2,7 @@
 const { jobs, perform } = require('native:fs');
 const { defineLazily } = require('../../host/lazy.js');
 const { pathOf, timeOf } = require('../fs/arguments.js');
-const { callbackForm, names, syncForm } = require('../fs/calls.js');
+const { callbackForm, named, names, syncForm } = require('../fs/calls.js');
 
 /** @type {Record<string, any>} */
 const fs = {};
@@ -41,6 +41,18 @@ fs.createReadStream = (path, options) => new fs.ReadStream(path, options);
 /** @param {unknown} path @param {unknown} [options] */
 fs.createWriteStream = (path, options) => new fs.WriteStream(path, options);
 
+/** @type {[() => any, string][]} */
+const ELSEWHERE = [
+  [() => require('../fs/watch.js'), 'watch'],
+  [() => require('../fs/watch-file.js'), 'watchFile unwatchFile'],
+  [() => require('../fs/disposable.js'), 'mkdtempDisposableSync'],
+  [() => require('../fs/blob.js'), 'openAsBlob openAsBlobSync'],
+];
+for (const [load, list] of ELSEWHERE)
+  for (const name of list.split(' ')) fs[name] = named((/** @type {unknown[]} */ ...args) => load()[name](...args), name);
+// Only macOS has these.
+fs.lchmod = fs.lchmodSync = undefined;
+
 function streams() {
   const classes = require('../fs/streams.js');
   classes.defaults.fs = fs;
@@ -57,6 +69,8 @@ defineLazily(
     Stats: () => require('../fs/stats.js').Stats,
     ReadStream: () => streams().ReadStream,
     WriteStream: () => streams().WriteStream,
+    FileReadStream: () => streams().ReadStream,
+    FileWriteStream: () => streams().WriteStream,
   },
   true,
 );

@@ -41,12 +41,26 @@ function assignedName(reader) {
   return (dotted || reader.skip(']')) && reader.skip('=') ? name : undefined;
 }
 
-/** The rest of `defineProperty(exports, 'name', { value`. @param {Reader} reader */
+/** The rest of a getter that only returns `a`, `a.b` or `a['b']`, and of its descriptor. @param {Reader} reader */
+function isPlainGetter(reader) {
+  if (reader.skip(':', 'function')) reader.take(nameOf);
+  if (!reader.skip('(', ')', '{', 'return') || !reader.take(nameOf)) return false;
+  if (reader.skip('.')) reader.take(nameOf);
+  else if (reader.skip('[') && (reader.take(stringOf) === undefined || !reader.skip(']'))) return false;
+  reader.skip(';');
+  return reader.skip('}', '}', ')') || reader.skip('}', ',', '}', ')');
+}
+
+/**
+ * The rest of `defineProperty(exports, 'name', { value`. Any getter but a plain one may have effects, so its name is
+ * no export.
+ * @param {Reader} reader
+ */
 function definedName(reader) {
   const name = reader.skip(',') ? reader.take(stringOf) : undefined;
-  if (!reader.skip(',', '{')) return undefined;
+  if (name === undefined || !reader.skip(',', '{')) return undefined;
   if (!reader.skip('enumerable', ':', 'true', ',')) reader.skip('enumerable', ':', '!', '0', ',');
-  return reader.skip('value') || reader.skip('get') ? name : undefined;
+  return reader.skip('value') || (reader.skip('get') && isPlainGetter(reader)) ? name : undefined;
 }
 
 /**

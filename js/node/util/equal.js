@@ -107,9 +107,28 @@ function sameEntries(comparison, a, b) {
   const sameValues = (left, right) => !keyed || comparison.equal(a.get(left), b.get(right));
   const spare = new Set(a.keys());
   const unmatched = [...b.keys()].filter((key) => !(a.has(key) && sameValues(key, key) && spare.delete(key)));
-  return unmatched.every((key) => {
-    if (!isObject(key) && !comparison.loose) return false;
-    for (const other of spare) if (comparison.equal(other, key) && sameValues(other, key)) return spare.delete(other);
+  if (!comparison.loose && !unmatched.every(isObject)) return false;
+  /** @param {unknown} other @param {unknown} key */
+  const pairs = (other, key) => comparison.equal(other, key) && sameValues(other, key) && spare.delete(other);
+
+  // Most often the order is the same.
+  let done = 0;
+  for (const other of spare) {
+    if (done === unmatched.length || !pairs(other, unmatched[done])) break;
+    done++;
+  }
+  if (done === unmatched.length) return true;
+
+  /** @param {any} from @returns {(key: unknown) => unknown[]} */
+  const entryIn = (from) => (key) => (keyed ? [key, from.get(key)] : [key]);
+  const wanted = unmatched.slice(done).map(entryIn(b));
+  const candidatesFor = require('./pairing.js').candidatesAmong([...spare].map(entryIn(a)), wanted, comparison);
+  return wanted.every((entry) => {
+    const candidates = candidatesFor(entry);
+    for (const other of candidates) {
+      if (!spare.has(other[0])) candidates.delete(other);
+      else if (pairs(other[0], entry[0])) return true;
+    }
     return false;
   });
 }

@@ -42,6 +42,16 @@ Object.assign(promises, {
   writeFile: wholeWriter('writeFile', 'w'),
   appendFile: wholeWriter('appendFile', 'a'),
   realpath: promiseForm('nativeRealpath'),
+  /** @param {unknown} patterns @param {unknown} [options] */
+  glob: (patterns, options) => require('../../fs/glob.js').globAsIterator(patterns, options),
+  /** @param {unknown} path @param {unknown} [options] */
+  watch: (path, options) => require('../../fs/watch.js').watchAsIterator(path, options),
+  /** @param {unknown} prefix @param {unknown} [options] */
+  mkdtempDisposable: (prefix, options) => require('../../fs/disposable.js').mkdtempDisposable(prefix, options),
+  async lchmod() {
+    const { codedError } = require('../../../format/errors.js');
+    throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The lchmod() method is not implemented');
+  },
 });
 defineLazily(promises, { constants: () => require('../../fs/constants.js').constants }, true);
 

@@ -1,0 +1,14 @@
+const m = { x: 1 }, loud = (name) => (console.log('read', name), 1);
+Object.defineProperty(exports, 'plain', { enumerable: true, get: function () { return m.x; } });
+Object.defineProperty(exports, 'indexed', { enumerable: true, get() { return m['x'] }, });
+Object.defineProperty(exports, 'named', { get: function get() { return m; } });
+Object.defineProperty(exports, 'warns', { get() { loud('warns'); return m; }, set(_) {} });
+Object.defineProperty(exports, 'calls', { enumerable: true, get() { return loud('calls'); } });
+Object.defineProperty(exports, 'arrow', { enumerable: true, get: () => m.x });
+Object.defineProperty(exports, 'withSetter', { enumerable: true, get() { return m.x; }, set(_) {} });
+exports.both = void 0;
+Object.defineProperty(exports, 'both', { enumerable: true, get() { return loud('both'); } });
+exports.arrowBoth = void 0;
+Object.defineProperty(exports, 'arrowBoth', { enumerable: true, get: () => m.x });
+exports.writableFirst = void 0;
+Object.defineProperty(exports, 'writableFirst', { writable: true, value: 1 });
