@@ -27,7 +27,7 @@ static const struct ph_monitors *table_of(const struct ph_monitor *monitor)
 }
 
 int ph_monitor_open(struct ph_loop *loop, struct ph_monitor *monitor, ph_callback callback,
-                     void *data)
+                    void *data)
 {
     monitor->loop = loop;
     if ((monitor->fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) < 0)

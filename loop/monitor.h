@@ -21,7 +21,7 @@ struct ph_monitors {
 
 /* The loop borrows it until it is closed. Returns 0 or a negative errno. */
 int ph_monitor_open(struct ph_loop *loop, struct ph_monitor *monitor, ph_callback callback,
-                     void *data);
+                    void *data);
 
 /* Takes whole `struct inotify_event`s, and returns their size: 0 if none waits. */
 size_t ph_monitor_read(struct ph_monitor *monitor, void *events, size_t room);

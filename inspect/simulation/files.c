@@ -135,9 +135,11 @@ static int64_t change(struct ph_file_op *op, struct ph_overlay_path *path)
     if (error)
         return error;
 
+    bool only_opens =
+        op->verb == PH_FILE_OPEN && !(op->flags & O_TRUNC) && lstat(path->text, &status) == 0;
     int64_t result = do_at(op, as_given(path, path->text, &rooms[0]),
                            two ? as_given(&other, other.text, &rooms[1]) : op->other);
-    if (result >= 0)
+    if (result >= 0 && !only_opens)
         ph_timestamps_note_change(path);
     if (result >= 0 && two)
         ph_timestamps_note_change(&other);
