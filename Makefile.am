@@ -101,6 +101,7 @@ phased_SOURCES = \
 	cli/history.c \
 	cli/import.c \
 	cli/main.c \
+	cli/node.c \
 	cli/options.c \
 	cli/program.c \
 	cli/replay.c \
@@ -328,6 +329,7 @@ phased_SOURCES = \
 	js/node/os/native.c \
 	js/node/path/normal.c \
 	js/node/process/identity.c \
+	js/node/process/flags.c \
 	js/node/process/native.c \
 	js/node/process/sources.c \
 	js/node/timers/native.c \

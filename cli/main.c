@@ -9,6 +9,7 @@
 
 #include "cli/config.h"
 #include "cli/import.h"
+#include "cli/node.h"
 #include "cli/simulation.h"
 #include "daemon/util/suggest.h"
 #include "process/keeper.h"
@@ -99,8 +100,18 @@ static int reject_word(char **words)
     return -1;
 }
 
+static int run_implied(int count, char **words)
+{
+    words = ph_cli_from_node(&count, words);
+    return words ? run_command(command_named("run"), true, count, words)
+                 : ph_cli_error("out of memory");
+}
+
 static int dispatch(int count, char **words)
 {
+    if (ph_cli_is_node() ? !(count && command_named(*words) && access(*words, F_OK) != 0)
+                         : count && ph_cli_is_node_option(*words))
+        return run_implied(count, words);
     if (count < 1) {
         print_help(stderr);
         return PH_EXIT_USAGE;
@@ -118,7 +129,7 @@ static int dispatch(int count, char **words)
     if (command_named(*words))
         return run_command(command_named(*words), false, count - 1, words + 1);
     int status = reject_word(words);
-    return status < 0 ? run_command(command_named("run"), true, count, words) : status;
+    return status < 0 ? run_implied(count, words) : status;
 }
 
 static bool reader_has_left(void)

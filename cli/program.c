@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/node.h"
 #include "daemon/kinds/handover.h"
 #include "daemon/log/mask.h"
 #include "daemon/time/duration.h"
@@ -39,7 +40,8 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
             return ph_cli_error("cannot read standard input: %s", strerror((int)-size));
         program->file = "[stdin]";
         program->source = input;
-    } else if (!program->source && !ph_job_is_handed_over() && access(program->file, R_OK) != 0) {
+    } else if (!program->source && !ph_job_is_handed_over() && !ph_cli_is_node() &&
+               access(program->file, R_OK) != 0) {
         return ph_cli_error("cannot read %s: %s", program->file, strerror(errno));
     }
     return 0;

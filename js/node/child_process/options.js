@@ -61,7 +61,7 @@ function optionsOf(options = {}) {
 
 /** Inherited variables count too. @param {Options} given */
 function pairsOf(given) {
-  const env = given === environment.env ? environment.copyEnv() : given;
+  const env = given === environment.env ? Object.setPrototypeOf(environment.copyEnv(), null) : given;
   const pairs = [];
   for (const name in env) {
     const value = env[name];
@@ -123,17 +123,24 @@ function pack(words, name) {
   return packed.toWellFormed();
 }
 
+/** A program that starts `process.execPath`, by itself or in a shell's command, takes it for Node. @param {Options} options */
+const startsUs = ({ file, args, shell }) =>
+  file === process.execPath || (shell && `${args?.at(-1)}`.includes(process.execPath));
+
 /** @param {Options} options @param {number[]} streams @param {string[]} [variables] Beside those of the options. @returns {Command} */
-const commandOf = ({ file, args = [file], envPairs, cwd, detached, uid, gid }, streams, variables = []) => ({
-  file: file.toWellFormed(),
-  args: pack(args, 'options.args'),
-  env: pack([...(envPairs ?? pairsOf(process.env)), ...variables], 'options.env'),
-  cwd: cwd?.toWellFormed() ?? '',
-  streams,
-  detached: Boolean(detached),
-  uid: uid ?? -1,
-  gid: gid ?? -1,
-});
+function commandOf(options, streams, variables = []) {
+  const { file, args = [file], envPairs = pairsOf(process.env), cwd, detached, uid, gid } = options;
+  return {
+    file: file.toWellFormed(),
+    args: pack(args, 'options.args'),
+    env: pack([...envPairs, ...variables], 'options.env') + (startsUs(options) ? 'PHASED_AS_NODE=1\0' : ''),
+    cwd: cwd?.toWellFormed() ?? '',
+    streams,
+    detached: Boolean(detached),
+    uid: uid ?? -1,
+    gid: gid ?? -1,
+  };
+}
 
 /** The optional arguments of execFile(). @param {any} args @param {any} [options] @param {any} [callback] @returns {[unknown[], Options, Function | undefined]} */
 function readExecFile(args, options, callback) {

@@ -16,11 +16,16 @@ function exec(command, options, callback) {
   return module.exports.execFile(command, readExec(command, options), callback);
 }
 
-/** Our own options, without the code of `-e`, which the child would run in place of its file. */
-const inheritedOptions = () =>
-  /** @type {string[]} */ (process.execArgv).filter(
+/** Our own options, without the code of `-e`, which the child would run in place of its file. @param {boolean} isUs */
+function inheritedOptions(isUs) {
+  const { mode, preloads } = require('native:host').options;
+  const words = /** @type {string[]} */ (process.execArgv).filter(
     (word, at, all) => !EVALUATES.includes(word.split('=')[0]) && !EVALUATES.includes(all[at - 1]),
   );
+  // What `phased run` was given is not among those.
+  if (!isUs || require('native:flags').words.length) return words;
+  return [...(mode === 'node' ? [] : ['--mode', mode]), ...preloads.flatMap((file) => ['--require', file]), ...words];
+}
 
 /** @param {unknown} modulePath @param {any} [args] @param {unknown} [given] */
 function fork(modulePath, args, given) {
@@ -29,7 +34,7 @@ function fork(modulePath, args, given) {
   validateArray((args ??= []), 'args');
   const options = optionsOf(given ?? undefined);
   const execPath = options.execPath || process.execPath;
-  const execArgv = options.execArgv || inheritedOptions();
+  const execArgv = options.execArgv || inheritedOptions(execPath === process.execPath);
   checkText(execPath, 'options.execPath');
   execArgv.forEach((/** @type {unknown} */ word, /** @type {number} */ at) =>
     checkText(`${word}`, `options.execArgv[${at}]`),

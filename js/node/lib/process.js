@@ -83,8 +83,8 @@ const process = {
   platform: native.platform,
   features: { inspector: false, ipv6: true, require_module: true, tls: false, typescript: false },
   config: { variables: {} },
-  argv0: 'phased',
-  execArgv: [],
+  argv0: require('native:flags').argv0,
+  execArgv: [...require('native:flags').words],
   nextTick,
   hrtime,
   uptime: () => host.now() / 1000,
@@ -150,6 +150,8 @@ const process = {
   },
   setSourceMapsEnabled: (/** @type {boolean} */ enabled) =>
     sourceMaps().setSourceMapsSupport(enabled, { nodeModules: enabled }),
+
+  openStdin: () => process.stdin.resume(),
 
   hasUncaughtExceptionCaptureCallback: () => state.capture !== null,
 

@@ -29,7 +29,7 @@ function define(name, kind) {
   function resultOf(settings, options, size, outcome) {
     const buffer = outputOf(settings, outcome);
     if (!options?.info) return buffer;
-    const engine = Object.assign(streamClass()(options), { bytesWritten: size - outcome[1] });
+    const engine = Object.assign(new (streamClass())(options), { bytesWritten: size - outcome[1] });
     engine.close();
     return { buffer, engine };
   }
@@ -62,7 +62,7 @@ function define(name, kind) {
       const outcome = openCodec(settings, options).run(input, settings.finishFlush, limitOf(settings));
       return resultOf(settings, options, input.byteLength, outcome);
     },
-    [`create${name}`]: (/** @type {unknown} */ options) => streamClass()(options),
+    [`create${name}`]: (/** @type {unknown} */ options) => new (streamClass())(options),
   });
 }
 

@@ -40,14 +40,20 @@ function emitWarning(warning, type, code, above) {
   });
 }
 
+/** The codes and types that --disable-warning names. @type {Set<unknown>} */
+const disabled = new Set();
+
 /** @param {any} warning */
 function printWarning(warning) {
-  const { pid, env, noDeprecation } = theProcess();
-  if (!(warning instanceof Error) || env.NODE_NO_WARNINGS === '1') return;
+  const { pid, env, noDeprecation, noProcessWarnings, traceDeprecation, traceProcessWarnings } = theProcess();
+  if (!(warning instanceof Error) || env.NODE_NO_WARNINGS === '1' || noProcessWarnings) return;
   if (noDeprecation && warning.name === 'DeprecationWarning') return;
   const { code, detail } = /** @type {any} */ (warning);
+  if (disabled.has(code) || disabled.has(warning.name)) return;
+  const traced = traceProcessWarnings || (traceDeprecation && warning.name === 'DeprecationWarning');
+  const text = (traced && warning.stack) || Error.prototype.toString.call(warning);
   const more = typeof detail === 'string' ? `\n${detail}` : '';
-  host.write(2, `(phased:${pid}) ${code ? `[${code}] ` : ''}${Error.prototype.toString.call(warning)}${more}\n`);
+  host.write(2, `(phased:${pid}) ${code ? `[${code}] ` : ''}${text}${more}\n`);
 }
 
-module.exports = { emitWarning, printWarning };
+module.exports = { disabled, emitWarning, printWarning };

@@ -8,7 +8,7 @@
  * @param {Record<string, (self: any, value: any) => unknown>} [setters]
  */
 function defineAccessors(target, getters, setters = {}) {
-  for (const name in getters) {
+  for (const name of Object.keys(getters)) {
     const [read, write] = [getters[name], setters[name]];
     Object.defineProperty(target, name, {
       configurable: true,

@@ -177,12 +177,19 @@ defineAccessors(ZlibBase.prototype, {
   _writeState: (stream) => stream[STATE] && keep(stream, '_writeState', new Uint32Array(2)),
 });
 
+let warned = false;
+
 /** A class that may also be called, with or without a `this`. @param {string} name @param {import('./options.js').Kind} kind */
 function classOf(name, kind) {
   /** @this {any} @param {unknown} [options] @returns {any} */
   function Stream(options) {
-    if (!(this instanceof Stream)) return Reflect.construct(Stream, [options]);
-    ZlibBase.call(this, kind, options);
+    if (this instanceof Stream) return void ZlibBase.call(this, kind, options);
+    if (!warned) {
+      const message = `Instantiating ${name} without the 'new' keyword has been deprecated.`;
+      require('../lib/process.js').emitWarning(message, 'DeprecationWarning', 'DEP0184');
+    }
+    warned = true;
+    return Reflect.construct(Stream, [options]);
   }
   return inherit(Object.defineProperty(Stream, 'name', { value: name }), ZlibBase, {});
 }
