@@ -14,8 +14,24 @@ static void note_span(uint32_t span[2], JSString *text, uint8_t **group)
     span[1] = matched ? (group[1] - start) >> text->is_wide_char : 0;
 }
 
+/* Intl is a part of the language, so a script must not see that ours uses regular expressions. */
+static bool is_match_of_intl(JSRuntime *rt)
+{
+    static const char folder[] = "phased:webapi/intl/";
+    for (JSStackFrame *frame = rt->current_stack_frame; frame; frame = frame->prev_frame) {
+        JSFunctionBytecode *code = JS_GetFunctionBytecode(frame->cur_func);
+        if (!code)
+            continue;
+        JSString *file = __JS_AtomIsTaggedInt(code->filename) ? NULL : rt->atom_array[code->filename];
+        return file && file->len >= sizeof(folder) && !memcmp(str8(file), folder, sizeof(folder) - 1);
+    }
+    return false;
+}
+
 static void note_match(JSContext *ctx, JSValueConst text, uint8_t **capture, int group_count)
 {
+    if (is_match_of_intl(ctx->rt))
+        return;
     set_value(ctx, &ctx->match_text, js_dup(text));
     set_value(ctx, &ctx->match_input, JS_UNDEFINED);
     ctx->match_group_count = group_count;

@@ -48,7 +48,8 @@ function report(error) {
     () => (typeof error === 'string' ? error : require('../../format/inspect/inspect.js').inspect(error)),
     () => stack || String(error),
   );
-  host.write(2, `${firstOf(() => excerpt(stack))}${stack ? '' : 'Uncaught '}${text}\n`);
+  const hint = firstOf(() => require('./browser-hint.js').browserHint(error));
+  host.write(2, `${firstOf(() => excerpt(stack))}${stack ? '' : 'Uncaught '}${text}\n${hint}`);
 }
 
 module.exports = { report };

@@ -50,7 +50,7 @@ const EXPORTS = {
   '../dom/api/observer.js': 'MutationObserver MutationRecord',
   '../dom/api/style.js': 'CSSStyleDeclaration',
   '../dom/input/events.js':
-    'UIEvent FocusEvent MouseEvent PointerEvent WheelEvent KeyboardEvent InputEvent CompositionEvent SubmitEvent HashChangeEvent',
+    'UIEvent FocusEvent MouseEvent PointerEvent WheelEvent KeyboardEvent InputEvent CompositionEvent SubmitEvent ToggleEvent HashChangeEvent',
 };
 
 /** @param {string} file */

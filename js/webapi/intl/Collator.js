@@ -2,7 +2,7 @@
 const native = require('native:intl');
 const { cached } = require('./cache.js');
 const { Options } = require('./options.js');
-const { requestedLocales, resolveLocale } = require('./resolve.js');
+const { prefixAmong, requestedLocales, resolveLocale } = require('./resolve.js');
 const { defineService, newSlot } = require('./service.js');
 
 /** ICU's strength for each sensitivity. @type {Record<string, string>} */
@@ -59,8 +59,10 @@ const Collator = defineService({
       const { resolved, usage, sensitivity } = request;
       const collator = collatorFor(request);
       const first = native.collatorAttribute(collator, CASE_FIRST);
+      // Most regions sort as their language does, and then only that is named.
+      const base = (!resolved.isDefault && prefixAmong(resolved.base, new Set(native.available(3)))) || resolved.base;
       return {
-        locale: resolved.locale,
+        locale: resolved.locale.replace(resolved.base, base),
         usage,
         sensitivity,
         ignorePunctuation: native.collatorAttribute(collator, ALTERNATE_HANDLING) === SHIFTED,

@@ -25,8 +25,6 @@ const FIELDS = new Map(
     timeZoneName: 15,
   }),
 );
-/** @type {Record<string, number>} */
-const CURRENCY_STYLES = { short: 0, long: 1, narrow: 2 };
 
 /** Each gives the canonical form of a code, or nothing for a bad one. @type {Record<string, (code: string) => string | false | undefined>} */
 const CODES = {
@@ -54,7 +52,7 @@ const names = cached((_, { resolved, shown }) =>
 function nameOf(state, code) {
   const { resolved, shown } = state;
   const { type, style } = shown;
-  if (type === 'currency') return native.currencyName(resolved.id, code, CURRENCY_STYLES[style]);
+  if (type === 'currency') return native.currencyName(resolved.id, code);
   if (type === 'dateTimeField') {
     const generator = require('./date-patterns.js').generatorOf(resolved.id);
     return native.fieldName(generator, FIELDS.get(code) ?? 0, WIDTHS.indexOf(style));

@@ -100,7 +100,7 @@ class Formatter {
   /** @param {string} from @param {string} to */
   rangeParts(from, to) {
     const fields = native.formatRange(this.ranges, from, to, true);
-    return partsOf(fields, (field, _, source) => this.#typeOf(field, source === 'endRange' ? to : from), true);
+    return partsOf(fields, (field, source) => this.#typeOf(field, source === 'endRange' ? to : from), true);
   }
 
   /** @param {number} field @param {number | string} value */

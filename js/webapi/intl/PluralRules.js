@@ -35,8 +35,10 @@ const PluralRules = defineService({
       const { formatter, type, display, digits } = state;
       const known = native.pluralCategories(rulesOf(state));
       const pluralCategories = CATEGORIES.filter((category) => known.includes(category));
+      // Only Portugal has other rules than its language.
+      const { base, isDefault } = formatter.resolved;
       return defined({
-        locale: formatter.resolved.locale,
+        locale: isDefault || base === 'pt-PT' ? base : base.split('-')[0],
         type,
         ...display,
         ...digits.counts,

@@ -33,9 +33,8 @@ function format(target, method, amount, named) {
     method !== 'format',
   );
   if (typeof result === 'string') return result;
-  const parts = partsOf(result, (field, _, __, category) =>
-    category === NUMBER_CATEGORY ? numberPartType(field, value) : undefined,
-  );
+  const numbers = result.filter((_, at) => !at || result[at - ((at - 1) % 4)] === NUMBER_CATEGORY);
+  const parts = partsOf(/** @type {typeof result} */ (numbers), (field) => numberPartType(field, value));
   return parts.map((part) => (part.type === 'literal' ? part : { ...part, unit }));
 }
 

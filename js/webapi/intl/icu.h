@@ -32,7 +32,7 @@
     X(ucal_open) X(ucal_openTimeZoneIDEnumeration) X(ucal_setGregorianChange) X(ucal_setMillis) \
     X(ucfpos_close) X(ucfpos_getCategory) X(ucfpos_getField) X(ucfpos_getIndexes) X(ucfpos_open) \
     X(ucol_close) X(ucol_getAttribute) X(ucol_getKeywordValues) X(ucol_getKeywordValuesForLocale) \
-    X(ucol_open) X(ucol_strcoll) \
+    X(ucol_open) X(ucol_openAvailableLocales) X(ucol_strcoll) \
     X(ucurr_getDefaultFractionDigits) X(ucurr_getName) X(ucurr_openISOCurrencies) \
     X(udat_close) X(udat_formatCalendarForFields) X(udat_getCalendar) X(udat_open) X(udat_toPattern) \
     X(udatpg_close) X(udatpg_getBestPatternWithOptions) X(udatpg_getFieldDisplayName) \

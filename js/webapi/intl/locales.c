@@ -36,7 +36,7 @@ static JSValue is_right_to_left(struct ph_icu_call *call, const struct ph_icu_ar
 
 static JSValue available(struct ph_icu_call *call, const struct ph_icu_argument *args)
 {
-    enum { LOCALES, COLLATIONS, CURRENCIES };
+    enum { LOCALES, COLLATIONS, CURRENCIES, COLLATOR_LOCALES };
     switch (args[0].integer) {
     case LOCALES:
         return ph_icu_list(call, ph_icu.uloc_openAvailableByType(ULOC_AVAILABLE_WITH_LEGACY_ALIASES,
@@ -44,7 +44,9 @@ static JSValue available(struct ph_icu_call *call, const struct ph_icu_argument 
     case COLLATIONS:
         return ph_icu_list(call, ph_icu.ucol_getKeywordValues("collation", &call->status));
     case CURRENCIES:
-        return ph_icu_list(call, ph_icu.ucurr_openISOCurrencies(UCURR_COMMON, &call->status));
+        return ph_icu_list(call, ph_icu.ucurr_openISOCurrencies(UCURR_ALL, &call->status));
+    case COLLATOR_LOCALES:
+        return ph_icu_list(call, ph_icu.ucol_openAvailableLocales(&call->status));
     default:
         return ph_icu_list(call, ph_icu.unumsys_openAvailableNames(&call->status));
     }
@@ -120,7 +122,7 @@ static JSValue currency_name(struct ph_icu_call *call, const struct ph_icu_argum
     memcpy(code, args[1].chars, args[1].length == 3 ? 3 * sizeof(*code) : 0);
     int32_t length;
     const UChar *name =
-        ph_icu.ucurr_getName(code, args[0].bytes, args[2].integer, NULL, &length, &call->status);
+        ph_icu.ucurr_getName(code, args[0].bytes, UCURR_LONG_NAME, NULL, &length, &call->status);
     return U_FAILURE(call->status) || name == code ? JS_UNDEFINED
                                                    : ph_icu_string(call->ctx, name, length);
 }
@@ -128,8 +130,8 @@ static JSValue currency_name(struct ph_icu_call *call, const struct ph_icu_argum
 const struct ph_icu_binding ph_icu_locale_bindings[] = {
     {"localeId", "s", locale_id},           {"likelySubtags", "sb", likely_subtags},
     {"keywordType", "ssb", keyword_type},   {"isRightToLeft", "s", is_right_to_left},
-    {"available", "3", available},          {"calendarsOf", "sb", calendars_of},
+    {"available", "4", available},          {"calendarsOf", "sb", calendars_of},
     {"collationsOf", "s", collations_of},   {"alias", "ss", alias},
     {"openNames", "sbbb", open_names},      {"displayName", "M3s", display_name},
-    {"currencyName", "su2", currency_name}, {"", "", NULL},
+    {"currencyName", "su", currency_name}, {"", "", NULL},
 };

@@ -17,8 +17,8 @@ declare module 'native:intl' {
   /** The value of a keyword in its form for a tag, or else for ICU. */
   export function keywordType(key: string, type: string, legacy: boolean): string;
   export function isRightToLeft(id: string): boolean;
-  /** Locales, collations, currencies or numbering systems. */
-  export function available(what: 0 | 1 | 2 | 3): string[];
+  /** Locales, collations, currencies, the collator's locales or numbering systems. */
+  export function available(what: 0 | 1 | 2 | 3 | 4): string[];
   export function calendarsOf(id: string, common: boolean): string[];
   export function collationsOf(id: string): string[];
   /** What CLDR replaces an outdated code with. */
@@ -26,7 +26,7 @@ declare module 'native:intl' {
   export function openNames(id: string, long: boolean, dialect: boolean, substitute: boolean): Handle;
   /** Of a language, region, script or calendar. */
   export function displayName(names: Handle, kind: number, code: string): string | undefined;
-  export function currencyName(id: string, code: string, style: number): string | undefined;
+  export function currencyName(id: string, code: string): string | undefined;
 
   export function openGenerator(id: string): Handle;
   export function bestPattern(generator: Handle, skeleton: string): string;

@@ -7,7 +7,7 @@ const FIRST_SPAN = 0x1000;
 
 /**
  * @param {import('native:intl').Fields} fields
- * @param {(field: number, value: string, source: string | undefined, category: number) => string | undefined} typeOf
+ * @param {(field: number, source: string | undefined) => string | undefined} typeOf
  * @param {boolean} [isRange]
  * @returns {Part[]}
  */
@@ -31,7 +31,7 @@ function partsOf(fields, typeOf, isRange) {
     while (owners[end] === at && ends[end] === ends[start]) end++;
     const value = text.slice(start, end);
     const source = isRange ? SOURCES[ends[start]] : undefined;
-    const type = (at && typeOf(numbers[at + 1], value, source, numbers[at])) || 'literal';
+    const type = (at && typeOf(numbers[at + 1], source)) || 'literal';
     parts[parts.length] = source ? { type, value, source } : { type, value };
   }
   return parts;

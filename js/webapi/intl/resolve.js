@@ -39,13 +39,14 @@ function requestedLocales(locales) {
 
 const availableLocales = once(() => new Set(native.available(0)));
 
-/** The longest start of a tag that ICU has data for. */
-const supportedPrefix = cached((tag) => {
-  if (isPlainEnglish(tag)) return tag;
+/** The longest start of a tag that is among these IDs, without its extensions. @param {string} tag @param {Set<string>} ids */
+function prefixAmong(tag, ids) {
   const subtags = tag.replace(/-.(-.*)?$/, '').split('-');
-  while (subtags.length && !availableLocales().has(subtags.join('_'))) subtags.pop();
+  while (subtags.length && !ids.has(subtags.join('_'))) subtags.pop();
   return subtags.join('-');
-});
+}
+
+const supportedPrefix = cached((tag) => (isPlainEnglish(tag) ? tag : prefixAmong(tag, availableLocales())));
 
 /** The names that tags have for ICU's values of a keyword. @param {string} key @param {string[]} types */
 const tagTypes = (key, types) => types.map((type) => native.keywordType(key, type, false));
@@ -88,6 +89,7 @@ class Resolved {
       const type = (this.types[key] = option === null ? undefined : (first ?? second));
       if (type !== undefined && type === second) kept += type ? `-${key}-${type}` : `-${key}`;
     }
+    this.isDefault = !requested;
     /** As resolvedOptions() shows it. */
     this.locale = kept ? `${base}-u${kept}` : base;
   }
@@ -131,6 +133,7 @@ module.exports = {
   calendars,
   collationsAmong,
   defaultLocale,
+  prefixAmong,
   requestedLocales,
   resolveLocale,
   supportedPrefix,

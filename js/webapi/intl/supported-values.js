@@ -6,8 +6,8 @@ const { calendars, collationsAmong } = require('./resolve.js');
 const LISTS = {
   calendar: calendars,
   collation: () => collationsAmong(native.available(1)),
-  currency: () => native.available(2).filter((code) => native.currencyName('en', code, 1)),
-  numberingSystem: () => native.available(3).filter((name) => native.numberingSystem(`@numbers=${name}`)),
+  currency: () => native.available(2).filter((code) => native.currencyName('en', code)),
+  numberingSystem: () => native.available(4).filter((name) => native.numberingSystem(`@numbers=${name}`)),
   timeZone: () => require('./zones.js').placeNames(),
   unit: () => require('./NumberFormat.js').UNITS,
 };

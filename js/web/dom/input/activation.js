@@ -123,15 +123,13 @@ const BEHAVIOURS = {
     require('./focus.js').focus(control, fromTask);
     click(control, trusted, fromTask);
   },
-  summary:
-    ({ parent }) =>
-    (cancelled) => {
-      if (cancelled || !parent || !isTag(parent, 'details')) return;
-      setAttribute(parent, 'open', attribute(parent, 'open') === null ? '' : null);
-      const state = stateOf(parent);
-      state.toggling?.close();
-      state.toggling = post(DOM, () => send(parent, new Event('toggle'), true));
-    },
+  summary: (summary) => (cancelled) => {
+    const { parent } = summary;
+    if (cancelled || !parent || !isTag(parent, 'details')) return;
+    // Only the first summary opens it.
+    for (let other = summary.prev; other; other = other.prev) if (isTag(other, 'summary')) return;
+    setAttribute(parent, 'open', attribute(parent, 'open') === null ? '' : null);
+  },
 };
 
 const ACTIVE = hasAnyTag(Object.keys(BEHAVIOURS).join(' '));

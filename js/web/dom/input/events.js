@@ -48,6 +48,7 @@ const KeyboardEvent = defineEvent(
 );
 const InputEvent = defineEvent('InputEvent', UIEvent, { data: nullable, inputType: text, isComposing: flag });
 const CompositionEvent = defineEvent('CompositionEvent', UIEvent, { data: text });
+const ToggleEvent = defineEvent('ToggleEvent', Event, { oldState: text, newState: text, source: nullable });
 const SubmitEvent = defineEvent('SubmitEvent', Event, { submitter: nullable });
 const HashChangeEvent = defineEvent('HashChangeEvent', Event, { oldURL: text, newURL: text });
 
@@ -77,6 +78,7 @@ const kinds = {
   InputEvent,
   CompositionEvent,
   SubmitEvent,
+  ToggleEvent,
   HashChangeEvent,
 };
 

@@ -31,6 +31,18 @@ static void offer_script(struct ph_dom *dom, struct ph_node *node)
         ph_dom_push(dom, &dom->arrived_scripts, ph_node_record(dom->ctx, node));
 }
 
+static bool is_details(struct ph_dom *dom, const struct ph_node *node)
+{
+    return node->name == dom->atoms[PH_ATOM_DETAILS] && node->type == PH_ELEMENT && ph_node_is_html(dom, node);
+}
+
+/* An open <details> may have come to a group in which another is open. */
+static void offer_details(struct ph_dom *dom, struct ph_node *node)
+{
+    if (is_details(dom, node) && ph_node_attribute(node, dom->atoms[PH_ATOM_OPEN]))
+        ph_dom_push(dom, &dom->regrouped_details, ph_node_record(dom->ctx, node));
+}
+
 static void set_live(struct ph_dom *dom, struct ph_node *root, bool live)
 {
     for (struct ph_node *node = root; node; node = ph_node_following(node, root)) {
@@ -50,6 +62,8 @@ static void enter(struct ph_change *change, struct ph_node *node, struct ph_node
     ph_node_attach(dom, parent, node, next);
     if (parent->live)
         set_live(dom, node, true);
+    for (struct ph_node *each = node; each && dom->has_details; each = ph_node_following(each, node))
+        offer_details(dom, each);
     ph_lists_follow_node(dom, node, 1);
     ph_change_note(change, PH_CHANGE_ADDED, node);
 }
@@ -339,6 +353,10 @@ static JSValue change_attribute(struct ph_dom *dom, struct ph_node *element, str
     JS_FreeValue(ctx, former);
     if (changed->qualified == dom->atoms[PH_ATOM_SRC])
         offer_script(dom, element);
+    if (changed->qualified == dom->atoms[PH_ATOM_NAME])
+        offer_details(dom, element);
+    if (changed->qualified == dom->atoms[PH_ATOM_OPEN] && is_details(dom, element))
+        ph_dom_push(dom, &dom->toggled_details, ph_node_record(ctx, element));
     JSValue handler = changed->handler ? JS_AtomToString(ctx, changed->qualified) : JS_UNDEFINED;
     if (old && old != added)
         ph_node_drop(JS_GetRuntime(ctx), old);

@@ -1,5 +1,6 @@
 const { copy } = require('native:records');
 const { stateOf } = require('./nodes.js');
+const { copied } = require('./watch.js');
 
 /** The parts of a node's state that a copy takes along. */
 const COPIED = ['value', 'checked', 'indeterminate'];
@@ -11,6 +12,7 @@ function clone(node, deep, doc) {
     const state = stateOf(copies[i]);
     for (const key of COPIED) if (state[key] !== undefined) stateOf(copies[i + 1])[key] = state[key];
   }
+  copied.follow?.(copies[0]);
   return copies[0];
 }
 

@@ -10,6 +10,8 @@ static const char *const atom_names[PH_ATOM_COUNT] = {
     [PH_ATOM_FRAGMENT] = "#document-fragment",
     [PH_ATOM_DOCUMENT] = "#document",
     [PH_ATOM_SCRIPT] = "script",
+    [PH_ATOM_DETAILS] = "details",
+    [PH_ATOM_OPEN] = "open",
     [PH_ATOM_TEMPLATE] = "template",
     [PH_ATOM_EMBED] = "embed",
     [PH_ATOM_FORM] = "form",
@@ -38,6 +40,8 @@ static void each_value(JSRuntime *rt, struct ph_dom *dom,
     act(rt, dom->prototypes, visit);
     act(rt, dom->woken_observers.values, visit);
     act(rt, dom->arrived_scripts.values, visit);
+    act(rt, dom->toggled_details.values, visit);
+    act(rt, dom->regrouped_details.values, visit);
     for (size_t i = 0; i < PH_COUNT(dom->followed); i++)
         act(rt, dom->followed[i], visit);
 }
@@ -163,8 +167,12 @@ JSValue ph_dom_finish(struct ph_dom *dom, JSValue result)
         return JS_EXCEPTION;
     }
     JSValue woken = dom->woken_observers.values, scripts = dom->arrived_scripts.values;
+    JSValue toggled = dom->toggled_details.values, regrouped = dom->regrouped_details.values;
     dom->woken_observers = dom->arrived_scripts = (struct ph_dom_array){0};
+    dom->toggled_details = dom->regrouped_details = (struct ph_dom_array){0};
     hand_over(dom->ctx, &result, woken, "web/dom/tree/watch.js", "wakeAll");
+    hand_over(dom->ctx, &result, toggled, "web/dom/input/details.js", "toggled");
+    hand_over(dom->ctx, &result, regrouped, "web/dom/input/details.js", "regrouped");
     hand_over(dom->ctx, &result, scripts, "web/page/scripts.js", "prepareInserted");
     return result;
 }

@@ -38,6 +38,7 @@ struct ph_node *ph_node_create(struct ph_dom *dom, const struct ph_node *model)
     if (!node)
         return NULL;
     bool complete = true;
+    dom->has_details |= node->name == dom->atoms[PH_ATOM_DETAILS];
     if (node->type == PH_ATTRIBUTE) {
         const char *name = JS_AtomToCString(dom->ctx, node->qualified);
         complete = name != NULL;

@@ -67,6 +67,8 @@ enum ph_dom_atom {
     PH_ATOM_FRAGMENT,
     PH_ATOM_DOCUMENT,
     PH_ATOM_SCRIPT,
+    PH_ATOM_DETAILS,
+    PH_ATOM_OPEN,
     PH_ATOM_TEMPLATE,
     PH_ATOM_EMBED,
     PH_ATOM_FORM,
@@ -97,7 +99,8 @@ struct ph_dom {
 
     bool failed;    /* an exception is pending, for ph_dom_finish() to return */
     unsigned locks; /* while C walks a tree and calls JavaScript, nothing may change */
-    struct ph_dom_array woken_observers, arrived_scripts;
+    struct ph_dom_array woken_observers, arrived_scripts, toggled_details, regrouped_details;
+    bool has_details; /* one has been made, so what is inserted must be searched for them */
 
     uint64_t edits;   /* counts changes, to nodes that are still being made too */
     uint64_t changes; /* counts those that a list could see */

@@ -8,9 +8,12 @@ const cause = {
   summary: undefined,
 };
 
+/** Told of each copy that is made, once there is a need. @type {{follow?: (copy: import('native:records').Rec) => void}} */
+const copied = {};
+
 /** Called from C, as a change ends. @param {{wake(): void}[]} owners */
 function wakeAll(owners) {
   for (let i = 0; i < owners.length; i++) owners[i].wake();
 }
 
-module.exports = { cause, wakeAll };
+module.exports = { cause, copied, wakeAll };
