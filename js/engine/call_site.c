@@ -49,7 +49,8 @@ void ph_frame_print(JSContext *ctx, FILE *out, const struct ph_frame *frame)
     if (frame->index >= 0)
         fprintf(out, "index %d", frame->index);
     else if (file)
-        fprintf(out, "%s:%d:%d", frame->is_eval ? "<anonymous>" : file, frame->line, frame->column);
+        fprintf(out, "%s:%d:%d", frame->is_eval || !*file ? "<anonymous>" : file, frame->line,
+                frame->column);
     else
         fputs("<anonymous>", out);
     if (named)

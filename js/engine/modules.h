@@ -33,6 +33,10 @@ JSValue ph_module_imported_names(JSContext *ctx, const JSModuleDef *module, int 
  */
 int ph_module_satisfy(JSContext *ctx, JSModuleDef *module, int index, JSModuleDef *imported);
 
+/* Before it is linked: a name that it passes on and that leads to nothing is a type, and no export.
+ */
+void ph_module_pass_types(JSModuleDef *module);
+
 enum ph_module_state ph_module_state(const JSModuleDef *module);
 
 /* Whether it has an `await` outside any function. */

@@ -27,6 +27,7 @@ const engine = require('native:modules');
 
 const [MISLINKED, LINKED, EVALUATING, EVALUATED] = [1, 2, 3, 4];
 const FULFILLED = 1;
+const TYPESCRIPT = /^file:[^?#]*\.(?:m?ts|tsx)(?:$|[?#])/;
 const LINK_ERROR = /^The requested module '(.*)' .* '(.*)'$/;
 
 class ModuleRecord {
@@ -114,6 +115,7 @@ class ModuleGraph {
     const isFirst = !this.#byUrl.has(url);
     try {
       const record = new ModuleRecord(url, body);
+      if (TYPESCRIPT.test(url)) engine.passTypes(record.handle);
       const meta = engine.meta(record.handle);
       if (meta) this.#resolver.meta(meta, url);
       if (isFirst) this.#byUrl.set(url, record);

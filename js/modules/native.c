@@ -223,7 +223,7 @@ static JSValue set_export(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return status < 0 ? JS_ThrowReferenceError(ctx, "no such export") : JS_UNDEFINED;
 }
 
-enum use { REQUESTS, STATE, AWAITS, META, EVALUATE, NAMESPACE };
+enum use { REQUESTS, STATE, AWAITS, META, PASS_TYPES, EVALUATE, NAMESPACE };
 
 static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int use)
 {
@@ -240,6 +240,9 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
         return JS_NewBool(ctx, ph_module_awaits(module));
     case META:
         return JS_DupValue(ctx, ph_module_meta(module));
+    case PASS_TYPES:
+        ph_module_pass_types(module);
+        return JS_UNDEFINED;
     case EVALUATE:
         return JS_EvalFunction(ctx, JS_DupValue(ctx, JS_MKPTR(JS_TAG_MODULE, module)));
     default:
@@ -262,6 +265,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_MAGIC_DEF("state", 1, use_module, STATE),
     JS_CFUNC_MAGIC_DEF("awaits", 1, use_module, AWAITS),
     JS_CFUNC_MAGIC_DEF("meta", 1, use_module, META),
+    JS_CFUNC_MAGIC_DEF("passTypes", 1, use_module, PASS_TYPES),
     JS_CFUNC_MAGIC_DEF("evaluate", 1, use_module, EVALUATE),
     JS_CFUNC_MAGIC_DEF("namespace", 1, use_module, NAMESPACE),
 };

@@ -45,6 +45,8 @@ declare module 'native:modules' {
   export function awaits(module: ModuleHandle): boolean;
   /** Its `import.meta`, if it has any use for one. */
   export function meta(module: ModuleHandle): Record<string, unknown> | undefined;
+  /** Before it is linked: a name that it passes on and that leads to nothing is a type, and no export. */
+  export function passTypes(module: ModuleHandle): void;
   /** All that it reaches must be satisfied, and none of that evaluating. Throws if it cannot be linked. */
   export function evaluate(module: ModuleHandle): Promise<void>;
   /** Only once it is linked. */

@@ -99,6 +99,20 @@ test('require, import and workers reach each kind', async (t) => {
   await expectLines(run('run main.js'), ['a b', 'a c', 'worker b']);
 });
 
+test('a type may be passed on like a value, but not imported as one', async (t) => {
+  const { run } = project(t, {
+    'types.ts': 'export interface A {} export type B = 1; export const c = 3',
+    'barrel.ts': 'import { B, c } from "./types"; export { A } from "./types"; export { B, c }',
+    'outer.ts': 'export * from "./barrel"; export { A as D } from "./barrel"',
+    'main.ts': 'import * as all from "./outer"; console.log({ ...all })',
+    'wrong.ts': 'import { B } from "./barrel"; console.log(B)',
+    'plain.mjs': 'export { A } from "./types.ts"',
+  });
+  await expectLines(run('run main.ts'), ['{ c: 3 }']);
+  for (const file of ['wrong.ts', 'plain.mjs'])
+    assert.match((await run(`run ${file}`)).stderr, /does not provide an export/);
+});
+
 test('tsconfig.json gives paths, decorators, fields and JSX', async (t) => {
   const { run } = project(t, {
     'tsconfig.json': '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }',

@@ -110,6 +110,29 @@ static int emit_import_meta(JSParseState *s)
     return status;
 }
 
+void ph_module_pass_types(JSModuleDef *module)
+{
+    module->passes_types = true;
+}
+
+static bool ph_is_type(const JSModuleDef *module, JSResolveResultEnum result)
+{
+    return module->passes_types &&
+           (result == JS_RESOLVE_RES_NOT_FOUND || result == JS_RESOLVE_RES_CIRCULAR);
+}
+
+static bool ph_passes_on(const JSModuleDef *module, const JSImportEntry *import)
+{
+    for (int i = 0; i < module->export_entries_count; i++) {
+        const JSExportEntry *entry = &module->export_entries[i];
+        if (entry->export_type == JS_EXPORT_TYPE_INDIRECT &&
+            entry->local_name == import->import_name &&
+            entry->u.req_module_idx == import->req_module_idx)
+            return true;
+    }
+    return false;
+}
+
 /* In V8's words, which name a module as its importer does. */
 static void throw_link_error(JSContext *ctx, JSResolveResultEnum result, JSModuleDef *importer,
                              int request, JSAtom import_name)

@@ -43,11 +43,10 @@ static int ph_sandboxed_describe(JSContext *ctx, JSPropertyDescriptor *descripto
     return found ? found : JS_GetOwnProperty(ctx, descriptor, both->own, key);
 }
 
+/* As in Node, what the sandbox inherits can be read, but `in` does not find it. */
 static int ph_sandboxed_has(JSContext *ctx, JSValueConst global, JSAtom key)
 {
-    int found = ph_in_sandbox(ctx, global, key);
-    if (!found)
-        found = JS_GetOwnProperty(ctx, NULL, ph_sandboxed_of(global)->own, key);
+    int found = ph_sandboxed_describe(ctx, NULL, global, key);
     JSObject *prototype = JS_VALUE_GET_OBJ(global)->shape->proto;
     return found || !prototype ? found
                                : JS_HasProperty(ctx, JS_MKPTR(JS_TAG_OBJECT, prototype), key);
@@ -103,6 +102,9 @@ static int ph_sandboxed_define(JSContext *ctx, JSValueConst global, JSAtom key, 
 static int ph_sandboxed_delete(JSContext *ctx, JSValueConst global, JSAtom key)
 {
     const struct ph_sandboxed *both = ph_sandboxed_of(global);
+    const JSShapeProperty *own = find_own_property1(JS_VALUE_GET_OBJ(both->own), key);
+    if (own && !(own->flags & JS_PROP_CONFIGURABLE))
+        return false;
     int deleted = JS_DeleteProperty(ctx, both->sandbox, key, 0);
     return deleted > 0 ? JS_DeleteProperty(ctx, both->own, key, 0) : deleted;
 }
@@ -171,8 +173,11 @@ static JSObject *ph_declaring_global(JSContext *ctx)
 static JSValue ph_sandboxed_variable(JSContext *ctx, JSAtom name, bool must_exist)
 {
     JSValue value = ph_sandboxed_get(ctx, ctx->global_obj, name, ctx->global_obj);
-    int found =
-        JS_IsUndefined(value) && must_exist ? JS_HasProperty(ctx, ctx->global_obj, name) : 1;
+    if (!JS_IsUndefined(value) || !must_exist)
+        return value;
+    int found = ph_in_sandbox(ctx, ctx->global_obj, name);
+    if (!found)
+        found = JS_HasProperty(ctx, ctx->global_obj, name);
     return found > 0 ? value : found ? JS_EXCEPTION : JS_ThrowReferenceErrorNotDefined(ctx, name);
 }
 

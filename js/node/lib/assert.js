@@ -52,7 +52,7 @@ const truthCheck = () =>
 
 /** @param {'match' | 'doesNotMatch'} operator @param {unknown} actual @param {RegExp} expected @param {unknown[]} words */
 function checkMatch(operator, actual, expected, words) {
-  if (!(expected instanceof RegExp)) throw errors().invalidArgType('regexp', 'RegExp', expected);
+  if (!require('./util/types.js').isRegExp(expected)) throw errors().invalidArgType('regexp', 'RegExp', expected);
   if (typeof actual === 'string' && expected.test(actual) === (operator === 'match')) return;
   const outcome = operator === 'match' ? 'did not match' : 'was expected to not match';
   throw failure({ actual, expected, operator }, words, () =>

@@ -1,5 +1,5 @@
 // node:vm
-const { unsupported } = require('../../format/errors.js');
+const { invalidArgType, unsupported } = require('../../format/errors.js');
 const {
   validateArray,
   validateBoolean,
@@ -117,7 +117,13 @@ function compileFunction(code, params = [], options = {}) {
   validateObject(options, 'options');
   const source = new Source(options, '', () => made);
   const { parsingContext, contextExtensions = [] } = options;
-  const realm = parsingContext === undefined ? mainRealm : realmOf(parsingContext, 'options.parsingContext');
+  if (
+    parsingContext !== undefined &&
+    !(parsingContext && typeof parsingContext === 'object' && isContext(parsingContext))
+  ) {
+    throw invalidArgType('options.parsingContext', 'Context', parsingContext);
+  }
+  const realm = parsingContext ? realmOf(parsingContext) : mainRealm;
   validateArray(contextExtensions, 'options.contextExtensions');
   const scopes = [...contextExtensions];
   scopes.forEach((scope, i) => validateObject(scope, `options.contextExtensions[${i}]`));

@@ -58,12 +58,10 @@ function createContext(sandbox = {}, options = {}) {
   return context;
 }
 
-/** @param {any} context @param {string} [name] */
-function realmOf(context, name = 'contextifiedObject') {
-  if (typeof context !== 'object' || context === null) throw invalidArgType('object', 'Object', context);
-  const realm = realms.get(context);
-  if (!realm) throw invalidArgType(name, name === 'contextifiedObject' ? 'vm.Context' : 'Context', context);
-  return realm;
+/** @param {any} context */
+function realmOf(context) {
+  if (!isContext(context)) throw invalidArgType('contextifiedObject', 'vm.Context', context);
+  return /** @type {Realm} */ (realms.get(context));
 }
 
 /** A context for one of the calls that make their own, whose options have other names. @param {any} sandbox @param {any} options */

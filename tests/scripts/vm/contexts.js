@@ -22,6 +22,8 @@ show('absent', () => run('[typeof process, typeof require, typeof setTimeout, ty
 show('missing', () => run('nothing'));
 show('strict', () => run('"use strict"; nothing = 1'));
 show('delete', () => [run('delete loose'), 'loose' in sandbox]);
+show('delete declared', () => [run('delete made'), run('made'), run('"inherited" in this')]);
+show('pattern', () => assert.throws(() => run('throw 1'), run('/1/')));
 sandbox.self = sandbox;
 show('self', () => run('[self === this, this === globalThis, (function () { return this })() === self]'));
 show('keys', () => run('Object.keys(this).sort().join()'));
