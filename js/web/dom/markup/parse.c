@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "js/web/dom/markup/gumbo.h"
-#include "js/web/dom/markup/tags.h"
 #include "js/web/dom/tree/change.h"
 
 /* As in Chromium, deeper elements become siblings. */
@@ -80,8 +79,7 @@ static JSAtom name_of(struct draft *draft, const GumboElement *element)
     JSContext *ctx = draft->dom->ctx;
     bool svg = element->tag_namespace == GUMBO_NAMESPACE_SVG;
     GumboStringPiece written = element->original_tag;
-    bool numbered = ph_tag_has_own_number(element->tag);
-    if (written.length && (svg || !numbered)) {
+    if (written.length && (svg || element->tag == GUMBO_TAG_UNKNOWN)) {
         const char *start = (const char *)memchr(written.data, '<', written.length) + 1;
         while (strncmp(start, "/><", 3) == 0) /* gumbo counts a dropped "</>" as part of the tag */
             start += 3;
@@ -90,7 +88,7 @@ static JSAtom name_of(struct draft *draft, const GumboElement *element)
     const char *mixed = svg ? gumbo_normalize_svg_tagname(&written) : NULL;
     if (mixed)
         return JS_NewAtom(ctx, mixed);
-    if (numbered) {
+    if (element->tag != GUMBO_TAG_UNKNOWN) {
         JSAtom *tag = &draft->tags[element->tag];
         if (!*tag)
             *tag = JS_NewAtom(ctx, gumbo_normalized_tagname(element->tag));
