@@ -43,6 +43,22 @@ export default async function (bench) {
     await bench.compare({ name: `a tree of ${kind} modules`, size: 500, target: { speed: 1 }, contenders });
   }
 
+  const typed = { extension: 'ts', take: (n) => `import { count as c${n} } from './${n}.ts';`, give: 'export const count: number' };
+  for (const cold of [false, true]) {
+    const contenders = (size) => {
+      const folder = bench.folder({ ...tree(typed, size), 'package.json': '{"type": "module"}', 'cache/.keep': '' });
+      const script = `${cold ? 'rm -rf "$0"/*; ' : ''}XDG_CACHE_HOME="$0" DENO_DIR="$0" exec "$@"`;
+      return Object.fromEntries(
+        Object.entries(bench.runtimes(path.join(folder, 'main.ts'))).map(([name, contender]) => [
+          name,
+          { ...(contender.argv && contender), argv: ['/bin/sh', '-c', script, path.join(folder, 'cache'), ...(contender.argv ?? contender)] },
+        ]),
+      );
+    };
+    const name = `a tree of TypeScript modules, ${cold ? 'cold' : 'cached'}`;
+    await bench.compare({ name, size: 200, target: { speed: 1 }, contenders });
+  }
+
   // The linters' own packages: ESLint's parser, its schema validator, and the 9 MB of TypeScript.
   for (const name of ['espree', 'ajv', 'typescript']) {
     const contenders = () => {

@@ -40,6 +40,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The phased authors}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $(du -sk "$root" | cut -f 1)
 Depends: ${linked#shlibs:Depends=}, $opened, ca-certificates, tzdata
+Recommends: esbuild
 Suggests: bash-completion, libev-dev, pkgconf
 Section: admin
 Priority: optional

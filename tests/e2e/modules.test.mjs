@@ -12,7 +12,7 @@ test('a built-in that we lack has only the names that it has in Node', async (t)
       import whole from 'node:dgram';
       const alias = dgram;
       console.log(typeof alias.nonsense, typeof whole.nonsense, typeof whole.createSocket.nonsense);
-      console.log(typeof performance.eventLoopUtilization, typeof (await import('node:perf_hooks')).eventLoopUtilization);
+      console.log(typeof process.dlopen, typeof (await import('node:v8')).writeHeapSnapshot);
       try { alias['create' + 'Socket'](); } catch (error) { console.log(error.message); }
       await import('./wrong.mjs').catch((error) => console.log(error.name));`,
     'wrong.mjs': `import { nonsense } from 'node:dgram';`,

@@ -92,7 +92,8 @@ test('require, import and workers reach each kind', async (t) => {
     'main.js': `console.log(require('./a.cts').default, require('./b.ts').b);
       import('./a.cts').then((a) => { console.log(a.default, a.c); new (require('worker_threads').Worker)('./w.ts'); });`,
     'a.cts': 'export default "a"; export * from "./c.cjs"',
-    'b.ts': 'export const b: string = "b"',
+    'b.ts': 'export const b: string = "b"; export * from "./types"',
+    'types.ts': 'export type T = 1',
     'c.cts': 'export const c = "c"',
     'w.ts': 'import { b } from "./b"; console.log("worker", b)',
   });

@@ -2,9 +2,6 @@
 
 /** @type {Record<string, {functions?: string, objects?: string, flags?: Record<string, boolean>}>} */
 const names = {
-  'child_process': {
-    functions: `_forkChild ChildProcess exec execFile execFileSync execSync fork spawn spawnSync`,
-  },
   'cluster': {
     functions: `Worker setupPrimary setupMaster fork disconnect`,
     objects: `_events _eventsCount _maxListeners workers settings SCHED_NONE SCHED_RR schedulingPolicy`,
@@ -13,20 +10,10 @@ const names = {
   'dgram': {
     functions: `createSocket Socket`,
   },
-  'http': {
-    functions: `_connectionListener Agent ClientRequest IncomingMessage OutgoingMessage Server ServerResponse createServer
-      validateHeaderName validateHeaderValue get request setMaxIdleHTTPParsers setGlobalProxyFromEnv WebSocket
-      CloseEvent MessageEvent`,
-    objects: `METHODS STATUS_CODES maxHeaderSize globalAgent`,
-  },
   'http2': {
     functions: `connect createServer createSecureServer getDefaultSettings getPackedSettings getUnpackedSettings
       performServerHandshake Http2ServerRequest Http2ServerResponse`,
     objects: `constants sensitiveHeaders`,
-  },
-  'https': {
-    functions: `Agent Server createServer get request`,
-    objects: `globalAgent`,
   },
   'inspector': {
     functions: `open close url waitForDebugger Session`,
@@ -44,39 +31,11 @@ const names = {
     functions: `start writer REPLServer Recoverable isValidSyntax`,
     objects: `REPL_MODE_SLOPPY REPL_MODE_STRICT`,
   },
-  'tls': {
-    functions: `getCiphers getCertificateCompressionAlgorithms getCACertificates setDefaultCACertificates convertALPNProtocols
-      checkServerIdentity createSecureContext SecureContext TLSSocket Server createServer connect`,
-    objects: `CLIENT_RENEG_LIMIT CLIENT_RENEG_WINDOW DEFAULT_CIPHERS DEFAULT_ECDH_CURVE DEFAULT_MIN_VERSION
-      DEFAULT_MAX_VERSION rootCertificates`,
-  },
   'trace_events': {
     functions: `createTracing getEnabledCategories`,
   },
-  'v8': {
-    functions: `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
-      getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
-      deserialize takeCoverage stopCoverage serialize writeHeapSnapshot queryObjects setHeapSnapshotNearHeapLimit
-      setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation startCpuProfile startHeapProfile`,
-    objects: `promiseHooks startupSnapshot`,
-  },
-  'vm': {
-    functions: `Script createContext createScript runInContext runInNewContext runInThisContext isContext compileFunction
-      measureMemory`,
-    objects: `constants`,
-  },
   'wasi': {
     functions: `WASI`,
-  },
-  'zlib': {
-    functions: `crc32 Deflate Inflate Gzip Gunzip DeflateRaw InflateRaw Unzip BrotliCompress BrotliDecompress ZstdCompress
-      ZstdDecompress deflate deflateSync gzip gzipSync deflateRaw deflateRawSync unzip unzipSync inflate inflateSync
-      gunzip gunzipSync inflateRaw inflateRawSync brotliCompress brotliCompressSync brotliDecompress
-      brotliDecompressSync zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync createDeflate
-      createInflate createDeflateRaw createInflateRaw createGzip createGunzip createUnzip createBrotliCompress
-      createBrotliDecompress createZstdCompress createZstdDecompress ZipEntry ZipFile ZipBuffer createZipArchive
-      createZipArchiveSync zipFiles getMaxZipContentSize setMaxZipContentSize`,
-    objects: `constants codes`,
   },
   'ffi': {
     functions: `DynamicLibrary dlopen dlclose dlsym exportArrayBuffer exportArrayBufferView exportString exportBuffer getInt8
@@ -95,9 +54,28 @@ const names = {
   'test/reporters': {
     functions: `dot junit spec tap lcov`,
   },
+  '_http_common': {
+    functions: `freeParser isLenient calculateLenientFlags prepareError`,
+    objects: `chunkExpression continueExpression parsers kIncomingMessage kSkipPendingData`,
+  },
+  '_http_incoming': {
+    functions: `readStart readStop`,
+    objects: `kDetachAbortSignal`,
+  },
+  '_http_outgoing': {
+    functions: `parseUniqueHeadersOption`,
+    objects: `kHighWaterMark kUniqueHeaders`,
+  },
+  '_http_server': {
+    functions: `setupConnectionsTracking storeHTTPOptions httpServerPreClose`,
+    objects: `kServerResponse kConnectionsCheckingInterval`,
+  },
   'async_hooks': {
     functions: `createHook executionAsyncId triggerAsyncId executionAsyncResource`,
     objects: `asyncWrapProviders`,
+  },
+  'child_process': {
+    functions: `_forkChild`,
   },
   'console': {
     functions: `context createTask`,
@@ -131,38 +109,20 @@ const names = {
   'diagnostics_channel': {
     functions: `boundedChannel BoundedChannel`,
   },
-  'dns': {
-    functions: `lookupService Resolver setServers getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname
-      resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
-    objects: `ADDRCONFIG ALL V4MAPPED NODATA FORMERR SERVFAIL NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP CONNREFUSED
-      TIMEOUT EOF FILE NOMEM DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED LOADIPHLPAPI
-      ADDRGETNETWORKPARAMS CANCELLED`,
-  },
-  'dns/promises': {
-    functions: `lookupService Resolver setServers getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname
-      resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
-    objects: `NODATA FORMERR SERVFAIL NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP CONNREFUSED TIMEOUT EOF FILE NOMEM
-      DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED`,
-  },
   'domain': {
     objects: `_stack`,
   },
   'fs': {
-    functions: `glob globSync mkdtempDisposableSync openAsBlob openAsBlobSync statfs statfsSync unwatchFile watch watchFile
-      FileReadStream FileWriteStream Utf8Stream`,
-    objects: `lchmod lchmodSync`,
+    functions: `Utf8Stream`,
   },
-  'fs/promises': {
-    functions: `glob statfs lchmod mkdtempDisposable watch`,
+  'http': {
+    functions: `setGlobalProxyFromEnv`,
   },
   'module': {
-    functions: `_findPath _resolveLookupPaths _load _resolveFilename _initPaths _preloadModules registerHooks runMain register
-      enableCompileCache findPackageJSON flushCompileCache getCompileCacheDir stripTypeScriptTypes findSourceMap
-      SourceMap getSourceMapsSupport setSourceMapsSupport`,
-    objects: `_pathCache constants`,
+    functions: `_load _resolveFilename registerHooks register flushCompileCache stripTypeScriptTypes`,
   },
   'net': {
-    functions: `_createServerHandle _normalizeArgs _TransferredBoundSocket BlockList SocketAddress BoundSocket`,
+    functions: `_createServerHandle _normalizeArgs _TransferredBoundSocket BoundSocket`,
   },
   'path': {
     functions: `_makeLong`,
@@ -174,16 +134,14 @@ const names = {
     functions: `_makeLong`,
   },
   'perf_hooks': {
-    functions: `PerformanceResourceTiming eventLoopUtilization createSlidingWindowHistogram importHistogram`,
+    functions: `PerformanceResourceTiming createSlidingWindowHistogram importHistogram`,
     objects: `constants`,
   },
   'process': {
-    functions: `_rawDebug binding _linkedBinding dlopen _getActiveRequests _getActiveHandles getActiveResourcesInfo _kill
-      threadCpuUsage constrainedMemory availableMemory execve openStdin getgroups _fatalException
-      addUncaughtExceptionCaptureCallback _tickCallback setSourceMapsEnabled _debugProcess _debugEnd
-      _startProfilerIdleNotifier _stopProfilerIdleNotifier initgroups setgroups setegid seteuid setgid setuid`,
-    objects: `moduleLoadList _events _eventsCount _maxListeners finalization allowedNodeEnvironmentFlags sourceMapsEnabled
-      debugPort _eval _preload_modules report`,
+    functions: `_rawDebug binding _linkedBinding dlopen _getActiveRequests _getActiveHandles _kill threadCpuUsage execve
+      _fatalException addUncaughtExceptionCaptureCallback _tickCallback _debugProcess _debugEnd
+      _startProfilerIdleNotifier _stopProfilerIdleNotifier`,
+    objects: `moduleLoadList _events _eventsCount _maxListeners finalization debugPort _eval _preload_modules`,
   },
   'readline': {
     functions: `emitKeypressEvents`,
@@ -192,11 +150,14 @@ const names = {
     functions: `_isArrayBufferView _isUint8Array _uint8ArrayToBuffer`,
   },
   'stream/web': {
-    functions: `ReadableStreamTee CompressionStream DecompressionStream`,
+    functions: `ReadableStreamTee`,
   },
   'sys': {
     functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController MIMEType MIMEParams
       debounce throttle setTraceSigInt`,
+  },
+  'tls': {
+    functions: `getCertificateCompressionAlgorithms`,
   },
   'url': {
     functions: `URLPattern fileURLToPathBuffer`,
@@ -205,9 +166,23 @@ const names = {
     functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController MIMEType MIMEParams
       debounce throttle setTraceSigInt`,
   },
+  'v8': {
+    functions: `cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics getCppHeapStatistics setFlagsFromString Serializer
+      Deserializer DefaultSerializer DefaultDeserializer takeCoverage stopCoverage writeHeapSnapshot queryObjects
+      setHeapSnapshotNearHeapLimit setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation
+      startCpuProfile startHeapProfile`,
+    objects: `promiseHooks`,
+  },
+  'vm': {
+    functions: `measureMemory`,
+  },
   'worker_threads': {
     functions: `markAsUncloneable moveMessagePortToContext postMessageToThread`,
     objects: `locks`,
+  },
+  'zlib': {
+    functions: `ZipEntry ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles getMaxZipContentSize
+      setMaxZipContentSize`,
   },
   'test': {
     functions: `getTestContext run`,

@@ -74,7 +74,8 @@ function collectNames(file, source, names, seen) {
 
 /** @param {string} file @param {string} source @returns {Declared} */
 function commonJsFacade(file, source) {
-  const whole = ['default', 'module.exports'];
+  // A file of types alone is CommonJS, and `export *` must not pass on a name that replaces its barrel's exports.
+  const whole = isTyped(file) ? ['default'] : ['default', 'module.exports'];
   /** @type {Set<string>} */
   const names = new Set();
   try {
@@ -88,8 +89,8 @@ function commonJsFacade(file, source) {
     names: [...whole, ...names],
     fill(set) {
       const { exports } = Module._cache[file] ?? loadFile(new Module(file), file);
-      set('module.exports', exports);
-      set('default', isTyped(file) && exports?.__esModule && 'default' in exports ? exports.default : exports);
+      const hasDefault = isTyped(file) && exports?.__esModule && 'default' in exports;
+      for (const name of whole) set(name, hasDefault ? exports.default : exports);
       for (const name of names) {
         try {
           if (Object.hasOwn(exports, name)) set(name, exports[name]);
