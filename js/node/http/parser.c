@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "js/node/http/syntax.h"
-
 enum { MAX_CHUNK_EXTENSIONS = 16 * 1024 };
 
 /* llhttp 8.1 does not know QUERY, so it is fed a method that is as long and is framed alike. */
@@ -44,7 +42,7 @@ static int on_text(llhttp_t *llhttp, const char *bytes, size_t size)
         return refuse(parser, "HPE_HEADER_OVERFLOW", "Header overflow");
     if (parser->strictness == PH_RELAXED_VALUES && memchr(bytes, 0, size))
         return refuse(parser, "HPE_INVALID_HEADER_TOKEN", "Invalid header value char");
-    ph_buffer_add(&parser->texts, bytes, size);
+    ph_buffer_add(&parser->texts, parser->at_tab ? "\t" : bytes, size);
     return parser->texts.failed ? refuse(parser, "HPE_INTERNAL", "Out of memory") : 0;
 }
 
@@ -163,6 +161,8 @@ static void take_status(struct ph_parser *parser, llhttp_errno_t status)
     } else if (status == HPE_PAUSED_UPGRADE) {
         llhttp_resume_after_upgrade(llhttp);
         parser->due = PH_PARSED_UPGRADE;
+    } else if (status == HPE_INVALID_CONSTANT) {
+        refuse(parser, llhttp_errno_name(status), "Expected HTTP/, RTSP/ or ICE/");
     } else if (status != HPE_OK) {
         refuse(parser, llhttp_errno_name(status), llhttp_get_error_reason(llhttp));
     }
@@ -246,11 +246,8 @@ static size_t check_text(struct ph_parser *parser, const char *text, size_t size
         if (parser->column == 0 || (*text != ';' && !is_lenient(parser)))
             refuse(parser, "HPE_INVALID_CHUNK_SIZE", "Invalid character in chunk size");
         parser->place = PH_IN_CHUNK_EXTENSIONS;
-        return 1;
-    case PH_IN_CHUNK_EXTENSIONS:
-        if ((parser->counted += size) > MAX_CHUNK_EXTENSIONS)
-            refuse(parser, "HPE_CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow");
-        return size;
+        parser->extension = PH_EXTENSION_DONE;
+        return 0;
     case PH_AFTER_CHUNK:
         refuse(parser, "HPE_STRICT", "Expected LF after chunk data");
         return 0;
@@ -265,31 +262,79 @@ static size_t check_text(struct ph_parser *parser, const char *text, size_t size
     }
 }
 
+/* Up to the line's end, or to a tab that is not the first byte. */
 static size_t text_size(const char *bytes, size_t size)
 {
-    const char *lf = memchr(bytes, '\n', size);
-    size = lf ? (size_t)(lf - bytes) : size;
-    const char *cr = memchr(bytes, '\r', size);
-    return cr ? (size_t)(cr - bytes) : size;
+    size_t at = *bytes == '\t';
+    while (at < size &&
+           (bytes[at] > '\r' || (bytes[at] != '\r' && bytes[at] != '\n' && bytes[at] != '\t')))
+        at++;
+    return at;
+}
+
+/* Nothing uses them, and llhttp 8.1 takes some wrong ones and refuses some right ones. */
+static size_t skip_extensions(struct ph_parser *parser, const char *bytes, size_t size)
+{
+    size_t length = text_size(bytes, size);
+    for (size_t i = 0; i < length; i++)
+        parser->extension = ph_extension_step(parser->extension, bytes[i]);
+    enum ph_extension state = parser->extension;
+    bool may_end =
+        state == PH_EXTENSION_DONE || state == PH_EXTENSION_NAME || state == PH_EXTENSION_VALUE;
+    if (!is_lenient(parser) && (length > 0 ? state == PH_EXTENSION_INVALID : !may_end))
+        refuse(parser, "HPE_STRICT", "Invalid character in chunk extensions");
+    if ((parser->counted += length) > MAX_CHUNK_EXTENSIONS + strlen(";="))
+        refuse(parser, "HPE_CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow");
+    return length;
+}
+
+/* Only the latest llhttp sees that a tab ends `close` or a length, so it is fed a space. */
+static size_t read_tab(struct ph_parser *parser)
+{
+    parser->at_tab = true;
+    feed(parser, " ", 1);
+    parser->at_tab = false;
+    return 1;
+}
+
+static size_t read_query(struct ph_parser *parser, char byte)
+{
+    if (byte == QUERY[parser->column])
+        return feed(parser, &QUERY_STAND_IN[parser->column++], 1);
+    refuse(parser, "HPE_INVALID_METHOD", "Invalid method encountered");
+    return 0;
+}
+
+/* `byte` is a line feed, or follows a carriage return. Returns how many bytes it used. */
+static size_t read_line_end(struct ph_parser *parser, char byte)
+{
+    bool is_start_line = parser->place == PH_IN_START_LINE;
+    if ((!parser->after_cr || byte != '\n') && !is_lenient(parser)) {
+        /* Where llhttp refuses it too, its error says more. */
+        if (is_start_line)
+            feed(parser, &byte, 1);
+        (parser->after_cr ? refuse_lone_cr : refuse_lone_lf)(parser);
+        return 0;
+    }
+    feed(parser, parser->after_cr ? "\n" : "\r\n", parser->after_cr ? 1 : 2);
+    end_line(parser, is_start_line);
+    return byte == '\n';
 }
 
 /* Reads some of a line, or all of it, and returns how much. */
 static size_t read_line(struct ph_parser *parser, const char *bytes, size_t size)
 {
     bool is_start_line = parser->place == PH_IN_START_LINE;
-    if (is_start_line && parser->is_query && parser->column < strlen(QUERY)) {
-        if (*bytes != QUERY[parser->column])
-            return (void)refuse(parser, "HPE_INVALID_METHOD", "Invalid method encountered"), 0;
-        return feed(parser, &QUERY_STAND_IN[parser->column++], 1);
-    }
-    if (parser->after_cr || *bytes == '\n') {
-        bool is_whole = parser->after_cr && *bytes == '\n';
-        if (!is_whole && !is_lenient(parser))
-            return (parser->after_cr ? refuse_lone_cr : refuse_lone_lf)(parser), 0;
-        feed(parser, parser->after_cr ? "\n" : "\r\n", parser->after_cr ? 1 : 2);
-        end_line(parser, is_start_line);
-        return *bytes == '\n';
-    }
+    if (is_start_line && parser->is_query && parser->column < strlen(QUERY))
+        return read_query(parser, *bytes);
+    if (parser->after_cr || *bytes == '\n')
+        return read_line_end(parser, *bytes);
+    if (parser->in_value && *bytes == '\t')
+        return read_tab(parser);
+    size_t skipped =
+        parser->place == PH_IN_CHUNK_EXTENSIONS ? skip_extensions(parser, bytes, size) : 0;
+    if (skipped > 0)
+        return skipped;
 
     size_t length = text_size(bytes, size);
     if (length > 0)

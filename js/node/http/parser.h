@@ -11,6 +11,7 @@
 #include <llhttp.h>
 
 #include "base/buffer.h"
+#include "js/node/http/syntax.h"
 
 enum ph_parsed {
     PH_PARSED_ALL,     /* the input is used up */
@@ -56,7 +57,8 @@ struct ph_parser {
     enum ph_parsed due; /* to be told before any more is read */
     size_t column, counted, text_start;
     unsigned field; /* the PH_HAS_ flag of the one that is being read */
-    bool after_cr, in_value, any_field, is_query;
+    enum ph_extension extension;
+    bool after_cr, at_tab, in_value, any_field, is_query;
     char line_start[16];
 };
 
