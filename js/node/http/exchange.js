@@ -9,9 +9,6 @@ const { IncomingMessage, SETTLE } = require('./incoming.js');
 const { announceClose, giveSocket } = require('./outgoing.js');
 const { Reader } = require('./reader.js');
 
-/** A request's listener for its socket's 'timeout'. */
-const ON_TIMEOUT = Symbol('onTimeout');
-
 /** @param {any} request @param {unknown} error */
 function announceError(request, error) {
   if (clientError.hasSubscribers) clientError.publish({ request, error });
@@ -20,8 +17,8 @@ function announceError(request, error) {
 
 /** @param {any} request */
 function listenForTimeout(request) {
-  if (request[ON_TIMEOUT]) return;
-  const listener = (request[ON_TIMEOUT] = () => request.emit('timeout'));
+  if (request.timeoutCb) return;
+  const listener = (request.timeoutCb = () => request.emit('timeout'));
   if (request.socket) request.socket.once('timeout', listener);
   else request.on('socket', (/** @type {any} */ socket) => socket.once('timeout', listener));
 }
@@ -63,9 +60,8 @@ class Exchange extends Reader {
 
   // ---- The response ----
 
-  /** @param {Uint8Array} bytes */
-  received(bytes) {
-    const rest = this.read(bytes);
+  /** @param {Uint8Array | undefined} rest */
+  caughtUp(rest) {
     const response = this.incoming;
     if (response?.upgrade && response.complete) return this.upgrade(response, rest ?? Buffer.alloc(0));
     if (!response?.complete || isInterim(response.statusCode)) return;
@@ -114,7 +110,7 @@ class Exchange extends Reader {
     const { owner: request, socket } = this;
     this.stopListening('drain');
     this.release();
-    if (request[ON_TIMEOUT]) socket.removeListener('timeout', request[ON_TIMEOUT]);
+    if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     if (request.listenerCount(event) === 0) return void socket.destroy();
     request.upgradeOrConnect = true;
@@ -141,8 +137,8 @@ class Exchange extends Reader {
     const { owner: request, socket } = this;
     if (this.isOver || request.destroyed) return;
     this.isOver = request.destroyed = true;
-    if (request[ON_TIMEOUT]) socket.setTimeout(0, request[ON_TIMEOUT]);
-    request[ON_TIMEOUT] = null;
+    if (request.timeoutCb) socket.setTimeout(0, request.timeoutCb);
+    request.timeoutCb = null;
     this.stopListening('close', 'data', 'end', 'timeout');
     request.res.socket = null;
     nextTick(() => {
@@ -232,4 +228,4 @@ function awaitSocket(request, socket, error) {
   });
 }
 
-module.exports = { ON_TIMEOUT, awaitSocket, listenForTimeout };
+module.exports = { awaitSocket, listenForTimeout };

@@ -148,11 +148,11 @@ static bool open_field(JSContext *ctx, JSValueConst list, int64_t index, struct 
 static JSValue collect(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    int64_t length = 0, count = 0;
-    bool good = JS_ToInt64(ctx, &count, argv[2]) == 0 && JS_GetLength(ctx, argv[1], &length) == 0;
-    bool joins = JS_ToBool(ctx, argv[3]) > 0;
+    int64_t length = 0;
+    bool good = JS_GetLength(ctx, argv[1], &length) == 0;
+    bool joins = JS_ToBool(ctx, argv[2]) > 0;
     struct ph_buffer lower = {0};
-    for (int64_t i = 0; good && i < count && i < length; i += 2) {
+    for (int64_t i = 0; good && i < length; i += 2) {
         struct text name;
         JSValue value;
         good = open_field(ctx, argv[1], i, &name, &value);
@@ -288,7 +288,7 @@ PH_JS_NATIVE(http_fields)
     static const JSCFunctionListEntry exports[] = {
         JS_CFUNC_DEF("isToken", 1, check_name),
         JS_CFUNC_DEF("isValue", 2, check_value),
-        JS_CFUNC_DEF("collect", 4, collect),
+        JS_CFUNC_DEF("collect", 3, collect),
         JS_CFUNC_DEF("render", 2, render),
         CONSTANT(CONNECTION),
         CONSTANT(CLOSE),

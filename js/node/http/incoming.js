@@ -4,8 +4,6 @@ const { nextTick } = require('native:schedule');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const Readable = require('../stream/readable.js');
 
-/** How many items of `rawHeaders` count for `headers`. */
-const COUNT = Symbol('header count');
 const HEADERS = Symbol('headers');
 const TRAILERS = Symbol('trailers');
 const DISTINCT_HEADERS = Symbol('distinct headers');
@@ -74,26 +72,25 @@ inherit(IncomingMessage, Readable, {
     this.resume();
   },
   _addHeaderLine(name, value, into) {
-    collect(into, [name, value], 2, this.joinDuplicateHeaders);
+    collect(into, [name, value], this.joinDuplicateHeaders);
   },
-  _addHeaderLines(list, count) {
+  _addHeaderLines(list) {
     if (!list?.length) return;
     const [raw, collected] = this.complete ? ['rawTrailers', TRAILERS] : ['rawHeaders', HEADERS];
     this[raw] = list;
-    if (!this.complete) this[COUNT] = count;
-    if (this[collected]) collect(this[collected], list, count, this.joinDuplicateHeaders);
+    if (this[collected]) collect(this[collected], list, this.joinDuplicateHeaders);
   },
   [SETTLE]() {
     this[SETTLED] = true;
     this[SIGNAL]?.forget();
   },
 });
-Object.assign(IncomingMessage.prototype, { _consuming: false, _dumped: false, [COUNT]: 0 });
+Object.assign(IncomingMessage.prototype, { _consuming: false, _dumped: false });
 
-/** @param {string[]} list @param {number} count */
-function distinct(list, count) {
+/** @param {string[]} list */
+function distinct(list) {
   const fields = Object.create(null);
-  for (let at = 0; at < Math.min(count, list.length); at += 2) (fields[list[at].toLowerCase()] ??= []).push(list[at + 1]);
+  for (let at = 0; at < list.length; at += 2) (fields[list[at].toLowerCase()] ??= []).push(list[at + 1]);
   return fields;
 }
 
@@ -111,10 +108,10 @@ defineAccessors(
   IncomingMessage.prototype,
   {
     connection: (it) => it.socket,
-    headersDistinct: (it) => (it[DISTINCT_HEADERS] ??= distinct(it.rawHeaders, it[COUNT])),
+    headersDistinct: (it) => (it[DISTINCT_HEADERS] ??= distinct(it.rawHeaders)),
     signal: (it) => (it[SIGNAL] ??= watchConnection(it)).signal,
-    trailers: (it) => (it[TRAILERS] ??= collect({}, it.rawTrailers, it.rawTrailers.length, it.joinDuplicateHeaders)),
-    trailersDistinct: (it) => (it[DISTINCT_TRAILERS] ??= distinct(it.rawTrailers, Infinity)),
+    trailers: (it) => (it[TRAILERS] ??= collect({}, it.rawTrailers, it.joinDuplicateHeaders)),
+    trailersDistinct: (it) => (it[DISTINCT_TRAILERS] ??= distinct(it.rawTrailers)),
   },
   {
     connection: (it, value) => (it.socket = value),
@@ -128,11 +125,11 @@ defineAccessors(
 Object.defineProperty(IncomingMessage.prototype, 'headers', {
   configurable: true,
   get() {
-    return this[HEADERS] || (this[HEADERS] = collect({}, this.rawHeaders ?? [], this[COUNT], this.joinDuplicateHeaders));
+    return this[HEADERS] || (this[HEADERS] = collect({}, this.rawHeaders ?? [], this.joinDuplicateHeaders));
   },
   set(value) {
     this[HEADERS] = value;
   },
 });
 
-module.exports = { COUNT, IncomingMessage: /** @type {any} */ (IncomingMessage), SETTLE, resumeSocket };
+module.exports = { IncomingMessage: /** @type {any} */ (IncomingMessage), SETTLE, resumeSocket };

@@ -43,8 +43,8 @@ declare module 'native:http_fields' {
   export function isToken(name: unknown): boolean;
   /** A `relaxed` value may have any control character but NUL, CR and LF. */
   export function isValue(value: unknown, relaxed?: boolean): boolean;
-  /** Adds the first `count` items, by names in lower case. With `joins`, no repeated field is dropped. */
-  export function collect<T extends object>(into: T, list: unknown[], count: number, joins: unknown): T;
+  /** Adds the fields, by names in lower case. With `joins`, no repeated field is dropped. */
+  export function collect<T extends object>(into: T, list: unknown[], joins: unknown): T;
   /** The lines, or else the index of the first field that is not valid. */
   export function render(list: unknown[], relaxed: boolean): [lines: string, seen: number, length: number] | number;
 }

@@ -311,7 +311,7 @@ static size_t read_line_end(struct ph_parser *parser, char byte)
     bool is_start_line = parser->place == PH_IN_START_LINE;
     if ((!parser->after_cr || byte != '\n') && !is_lenient(parser)) {
         /* Where llhttp refuses it too, its error says more. */
-        if (is_start_line)
+        if (is_start_line && !parser->after_cr)
             feed(parser, &byte, 1);
         (parser->after_cr ? refuse_lone_cr : refuse_lone_lf)(parser);
         return 0;
@@ -329,7 +329,7 @@ static size_t read_line(struct ph_parser *parser, const char *bytes, size_t size
         return read_query(parser, *bytes);
     if (parser->after_cr || *bytes == '\n')
         return read_line_end(parser, *bytes);
-    if (parser->in_value && *bytes == '\t')
+    if (parser->in_value && *bytes == '\t' && parser->field != PH_HAS_CODING)
         return read_tab(parser);
     size_t skipped =
         parser->place == PH_IN_CHUNK_EXTENSIONS ? skip_extensions(parser, bytes, size) : 0;
@@ -406,8 +406,9 @@ enum ph_parsed ph_parser_next(struct ph_parser *parser, const char **at, const c
 
 enum ph_parsed ph_parser_finish(struct ph_parser *parser)
 {
-    if (!parser->code && parser->place != PH_AFTER_MESSAGE)
-        take_status(parser, llhttp_finish(&parser->llhttp));
+    if (parser->code || parser->place == PH_AFTER_MESSAGE)
+        return PH_PARSED_ALL;
+    take_status(parser, llhttp_finish(&parser->llhttp));
     enum ph_parsed event = parser->code ? PH_PARSED_ERROR : parser->due;
     parser->due = PH_PARSED_ALL;
     return event;

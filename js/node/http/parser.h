@@ -69,7 +69,7 @@ void ph_parser_free(struct ph_parser *parser);
 /* Reads from `*at` up to the next event, and moves `*at` past what it used. */
 enum ph_parsed ph_parser_next(struct ph_parser *parser, const char **at, const char *end);
 
-/* No more bytes will come. Returns _ALL, _ERROR, or _MESSAGE for a body that this ends. */
+/* No more bytes will come. Returns _ALL, a new _ERROR, or _MESSAGE for a body that this ends. */
 enum ph_parsed ph_parser_finish(struct ph_parser *parser);
 
 /* The message whose head was just told has no body, and may be the last of this protocol. */

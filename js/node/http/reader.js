@@ -2,8 +2,9 @@
 const { checkpoint } = require('native:host');
 const native = require('native:http_parser');
 const { context, swapContext } = require('native:schedule');
+const { Buffer } = require('../lib/buffer.js');
 const { parseError } = require('./errors.js');
-const { COUNT, resumeSocket } = require('./incoming.js');
+const { resumeSocket } = require('./incoming.js');
 const { MAX_HEADER_SIZE, strictnessOf } = require('./settings.js');
 
 const { PARSED_ALL, PARSED_BODY, PARSED_ERROR, PARSED_MESSAGE, UPGRADE } = native;
@@ -16,6 +17,8 @@ class Reader {
   /** Null once it has let go of the socket. @type {HttpParser | null} */
   parser;
   context = context();
+  /** Not null while it reads: the bytes that listeners have made the socket bring meanwhile. @type {unknown[] | null} */
+  backlog = null;
 
   /** @param {any} socket @param {any} owner The server or request whose settings apply. @param {any} Message @param {boolean} readsResponses */
   constructor(socket, owner, Message, readsResponses) {
@@ -34,39 +37,53 @@ class Reader {
   /** @param {Error} _error */
   failed(_error) {}
 
+  /** Bytes have been read. @param {any} _rest Those that follow an upgrade, if there was one. */
+  caughtUp(_rest) {}
+
+  /** @param {unknown} bytes @param {boolean} [drains] */
+  received(bytes, drains) {
+    if (this.backlog) return void this.backlog.push(bytes);
+    const backlog = (this.backlog = /** @type {unknown[]} */ ([]));
+    const outer = swapContext(this.context);
+    let rest;
+    try {
+      rest = this.read(bytes, drains);
+      while (backlog.length > 0 && !rest) rest = this.read(backlog.shift(), false);
+    } catch (error) {
+      this.parser?.abandon();
+      throw error;
+    } finally {
+      this.backlog = null;
+    }
+    if (this.parser) this.caughtUp(backlog.length > 0 ? Buffer.concat([rest, ...backlog]) : rest);
+    swapContext(outer);
+  }
+
   /**
    * @param {any} bytes
    * @param {boolean} [drains] Whether ticks and promise jobs run after each piece of a body.
    * @returns {any} The bytes that follow an upgrade, if there was one.
    */
   read(bytes, drains) {
-    const outer = swapContext(this.context);
-    let rest;
     for (let parser, event; (parser = this.parser) && (event = parser.next(bytes)) !== PARSED_ALL;) {
-      try {
-        if (typeof event !== 'number') {
-          this.readHead(event);
-        } else if (event === PARSED_MESSAGE) {
-          this.readEnd(parser.trailers());
-        } else if (event === PARSED_BODY) {
-          const end = parser.offset();
-          this.readBody(bytes.subarray(end - parser.bodySize(), end));
-          if (drains) checkpoint();
-        } else {
-          const error = event === PARSED_ERROR && parseError(parser, bytes);
-          if (!error) rest = bytes.subarray(parser.offset());
-          parser.rewind();
-          if (error) this.failed(error);
-          break;
-        }
-      } catch (error) {
-        parser.abandon();
-        throw error;
+      if (typeof event !== 'number') {
+        // What a listener entered for one message does not reach the next.
+        swapContext(this.context);
+        this.readHead(event);
+      } else if (event === PARSED_MESSAGE) {
+        this.readEnd(parser.trailers());
+      } else if (event === PARSED_BODY) {
+        const end = parser.offset();
+        this.readBody(bytes.subarray(end - parser.bodySize(), end));
+        if (drains) checkpoint();
+      } else {
+        const error = event === PARSED_ERROR && parseError(parser, bytes);
+        const offset = parser.offset();
+        parser.rewind();
+        return error ? this.failed(error) : bytes.subarray(offset);
       }
-      swapContext(this.context);
     }
-    swapContext(outer);
-    return rest;
+    return undefined;
   }
 
   /** @param {HttpHead} head */
@@ -75,9 +92,8 @@ class Reader {
     const major = (message.httpVersionMajor = head[2]);
     const minor = (message.httpVersionMinor = head[3]);
     message.httpVersion = major === 1 && minor === 1 ? '1.1' : `${major}.${minor}`;
-    message.rawHeaders = head[4];
+    message.rawHeaders = head[4].length > this.maxHeaderPairs ? head[4].slice(0, this.maxHeaderPairs) : head[4];
     message.upgrade = (head[5] & UPGRADE) !== 0;
-    message[COUNT] = this.maxHeaderPairs;
     if (this.owner.joinDuplicateHeaders) message.joinDuplicateHeaders = true;
     this.began(message, head);
   }
@@ -93,7 +109,7 @@ class Reader {
     const message = this.incoming;
     if (message) {
       message.complete = true;
-      if (trailers) message._addHeaderLines(trailers, trailers.length);
+      if (trailers) message._addHeaderLines(trailers);
       message.push(null);
     }
     if (!this.socket._readableState?.flowing) resumeSocket(this.socket);

@@ -10,7 +10,7 @@ const agents = require('./agent.js');
 const { ERRORED } = require('./body.js');
 const { clientCreated, clientStart } = require('./channels.js');
 const { httpError } = require('./errors.js');
-const { ON_TIMEOUT, awaitSocket, listenForTimeout } = require('./exchange.js');
+const { awaitSocket, listenForTimeout } = require('./exchange.js');
 const { storeHead } = require('./head.js');
 const { FIELDS, RELAXED, UNIQUE, uniqueHeadersOf } = require('./headers.js');
 const { OutgoingMessage } = require('./outgoing.js');
@@ -109,7 +109,7 @@ function ClientRequest(...args) {
   this[RELAXED] = strictnessOf(this) !== STRICT;
   this[UNIQUE] = uniqueHeadersOf(options.uniqueHeaders);
   this.useChunkedEncodingByDefault = !USUALLY_EMPTY.has(this.method);
-  this.res = this.parser = this.maxHeadersCount = this[ON_TIMEOUT] = null;
+  this.res = this.parser = this.maxHeadersCount = this.timeoutCb = null;
   this.aborted = this.upgradeOrConnect = this.reusedSocket = false;
   this.host = options.host;
   this.protocol = protocol;

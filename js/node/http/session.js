@@ -98,14 +98,11 @@ class Session extends Reader {
 
   // ---- Requests ----
 
-  /** @param {unknown} bytes @param {boolean} drains */
-  received(bytes, drains) {
-    const rest = this.read(bytes, drains);
-    const { incoming: request, parser } = this;
-    if (!parser) return;
-    if (request?.upgrade) this.upgrade(request, rest);
+  /** @param {unknown} rest */
+  caughtUp(rest) {
+    if (this.incoming?.upgrade) this.upgrade(this.incoming, rest);
     // The clock is read only for a request that comes in pieces.
-    if (this.since === null && !parser.isIdle()) this.since = now();
+    if (this.since === null && this.parser?.isIdle() === false) this.since = now();
   }
 
   /** @param {any} request @param {HttpHead} head */

@@ -7,10 +7,11 @@ const defaults = () => require('../net/connect.js').defaults;
 
 /** @param {unknown[]} args */
 function connect(...args) {
-  const [options] = readArguments(args);
+  const [options, callback] = readArguments(args);
   const socket = require('../net/socket.js').Socket(options);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(...args);
+  // Tracers that wrap connect() expect this one list, as Node passes it.
+  return socket.connect([options, callback]);
 }
 
 module.exports = {

@@ -19,6 +19,8 @@ class Connection {
   options = new Map();
   referenced = true;
   reading = false;
+  /** The other end has ended, and the socket may not stay half open. */
+  refusesWrites = false;
   bytesRead = 0;
   bytesSent = 0;
   /** The size of a write that waits for the connection. */

@@ -33,6 +33,11 @@ function adopt(fd) {
   throw codedError(TypeError, 'ERR_INVALID_FD_TYPE', message);
 }
 
+/** @this {any} */
+function readingEnded() {
+  this[CONNECTION].refusesWrites = !this.allowHalfOpen;
+}
+
 /** @this {any} @param {any} [options] @returns {any} */
 function Socket(options) {
   if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
@@ -43,6 +48,7 @@ function Socket(options) {
   Object.defineProperty(socket, CONNECTION, { value: connection });
   const allowHalfOpen = Boolean(options?.allowHalfOpen);
   Duplex.call(socket, { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false });
+  socket.on('end', readingEnded);
   connection.sink = options?.onread;
   if (options?.blockList) require('./block-list.js').validateBlockList((socket.blockList = options.blockList));
   if (options?.[ACCEPTED]) {
@@ -74,7 +80,7 @@ function send(socket, bytes, callback) {
 
 inherit(Socket, Duplex, {
   connect(...args) {
-    const [options, callback] = readArguments(args);
+    const [options, callback] = readArguments(Array.isArray(args[0]) ? args[0] : args);
     if (callback) this.once('connect', callback);
     if (options.port === undefined && options.path == null)
       throw codedError(TypeError, 'ERR_MISSING_ARGS', 'The "options" or "port" or "path" argument must be specified');
@@ -84,6 +90,7 @@ inherit(Socket, Duplex, {
     if (this.destroyed) this._undestroy();
     if (connection.handle)
       return this.destroy(errnoError(ALREADY, 'connect', options.path ?? options.host, options.port));
+    connection.refusesWrites = false;
     connection.bytesRead = connection.bytesSent = 0;
     connection.attach(native.open());
     connection.idleTimer?.refresh();
@@ -107,7 +114,7 @@ inherit(Socket, Duplex, {
   },
 
   write(chunk, encoding, callback) {
-    if (!this._writableState.ending || !this._readableState.endEmitted || this.allowHalfOpen)
+    if (!this._writableState.ending || !this[CONNECTION].refusesWrites)
       return Duplex.prototype.write.call(this, chunk, encoding, callback);
     const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
     if (typeof encoding === 'function') callback = encoding;
