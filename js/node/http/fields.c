@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "base/buffer.h"
+#include "base/utf8.h"
 #include "js/host/host.h"
 #include "js/node/http/syntax.h"
 
@@ -182,7 +183,8 @@ enum seen {
     EXPECT = 1 << 7,
     TRAILER = 1 << 8,
     KEEP_ALIVE = 1 << 9,
-    INVALID = 1 << 10,
+    FILE_NAME = 1 << 10,
+    INVALID = 1 << 11,
 };
 
 struct head {
@@ -212,6 +214,8 @@ static unsigned meaning_of(struct text name, struct text value)
         return CONNECTION | (has_word(value, "close") ? CLOSE : PERSIST);
     if (is_named(name, "transfer-encoding"))
         return CODING | (has_word(value, "chunked") ? CHUNKED : 0);
+    if (is_named(name, "content-disposition"))
+        return ph_ascii_span((const uint8_t *)value.bytes, value.size) < value.size ? FILE_NAME : 0;
     return is_named(name, "content-length") ? LENGTH
            : is_named(name, "date")         ? DATE
            : is_named(name, "expect")       ? EXPECT
@@ -300,6 +304,7 @@ PH_JS_NATIVE(http_fields)
         CONSTANT(EXPECT),
         CONSTANT(TRAILER),
         CONSTANT(KEEP_ALIVE),
+        CONSTANT(FILE_NAME),
     };
     return ph_js_object(ctx, exports, PH_COUNT(exports));
 }

@@ -6,6 +6,9 @@ const { RELAXED, UNIQUE, validateHeaderName, validateHeaderValue } = require('./
 
 const { CHUNKED, CLOSE, CODING, CONNECTION, DATE, EXPECT, KEEP_ALIVE, LENGTH, PERSIST, TRAILER, render } = native;
 
+/** The head is not joined to text that follows it, which would turn its bytes into UTF-8. */
+const SENT_ALONE = Symbol('sent alone');
+
 // A script's fake clock does not date what goes out.
 const RealDate = Date;
 const { now } = Date;
@@ -106,7 +109,8 @@ function storeHead(message, startLine, list) {
   if (seen & TRAILER && !message.chunkedEncoding) throw httpError('HTTP_TRAILER_INVALID');
   message._header = `${startLine}${rendered[0]}${date}${connection}${framing}\r\n`;
   message._headerSent = false;
+  if (seen & native.FILE_NAME) message[SENT_ALONE] = true;
   if (seen & EXPECT) message._send('');
 }
 
-module.exports = { listOf, renderFields, storeHead };
+module.exports = { SENT_ALONE, listOf, renderFields, storeHead };

@@ -1,8 +1,13 @@
 // IncomingMessage: a request that a server reads, or a response that a client reads.
 const { collect } = require('native:http_fields');
 const { nextTick } = require('native:schedule');
+const EventEmitter = require('../lib/events.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
+const { begin } = require('../stream/lifecycle.js');
+const { ReadableState } = require('../stream/readable-state.js');
 const Readable = require('../stream/readable.js');
+
+const { push } = Readable.prototype;
 
 const HEADERS = Symbol('headers');
 const TRAILERS = Symbol('trailers');
@@ -13,19 +18,67 @@ const SIGNAL = Symbol('signal');
 const SETTLE = Symbol('settle');
 const SETTLED = Symbol('settled');
 
+/**
+ * Most requests have no body and are never read, so `_readableState` is made when something first asks for it.
+ * Until then, this says how far such a stream would have come.
+ */
+const STAGE = Symbol('stage');
+const [HAS_STATE, OPEN, ENDED, END_EMITTED, DESTROYED, CLOSED] = [0, 1, 2, 3, 4, 5];
+
 /** @this {any} @param {any} [socket] */
 function IncomingMessage(socket) {
-  Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
-  // Nothing is read ahead until somebody reads.
-  this._readableState.readingMore = true;
+  EventEmitter.call(this);
+  this[STAGE] = OPEN;
   this.socket = this.client = socket;
-  this.httpVersionMajor = this.httpVersionMinor = this.httpVersion = null;
-  this.complete = this.aborted = false;
+  this.complete = false;
   this.rawHeaders = [];
   this.rawTrailers = [];
-  this.upgrade = null;
-  this.url = '';
-  this.method = this.statusCode = this.statusMessage = null;
+  if (this._construct) begin(this, undefined, []);
+}
+
+/** @param {any} message */
+function makeState(message) {
+  const stage = message[STAGE];
+  const state = new ReadableState({ highWaterMark: message.client?.readableHighWaterMark }, message);
+  message._readableState = state;
+  // Nothing is read ahead until somebody reads.
+  state.readingMore = true;
+  if (stage >= ENDED) state.accept(null, undefined, false);
+  state.endEmitted = stage >= END_EMITTED;
+  state.destroyed = state.closed = stage >= DESTROYED;
+  state.closeEmitted = stage === CLOSED;
+  return state;
+}
+
+/** The body has all come. @param {any} message */
+function endBody(message) {
+  if (message[STAGE] === OPEN && message.push === push) message[STAGE] = ENDED;
+  else message.push(null);
+}
+
+/** For `optimizeEmptyRequests`: it is over at once, with no events. @param {any} message */
+function closeEmpty(message) {
+  message._dumped = true;
+  const over = { ended: true, endEmitted: true, destroyed: true, closed: true, closeEmitted: true };
+  if (message[STAGE] === HAS_STATE) Object.assign(message._readableState, over);
+  else message[STAGE] = CLOSED;
+}
+
+/** @param {any} message */
+function announceEnd(message) {
+  if (message[STAGE] === HAS_STATE) return message._readableState.emitEnd();
+  message[STAGE] = END_EMITTED;
+  message.emit('end');
+  if (message[STAGE] === HAS_STATE) return message.destroy();
+  message[STAGE] = DESTROYED;
+  nextTick(announceClose, message);
+}
+
+/** @param {any} message */
+function announceClose(message) {
+  if (message[STAGE] === HAS_STATE) message._readableState.closeEmitted = true;
+  else message[STAGE] = CLOSED;
+  message.emit('close');
 }
 
 /** @param {any} socket */
@@ -57,7 +110,8 @@ inherit(IncomingMessage, Readable, {
       this.emit('aborted');
     }
     const { socket } = this;
-    if (!this.aborted || !socket || socket.destroyed) return nextTick(destroyed, this, error, callback);
+    if (!this.aborted || !socket || socket.destroyed)
+      return error ? nextTick(destroyed, this, error, callback) : callback();
     socket.destroy(error);
     const stop = require('../stream/finished.js').finished(socket, (/** @type {any} */ failure) => {
       stop();
@@ -68,8 +122,10 @@ inherit(IncomingMessage, Readable, {
   _dump() {
     if (this._dumped) return;
     this._dumped = true;
-    this.removeAllListeners('data');
-    this.resume();
+    if (this._events.data) this.removeAllListeners('data');
+    if (this[STAGE] === ENDED) nextTick(announceEnd, this);
+    else if (this._readableState.ended && this._readableState.length === 0) this.read();
+    else this.resume();
   },
   _addHeaderLine(name, value, into) {
     collect(into, [name, value], this.joinDuplicateHeaders);
@@ -85,7 +141,19 @@ inherit(IncomingMessage, Readable, {
     this[SIGNAL]?.forget();
   },
 });
-Object.assign(IncomingMessage.prototype, { _consuming: false, _dumped: false });
+Object.assign(IncomingMessage.prototype, {
+  aborted: false,
+  httpVersion: null,
+  httpVersionMajor: null,
+  httpVersionMinor: null,
+  method: null,
+  statusCode: null,
+  statusMessage: null,
+  upgrade: null,
+  url: '',
+  _consuming: false,
+  _dumped: false,
+});
 
 /** @param {string[]} list */
 function distinct(list) {
@@ -107,6 +175,7 @@ function watchConnection(message) {
 defineAccessors(
   IncomingMessage.prototype,
   {
+    _readableState: (it) => (Object.hasOwn(it, STAGE) ? makeState(it) : undefined),
     connection: (it) => it.socket,
     headersDistinct: (it) => (it[DISTINCT_HEADERS] ??= distinct(it.rawHeaders)),
     signal: (it) => (it[SIGNAL] ??= watchConnection(it)).signal,
@@ -114,6 +183,10 @@ defineAccessors(
     trailersDistinct: (it) => (it[DISTINCT_TRAILERS] ??= distinct(it.rawTrailers)),
   },
   {
+    _readableState(it, value) {
+      it[STAGE] = HAS_STATE;
+      Object.defineProperty(it, '_readableState', { value, configurable: true, enumerable: true, writable: true });
+    },
     connection: (it, value) => (it.socket = value),
     headersDistinct: (it, value) => (it[DISTINCT_HEADERS] = value),
     trailers: (it, value) => (it[TRAILERS] = value),
@@ -132,4 +205,4 @@ Object.defineProperty(IncomingMessage.prototype, 'headers', {
   },
 });
 
-module.exports = { IncomingMessage: /** @type {any} */ (IncomingMessage), SETTLE, resumeSocket };
+module.exports = { IncomingMessage: /** @type {any} */ (IncomingMessage), SETTLE, closeEmpty, endBody, resumeSocket };

@@ -167,7 +167,9 @@ static JSValue open_parser(JSContext *ctx, JSValueConst self, int argc, JSValueC
     (void)self, (void)argc;
     int64_t max_head_size;
     int32_t strictness;
-    if (JS_ToInt64(ctx, &max_head_size, argv[1]) < 0 || JS_ToInt32(ctx, &strictness, argv[2]) < 0)
+    uint32_t max_fields;
+    if (JS_ToInt64(ctx, &max_head_size, argv[1]) < 0 || JS_ToInt32(ctx, &strictness, argv[2]) < 0 ||
+        JS_ToUint32(ctx, &max_fields, argv[3]) < 0)
         return JS_EXCEPTION;
     JSValue object = JS_NewObjectClass(ctx, (int)class_id);
     struct reader *reader = JS_IsException(object) ? NULL : js_mallocz(ctx, sizeof(*reader));
@@ -177,6 +179,7 @@ static JSValue open_parser(JSContext *ctx, JSValueConst self, int argc, JSValueC
     }
     ph_parser_init(&reader->parser, JS_ToBool(ctx, argv[0]) > 0 ? HTTP_RESPONSE : HTTP_REQUEST,
                    (size_t)max_head_size, (enum ph_strictness)strictness);
+    reader->parser.max_fields = max_fields;
     JS_SetOpaque(object, reader);
     return object;
 }
@@ -199,7 +202,7 @@ PH_JS_NATIVE(http_parser)
         JS_CFUNC_MAGIC_DEF("isIdle", 0, call_method, IS_IDLE),
     };
     static const JSCFunctionListEntry exports[] = {
-        JS_CFUNC_DEF("open", 3, open_parser),
+        JS_CFUNC_DEF("open", 4, open_parser),
         CONSTANT(PH_, PARSED_ALL),
         CONSTANT(PH_, PARSED_BODY),
         CONSTANT(PH_, PARSED_MESSAGE),

@@ -31,7 +31,7 @@ declare module 'native:http_parser' {
   export const HAS_HOST: number, HAS_EXPECT: number, HAS_LENGTH: number, HAS_CODING: number;
   export const KEEP_ALIVE: number, UPGRADE: number;
 
-  export function open(readsResponses: boolean, maxHeadSize: number, strictness: number): HttpParser;
+  export function open(readsResponses: boolean, maxHeadSize: number, strictness: number, maxFields?: number): HttpParser;
 }
 
 /** Header and trailer fields. In a `list`, names and values take turns. */
@@ -39,6 +39,8 @@ declare module 'native:http_fields' {
   /** What `render` saw: a field of that name, or CLOSE, PERSIST or CHUNKED for its value. */
   export const CONNECTION: number, CLOSE: number, PERSIST: number, CODING: number, CHUNKED: number;
   export const LENGTH: number, DATE: number, EXPECT: number, TRAILER: number, KEEP_ALIVE: number;
+  /** A Content-Disposition that is not ASCII. */
+  export const FILE_NAME: number;
 
   export function isToken(name: unknown): boolean;
   /** A `relaxed` value may have any control character but NUL, CR and LF. */

@@ -1,19 +1,20 @@
 // OutgoingMessage: what a request and a response that go out have in common. Until it has a socket, it keeps its
 // output. Frameworks read, set and replace the members that begin with `_`, so those have Node's names.
 const { nextTick } = require('native:schedule');
+const EventEmitter = require('../lib/events.js');
 const Stream = require('../stream/base.js');
 const { streamError } = require('../stream/errors.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { defaultMarks } = require('../stream/state.js');
 const body = require('./body.js');
-const { listOf, renderFields, storeHead } = require('./head.js');
+const { SENT_ALONE, listOf, renderFields, storeHead } = require('./head.js');
 const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
 
 const { CORKED, ERRORED, FLUSHED, HELD, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
 
 /** @this {any} @param {any} [options] */
 function OutgoingMessage(options) {
-  Stream.call(this);
+  EventEmitter.call(this);
   this.outputData = [];
   this.socket = null;
   this.finished = false;
@@ -79,8 +80,8 @@ inherit(OutgoingMessage, Stream, {
   _send(data, encoding, callback) {
     if (!this._headerSent && this._header !== null) {
       this._headerSent = true;
-      if (typeof data === 'string' && (!encoding || encoding === 'utf8' || encoding === 'latin1'))
-        data = this._header + data;
+      const isText = typeof data === 'string' && (!encoding || encoding === 'utf8' || encoding === 'latin1');
+      if (isText && !this[SENT_ALONE]) data = this._header + data;
       else this._writeRaw(this._header, 'latin1');
     }
     return this._writeRaw(data, encoding, callback);
@@ -147,6 +148,7 @@ Object.assign(OutgoingMessage.prototype, body.bodyDefaults, {
   [FIELDS]: null,
   [KEYS]: null,
   [RELAXED]: false,
+  [SENT_ALONE]: false,
   [UNIQUE]: null,
 });
 

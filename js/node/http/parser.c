@@ -56,7 +56,7 @@ static int end_text(struct ph_parser *parser)
 static void forget_texts(struct ph_parser *parser)
 {
     ph_buffer_truncate(&parser->texts, 0);
-    parser->text_start = parser->counted = 0;
+    parser->text_start = parser->counted = parser->fields = 0;
 }
 
 static int check_framing(struct ph_parser *parser)
@@ -86,7 +86,9 @@ static int on_name(llhttp_t *llhttp)
     if (!is_lenient(parser) && check_framing(parser))
         return -1;
     parser->has |= parser->field;
-    parser->in_value = parser->any_field = true;
+    parser->in_value = true;
+    if (++parser->fields > parser->max_fields && parser->max_fields)
+        return refuse(parser, "HPE_HEADER_OVERFLOW", "Header overflow");
     if (parser->strictness == PH_RELAXED_VALUES)
         llhttp_set_lenient_headers(llhttp, 1);
     return end_text(parser);
@@ -254,7 +256,7 @@ static size_t check_text(struct ph_parser *parser, const char *text, size_t size
     default:
         if (parser->column > 0 || !is_blank(*text) || is_lenient(parser))
             return size;
-        if (parser->any_field || parser->place == PH_IN_TRAILERS || *text != ' ')
+        if (parser->fields || parser->place == PH_IN_TRAILERS || *text != ' ')
             refuse(parser, "HPE_INVALID_HEADER_TOKEN", "Unexpected whitespace after header value");
         else
             refuse(parser, "HPE_UNEXPECTED_SPACE", "Unexpected space after start line");
@@ -365,7 +367,6 @@ static void begin_message(struct ph_parser *parser, char first)
     forget_texts(parser);
     memset(parser->line_start, 0, sizeof(parser->line_start));
     parser->is_query = parser->llhttp.type == HTTP_REQUEST && first == *QUERY;
-    parser->any_field = false;
     parser->has = 0;
     parser->place = PH_IN_START_LINE;
 }

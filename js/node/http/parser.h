@@ -45,6 +45,7 @@ struct ph_parser {
     llhttp_t llhttp;
     enum ph_strictness strictness;
     size_t max_head_size;
+    size_t max_fields; /* in a head; 0 for no limit */
 
     /* The URL or status text of a head, then each name and value. Each ends with a line feed. */
     struct ph_buffer texts;
@@ -55,10 +56,10 @@ struct ph_parser {
     /* The rest is private. */
     enum ph_place place;
     enum ph_parsed due; /* to be told before any more is read */
-    size_t column, counted, text_start;
+    size_t column, counted, fields, text_start;
     unsigned field; /* the PH_HAS_ flag of the one that is being read */
     enum ph_extension extension;
-    bool after_cr, at_tab, in_value, any_field, is_query;
+    bool after_cr, at_tab, in_value, is_query;
     char line_start[16];
 };
 

@@ -4,7 +4,7 @@ const native = require('native:http_parser');
 const { context, swapContext } = require('native:schedule');
 const { Buffer } = require('../lib/buffer.js');
 const { parseError } = require('./errors.js');
-const { resumeSocket } = require('./incoming.js');
+const { endBody, resumeSocket } = require('./incoming.js');
 const { MAX_HEADER_SIZE, strictnessOf } = require('./settings.js');
 
 const { PARSED_ALL, PARSED_BODY, PARSED_ERROR, PARSED_MESSAGE, UPGRADE } = native;
@@ -27,7 +27,9 @@ class Reader {
     this.Message = Message;
     const count = typeof owner.maxHeadersCount === 'number' ? owner.maxHeadersCount : USUAL_MAX_HEADERS;
     this.maxHeaderPairs = count > 0 ? Math.min(2 * count, 2 ** 30) : 2 ** 30;
-    this.parser = native.open(readsResponses, owner.maxHeaderSize || MAX_HEADER_SIZE, strictnessOf(owner));
+    // A client drops the headers past that count, and a server refuses the request.
+    const maxFields = readsResponses ? 0 : this.maxHeaderPairs / 2;
+    this.parser = native.open(readsResponses, owner.maxHeaderSize || MAX_HEADER_SIZE, strictnessOf(owner), maxFields);
     socket.parser = this;
   }
 
@@ -110,7 +112,7 @@ class Reader {
     if (message) {
       message.complete = true;
       if (trailers) message._addHeaderLines(trailers);
-      message.push(null);
+      endBody(message);
     }
     if (!this.socket._readableState?.flowing) resumeSocket(this.socket);
   }

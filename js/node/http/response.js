@@ -10,6 +10,7 @@ const { FIELDS } = require('./headers.js');
 const { STATUS_CODES } = require('./names.js');
 const { OutgoingMessage, announceClose, giveSocket } = require('./outgoing.js');
 
+const WATCHED = Symbol('watched');
 const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s]+(?:=(")?[^;"\s]*\1)?)*$/;
 
 /** @this {any} @param {any} request @param {object} [options] */
@@ -50,12 +51,13 @@ inherit(ServerResponse, OutgoingMessage, {
   assignSocket(socket) {
     if (socket._httpMessage) throw httpError('HTTP_SOCKET_ASSIGNED');
     giveSocket(this, socket);
-    socket.on('close', socketClosed);
+    // The listener stays for the responses that follow.
+    if (!socket[WATCHED]) socket.on('close', socketClosed);
+    socket[WATCHED] = true;
     this.emit('socket', socket);
     this._flush();
   },
   detachSocket(socket) {
-    socket.removeListener('close', socketClosed);
     socket._httpMessage = this.socket = null;
   },
 

@@ -7,7 +7,7 @@ const { announceDrain } = require('./body.js');
 const { serverFinish, serverRequest } = require('./channels.js');
 const { httpError, resetError } = require('./errors.js');
 const { RELAXED, UNIQUE } = require('./headers.js');
-const { SETTLE } = require('./incoming.js');
+const { SETTLE, closeEmpty } = require('./incoming.js');
 const { STATUS_CODES } = require('./names.js');
 const { announceClose } = require('./outgoing.js');
 const { Reader } = require('./reader.js');
@@ -32,13 +32,6 @@ function refuseEncoding() {
 function answer(response, status, headers) {
   response.writeHead(status, headers);
   response.end();
-}
-
-/** For `optimizeEmptyRequests`: it is over at once, with no events. @param {any} request */
-function closeEmpty(request) {
-  request._dumped = true;
-  const over = { ended: true, endEmitted: true, destroyed: true, closed: true, closeEmitted: true };
-  Object.assign(request._readableState, over);
 }
 
 class Session extends Reader {
@@ -213,7 +206,8 @@ class Session extends Reader {
     request[SETTLE]?.();
     if (!request._consuming) request._dump();
     response.detachSocket(socket);
-    if (this.incoming === request && request.complete) this.incoming = null;
+    if (request.complete) this.forget(request);
+    else request.once('end', () => this.forget(request));
     nextTick(announceClose, response);
 
     if (response._last) {
@@ -227,6 +221,11 @@ class Session extends Reader {
       socket.setTimeout(server.keepAliveTimeout + (margin >= 0 && margin < Infinity ? margin : 1000));
       this.isWaiting = true;
     }
+  }
+
+  /** An idle connection holds on to no request. @param {unknown} request */
+  forget(request) {
+    if (this.incoming === request) this.incoming = null;
   }
 
   /** Less output is waiting than was. */
@@ -281,6 +280,7 @@ class Session extends Reader {
 
   closed() {
     for (const { request } of this.responses) request.destroy(resetError('aborted'));
+    for (const { response } of this.responses) if (!response.socket) response.destroy(resetError('aborted'));
     if (this.tunnel) this.incoming?.destroy(resetError('aborted'));
     this.release();
   }

@@ -1,5 +1,6 @@
 // What is under a net.Socket: its handle, its idle timer and the calls that wait for the handle's events.
 const native = require('native:net');
+const { setTimeout } = require('native:node_timers');
 const { inContext } = require('native:schedule');
 const { errnoError } = require('../../format/errors.js');
 const { Bytes } = require('../buffer/class.js');
@@ -15,6 +16,8 @@ class Connection {
   dialer = null;
   /** @type {Timeout | undefined} */
   idleTimer;
+  /** @type {(() => void) | undefined} */
+  onIdle;
   /** Socket options by number, kept for a handle that is yet to connect. @type {Map<number, number>} */
   options = new Map();
   referenced = true;
@@ -162,6 +165,12 @@ class Connection {
   shutDown(callback) {
     if (this.handle?.shutdown() === 0) this.waiting.shut = inContext(callback);
     else callback();
+  }
+
+  /** @param {number} milliseconds 0 for none. */
+  setIdleTime(milliseconds) {
+    this.idleTimer?.close();
+    this.idleTimer = milliseconds ? setTimeout((this.onIdle ??= () => this.timedOut()), milliseconds).unref() : undefined;
   }
 
   /** A long write that is moving on is not idleness. */

@@ -1,6 +1,5 @@
 // net.Socket.
 const native = require('native:net');
-const { setTimeout } = require('native:node_timers');
 const { nextTick, swapContext } = require('native:schedule');
 const { encode } = require('../../webapi/encoding/codec.js');
 const { codedError, errnoError } = require('../../format/errors.js');
@@ -154,14 +153,11 @@ inherit(Socket, Duplex, {
 
   setTimeout(milliseconds, callback) {
     if (this.destroyed) return this;
-    validateNumber(milliseconds, 'msecs', 0, Number.MAX_VALUE);
+    if (typeof milliseconds !== 'number' || !(milliseconds >= 0 && milliseconds <= MAX_TIMEOUT))
+      validateNumber(milliseconds, 'msecs', 0, Number.MAX_VALUE);
     if (callback !== undefined) validateFunction(callback, 'callback');
-    const connection = this[CONNECTION];
     this.timeout = milliseconds;
-    connection.idleTimer?.close();
-    connection.idleTimer = milliseconds
-      ? setTimeout(() => connection.timedOut(), Math.min(milliseconds, MAX_TIMEOUT)).unref()
-      : undefined;
+    this[CONNECTION].setIdleTime(milliseconds > MAX_TIMEOUT ? MAX_TIMEOUT : milliseconds);
     if (callback) this[milliseconds ? 'once' : 'off']('timeout', callback);
     return this;
   },
