@@ -379,7 +379,8 @@ phased_SOURCES = \
 	js/webapi/tls/native.c \
 	js/webapi/tls/session.c \
 	js/webapi/url/native.c \
-	js/webapi/url/record.c
+	js/webapi/url/record.c \
+	js/webapi/websocket/native.c
 nodist_phased_SOURCES = bytecode.c
 phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) $(LLHTTP_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
 phased_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections $(PACK_RELOCATIONS)

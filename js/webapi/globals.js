@@ -13,6 +13,7 @@ defineLazily(globalThis, {
   AbortController: () => require('./events/abort.js').AbortController,
   AbortSignal: () => require('./events/abort.js').AbortSignal,
   Blob: () => require('./blob/blob.js').Blob,
+  CloseEvent: () => require('./events/kinds.js').CloseEvent,
   Crypto: () => require('./crypto/global.js').Crypto,
   CryptoKey: () => require('./crypto/subtle.js').CryptoKey,
   CustomEvent: () => require('./events/event.js').CustomEvent,
@@ -38,6 +39,7 @@ defineLazily(globalThis, {
   TextEncoder: () => require('./encoding/text.js').TextEncoder,
   URL: () => require('./url/url.js').URL,
   URLSearchParams: () => require('./url/search-params.js').URLSearchParams,
+  WebSocket: () => require('./websocket/websocket.js').WebSocket,
 });
 defineLazily(globalThis, require('./streams/classes.js'));
 if (require('native:job').take) defineLazily(globalThis, { job: () => require('./job/global.js').job });

@@ -1,4 +1,4 @@
-// The events of messages, errors and transfers.
+// The events of messages, errors, transfers and closed connections.
 const { Event, defineEvent, field } = require('./event.js');
 
 const MessageEvent = defineEvent(
@@ -28,4 +28,10 @@ const ProgressEvent = defineEvent('ProgressEvent', Event, {
   total: field.number,
 });
 
-module.exports = { MessageEvent, ErrorEvent, ProgressEvent };
+const CloseEvent = defineEvent('CloseEvent', Event, {
+  wasClean: field.flag,
+  code: (code) => code & 0xffff,
+  reason: field.text,
+});
+
+module.exports = { CloseEvent, MessageEvent, ErrorEvent, ProgressEvent };
