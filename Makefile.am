@@ -355,8 +355,18 @@ phased_SOURCES = \
 	js/webapi/clone/write.c \
 	js/webapi/compression/job.c \
 	js/webapi/compression/native.c \
+	js/webapi/crypto/algorithms.c \
+	js/webapi/crypto/argument.c \
+	js/webapi/crypto/call.c \
+	js/webapi/crypto/catalog.c \
+	js/webapi/crypto/certificate.c \
+	js/webapi/crypto/cipher.c \
 	js/webapi/crypto/errors.c \
+	js/webapi/crypto/hash.c \
+	js/webapi/crypto/keys.c \
+	js/webapi/crypto/library.c \
 	js/webapi/crypto/native.c \
+	js/webapi/crypto/numbers.c \
 	js/webapi/encoding/codec.c \
 	js/webapi/encoding/iconv.c \
 	js/webapi/fetch/exchange.c \
@@ -382,7 +392,7 @@ phased_SOURCES = \
 	js/webapi/url/record.c \
 	js/webapi/websocket/native.c
 nodist_phased_SOURCES = bytecode.c
-phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) $(LLHTTP_LIBS) -lyaml -ljansson -lgumbo -lnettle -lm
+phased_LDADD = $(LIBPHASED) $(ENGINE_OBJECTS) $(LLHTTP_LIBS) -lyaml -ljansson -lgumbo -lm
 phased_LDFLAGS = $(AM_LDFLAGS) -Wl,--gc-sections $(PACK_RELOCATIONS)
 phased_DEPENDENCIES = $(ENGINE_OBJECTS) $(LLHTTP_OBJECTS) libphased.a
 $(phased_OBJECTS) $(embed_OBJECTS) $(fuzz_parsers_OBJECTS) $(bench_unobserved_OBJECTS): | engine.stamp

@@ -26,7 +26,6 @@ PH_NEED([microhttpd.h], [libmicrohttpd-dev])
 PH_NEED([sqlite3.h], [libsqlite3-dev])
 PH_NEED([ares.h], [libc-ares-dev])
 PH_NEED([gumbo.h], [libgumbo-dev])
-PH_NEED([nettle/sha2.h], [nettle-dev])
 PH_NEED([uthash.h], [uthash-dev])
 
 dnl Debian 13 has llhttp as a library. Debian 12 has only its sources, which go with a header that lies elsewhere.

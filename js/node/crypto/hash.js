@@ -1,118 +1,124 @@
 // Hash and Hmac.
-const { decode } = require('native:codec');
 const native = require('native:crypto');
-const codec = require('../../webapi/encoding/codec.js');
+const { findDigest } = require('../../webapi/crypto/digests.js');
+const { callable, cryptoError, dataOf, digestNamed, encodingOf, errors, outputOf } = require('./common.js');
+const { inheritLazily, streamOptions } = require('./lazy-stream.js');
 
-const errors = () => require('../../format/errors.js');
-const buffer = () => require('../lib/buffer.js').Buffer;
+const validate = () => require('../../format/validate.js');
 
-const NAMES = Object.keys(native.algorithms());
+/** UTF-8 needs no copy. @param {any} data @param {unknown} [encoding] @param {string} [name] */
+const inputOf = (data, encoding, name) =>
+  typeof data === 'string' && (encoding === undefined || encoding === 'utf8')
+    ? data.toWellFormed()
+    : dataOf(data, encoding, name);
 
-/** @param {string} name */
-const plain = (name) =>
-  name
-    .toLowerCase()
-    .replace(/^rsa-|[-/]/g, '')
-    .replace(/^rmd160$|^ripemd$/, 'ripemd160');
+/** @param {ArrayBuffer | string} result @param {unknown} encoding */
+const digestOf = (result, encoding) => (typeof result === 'string' ? result : outputOf(result, encoding));
 
-/** By the spellings that have been asked for. */
-const numbers = new Map(NAMES.map((name, number) => [name, number]));
+const finalized = () => cryptoError('HASH_FINALIZED', 'Digest already called');
 
 /**
+ * @param {import('../../webapi/crypto/digests.js').Digest} digest
+ * @param {any} options
  * @param {string} name
- * @param {string} argument
  */
-function numberOf(name, argument) {
-  if (typeof name !== 'string') throw errors().invalidArgType(argument, 'string', name);
-  const number = numbers.get(name) ?? NAMES.findIndex((known) => plain(known) === plain(name));
-  return number < 0 ? undefined : number;
+function sizeOf(digest, options, name = 'options.outputLength') {
+  const size = options?.outputLength;
+  if (size === undefined) return digest.extendable ? (digest.longName === 'shake128' ? 16 : 32) : undefined;
+  validate().validateUint32(size, name);
+  if (size >= 2 ** 31) throw errors().outOfRange(name, `<= ${2 ** 31 - 1}`, size);
+  if (digest.extendable || size === digest.size) return size | 0;
+  const message = `Output length ${size} is invalid for ${digest.longName}, which does not support XOF`;
+  throw errors().codedError(Error, 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH', message);
 }
 
-/**
- * @param {any} data
- * @param {any} encoding
- * @param {string} name
- * @returns {string | Uint8Array}
- */
-function inputOf(data, encoding, name) {
-  if (typeof data === 'string')
-    return encoding && codec.findEncoding(`${encoding}`) ? codec.encode(data, encoding) : data.toWellFormed();
-  if (ArrayBuffer.isView(data)) return /** @type {Uint8Array} */ (codec.viewBytes(data));
-  throw errors().invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
-}
-
-/**
- * @param {ArrayBuffer} bytes
- * @param {any} encoding
- */
-function outputOf(bytes, encoding) {
-  const id = encoding ? codec.findEncoding(`${encoding}`) : undefined;
-  return id === undefined ? buffer().from(bytes) : decode(new Uint8Array(bytes), id);
-}
-
-const finalized = () => errors().codedError(Error, 'ERR_CRYPTO_HASH_FINALIZED', 'Digest already called');
-
-/** Both are Transform streams, which few scripts use. So `stream` loads only when something looks for it. */
-const streamStandIn = new Proxy(Object.create(null), {
-  get: (_, key, self) => Reflect.get(becomeStreams(), key, self),
-  getPrototypeOf: () => becomeStreams(),
-});
-
-function becomeStreams() {
-  const { Transform } = /** @type {any} */ (require('../lib/stream.js'));
-  const prototype = Object.create(Transform.prototype);
-  for (const key of ['_readableState', '_writableState']) {
-    /** @this {object} @param {unknown} value */
-    function set(value) {
-      Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
-    }
-    Object.defineProperty(prototype, key, {
-      get() {
-        for (const each of ['_readableState', '_writableState']) this[each] = undefined;
-        Transform.call(this);
-        return this[key];
-      },
-      set,
-    });
-  }
-  Object.setPrototypeOf(Digester.prototype, prototype);
-  return prototype;
-}
-
-/** @type {(digester: Digester) => Hasher} */
-let hasherOf;
-
-class Digester {
+class Hash {
+  /** It is gone once digest() has been called. @type {Hasher | undefined} */
   #hasher;
-  /** @type {ArrayBuffer | undefined} */
-  #result;
-  #finished = false;
+  #digest;
+  /** What the stream gave, which digest() gives once more. @type {ArrayBuffer | undefined} */
+  #flushed;
 
-  static {
-    hasherOf = (digester) => {
-      if (digester.#finished) throw finalized();
-      return digester.#hasher;
-    };
+  /** @param {string | Hash} algorithm @param {unknown} [options] */
+  constructor(algorithm, options) {
+    if (typeof algorithm === 'string') {
+      const digest = (this.#digest = findDigest(algorithm));
+      if (!digest) throw new Error('Digest method not supported');
+      this.#hasher = native.hasher(
+        digest.name,
+        undefined,
+        options || digest.extendable ? sizeOf(digest, options) : undefined,
+      );
+    } else {
+      if (Object(algorithm) !== algorithm || !(#hasher in algorithm))
+        throw errors().invalidArgType('algorithm', 'string', algorithm);
+      if (!algorithm.#hasher || !algorithm.#digest || algorithm.#flushed) throw finalized();
+      this.#digest = algorithm.#digest;
+      this.#hasher = algorithm.#hasher.copy(sizeOf(algorithm.#digest, options));
+    }
+    if (options) streamOptions.set(this, options);
   }
 
-  /** @param {Hasher} hasher */
-  constructor(hasher) {
-    this.#hasher = hasher;
+  /** @param {unknown} [options] */
+  copy(options) {
+    return new Hash(this, options);
   }
 
   /** @param {unknown} data @param {string} [encoding] */
   update(data, encoding) {
-    hasherOf(this).update(inputOf(data, encoding, 'data'));
+    if (!this.#hasher || this.#flushed) throw finalized();
+    this.#hasher.update(inputOf(data, encoding));
     return this;
   }
 
   /** @param {string} [encoding] */
   digest(encoding) {
-    if (this.#finished && this instanceof Hmac) return outputOf(new ArrayBuffer(0), encoding);
-    const result = this.#result ?? hasherOf(this).digest();
-    this.#result = undefined;
-    this.#finished = true;
-    return outputOf(result, encoding);
+    if (!this.#hasher) throw finalized();
+    const result = this.#flushed ?? this.#hasher.digest(encodingOf(encoding));
+    this.#hasher = undefined;
+    return digestOf(result, encoding);
+  }
+
+  /** @param {unknown} chunk @param {string} encoding @param {() => void} done */
+  _transform(chunk, encoding, done) {
+    this.update(chunk, encoding);
+    done();
+  }
+
+  /** @param {(error: null, digest?: unknown) => void} done */
+  _flush(done) {
+    this.#flushed = /** @type {ArrayBuffer | undefined} */ (this.#hasher?.digest());
+    done(null, this.#flushed && outputOf(this.#flushed.slice(0)));
+  }
+}
+
+class Hmac {
+  /** @type {Hasher | undefined} */
+  #hasher;
+
+  /** @param {string} algorithm @param {any} key @param {any} [options] */
+  constructor(algorithm, key, options) {
+    if (typeof algorithm !== 'string') throw errors().invalidArgType('hmac', 'string', algorithm);
+    let secret;
+    if (key instanceof Uint8Array) secret = dataOf(key, undefined);
+    else if (typeof key === 'string' && !options) secret = key.toWellFormed();
+    else secret = require('./key-input.js').secretOf(key, options?.encoding);
+    this.#hasher = native.hasher((findDigest(algorithm) ?? digestNamed(algorithm)).name, secret);
+    if (options) streamOptions.set(this, options);
+  }
+
+  /** @param {unknown} data @param {string} [encoding] */
+  update(data, encoding) {
+    if (!this.#hasher) throw finalized();
+    this.#hasher.update(inputOf(data, encoding));
+    return this;
+  }
+
+  /** @param {string} [encoding] */
+  digest(encoding) {
+    const result = this.#hasher?.digest(encodingOf(encoding)) ?? new ArrayBuffer(0);
+    this.#hasher = undefined;
+    return digestOf(result, encoding);
   }
 
   /** @param {unknown} chunk @param {string} encoding @param {() => void} done */
@@ -123,62 +129,39 @@ class Digester {
 
   /** @param {(error: null, digest: unknown) => void} done */
   _flush(done) {
-    this.#result = this.#hasher.digest();
-    done(null, outputOf(this.#result.slice(0), undefined));
-  }
-}
-Object.setPrototypeOf(Digester.prototype, streamStandIn);
-
-class Hash extends Digester {
-  /** @param {string | Hash} algorithm */
-  constructor(algorithm) {
-    if (typeof algorithm === 'object' && algorithm instanceof Hash) {
-      super(hasherOf(algorithm).copy());
-      return;
-    }
-    const number = numberOf(algorithm, 'algorithm');
-    if (number === undefined) throw new Error(`Digest method not supported: ${algorithm}`);
-    super(native.hasher(number));
-  }
-
-  copy() {
-    return new Hash(this);
+    done(null, this.digest());
   }
 }
 
-class Hmac extends Digester {
-  /** @param {string} algorithm @param {any} key @param {any} [options] */
-  constructor(algorithm, key, options) {
-    const number = numberOf(algorithm, 'hmac');
-    if (number === undefined)
-      throw errors().codedError(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${algorithm}`);
-    super(
-      native.hasher(number, inputOf(key instanceof ArrayBuffer ? new Uint8Array(key) : key, options?.encoding, 'key')),
-    );
-  }
-}
+inheritLazily(Hash, 'Transform');
+inheritLazily(Hmac, 'Transform');
 
 /**
  * @param {string} algorithm
  * @param {unknown} data
- * @param {any} [output] An encoding, or `{outputEncoding}`.
+ * @param {any} [output] An encoding, or `{outputEncoding, outputLength}`.
  */
 function hash(algorithm, data, output = 'hex') {
-  const encoding = typeof output === 'object' ? (output?.outputEncoding ?? 'hex') : output;
-  if (encoding !== 'buffer' && codec.findEncoding(`${encoding}`) === undefined)
+  if (typeof algorithm !== 'string') throw errors().invalidArgType('algorithm', 'string', algorithm);
+  const input = inputOf(data, undefined, 'input');
+  const options = typeof output === 'string' ? undefined : output;
+  if (options !== undefined) validate().validateObject(options, 'options');
+  const encoding = options ? (options.outputEncoding ?? 'hex') : output;
+  if (options) validate().validateString(encoding, 'outputEncoding');
+  const id = encodingOf(encoding);
+  if (id === undefined && encoding.toLowerCase() !== 'buffer')
     throw errors().invalidArgValue('outputEncoding', encoding);
-  const number = numberOf(algorithm, 'algorithm');
-  if (number === undefined)
+  const digest = findDigest(algorithm);
+  if (!digest)
     throw errors().codedError(Error, 'ERR_OSSL_EVP_UNSUPPORTED', `Digest method ${algorithm} is not supported`);
-  const hasher = native.hasher(number);
-  hasher.update(inputOf(data, undefined, 'input'));
-  return outputOf(hasher.digest(), encoding);
+  const size = options || digest.extendable ? sizeOf(digest, options, 'outputLength') : undefined;
+  return digestOf(native.hash(digest.name, input, id, size), encoding);
 }
 
-/** @param {string} algorithm */
-const createHash = (algorithm) => new Hash(algorithm);
+/** @param {string} algorithm @param {unknown} [options] */
+const createHash = (algorithm, options) => new Hash(algorithm, options);
 
 /** @param {string} algorithm @param {unknown} key @param {unknown} [options] */
 const createHmac = (algorithm, key, options) => new Hmac(algorithm, key, options);
 
-module.exports = { Hash, Hmac, createHash, createHmac, hash, getHashes: () => [...NAMES] };
+module.exports = { Hash: callable(Hash), Hmac: callable(Hmac), createHash, createHmac, hash, inputOf };

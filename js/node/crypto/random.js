@@ -67,8 +67,7 @@ function randomInt(...given) {
   if (!Number.isSafeInteger(min)) throw errors().invalidArgType('min', 'a safe integer', min);
   if (!Number.isSafeInteger(max)) throw errors().invalidArgType('max', 'a safe integer', max);
   if (max <= min) throw errors().outOfRange('max', `greater than the value of "min" (${min})`, max);
-  if (max - min > MAX_RANGE)
-    throw errors().outOfRange(hasMin ? 'max - min' : 'max', `<= ${MAX_RANGE}`, max - min);
+  if (max - min > MAX_RANGE) throw errors().outOfRange(hasMin ? 'max - min' : 'max', `<= ${MAX_RANGE}`, max - min);
   const number = min + randomBelow(max - min);
   return callback ? nextTick(callback, undefined, number) : number;
 }

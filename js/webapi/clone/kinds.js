@@ -32,12 +32,20 @@ const ERROR = maker((name) => new scope[name]());
 const DOM_EXCEPTION = maker((message, name) => new (require('../dom-exception.js').DOMException)(message, name));
 const BLOB = maker((bytes, options) => new (require('../blob/blob.js').Blob)([bytes], options));
 const FILE = maker((bytes, options, name) => new (require('../blob/blob.js').File)([bytes], name, options));
+const CRYPTO_KEY = maker((type, bytes, rest) => require('../crypto/crypto-key.js').unpack(type, bytes, rest));
+const KEY_OBJECT = maker((type, key) => {
+  if (type === 'secret') return nodeCrypto().createSecretKey(key);
+  if (type === 'public') return nodeCrypto().createPublicKey({ key, format: 'der', type: 'spki' });
+  return nodeCrypto().createPrivateKey({ key, format: 'der', type: 'pkcs8' });
+});
+
+const nodeCrypto = () => scope.process.getBuiltinModule('node:crypto');
 
 /** The interfaces whose instances are refused. A browser refuses all; Node copies most as plain objects. */
 const REFUSED =
   options.mode === 'browser'
     ? /^[A-Z]/
-    : /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|\w+Stream|BroadcastChannel|CryptoKey)$/;
+    : /^(?:URL|URLSearchParams|Headers|Request|Response|FormData|\w+Stream|BroadcastChannel)$/;
 
 /**
  * @param {ArrayBuffer} bytes
@@ -78,12 +86,18 @@ function describeInstance(object) {
   const tag = object[Symbol.toStringTag];
   if (ports.handleOf(object))
     throw cloneError('Object that needs transfer was found in message but not listed in transferList');
+  if (tag === 'KeyObject' && options.mode !== 'browser' && object instanceof nodeCrypto().KeyObject) {
+    const { type } = object;
+    const form = type === 'secret' ? {} : { format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
+    return [KEY_OBJECT, type, object.export(form), undefined];
+  }
   if (typeof tag !== 'string' || typeof scope[tag] !== 'function' || !(object instanceof scope[tag])) return AS_OBJECT;
   if (tag === 'Blob' || tag === 'File') {
     const { type, name, lastModified } = object;
     const bytes = new Uint8Array(require('../blob/blob.js').bytesOf(object));
     return [tag === 'Blob' ? BLOB : FILE, bytes, { type, lastModified }, name, undefined];
   }
+  if (tag === 'CryptoKey') return [CRYPTO_KEY, ...require('../crypto/crypto-key.js').pack(object), undefined];
   if (REFUSED.test(tag)) throw cloneError('Cannot clone object of unsupported type.');
   return AS_OBJECT;
 }

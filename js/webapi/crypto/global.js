@@ -17,7 +17,7 @@ class Crypto {
   }
 
   get subtle() {
-    return require('./subtle.js').subtle;
+    return require('./subtle/subtle.js').subtle;
   }
 
   /** @param {any} array */

@@ -1,6 +1,6 @@
 // Checks a response against the hashes of fetch's `integrity` option.
-const { algorithms, hasher } = require('native:crypto');
-const { decode } = require('../encoding/codec.js');
+const { hash: digestOf } = require('native:crypto');
+const { encodingId } = require('../encoding/codec.js');
 
 /** Only the strongest algorithm that is named counts. @param {any} response @param {string} integrity */
 async function verified(response, integrity) {
@@ -11,9 +11,7 @@ async function verified(response, integrity) {
     .at(-1);
   const bytes = await response.clone().bytes();
   if (!name) return response;
-  const running = hasher(Object.keys(algorithms()).indexOf(name));
-  running.update(bytes);
-  const digest = decode(new Uint8Array(running.digest()), 'base64url');
+  const digest = digestOf(name, bytes, encodingId('base64url'));
   if (hashes.some((hash) => hash[2].replaceAll('+', '-').replaceAll('/', '_') === digest)) return response;
   throw require('./failure.js').refusal('integrity mismatch', 'ERR_INTEGRITY_MISMATCH');
 }

@@ -1,0 +1,15 @@
+/* Hashes and HMAC, for the `digest` operation and for native:crypto. */
+#ifndef PH_JS_WEBAPI_CRYPTO_HASH_H
+#define PH_JS_WEBAPI_CRYPTO_HASH_H
+
+#include "js/host/host.h"
+
+/* Whether libcrypto must be open for the hash that has this name. */
+bool ph_hash_needs_library(const char *name);
+
+JSCFunction ph_js_hasher, ph_js_hash;
+
+/* Returns -1 if it threw. */
+int ph_js_hasher_class(JSContext *ctx);
+
+#endif
