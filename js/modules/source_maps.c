@@ -101,7 +101,6 @@ static struct ph_position locate(struct ph_position_mapper *mapper, JSAtom file,
 
 static void drop(struct maps *maps, struct map *map)
 {
-    HASH_DEL(maps->by_file, map);
     JS_FreeAtom(maps->ctx, map->file);
     JS_FreeCString(maps->ctx, map->mappings);
     ph_buffer_free(&map->segments);
@@ -112,8 +111,12 @@ static void release(struct ph_js *js, struct ph_js_resource *resource)
 {
     struct maps *maps = PH_CONTAINER(resource, struct maps, resource);
     js->engine->mapper = NULL;
-    while (maps->by_file)
-        drop(maps, maps->by_file);
+    struct map *map = maps->by_file;
+    HASH_CLEAR(hh, maps->by_file);
+    for (struct map *next; map; map = next) {
+        next = map->hh.next;
+        drop(maps, map);
+    }
     js_free(js->ctx, maps);
 }
 
@@ -131,14 +134,14 @@ static JSValue set_map(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     }
     *map = (struct map){.file = file, .mappings = mappings};
     HASH_FIND(hh, maps->by_file, &file, sizeof(file), former);
-    if (former)
+    if (former) {
+        HASH_DEL(maps->by_file, former);
         drop(maps, former);
+    }
     HASH_ADD(hh, maps->by_file, file, sizeof(file), map);
     if (map->hh.tbl)
         return JS_UNDEFINED;
-    JS_FreeAtom(ctx, file);
-    JS_FreeCString(ctx, mappings);
-    free(map);
+    drop(maps, map);
     return JS_ThrowOutOfMemory(ctx);
 }
 

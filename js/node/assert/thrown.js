@@ -5,7 +5,7 @@ const { validateFunction } = require('../../format/validate.js');
 const { isDeepEqual } = require('../util/equal.js');
 const { AssertionError, failure } = require('./error.js');
 const { failureText } = require('./messages.js');
-const { isRegExp } = require('../lib/util/types.js');
+const types = require('../lib/util/types.js');
 
 /** What was thrown, if anything was. @typedef {[unknown] | []} Outcome */
 
@@ -50,7 +50,7 @@ function propertyMismatch(actual, expected) {
   if (keys.length === 0) throw invalidArgValue('error', expected, 'may not be an empty object');
   /** @param {string} key */
   const fitsPattern = (key) =>
-    typeof actual[key] === 'string' && isRegExp(expected[key]) && expected[key].test(actual[key]);
+    typeof actual[key] === 'string' && types.isRegExp(expected[key]) && expected[key].test(actual[key]);
   const patterned = keys.filter(fitsPattern);
   if (
     keys.every((key) => patterned.includes(key) || (key in actual && isDeepEqual(actual[key], expected[key], 'strict')))
@@ -77,7 +77,7 @@ function classMismatch(actual, Class) {
 
 /** Why what was thrown is not as expected, or nothing if it is. @param {any} actual @param {any} expected */
 function mismatch(actual, expected) {
-  if (isRegExp(expected)) {
+  if (types.isRegExp(expected)) {
     if (expected.test(String(actual))) return undefined;
     return `The input did not match the regular expression ${expected}. Input:\n\n${show(String(actual))}\n`;
   }
@@ -120,7 +120,7 @@ function expectSuccess(operator, outcome, args) {
   if (outcome.length === 0) return;
   const actual = /** @type {any} */ (outcome[0]);
   const [expected, message] = typeof args[0] === 'string' ? [undefined, args[0]] : args;
-  if (expected && typeof expected !== 'function' && !isRegExp(expected)) {
+  if (expected && typeof expected !== 'function' && !types.isRegExp(expected)) {
     throw invalidArgType('expected', ['Function', 'RegExp'], expected);
   }
   if (expected && mismatch(actual, expected)) throw actual;

@@ -45,7 +45,7 @@ function findPath(request, folders) {
   return false;
 }
 
-/** @param {string | URL} specifier @param {string | URL} [base] @returns {string | undefined} */
+/** @param {unknown} specifier A string or a URL, as `base` is. @param {unknown} [base] @returns {string | undefined} */
 function findPackageJSON(specifier, base = `${cwd()}/`) {
   const [request, from] = [specifier, base].map((name) =>
     `${name}`.startsWith('file:') ? toPath(`${name}`) : `${name}`,

@@ -193,7 +193,7 @@ defineLazily(
     availableMemory: () => diagnostics().availableMemory,
     constrainedMemory: () => diagnostics().constrainedMemory,
     getActiveResourcesInfo: () => diagnostics().getActiveResourcesInfo,
-    report: () => diagnostics().report,
+    report: () => require('../process/diagnostic-report.js').makeReport(process),
     kill: () => signals().kill,
     emitWarning: () => warnings().emitWarning,
     memoryUsage: () => usage().memoryUsage,

@@ -1,4 +1,4 @@
-/* native:process_identity, as identity.d.ts describes it. */
+/* native:process_identity, as native.d.ts describes it. */
 #include <errno.h>
 #include <grp.h>
 #include <limits.h>

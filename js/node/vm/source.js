@@ -47,7 +47,7 @@ class Source {
 
   /** Puts the line that an error comes from above its stack. @param {any} error @param {string} text */
   decorate(error, text) {
-    if (!Error.isError(error) || decorated.has(error)) return;
+    if (!require('../lib/util/types.js').isNativeError(error) || decorated.has(error)) return;
     const { stack } = error;
     const start = typeof stack === 'string' ? stack.indexOf('\n    at ') : -1;
     const [, file, line, column] = (start >= 0 && TOP_FRAME.exec(`${stack}`.slice(start))) || [];
