@@ -18,7 +18,8 @@ function echo(request, response) {
   });
 }
 
-const express = () => require(kind)().get('/parcels/:id', (request, response) => response.json(record(request.params.id)));
+const express = () =>
+  require(kind)().get('/parcels/:id', (request, response) => response.json(record(request.params.id)));
 
 const server = http.createServer({ json, echo }[kind] ?? express());
 server.listen(0, '127.0.0.1', () => console.log(server.address().port));

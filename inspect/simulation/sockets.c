@@ -187,6 +187,14 @@ static int simulated_query(const struct ph_world *world, const char *name)
     return 0;
 }
 
+static bool simulated_relays_http(const struct ph_world *world, const char *host, unsigned port)
+{
+    (void)world;
+    struct ph_address own;
+    return (ph_simulation->mock || !ph_simulation->live) &&
+           !ph_simulated_socket_of(host, port, &own);
+}
+
 const struct ph_sockets ph_simulated_sockets = {
     simulated_listen, simulated_connect, simulated_accept, simulated_address,
-    simulated_option, simulated_resolve, simulated_query};
+    simulated_option, simulated_resolve, simulated_query,  simulated_relays_http};

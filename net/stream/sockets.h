@@ -25,6 +25,8 @@ struct ph_sockets {
                    struct ph_address *addresses);
     /* Whether a name server may be asked about `name`, on a socket of c-ares. NULL allows it. */
     int (*query)(const struct ph_world *world, const char *name);
+    /* Whether HTTP for that server must go through the world's own client. NULL for never. */
+    bool (*relays_http)(const struct ph_world *world, const char *host, unsigned port);
 };
 
 extern const struct ph_sockets ph_sockets_real;

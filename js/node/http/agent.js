@@ -1,4 +1,5 @@
 // http.Agent: the connections to each origin, in use and free, and the requests that wait for one.
+const { relaysHttp } = require('native:net');
 const { inContext } = require('native:schedule');
 const { unsupported } = require('../../format/errors.js');
 const { validateNumber, validateOneOf, validateString } = require('../../format/validate.js');
@@ -151,9 +152,17 @@ function takeFree(agent, name) {
   return undefined;
 }
 
+/** A socket in place of one that a tool's run may not have, if that is needed. @param {string} protocol @param {any} options */
+function standInFor(protocol, options) {
+  if (!options?._agentKey || options.path || !relaysHttp(options.host, Number(options.port))) return undefined;
+  const names = Array.isArray(options.headers) ? options.headers.flat() : Object.keys(options.headers ?? {});
+  const changesProtocol = /^connect$/i.test(options.method) || names.some((name) => /^upgrade$/i.test(name));
+  return changesProtocol ? undefined : require('./relay.js').relayedSocket(protocol, options);
+}
+
 inherit(Agent, EventEmitter, {
   createConnection(...args) {
-    return require('../lib/net.js').createConnection(...args);
+    return standInFor('http:', args[0]) ?? require('../lib/net.js').createConnection(...args);
   },
   getName({ host, port, localAddress, family, socketPath } = {}) {
     const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
@@ -248,4 +257,5 @@ inherit(Agent, EventEmitter, {
 module.exports = {
   Agent: /** @type {any} */ (Agent),
   globalAgent: Agent({ keepAlive: true, scheduling: 'lifo', timeout: 5000 }),
+  standInFor,
 };

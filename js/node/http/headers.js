@@ -116,7 +116,9 @@ const headerMethods = {
   },
   _renderHeaders() {
     if (this._header) throw httpError('HTTP_HEADERS_SENT', 'render');
-    return Object.fromEntries(this.getRawHeaderNames().map((/** @type {string} */ name) => [name, this.getHeader(name)]));
+    return Object.fromEntries(
+      this.getRawHeaderNames().map((/** @type {string} */ name) => [name, this.getHeader(name)]),
+    );
   },
 };
 

@@ -43,7 +43,11 @@ inherit(OutgoingMessage, Stream, {
   ...body.bodyMethods,
 
   addTrailers(trailers) {
-    this._trailer = renderFields(this, Array.isArray(trailers) ? listOf(trailers) : Object.entries(trailers).flat(), 'Trailer')[0];
+    this._trailer = renderFields(
+      this,
+      Array.isArray(trailers) ? listOf(trailers) : Object.entries(trailers).flat(),
+      'Trailer',
+    )[0];
   },
   flushHeaders() {
     if (!this._header) this._implicitHeader();

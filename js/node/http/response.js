@@ -93,7 +93,11 @@ inherit(ServerResponse, OutgoingMessage, {
     validateInteger(status, 'statusCode', 100, 199);
     if (status === 101) throw httpError('HTTP_INVALID_STATUS_CODE', status);
     const [lines] = renderFields(this, listOf(headers), 'Header');
-    return this._writeRaw(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'unknown'}\r\n${lines}\r\n`, 'latin1', callback);
+    return this._writeRaw(
+      `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'unknown'}\r\n${lines}\r\n`,
+      'latin1',
+      callback,
+    );
   },
   writeContinue(callback) {
     this.writeInformation(100, null, callback);

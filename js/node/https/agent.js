@@ -1,5 +1,5 @@
 // https.Agent: an http.Agent that keeps connections apart by their TLS settings, and resumes sessions.
-const { Agent: HttpAgent } = require('../http/agent.js');
+const { Agent: HttpAgent, standInFor } = require('../http/agent.js');
 const tls = require('../lib/tls.js');
 const { inherit } = require('../stream/inherit.js');
 const { fingerprint } = require('../tls/context.js');
@@ -47,7 +47,7 @@ inherit(Agent, HttpAgent, {
     if (typeof args[1] === 'string') options.host = args[1];
     const name = options._agentKey;
     if (name) options.session ??= this._getSession(name);
-    const socket = tls.connect(options);
+    const socket = standInFor('https:', options) ?? tls.connect(options);
     if (name && this.maxCachedSessions > 0) {
       socket.on('session', (/** @type {Uint8Array} */ session) => this._cacheSession(name, session));
       socket.once('close', (/** @type {boolean} */ failed) => failed && this._evictSession(name));

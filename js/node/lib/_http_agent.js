@@ -1,2 +1,4 @@
 // Node's `_http_agent`, an old name for a part of `http`.
-module.exports = require('../http/agent.js');
+const { Agent, globalAgent } = require('../http/agent.js');
+
+module.exports = { Agent, globalAgent };

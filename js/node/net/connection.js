@@ -170,7 +170,9 @@ class Connection {
   /** @param {number} milliseconds 0 for none. */
   setIdleTime(milliseconds) {
     this.idleTimer?.close();
-    this.idleTimer = milliseconds ? setTimeout((this.onIdle ??= () => this.timedOut()), milliseconds).unref() : undefined;
+    this.idleTimer = milliseconds
+      ? setTimeout((this.onIdle ??= () => this.timedOut()), milliseconds).unref()
+      : undefined;
   }
 
   /** A long write that is moving on is not idleness. */

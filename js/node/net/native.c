@@ -371,6 +371,19 @@ static JSValue family_of(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     return JS_NewInt32(ctx, family);
 }
 
+static JSValue relays_http(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    const struct ph_world *world = ph_js_of(ctx)->loop->world;
+    const struct ph_sockets *sockets = ph_sockets_of(world);
+    if (!sockets->relays_http)
+        return JS_FALSE;
+    const char *host = JS_ToCString(ctx, argv[0]);
+    bool relays = host && sockets->relays_http(world, host, (unsigned)int_of(argv[1]));
+    JS_FreeCString(ctx, host);
+    return host ? JS_NewBool(ctx, relays) : JS_EXCEPTION;
+}
+
 static JSValue open_handle(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc, (void)argv;
@@ -456,6 +469,7 @@ PH_JS_NATIVE(net)
         JS_CFUNC_DEF("open", 0, open_handle),
         JS_CFUNC_DEF("adopt", 2, adopt),
         JS_CFUNC_DEF("familyOf", 1, family_of),
+        JS_CFUNC_DEF("relaysHttp", 2, relays_http),
         JS_CFUNC_DEF("lookup", 3, look_up),
         CONSTANT(, CONNECTION),
         CONSTANT(, CONNECTED),

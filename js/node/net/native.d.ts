@@ -31,6 +31,8 @@ declare module 'native:net' {
   export function open(): NetHandle;
   /** Takes over an open pipe or socket, which listens or not as is said. Else gives a negative errno. */
   export function adopt(fd: number, listens: boolean): NetHandle | number;
+  /** Whether HTTP for that server must go through the client behind fetch, as under compare and explore. */
+  export function relaysHttp(host: string, port: number): boolean;
   /** 4, 6, or 0 for anything but a numeric address. */
   export function familyOf(text: string): number;
   /** `family` may be 0. Returns 0 if it will call back, with addresses or a negative errno. */
