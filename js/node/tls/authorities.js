@@ -40,7 +40,7 @@ function getCACertificates(type = 'default') {
 /** @param {any} given */
 function setDefaultCACertificates(given) {
   validateArray(given, 'certs');
-  const { X509Certificate } = /** @type {any} */ (require('../lib/crypto.js'));
+  const { X509Certificate } = require('../crypto/x509.js');
   const found = given.flatMap((/** @type {unknown} */ each, /** @type {number} */ index) => {
     if (typeof each === 'string') return split(each);
     if (ArrayBuffer.isView(each)) return split(bufferOf(each).toString());

@@ -14,7 +14,7 @@ const SIGNATURES = {
 };
 
 /** @param {Uint8Array} der @returns {any} */
-const parse = (der) => new /** @type {any} */ (require('../lib/crypto.js')).X509Certificate(der);
+const parse = (der) => new (require('../crypto/x509.js').X509Certificate)(der);
 
 /** @param {Uint8Array | undefined} bytes */
 const optional = (bytes) => bytes && bufferOf(bytes);
@@ -33,8 +33,7 @@ function legacyChain(chain, linked) {
 /** @param {Uint8Array[]} chain */
 function x509Chain(chain) {
   const parsed = chain.map(parse);
-  for (let at = 1; at < parsed.length; at++)
-    Object.defineProperty(parsed[at - 1], 'issuerCertificate', { value: parsed[at], configurable: true });
+  for (let at = 1; at < parsed.length; at++) require('../crypto/x509.js').setIssuer(parsed[at - 1], parsed[at]);
   return parsed[0];
 }
 

@@ -1,17 +1,13 @@
 // The HTTP exchange that opens a WebSocket (RFC 6455, section 4.1).
-const { algorithms, fillRandom, hasher } = require('native:crypto');
-const { decode, encode, joinBytes } = require('../encoding/codec.js');
+const { fillRandom, hash } = require('native:crypto');
+const { decode, encode, encodingId, joinBytes } = require('../encoding/codec.js');
 const { platform } = require('./platform.js');
 
 const KEY_SUFFIX = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
 const MAX_HEAD = 64 * 1024;
 
 /** @param {string} key */
-function proofOf(key) {
-  const hash = hasher(Object.keys(algorithms()).indexOf('sha1'));
-  hash.update(key + KEY_SUFFIX);
-  return decode(new Uint8Array(hash.digest()), 'base64');
-}
+const proofOf = (key) => hash('sha1', key + KEY_SUFFIX, encodingId('base64'));
 
 class Handshake {
   /** @type {Uint8Array} */
