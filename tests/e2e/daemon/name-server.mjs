@@ -3,7 +3,8 @@ import dgram from 'node:dgram';
 import { once } from 'node:events';
 import net from 'node:net';
 
-const CODES = { A: 1, NS: 2, CNAME: 5, MX: 15, TXT: 16, AAAA: 28, SRV: 33 };
+const CODES = { A: 1, NS: 2, CNAME: 5, SOA: 6, PTR: 12, MX: 15, TXT: 16, AAAA: 28, SRV: 33, NAPTR: 35, TLSA: 52, CAA: 257 };
+const ANY = 255;
 const UDP_LIMIT = 512;
 
 const words = (...numbers) => Buffer.from(numbers.flatMap((number) => [number >> 8, number & 255]));
@@ -15,8 +16,9 @@ const withHost = (value) => {
 };
 
 function encode(owner, [type, value]) {
-  const data =
-    type === 'A'
+  const data = Buffer.isBuffer(value)
+    ? value
+    : type === 'A'
       ? Buffer.from(value.split('.').map(Number))
       : type === 'AAAA'
         ? words(...value.split(':').map((group) => parseInt(group, 16)))
@@ -35,7 +37,7 @@ function answer(zone, query, limit) {
   const found = typeof entry === 'function' ? entry() : entry;
   if (found === 'silence') return undefined;
   const asked = query.readUInt16BE(at + 1);
-  const records = Array.isArray(found) ? found.filter(([type]) => CODES[type] === asked || type === 'CNAME') : [];
+  const records = Array.isArray(found) ? found.filter(([type]) => [CODES[type], ANY].includes(asked) || type === 'CNAME') : [];
   const reply = (flags, list) =>
     Buffer.concat([query.subarray(0, 2), words(0x8180 | flags, 1, list.length, 0, 0), query.subarray(12, at + 5), ...list]);
   const whole = reply(Array.isArray(found) ? 0 : found, records.map((record) => encode(name, record)));
