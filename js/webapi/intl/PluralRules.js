@@ -42,6 +42,10 @@ const PluralRules = defineService({
         type,
         ...display,
         ...digits.counts,
+        ...(digits.counts.minimumSignificantDigits && {
+          minimumFractionDigits: undefined,
+          maximumFractionDigits: undefined,
+        }),
         pluralCategories,
         ...digits.rounding,
       });

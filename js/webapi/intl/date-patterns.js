@@ -57,15 +57,30 @@ const usualHourCycle = cached((id) => hourCycleOf(native.bestPattern(generatorOf
 const withHourCycle = (pattern, cycle) =>
   pattern.replace(/'[^']*'|[hHkK]/g, (found) => (found.length > 1 ? found : HOUR_LETTERS[cycle]));
 
+/**
+ * The data of ICU 72, and no other, writes Canada's dates as the USA's. Programs rely on en-CA for 2026-03-02.
+ * @param {string} id @param {string} pattern @param {boolean} [fullYear]
+ */
+function mended(id, pattern, fullYear) {
+  if (!/^en_CA\b/.test(id)) return pattern;
+  return pattern.replace(/M+(\/d+)?(?:\/(y+))?/, (whole, day, year) =>
+    day || year ? `${year ? `${fullYear ? 'y' : year}-` : ''}MM${day ? '-dd' : ''}` : whole,
+  );
+}
+
 /** @param {string} id @param {string} skeleton @param {string} cycle */
 function skeletonPattern(id, skeleton, cycle) {
   const pattern = native.bestPattern(generatorOf(id), skeleton.replaceAll('j', HOUR_LETTERS[cycle]));
-  return withHourCycle(pattern, cycle);
+  return withHourCycle(mended(id, pattern), cycle);
 }
 
 /** @param {string} id @param {string | undefined} date @param {string | undefined} time @param {string} cycle */
 function stylePattern(id, date, time, cycle) {
-  const pattern = native.stylePattern(id, STYLES.indexOf(date ?? '') + 1, STYLES.indexOf(time ?? '') + 1);
+  const pattern = mended(
+    id,
+    native.stylePattern(id, STYLES.indexOf(date ?? '') + 1, STYLES.indexOf(time ?? '') + 1),
+    true,
+  );
   if (!time || hourCycleOf(pattern) === cycle) return pattern;
   return skeletonPattern(
     id,

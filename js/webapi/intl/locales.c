@@ -89,7 +89,6 @@ static JSValue open_names(struct ph_icu_call *call, const struct ph_icu_argument
         args[1].integer ? UDISPCTX_LENGTH_FULL : UDISPCTX_LENGTH_SHORT,
         args[2].integer ? UDISPCTX_DIALECT_NAMES : UDISPCTX_STANDARD_NAMES,
         args[3].integer ? UDISPCTX_SUBSTITUTE : UDISPCTX_NO_SUBSTITUTE,
-        UDISPCTX_CAPITALIZATION_FOR_STANDALONE,
     };
     return ph_icu_wrap(
         call, PH_ICU_NAMES,
@@ -128,10 +127,10 @@ static JSValue currency_name(struct ph_icu_call *call, const struct ph_icu_argum
 }
 
 const struct ph_icu_binding ph_icu_locale_bindings[] = {
-    {"localeId", "s", locale_id},           {"likelySubtags", "sb", likely_subtags},
-    {"keywordType", "ssb", keyword_type},   {"isRightToLeft", "s", is_right_to_left},
-    {"available", "4", available},          {"calendarsOf", "sb", calendars_of},
-    {"collationsOf", "s", collations_of},   {"alias", "ss", alias},
-    {"openNames", "sbbb", open_names},      {"displayName", "M3s", display_name},
+    {"localeId", "s", locale_id},          {"likelySubtags", "sb", likely_subtags},
+    {"keywordType", "ssb", keyword_type},  {"isRightToLeft", "s", is_right_to_left},
+    {"available", "4", available},         {"calendarsOf", "sb", calendars_of},
+    {"collationsOf", "s", collations_of},  {"alias", "ss", alias},
+    {"openNames", "sbbb", open_names},     {"displayName", "M3s", display_name},
     {"currencyName", "su", currency_name}, {"", "", NULL},
 };

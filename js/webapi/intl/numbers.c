@@ -23,7 +23,8 @@ static void format_into(struct ph_icu_call *call, const struct ph_icu_handle *nu
     } else {
         const char *digits = JS_IsString(value) ? JS_ToCString(call->ctx, value) : NULL;
         if (digits)
-            ph_icu.unumf_formatDecimal(numbers->object, digits, (int32_t)strlen(digits), numbers->extra, &call->status);
+            ph_icu.unumf_formatDecimal(numbers->object, digits, (int32_t)strlen(digits),
+                                       numbers->extra, &call->status);
         else
             call->status = U_ILLEGAL_ARGUMENT_ERROR;
         JS_FreeCString(call->ctx, digits);

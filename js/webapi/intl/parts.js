@@ -28,9 +28,9 @@ function partsOf(fields, typeOf, isRange) {
   const parts = [];
   for (let start = 0, end = 1; start < text.length; start = end++) {
     const at = owners[start];
-    while (owners[end] === at && ends[end] === ends[start]) end++;
+    while (owners[end] === at) end++;
     const value = text.slice(start, end);
-    const source = isRange ? SOURCES[ends[start]] : undefined;
+    const source = isRange ? SOURCES[ends[start] === ends[end - 1] ? ends[start] : 0] : undefined;
     const type = (at && typeOf(numbers[at + 1], source)) || 'literal';
     parts[parts.length] = source ? { type, value, source } : { type, value };
   }
