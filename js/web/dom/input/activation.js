@@ -1,7 +1,6 @@
 // What a click does by default: ticks a box, follows a label or a link, submits a form.
 const { setAttribute } = require('native:changes');
 const { attribute, contains, wrap } = require('native:records');
-const { post, DOM } = require('native:schedule');
 const { closest } = require('native:selectors');
 const { Event, preset } = require('../../../webapi/events/event.js');
 const { run } = require('../../../webapi/events/target.js');

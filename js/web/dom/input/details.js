@@ -19,7 +19,9 @@ const allIn = (top) => every(DETAILS, top, top).filter((each) => isTag(each, 'de
 function openPeers(details) {
   const name = attribute(details, 'name');
   if (!name) return [];
-  return allIn(details.root).filter((other) => other !== details && stateOf(other).open && attribute(other, 'name') === name);
+  return allIn(details.root).filter(
+    (other) => other !== details && stateOf(other).open && attribute(other, 'name') === name,
+  );
 }
 
 /** Queues the event if it has opened or closed. Changes that come before that task share one event. @param {Rec} details */

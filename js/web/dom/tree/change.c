@@ -33,7 +33,8 @@ static void offer_script(struct ph_dom *dom, struct ph_node *node)
 
 static bool is_details(struct ph_dom *dom, const struct ph_node *node)
 {
-    return node->name == dom->atoms[PH_ATOM_DETAILS] && node->type == PH_ELEMENT && ph_node_is_html(dom, node);
+    return node->name == dom->atoms[PH_ATOM_DETAILS] && node->type == PH_ELEMENT &&
+           ph_node_is_html(dom, node);
 }
 
 /* An open <details> may have come to a group in which another is open. */
@@ -62,7 +63,8 @@ static void enter(struct ph_change *change, struct ph_node *node, struct ph_node
     ph_node_attach(dom, parent, node, next);
     if (parent->live)
         set_live(dom, node, true);
-    for (struct ph_node *each = node; each && dom->has_details; each = ph_node_following(each, node))
+    for (struct ph_node *each = node; each && dom->has_details;
+         each = ph_node_following(each, node))
         offer_details(dom, each);
     ph_lists_follow_node(dom, node, 1);
     ph_change_note(change, PH_CHANGE_ADDED, node);
