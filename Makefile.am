@@ -338,6 +338,7 @@ phased_SOURCES = \
 	js/web/dom/markup/gumbo.c \
 	js/web/dom/markup/parse.c \
 	js/web/dom/markup/serialize.c \
+	js/web/dom/markup/tags.c \
 	js/web/dom/selectors/match.c \
 	js/web/dom/tree/change.c \
 	js/web/dom/tree/dom.c \

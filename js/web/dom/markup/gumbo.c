@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "js/web/dom/markup/tags.h"
+
 enum {
     MAX_MARKUP = 32 << 20,
     MAX_MEMORY = 1 << 30,
@@ -162,7 +164,9 @@ struct ph_gumbo ph_gumbo_parse(GumboOptions *options, const char *markup, size_t
     options->userdata = parsing = &arena;
     options->max_errors = 0;
     options->tab_stop = 1;
+    ph_tags_renumber(true);
     parse_in(&arena, options, markup, size);
+    ph_tags_renumber(false);
     options->userdata = parsing = NULL;
     return arena.result;
 }

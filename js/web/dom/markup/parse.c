@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "js/web/dom/markup/gumbo.h"
+#include "js/web/dom/markup/tags.h"
 #include "js/web/dom/tree/change.h"
 
 /* As in Chromium, deeper elements become siblings. */
@@ -79,7 +80,8 @@ static JSAtom name_of(struct draft *draft, const GumboElement *element)
     JSContext *ctx = draft->dom->ctx;
     bool svg = element->tag_namespace == GUMBO_NAMESPACE_SVG;
     GumboStringPiece written = element->original_tag;
-    if (written.length && (svg || element->tag == GUMBO_TAG_UNKNOWN)) {
+    bool numbered = ph_tag_has_own_number(element->tag);
+    if (written.length && (svg || !numbered)) {
         const char *start = (const char *)memchr(written.data, '<', written.length) + 1;
         while (strncmp(start, "/><", 3) == 0) /* gumbo counts a dropped "</>" as part of the tag */
             start += 3;
@@ -88,7 +90,7 @@ static JSAtom name_of(struct draft *draft, const GumboElement *element)
     const char *mixed = svg ? gumbo_normalize_svg_tagname(&written) : NULL;
     if (mixed)
         return JS_NewAtom(ctx, mixed);
-    if (element->tag != GUMBO_TAG_UNKNOWN) {
+    if (numbered) {
         JSAtom *tag = &draft->tags[element->tag];
         if (!*tag)
             *tag = JS_NewAtom(ctx, gumbo_normalized_tagname(element->tag));

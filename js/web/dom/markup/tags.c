@@ -14,9 +14,10 @@
 
 /* The parser treats these alike, so any may stand for another. The rarest come first. */
 static const GumboTag blocks[] = {
-    GUMBO_TAG_DIR, GUMBO_TAG_HGROUP, GUMBO_TAG_FIELDSET, GUMBO_TAG_FIGCAPTION, GUMBO_TAG_FIGURE,
-    GUMBO_TAG_SUMMARY, GUMBO_TAG_DETAILS, GUMBO_TAG_ASIDE, GUMBO_TAG_ARTICLE, GUMBO_TAG_SECTION,
-    GUMBO_TAG_FOOTER, GUMBO_TAG_HEADER, GUMBO_TAG_NAV,
+    GUMBO_TAG_DIR,     GUMBO_TAG_HGROUP,  GUMBO_TAG_FIELDSET, GUMBO_TAG_FIGCAPTION,
+    GUMBO_TAG_FIGURE,  GUMBO_TAG_SUMMARY, GUMBO_TAG_DETAILS,  GUMBO_TAG_ASIDE,
+    GUMBO_TAG_ARTICLE, GUMBO_TAG_SECTION, GUMBO_TAG_FOOTER,   GUMBO_TAG_HEADER,
+    GUMBO_TAG_NAV,
 };
 enum { BLOCK_COUNT = sizeof(blocks) / sizeof(*blocks) };
 
@@ -24,7 +25,8 @@ static __typeof__(gumbo_tagn_enum) *own_number;
 static __typeof__(gumbo_normalized_tagname) *own_name;
 
 static _Thread_local bool numbering;
-static _Thread_local GumboTag holders[BLOCK_COUNT]; /* the hash of the name that has each, or 0 */
+/* The hash of the name that has each of those numbers, and that of <main>; or 0. */
+static _Thread_local GumboTag holders[BLOCK_COUNT], main_holder;
 
 static void find_own(void)
 {
@@ -41,6 +43,7 @@ static void prepare(void)
 void ph_tags_renumber(bool on)
 {
     numbering = on;
+    main_holder = 0;
     memset(holders, 0, sizeof(holders));
 }
 
@@ -83,10 +86,14 @@ GumboTag gumbo_tagn_enum(const char *name, unsigned int length)
     GumboTag tag = own_number(name, length);
     if (!numbering)
         return tag;
-    /* What gumbo 0.10 does with <main> is what HTML asks for <dialog>. */
-    if (tag == GUMBO_TAG_UNKNOWN && is_named(name, length, "dialog"))
+    bool newer = tag == GUMBO_TAG_UNKNOWN &&
+                 (is_named(name, length, "dialog") || is_named(name, length, "search"));
+    /* What gumbo 0.10 does with <main> is what Chromium does with these two. The first gets it. */
+    if (newer && !main_holder)
+        main_holder = hash_of(name, length);
+    if (newer && main_holder == hash_of(name, length))
         return GUMBO_TAG_MAIN;
-    if (tag == GUMBO_TAG_MAIN || place_of(tag) < BLOCK_COUNT || is_named(name, length, "search"))
+    if (newer || tag == GUMBO_TAG_MAIN || place_of(tag) < BLOCK_COUNT)
         return block_for(hash_of(name, length));
     bool plain = tag == GUMBO_TAG_UNKNOWN || tag == GUMBO_TAG_ISINDEX || tag == GUMBO_TAG_MENUITEM;
     return plain ? hash_of(name, length) : tag;
