@@ -111,7 +111,6 @@ class Formatter {
       hourCycle,
       hour12: hourCycle && hourCycle < 'h23',
       ...(skeleton ? patterns.componentsOf(this.pattern) : { dateStyle, timeStyle }),
-      ...(!skeleton.includes('G') && { era: undefined }),
     });
   }
 }
