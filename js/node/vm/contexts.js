@@ -51,7 +51,6 @@ function createContext(sandbox = {}, options = {}) {
   const realm = native.newRealm(isPlain ? undefined : sandbox, allowsEval, (/** @type {any} */ global) => {
     const console = Object.assign(new global.Object(), ...CONSOLE_METHODS.split(' ').map((key) => ({ [key]() {} })));
     Object.defineProperty(global, 'console', { value: console, writable: true, configurable: true });
-    if ('Intl' in globalThis) require('../../host/lazy.js').defineLazily(global, { Intl: () => globalThis.Intl });
   });
   const context = isPlain ? realm[0] : sandbox;
   realms.set(context, realm);
