@@ -334,6 +334,8 @@ phased_SOURCES = \
 	js/node/process/sources.c \
 	js/node/timers/native.c \
 	js/node/vm/native.c \
+	js/node/v8/reader.c \
+	js/node/v8/writer.c \
 	js/program.c \
 	js/web/dom/markup/gumbo.c \
 	js/web/dom/markup/parse.c \

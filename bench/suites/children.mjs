@@ -12,5 +12,9 @@ const CASES = [
 
 export default async function (bench) {
   for (const [name, form, size] of CASES)
-    await bench.compare({ name, size, contenders: (count) => bench.runtimes(bench.file('scripts/children.cjs'), [form, count]) });
+    await bench.compare({
+      name,
+      size,
+      contenders: (count) => bench.runtimes(bench.file('scripts/children.cjs'), [form, count]),
+    });
 }

@@ -18,5 +18,9 @@ const CASES = [
 
 export default async function (bench) {
   for (const [name, form, bytes, size] of CASES)
-    await bench.compare({ name, size, contenders: (count) => bench.runtimes(bench.file('scripts/zlib.cjs'), [form, bytes, count]) });
+    await bench.compare({
+      name,
+      size,
+      contenders: (count) => bench.runtimes(bench.file('scripts/zlib.cjs'), [form, bytes, count]),
+    });
 }

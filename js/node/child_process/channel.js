@@ -7,23 +7,22 @@ const EventEmitter = require('../lib/events.js');
 
 /** send() returns false once this many bytes wait. */
 const HIGH_WATER_MARK = 128 * 1024;
-const PREFIX_SIZE = 4;
 
 /** @typedef {{message: unknown, handle?: any, options?: any, callback?: Function}} Letter */
 /** @typedef {{encode(message: unknown): string | Uint8Array, decode(frame: any): any}} Format */
 
-/** @type {Record<string, Format>} */
-const formats = {
-  json: { encode: (message) => `${JSON.stringify(message)}\n`, decode: (line) => JSON.parse(line) },
-  advanced: {
-    encode(message) {
-      const bytes = require('../serialization/write.js').serialize(message, PREFIX_SIZE);
-      new DataView(bytes.buffer).setUint32(0, bytes.length - PREFIX_SIZE);
-      return bytes;
-    },
-    decode: (buffer) => require('../serialization/read.js').deserialize(buffer),
-  },
-};
+/** @type {Format} */
+const JSON_FORMAT = { encode: (message) => `${JSON.stringify(message)}\n`, decode: (line) => JSON.parse(line) };
+
+/** @returns {Format} */
+function advancedFormat() {
+  const { read } = require('../v8/deserialize.js');
+  const { write } = require('../v8/serialize.js');
+  return { encode: (message) => write(message, true), decode: (buffer) => read(new Uint8Array(buffer), true) };
+}
+
+/** The types of what may be sent. */
+const TYPES = ['string', 'object', 'number', 'boolean'];
 
 const closedError = () => codedError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed');
 
@@ -44,7 +43,7 @@ class Channel {
   constructor(target, fd, serialization, closed) {
     this.target = target;
     this.closed = closed;
-    this.format = serialization === 'advanced' ? formats.advanced : formats.json;
+    this.format = serialization === 'advanced' ? advancedFormat() : JSON_FORMAT;
     this.pipe = /** @type {MessagePipe} */ (
       native.open(fd, serialization === 'advanced', this.received.bind(this), this.written.bind(this))
     );
@@ -151,8 +150,7 @@ function send(channel, [message, handle, options, callback]) {
     return false;
   }
   if (message === undefined) throw missingArgs('message');
-  if (!['string', 'object', 'number', 'boolean'].includes(typeof message))
-    throw invalidArgType('message', ['string', 'object', 'number', 'boolean'], message);
+  if (!TYPES.includes(typeof message)) throw invalidArgType('message', TYPES, message);
   if (handle) channel.handles.prepare(handle, options);
   return channel.send({ message, handle, options, callback });
 }

@@ -40,7 +40,7 @@ declare module 'native:child_process' {
 
 /** A Unix socket between two processes, which carries whole messages and descriptors. It lives until it is closed. */
 interface MessagePipe {
-  /** A message with its framing. Gives 0 if it is sent, 1 if `written` will follow, or a negative errno. */
+  /** A line with its newline, or bytes. Gives 0 if it is sent, 1 if `written` will follow, or a negative errno. */
   send(message: string | Uint8Array, descriptor?: number): number;
   /** The descriptor that came last, which is then the caller's, or a negative number. */
   takeDescriptor(): number;

@@ -177,6 +177,16 @@ static int send_bytes(struct pipe *pipe, const char *bytes, size_t size)
     return 1;
 }
 
+static int send_counted(struct pipe *pipe, const char *bytes, size_t size)
+{
+    struct ph_buffer frame = {0};
+    ph_buffer_add(&frame, &(uint32_t){htobe32((uint32_t)size)}, PREFIX_SIZE);
+    ph_buffer_add(&frame, bytes, size);
+    int status = frame.failed ? -ENOMEM : send_bytes(pipe, frame.bytes, frame.size);
+    ph_buffer_free(&frame);
+    return status;
+}
+
 static JSValue send_message(JSContext *ctx, struct pipe *pipe, JSValueConst message,
                             JSValueConst fd)
 {
@@ -191,7 +201,7 @@ static JSValue send_message(JSContext *ctx, struct pipe *pipe, JSValueConst mess
         is_text ? JS_ToCStringLen(ctx, &size, message) : (char *)ph_js_bytes(ctx, message, &size);
     if (!bytes)
         return JS_EXCEPTION;
-    int status = send_bytes(pipe, bytes, size);
+    int status = is_text ? send_bytes(pipe, bytes, size) : send_counted(pipe, bytes, size);
     if (is_text)
         JS_FreeCString(ctx, bytes);
     return JS_NewInt32(ctx, status);

@@ -1,7 +1,8 @@
-// v8.deserialize(): a value from the bytes that Node writes.
+// v8.deserialize(): a value from the bytes that Node writes. reader.c has the commonest kinds, and this the rest.
+const native = require('native:v8_reader');
 const { invalidArgType } = require('../../format/errors.js');
 const { Buffer } = require('../lib/buffer.js');
-const { ERROR_TAGS, REGEXP_FLAGS, TAG, VERSION, VIEWS } = require('./tags.js');
+const { ERROR_TAGS, HOST_VIEW, REGEXP_FLAGS, TAG, VERSION, VIEWS } = require('./tags.js');
 
 const OLDEST_VERSION = 13;
 /** Version 16 only lets the lengths of buffers be larger. */
@@ -9,193 +10,117 @@ const NEWEST_VERSION = VERSION + 1;
 
 const damaged = () => new Error('Unable to deserialize cloned data.');
 
-class Reader {
-  #bytes;
-  #at = 0;
-  /** @type {unknown[]} */
-  #objects = [];
-
-  /** @param {any} bytes A Buffer. */
-  constructor(bytes) {
-    this.#bytes = bytes;
-  }
-
-  /** @param {number} size */
-  #raw(size) {
-    if (this.#at + size > this.#bytes.length) throw damaged();
-    return this.#bytes.subarray(this.#at, (this.#at += size));
-  }
-
-  /** @returns {number} */
-  byte() {
-    if (this.#at >= this.#bytes.length) throw damaged();
-    return this.#bytes[this.#at++];
-  }
-
-  varint() {
-    for (let number = 0, scale = 1; scale <= 2 ** 49; scale *= 128) {
-      const byte = this.byte();
-      number += (byte & 127) * scale;
-      if (byte < 128) return number;
-    }
-    throw damaged();
-  }
-
-  /** Passes over the tag if it comes next. @param {number} tag */
-  #skip(tag) {
-    while (this.#bytes[this.#at] === TAG.padding) this.#at++;
-    return this.#bytes[this.#at] === tag && ++this.#at > 0;
-  }
-
-  /** @param {number} count */
-  #expect(count) {
-    if (this.varint() !== count) throw damaged();
-  }
-
-  #double() {
-    return this.#raw(8).readDoubleLE();
-  }
-
-  #bigint() {
-    const bits = this.varint();
-    const size = BigInt(
-      `0x0${Buffer.from(this.#raw(bits >>> 1))
-        .reverse()
-        .toString('hex')}`,
-    );
-    return bits & 1 ? -size : size;
-  }
-
-  #string() {
-    const text = this.value();
-    if (typeof text !== 'string') throw damaged();
-    return text;
-  }
-
-  /** Gives it the next number, by which later values may refer to it. @template T @param {T} object */
-  #keep(object) {
-    this.#objects.push(object);
-    return object;
-  }
-
-  /** @param {object} object @param {number} end */
-  #properties(object, end) {
-    let count = 0;
-    for (; !this.#skip(end); count++) {
-      const key = this.value();
-      if (typeof key !== 'string' && typeof key !== 'number') throw damaged();
-      const descriptor = { value: this.value(), writable: true, enumerable: true, configurable: true };
-      if (!Reflect.defineProperty(object, key, descriptor)) throw damaged();
-    }
-    this.#expect(count);
-    return object;
-  }
-
-  /** @param {boolean} isDense */
-  #array(isDense) {
-    const length = this.varint();
-    if (length > (isDense ? this.#bytes.length : 2 ** 32 - 1)) throw damaged();
-    const array = this.#keep(/** @type {unknown[]} */ ([]));
-    for (let i = 0; isDense && i < length; i++) if (!this.#skip(TAG.hole)) array[i] = this.value();
-    array.length = length;
-    this.#properties(array, isDense ? TAG.denseEnd : TAG.sparseEnd);
-    this.#expect(length);
-    return array;
-  }
-
-  /** @param {Map<unknown, unknown> | Set<unknown>} collection @param {number} end */
-  #collection(collection, end) {
-    let count = 0;
-    for (this.#keep(collection); !this.#skip(end); count += collection instanceof Map ? 2 : 1) {
-      if (collection instanceof Map) collection.set(this.value(), this.value());
-      else collection.add(this.value());
-    }
-    this.#expect(count);
-    return collection;
-  }
-
-  #error() {
-    const name = Object.keys(ERROR_TAGS).find((key) => this.#skip(Number(ERROR_TAGS[key])));
-    const error = this.#keep(new (Object(globalThis)[name ?? 'Error'])());
-    error.stack = undefined;
-    /** @param {string} key @param {unknown} value */
-    const define = (key, value) => Object.defineProperty(error, key, { value, writable: true, configurable: true });
-    while (!this.#skip(TAG.errorEnd)) {
-      if (this.#skip(TAG.message)) define('message', this.#string());
-      else if (this.#skip(TAG.stack)) error.stack = this.#string();
-      else if (this.#skip(TAG.cause)) define('cause', this.value());
-      else throw damaged();
-    }
-    return error;
-  }
-
-  /** @param {boolean} isResizable */
-  #buffer(isResizable) {
-    const size = this.varint();
-    const options = isResizable ? { maxByteLength: this.varint() } : undefined;
-    const bytes = this.#raw(size);
-    const buffer = new ArrayBuffer(size, options);
-    new Uint8Array(buffer).set(bytes);
-    return buffer;
-  }
-
-  #view() {
-    const kind = VIEWS[this.varint()];
-    if (!kind) throw damaged();
-    const buffer = this.#buffer(false);
-    return kind === 'Buffer' ? Buffer.from(buffer) : new (Object(globalThis)[kind])(buffer);
-  }
-
-  #regexp() {
-    const [source, bits] = [this.#string(), this.varint()];
-    return new RegExp(source, REGEXP_FLAGS.filter((_, bit) => bits & (1 << bit)).join(''));
-  }
-
-  /** @returns {unknown} */
-  value() {
-    let tag;
-    while ((tag = this.byte()) === TAG.padding);
-    // prettier-ignore
-    switch (tag) {
-      case TAG.latin1: return this.#raw(this.varint()).toString('latin1');
-      case TAG.int32: return ((zigzag) => (zigzag >>> 1) ^ -(zigzag & 1))(this.varint());
-      case TAG.object: return this.#properties(this.#keep({}), TAG.objectEnd);
-      case TAG.dense: case TAG.sparse: return this.#array(tag === TAG.dense);
-      case TAG.true: case TAG.false: return tag === TAG.true;
-      case TAG.null: return null;
-      case TAG.undefined: return undefined;
-      case TAG.uint32: return this.varint();
-      case TAG.double: return this.#double();
-      case TAG.bigint: return this.#bigint();
-      case TAG.utf8: return this.#raw(this.varint()).toString();
-      case TAG.utf16: return this.#raw(this.varint()).toString('utf16le');
-      case TAG.map: return this.#collection(new Map(), TAG.mapEnd);
-      case TAG.set: return this.#collection(new Set(), TAG.setEnd);
-      case TAG.error: return this.#error();
-      case TAG.date: return this.#keep(new Date(this.#double()));
-      case TAG.regexp: return this.#keep(this.#regexp());
-      case TAG.trueObject: case TAG.falseObject: return this.#keep(Object(tag === TAG.trueObject));
-      case TAG.numberObject: return this.#keep(Object(this.#double()));
-      case TAG.bigintObject: return this.#keep(Object(this.#bigint()));
-      case TAG.stringObject: return this.#keep(Object(this.#string()));
-      case TAG.buffer: case TAG.resizable: return this.#keep(this.#buffer(tag === TAG.resizable));
-      case TAG.host: return this.#keep(this.#view());
-    }
-    const known = tag === TAG.reference && this.#objects[this.varint()];
-    if (!known) throw damaged();
-    return known;
-  }
+/** Gives it the next number, by which later values may refer to it. @template T @param {WireReader} reader @param {T} object */
+function keep(reader, object) {
+  reader.objects.push(object);
+  return object;
 }
 
-/** @param {unknown} view */
-function deserialize(view) {
-  if (!ArrayBuffer.isView(view)) throw invalidArgType('buffer', ['TypedArray', 'DataView'], view);
-  const reader = new Reader(Buffer.from(view.buffer, view.byteOffset, view.byteLength));
-  const version = view.byteLength > 1 && reader.byte() === TAG.version ? reader.varint() : 0;
+/** @param {WireReader} reader */
+function readBigInt(reader) {
+  const bits = reader.varint();
+  const bytes = Buffer.from(reader.raw(bits >>> 1));
+  const size = BigInt(`0x0${bytes.reverse().toString('hex')}`);
+  return bits & 1 ? -size : size;
+}
+
+/** @param {WireReader} reader */
+function readString(reader) {
+  const text = reader.value();
+  if (typeof text !== 'string') throw damaged();
+  return text;
+}
+
+/** @param {WireReader} reader @param {Map<unknown, unknown> | Set<unknown>} collection @param {number} end */
+function readItems(reader, collection, end) {
+  let count = 0;
+  for (keep(reader, collection); !reader.skip(end); count += collection instanceof Map ? 2 : 1) {
+    if (collection instanceof Map) collection.set(reader.value(), reader.value());
+    else collection.add(reader.value());
+  }
+  if (reader.varint() !== count) throw damaged();
+  return collection;
+}
+
+/** @param {WireReader} reader */
+function readError(reader) {
+  const name = Object.keys(ERROR_TAGS).find((key) => reader.skip(Number(ERROR_TAGS[key])));
+  const error = keep(reader, new (Object(globalThis)[name ?? 'Error'])());
+  error.stack = undefined;
+  /** @param {string} key @param {unknown} value */
+  const define = (key, value) => Object.defineProperty(error, key, { value, writable: true, configurable: true });
+  while (!reader.skip(TAG.errorEnd)) {
+    if (reader.skip(TAG.message)) define('message', readString(reader));
+    else if (reader.skip(TAG.stack)) error.stack = readString(reader);
+    else if (reader.skip(TAG.cause)) define('cause', reader.value());
+    else throw damaged();
+  }
+  return error;
+}
+
+/** @param {WireReader} reader */
+function readResizable(reader) {
+  const [size, maxByteLength] = [reader.varint(), reader.varint()];
+  const bytes = new Uint8Array(reader.raw(size));
+  const buffer = new ArrayBuffer(size, { maxByteLength });
+  new Uint8Array(buffer).set(bytes);
+  return buffer;
+}
+
+/** @param {WireReader} reader */
+function readHost(reader) {
+  const number = reader.objects.push(undefined) - 1;
+  if (reader.isMessage && reader.varint() !== HOST_VIEW) return (reader.objects[number] = reader.value());
+  const kind = VIEWS[reader.varint()];
+  if (!kind) throw damaged();
+  const buffer = reader.raw(reader.varint());
+  return (reader.objects[number] = kind === 'Buffer' ? Buffer.from(buffer) : new (Object(globalThis)[kind])(buffer));
+}
+
+/** @param {WireReader} reader */
+function readRegExp(reader) {
+  const [source, bits] = [readString(reader), reader.varint()];
+  return new RegExp(source, REGEXP_FLAGS.filter((_, bit) => bits & (1 << bit)).join(''));
+}
+
+/** @this {WireReader} @param {number} tag */
+function readOther(tag) {
+  // prettier-ignore
+  switch (tag) {
+    case TAG.host: return readHost(this);
+    case TAG.bigint: return readBigInt(this);
+    case TAG.map: return readItems(this, new Map(), TAG.mapEnd);
+    case TAG.set: return readItems(this, new Set(), TAG.setEnd);
+    case TAG.error: return readError(this);
+    case TAG.date: return keep(this, new Date(this.double()));
+    case TAG.regexp: return keep(this, readRegExp(this));
+    case TAG.trueObject: case TAG.falseObject: return keep(this, Object(tag === TAG.trueObject));
+    case TAG.numberObject: return keep(this, Object(this.double()));
+    case TAG.bigintObject: return keep(this, Object(readBigInt(this)));
+    case TAG.stringObject: return keep(this, Object(readString(this)));
+    case TAG.buffer: return keep(this, this.raw(this.varint()));
+    case TAG.resizable: return keep(this, readResizable(this));
+  }
+  throw damaged();
+}
+
+/** @param {Uint8Array} bytes @param {boolean} isMessage */
+function read(bytes, isMessage) {
+  const reader = native.open(bytes);
+  reader.objects = [];
+  reader.other = readOther;
+  reader.isMessage = isMessage;
+  const version = bytes.length > 1 && reader.byte() === TAG.version ? reader.varint() : 0;
   if (version < OLDEST_VERSION || version > NEWEST_VERSION) {
     throw new Error('Unable to deserialize cloned data due to invalid or unsupported version.');
   }
   return reader.value();
 }
 
-module.exports = { deserialize };
+/** @param {unknown} view */
+function deserialize(view) {
+  if (!ArrayBuffer.isView(view)) throw invalidArgType('buffer', ['TypedArray', 'DataView'], view);
+  return read(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), false);
+}
+
+module.exports = { deserialize, read };

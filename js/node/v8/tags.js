@@ -1,28 +1,9 @@
-// The bytes that mark each kind of value in V8's serialization format, version 15.
+// The bytes that mark each kind of value in V8's serialization format, version 15. wire.h has the rest.
 const code = (/** @type {string} */ character) => character.charCodeAt(0);
 
 const TAG = {
   version: 0xff,
-  padding: 0,
-  undefined: code('_'),
-  null: code('0'),
-  true: code('T'),
-  false: code('F'),
-  hole: code('-'),
-  int32: code('I'),
-  uint32: code('U'),
-  double: code('N'),
   bigint: code('Z'),
-  utf8: code('S'),
-  latin1: code('"'),
-  utf16: code('c'),
-  reference: code('^'),
-  object: code('o'),
-  objectEnd: code('{'),
-  sparse: code('a'),
-  sparseEnd: code('@'),
-  dense: code('A'),
-  denseEnd: code('$'),
   date: code('D'),
   trueObject: code('y'),
   falseObject: code('x'),
@@ -68,4 +49,7 @@ const VIEWS = (
   'DataView Buffer BigInt64Array BigUint64Array Float16Array'
 ).split(' ');
 
-module.exports = { ERROR_TAGS, REGEXP_FLAGS, TAG, VERSION, VIEWS };
+/** In a message of `child_process`, what comes before that place. Else any value follows. */
+const HOST_VIEW = 0;
+
+module.exports = { ERROR_TAGS, HOST_VIEW, REGEXP_FLAGS, TAG, VERSION, VIEWS };
