@@ -53,6 +53,8 @@ struct ph_js {
 
     const struct ph_js_inspector *inspector; /* may be NULL */
     bool tracing;                            /* its output() wants painted changes */
+    bool overdue;      /* it has met its deadline, and no call succeeds until ph_js_resume() */
+    uint64_t deadline; /* on the real clock, when running code is interrupted; 0 for never */
 
     JSValue lifecycle;
     const char *step;        /* the method of that that the loop called last */
@@ -67,9 +69,6 @@ struct ph_js {
     int (*leaving)(struct ph_js *js, int code);
     atomic_bool exiting;         /* no more JavaScript runs; another thread may set it */
     pthread_cond_t *sleeping_on; /* in Atomics.wait(); see shared_memory.c */
-
-    uint64_t deadline; /* on the real clock, when running code is interrupted; 0 for never */
-    bool overdue;      /* it has been, and no call succeeds until ph_js_resume() */
 
     struct ph_microtasks microtasks;
     struct ph_task job, judge, cleanup;

@@ -68,7 +68,8 @@ test('the kind of module follows the package, the config and the source', async 
   const cases = [
     ['a.ts', esm, source],
     ['b.ts', commonjs, ORDER],
-    ['c.ts', commonjs, `${source} __dirname.length;`],
+    ['c.ts', commonjs, `${source} String(1, __dirname, 2);`],
+    ['c2.ts', esm, `${source} [1].map((a, module) => ({ module, exports: a }).exports);`],
     ['d.ts', esm, `${source} const text = 'require("x")', require = () => {}; require();`],
     ['e.mts', esm, ORDER],
     ['f.cts', commonjs, source],

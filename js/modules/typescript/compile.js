@@ -4,6 +4,7 @@ const { ask, columnOf, versionOf } = require('./service.js');
 /** @typedef {import('./transform.js').Request} Request */
 
 const COMMONJS_NAMES = ['require', 'module', 'exports', '__dirname', '__filename'];
+const UNDECLARED = '__phased_undeclared';
 const STATEMENT = /^(?:import\b(?!\s*[(.])|export\b)/m;
 /** A function or class under a name that esbuild may have made up: `run2` or `_Queue`. */
 const MAYBE_RENAMED =
@@ -77,31 +78,25 @@ function syntaxError({ program, file }, { text, location }) {
 }
 
 /**
- * Whether code with imports or exports also counts on what only CommonJS has.
+ * Whether code with imports or exports also counts on what only CommonJS has. esbuild replaces only the names that
+ * nothing declares.
+ * @param {Request} request
  * @param {string} code
  */
-function usesCommonJs(code) {
-  if (!/\b(?:require\s*[(.]|module\b|exports\.|__dirname|__filename)/.test(code)) return false;
-  const tokens = require('native:tokens').tokenizeModule(code);
-  /** @param {number} at */
-  const declares = (at) =>
-    /^(?:const|let|var|function|class|import|as)$/.test(tokens.at(at - 1)) ||
-    (/^[({,]$/.test(tokens.at(at - 1)) && /^[,}]$|^=$/.test(tokens.at(at + 1))) ||
-    (tokens.at(at + 1) === ')' && /^(?:=>|\{)$/.test(tokens.at(at + 2)) && tokens.at(at - 1) !== '=');
-  return COMMONJS_NAMES.some((name) => {
-    const uses = tokens.find(name).filter((at) => !/^\??\.$/.test(tokens.at(at - 1)) && tokens.at(at + 1) !== ':');
-    return uses.length && !uses.some(declares);
-  });
+function usesCommonJs({ program }, code) {
+  const names = COMMONJS_NAMES.filter((name) => code.includes(name));
+  const flags = ['--log-level=silent', ...names.map((name) => `--define:${name}=${UNDECLARED}`)];
+  return names.length > 0 && ask(program, flags, code).code.includes(UNDECLARED);
 }
 
 /** Whether it parses only as an ES module. @param {string} code */
 function isModule(code) {
-  if (!STATEMENT.test(code) && !/\bawait\b|\bimport\.meta\b/.test(code)) return false;
+  if (!STATEMENT.test(code) && !code.includes('await') && !code.includes('import.meta')) return false;
   try {
     require('native:tokens').tokenizeCommonJs(code);
     return false;
   } catch (error) {
-    return require('native:modules').isModule(code, error);
+    return STATEMENT.test(code) || require('native:modules').isModule(code, error);
   }
 }
 
@@ -127,13 +122,18 @@ function compile(request, source) {
   if (answer.errors.length) throw syntaxError(request, answer.errors[0]);
 
   let isEsm = !converts && (wanted === 'module' || isModule(answer.code));
-  const mayConvert = isEsm && (wanted === 'commonjs' || wanted === 'either') && !/\bimport\.meta\b/.test(answer.code);
-  if (mayConvert && (wanted === 'commonjs' || usesCommonJs(answer.code))) {
+  const mayConvert = isEsm && (wanted === 'commonjs' || wanted === 'either') && !answer.code.includes('import.meta');
+  if (mayConvert && (wanted === 'commonjs' || usesCommonJs(request, answer.code))) {
     const converted = run(request, source, true, false);
     if (!converted.errors.length) [answer, converts, isEsm] = [converted, true, false];
   }
-  if (losesNames(answer.code, source)) answer = run(request, source, converts, true);
-  return { code: answer.code, mappings: JSON.parse(answer.map).mappings, format: isEsm ? 'module' : 'commonjs' };
+  let map = JSON.parse(answer.map);
+  // The map lists the names that were changed.
+  if (map.names.length && losesNames(answer.code, source)) {
+    answer = run(request, source, converts, true);
+    map = JSON.parse(answer.map);
+  }
+  return { code: answer.code, mappings: map.mappings, format: isEsm ? 'module' : 'commonjs' };
 }
 
 module.exports = { compile };

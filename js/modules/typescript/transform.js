@@ -17,7 +17,7 @@ const { configFor } = require('./config.js');
 /** @typedef {{program: string, file: string, wanted: Wanted, options: Record<string, any>}} Request */
 
 /** Raise it when compile.js comes to give another result for the same request. */
-const REVISION = 1;
+const REVISION = 2;
 
 /** One serves the whole thread: that of its first file. @type {ReturnType<typeof esbuild.find>} */
 let found;
