@@ -33,6 +33,7 @@ const TYPES = {
     method: 'Srv',
     shape: ([priority, weight, port, name]) => ({ name, port, priority, weight, type: 'SRV' }),
   },
+  PTR: { code: 12, method: 'Ptr', ...NAME },
   NAPTR: {
     code: 35,
     method: 'Naptr',
@@ -42,7 +43,6 @@ const TYPES = {
       preference,
     }),
   },
-  PTR: { code: 12, method: 'Ptr', ...NAME },
   SOA: { code: 6, method: 'Soa', shape: named('nsname hostmaster serial refresh retry expire minttl') },
   TLSA: {
     code: 52,

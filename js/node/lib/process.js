@@ -81,7 +81,16 @@ const process = {
   release: { name: 'node' },
   arch: native.arch,
   platform: native.platform,
-  features: { inspector: false, ipv6: true, require_module: true, tls: false, typescript: false },
+  features: {
+    inspector: false,
+    ipv6: true,
+    require_module: true,
+    tls: true,
+    tls_alpn: true,
+    tls_ocsp: true,
+    tls_sni: true,
+    typescript: false,
+  },
   config: { variables: {} },
   argv0: require('native:flags').argv0,
   execArgv: [...require('native:flags').words],
@@ -169,6 +178,12 @@ const process = {
 };
 
 Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
+
+function opensslVersion() {
+  const [number] = require('native:catalog').version();
+  return `${number >> 28}.${(number >> 20) & 255}.${(number >> 4) & 255}`;
+}
+defineLazily(process.versions, { openssl: opensslVersion }, true);
 
 defineLazily(
   process,

@@ -120,7 +120,7 @@ class Connection {
 
   /** @param {Error} [error] */
   ended(error) {
-    if (this.farewell) this.finish();
+    if (this.farewell || (!this.handshake && !platform.reportsLoss)) this.finish();
     else this.fail('', error);
   }
 
@@ -136,8 +136,10 @@ class Connection {
     this.finished = this.reader.stopped = true;
     this.timer?.close();
     this.link.close();
-    const body = failure ? codeBytes(ABNORMAL) : this.farewell?.length ? this.farewell : codeBytes(NO_STATUS);
-    const outcome = { wasClean: !failure, code: body[0] * 256 + body[1], reason: decode(body.subarray(2)) };
+    const { farewell } = this;
+    const wasClean = !failure && farewell !== undefined;
+    const body = !wasClean ? codeBytes(ABNORMAL) : farewell.length > 0 ? farewell : codeBytes(NO_STATUS);
+    const outcome = { wasClean, code: body[0] * 256 + body[1], reason: decode(body.subarray(2)) };
     platform.deliver(() => {
       this.state = CLOSED;
       if (failure) fire(this.target, failure);

@@ -18,6 +18,8 @@ const node = {
   },
   /** Whether the constructor takes `{protocols, headers}`. */
   takesOptions: true,
+  /** Whether an open connection that ends with no Close frame fires 'error'. */
+  reportsLoss: true,
 };
 
 /** @type {typeof node} */
@@ -30,6 +32,7 @@ const browser = {
   verifies: () => true,
   failure: () => new Event('error'),
   takesOptions: false,
+  reportsLoss: false,
 };
 
 module.exports = { platform: options.mode === 'browser' ? browser : node };
