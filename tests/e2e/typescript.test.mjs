@@ -115,6 +115,23 @@ test('a type may be passed on like a value, but not imported as one', async (t) 
     assert.match((await run(`run ${file}`)).stderr, /does not provide an export/);
 });
 
+test('any name can be imported from CommonJS, which runs once', async (t) => {
+  const { run } = project(t, {
+    'node_modules/hidden/index.js': 'console.log("ran"); Object.assign(exports, { a: 1, b: 2 })',
+    'main.ts': 'import { a } from "hidden"; import { c } from "./other"; console.log(a, c)',
+    'other.ts': 'import whole, { b } from "hidden"; export const c = b + whole.a',
+  });
+  await expectLines(run('run main.ts'), ['ran', '1 3']);
+});
+
+test('decorators that count on metadata are warned of', async (t) => {
+  const { run } = project(t, {
+    'tsconfig.json': '{"compilerOptions": {"experimentalDecorators": true, "emitDecoratorMetadata": true}}',
+    'a.ts': 'const mark = () => {}; @mark class A {}',
+  });
+  assert.match((await run('run a.ts')).stderr, /a.ts: emitDecoratorMetadata has no effect/);
+});
+
 test('tsconfig.json gives paths, decorators, fields and JSX', async (t) => {
   const { run } = project(t, {
     'tsconfig.json': '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }',

@@ -23,6 +23,8 @@ const coded = (Base, code, message) => require('../../format/errors.js').codedEr
 let mainUrl;
 /** The URLs of files, by the folder and specifier that found them. @type {Map<string, string>} */
 const resolved = new Map();
+/** By URL, what TypeScript wants of a file that is about to load, and what a CommonJS file has. @type {Map<string, string[]>[]} */
+const [promised, facadeNames] = [new Map(), new Map()];
 
 /**
  * The engine does not say which script made a function from text. Compiled CommonJS does so to keep its `import()`,
@@ -76,6 +78,29 @@ function fileFor(path, referrer) {
 
 /** @param {string} specifier @param {string} referrer @param {() => string[]} [names] */
 function resolve(specifier, referrer, names) {
+  const url = resolveUrl(specifier, referrer, names);
+  const isForTyped = names && typed.inUse && url.startsWith('file:') && isTyped(referrer);
+  return isForTyped ? urlWithNames(url, names) : url;
+}
+
+/**
+ * TypeScript may import any name from CommonJS, whether or not the file's text shows it. If the facade that is there
+ * lacks one, another is made.
+ * @param {string} url
+ * @param {() => string[]} names
+ */
+function urlWithNames(url, names) {
+  if (isTyped(url)) return url;
+  const wanted = names().filter((name) => name !== '*');
+  const known = facadeNames.get(url);
+  const target =
+    known && !wanted.every((name) => known.includes(name)) ? `${url}#${encodeURIComponent(`${wanted}`)}` : url;
+  if (!graph.has(target)) promised.set(target, wanted);
+  return target;
+}
+
+/** @param {string} specifier @param {string} referrer @param {() => string[]} [names] */
+function resolveUrl(specifier, referrer, names) {
   if (referrer === require('native:modules').EVAL_FILE) referrer = fileThatHidesImport() ?? referrer;
   const key = `${referrer.slice(0, referrer.lastIndexOf('/') + 1) || fileOf(referrer)}\0${specifier}`;
   const known = resolved.get(key);
@@ -149,7 +174,9 @@ function loadFile(url) {
     if (!body) return source;
     if (!commonjs.Module._cache[file]) commonjs.precompiled.set(file, body);
   }
-  return facades().commonJsFacade(file, source);
+  const facade = facades().commonJsFacade(file, source, promised.get(url));
+  facadeNames.set(url, facade.names);
+  return facade;
 }
 
 /** @param {string} url */

@@ -72,8 +72,8 @@ function collectNames(file, source, names, seen) {
   }
 }
 
-/** @param {string} file @param {string} source @returns {Declared} */
-function commonJsFacade(file, source) {
+/** @param {string} file @param {string} source @param {string[]} [promised] Names that its text need not show. @returns {Declared} */
+function commonJsFacade(file, source, promised = []) {
   // A file of types alone is CommonJS, and `export *` must not pass on a name that replaces its barrel's exports.
   const whole = isTyped(file) ? ['default'] : ['default', 'module.exports'];
   /** @type {Set<string>} */
@@ -84,6 +84,7 @@ function commonJsFacade(file, source) {
     compileWrapped(source, file); // This throws the syntax error with the file's name.
     throw error;
   }
+  for (const name of promised) names.add(name);
   for (const name of whole) names.delete(name);
   return {
     names: [...whole, ...names],
@@ -93,7 +94,7 @@ function commonJsFacade(file, source) {
       for (const name of whole) set(name, hasDefault ? exports.default : exports);
       for (const name of names) {
         try {
-          if (Object.hasOwn(exports, name)) set(name, exports[name]);
+          if (Object.hasOwn(exports, name) || promised.includes(name)) set(name, exports[name]);
         } catch {
           // A getter that throws leaves its export undefined.
         }

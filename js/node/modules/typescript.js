@@ -14,6 +14,18 @@ function wantedFor(file) {
   return /^(?:commonjs|node)/.test(configFor(file).options.module) ? 'commonjs' : 'either';
 }
 
+let warned = false;
+
+/** @param {string} file @param {string} code */
+function warnOfMetadata(file, code) {
+  if (warned || !configFor(file).options.emitDecoratorMetadata || !code.includes('__decorateClass')) return;
+  warned = true;
+  require('native:host').write(
+    2,
+    `phased: ${file}: emitDecoratorMetadata has no effect, because esbuild knows no types\n`,
+  );
+}
+
 /** The last that was transformed. `import` asks for a CommonJS file before it runs, and again as it does. */
 let last = { file: '', source: '', code: '', format: '', mappings: '' };
 
@@ -23,6 +35,7 @@ function toJavaScript(source, file) {
   if (last.file !== file || last.source !== source) {
     const { code, format, mappings } = transform(source, file, wantedFor(file));
     if (format === 'module') require('native:source_maps').set(require('./urls.js').toUrl(file), mappings);
+    warnOfMetadata(file, code);
     last = { file, source, code, format, mappings };
   }
   return last;

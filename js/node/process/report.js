@@ -15,7 +15,8 @@ function sourceOf(file) {
 /** The first place on the stack that is the script's, with a mark under its column. @param {string} stack */
 function excerpt(stack) {
   const place = [...stack.matchAll(PLACE)].find(([frame]) => !frame.includes('(phased:'));
-  if (!place) return '';
+  // An error from `vm` begins with an excerpt of its own.
+  if (!place || /^.*:-?\d+\n.*\n\s*\^\n\n/.test(stack)) return '';
   const [, file, row, column] = place;
   const lines = sourceOf(file).split(/\r?\n/);
   const number = Number(row);
