@@ -54,16 +54,16 @@ test('a built-in that we lack loads in every way, and its first use names it', a
       const uses = [() => http2.createServer(), connect, () => new Mine(), () => cluster.fork(), fork,
         library.use, library.count, late.createSocket];
       for (const use of uses) try { use(); } catch (error) { console.log(error.message.split(' ')[0]); }`,
-    'passes.mjs': `export { fork } from 'node:child_process';`,
+    'passes.mjs': `export { start as fork } from 'node:repl';`,
     'library.cjs': `
-      const { gzip, constants } = require('zlib');
+      const { getDefaultSettings, constants } = require('http2');
       const asTypeScript = (m) => (m.__esModule ? m : { ...m, default: m });
       const asBundler = (m) => Object.assign(Object.create(Object.getPrototypeOf(m)), m);
-      for (const star of [asTypeScript, asBundler]) (class extends star(require('https')).Agent {});
-      module.exports = { use: () => gzip(), count: () => constants.Z_OK + 1 };`,
+      for (const star of [asTypeScript, asBundler]) (class extends star(require('http2')).Http2ServerResponse {});
+      module.exports = { use: () => getDefaultSettings(), count: () => constants.NGHTTP2_CANCEL + 1 };`,
   });
   const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork';
-  const more = 'child_process.fork zlib.gzip zlib.constants.Z_OK dgram.createSocket';
+  const more = 'repl.start http2.getDefaultSettings http2.constants.NGHTTP2_CANCEL dgram.createSocket';
   assert.deepEqual(lines, ['a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
 });
 

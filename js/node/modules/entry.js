@@ -2,6 +2,11 @@
 const files = require('native:module_files');
 const commonjs = require('./commonjs.js');
 
+/** Those that `-e` has as globals. */
+const GLOBAL_MODULES =
+  'assert async_hooks buffer child_process dns events fs http https net os path perf_hooks querystring readline ' +
+  'stream string_decoder timers tls tty url util v8 vm worker_threads zlib';
+
 /** The program's file as it was given, and the folder that it was given in. @type {[string, string] | undefined} */
 let given;
 
@@ -19,7 +24,7 @@ function compileGlobal(source, name, module) {
     Object.assign(globalThis, { __filename: name, __dirname: '.' });
     /** @type {Record<string, () => unknown>} */
     const makers = {};
-    for (const id of ['assert', 'events', 'fs', 'net', 'os', 'path', 'readline', 'stream', 'timers', 'url', 'util']) {
+    for (const id of GLOBAL_MODULES.split(' ')) {
       makers[id] = () => module.require(id);
     }
     require('../../host/lazy.js').defineLazily(globalThis, makers);
@@ -57,8 +62,9 @@ function runMain(file, source) {
   if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
   const isFile = files.kind(file) & files.FILE;
   const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
-  // A preloaded tool may have replaced _load, and expects to see the program there.
-  if (preloads.length) return void commonjs.Module._load(real, null, true);
+  // A preloaded tool may have replaced either of these, and expects to see the program there.
+  const { runMain: start = () => commonjs.Module._load(real, null, true) } = Object(commonjs.Module);
+  if (preloads.length) return void start(real);
   return void commonjs.loadFile(commonjs.newMain(real), real);
 }
 
