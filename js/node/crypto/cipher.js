@@ -10,7 +10,8 @@ const FULL_TAG = 16;
 const NO_BYTES = new Uint8Array(0);
 
 /** @param {string} operation */
-const invalidState = (operation) => cryptoError('INVALID_STATE', `Invalid state for operation ${operation}`);
+const invalidState = (operation) =>
+  errors().codedError(Error, 'ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
 
 /** @param {number} size */
 const invalidTag = (size) => cryptoError('INVALID_AUTH_TAG', `Invalid authentication tag length: ${size}`, TypeError);

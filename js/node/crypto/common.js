@@ -60,12 +60,20 @@ function dataOf(data, encoding, name = 'data') {
   return codec.encode(data, encoding);
 }
 
+/** Node shows only these codes in an error's text. */
+const SHOWN_CODES = /^(?:ECDH_|HASH_|INCOMPATIBLE_|INVALID_KEY_OBJECT|SIGN_)/;
+
 /**
  * @param {string} code What follows `ERR_CRYPTO_`.
  * @param {string} message
  * @param {ErrorConstructor} [Base]
  */
-const cryptoError = (code, message, Base = Error) => errors().codedError(Base, `ERR_CRYPTO_${code}`, message);
+function cryptoError(code, message, Base = Error) {
+  const full = `ERR_CRYPTO_${code}`;
+  return SHOWN_CODES.test(code)
+    ? errors().codedError(Base, full, message)
+    : Object.assign(new Base(message), { code: full });
+}
 
 /** @param {string} name @param {string} [message] */
 function digestNamed(name, message = `Invalid digest: ${name}`) {
@@ -105,7 +113,8 @@ function perform(name, given, finish, callback, noError) {
  * @template {new (...given: any[]) => unknown} T
  * @param {T} Class
  */
-const callable = (Class) => new Proxy(Class, { apply: (_, __, given) => new Class(...given) });
+const callable = (Class) =>
+  (Class.prototype.constructor = new Proxy(Class, { apply: (_, __, given) => new Class(...given) }));
 
 module.exports = {
   BYTES,

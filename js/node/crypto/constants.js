@@ -1,7 +1,8 @@
 // crypto.constants. The numbers are OpenSSL's.
 const { defineLazily } = require('../../host/lazy.js');
 
-const constants = Object.assign(Object.create(null), {
+/** Those that need no library. */
+const fixed = {
   SSL_OP_ALL: 0x80000850,
   SSL_OP_ALLOW_NO_DHE_KEX: 0x400,
   SSL_OP_ALLOW_UNSAFE_LEGACY_RENEGOTIATION: 0x40000,
@@ -50,8 +51,9 @@ const constants = Object.assign(Object.create(null), {
     'DHE-RSA-AES128-GCM-SHA256:ECDHE-RSA-AES128-SHA256:DHE-RSA-AES128-SHA256:ECDHE-RSA-AES256-SHA384:' +
     'DHE-RSA-AES256-SHA384:ECDHE-RSA-AES256-SHA256:DHE-RSA-AES256-SHA256:HIGH:!aNULL:!eNULL:!EXPORT:!DES:!RC4:' +
     '!MD5:!PSK:!SRP:!CAMELLIA',
-});
-constants.defaultCipherList = constants.defaultCoreCipherList;
+};
+
+const constants = Object.assign(Object.create(null), fixed, { defaultCipherList: fixed.defaultCoreCipherList });
 defineLazily(constants, { OPENSSL_VERSION_NUMBER: () => require('native:catalog').version()[0] }, true);
 
-module.exports = { constants };
+module.exports = { constants, fixed };

@@ -145,7 +145,7 @@ Object.defineProperty(generateKeyPair, Symbol.for('nodejs.util.promisify.custom'
 
 /** @param {string} type @param {any} options */
 function generateKeySync(type, options) {
-  validateString(type, 'keyType');
+  validateString(type, 'type');
   validateObject(options, 'options');
   if (type === 'hmac') validateInteger(options.length, 'options.length', 8, 2 ** 31 - 1);
   else if (type === 'aes') validateOneOf(options.length, 'options.length', [128, 192, 256]);
@@ -165,6 +165,9 @@ function generateKey(type, options, callback) {
 }
 
 /* ---- Primes ---- */
+
+/** In bytes. Testing one of this size would take years. */
+const MAX_CANDIDATE_SIZE = 2 ** 20;
 
 /** @param {unknown} value @param {string} name */
 function integerOf(value, name) {
@@ -204,6 +207,8 @@ function makePrime(size, options = {}, callback) {
 /** @param {unknown} candidate @param {any} options @param {Function} [callback] */
 function testPrime(candidate, options = {}, callback) {
   const bytes = integerOf(candidate, 'candidate');
+  if (bytes.length > MAX_CANDIDATE_SIZE)
+    throw errors().codedError(Error, 'ERR_OSSL_BN_BIGNUM_TOO_LONG', 'bignum too long');
   validateObject(options, 'options');
   // OpenSSL 3 runs at least 64 rounds, which is more than any caller needs.
   validateInt32(options.checks ?? 0, 'options.checks', 0);

@@ -152,8 +152,7 @@ function hash(algorithm, data, output = 'hex') {
   if (id === undefined && encoding.toLowerCase() !== 'buffer')
     throw errors().invalidArgValue('outputEncoding', encoding);
   const digest = findDigest(algorithm);
-  if (!digest)
-    throw errors().codedError(Error, 'ERR_OSSL_EVP_UNSUPPORTED', `Digest method ${algorithm} is not supported`);
+  if (!digest) throw new Error(`Digest method ${algorithm} is not supported`);
   const size = options || digest.extendable ? sizeOf(digest, options, 'outputLength') : undefined;
   return digestOf(native.hash(digest.name, input, id, size), encoding);
 }

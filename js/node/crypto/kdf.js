@@ -6,20 +6,20 @@ const {
   validateString,
   validateUint32,
 } = require('../../format/validate.js');
+const { pbkdf2Operation } = require('../../webapi/crypto/digests.js');
 const { bytesOf, cryptoError, digestNamed, errors, perform, toBuffer } = require('./common.js');
 
-/** @typedef {Parameters<CryptoOperations['kdf']>} Recipe */
+/** @typedef {['pbkdf2' | 'kdf', any]} Recipe An operation and its arguments. */
 
 const MAX_INFO = 1024;
 
 /** @param {unknown} password @param {unknown} salt @param {number} iterations @param {number} keylen @param {string} digest @returns {Recipe} */
 function pbkdf2Recipe(password, salt, iterations, keylen, digest) {
   validateString(digest, 'digest');
-  const params = { pass: bytesOf(password, 'password'), salt: bytesOf(salt, 'salt') };
+  const [pass, saltBytes] = [bytesOf(password, 'password'), bytesOf(salt, 'salt')];
   validateInt32(iterations, 'iterations', 1);
   validateInt32(keylen, 'keylen', 0);
-  // `pkcs5` turns off the lower bounds of SP 800-132.
-  return ['pbkdf2', keylen, { ...params, iter: iterations, digest: digestNamed(digest).name, pkcs5: 1 }];
+  return pbkdf2Operation(digestNamed(digest), pass, saltBytes, iterations, keylen);
 }
 
 /** An option that has two names. @param {any} options @param {string} short @param {string} long @param {number} usual */
@@ -29,8 +29,9 @@ function costOf(options, short, long, usual) {
     throw errors().codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
   }
   const name = options[long] === undefined ? short : long;
-  if (options[name] !== undefined) validateUint32(options[name], name);
-  return options[name] || usual;
+  const { [name]: cost = usual } = options;
+  validateUint32(cost, name);
+  return cost || usual;
 }
 
 /** @param {unknown} password @param {unknown} salt @param {number} keylen @param {any} [options] @returns {Recipe} */
@@ -49,7 +50,7 @@ function scryptRecipe(password, salt, keylen, options) {
   if (n < 2 || n & (n - 1)) throw cryptoError('INVALID_SCRYPT_PARAMS', 'Invalid scrypt params', RangeError);
   if (n >= 2 ** (16 * r) || p * r >= 2 ** 24 || 128 * r * (n + 2 + p) > memory)
     throw cryptoError('INVALID_SCRYPT_PARAMS', 'Invalid scrypt params: memory limit exceeded', RangeError);
-  return ['scrypt', keylen, { ...params, n, r, p, maxmem_bytes: memory }];
+  return ['kdf', ['scrypt', keylen, { ...params, n, r, p, maxmem_bytes: memory }]];
 }
 
 /** @param {string} digest @param {any} ikm @param {unknown} salt @param {unknown} info @param {number} length @returns {Recipe} */
@@ -62,7 +63,7 @@ function hkdfRecipe(digest, ikm, salt, info, length) {
     throw errors().outOfRange('info', `must not contain more than ${MAX_INFO} bytes`, params.info.length);
   const { name, size } = digestNamed(digest);
   if (length > 255 * size) throw cryptoError('INVALID_KEYLEN', 'Invalid key length', RangeError);
-  return ['hkdf', length, { digest: name, ...params }];
+  return ['kdf', ['hkdf', length, { digest: name, ...params }]];
 }
 
 /** @param {Uint8Array} bytes */
@@ -71,7 +72,7 @@ const toArrayBuffer = (bytes) => bytes.buffer;
 /** @param {Recipe} recipe @param {(bytes: Uint8Array) => unknown} finish @param {any} callback */
 function deriveLater(recipe, finish, callback) {
   validateFunction(callback, 'callback');
-  perform('kdf', recipe, finish, callback, null);
+  perform(...recipe, finish, callback, null);
 }
 
 /** @param {unknown} password @param {unknown} salt @param {number} iterations @param {number} keylen @param {any} digest @param {unknown} callback */
@@ -95,10 +96,10 @@ function hkdf(digest, ikm, salt, info, length, callback) {
 }
 
 /** @param {Parameters<typeof pbkdf2Recipe>} given */
-const pbkdf2Sync = (...given) => perform('kdf', pbkdf2Recipe(...given), toBuffer);
+const pbkdf2Sync = (...given) => perform(...pbkdf2Recipe(...given), toBuffer);
 /** @param {Parameters<typeof scryptRecipe>} given */
-const scryptSync = (...given) => perform('kdf', scryptRecipe(...given), toBuffer);
+const scryptSync = (...given) => perform(...scryptRecipe(...given), toBuffer);
 /** @param {Parameters<typeof hkdfRecipe>} given */
-const hkdfSync = (...given) => perform('kdf', hkdfRecipe(...given), toArrayBuffer);
+const hkdfSync = (...given) => perform(...hkdfRecipe(...given), toArrayBuffer);
 
 module.exports = { hkdf, hkdfSync, pbkdf2, pbkdf2Sync, scrypt, scryptSync };

@@ -109,6 +109,8 @@ function pairKeyOf(given, isPrivate) {
   if (inside) return inside;
   if (format === 'jwk') return readJwk(data, isPrivate);
   if (!isData(data)) throw errors().invalidArgType('key.key', KEY_TYPES, data);
+  if (format === 'raw-private' || (format === 'raw-public' && !isPrivate))
+    return require('./raw-keys.js').readRaw(bytesOf(data, 'key', encoding), format === 'raw-private', given);
   if (format !== 'pem' && format !== 'der') throw errors().invalidArgValue('options.format', format);
   const structure =
     (format === 'der' || type !== undefined) &&

@@ -118,4 +118,10 @@ const CLASSES = { secret: SecretKeyObject, public: PublicKeyObject, private: Pri
 /** @param {Key} key @returns {KeyObject} */
 const wrap = (key) => new CLASSES[key.type](key.type, key);
 
-module.exports = { KeyObject, restrictionsOf, unwrap, wrap };
+/** For deepStrictEqual(). @param {unknown} a @param {unknown} b */
+function sameKeyObject(a, b) {
+  const [first, second] = [unwrap(a), unwrap(b)];
+  return first && second ? first.equals(second) : first === second;
+}
+
+module.exports = { KeyObject, sameKeyObject, unwrap, wrap };

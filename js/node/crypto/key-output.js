@@ -47,6 +47,10 @@ function writerFor({ format, type, cipher, passphrase, encoding }, keyType, kind
     if (keyType === 'private' && passphrase !== undefined) throw incompatible(format, 'does not support encryption');
     return jwkOf;
   }
+  if (format === `raw-${keyType}`) {
+    if (passphrase !== undefined) throw incompatible(format, 'does not support encryption');
+    return require('./raw-keys.js').rawWriter(kind, type, name);
+  }
   if (format !== 'pem' && format !== 'der') throw errors().invalidArgValue(`${name}.format`, format);
   const structure = structureOf(type, keyType, kind, `${name}.type`);
   const encrypted = keyType === 'private' && (cipher != null || passphrase !== undefined);

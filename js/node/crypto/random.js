@@ -1,7 +1,7 @@
 // Node's random functions. A callback comes in the poll phase, as from the work pool.
 const { DOM, nextTick, post } = require('native:schedule');
-const { fillRandom, randomBelow } = require('../../webapi/crypto/random.js');
-const { validateFunction, validateNumber } = require('../../format/validate.js');
+const { fillRandom, randomBelow, randomUUID: newUUID } = require('../../webapi/crypto/random.js');
+const { validateBoolean, validateFunction, validateNumber, validateObject } = require('../../format/validate.js');
 
 const errors = () => require('../../format/errors.js');
 
@@ -72,6 +72,21 @@ function randomInt(...given) {
   return callback ? nextTick(callback, undefined, number) : number;
 }
 
+/** @param {any} [options] */
+function randomUUID(options) {
+  if (options === undefined) return newUUID();
+  validateObject(options, 'options');
+  const { disableEntropyCache = false } = options;
+  validateBoolean(disableEntropyCache, 'options.disableEntropyCache');
+  return disableEntropyCache ? require('native:crypto').uuid(randomFillSync(new Uint8Array(16)), 0) : newUUID();
+}
+
+/** It starts with the time, so later ones sort after earlier ones. @param {any} [options] */
+function randomUUIDv7(options) {
+  const time = Date.now().toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID(options).slice(15)}`;
+}
+
 /**
  * @param {unknown} first
  * @param {unknown} second
@@ -86,4 +101,4 @@ function timingSafeEqual(first, second) {
   );
 }
 
-module.exports = { randomBytes, randomFill, randomFillSync, randomInt, timingSafeEqual };
+module.exports = { randomBytes, randomFill, randomFillSync, randomInt, randomUUID, randomUUIDv7, timingSafeEqual };

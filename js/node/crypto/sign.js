@@ -148,15 +148,15 @@ function verify(algorithm, data, given, signature, callback) {
  * @param {boolean} isPrivate
  */
 const rsa = (step, usualPadding, isPrivate) => (/** @type {any} */ given, /** @type {unknown} */ buffer) => {
-  const key = pairKeyOf(given, isPrivate);
-  const { oaepHash, oaepLabel, encoding } = given;
-  const padding = integerOption(given, 'padding') || usualPadding;
+  const { oaepHash, oaepLabel, encoding } = given ?? {};
   if (oaepHash !== undefined) validateString(oaepHash, 'key.oaepHash');
   const label = oaepLabel === undefined ? undefined : bytesOf(oaepLabel, 'key.oaepLabel', encoding);
   const data = bytesOf(buffer, 'buffer', encoding);
   const digest = oaepHash === undefined ? undefined : require('../../webapi/crypto/digests.js').findDigest(oaepHash);
   if (oaepHash !== undefined && !digest)
     throw errors().codedError(Error, 'ERR_OSSL_EVP_INVALID_DIGEST', 'Invalid digest used');
+  const key = pairKeyOf(given, isPrivate);
+  const padding = integerOption(given, 'padding') || usualPadding;
   // Before 3.2, OpenSSL's time and errors here let a caller who can submit ciphertexts decrypt others.
   if (step === RSA_STEPS.decrypt && padding === PADDINGS.pkcs1 && require('native:catalog').version()[0] < 0x30200000)
     throw errors().codedError(

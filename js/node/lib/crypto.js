@@ -1,5 +1,5 @@
 // Node's crypto module. Each part loads when one of its names is first read.
-const { randomUUID } = require('../../webapi/crypto/random.js');
+
 const { defineLazily } = require('../../host/lazy.js');
 
 const web = () => require('../../webapi/crypto/global.js').crypto;
@@ -7,7 +7,10 @@ const web = () => require('../../webapi/crypto/global.js').crypto;
 /** @type {[names: string, load: () => any][]} */
 const PARTS = [
   ['createHash createHmac hash Hash Hmac', () => require('../crypto/hash.js')],
-  ['randomBytes randomFill randomFillSync randomInt timingSafeEqual', () => require('../crypto/random.js')],
+  [
+    'randomBytes randomFill randomFillSync randomInt randomUUID randomUUIDv7 timingSafeEqual',
+    () => require('../crypto/random.js'),
+  ],
   ['getCipherInfo getCiphers getCurves getHashes', () => require('../crypto/catalog.js')],
   ['createCipheriv createDecipheriv Cipheriv Decipheriv', () => require('../crypto/cipher.js')],
   ['hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync', () => require('../crypto/kdf.js')],
@@ -30,7 +33,6 @@ const PARTS = [
 ];
 
 module.exports = {
-  randomUUID,
   getRandomValues: (/** @type {unknown} */ array) => web().getRandomValues(array),
   // We never ask OpenSSL for its FIPS provider.
   getFips: () => 0,

@@ -151,7 +151,12 @@ const unknowable = () => false;
 
 /** @type {Record<string, Contents | undefined>} */
 const CONTENTS = {
-  Object: (_, a, b) => a[Symbol.toStringTag] !== 'URL' || a.href === b.href,
+  Object: (_, a, b) => {
+    const tag = a[Symbol.toStringTag];
+    if (tag === 'KeyObject') return require('../crypto/key-object.js').sameKeyObject(a, b);
+    if (tag === 'CryptoKey') return require('../../webapi/crypto/crypto-key.js').sameCryptoKey(a, b);
+    return tag !== 'URL' || a.href === b.href;
+  },
   Array: sameItems,
   TypedArray: (comparison, a, b) => {
     if (!comparison.loose) return (comparison.partial ? sameItems : sameBytes)(comparison, a, b);

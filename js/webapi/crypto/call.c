@@ -14,6 +14,7 @@
 #define OPERATIONS(X)                                                                              \
     X(digest, digest, "b?bn", 'b')                                                                 \
     X(cipher, cipher, "bnbb?nb", 'b')                                                              \
+    X(pbkdf2, pbkdf2, "bbbnn", 'b')                                                                \
     X(kdf, kdf, "bnp", 'b')                                                                        \
     X(sign, sign, "k?pbn", 'b')                                                                    \
     X(verify, verify, "k?pbnb", 'n')                                                               \

@@ -32,7 +32,7 @@ struct ph_crypto_result {
 /* Runs on any thread. Returns false if it failed, with any reason in OpenSSL's error queue. */
 typedef bool ph_crypto_operation(const struct ph_crypto_argument *in, struct ph_crypto_result *out);
 
-ph_crypto_operation ph_op_digest, ph_op_cipher, ph_op_kdf;
+ph_crypto_operation ph_op_digest, ph_op_pbkdf2, ph_op_cipher, ph_op_kdf;
 ph_crypto_operation ph_op_sign, ph_op_verify, ph_op_rsa, ph_op_agree;
 ph_crypto_operation ph_op_generate, ph_op_assemble, ph_op_decode, ph_op_encode, ph_op_check;
 ph_crypto_operation ph_op_key_type, ph_op_key_bytes, ph_op_key_integer, ph_op_key_number;

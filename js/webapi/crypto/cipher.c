@@ -20,7 +20,9 @@ static EVP_CIPHER_CTX *start(const struct ph_crypto_argument *in, int tag_size)
     EVP_CIPHER *type = ph_evp.EVP_CIPHER_fetch(NULL, in[0].text, NULL);
     EVP_CIPHER_CTX *cipher = type ? ph_evp.EVP_CIPHER_CTX_new() : NULL;
     bool ok = cipher && ph_evp.EVP_CipherInit_ex(cipher, type, NULL, NULL, NULL, encrypt);
-    if (ok && (int)iv->size != ph_evp.EVP_CIPHER_get_iv_length(type))
+    /* CCM's IV starts out shorter than the size that its type reports. */
+    if (ok && ((int)iv->size != ph_evp.EVP_CIPHER_get_iv_length(type) ||
+               ph_evp.EVP_CIPHER_get_mode(type) == EVP_CIPH_CCM_MODE))
         ok = ph_evp.EVP_CIPHER_get_flags(type) & EVP_CIPH_FLAG_AEAD_CIPHER &&
              ph_evp.EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_AEAD_SET_IVLEN, (int)iv->size, NULL) > 0;
     if (ok && tag_size > 0 && ph_evp.EVP_CIPHER_get_mode(type) != EVP_CIPH_GCM_MODE)

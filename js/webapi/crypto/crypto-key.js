@@ -70,7 +70,17 @@ function pack(cryptoKey) {
 /** @param {Key['type']} type @param {Uint8Array} bytes @param {Omit<Slots, 'key'>} rest */
 const unpack = (type, bytes, rest) => newCryptoKey({ key: Key.fromBytes(type, bytes), ...rest });
 
-defineInterface(CryptoKey);
-require('../events/show.js').showAs(CryptoKey, ['type', 'extractable', 'algorithm', 'usages']);
+/** For deepStrictEqual(). @param {unknown} a @param {unknown} b */
+function sameCryptoKey(a, b) {
+  const [first, second] = [slotsOf(a), slotsOf(b)];
+  if (!first || !second) return first === second;
+  return first.key.equals(second.key) && JSON.stringify({ ...first, key: 0 }) === JSON.stringify({ ...second, key: 0 });
+}
 
-module.exports = { CryptoKey, newCryptoKey, pack, slotsOf, unpack };
+defineInterface(CryptoKey);
+require('../events/show.js').showAs(CryptoKey, (/** @type {CryptoKey} */ self) => {
+  const { key, extractable, algorithm, usages } = own(self);
+  return { type: key.type, extractable, algorithm, usages };
+});
+
+module.exports = { CryptoKey, newCryptoKey, pack, sameCryptoKey, slotsOf, unpack };

@@ -17,11 +17,13 @@ class Crypto {
   }
 
   get subtle() {
+    checkThis(this);
     return require('./subtle/subtle.js').subtle;
   }
 
   /** @param {any} array */
   getRandomValues(array) {
+    checkThis(this);
     needArguments(arguments.length, 1, 'getRandomValues');
     if (!ArrayBuffer.isView(array) || !/int/i.test(Reflect.get(array, Symbol.toStringTag)))
       throw exception('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
@@ -32,10 +34,18 @@ class Crypto {
   }
 
   randomUUID() {
+    checkThis(this);
     return randomUUID();
   }
 }
 
 defineInterface(Crypto);
 
-module.exports = { Crypto, crypto: new Crypto(INTERNAL), exception };
+const crypto = new Crypto(INTERNAL);
+
+/** @param {unknown} self */
+function checkThis(self) {
+  if (self !== crypto) throw require('../../format/errors.js').invalidThis('Crypto');
+}
+
+module.exports = { Crypto, crypto, exception };

@@ -1,5 +1,6 @@
 #include "js/webapi/crypto/hash.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "base/digits.h"
@@ -198,6 +199,31 @@ bool ph_op_digest(const struct ph_crypto_argument *in, struct ph_crypto_result *
     uint8_t *digest = ok ? (uint8_t *)ph_buffer_extend(&out->bytes, hasher.inner.size) : NULL;
     ok = digest && hasher_finish(&hasher, digest);
     hasher_drop(&hasher);
+    return ok;
+}
+
+/* RFC 8018. OpenSSL's own allocates in every round, which costs more than the hashing. */
+bool ph_op_pbkdf2(const struct ph_crypto_argument *in, struct ph_crypto_result *out)
+{
+    struct hasher keyed;
+    bool ok = kind_of(in[0].text) != KIND_OTHER && in[4].number >= 0 &&
+              hasher_start(&keyed, in[0].text, in[1].bytes, in[1].size, -1);
+    for (uint32_t block = 1; ok && out->bytes.size < (size_t)in[4].number; block++) {
+        uint8_t round[EVP_MAX_MD_SIZE] = {0}, sum[EVP_MAX_MD_SIZE] = {0};
+        struct hasher hasher = keyed;
+        ok = add(&hasher.inner, in[2].bytes, in[2].size) &&
+             add(&hasher.inner, &(uint32_t){htobe32(block)}, sizeof(block));
+        for (int i = 0; ok && i < in[3].number; i++) {
+            ok = hasher_finish(&hasher, round);
+            for (size_t at = 0; at < sizeof(sum); at++)
+                sum[at] ^= round[at];
+            hasher = keyed;
+            ok = ok && add(&hasher.inner, round, keyed.inner.size);
+        }
+        size_t missing = (size_t)in[4].number - out->bytes.size;
+        ph_buffer_add(&out->bytes, sum, missing < keyed.inner.size ? missing : keyed.inner.size);
+        ok = ok && !out->bytes.failed;
+    }
     return ok;
 }
 

@@ -39,6 +39,10 @@ function publicBytesOf(key) {
   return Uint8Array.of(4, ...widen(key.integer('qx'), size), ...widen(key.integer('qy'), size));
 }
 
+/** @param {Key} key */
+const privateBytesOf = (key) =>
+  key.kind === 'ec' ? widen(key.integer('priv'), Math.ceil(key.bits / 8)) : now.keyBytes(key.material, 'priv');
+
 /**
  * @param {Key} key
  * @returns {Record<string, string> | undefined} Nothing if JWK has no form for it.
@@ -54,10 +58,10 @@ function toJwk(key) {
   if (!crv) return undefined;
   const point = publicBytesOf(key);
   if (key.kind !== 'ec')
-    return { crv, ...(isPrivate && { d: toText(now.keyBytes(key.material, 'priv')) }), x: toText(point), kty: 'OKP' };
+    return { kty: 'OKP', crv, x: toText(point), ...(isPrivate && { d: toText(privateBytesOf(key)) }) };
   const size = point.length >> 1;
   const [x, y] = [point.subarray(1, 1 + size), point.subarray(1 + size)].map(toText);
-  return { kty: 'EC', x, y, crv, ...(isPrivate && { d: toText(widen(key.integer('priv'), size)) }) };
+  return { kty: 'EC', x, y, crv, ...(isPrivate && { d: toText(privateBytesOf(key)) }) };
 }
 
 /**
@@ -105,4 +109,4 @@ function fromJwk(jwk, isPrivate) {
   return fromCurve(jwk.crv, point, priv);
 }
 
-module.exports = { CURVES, OCTET_CURVES, curveOf, fromCurve, fromJwk, membersOf, publicBytesOf, toJwk };
+module.exports = { CURVES, OCTET_CURVES, curveOf, fromCurve, fromJwk, membersOf, privateBytesOf, publicBytesOf, toJwk };

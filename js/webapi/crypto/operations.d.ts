@@ -20,6 +20,8 @@ interface CryptoOperations {
     tagSize: number,
     data: Uint8Array,
   ): Uint8Array;
+  /** Only for the hashes that digests.js calls `direct`. */
+  pbkdf2(digest: string, password: Uint8Array, salt: Uint8Array, iterations: number, size: number): Uint8Array;
   kdf(name: string, size: number, params: CryptoParams): Uint8Array;
 
   /** If `hashed`, the data is a digest, whose name is among the parameters. */

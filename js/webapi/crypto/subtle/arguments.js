@@ -15,7 +15,7 @@ const notA = (name, type) => typeError('INVALID_ARG_TYPE', `${name} is not of ty
 /** @param {any} value @param {string} name */
 function bytes(value, name) {
   const view = viewBytes(value);
-  if (!view || view.buffer instanceof SharedArrayBuffer)
+  if (!view || view.buffer[Symbol.toStringTag] !== 'ArrayBuffer')
     throw notA(name, 'ArrayBuffer, Buffer, TypedArray, or DataView');
   return view;
 }

@@ -32,7 +32,13 @@ const dataError = failure('DataError');
 const notSupported = failure('NotSupportedError');
 const operationError = failure('OperationError');
 
-const unrecognized = () => notSupported('Unrecognized algorithm name');
+/** The message names those that Node has and we lack. @param {string} name In upper case. */
+const unrecognized = (name) =>
+  notSupported(
+    /^(?:ML-|KMAC|ARGON2|CSHAKE|TURBOSHAKE|KT\d)/.test(name)
+      ? `${name} is not supported by phased`
+      : 'Unrecognized algorithm name',
+  );
 
 /** A name, or an object that has one. @param {any} algorithm @returns {[name: string, members: object]} */
 function splitAlgorithm(algorithm) {
@@ -43,7 +49,7 @@ function splitAlgorithm(algorithm) {
 /** Converts the member `hash`. @param {unknown} algorithm */
 function hash(algorithm) {
   const [name] = splitAlgorithm(algorithm);
-  if (!HASHES[name]) throw unrecognized();
+  if (!HASHES[name]) throw unrecognized(name);
   return { name };
 }
 

@@ -1,10 +1,12 @@
 // The algorithms whose keys are secrets: ciphers, HMAC and the derivation of keys.
 const { equal, fillRandom } = require('native:crypto');
 const { joinBytes } = require('../../encoding/codec.js');
+const { findDigest, pbkdf2Operation } = require('../digests.js');
 const { Key, toBigInt } = require('../keys.js');
 const { bytes, octet, uint16, uint32 } = require('./arguments.js');
 const { HASHES, dataError, firstBits, hash, notSupported, operationError, work } = require('./common.js');
 
+/** @typedef {import('../digests.js').Digest} Digest */
 /** @typedef {import('./common.js').Params} Params */
 /** @typedef {import('./common.js').Slots} Slots */
 /** @typedef {import('./subtle.js').Algorithm} Algorithm */
@@ -180,10 +182,10 @@ const hmac = {
 /**
  * @param {string} name
  * @param {import('./arguments.js').Members} members
- * @param {(params: Params, secret: Uint8Array) => CryptoParams} paramsOf
+ * @param {(digest: Digest, params: Params, secret: Uint8Array, size: number) => ['pbkdf2' | 'kdf', any]} operationOf
  * @returns {Algorithm}
  */
-const kdf = (name, members, paramsOf) => ({
+const kdf = (name, members, operationOf) => ({
   name,
   usages: { secret: ['deriveKey', 'deriveBits'] },
   raw: true,
@@ -197,8 +199,8 @@ const kdf = (name, members, paramsOf) => ({
       (params, { key }, length) => {
         if (length === null) throw operationError('length cannot be null');
         if (length % 8) throw operationError('length must be a multiple of 8');
-        const all = { digest: HASHES[params.hash.name], salt: params.salt, ...paramsOf(params, key.material) };
-        return work('kdf', [name.toLowerCase(), length / 8, all]);
+        const digest = /** @type {Digest} */ (findDigest(HASHES[params.hash.name]));
+        return work(...operationOf(digest, params, key.material, length / 8));
       },
     ],
   },
@@ -213,10 +215,14 @@ module.exports = {
     aes('KW', {}, runWrap),
     chacha,
     hmac,
-    kdf('HKDF', { info: bytes }, ({ info }, key) => ({ key, info })),
-    kdf('PBKDF2', { iterations: uint32 }, ({ iterations }, pass) => {
+    kdf('HKDF', { info: bytes }, ({ name }, { salt, info }, key, size) => [
+      'kdf',
+      ['hkdf', size, { digest: name, key, salt, info }],
+    ]),
+    kdf('PBKDF2', { iterations: uint32 }, (digest, { salt, iterations }, pass, size) => {
       if (!iterations) throw operationError('iterations cannot be zero');
-      return { pass, iter: iterations, pkcs5: 1 };
+      if (iterations >= 2 ** 31) throw operationError('iterations is too large');
+      return pbkdf2Operation(digest, pass, salt, iterations, size);
     }),
   ],
 };

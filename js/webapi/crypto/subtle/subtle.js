@@ -52,7 +52,7 @@ function normalize(given, operation, otherwise = operation) {
   const [name, object] = splitAlgorithm(given);
   const algorithm = findAlgorithm(name);
   const found = algorithm?.operations[operation] ?? algorithm?.operations[otherwise];
-  if (!algorithm || !found) throw unrecognized();
+  if (!algorithm || !found) throw unrecognized(name);
   const params = convert.readMembers(object, found[0], { name: algorithm.name });
   return { algorithm, params, run: /** @type {Function} */ (found[1]) };
 }
