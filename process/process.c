@@ -35,8 +35,14 @@ static int kill_real(struct ph_process *process, int signal)
 
 static void on_pidfd(struct ph_loop *loop, void *data)
 {
-    (void)loop;
     struct ph_process *process = data;
+    /* As in Node, what the child wrote comes before its end, which goes last in its poll. */
+    if (!process->deferred && !loop->chooser &&
+        !(ph_list_empty(&loop->serving) && ph_list_empty(&loop->poller.behind))) {
+        process->deferred = true;
+        ph_list_append(&loop->poller.behind, &process->watch.task.link);
+        return;
+    }
     int wait_status = 0;
     waitpid(process->pid, &wait_status, 0);
     ph_process_exited(process, wait_status);

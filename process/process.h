@@ -16,6 +16,7 @@ struct ph_process {
 
     struct ph_loop *loop;
     int pidfd; /* -1 where it has none */
+    bool deferred;
 };
 
 /* Returns 0, or a negative errno, such as that of the exec. A simulated world may give -EPERM. */

@@ -20,8 +20,24 @@ struct handle {
 
 static JSClassID class_id;
 
+/*
+ * A stream that is dropped unfinished holds memory that the collector cannot see. So it runs
+ * whenever the number of codecs has doubled.
+ */
+enum { FIRST_SWEEP = 64 };
+static _Thread_local size_t open_count, sweep_at = FIRST_SWEEP;
+
+static void sweep(JSRuntime *rt)
+{
+    if (open_count >= sweep_at)
+        JS_RunGC(rt);
+    if (open_count >= sweep_at || 2 * open_count + FIRST_SWEEP < sweep_at)
+        sweep_at = 2 * open_count + FIRST_SWEEP;
+}
+
 static void close_codec(struct handle *handle)
 {
+    open_count -= handle->job.codec != NULL;
     ph_codec_free(handle->job.codec);
     ph_buffer_free(&handle->job.output);
     free(handle->input);
@@ -229,6 +245,7 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
 static JSValue open_codec(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
+    sweep(JS_GetRuntime(ctx));
     struct ph_codec_settings settings = {
         .format = (enum ph_format)integer_of(ctx, argv[0]),
         .encodes = integer_of(ctx, argv[1]),
@@ -256,6 +273,7 @@ static JSValue open_codec(JSContext *ctx, JSValueConst self, int argc, JSValueCo
                               .strategy = settings.strategy,
                               .js = ph_js_of(ctx)};
     JS_SetOpaque(object, handle);
+    open_count++;
     return object;
 }
 

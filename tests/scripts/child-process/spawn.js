@@ -38,6 +38,16 @@ async function main() {
   log(cp.execFileSync('env', { env: { A: 1, B: undefined, C: 'é=' }, encoding: 'utf8' }));
   log(cp.execFileSync('sh', ['-c', 'echo $0'], { argv0: 'other', encoding: 'utf8' }));
 
+  log('-- output that is there at the exit comes before it');
+  for (let round = 0; round < 2; round++) {
+    const child = cp.spawn('echo');
+    const seen = [];
+    child.on('exit', () => seen.push('exit')).stdout.on('data', () => seen.push('data'));
+    while (!/\) Z/.test(fs.readFileSync(`/proc/${child.pid}/stat`, 'utf8')));
+    await once(child, 'close');
+    log(seen);
+  }
+
   log('-- streams');
   const extra = cp.spawn('sh', ['-c', 'read line <&3; echo "$line!" >&3'], { stdio: ['ignore', null, null, 'pipe'] });
   log(extra.stdin, await text(extra.stdio[3].end('hello\n')));
