@@ -169,6 +169,15 @@ static void take_found(struct ph_loop *loop, struct ph_backend *backend)
         link = next;
     }
     backend->first_behind = NULL;
+    /* As in Node, a child's end goes last in its poll, behind what the child wrote. */
+    for (struct ph_link *link = backend->found.next, *next;
+         !loop->chooser && link != &backend->found; link = next) {
+        next = link->next;
+        if (ph_task_of(link)->flags & PH_TASK_CHILD) {
+            ph_unlink(link);
+            ph_list_append(&loop->poller.behind, link);
+        }
+    }
     for (; loop->chooser && backend->found_count > 1; backend->found_count--) {
         struct ph_link *link = backend->found.next;
         for (unsigned skip = ph_choose(loop, PH_CHOICE_READY, backend->found_count); skip; skip--)

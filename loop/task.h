@@ -12,6 +12,7 @@ enum {
     PH_TIMER_STORED = 1 << 3, /* in a timer list */
     PH_TIMER_ALONE = 1 << 4,  /* node10: shares no list */
     PH_TASK_FILES = 1 << 5,   /* a watch that tells of changed files */
+    PH_TASK_CHILD = 1 << 6,   /* a watch that tells of a child process's end */
 };
 
 static inline struct ph_task *ph_task_of(struct ph_link *link)

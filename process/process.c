@@ -35,14 +35,8 @@ static int kill_real(struct ph_process *process, int signal)
 
 static void on_pidfd(struct ph_loop *loop, void *data)
 {
+    (void)loop;
     struct ph_process *process = data;
-    /* As in Node, what the child wrote comes before its end, which goes last in its poll. */
-    if (!process->deferred && !loop->chooser &&
-        !(ph_list_empty(&loop->serving) && ph_list_empty(&loop->poller.behind))) {
-        process->deferred = true;
-        ph_list_append(&loop->poller.behind, &process->watch.task.link);
-        return;
-    }
     int wait_status = 0;
     waitpid(process->pid, &wait_status, 0);
     ph_process_exited(process, wait_status);
@@ -56,6 +50,7 @@ static int spawn_real(struct ph_process *process, const struct ph_process_option
         return pid;
     process->pid = pid;
     ph_watch_init(&process->watch, process->pidfd, on_pidfd, process);
+    process->watch.task.flags |= PH_TASK_CHILD;
     int error = ph_watch_start(process->loop, &process->watch, PH_READABLE);
     if (error && kill(pid, SIGKILL) == 0)
         waitpid(pid, NULL, 0);
@@ -63,11 +58,6 @@ static int spawn_real(struct ph_process *process, const struct ph_process_option
 }
 
 const struct ph_processes ph_processes_real = {spawn_real, kill_real};
-
-bool ph_is_process_task(const struct ph_task *task)
-{
-    return task->callback == on_pidfd;
-}
 
 static void *reap(void *pid)
 {

@@ -16,7 +16,6 @@ struct ph_process {
 
     struct ph_loop *loop;
     int pidfd; /* -1 where it has none */
-    bool deferred;
 };
 
 /* Returns 0, or a negative errno, such as that of the exec. A simulated world may give -EPERM. */
@@ -31,9 +30,6 @@ void ph_process_close(struct ph_process *process);
 
 /* The same, and a thread of its own reaps it. */
 void ph_process_abandon(struct ph_process *process);
-
-/* Whether this is the task that reports a process's end. */
-bool ph_is_process_task(const struct ph_task *task);
 
 /* ---- For worlds ---- */
 

@@ -1,6 +1,5 @@
 /* What users are told that tasks, queues and phases are called. */
 #include "inspect/trace/event.h"
-#include "process/process.h"
 
 const char *ph_queue_name(enum ph_queue queue)
 {
@@ -49,7 +48,7 @@ const char *ph_task_name(const struct ph_task *task)
     };
     if (task->kind == PH_KIND_WORK && PH_CONTAINER(task, struct ph_work, task)->name)
         return PH_CONTAINER(task, struct ph_work, task)->name;
-    if (ph_is_process_task(task))
+    if (task->flags & PH_TASK_CHILD)
         return "child exit";
     if (task->kind == PH_KIND_IO && task->flags & PH_TASK_FILES)
         return "file change";
