@@ -69,7 +69,7 @@ class Dialer {
       if (failure) nextTick(() => this.wanted && this.socket.destroy(failure));
       else this.tryEach(interleave(good.map(({ address }) => [address, port, isIP(address)])));
     };
-    (this.options.lookup ?? require('../lib/dns.js').lookup)(host, { family, hints: 0, ...(all && { all }) }, found);
+    (this.options.lookup ?? require('../lib/dns.js').lookup)(host, { family, hints: this.options.hints || 0, ...(all && { all }) }, found);
   }
 
   /** @param {NetAddress[]} addresses */

@@ -103,14 +103,11 @@ class SecureHandle {
       this.reportWrite();
       this.listener(net.CLOSED, 0);
     };
-    if (stream.connecting !== undefined && !this.streamClosed) stream.once('close', closed);
+    if (stream._handle && stream.connecting !== undefined) stream.once('close', closed);
     else setImmediate(closed);
     stream.destroy();
     return 0;
   }
-
-  /** Set when the stream has emitted 'close'. */
-  streamClosed = false;
 
   /** @param {boolean} referenced */
   ref(referenced) {
@@ -134,4 +131,4 @@ class SecureHandle {
   }
 }
 
-module.exports = { SecureHandle };
+module.exports = { PROTOCOL_ERROR, SecureHandle };

@@ -64,9 +64,7 @@ function chooseProtocol({ socket, session, options, hello: [, , offered] }) {
   const chosen = options.ALPNCallback.call(socket, { servername: socket.servername, protocols: [...protocols] });
   if (chosen !== undefined && !protocols.includes(chosen)) {
     const message = `ALPN callback returned a value (${chosen}) that did not match any of the client's offered protocols`;
-    const error = codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', `${message} (${protocols.join(', ')})`);
-    socket.destroy();
-    throw error;
+    throw codedError(TypeError, 'ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', `${message} (${protocols.join(', ')})`);
   }
   session.setProtocols(encodeProtocols(chosen === undefined ? NO_PROTOCOL : [chosen]) ?? NO_PROTOCOL);
   return false;
@@ -88,8 +86,16 @@ function answerHello(greeting, done) {
   // The list's length, the name's type and the name's length come first.
   socket.servername = hello[1] ? bufferOf(hello[1].subarray(5)).latin1Slice() : false;
   const steps = [...STEPS];
+  let finished = false;
   const proceed = () => {
-    while (steps.length > 0 && !socket.destroyed) if (steps.shift()?.(greeting, answer)) return;
+    try {
+      while (steps.length > 0 && !socket.destroyed) if (steps.shift()?.(greeting, answer)) return;
+    } catch (error) {
+      // What a client sends must not end the server, so a callback's exception is that connection's.
+      if (finished) throw error;
+      socket.destroy(error);
+    }
+    finished = true;
     if (!socket.destroyed) done();
   };
   /** @param {(value: any) => void} use */

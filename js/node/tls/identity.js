@@ -44,7 +44,7 @@ function mismatch(host, { subject, subjectaltname }) {
   /** @param {string} kind */
   const named = (kind) => names.filter((name) => name.startsWith(kind)).map((name) => name.slice(kind.length));
   if (isIP(host)) {
-    const addresses = named('IP Address:').map(canonical);
+    const addresses = named('IP Address:').filter(isIP).map(canonical);
     if (addresses.includes(canonical(host))) return undefined;
     return `IP: ${host} is not in the cert's list: ${addresses.join(', ')}`;
   }

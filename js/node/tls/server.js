@@ -126,6 +126,11 @@ inherit(Server, NetServer, {
     const made = context instanceof contexts.SecureContext ? context : contexts.createSecureContext(context);
     this._contexts.push([new RegExp(`^${pattern}$`, 'i'), made]);
   },
+  /** With `captureRejections`, a listener's promise was rejected. */
+  [Symbol.for('nodejs.rejection')](error, event, socket) {
+    if (/connection$/i.test(event)) socket.destroy(error);
+    else this.emit('error', error);
+  },
   getTicketKeys() {
     return contexts.bufferOf(this._sharedCreds.context.getTicketKeys());
   },

@@ -12,7 +12,7 @@ const { CONNECTION, Socket } = require('../net/socket.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { SecureContext, bufferOf, bytesOf, clientContext, contextOf, createSecureContext } = require('./context.js');
 const { defaults } = require('./defaults.js');
-const { SecureHandle } = require('./handle.js');
+const { PROTOCOL_ERROR, SecureHandle } = require('./handle.js');
 const { answerHello, encodeProtocols } = require('./hello.js');
 
 const STATE = Symbol('tls');
@@ -100,9 +100,7 @@ function follow(socket, handle, own) {
   const { stream } = handle;
   /** @param {Error} error */
   const fail = (error) => socket.destroy(error);
-  handle.streamClosed = Boolean(stream.closed);
   stream.on('error', fail).on('close', () => {
-    handle.streamClosed = true;
     // What has arrived whole can still be read.
     if (handle.channel.inputEnded && socket.readableLength > 0) socket.once('end', () => socket.destroy());
     else socket.destroy();
@@ -116,6 +114,10 @@ function follow(socket, handle, own) {
     for (const name of DIALING) stream.on(name, (/** @type {unknown[]} */ ...args) => socket.emit(name, ...args));
   handle.start(fail);
 }
+
+/** @param {Error} cause */
+const writeError = (cause) =>
+  Object.assign(new Error(`write EPROTO ${cause.message}`), { errno: PROTOCOL_ERROR, code: 'EPROTO', syscall: 'write' });
 
 /** What each event of native:tls does. @type {Record<number, (socket: any, value: any) => void>} */
 const EVENTS = {
@@ -144,7 +146,10 @@ const EVENTS = {
   },
 
   [native.FAILED](socket, error) {
-    if (!socket._secureEstablished || error.code === 'ERR_SSL_PEER_DID_NOT_RETURN_A_CERTIFICATE') socket.destroy(error);
+    // A write that was waiting is what fails first, as with a request to a port that speaks no TLS.
+    if (socket._handle.channel.held) socket.destroy(writeError(error));
+    else if (!socket._secureEstablished || error.code === 'ERR_SSL_PEER_DID_NOT_RETURN_A_CERTIFICATE')
+      socket.destroy(error);
     else socket._emitTLSError(error);
   },
 

@@ -119,9 +119,9 @@ class Channel {
     } else if (event === FAILED) {
       this.failure = value;
       this.send();
-      if (this.held) this.release()[1](value);
     }
     this.listener(event, value);
+    if (event === FAILED && this.held) this.release()[1](value);
   }
 
   release() {

@@ -115,12 +115,13 @@ static bool set_key(SSL_CTX *context, const struct ph_tls_argument *args)
     return ok;
 }
 
-static JSValue throw_pkcs12(JSContext *ctx)
+static JSValue throw_pkcs12(JSContext *ctx, const char *missing)
 {
     struct ph_crypto_errors errors = ph_crypto_take_errors();
     const char *reason = errors.count ? ph_crypto.ERR_reason_error_string(errors.codes[0]) : NULL;
     if (!errors.count || ERR_GET_REASON(errors.codes[0]) != ERR_R_UNSUPPORTED)
-        return JS_ThrowPlainError(ctx, "%s", reason ? reason : "Unable to load PFX certificate");
+        return reason ? JS_ThrowPlainError(ctx, "%s", reason)
+                      : JS_ThrowPlainError(ctx, "Unable to load %s from PFX data", missing);
     JSValue error = JS_NewPlainError(ctx, "Unsupported PKCS12 PFX data");
     if (JS_IsException(error))
         return error;
@@ -145,7 +146,7 @@ static JSValue load_pkcs12(JSContext *ctx, SSL_CTX *context, const struct ph_tls
     ph_crypto.EVP_PKEY_free(key);
     ph_ssl.PKCS12_free(archive);
     ph_crypto.BIO_free(reader);
-    return ok ? JS_UNDEFINED : throw_pkcs12(ctx);
+    return ok ? JS_UNDEFINED : throw_pkcs12(ctx, key ? "certificate" : "private key");
 }
 
 /* ---- Settings ---- */

@@ -131,6 +131,16 @@ static SSL_SESSION *find_session(SSL *ssl, const uint8_t *id, int size, int *cop
     return session_of(ssl)->found;
 }
 
+/* As in Node, a ticket that worked is not replaced. */
+static SSL_TICKET_RETURN on_ticket(SSL *ssl, SSL_SESSION *saved, const uint8_t *key_name,
+                                   size_t size, SSL_TICKET_STATUS status, void *unused)
+{
+    (void)ssl, (void)saved, (void)key_name, (void)size, (void)unused;
+    return status == SSL_TICKET_SUCCESS || status == SSL_TICKET_SUCCESS_RENEW
+               ? SSL_TICKET_RETURN_USE
+               : SSL_TICKET_RETURN_IGNORE_RENEW;
+}
+
 void ph_tls_install_callbacks(SSL_CTX *context)
 {
     ph_ssl.SSL_CTX_set_info_callback(context, on_progress);
@@ -141,6 +151,7 @@ void ph_tls_install_callbacks(SSL_CTX *context)
     ph_ssl.SSL_CTX_set_keylog_callback(context, on_key);
     ph_ssl.SSL_CTX_sess_set_new_cb(context, on_new_session);
     ph_ssl.SSL_CTX_sess_set_get_cb(context, find_session);
+    ph_ssl.SSL_CTX_set_session_ticket_cb(context, NULL, on_ticket, NULL);
 }
 
 /* ---- Pre-shared keys, for which OpenSSL cannot wait ---- */

@@ -22,10 +22,10 @@
     X(SSL_CTX_set_cert_store) X(SSL_CTX_set_cipher_list) X(SSL_CTX_set_ciphersuites) \
     X(SSL_CTX_set_client_hello_cb) X(SSL_CTX_set_ex_data) X(SSL_CTX_set_info_callback) \
     X(SSL_CTX_set_keylog_callback) X(SSL_CTX_set_options) X(SSL_CTX_set_session_id_context) \
-    X(SSL_CTX_set_timeout) X(SSL_CTX_use_PrivateKey) X(SSL_CTX_use_certificate) \
-    X(SSL_SESSION_free) X(SSL_SESSION_get0_ticket) X(SSL_SESSION_get_id) \
-    X(SSL_client_hello_get0_ext) X(SSL_client_hello_get0_session_id) X(SSL_ctrl) \
-    X(SSL_export_keying_material) X(SSL_free) X(SSL_get0_alpn_selected) \
+    X(SSL_CTX_set_session_ticket_cb) X(SSL_CTX_set_timeout) X(SSL_CTX_use_PrivateKey) \
+    X(SSL_CTX_use_certificate) X(SSL_SESSION_free) X(SSL_SESSION_get0_ticket) \
+    X(SSL_SESSION_get_id) X(SSL_client_hello_get0_ext) X(SSL_client_hello_get0_session_id) \
+    X(SSL_ctrl) X(SSL_export_keying_material) X(SSL_free) X(SSL_get0_alpn_selected) \
     X(SSL_get0_peer_certificate) X(SSL_get_SSL_CTX) X(SSL_get_certificate) \
     X(SSL_get_current_cipher) X(SSL_get_error) X(SSL_get_ex_data) X(SSL_get_finished) \
     X(SSL_get_peer_cert_chain) X(SSL_get_peer_finished) X(SSL_get_servername) X(SSL_get_session) \

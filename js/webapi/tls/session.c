@@ -329,7 +329,13 @@ JSValue ph_tls_new_session(JSContext *ctx, JSValueConst self, int argc, JSValueC
     ph_ssl.SSL_set_bio(ssl, bio, bio);
     SSL_set_app_data(ssl, session);
     ph_ssl.SSL_set_verify(ssl, SSL_VERIFY_NONE, go_on_anyway);
-    (JS_ToBool(ctx, argv[1]) ? ph_ssl.SSL_set_accept_state : ph_ssl.SSL_set_connect_state)(ssl);
+    if (JS_ToBool(ctx, argv[1])) {
+        ph_ssl.SSL_set_accept_state(ssl);
+    } else {
+        ph_ssl.SSL_set_connect_state(ssl);
+        /* With its context's ID, a client would fail on a session from another context. */
+        ph_ssl.SSL_set_session_id_context(ssl, (const uint8_t *)"", 0);
+    }
     JS_SetOpaque(object, session);
     return object;
 }
