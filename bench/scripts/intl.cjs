@@ -1,5 +1,5 @@
-// Sorts and formats for a locale: intl.cjs KIND COUNT.
-const [kind, count] = [process.argv.at(-2), Number(process.argv.at(-1))];
+// Sorts and formats for a locale: intl.cjs COUNT KIND.
+const [count, kind] = [Number(process.argv.at(-2)), process.argv.at(-1)];
 
 let seed = 1;
 const random = () => (seed = (seed * 48271) % 2147483647);

@@ -43,8 +43,8 @@ const collators = cached((_, /** @type {Request} */ { resolved, usage, sensitivi
 const collatorFor = (request) =>
   collators(`${request.resolved.key}${request.usage} ${request.sensitivity} ${request.ignorePunctuation}`, request);
 
-/** A bound function of C, so that a sort runs no JavaScript. @param {Request} request */
-const comparerFor = (request) => native.compare.bind(undefined, collatorFor(request));
+/** A new function of C, so that a sort runs no JavaScript. @param {Request} request */
+const comparerFor = (request) => native.comparer(collatorFor(request));
 
 const Slot = newSlot('Intl.Collator');
 
@@ -73,9 +73,9 @@ const Collator = defineService({
     },
     get compare() {
       const state = Slot.of(this, 'compare');
-      return (state.compare ??= Object.defineProperty(comparerFor(state.request), 'name', { value: '' }));
+      return (state.compare ??= comparerFor(state.request));
     },
   },
 });
 
-module.exports = { Collator, collatorFor, comparerFor, readRequest };
+module.exports = { Collator, comparerFor, readRequest };

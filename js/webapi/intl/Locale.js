@@ -124,6 +124,7 @@ const members = {
 
 for (const [name, key] of Object.entries(KEYWORDS)) {
   const getter = {
+    /** @returns {string | undefined} */
     get [name]() {
       return tagOf(this, name).keywords.get(key);
     },

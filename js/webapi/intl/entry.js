@@ -100,12 +100,10 @@ function caseMethod(upper) {
   };
 }
 
-/** @param {unknown} locales @param {unknown} options */
-const collatorRequest = (locales, options) =>
-  require('./Collator.js').readRequest(locales, options, 'String.prototype.localeCompare');
-const openCollator = remembering((locales, options) =>
-  require('./Collator.js').collatorFor(collatorRequest(locales, options)),
-);
+const comparerFor = remembering((locales, options) => {
+  const collators = require('./Collator.js');
+  return collators.comparerFor(collators.readRequest(locales, options, 'String.prototype.localeCompare'));
+});
 
 /** In the order of the places in js/host/intl.c. @type {Function[]} */
 const entry = [
@@ -133,12 +131,10 @@ const entry = [
   function (that, locales, options) {
     const a = `${present(this, 'String.prototype.localeCompare')}`;
     const b = `${that}`;
-    const collator = openCollator(locales, options);
-    return native.compare(collator, a, b);
+    return comparerFor(locales, options)(a, b);
   },
   /** Puts a function of C in its own place. @param {unknown} a @param {unknown} b */
-  (a, b) =>
-    (entry[entry.length - 1] = require('./Collator.js').comparerFor(collatorRequest(undefined, undefined)))(a, b),
+  (a, b) => (entry[entry.length - 1] = comparerFor(undefined, undefined))(a, b),
 ];
 
 module.exports = entry;

@@ -169,6 +169,7 @@ JSValue ph_icu_formatted(struct ph_icu_call *call, const UFormattedValue *value,
 static bool read_argument(JSContext *ctx, char type, JSValueConst value, struct ph_icu_argument *to)
 {
     size_t length = 0;
+    to->value = value;
     switch (type) {
     case 's':
         to->bytes = JS_ToCStringLen(ctx, &length, value);
@@ -186,7 +187,6 @@ static bool read_argument(JSContext *ctx, char type, JSValueConst value, struct 
         to->integer = JS_ToBool(ctx, value);
         return true;
     case 'v':
-        to->value = value;
         return true;
     default:
         break;

@@ -100,10 +100,10 @@ struct ph_icu_argument {
         const UChar *chars;           /* 'u' */
         double number;                /* 'd' */
         int32_t integer;              /* 'i'; 'b' for a boolean; a digit for 0 to that digit */
-        JSValueConst value;           /* 'v' */
         struct ph_icu_handle *handle; /* a kind */
     };
-    int32_t length; /* of 's' and 'u' */
+    JSValueConst value; /* as it was given, which is all that 'v' has */
+    int32_t length;     /* of 's' and 'u' */
 };
 
 /* One call from JavaScript. If `status` is a failure at its end, that is thrown. */

@@ -76,7 +76,7 @@ declare module 'native:intl' {
 
   export function openCollator(id: string): Handle;
   export function collatorAttribute(collator: Handle, attribute: number): number;
-  export function compare(collator: Handle, a: unknown, b: unknown): number;
+  export function comparer(collator: Handle): (a: unknown, b: unknown) => number;
   export function changeCase(text: string, language: string, upper: boolean): string;
   export function openBreaks(id: string, kind: number): Handle;
   /** Another iterator of that kind, over a copy of this text. */

@@ -17,11 +17,29 @@ static JSValue collator_attribute(struct ph_icu_call *call, const struct ph_icu_
                                                            &call->status));
 }
 
-static JSValue compare(struct ph_icu_call *call, const struct ph_icu_argument *args)
+/* A sort calls this millions of times, so it is a function of its own for each collator. */
+static JSValue compare(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int magic,
+                       JSValue *data)
 {
-    return JS_NewInt32(call->ctx,
-                       ph_icu.ucol_strcoll(args[0].handle->object, args[1].chars, args[1].length,
-                                           args[2].chars, args[2].length));
+    (void)self, (void)argc, (void)magic;
+    JSClassID class;
+    const struct ph_icu_handle *collator = JS_GetAnyOpaque(data[0], &class);
+    size_t first_length, second_length;
+    const UChar *first = JS_ToCStringLenUTF16(ctx, &first_length, argv[0]);
+    const UChar *second = first ? JS_ToCStringLenUTF16(ctx, &second_length, argv[1]) : NULL;
+    JSValue order =
+        second
+            ? JS_NewInt32(ctx, ph_icu.ucol_strcoll(collator->object, first, (int32_t)first_length,
+                                                   second, (int32_t)second_length))
+            : JS_EXCEPTION;
+    JS_FreeCStringUTF16(ctx, first);
+    JS_FreeCStringUTF16(ctx, second);
+    return order;
+}
+
+static JSValue comparer(struct ph_icu_call *call, const struct ph_icu_argument *args)
+{
+    return JS_NewCFunctionData(call->ctx, compare, 2, 0, 1, (JSValueConst[]){args[0].value});
 }
 
 static JSValue change_case(struct ph_icu_call *call, const struct ph_icu_argument *args)
@@ -108,7 +126,7 @@ static JSValue format_list(struct ph_icu_call *call, const struct ph_icu_argumen
 
 const struct ph_icu_binding ph_icu_text_bindings[] = {
     {"openCollator", "s", open_collator}, {"collatorAttribute", "C7", collator_attribute},
-    {"compare", "Cuu", compare},          {"changeCase", "usb", change_case},
+    {"comparer", "C", comparer},          {"changeCase", "usb", change_case},
     {"openBreaks", "s3", open_breaks},    {"breaksIn", "Bu", breaks_in},
     {"breakAfter", "Bi", break_after},    {"breakBefore", "Bi", break_before},
     {"endedWord", "B", ended_word},       {"openLists", "s22", open_lists},
