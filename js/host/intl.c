@@ -22,7 +22,8 @@ enum {
     LOWER_CASE,
     UPPER_CASE,
     COMPARE,
-    DEFAULT_COMPARE,
+    LAST_LOCALE, /* of a localeCompare() that had no options */
+    LAST_COMPARER,
 };
 
 /* A class has a prototype in each realm. These two have no objects, and keep a value there. */
@@ -94,11 +95,20 @@ static JSValue forward(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     return result;
 }
 
+/* A sort asks for one locale again and again, and then runs none of our JavaScript. */
 static JSValue locale_compare(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
-    if (argc > 1 || JS_IsUndefined(self) || JS_IsNull(self))
-        return forward(ctx, self, argc, argv, COMPARE);
-    return forward(ctx, JS_UNDEFINED, 2, (JSValueConst[]){self, argv[0]}, DEFAULT_COMPARE);
+    JSValue entry = entry_of(ctx);
+    JSValue last = JS_GetPropertyUint32(ctx, entry, LAST_LOCALE);
+    bool same = JS_IsString(self) && (argc < 3 || JS_IsUndefined(argv[2])) &&
+                JS_IsStrictEqual(ctx, last, argc > 1 ? argv[1] : JS_UNDEFINED);
+    JSValue function = JS_GetPropertyUint32(ctx, entry, same ? LAST_COMPARER : COMPARE);
+    JSValue result = JS_IsException(function) ? function
+                     : same
+                         ? JS_Call(ctx, function, JS_UNDEFINED, 2, (JSValueConst[]){self, argv[0]})
+                         : JS_Call(ctx, function, self, argc, argv);
+    JS_FreeValues(ctx, function, last, entry);
+    return result;
 }
 
 // clang-format off

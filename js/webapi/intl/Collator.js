@@ -1,7 +1,7 @@
 // Intl.Collator.
 const native = require('native:intl');
 const { cached } = require('./cache.js');
-const { Options } = require('./options.js');
+const { Options, isObject } = require('./options.js');
 const { prefixAmong, requestedLocales, resolveLocale } = require('./resolve.js');
 const { defineService, newSlot } = require('./service.js');
 
@@ -46,6 +46,30 @@ const collatorFor = (request) =>
 /** A new function of C, so that a sort runs no JavaScript. @param {Request} request */
 const comparerFor = (request) => native.comparer(collatorFor(request));
 
+/** What localeCompare() was last given, if all of it was primitive. @type {any} */
+let last;
+
+/** For localeCompare(), which a sort calls with the same options each time. @param {unknown} locales @param {any} options */
+function comparerWith(locales, options) {
+  const { usage, localeMatcher, collation, numeric, caseFirst, sensitivity, ignorePunctuation } = options;
+  if (
+    last &&
+    last.locales === locales &&
+    last.usage === usage &&
+    last.localeMatcher === localeMatcher &&
+    last.collation === collation &&
+    last.numeric === numeric &&
+    last.caseFirst === caseFirst &&
+    last.sensitivity === sensitivity &&
+    last.ignorePunctuation === ignorePunctuation
+  )
+    return last.compare;
+  const given = { locales, usage, localeMatcher, collation, numeric, caseFirst, sensitivity, ignorePunctuation };
+  const compare = comparerFor(readRequest(locales, given, 'String.prototype.localeCompare'));
+  last = Object.values(given).some(isObject) ? undefined : { ...given, compare };
+  return compare;
+}
+
 const Slot = newSlot('Intl.Collator');
 
 const Collator = defineService({
@@ -78,4 +102,4 @@ const Collator = defineService({
   },
 });
 
-module.exports = { Collator, comparerFor, readRequest };
+module.exports = { Collator, comparerWith };

@@ -100,12 +100,9 @@ function caseMethod(upper) {
   };
 }
 
-const comparerFor = remembering((locales, options) => {
-  const collators = require('./Collator.js');
-  return collators.comparerFor(collators.readRequest(locales, options, 'String.prototype.localeCompare'));
-});
+const comparerFor = remembering((locales) => require('./Collator.js').comparerWith(locales, Object.create(null)));
 
-/** In the order of the places in js/host/intl.c. @type {Function[]} */
+/** In the order of the places in js/host/intl.c. @type {unknown[]} */
 const entry = [
   (/** @type {string} */ name) => require(`./${name}.js`)[name],
   (/** @type {unknown} */ locales) => require('./resolve.js').requestedLocales(locales),
@@ -131,10 +128,14 @@ const entry = [
   function (that, locales, options) {
     const a = `${present(this, 'String.prototype.localeCompare')}`;
     const b = `${that}`;
-    return comparerFor(locales, options)(a, b);
+    if (options !== undefined) return require('./Collator.js').comparerWith(locales, options)(a, b);
+    const compare = comparerFor(locales, options);
+    if (locales === undefined || typeof locales === 'string') entry.splice(-2, 2, locales, compare);
+    return compare(a, b);
   },
-  /** Puts a function of C in its own place. @param {unknown} a @param {unknown} b */
-  (a, b) => (entry[entry.length - 1] = comparerFor(undefined, undefined))(a, b),
+  // The last locale and its function. NaN equals none.
+  NaN,
+  undefined,
 ];
 
 module.exports = entry;

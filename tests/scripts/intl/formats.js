@@ -40,6 +40,12 @@ show((10n ** 40n + 1n).toLocaleString('en-IN'), new Intl.NumberFormat('de').form
 show(new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' }).formatRange(3, 5));
 show([1000.5, null, [2000n]].toLocaleString('de'), new Float32Array([0.5]).toLocaleString('en', { style: 'percent' }));
 
+for (const locale of ['sv', 'sv', undefined, ['sv'], 'de']) show('ä'.localeCompare('z', locale));
+const changing = { numeric: true };
+show(
+  '10'.localeCompare('9', 'en', changing),
+  '10'.localeCompare('9', 'en', Object.assign(changing, { numeric: false })),
+);
 const words = ['z', 'ä', 'A', 'a10', 'a9'];
 show(
   words.toSorted((a, b) => a.localeCompare(b)),
