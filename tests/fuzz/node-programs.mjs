@@ -7,7 +7,7 @@ import path from 'node:path';
 import { execute, root } from '../e2e/support.mjs';
 
 const PATIENCE_MS = 30_000;
-const FEATURES = ['refresh', 'unref', 'durations', 'throws', 'rejections', 'exit', 'files', 'sockets'];
+const FEATURES = ['refresh', 'unref', 'durations', 'throws', 'rejections', 'exit', 'files', 'sockets', 'http'];
 const DEEPEST = 5;
 
 const indent = (lines) => lines.map((line) => `  ${line}`);
@@ -112,7 +112,9 @@ class Program {
     const main = this.statements(0, 4 + this.below(5));
     if (this.chance('throws', 0.1)) main.push("throw new Error('main');");
     this.budget = 4;
-    const body = this.features.has('sockets') ? [...CONNECT, 'connect(() => { // keep', ...indent(main), '});'] : main;
+    let body = main;
+    if (this.features.has('sockets')) body = [...CONNECT, 'connect(() => { // keep', ...indent(body), '});'];
+    if (this.features.has('http')) body = [...SERVE, 'serve(() => { // keep', ...indent(body), '});'];
     return [...PRELUDE, ...this.listeners(), ...body, ''].join('\n');
   }
 }
@@ -147,6 +149,59 @@ function connect(main) {
 const open = (end) => ends[end].writable && !ends[end].done;`
   .split('\n')
   .map((line) => `${line} // keep`);
+
+// A server, and an agent with one open connection to it. Each request brings the function that answers it.
+const SERVE = `const http = require('http');
+const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+const handlers = [];
+const site = http.createServer({ keepAliveTimeout: 0 }, (req, res) => handlers[req.url.slice(1)](req, res));
+const watch = (emitter, name, events) => events.forEach((event) => emitter.on(event, () => log(name, event)));
+function ask(method, handler) {
+  const path = '/' + (handlers.push(handler) - 1);
+  return http.request({ agent, host: '127.0.0.1', port: site.address().port, method, path });
+}
+function serve(main) {
+  site.on('connection', (socket) => socket.unref()).unref();
+  site.listen(0, '127.0.0.1', () => {
+    ask('GET', (req, res) => res.end()).on('close', () => setImmediate(() => setImmediate(main))).end();
+  });
+}`
+  .split('\n')
+  .map((line) => `${line} // keep`);
+
+/** A request, the server's answer and the client's reading of it, each with some listeners and random statements. */
+function httpCall(program, depth) {
+  const name = program.label('http');
+  const callback = (opening, label, closing) => program.callback(opening, label, depth, closing, { mayThrow: false });
+  const watch = (who, events) =>
+    `watch(${who}, '${name} ${who}', ${JSON.stringify(events.filter(() => program.below(2)))});`;
+  const method = program.pick(['GET', 'GET', 'HEAD', 'POST']);
+  const answer = program.pick([
+    'res.end(); // keep',
+    "res.end('y'); // keep",
+    "res.write('y', () => log('written')), res.end('z'); // keep",
+    "process.nextTick(() => res.end(Buffer.from('y'))); // keep",
+    "setImmediate(() => res.end('y', () => log('ended'))); // keep",
+    "req.resume().on('end', () => res.end('y')); // keep",
+  ]);
+  const handler = [
+    watch('req', ['data', 'end', 'close']),
+    watch('res', ['prefinish', 'finish', 'close']),
+    answer,
+    ...callback("res.on('finish', () => {", 'finish', '});'),
+  ];
+  const reader = [watch('reply', ['data', 'close']), ...callback("reply.resume().on('end', () => {", 'end', '});')];
+  return [
+    `{ const client = ask('${method}', (req, res) => {`,
+    ...indent([...handler, ...program.statements(depth), STEP]),
+    '}); // keep',
+    watch('client', ['socket', 'prefinish', 'finish', 'close']),
+    "client.on('response', (reply) => {",
+    ...indent([...reader, STEP]),
+    '});',
+    `client.end(${method === 'POST' ? "'x'" : ''}); } // keep`,
+  ];
+}
 
 const when = (handle, action) => `if (${handle}) ${action.replace('#', handle)};`;
 
@@ -186,6 +241,7 @@ const STATEMENTS = [
   [3, 'files', (p, depth) => [...p.callback("require('fs').stat(__filename, () => {", 'stat', depth, '});'), SETTLE]],
   [4, 'sockets', socketCall],
   [1, 'sockets', destroyCall],
+  [4, 'http', httpCall],
 ];
 
 /** A mode of order.mjs, with this peer of `./dev peer` as its oracle. */
@@ -196,6 +252,7 @@ export function nodeTarget(peer, { modern }) {
     generate(random, seed) {
       const features = new Set(FEATURES.filter((name) => random() < 0.4 && seed % 4 && allowed.includes(name)));
       if (modern) features.add('microtasks');
+      else features.delete('http'); // both modes have today's
       return new Program(random, features, modern).text();
     },
     oracle: (file) => execute(node, [file], { timeout: PATIENCE_MS }),

@@ -155,6 +155,7 @@ function takeFree(agent, name) {
 /** A socket in place of one that a tool's run may not have, if that is needed. @param {string} protocol @param {any} options */
 function standInFor(protocol, options) {
   if (!options?._agentKey || options.path || !relaysHttp(options.host, Number(options.port))) return undefined;
+  /** @type {string[]} */
   const names = Array.isArray(options.headers) ? options.headers.flat() : Object.keys(options.headers ?? {});
   const changesProtocol = /^connect$/i.test(options.method) || names.some((name) => /^upgrade$/i.test(name));
   return changesProtocol ? undefined : require('./relay.js').relayedSocket(protocol, options);

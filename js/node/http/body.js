@@ -62,10 +62,11 @@ function admit(message, size, last) {
 /** @param {any} message @param {any} chunk @param {any} encoding @param {number} size @param {Callback} [callback] */
 function sendPiece(message, chunk, encoding, size, callback) {
   if (!message.chunkedEncoding || size === 0) return message._send(chunk, encoding, callback);
-  if (message[CORKED] && message._headerSent) {
+  if (message[CORKED]) {
     const held = (message[HELD] ??= { size: 0, writes: [] });
     held.writes.push({ chunk, encoding, callback });
-    return (held.size += size) < message.writableHighWaterMark;
+    held.size += size;
+    return message.writableLength < message.writableHighWaterMark;
   }
   message._send(`${size.toString(16)}\r\n`, 'latin1');
   message._send(chunk, encoding);
@@ -76,11 +77,19 @@ function sendPiece(message, chunk, encoding, size, callback) {
 function sendHeld(message) {
   const { size, writes } = message[HELD];
   message[HELD] = null;
+  /** @type {Callback} */
+  const done = (error) => {
+    for (const { callback } of writes) callback?.(error);
+  };
+  if (message.socket?.destroyed) return nextTick(done, streamError('STREAM_DESTROYED', 'write'));
   message._send(`${size.toString(16)}\r\n`, 'latin1');
   for (const { chunk, encoding } of writes) message._send(chunk, encoding);
-  message._send('\r\n', 'latin1', (/** @type {unknown} */ error) => {
-    for (const { callback } of writes) callback?.(error);
-  });
+  message._send('\r\n', 'latin1', writes.some((/** @type {any} */ write) => write.callback) ? done : undefined);
+}
+
+/** How many bytes the held writes will make. @param {any} message */
+function heldSize({ [HELD]: held, _header, _headerSent }) {
+  return held ? (_headerSent ? 0 : _header.length) + held.size.toString(16).length + held.size + 4 : 0;
 }
 
 /** The last write has been made, or has failed. @param {any} message @param {Callback | undefined} callback @param {unknown} error */
@@ -92,8 +101,8 @@ function flushed(message, callback, error) {
   message.emit('finish');
 }
 
-/** @param {any} socket */
-const uncork = (socket) => socket.uncork();
+/** @param {any} message */
+const uncork = (message) => bodyMethods.uncork.call(message);
 
 /** All that is left goes out in one write. @param {any} message @param {any} chunk @param {any} encoding @param {number} size @param {Callback} done */
 function sendRest(message, chunk, encoding, size, done) {
@@ -128,11 +137,12 @@ const bodyMethods = {
       if (callback) nextTick(callback);
       return true;
     }
-    // The writes of one tick go out together.
+    // The writes of one tick go out together, as one chunk.
     const { socket } = this;
     if (socket && !socket.writableCorked) {
+      this[CORKED]++;
       socket.cork();
-      nextTick(uncork, socket);
+      nextTick(uncork, this);
     }
     if (sendPiece(this, chunk, encoding, size, callback)) return true;
     this[NEEDS_DRAIN] = true;
@@ -167,8 +177,10 @@ const bodyMethods = {
     if (this[CORKED] === 0) return;
     const releases = --this[CORKED] === 0 && this[HELD];
     if (releases) sendHeld(this);
-    this.socket?.uncork();
-    if (releases && !this.socket?.writableNeedDrain) announceDrain(this);
+    const { socket } = this;
+    socket?.uncork();
+    if (releases && socket && !socket.destroyed && !(socket.writableNeedDrain && socket.writableLength > 0))
+      announceDrain(this);
   },
 };
 
@@ -193,11 +205,11 @@ module.exports = {
   CORKED,
   ERRORED,
   FLUSHED,
-  HELD,
   MARK,
   NEEDS_DRAIN,
   REJECTS_BODY,
   announceDrain,
   bodyDefaults,
   bodyMethods,
+  heldSize,
 };

@@ -31,7 +31,7 @@ function IncomingMessage(socket) {
   this[STAGE] = OPEN;
   this.socket = this.client = socket;
   this.complete = false;
-  this.rawHeaders = [];
+  this.rawHeaders = /** @type {string[]} */ ([]);
   this.rawTrailers = [];
   if (this._construct) begin(this, undefined, []);
 }
@@ -195,11 +195,13 @@ defineAccessors(
 );
 
 // Frameworks read this many times for each request, so it has no second call inside.
-Object.defineProperty(IncomingMessage.prototype, 'headers', {
+Object.defineProperty(/** @type {any} */ (IncomingMessage).prototype, 'headers', {
   configurable: true,
+  /** @this {any} */
   get() {
     return this[HEADERS] || (this[HEADERS] = collect({}, this.rawHeaders ?? [], this.joinDuplicateHeaders));
   },
+  /** @this {any} */
   set(value) {
     this[HEADERS] = value;
   },

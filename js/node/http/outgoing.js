@@ -10,7 +10,7 @@ const body = require('./body.js');
 const { SENT_ALONE, listOf, renderFields, storeHead } = require('./head.js');
 const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
 
-const { CORKED, ERRORED, FLUSHED, HELD, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
+const { CORKED, ERRORED, FLUSHED, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
 
 /** @this {any} @param {any} [options] */
 function OutgoingMessage(options) {
@@ -167,8 +167,7 @@ defineAccessors(
     writableEnded: (message) => message.finished,
     writableFinished: (message) => message[FLUSHED],
     writableHighWaterMark: (message) => message.socket?.writableHighWaterMark ?? message[MARK],
-    writableLength: (message) =>
-      message.outputSize + (message[HELD]?.size ?? 0) + (message.socket?.writableLength ?? 0),
+    writableLength: (message) => message.outputSize + body.heldSize(message) + (message.socket?.writableLength ?? 0),
     writableNeedDrain: (message) => message[NEEDS_DRAIN] && !message.destroyed && !message.finished,
     writableObjectMode: () => false,
   },

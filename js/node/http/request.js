@@ -177,12 +177,14 @@ inherit(ClientRequest, OutgoingMessage, {
   },
 });
 
-Object.defineProperty(ClientRequest.prototype, 'path', {
+Object.defineProperty(/** @type {any} */ (ClientRequest).prototype, 'path', {
   configurable: true,
   enumerable: true,
+  /** @this {any} */
   get() {
     return this[PATH];
   },
+  /** @this {any} */
   set(value) {
     const path = String(value);
     if (/[^\x21-\xff]/.test(path)) throw httpError('UNESCAPED_CHARACTERS', 'Request path');
@@ -190,4 +192,4 @@ Object.defineProperty(ClientRequest.prototype, 'path', {
   },
 });
 
-module.exports = { ClientRequest: /** @type {any} */ (ClientRequest), readArguments, readArguments };
+module.exports = { ClientRequest: /** @type {any} */ (ClientRequest), readArguments };
