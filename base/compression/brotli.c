@@ -3,7 +3,7 @@
 #include <brotli/encode.h>
 #include <errno.h>
 
-#include "base/compression/codec.h"
+#include "base/compression/format.h"
 #include "base/library.h"
 
 /* clang-format off */

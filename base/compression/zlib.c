@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <zlib.h>
 
-#include "base/compression/codec.h"
+#include "base/compression/format.h"
 #include "base/library.h"
 
 /* clang-format off */

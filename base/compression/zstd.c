@@ -3,7 +3,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "base/compression/codec.h"
+#include "base/compression/format.h"
 #include "base/library.h"
 
 /* clang-format off */

@@ -5,10 +5,18 @@ const { createLifecycle } = require('./process/entry.js');
 require('./globals.js');
 if (options.testGlobals) require('./test/globals.js');
 
+/** A parent may wait for an answer from the channel, even if the script never looks at `process`. */
+function connectToParent() {
+  const { variable } = require('native:process');
+  const fd = variable('NODE_CHANNEL_FD');
+  if (!fd) return;
+  const serialization = variable('NODE_CHANNEL_SERIALIZATION_MODE') ?? 'json';
+  require('./child_process/channel.js').connect(require('./lib/process.js'), parseInt(fd), serialization);
+}
+
 module.exports = createLifecycle({
   main() {
-    // A parent may wait for an answer from the channel, even if the script never looks at `process`.
-    if (require('native:process').variable('NODE_CHANNEL_FD')) require('./lib/process.js');
+    connectToParent();
     const starter = require('native:flags').words.length
       ? require('./process/flags.js')
       : require('./modules/entry.js');

@@ -219,9 +219,3 @@ defineLazily(
 );
 
 module.exports = process;
-
-const channel = native.variable('NODE_CHANNEL_FD');
-if (channel && !require('native:threads').id) {
-  const serialization = native.variable('NODE_CHANNEL_SERIALIZATION_MODE') ?? 'json';
-  require('../child_process/channel.js').connect(process, parseInt(channel), serialization);
-}

@@ -1,4 +1,4 @@
-/* native:flags, as flags.d.ts describes it. */
+/* native:flags, as native-flags.d.ts describes it. */
 #include "js/node/process/flags.h"
 
 #include <errno.h>
