@@ -80,6 +80,11 @@ test('fork() passes on the mode and what is preloaded', async (t) => {
   assert.equal(stdout, '--mode node10 --require ./early.js\n');
 });
 
+test("a child's status is kept where SIGCHLD was ignored", async () => {
+  const source = `${PRELUDE} log(cp.spawnSync('sh', ['-c', 'exit 3']).status)`;
+  assert.equal((await execute('env', ['--ignore-signal=CHLD', binary, '-e', source])).stdout, '3\n');
+});
+
 test('many children leave no descriptor and no zombie', async () => {
   const { lines } = await run(`
     const closed = (child) => new Promise((resolve) => child.on('error', () => {}).on('close', resolve));

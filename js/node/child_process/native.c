@@ -1,5 +1,6 @@
 /* native:child_process, as native.d.ts describes it. */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -274,6 +275,10 @@ PH_JS_NATIVE(child_process)
         JS_PROP_INT32_DEF("IGNORE", PH_STREAM_IGNORE, 0),
         JS_PROP_INT32_DEF("PIPE", PH_STREAM_PIPE, 0),
     };
+    /* A parent may have left this ignored, and the kernel would then drop each child's status. */
+    struct sigaction action;
+    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        signal(SIGCHLD, SIG_DFL);
     return ph_js_class(ctx, &class_id, &definition, methods, PH_COUNT(methods)) < 0
                ? JS_EXCEPTION
                : ph_js_object(ctx, exports, PH_COUNT(exports));

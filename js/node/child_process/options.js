@@ -124,8 +124,13 @@ function pack(words, name) {
 }
 
 /** A program that starts `process.execPath`, by itself or in a shell's command, takes it for Node. @param {Options} options */
-const startsUs = ({ file, args, shell }) =>
-  file === process.execPath || (shell && `${args?.at(-1)}`.includes(process.execPath));
+function startsUs({ file, args, shell, envPairs }) {
+  const { execPath } = process;
+  if (!shell) return file === execPath;
+  const command = `${args?.at(-1)}`;
+  const variables = [...command.matchAll(/\$\{?(\w+)/g)];
+  return command.includes(execPath) || variables.some(([, name]) => envPairs?.includes(`${name}=${execPath}`));
+}
 
 /** @param {Options} options @param {number[]} streams @param {string[]} [variables] Beside those of the options. @returns {Command} */
 function commandOf(options, streams, variables = []) {

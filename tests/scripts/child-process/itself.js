@@ -21,3 +21,7 @@ show(['parts/absent.js']);
 for (const flags of [[], ['--no-warnings'], ['--disable-warning=Mine']])
   show([...flags, '-e', 'process.emitWarning("careful", "Mine")']);
 console.log(/^v\d+\.\d+\.\d+\n$/.test(spawnSync(process.execPath, ['--version']).stdout));
+for (const program of [process.execPath, '${RUNTIME}']) {
+  const options = { shell: true, encoding: 'utf8', env: { RUNTIME: process.execPath } };
+  console.log(spawnSync(`"${program}" parts/arguments.js --timeout 1`, options).stdout.trim());
+}
