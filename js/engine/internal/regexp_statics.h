@@ -22,8 +22,10 @@ static bool is_match_of_intl(JSRuntime *rt)
         JSFunctionBytecode *code = JS_GetFunctionBytecode(frame->cur_func);
         if (!code)
             continue;
-        JSString *file = __JS_AtomIsTaggedInt(code->filename) ? NULL : rt->atom_array[code->filename];
-        return file && file->len >= sizeof(folder) && !memcmp(str8(file), folder, sizeof(folder) - 1);
+        JSString *file =
+            __JS_AtomIsTaggedInt(code->filename) ? NULL : rt->atom_array[code->filename];
+        return file && file->len >= sizeof(folder) &&
+               !memcmp(str8(file), folder, sizeof(folder) - 1);
     }
     return false;
 }
