@@ -86,16 +86,13 @@ function answerHello(greeting, done) {
   // The list's length, the name's type and the name's length come first.
   socket.servername = hello[1] ? bufferOf(hello[1].subarray(5)).latin1Slice() : false;
   const steps = [...STEPS];
-  let finished = false;
   const proceed = () => {
     try {
       while (steps.length > 0 && !socket.destroyed) if (steps.shift()?.(greeting, answer)) return;
     } catch (error) {
       // What a client sends must not end the server, so a callback's exception is that connection's.
-      if (finished) throw error;
       socket.destroy(error);
     }
-    finished = true;
     if (!socket.destroyed) done();
   };
   /** @param {(value: any) => void} use */

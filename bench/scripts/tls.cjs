@@ -1,0 +1,43 @@
+// tls.cjs FORM COUNT: a client and a server in one process, with a P-256 certificate.
+const tls = require('node:tls');
+const { identity, listen } = require('../../tests/scripts/tls/parts/common.js');
+
+const [form, count] = [process.argv[2], Number(process.argv[3])];
+let total = 0;
+
+const handshake = (place) =>
+  new Promise((resolve) => {
+    const socket = tls.connect(place, () => socket.end('x'));
+    socket.on('data', (chunk) => (total += chunk.length)).on('close', resolve);
+  });
+
+const echo = (place, size) =>
+  new Promise((resolve) => {
+    const message = Buffer.alloc(size, 'x');
+    let [left, awaited] = [count, 0];
+    const send = () => (left-- > 0 ? ((awaited = size), socket.write(message)) : socket.end());
+    const socket = tls.connect(place, send).setNoDelay().on('close', resolve);
+    socket.on('data', (chunk) => {
+      total += chunk.length;
+      if ((awaited -= chunk.length) === 0) send();
+    });
+  });
+
+const request = (place) =>
+  new Promise((resolve) =>
+    require('node:https').get(place, (response) =>
+      response.on('data', (chunk) => (total += chunk.length)).on('end', resolve),
+    ),
+  );
+
+(async () => {
+  const server =
+    form === 'https'
+      ? require('node:https').createServer(identity('server'), (_, response) => response.end('hello'))
+      : tls.createServer({ ...identity('server'), noDelay: true }, (peer) => peer.pipe(peer));
+  const place = await listen(server);
+  if (form === 'small' || form === 'large') await echo(place, form === 'small' ? 64 : 1 << 20);
+  else for (let left = count; left > 0; left--) await (form === 'https' ? request : handshake)(place);
+  console.log(String(total));
+  process.exit();
+})();
