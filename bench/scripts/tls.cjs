@@ -1,7 +1,8 @@
 // tls.cjs FORM COUNT: a client and a server in one process, with a P-256 certificate.
 const tls = require('node:tls');
-const { identity, listen } = require('../../tests/scripts/tls/parts/common.js');
 
+const read = (name) => require('node:fs').readFileSync(`${__dirname}/../../tests/scripts/tls/parts/${name}`);
+const identity = { key: read('server.key'), cert: read('server.pem') };
 const [form, count] = [process.argv[2], Number(process.argv[3])];
 let total = 0;
 
@@ -33,9 +34,10 @@ const request = (place) =>
 (async () => {
   const server =
     form === 'https'
-      ? require('node:https').createServer(identity('server'), (_, response) => response.end('hello'))
-      : tls.createServer({ ...identity('server'), noDelay: true }, (peer) => peer.pipe(peer));
-  const place = await listen(server);
+      ? require('node:https').createServer(identity, (_, response) => response.end('hello'))
+      : tls.createServer({ ...identity, noDelay: true }, (peer) => peer.pipe(peer));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const place = { host: '127.0.0.1', port: server.address().port, ca: read('ca.pem') };
   if (form === 'small' || form === 'large') await echo(place, form === 'small' ? 64 : 1 << 20);
   else for (let left = count; left > 0; left--) await (form === 'https' ? request : handshake)(place);
   console.log(String(total));

@@ -117,7 +117,11 @@ function follow(socket, handle, own) {
 
 /** @param {Error} cause */
 const writeError = (cause) =>
-  Object.assign(new Error(`write EPROTO ${cause.message}`), { errno: PROTOCOL_ERROR, code: 'EPROTO', syscall: 'write' });
+  Object.assign(new Error(`write EPROTO ${cause.message}`), {
+    errno: PROTOCOL_ERROR,
+    code: 'EPROTO',
+    syscall: 'write',
+  });
 
 /** What each event of native:tls does. @type {Record<number, (socket: any, value: any) => void>} */
 const EVENTS = {
