@@ -5,11 +5,19 @@
 
 struct ph_crypto_functions ph_crypto;
 
+/* A pool thread may still be inside the library when the process exits, so it must not clean up
+ * then. */
+static bool start(void)
+{
+    return ph_crypto.OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
+}
+
 bool ph_crypto_open(void)
 {
     static struct ph_library library = {.file = PH_CRYPTO_LIBRARY,
                                         .names = PH_CRYPTO_FUNCTIONS(PH_LIBRARY_NAME),
-                                        .table = &ph_crypto};
+                                        .table = &ph_crypto,
+                                        .start = start};
     return ph_library_open(&library);
 }
 

@@ -12,7 +12,7 @@ doc=$root/usr/share/doc/phased
 architecture=$(dpkg --print-architecture)
 
 # These are opened with dlopen(), so dpkg-shlibdeps cannot see them.
-opened='libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmicrohttpd12, libsqlite3-0, libcares2 | libc-ares2, libidn2-0, zlib1g, libbrotli1, libzstd1, libdeflate0'
+opened='libssl3t64 | libssl3, libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmicrohttpd12, libsqlite3-0, libcares2 | libc-ares2, libidn2-0, zlib1g, libbrotli1, libzstd1, libdeflate0'
 # ICU's symbols carry its version, so only the one that was built against will do.
 opened="$opened, libicu$(awk '$2 == "U_ICU_VERSION_MAJOR_NUM" { print $3 }' /usr/include/unicode/uvernum.h)"
 

@@ -18,10 +18,7 @@ function seal(data) {
 }
 
 const call = {
-  hashSmall: (i) => crypto.createHash('sha256').update(`key ${i}`).digest('hex').length,
   hashOnce: (i) => crypto.hash('sha1', `key ${i}`).length,
-  hashLarge: () => crypto.createHash('sha256').update(megabyte()).digest().length,
-  hmac: (i) => crypto.createHmac('sha256', 'secret').update(`body ${i}`).digest('hex').length,
   aesSmall: () => seal(kilobyte),
   aesLarge: () => seal(megabyte()),
   pbkdf2: () => crypto.pbkdf2Sync('password', 'salt', 4096, 32, 'sha256').length,
@@ -33,7 +30,6 @@ const call = {
   base64: () => megabyte().toString('base64').length,
 }[name];
 
-let sum = call(0);
-const start = performance.now();
+let sum = 0;
 for (let i = 0; i < count; i++) sum += call(i);
-console.log(JSON.stringify({ ms: performance.now() - start, sum }));
+console.log(String(sum));

@@ -23,9 +23,11 @@ const MODES = {
 /** By each spelling that has been found, in lower case. @type {Map<string, CipherType>} */
 const ciphers = new Map();
 
-/** @param {string} given */
-function findCipher(given) {
-  const spelling = given.toLowerCase();
+/** @param {string} spelling */
+const findCipher = (spelling) => ciphers.get(spelling) ?? lookUp(spelling.toLowerCase());
+
+/** @param {string} spelling */
+function lookUp(spelling) {
   if (!ciphers.has(spelling) && !spelling.includes('\0')) {
     const [name, shortName, nid, number, blockSize, ivLength, keyLength] = native.cipher(spelling);
     const mode = MODES[number];

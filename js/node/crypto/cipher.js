@@ -1,6 +1,6 @@
 // Cipheriv and Decipheriv.
 const native = require('native:cipher');
-const { validateString } = require('../../format/validate.js');
+
 const { normalizeEncoding } = require('../../webapi/encoding/codec.js');
 const { findCipher, takesIv } = require('./catalog.js');
 const { bytesOf, callable, cryptoError, dataOf, errors, toBuffer } = require('./common.js');
@@ -38,7 +38,7 @@ class Cipher {
   #type;
   #encrypts;
   #tagSize = 0;
-  /** The one that was made, or was given. @type {Uint8Array | undefined} */
+  /** The one that was made, or was given. @type {ArrayBuffer | Uint8Array | undefined} */
   #tag;
   /** CCM checks the tag in update(), and final() reports it. */
   #forged = false;
@@ -49,10 +49,10 @@ class Cipher {
 
   /** @param {boolean} encrypts @param {string} name @param {any} key @param {unknown} iv @param {any} options */
   constructor(encrypts, name, key, iv, options) {
-    validateString(name, 'cipher');
+    if (typeof name !== 'string') throw errors().invalidArgType('cipher', 'string', name);
     const secret = key instanceof Uint8Array ? key : require('./key-input.js').secretOf(key, options?.encoding);
     const start = iv === null ? NO_BYTES : bytesOf(iv, 'iv');
-    const tagSize = sizeOption(options, 'authTagLength');
+    const tagSize = options ? sizeOption(options, 'authTagLength') : undefined;
     const type = findCipher(name);
     if (!type) throw cryptoError('UNKNOWN_CIPHER', 'Unknown cipher');
     const { mode } = type;
@@ -109,7 +109,7 @@ class Cipher {
     this.#handle = undefined;
     if (this.#tagSize && !this.#encrypts && (!this.#tag || this.#forged)) throw unauthentic();
     const last = this.#type.mode === 'ccm' && !this.#encrypts ? new ArrayBuffer(0) : handle.final();
-    if (this.#tagSize && this.#encrypts) this.#tag = new Uint8Array(handle.getTag(this.#tagSize));
+    if (this.#tagSize && this.#encrypts) this.#tag = handle.getTag(this.#tagSize);
     return this.#output(last, outputEncoding, 'end');
   }
 
@@ -157,7 +157,7 @@ class Cipher {
   /** @param {Cipher} cipher */
   static getTag(cipher) {
     if (!cipher.#tag) throw invalidState('getAuthTag');
-    return toBuffer(cipher.#tag.slice());
+    return toBuffer(cipher.#tag.slice(0));
   }
 
   /** @param {Cipher} cipher @param {Uint8Array} tag */
@@ -196,9 +196,13 @@ class Decipheriv extends Cipher {
 }
 
 /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {unknown} [options] */
-const createCipheriv = (cipher, key, iv, options) => new Cipheriv(cipher, key, iv, options);
+function createCipheriv(cipher, key, iv, options) {
+  return new Cipheriv(cipher, key, iv, options);
+}
 
 /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {unknown} [options] */
-const createDecipheriv = (cipher, key, iv, options) => new Decipheriv(cipher, key, iv, options);
+function createDecipheriv(cipher, key, iv, options) {
+  return new Decipheriv(cipher, key, iv, options);
+}
 
 module.exports = { Cipheriv: callable(Cipheriv), Decipheriv: callable(Decipheriv), createCipheriv, createDecipheriv };

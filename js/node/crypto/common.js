@@ -39,6 +39,7 @@ function outputOf(bytes, encoding) {
  * @returns {Uint8Array}
  */
 function bytesOf(value, name, encoding) {
+  if (value instanceof Uint8Array && value.length) return value;
   if (typeof value === 'string') return codec.encode(value, encoding === 'buffer' ? undefined : encoding);
   const bytes = codec.viewBytes(value);
   if (!bytes) throw errors().invalidArgType(name, ['string', ...BYTES], value);
@@ -52,6 +53,7 @@ function bytesOf(value, name, encoding) {
  * @returns {Uint8Array}
  */
 function dataOf(data, encoding, name = 'data') {
+  if (data instanceof Uint8Array && data.length) return data;
   if (ArrayBuffer.isView(data)) return /** @type {Uint8Array} */ (codec.viewBytes(data));
   if (typeof data !== 'string') throw errors().invalidArgType(name, ['string', ...BYTES.slice(1)], data);
   if (encodingOf(encoding) === undefined) return codec.encode(data);

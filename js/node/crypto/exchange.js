@@ -294,16 +294,27 @@ class ECDH {
 }
 
 /** @param {string} name */
-const getDiffieHellman = (name) => new DiffieHellmanGroup(name);
+function getDiffieHellman(name) {
+  return new DiffieHellmanGroup(name);
+}
+
+/** @param {ConstructorParameters<typeof DiffieHellman>} given */
+function createDiffieHellman(...given) {
+  return new DiffieHellman(...given);
+}
+
+/** @param {string} curve */
+function createECDH(curve) {
+  return new ECDH(curve);
+}
 
 module.exports = {
   DiffieHellman: callable(DiffieHellman),
   DiffieHellmanGroup: callable(DiffieHellmanGroup),
   ECDH: callable(ECDH),
-  createDiffieHellman: (/** @type {ConstructorParameters<typeof DiffieHellman>} */ ...given) =>
-    new DiffieHellman(...given),
+  createDiffieHellman,
   createDiffieHellmanGroup: getDiffieHellman,
-  createECDH: (/** @type {string} */ curve) => new ECDH(curve),
+  createECDH,
   diffieHellman,
   getDiffieHellman,
   groupPrime,

@@ -35,6 +35,7 @@ function sizeOf(digest, options, name = 'options.outputLength') {
 class Hash {
   /** It is gone once digest() has been called. @type {Hasher | undefined} */
   #hasher;
+  /** @type {import('../../webapi/crypto/digests.js').Digest | undefined} */
   #digest;
   /** What the stream gave, which digest() gives once more. @type {ArrayBuffer | undefined} */
   #flushed;
@@ -158,9 +159,13 @@ function hash(algorithm, data, output = 'hex') {
 }
 
 /** @param {string} algorithm @param {unknown} [options] */
-const createHash = (algorithm, options) => new Hash(algorithm, options);
+function createHash(algorithm, options) {
+  return new Hash(algorithm, options);
+}
 
 /** @param {string} algorithm @param {unknown} key @param {unknown} [options] */
-const createHmac = (algorithm, key, options) => new Hmac(algorithm, key, options);
+function createHmac(algorithm, key, options) {
+  return new Hmac(algorithm, key, options);
+}
 
 module.exports = { Hash: callable(Hash), Hmac: callable(Hmac), createHash, createHmac, hash, inputOf };

@@ -169,9 +169,14 @@ const rsa = (step, usualPadding, isPrivate) => (/** @type {any} */ given, /** @t
 };
 
 /** @param {string} algorithm @param {unknown} [options] */
-const createSign = (algorithm, options) => new Sign(algorithm, options);
+function createSign(algorithm, options) {
+  return new Sign(algorithm, options);
+}
+
 /** @param {string} algorithm @param {unknown} [options] */
-const createVerify = (algorithm, options) => new Verify(algorithm, options);
+function createVerify(algorithm, options) {
+  return new Verify(algorithm, options);
+}
 
 module.exports = {
   Sign: callable(Sign),

@@ -43,5 +43,5 @@ const makers = { subtle: () => web().subtle, webcrypto: web };
 for (const [names, load] of PARTS) for (const name of names.split(' ')) makers[name] = () => load()[name];
 defineLazily(module.exports, makers, true);
 
-const randomBytes = () => module.exports.randomBytes;
+const randomBytes = () => require('../crypto/random.js').randomBytes;
 defineLazily(module.exports, { prng: randomBytes, pseudoRandomBytes: randomBytes, rng: randomBytes }, false);

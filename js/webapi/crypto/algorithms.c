@@ -1,5 +1,5 @@
 /* The operations that use a key: signatures, RSA's encryption, key agreement and derivation. */
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 /* What signing, encrypting and decrypting have in common. With NULL `out`, it gives a size. */
 typedef int transform(EVP_PKEY_CTX *context, uint8_t *out, size_t *size, const uint8_t *bytes,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 static JSClassID key_class;
 

@@ -1,10 +1,10 @@
 /* native:operations, as operations.d.ts describes it. */
-#include "js/webapi/crypto/call.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "js/webapi/crypto/hash.h"
+#include "js/webapi/crypto/operation.h"
 #include "loop/entropy.h"
 
 /*
@@ -169,8 +169,9 @@ static void finish_job(struct ph_loop *loop, void *data)
 static const char *label_of(const struct call *call)
 {
     static const char kdfs[][8] = {"pbkdf2", "scrypt", "hkdf"};
-    for (size_t i = 0; call->operation->run == ph_op_kdf && i < PH_COUNT(kdfs); i++)
-        if (strcmp(call->in[0].text, kdfs[i]) == 0)
+    const char *kdf = call->operation->run == ph_op_kdf ? call->in[0].text : NULL;
+    for (size_t i = 0; kdf && i < PH_COUNT(kdfs); i++)
+        if (strcmp(kdf, kdfs[i]) == 0)
             return kdfs[i];
     return call->operation->run == ph_op_generate ? "generateKeyPair" : call->operation->name;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 static JSClassID certificate_class;
 

@@ -1,7 +1,7 @@
 /* native:cipher, as cipher.d.ts describes it, and the `cipher` operation. */
 #include <limits.h>
 
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 /* A cipher writes at most this much more than it reads. */
 enum { SLACK = 2 * EVP_MAX_BLOCK_LENGTH, MAX_TAG = 16 };

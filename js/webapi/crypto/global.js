@@ -48,4 +48,4 @@ function checkThis(self) {
   if (self !== crypto) throw require('../../format/errors.js').invalidThis('Crypto');
 }
 
-module.exports = { Crypto, crypto, exception };
+module.exports = { Crypto, crypto };

@@ -5,7 +5,7 @@
 
 #include "base/digits.h"
 #include "base/sha256.h"
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 /* ---- One hash ---- */
 

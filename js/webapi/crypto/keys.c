@@ -1,6 +1,6 @@
 /* The operations that make, read, write and describe keys. */
 
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 /* In the order of STRUCTURES in keys.js. */
 enum structure { SPKI, PKCS1_PUBLIC, PKCS8, PKCS1, SEC1 };

@@ -1,5 +1,5 @@
 /* The operations on bare numbers and points, for primes and for the classes that exchange keys. */
-#include "js/webapi/crypto/call.h"
+#include "js/webapi/crypto/operation.h"
 
 bool ph_crypto_add_integer(struct ph_buffer *bytes, const BIGNUM *integer)
 {

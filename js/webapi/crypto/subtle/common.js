@@ -1,5 +1,5 @@
 // What the algorithms of SubtleCrypto share.
-const { exception } = require('../global.js');
+
 const { later } = require('native:operations');
 const { readMembers, text } = require('./arguments.js');
 
@@ -24,7 +24,7 @@ const HASHES = Object.setPrototypeOf(
 
 /** @param {string} name @returns {(message: string, cause?: unknown) => Error} */
 const failure = (name) => (message, cause) => {
-  const error = exception(message, name);
+  const error = new (require('../../dom-exception.js').DOMException)(message, name);
   return cause ? Object.defineProperty(error, 'cause', { value: cause, writable: true, configurable: true }) : error;
 };
 

@@ -12,6 +12,10 @@ const { HASHES, dataError, firstBits, hash, notSupported, operationError, work }
 /** @typedef {import('./subtle.js').Algorithm} Algorithm */
 
 const BLOCK = 16;
+/** @type {Record<string, number[]>} */
+const TAG_BITS = { 'AES-GCM': [32, 64, 96, 104, 112, 120, 128], 'AES-OCB': [64, 96, 128] };
+/** @type {Record<string, number>} */
+const HASH_BLOCK_BITS = { 'SHA-1': 512, 'SHA-256': 512, 'SHA-384': 1024, 'SHA-512': 1024 };
 const CIPHER_USAGES = ['encrypt', 'decrypt', 'wrapKey', 'unwrapKey'];
 
 /** @param {number} bits */
@@ -31,7 +35,7 @@ function randomSecret(bits) {
  * @param {Uint8Array} data
  */
 function runWithTag(cipher, encrypt, { name, iv, additionalData, tagLength = 128 }, { key }, data) {
-  const allowed = { 'AES-GCM': [32, 64, 96, 104, 112, 120, 128], 'AES-OCB': [64, 96, 128] }[`${name}`] ?? [128];
+  const allowed = TAG_BITS[name] ?? [128];
   if (!allowed.includes(tagLength)) throw operationError(`${tagLength} is not a valid ${name} tag length`);
   if (name === 'ChaCha20-Poly1305' && iv.length !== 12)
     throw operationError('algorithm.iv must contain exactly 12 bytes');
@@ -137,7 +141,7 @@ const HMAC_MEMBERS = { hash, 'length?': uint32 };
 /** @param {Params} params */
 function hmacLength({ hash: { name }, length }) {
   if (length === 0) throw operationError('HMAC key length cannot be 0');
-  const bits = length ?? { 'SHA-1': 512, 'SHA-256': 512, 'SHA-384': 1024, 'SHA-512': 1024 }[`${name}`];
+  const bits = length ?? HASH_BLOCK_BITS[name];
   if (!bits) throw notSupported(`Explicit algorithm length member is required for ${name}`);
   return bits;
 }

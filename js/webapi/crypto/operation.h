@@ -2,8 +2,8 @@
  * One operation of OpenSSL's, with copies of its arguments, so that the same code runs inside a
  * script's call or on the work pool. operations.d.ts lists the operations.
  */
-#ifndef PH_JS_WEBAPI_CRYPTO_CALL_H
-#define PH_JS_WEBAPI_CRYPTO_CALL_H
+#ifndef PH_JS_WEBAPI_CRYPTO_OPERATION_H
+#define PH_JS_WEBAPI_CRYPTO_OPERATION_H
 
 #include "base/buffer.h"
 #include "js/webapi/crypto/library.h"
