@@ -5,6 +5,7 @@ const { invalidArgType } = require('../../format/errors.js');
 const { Buffer } = require('../lib/buffer.js');
 const { streamError } = require('../stream/errors.js');
 const { httpError } = require('./errors.js');
+const { MAX_JOINED, SENT_ALONE } = require('./head.js');
 
 /** @typedef {(error?: unknown) => void} Callback */
 
@@ -61,7 +62,7 @@ function admit(message, size, last) {
 
 /** @param {any} message @param {any} chunk @param {any} encoding @param {number} size @param {Callback} [callback] */
 function sendPiece(message, chunk, encoding, size, callback) {
-  if (!message.chunkedEncoding || size === 0) return message._send(chunk, encoding, callback);
+  if (!message.chunkedEncoding || (size === 0 && !message[HELD])) return message._send(chunk, encoding, callback);
   if (message[CORKED]) {
     const held = (message[HELD] ??= { size: 0, writes: [] });
     held.writes.push({ chunk, encoding, callback });
@@ -108,7 +109,8 @@ const uncork = (message) => bodyMethods.uncork.call(message);
 function sendRest(message, chunk, encoding, size, done) {
   const { socket } = message;
   const chunked = message.chunkedEncoding && message._hasBody;
-  if (!chunked && typeof chunk === 'string' && !encoding && !socket?.writableCorked && !message.outputSize)
+  const isOnePiece = typeof chunk === 'string' ? !encoding || encoding === 'utf8' : size <= MAX_JOINED;
+  if (!chunked && isOnePiece && !message[SENT_ALONE] && !socket?.writableCorked && !message.outputSize)
     return void message._send(chunk, encoding, done);
 
   socket?.cork();

@@ -44,6 +44,17 @@ static bool is_value(struct text value, bool relaxed)
     return true;
 }
 
+/* Puts the name at the start of `lower`. Returns false if it threw. */
+static bool to_lower(JSContext *ctx, struct ph_buffer *lower, struct text name)
+{
+    char *key = ph_buffer_reserve(lower, name.size + 1);
+    if (!key)
+        JS_ThrowOutOfMemory(ctx);
+    for (size_t at = 0; key && at <= name.size; at++)
+        key[at] = (char)tolower((unsigned char)name.bytes[at]);
+    return key != NULL;
+}
+
 static JSValue check_name(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -55,6 +66,23 @@ static JSValue check_name(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     bool good = ph_is_token(name.bytes, name.size);
     JS_FreeCString(ctx, name.bytes);
     return JS_NewBool(ctx, good);
+}
+
+static JSValue key_of(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    struct text name;
+    if (!JS_IsString(argv[0]))
+        return JS_UNDEFINED;
+    if (!open_text(ctx, &name, argv[0]))
+        return JS_EXCEPTION;
+    struct ph_buffer lower = {0};
+    JSValue key = !ph_is_token(name.bytes, name.size) ? JS_UNDEFINED
+                  : to_lower(ctx, &lower, name)       ? JS_NewStringLen(ctx, lower.bytes, name.size)
+                                                      : JS_EXCEPTION;
+    ph_buffer_free(&lower);
+    JS_FreeCString(ctx, name.bytes);
+    return key;
 }
 
 static JSValue check_value(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -156,13 +184,9 @@ static JSValue collect(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     for (int64_t i = 0; good && i < length; i += 2) {
         struct text name;
         JSValue value;
-        good = open_field(ctx, argv[1], i, &name, &value);
-        char *key = good ? ph_buffer_reserve(&lower, name.size + 1) : NULL;
-        if (good && !key)
-            JS_ThrowOutOfMemory(ctx);
-        for (size_t at = 0; key && at <= name.size; at++)
-            key[at] = (char)tolower((unsigned char)name.bytes[at]);
-        good = key && collect_field(ctx, argv[0], (struct text){key, name.size}, value, joins) >= 0;
+        good =
+            open_field(ctx, argv[1], i, &name, &value) && to_lower(ctx, &lower, name) &&
+            collect_field(ctx, argv[0], (struct text){lower.bytes, name.size}, value, joins) >= 0;
         JS_FreeCString(ctx, name.bytes);
         JS_FreeValue(ctx, value);
     }
@@ -291,6 +315,7 @@ PH_JS_NATIVE(http_fields)
 {
     static const JSCFunctionListEntry exports[] = {
         JS_CFUNC_DEF("isToken", 1, check_name),
+        JS_CFUNC_DEF("keyOf", 1, key_of),
         JS_CFUNC_DEF("isValue", 2, check_value),
         JS_CFUNC_DEF("collect", 3, collect),
         JS_CFUNC_DEF("render", 2, render),

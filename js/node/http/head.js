@@ -1,13 +1,20 @@
 // The head of a message that goes out, and with it how the body is framed and whether the connection lasts.
+const { write: writeText } = require('native:codec');
 const native = require('native:http_fields');
 const { invalidArgValue } = require('../../format/errors.js');
+const { encodingId } = require('../../webapi/encoding/codec.js');
+const { Bytes } = require('../buffer/class.js');
 const { httpError } = require('./errors.js');
 const { RELAXED, UNIQUE, validateHeaderName, validateHeaderValue } = require('./headers.js');
 
 const { CHUNKED, CLOSE, CODING, CONNECTION, DATE, EXPECT, KEEP_ALIVE, LENGTH, PERSIST, TRAILER, render } = native;
 
+const LATIN1 = encodingId('latin1');
 /** The head is not joined to text that follows it, which would turn its bytes into UTF-8. */
 const SENT_ALONE = Symbol('sent alone');
+
+/** Bytes are copied to the end of the head if there are no more than this. */
+const MAX_JOINED = 16 * 1024;
 
 // A script's fake clock does not date what goes out.
 const RealDate = Date;
@@ -113,4 +120,18 @@ function storeHead(message, startLine, list) {
   if (seen & EXPECT) message._send('');
 }
 
-module.exports = { SENT_ALONE, listOf, renderFields, storeHead };
+/** The head and this first data as one write, or nothing if they cannot be that. @param {any} message @param {any} data @param {unknown} encoding */
+function beforeData(message, data, encoding) {
+  const head = message._header;
+  if (typeof data === 'string')
+    return (!encoding || encoding === 'utf8' || encoding === 'latin1') && !message[SENT_ALONE]
+      ? head + data
+      : undefined;
+  if (data.length > MAX_JOINED) return undefined;
+  const joined = new Bytes(head.length + data.length);
+  writeText(joined, LATIN1, 0, head.length, head);
+  joined.set(data, head.length);
+  return joined;
+}
+
+module.exports = { MAX_JOINED, SENT_ALONE, beforeData, listOf, renderFields, storeHead };

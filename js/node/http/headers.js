@@ -1,5 +1,5 @@
 // The headers of a message that has yet to go out: their checks, and the methods that set and get them.
-const { isToken, isValue } = require('native:http_fields');
+const { isToken, isValue, keyOf } = require('native:http_fields');
 const { invalidArgType } = require('../../format/errors.js');
 const { validateString } = require('../../format/validate.js');
 const { httpError } = require('./errors.js');
@@ -31,7 +31,7 @@ const uniqueHeadersOf = (names) => (Array.isArray(names) ? new Set(names.map((na
 function find(message, name) {
   if (typeof name !== 'string') validateString(name, 'name');
   const keys = message[KEYS];
-  return keys ? keys.indexOf(name.toLowerCase()) : -1;
+  return keys ? keys.indexOf(keyOf(name)) : -1;
 }
 
 /** What removing a header tells the message not to add by itself. @type {Record<string, [string, boolean]>} */
@@ -46,9 +46,9 @@ const REMOVALS = Object.assign(Object.create(null), {
 const headerMethods = {
   setHeader(name, value) {
     if (this._header) throw httpError('HTTP_HEADERS_SENT', 'set');
-    if (!isToken(name)) validateHeaderName(name);
+    const key = keyOf(name);
+    if (key === undefined) validateHeaderName(name);
     if (value === undefined || !isValue(value, this[RELAXED])) validateHeaderValue(name, value);
-    const key = name.toLowerCase();
     const keys = this[KEYS];
     if (!keys) {
       this[KEYS] = [key];

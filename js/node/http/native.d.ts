@@ -43,6 +43,8 @@ declare module 'native:http_fields' {
   export const FILE_NAME: number;
 
   export function isToken(name: unknown): boolean;
+  /** The name in lower case, or nothing if it is no token. */
+  export function keyOf(name: unknown): string | undefined;
   /** A `relaxed` value may have any control character but NUL, CR and LF. */
   export function isValue(value: unknown, relaxed?: boolean): boolean;
   /** Adds the fields, by names in lower case. With `joins`, no repeated field is dropped. */

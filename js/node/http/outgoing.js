@@ -7,7 +7,7 @@ const { streamError } = require('../stream/errors.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { defaultMarks } = require('../stream/state.js');
 const body = require('./body.js');
-const { SENT_ALONE, listOf, renderFields, storeHead } = require('./head.js');
+const { SENT_ALONE, beforeData, listOf, renderFields, storeHead } = require('./head.js');
 const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
 
 const { CORKED, ERRORED, FLUSHED, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
@@ -84,9 +84,9 @@ inherit(OutgoingMessage, Stream, {
   _send(data, encoding, callback) {
     if (!this._headerSent && this._header !== null) {
       this._headerSent = true;
-      const isText = typeof data === 'string' && (!encoding || encoding === 'utf8' || encoding === 'latin1');
-      if (isText && !this[SENT_ALONE]) data = this._header + data;
-      else this._writeRaw(this._header, 'latin1');
+      const joined = beforeData(this, data, encoding);
+      if (joined !== undefined) return this._writeRaw(joined, encoding, callback);
+      this._writeRaw(this._header, 'latin1');
     }
     return this._writeRaw(data, encoding, callback);
   },
@@ -118,7 +118,7 @@ inherit(OutgoingMessage, Stream, {
   },
   /** It has been given its socket. */
   _flush() {
-    if (!this.socket?.writable) return;
+    if ((this.outputData.length === 0 && !this.finished) || !this.socket?.writable) return;
     const hasRoom = this.outputData.length > 0 && this._flushOutput(this.socket);
     if (this.finished) this._finish();
     else if (hasRoom) body.announceDrain(this);

@@ -186,6 +186,7 @@ class Session extends Reader {
   letGo() {
     const { socket } = this;
     for (const event in this.listeners) socket.removeListener(event, this.listeners[event]);
+    delete socket.setEncoding;
     socket.readableFlowing = null;
     this.release();
   }
