@@ -23,6 +23,7 @@ mv "$doc/LICENSE" "$doc/copyright"
 {
   printf '\nThe program includes QuickJS-ng:\n\n'
   cat "$engine_license"
+  printf '\nThe program includes llhttp, which is Copyright Fedor Indutny, 2018, under the same MIT licence.\n'
 } >>"$doc/copyright"
 
 # dpkg-shlibdeps runs only in a source package.
