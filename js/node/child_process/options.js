@@ -114,12 +114,8 @@ function readSpawn(file, args, given) {
 
 /** @param {unknown[]} words @param {string} name */
 function pack(words, name) {
-  let packed = '';
-  for (const word of words) {
-    const text = String(word);
-    checkNoNul(text, name);
-    packed += `${text}\0`;
-  }
+  const packed = [...words.map(String), ''].join('\0');
+  if (packed.split('\0').length > words.length + 1) for (const word of words) checkNoNul(String(word), name);
   return packed.toWellFormed();
 }
 

@@ -22,17 +22,17 @@ static JSClassID class_id;
 
 /*
  * A stream that is dropped unfinished holds memory that the collector cannot see. So it runs
- * whenever the number of codecs has doubled.
+ * whenever the number of codecs has doubled since.
  */
 enum { FIRST_SWEEP = 64 };
 static _Thread_local size_t open_count, sweep_at = FIRST_SWEEP;
 
 static void sweep(JSRuntime *rt)
 {
-    if (open_count >= sweep_at)
-        JS_RunGC(rt);
-    if (open_count >= sweep_at || 2 * open_count + FIRST_SWEEP < sweep_at)
-        sweep_at = 2 * open_count + FIRST_SWEEP;
+    if (open_count < sweep_at)
+        return;
+    JS_RunGC(rt);
+    sweep_at = 2 * open_count + FIRST_SWEEP;
 }
 
 static void close_codec(struct handle *handle)
