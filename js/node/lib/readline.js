@@ -6,7 +6,9 @@ const { Interface } = require('../readline/interface.js');
 module.exports = {
   ...writers,
   Interface,
-  /** @param {unknown} input @param {unknown} [output] */
-  createInterface: (input, output) => Interface(input, output),
+  /** @param {unknown} input @param {unknown[]} rest */
+  createInterface: (input, ...rest) => Interface(input, ...rest),
+  /** @param {unknown} stream @param {unknown} [reader] */
+  emitKeypressEvents: (stream, reader) => require('../readline/keys.js').emitKeypressEvents(stream, reader),
 };
 defineLazily(module.exports, { promises: () => require('./readline/promises.js') }, true);

@@ -97,6 +97,8 @@ defineLazily(
     diff: () => require('../util/diff.js').diff,
     format: () => formatting().format,
     inspect: () => require('../../format/inspect/inspect.js').inspect,
+    MIMEParams: () => require('../util/mime.js').MIMEParams,
+    MIMEType: () => require('../util/mime.js').MIMEType,
     parseArgs: () => require('../util/parse-args.js').parseArgs,
     parseEnv: () => require('../util/parse-env.js').parseEnv,
     promisify: () => functions().promisify,

@@ -1,11 +1,11 @@
-// readline.Interface: the lines of a stream. At a terminal, the terminal itself does the echoing and editing.
+// readline.Interface: the lines of a stream. At a terminal, editor.js takes the keys.
 const { nextTick } = require('native:schedule');
-const { abortError, codedError } = require('../../format/errors.js');
-const { validateAbortSignal } = require('../../format/validate.js');
+const { abortError, codedError, invalidArgValue } = require('../../format/errors.js');
+const { validateAbortSignal, validateArray, validateNumber, validateUint32 } = require('../../format/validate.js');
 const EventEmitter = require('../lib/events.js');
 const { StringDecoder } = require('../lib/string_decoder.js');
 const { onAbort } = require('../stream/finished.js');
-const { inherit } = require('../stream/inherit.js');
+const { defineAccessors, inherit } = require('../stream/inherit.js');
 
 const STATE = Symbol('state');
 const OTHER_LINE_ENDS = ['\r\n', '\r', '\u2028', '\u2029'];
@@ -13,6 +13,8 @@ const OTHER_LAST_BYTES = [0x0d, 0xa8, 0xa9];
 const hasByte = Uint8Array.prototype.includes;
 const MAX_WAITING_LINES = 1024;
 const MIN_CRLF_DELAY = 100;
+
+const screen = () => require('./screen.js');
 
 /** @param {any} reader */
 function checkOpen(reader) {
@@ -42,35 +44,83 @@ function feed(reader, chunk) {
   const lines = text.split('\n');
   lines[0] = state.partial + lines[0];
   state.partial = lines.pop();
-  for (const line of lines) {
-    if (state.question) withdrawQuestion(reader)?.(line);
-    else reader.emit('line', line);
-  }
+  for (const line of lines) accept(reader, line);
 }
 
-/** @this {any} @param {any} input @param {any} [output] @returns {any} */
-function Interface(input, output) {
-  if (!(this instanceof Interface)) return Reflect.construct(Interface, [input, output]);
+/** @param {any} reader @param {string} line */
+function accept(reader, line) {
+  if (reader[STATE].question) withdrawQuestion(reader)?.(line);
+  else reader.emit('line', line);
+}
+
+/** Gives a completer that returns its answer, or a promise of that, a callback. @param {any} completer */
+function withCallback(completer) {
+  if (completer === undefined) return undefined;
+  if (typeof completer !== 'function') throw invalidArgValue('completer', completer);
+  if (completer.length === 2) return completer;
+  return (/** @type {string} */ line, /** @type {(error: unknown, result?: unknown) => void} */ done) => {
+    const result = completer(line);
+    if (result?.then) result.then((/** @type {unknown} */ value) => done(null, value), done);
+    else done(null, result);
+  };
+}
+
+/** The public fields that line editing uses. @param {Record<string, any>} options */
+function editingFields({ completer, escapeCodeTimeout = 500, history = [], historySize = 30, tabSize = 8, ...rest }) {
+  validateUint32(tabSize, 'tabSize', true);
+  validateArray(history, 'history');
+  validateNumber(historySize, 'historySize', 0);
+  if (!Number.isFinite(escapeCodeTimeout)) throw invalidArgValue('input.escapeCodeTimeout', escapeCodeTimeout);
+  return {
+    completer: withCallback(completer),
+    cursor: 0,
+    escapeCodeTimeout,
+    history,
+    historyIndex: -1,
+    historySize,
+    isCompletionEnabled: true,
+    removeHistoryDuplicates: Boolean(rest.removeHistoryDuplicates),
+    tabSize,
+  };
+}
+
+/** Ctrl+C and Ctrl+D also reject a promised answer. @param {any} reader */
+function startEditing(reader) {
+  /** @param {string} key */
+  function abort(key) {
+    const aborted = reader[STATE].question?.aborted;
+    reader.close();
+    aborted?.(Object.assign(abortError(), { message: `Aborted with ${key}` }));
+  }
+  reader[STATE].editor = new (require('./editor.js').Editor)(reader, (line) => accept(reader, line), abort);
+}
+
+/** @this {any} @param {any} input @param {any[]} rest The output, the completer and `terminal`. @returns {any} */
+function Interface(input, ...rest) {
+  if (!(this instanceof Interface)) return Reflect.construct(Interface, [input, ...rest]);
   const reader = /** @type {any} */ (this);
-  const options = input?.input ? input : { input, output };
+  const options = input?.input ? input : { input, output: rest[0], completer: rest[1], terminal: rest[2] };
   const { prompt = '> ', crlfDelay = 0, signal } = options;
   validateAbortSignal(signal, 'options.signal');
   Reflect.apply(EventEmitter, reader, []);
-  Object.assign(reader, { input: options.input, output: options.output, line: '', terminal: false });
+  const terminal = Boolean(options.terminal ?? options.output?.isTTY);
+  Object.assign(reader, { input: options.input, output: options.output, line: '', terminal }, editingFields(options));
   reader.crlfDelay = Math.max(MIN_CRLF_DELAY, crlfDelay);
   const state = { decoder: new StringDecoder('utf8'), partial: '', returnAt: 0, prompt };
   Object.defineProperty(reader, STATE, { value: state });
 
   const listeners = Object.entries({
-    data: (/** @type {string} */ chunk) => feed(reader, chunk),
+    ...(!terminal && { data: (/** @type {string} */ chunk) => feed(reader, chunk) }),
     error: (/** @type {unknown} */ error) => reader.emit('error', error),
     end() {
-      if (state.partial) reader.emit('line', state.partial);
+      const last = terminal ? reader.line : state.partial;
+      if (last) reader.emit('line', last);
       reader.close();
     },
   });
   for (const [event, listener] of listeners) reader.input.on(event, listener);
   reader.once('close', () => listeners.forEach(([event, listener]) => reader.input.removeListener(event, listener)));
+  if (terminal) startEditing(reader);
   if (signal?.aborted) nextTick(() => reader.close());
   else if (signal)
     reader.once(
@@ -94,10 +144,10 @@ function ask(reader, query, signal, answer, aborted) {
   if (!reader[STATE].question) {
     const forgetSignal = onAbort(signal, () => {
       withdrawQuestion(reader);
-      reader.output?.write('\r\n');
+      reader.clearLine();
       aborted?.(abortError(signal.reason));
     });
-    reader[STATE].question = { answer, forgetSignal, formerPrompt: reader.getPrompt() };
+    reader[STATE].question = { answer, aborted, forgetSignal, formerPrompt: reader.getPrompt() };
     reader.setPrompt(query);
   }
   reader.prompt();
@@ -115,19 +165,52 @@ inherit(Interface, EventEmitter, {
   setPrompt(prompt) {
     this[STATE].prompt = prompt;
   },
-  prompt() {
+  prompt(keepsCursor) {
     if (this.paused) this.resume();
-    this.output?.write(this[STATE].prompt);
+    if (!this.terminal || require('../process/env.js').env.TERM === 'dumb') return this._writeToOutput(this[STATE].prompt);
+    if (!keepsCursor) this.cursor = 0;
+    this._refreshLine();
+  },
+  getCursorPos() {
+    return screen().cursorPosition(this);
+  },
+  /** Leaves the line on the screen, and starts another. */
+  clearLine() {
+    if (this.line) this._moveCursor(Infinity);
+    this._writeToOutput('\r\n');
+    Object.assign(this, { line: '', cursor: 0, prevRows: 0 });
+  },
+  // Packages call and replace these, as to hide a password.
+  _writeToOutput(text) {
+    this.output?.write(text);
+  },
+  _refreshLine() {
+    screen().redraw(this);
+  },
+  _moveCursor(distance) {
+    screen().moveBy(this, distance);
+  },
+  _insertString(text) {
+    screen().insert(this, text);
+  },
+  _ttyWrite(text, key) {
+    this[STATE].editor.press(text, key ?? {});
+  },
+  _setRawMode(raw) {
+    const was = this.input.isRaw;
+    this.input.setRawMode?.(raw);
+    return was;
   },
   question(query, options, callback) {
     const answer = typeof options === 'function' ? options : callback;
     if (typeof answer === 'function') ask(this, query, options?.signal, answer);
   },
   /** As if it had come from the input. */
-  write(data) {
+  write(data, key) {
     checkOpen(this);
     if (this.paused) this.resume();
-    if (data !== undefined) feed(this, data);
+    if (this.terminal) this._ttyWrite(data, key);
+    else if (data !== undefined) feed(this, data);
   },
   pause() {
     checkOpen(this);
@@ -148,6 +231,7 @@ inherit(Interface, EventEmitter, {
   close() {
     if (this.closed) return;
     this.pause();
+    if (this.terminal) this._setRawMode(false);
     this.closed = true;
     this.emit('close');
   },
@@ -159,6 +243,11 @@ inherit(Interface, EventEmitter, {
     return (this[STATE].lines ??= require('../events/waiting.js').on(this, 'line', options, true));
   },
 });
+defineAccessors(
+  Interface.prototype,
+  { columns: (reader) => reader.output?.columns || Infinity, _prompt: (reader) => reader[STATE].prompt },
+  { _prompt: (reader, prompt) => (reader[STATE].prompt = prompt) },
+);
 Reflect.get(Interface.prototype, 'question')[Symbol.for('nodejs.util.promisify.custom')] = promisedQuestion;
 
 module.exports = { Interface, promisedQuestion };

@@ -2,7 +2,7 @@
 const { Readline } = require('../../readline/cursor.js');
 const base = require('../../readline/interface.js');
 
-/** @type {new (input: unknown, output: unknown) => object} */
+/** @type {new (...args: unknown[]) => object} */
 const Base = /** @type {any} */ (base.Interface);
 
 class Interface extends Base {
@@ -15,6 +15,6 @@ class Interface extends Base {
 module.exports = {
   Interface,
   Readline,
-  /** @param {unknown} input @param {unknown} [output] */
-  createInterface: (input, output) => new Interface(input, output),
+  /** @param {unknown[]} args */
+  createInterface: (...args) => new Interface(...args),
 };
