@@ -22,6 +22,7 @@ libphased_a_SOURCES = \
 	base/number_map.c \
 	base/openssl.c \
 	base/sha256.c \
+	base/terminal.c \
 	base/time/tzif.c \
 	base/time/zone_rule.c \
 	base/utf8.c \
@@ -54,6 +55,7 @@ libphased_a_SOURCES = \
 	net/http/request.c \
 	net/http/route.c \
 	net/http/trust.c \
+	net/stream/datagrams.c \
 	net/stream/descriptors.c \
 	net/stream/stream.c \
 	net/stream/listener.c \
@@ -245,6 +247,7 @@ phased_SOURCES = \
 	inspect/simulation/candidates.c \
 	inspect/simulation/choices.c \
 	inspect/simulation/clock_readings.c \
+	inspect/simulation/datagrams.c \
 	inspect/simulation/explorer.c \
 	inspect/simulation/file_order.c \
 	inspect/simulation/files.c \
@@ -317,6 +320,7 @@ phased_SOURCES = \
 	js/node/child_process/native.c \
 	js/node/child_process/pipe.c \
 	js/node/dns/native.c \
+	js/node/dgram/native.c \
 	js/node/fs/jobs.c \
 	js/node/fs/monitor.c \
 	js/node/fs/native.c \
@@ -326,6 +330,7 @@ phased_SOURCES = \
 	js/node/modules/files.c \
 	js/node/net/addresses.c \
 	js/node/net/native.c \
+	js/node/net/values.c \
 	js/node/os/native.c \
 	js/node/path/normal.c \
 	js/node/process/identity.c \

@@ -50,7 +50,7 @@ static struct ph_address abstract(const char *role, unsigned name)
     return address;
 }
 
-static bool is_local(const char *host)
+bool ph_host_is_local(const char *host)
 {
     static const char *const hosts[] = {"localhost", "::1",     "[::1]",
                                         "::",        "0.0.0.0", "::ffff:127.0.0.1"};
@@ -63,7 +63,7 @@ static bool is_local(const char *host)
 bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *real)
 {
     *real = abstract("server", port);
-    return is_local(host) && listened && port < NAMES / 2 && listened[port];
+    return ph_host_is_local(host) && listened && port < NAMES / 2 && listened[port];
 }
 
 static int remember(int fd, struct ends ends)
@@ -108,7 +108,7 @@ static int simulated_connect(const struct ph_world *world, const struct ph_addre
 {
     static unsigned clients;
     bool by_path = to->family == PH_UNIX;
-    if (!listened || !listened[name_of(to)] || !(by_path || is_local(to->host))) {
+    if (!listened || !listened[name_of(to)] || !(by_path || ph_host_is_local(to->host))) {
         if (!ph_simulation->live && by_path)
             ph_refuse("the program connects to %s, which it did not start.\n" PH_REFUSAL_ADVICE,
                       to->host);
@@ -196,5 +196,6 @@ static bool simulated_relays_http(const struct ph_world *world, const char *host
 }
 
 const struct ph_sockets ph_simulated_sockets = {
-    simulated_listen, simulated_connect, simulated_accept, simulated_address,
-    simulated_option, simulated_resolve, simulated_query,  simulated_relays_http};
+    simulated_listen,  simulated_connect,     simulated_accept,
+    simulated_address, simulated_option,      simulated_resolve,
+    simulated_query,   simulated_relays_http, ph_simulated_datagrams};

@@ -17,6 +17,12 @@ void ph_simulated_sockets_share(void);
 /* The abstract socket behind a host and port of the script's, or false. */
 bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *real);
 
+bool ph_host_is_local(const char *host);
+
+/* ---- datagrams.c: the same for UDP. With --live, every port is real. ---- */
+
+const struct ph_datagrams *ph_simulated_datagrams(void);
+
 /* ---- http.c: answered by the mock, or fetched once and replayed ---- */
 
 extern const struct ph_http_transport ph_simulated_http;

@@ -11,6 +11,7 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
+#include "base/terminal.h"
 #include "inspect/trace/stuck.h"
 #include "inspect/trace/transfers.h"
 #include "js/program.h"
@@ -53,6 +54,7 @@ void ph_session_end(int status)
 {
     if (trace && !in_worker)
         ph_tracker_unwind(&main_tracker);
+    ph_terminal_restore();
     close_trace();
     if (session->ended)
         session->ended(timed_out);
@@ -67,6 +69,7 @@ static void on_exit_call(struct ph_js *js, int code)
 
 static _Noreturn void die_of(int number)
 {
+    ph_terminal_restore();
     close_trace();
     signal(number, SIG_DFL);
     sigset_t only;

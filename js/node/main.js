@@ -12,6 +12,7 @@ function connectToParent() {
   if (!fd) return;
   const serialization = variable('NODE_CHANNEL_SERIALIZATION_MODE') ?? 'json';
   require('./child_process/channel.js').connect(require('./lib/process.js'), parseInt(fd), serialization);
+  if (variable('NODE_UNIQUE_ID')) require('./lib/cluster.js');
 }
 
 module.exports = createLifecycle({

@@ -5,25 +5,15 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <string.h>
-#include <sys/un.h>
 #include <unistd.h>
 
-/* An address as the kernel has it. */
-struct raw {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-        struct sockaddr_un local;
-    } as;
-    socklen_t size;
-};
+#include "net/stream/raw_address.h"
 
 _Static_assert(sizeof(((struct ph_address *)0)->host) <=
-                   sizeof(((struct raw *)0)->as.local.sun_path),
+                   sizeof(((struct ph_raw_address *)0)->as.local.sun_path),
                "a path fits");
 
-static int to_raw(const struct ph_address *address, struct raw *raw)
+int ph_address_to_raw(const struct ph_address *address, struct ph_raw_address *raw)
 {
     memset(raw, 0, sizeof(*raw));
     if (address->family == PH_UNIX) {
@@ -47,7 +37,7 @@ static int to_raw(const struct ph_address *address, struct raw *raw)
     return 0;
 }
 
-static int from_raw(const struct raw *raw, struct ph_address *address)
+int ph_address_from_raw(const struct ph_raw_address *raw, struct ph_address *address)
 {
     *address = (struct ph_address){.family = PH_UNIX};
     if (raw->as.any.sa_family == AF_UNIX) {
@@ -62,9 +52,9 @@ static int from_raw(const struct raw *raw, struct ph_address *address)
     return failed ? -EINVAL : 0;
 }
 
-static int open_for(const struct ph_address *address, struct raw *raw)
+static int open_for(const struct ph_address *address, struct ph_raw_address *raw)
 {
-    int error = to_raw(address, raw);
+    int error = ph_address_to_raw(address, raw);
     if (error)
         return error;
     int fd = socket(raw->as.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -76,7 +66,7 @@ static int set(int fd, int level, int name, int value)
     return setsockopt(fd, level, name, &value, sizeof(value)) < 0 ? -errno : 0;
 }
 
-static int bind_to(int fd, const struct raw *raw)
+static int bind_to(int fd, const struct ph_raw_address *raw)
 {
     int error = set(fd, SOL_SOCKET, SO_REUSEADDR, 1);
     return error ? error : bind(fd, &raw->as.any, raw->size) < 0 ? -errno : 0;
@@ -93,7 +83,7 @@ static int real_listen(const struct ph_world *world, const struct ph_address *ad
                        unsigned flags)
 {
     (void)world;
-    struct raw raw;
+    struct ph_raw_address raw;
     int fd = open_for(address, &raw), error = 0;
     if (fd < 0)
         return fd;
@@ -112,12 +102,12 @@ static int real_connect(const struct ph_world *world, const struct ph_address *t
                         const struct ph_address *from)
 {
     (void)world;
-    struct raw raw, local;
+    struct ph_raw_address raw, local;
     int fd = open_for(to, &raw), error = 0;
     if (fd < 0)
         return fd;
     if (from) {
-        error = to_raw(from, &local);
+        error = ph_address_to_raw(from, &local);
         error = error ? error : bind_to(fd, &local);
     }
     if (!error && connect(fd, &raw.as.any, raw.size) < 0 && errno != EINPROGRESS)
@@ -136,12 +126,12 @@ static int real_address(const struct ph_world *world, int fd, enum ph_end end,
                         struct ph_address *address)
 {
     (void)world;
-    struct raw raw;
+    struct ph_raw_address raw;
     memset(&raw, 0, sizeof(raw));
     raw.size = sizeof(raw.as);
     int failed = end == PH_PEER ? getpeername(fd, &raw.as.any, &raw.size)
                                 : getsockname(fd, &raw.as.any, &raw.size);
-    return failed ? -errno : from_raw(&raw, address);
+    return failed ? -errno : ph_address_from_raw(&raw, address);
 }
 
 static int real_option(const struct ph_world *world, int fd, enum ph_tcp_option option, int value)
@@ -178,9 +168,9 @@ static int real_resolve(const struct ph_world *world, const char *name, enum ph_
     }
     int count = 0;
     for (const struct addrinfo *each = found; each && count < PH_LOOKUP_MAX; each = each->ai_next) {
-        struct raw raw = {.size = each->ai_addrlen};
+        struct ph_raw_address raw = {.size = each->ai_addrlen};
         memcpy(&raw.as, each->ai_addr, raw.size);
-        count += from_raw(&raw, &addresses[count]) == 0;
+        count += ph_address_from_raw(&raw, &addresses[count]) == 0;
     }
     freeaddrinfo(found);
     return count ? count : -ENOENT;

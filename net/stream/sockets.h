@@ -27,6 +27,8 @@ struct ph_sockets {
     int (*query)(const struct ph_world *world, const char *name);
     /* Whether HTTP for that server must go through the world's own client. NULL for never. */
     bool (*relays_http)(const struct ph_world *world, const char *host, unsigned port);
+    /* Gives the table for a new UDP socket. NULL means the real one. */
+    const struct ph_datagrams *(*datagrams)(void);
 };
 
 extern const struct ph_sockets ph_sockets_real;

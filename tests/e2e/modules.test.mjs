@@ -8,19 +8,19 @@ const run = (t, files, main = Object.keys(files)[0]) => phased([main], { cwd: fo
 test('a built-in that we lack has only the names that it has in Node', async (t) => {
   const { lines } = await run(t, {
     'main.mjs': `
-      import * as dgram from 'node:dgram';
-      import whole from 'node:dgram';
-      const alias = dgram;
-      console.log(typeof alias.nonsense, typeof whole.nonsense, typeof whole.createSocket.nonsense);
+      import * as tracing from 'node:trace_events';
+      import whole from 'node:trace_events';
+      const alias = tracing;
+      console.log(typeof alias.nonsense, typeof whole.nonsense, typeof whole.createTracing.nonsense);
       console.log(typeof process.dlopen, typeof (await import('node:v8')).writeHeapSnapshot);
-      try { alias['create' + 'Socket'](); } catch (error) { console.log(error.message); }
+      try { alias['create' + 'Tracing'](); } catch (error) { console.log(error.message); }
       await import('./wrong.mjs').catch((error) => console.log(error.name));`,
-    'wrong.mjs': `import { nonsense } from 'node:dgram';`,
+    'wrong.mjs': `import { nonsense } from 'node:trace_events';`,
   });
   assert.deepEqual(lines, [
     'undefined undefined undefined',
     'undefined undefined',
-    'node:dgram.createSocket is not supported by phased',
+    'node:trace_events.createTracing is not supported by phased',
     'SyntaxError',
   ]);
 });
@@ -44,15 +44,15 @@ test('a built-in that we lack loads in every way, and its first use names it', a
   const { lines } = await run(t, {
     'main.mjs': `
       import http2, { connect, Http2ServerRequest as Request } from 'node:http2';
-      import * as cluster from 'cluster';
+      import * as inspector from 'inspector';
       import { join } from 'path';
       import { fork } from './passes.mjs';
       import library from './library.cjs';
-      const { default: late } = await import('node:dgram');
+      const { default: late } = await import('node:trace_events');
       class Mine extends Request {}
       console.log(join('a', 'b'));
-      const uses = [() => http2.createServer(), connect, () => new Mine(), () => cluster.fork(), fork,
-        library.use, library.count, late.createSocket];
+      const uses = [() => http2.createServer(), connect, () => new Mine(), () => inspector.open(), fork,
+        library.use, library.count, late.createTracing];
       for (const use of uses) try { use(); } catch (error) { console.log(error.message.split(' ')[0]); }`,
     'passes.mjs': `export { start as fork } from 'node:repl';`,
     'library.cjs': `
@@ -62,8 +62,8 @@ test('a built-in that we lack loads in every way, and its first use names it', a
       for (const star of [asTypeScript, asBundler]) (class extends star(require('http2')).Http2ServerResponse {});
       module.exports = { use: () => getDefaultSettings(), count: () => constants.NGHTTP2_CANCEL + 1 };`,
   });
-  const names = 'http2.createServer http2.connect http2.Http2ServerRequest cluster.fork';
-  const more = 'repl.start http2.getDefaultSettings http2.constants.NGHTTP2_CANCEL dgram.createSocket';
+  const names = 'http2.createServer http2.connect http2.Http2ServerRequest inspector.open';
+  const more = 'repl.start http2.getDefaultSettings http2.constants.NGHTTP2_CANCEL trace_events.createTracing';
   assert.deepEqual(lines, ['a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
 });
 

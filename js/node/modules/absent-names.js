@@ -2,14 +2,6 @@
 
 /** @type {Record<string, {functions?: string, objects?: string, flags?: Record<string, boolean>}>} */
 const names = {
-  'cluster': {
-    functions: `Worker setupPrimary setupMaster fork disconnect`,
-    objects: `_events _eventsCount _maxListeners workers settings SCHED_NONE SCHED_RR schedulingPolicy`,
-    flags: { isWorker: false, isMaster: true, isPrimary: true },
-  },
-  'dgram': {
-    functions: `createSocket Socket`,
-  },
   'http2': {
     functions: `connect createServer createSecureServer getDefaultSettings getPackedSettings getUnpackedSettings
       performServerHandshake Http2ServerRequest Http2ServerResponse`,
@@ -22,10 +14,6 @@ const names = {
   'inspector/promises': {
     functions: `open close url waitForDebugger Session`,
     objects: `console Network NetworkResources DOMStorage`,
-  },
-  'punycode': {
-    functions: `decode encode toASCII toUnicode`,
-    objects: `version ucs2`,
   },
   'repl': {
     functions: `start writer REPLServer Recoverable isValidSyntax`,
@@ -127,9 +115,6 @@ const names = {
       _startProfilerIdleNotifier _stopProfilerIdleNotifier`,
     objects: `moduleLoadList _events _eventsCount _maxListeners finalization debugPort _eval _preload_modules`,
   },
-  'readline': {
-    functions: `emitKeypressEvents`,
-  },
   'stream': {
     functions: `_isArrayBufferView _isUint8Array _uint8ArrayToBuffer`,
   },
@@ -137,8 +122,8 @@ const names = {
     functions: `ReadableStreamTee`,
   },
   'sys': {
-    functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController MIMEType MIMEParams
-      debounce throttle setTraceSigInt`,
+    functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController debounce throttle
+      setTraceSigInt`,
   },
   'tls': {
     functions: `getCertificateCompressionAlgorithms`,
@@ -147,8 +132,8 @@ const names = {
     functions: `URLPattern fileURLToPathBuffer`,
   },
   'util': {
-    functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController MIMEType MIMEParams
-      debounce throttle setTraceSigInt`,
+    functions: `_errnoException _exceptionWithHostPort transferableAbortSignal transferableAbortController debounce throttle
+      setTraceSigInt`,
   },
   'v8': {
     functions: `cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics getCppHeapStatistics setFlagsFromString Serializer

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "js/host/host.h"
+#include "js/node/net/values.h"
 #include "net/stream/sockets.h"
 #include "net/stream/transport.h"
 
@@ -133,64 +133,19 @@ static void on_connection(void *data, int fd)
         tell(handle, CONNECTION, new_handle(handle->js->ctx, fd));
 }
 
-/* ---- Addresses ---- */
-
-/* Converts nothing, so that no script runs. */
-static int int_of(JSValueConst value)
-{
-    int tag = JS_VALUE_GET_NORM_TAG(value);
-    if (tag == JS_TAG_INT || tag == JS_TAG_BOOL)
-        return JS_VALUE_GET_INT(value);
-    double number = tag == JS_TAG_FLOAT64 ? JS_VALUE_GET_FLOAT64(value) : 0;
-    return number > INT32_MIN && number < INT32_MAX ? (int)number : 0;
-}
-
-static int int_at(JSContext *ctx, JSValueConst array, uint32_t index)
-{
-    JSValue value = JS_GetPropertyUint32(ctx, array, index);
-    int number = int_of(value);
-    JS_FreeValue(ctx, value);
-    return number;
-}
-
-static int read_address(JSContext *ctx, JSValueConst value, struct ph_address *address)
-{
-    *address = (struct ph_address){.port = (uint16_t)int_at(ctx, value, 1),
-                                   .family = (enum ph_family)int_at(ctx, value, 2)};
-    JSValue host = JS_GetPropertyUint32(ctx, value, 0);
-    size_t size = 0;
-    const char *text = JS_IsString(host) ? JS_ToCStringLen(ctx, &size, host) : NULL;
-    bool fits = size > 0 && size < sizeof(address->host) && !memchr(text + 1, 0, size - 1);
-    if (fits)
-        memcpy(address->host, text, size);
-    JS_FreeCString(ctx, text);
-    JS_FreeValue(ctx, host);
-    return fits ? 0 : -EINVAL;
-}
-
-static JSValue address_value(JSContext *ctx, const struct ph_address *address)
-{
-    JSValue array = JS_NewArray(ctx);
-    if (JS_IsException(array))
-        return array;
-    JS_DefinePropertyValueUint32(ctx, array, 0, JS_NewString(ctx, address->host), JS_PROP_C_W_E);
-    JS_DefinePropertyValueUint32(ctx, array, 1, JS_NewInt32(ctx, address->port), JS_PROP_C_W_E);
-    JS_DefinePropertyValueUint32(ctx, array, 2, JS_NewInt32(ctx, address->family), JS_PROP_C_W_E);
-    return array;
-}
-
 /* ---- Methods ---- */
 
 static int start_listening(JSContext *ctx, struct handle *handle, JSValueConst *argv)
 {
     struct ph_address address;
-    int error = handle->listener ? -EALREADY : read_address(ctx, argv[0], &address);
+    int error = handle->listener ? -EALREADY : ph_js_read_address(ctx, argv[0], &address);
     if (error)
         return error;
     struct ph_listener *listener = malloc(sizeof(*listener));
-    error = listener ? ph_listener_start(handle->js->loop, listener, &address, int_of(argv[1]),
-                                         (unsigned)int_of(argv[2]), on_connection, handle)
-                     : -ENOMEM;
+    error = listener
+                ? ph_listener_start(handle->js->loop, listener, &address, ph_js_int_of(argv[1]),
+                                    (unsigned)ph_js_int_of(argv[2]), on_connection, handle)
+                : -ENOMEM;
     if (error)
         free(listener);
     else
@@ -202,7 +157,7 @@ static int start_connecting(JSContext *ctx, struct handle *handle, JSValueConst 
 {
     struct ph_address to, from;
     bool binds = JS_IsObject(argv[1]);
-    if (read_address(ctx, argv[0], &to) || (binds && read_address(ctx, argv[1], &from)))
+    if (ph_js_read_address(ctx, argv[0], &to) || (binds && ph_js_read_address(ctx, argv[1], &from)))
         return -EINVAL;
     return ph_tcp_connect(&handle->tcp, &to, binds ? &from : NULL);
 }
@@ -225,10 +180,10 @@ static int write_bytes(struct handle *handle, const uint8_t *bytes, size_t size)
 static JSValue own_address(JSContext *ctx, const struct handle *handle, enum ph_end end)
 {
     if (handle->listener)
-        return address_value(ctx, &handle->listener->address);
+        return ph_js_address_value(ctx, &handle->listener->address);
     struct ph_address address;
     int error = ph_tcp_address(&handle->tcp, end, &address);
-    return error ? JS_NewInt32(ctx, error) : address_value(ctx, &address);
+    return error ? JS_NewInt32(ctx, error) : ph_js_address_value(ctx, &address);
 }
 
 enum method {
@@ -279,14 +234,14 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
         ph_tcp_close(tcp);
         break;
     case REF:
-        ph_tcp_ref(tcp, int_of(argv[0]));
+        ph_tcp_ref(tcp, ph_js_int_of(argv[0]));
         if (handle->listener)
-            ph_listener_ref(handle->listener, int_of(argv[0]));
+            ph_listener_ref(handle->listener, ph_js_int_of(argv[0]));
         break;
     case SET:
-        return JS_NewInt32(ctx, ph_tcp_set(tcp, int_of(argv[0]), int_of(argv[1])));
+        return JS_NewInt32(ctx, ph_tcp_set(tcp, ph_js_int_of(argv[0]), ph_js_int_of(argv[1])));
     case ADDRESS:
-        return own_address(ctx, handle, int_of(argv[0]) ? PH_PEER : PH_LOCAL);
+        return own_address(ctx, handle, ph_js_int_of(argv[0]) ? PH_PEER : PH_LOCAL);
     case DESCRIPTOR:
         return JS_NewInt32(ctx, handle->listener ? handle->listener->fd : tcp->fd);
     case QUEUED:
@@ -325,7 +280,7 @@ static void on_lookup(struct ph_loop *loop, void *data)
     } else {
         for (int i = 0; i < count; i++)
             JS_DefinePropertyValueUint32(ctx, found, (uint32_t)i,
-                                         address_value(ctx, &lookup->request.addresses[i]),
+                                         ph_js_address_value(ctx, &lookup->request.addresses[i]),
                                          JS_PROP_C_W_E);
         ph_js_call(lookup->js, lookup->callback, JS_UNDEFINED, 1, &found);
     }
@@ -341,7 +296,7 @@ static JSValue look_up(JSContext *ctx, JSValueConst self, int argc, JSValueConst
         return JS_EXCEPTION;
     struct ph_js *js = ph_js_of(ctx);
     struct lookup *lookup = malloc(sizeof(*lookup));
-    int error = lookup ? ph_lookup_start(js->loop, &lookup->request, name, int_of(argv[1]),
+    int error = lookup ? ph_lookup_start(js->loop, &lookup->request, name, ph_js_int_of(argv[1]),
                                          on_lookup, lookup)
                        : -ENOMEM;
     JS_FreeCString(ctx, name);
@@ -379,7 +334,7 @@ static JSValue relays_http(JSContext *ctx, JSValueConst self, int argc, JSValueC
     if (!sockets->relays_http)
         return JS_FALSE;
     const char *host = JS_ToCString(ctx, argv[0]);
-    bool relays = host && sockets->relays_http(world, host, (unsigned)int_of(argv[1]));
+    bool relays = host && sockets->relays_http(world, host, (unsigned)ph_js_int_of(argv[1]));
     JS_FreeCString(ctx, host);
     return host ? JS_NewBool(ctx, relays) : JS_EXCEPTION;
 }
@@ -422,8 +377,8 @@ static JSValue adopt_listener(JSContext *ctx, int fd)
 static JSValue adopt(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    int fd = JS_VALUE_GET_TAG(argv[0]) == JS_TAG_INT ? int_of(argv[0]) : -1;
-    bool listens = int_of(argv[1]);
+    int fd = JS_VALUE_GET_TAG(argv[0]) == JS_TAG_INT ? ph_js_int_of(argv[0]) : -1;
+    bool listens = ph_js_int_of(argv[1]);
     struct stat info;
     if (fstat(fd, &info) < 0)
         return JS_NewInt32(ctx, -errno);

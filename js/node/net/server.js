@@ -62,8 +62,8 @@ function listenError(errno, [address, port, family]) {
   return Object.assign(error, family === UNIX ? { port: -1 } : port ? { port } : {});
 }
 
-/** Listens on the first of these that this machine has at all. @param {any} server @param {NetAddress[]} addresses @param {Record<string, any>} options */
-function bind(server, addresses, { backlog, ipv6Only, reusePort }) {
+/** Listens on the first of these that this machine has at all. @param {NetAddress[]} addresses @param {Record<string, any>} options */
+function listenOnFirst(addresses, { backlog, ipv6Only, reusePort }) {
   const handle = native.open();
   const flags = (ipv6Only ? native.IPV6_ONLY : 0) | (reusePort ? native.REUSE_PORT : 0);
   let error;
@@ -72,11 +72,27 @@ function bind(server, addresses, { backlog, ipv6Only, reusePort }) {
     error = status ? listenError(status, address) : undefined;
     if (!status || errors.describeErrno(status)[0] === 'EADDRINUSE') break;
   }
-  if (error) {
-    handle.close();
-    return nextTick(() => server.emit('error', error));
+  if (error) handle.close();
+  return error ?? handle;
+}
+
+/**
+ * In a cluster's worker, `listen` asks the primary, and gives an error or a stand-in for the listener.
+ * @type {{listen?: (server: any, addresses: NetAddress[], options: Record<string, any>, done: (result: any) => void) => void}}
+ */
+const sharing = {};
+
+/** @param {any} server @param {NetAddress[]} addresses @param {Record<string, any>} options */
+function bind(server, addresses, options) {
+  const { attempt } = server[STATE];
+  /** @param {NetHandle | Error} result */
+  function done(result) {
+    if (result instanceof Error) nextTick(() => server.emit('error', result));
+    else if (attempt === server[STATE].attempt) serve(server, result);
+    else result.close();
   }
-  serve(server, handle);
+  if (sharing.listen && !options.exclusive && !options.reusePort) sharing.listen(server, addresses, options, done);
+  else done(listenOnFirst(addresses, options));
 }
 
 /** @param {any} server @param {NetHandle | number} handle One that listens, or the errno of why there is none. */
@@ -182,4 +198,4 @@ inherit(Server, EventEmitter, {
 });
 defineAccessors(Server.prototype, { listening: (server) => Boolean(server._handle) });
 
-module.exports = { Server };
+module.exports = { Server, listenOnFirst, sharing };

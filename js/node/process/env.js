@@ -9,6 +9,7 @@ for (const entry of native.environment()) {
 }
 // These describe the channel to our parent, which our own children do not have.
 delete variables.NODE_CHANNEL_FD;
+delete variables.NODE_UNIQUE_ID;
 delete variables.NODE_CHANNEL_SERIALIZATION_MODE;
 
 /** A worker's copy is its own, and local time is the whole process's. @param {string | symbol} name */

@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/terminal.h"
 #include "js/host/host.h"
 #include "js/host/utf8.h"
 #include "loop/files.h"
@@ -232,6 +233,15 @@ static JSValue window_size(JSContext *ctx, JSValueConst self, int argc, JSValueC
     return number_array(ctx, (int64_t[]){size.ws_col, size.ws_row}, known ? 2 : 0);
 }
 
+static JSValue set_raw_mode(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    bool raw = JS_ToBool(ctx, argv[0]) && !ph_js_of(ctx)->loop->world->simulated;
+    if (!raw)
+        ph_terminal_restore();
+    return JS_NewInt32(ctx, raw ? ph_terminal_make_raw() : 0);
+}
+
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("platform", "linux", 0),
     JS_PROP_STRING_DEF("arch", ARCH, 0),
@@ -251,6 +261,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("heapUsage", 0, heap_usage),
     JS_CFUNC_DEF("glibcVersion", 0, glibc_version),
     JS_CFUNC_DEF("activeCounts", 0, active_counts),
+    JS_CFUNC_DEF("setRawMode", 1, set_raw_mode),
     JS_CFUNC_DEF("windowSize", 1, window_size),
 };
 

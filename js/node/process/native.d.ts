@@ -30,6 +30,8 @@ declare module 'native:process' {
   export function activeCounts(): [timers: number, immediates: number, others: number];
   /** Of a terminal. */
   export function windowSize(fd: number): [columns: number, rows: number] | [];
+  /** Of standard input. Returns 0 or a negative errno. */
+  export function setRawMode(raw: boolean): number;
 }
 
 /** Events from outside. Each source calls back in the poll phase until it is closed. */

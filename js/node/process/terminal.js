@@ -16,7 +16,9 @@ class ReadStream extends Input {
 
   /** @param {boolean} raw */
   setRawMode(raw) {
-    if (raw) throw unsupported('Raw mode of a terminal');
+    const errno = native.setRawMode(Boolean(raw));
+    if (errno) this.emit('error', require('../../format/errors.js').errnoError(errno, 'setRawMode'));
+    else this.isRaw = Boolean(raw);
     return this;
   }
 }

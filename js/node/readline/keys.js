@@ -27,9 +27,10 @@ const UNFINISHED = /\x1b\x1b?(?:(?:O|\[\[?)\d{0,3}(?:;\d?)?)?$/y;
 /** Fills in a key from a sequence such as `ESC [ 1 ; 5 A`. @param {Key} key @param {string[]} parts */
 function readSequence(key, [opening, number, modifier, last]) {
   const numbered = '~$^'.includes(last);
-  const bits = Number(modifier || (!numbered && number) || 1) - 1;
+  const counts = numbered || number.length > 1;
+  const bits = Number(modifier || (!counts && number) || 1) - 1;
   const lower = /[a-e]/.test(last);
-  key.code = opening + (numbered ? number : '') + last;
+  key.code = opening + (counts ? number : '') + last;
   key.meta = (bits & META) !== 0;
   // rxvt has its own marks for Shift and Ctrl.
   key.shift = (bits & SHIFT) !== 0 || last === '$' || last === 'Z' || (lower && opening === '[');

@@ -55,7 +55,14 @@ function moveBy(reader, distance) {
 /** @param {any} reader @param {string} text */
 function insert(reader, text) {
   const { cursor, line } = reader;
+  if (cursor === line.length && !reader.isCompletionEnabled) {
+    // More of a paste follows, and its last key finds out where the cursor is.
+    reader.line += text;
+    reader.cursor += text.length;
+    return reader._writeToOutput(text);
+  }
   const { rows } = cursorPosition(reader);
+  reader.prevRows = rows;
   reader.line = line.slice(0, cursor) + text + line.slice(cursor);
   reader.cursor += text.length;
   if (cursor < line.length || cursorPosition(reader).rows > rows) reader._refreshLine();

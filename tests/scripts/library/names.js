@@ -1,0 +1,13 @@
+// MIME types and Punycode.
+const punycode = require('punycode');
+const { MIMEType } = require('util');
+
+for (const text of [' Text/HTML ; Charset="utf\\-8"x;a=1;a=2;b;c=;d="";e="x y', 'a/b', 'a', 'a/', 'a b/c'])
+  try {
+    const type = new MIMEType(text);
+    console.log(type.essence, [...type.params], JSON.stringify(type));
+  } catch ({ code, message }) {
+    console.log(code, message);
+  }
+for (const name of ['mañana.com', 'ü@例え。テスト', '💩.la', 'plain'])
+  console.log(punycode.toASCII(name), punycode.toUnicode(punycode.toASCII(name)));
