@@ -382,6 +382,7 @@ phased_SOURCES = \
 	js/webapi/intl/dates.c \
 	js/webapi/intl/icu.c \
 	js/webapi/intl/locales.c \
+	js/webapi/intl/native.c \
 	js/webapi/intl/numbers.c \
 	js/webapi/intl/text.c \
 	js/webapi/job/native.c \

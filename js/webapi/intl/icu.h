@@ -68,6 +68,9 @@ extern struct ph_icu {
     PH_ICU_FUNCTIONS(PH_LIBRARY_MEMBER)
 } ph_icu;
 
+/* Fills in that table. Returns false if it threw. */
+bool ph_icu_open(JSContext *ctx);
+
 /* Each is also the letter for such an argument in a signature. */
 enum ph_icu_kind {
     PH_ICU_BREAKS = 'B',
@@ -90,6 +93,12 @@ struct ph_icu_handle {
     void *object;
     void *extra; /* what it needs beside it, such as a result to format into */
 };
+
+/* Before a runtime's first handle. Returns -1 if it threw. */
+int ph_icu_register_handles(JSContext *ctx);
+
+/* NULL for any other value. */
+struct ph_icu_handle *ph_icu_handle_of(JSValueConst value);
 
 enum { PH_ICU_MAX_ARGUMENTS = 6, PH_ICU_SHORT_TEXT = 256 };
 

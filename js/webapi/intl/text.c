@@ -22,8 +22,7 @@ static JSValue compare(JSContext *ctx, JSValueConst self, int argc, JSValueConst
                        JSValue *data)
 {
     (void)self, (void)argc, (void)magic;
-    JSClassID class;
-    const struct ph_icu_handle *collator = JS_GetAnyOpaque(data[0], &class);
+    const struct ph_icu_handle *collator = ph_icu_handle_of(data[0]);
     size_t first_length, second_length;
     const UChar *first = JS_ToCStringLenUTF16(ctx, &first_length, argv[0]);
     const UChar *second = first ? JS_ToCStringLenUTF16(ctx, &second_length, argv[1]) : NULL;
