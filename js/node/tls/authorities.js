@@ -5,6 +5,7 @@ const { codedError, invalidArgType, invalidArgValue } = require('../../format/er
 const { validateArray, validateString } = require('../../format/validate.js');
 const { trust } = require('../../webapi/tls/trust.js');
 const { Buffer } = require('../lib/buffer.js');
+const process = require('../lib/process.js');
 const { bufferOf } = require('./context.js');
 
 /** @param {string} text @returns {string[]} */

@@ -3,6 +3,7 @@ const { codedError, invalidArgValue } = require('../../format/errors.js');
 const { validateFunction, validateNumber } = require('../../format/validate.js');
 const { verifyError } = require('../../webapi/tls/trust.js');
 const { Buffer } = require('../lib/buffer.js');
+const process = require('../lib/process.js');
 const { isIP, readArguments } = require('../net/addresses.js');
 const { checkServerIdentity } = require('./identity.js');
 const { STATE, TLSSocket } = require('./socket.js');

@@ -4,6 +4,7 @@ const { codedError, invalidArgType, invalidArgValue, unsupported } = require('..
 const { validateBuffer, validateInt32, validateInteger, validateString } = require('../../format/validate.js');
 const { trust, trustDefaults } = require('../../webapi/tls/trust.js');
 const { Buffer } = require('../lib/buffer.js');
+const process = require('../lib/process.js');
 const { defaults } = require('./defaults.js');
 
 /** @type {Record<string, number>} */

@@ -20,7 +20,7 @@ enum ph_tls_event {
     PH_TLS_STAPLE,
 };
 
-/* ---- Arguments (native.c) ---- */
+/* ---- Arguments (arguments.c) ---- */
 
 enum { PH_TLS_ARGUMENTS = 3 };
 
