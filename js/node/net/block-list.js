@@ -1,5 +1,5 @@
 // net.BlockList. An IPv4 address and the IPv6 address that it maps to are the same here.
-const { hexadecimal } = require('native:addresses');
+const { hexadecimal } = require('native:ip');
 const { invalidArgType, invalidArgValue } = require('../../format/errors.js');
 const { validateArray, validateInt32, validateString } = require('../../format/validate.js');
 const { SocketAddress } = require('./socket-address.js');

@@ -1,5 +1,5 @@
 // net.SocketAddress.
-const { canonical } = require('native:addresses');
+const { canonical } = require('native:ip');
 const { invalidArgValue } = require('../../format/errors.js');
 const { validateObject, validateString, validateUint32 } = require('../../format/validate.js');
 const { isIP, portOf } = require('./addresses.js');

@@ -22,7 +22,7 @@ function matches(host, pattern) {
 }
 
 /** One spelling for each address. @param {string} address */
-const canonical = (address) => (isIP(address) === 6 ? require('native:addresses').canonical(address) : address);
+const canonical = (address) => (isIP(address) === 6 ? require('native:ip').canonical(address) : address);
 
 /** A name with a comma or a quote in it is written as a JSON string. @param {string} text @returns {string[]} */
 function splitNames(text) {

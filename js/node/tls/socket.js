@@ -106,7 +106,7 @@ function follow(socket, handle, own) {
     else socket.destroy();
   });
   if (stream.destroyed) nextTick(() => socket.destroy());
-  if (stream instanceof Socket && (own || stream.connecting || !stream._handle)) {
+  if (own || (socket._parent && (stream.connecting || !stream._handle))) {
     socket.connecting = true;
     stream.once('connect', () => socket.destroyed || socket[CONNECTION].connected());
   }

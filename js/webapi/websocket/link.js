@@ -130,7 +130,7 @@ class Link {
     this.sending = true;
     /** @type {Done} */
     const done = (error) =>
-      post(NETWORK, () => {
+      void post(NETWORK, () => {
         this.sending = false;
         if (!error) this.listener.sent(counted);
         this.flush();

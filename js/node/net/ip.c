@@ -1,4 +1,4 @@
-/* native:addresses, as addresses.d.ts describes it. */
+/* native:ip, as ip.d.ts describes it. */
 #include <arpa/inet.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ static JSValue convert(JSContext *ctx, JSValueConst self, int argc, JSValueConst
     return JS_NewStringLen(ctx, text, 2 * sizeof(bytes));
 }
 
-PH_JS_NATIVE(addresses)
+PH_JS_NATIVE(ip)
 {
     static const JSCFunctionListEntry exports[] = {
         JS_CFUNC_MAGIC_DEF("canonical", 1, convert, CANONICAL),
