@@ -328,7 +328,7 @@ phased_SOURCES = \
 	js/node/http/native.c \
 	js/node/http/parser.c \
 	js/node/modules/files.c \
-	js/node/net/addresses.c \
+	js/node/net/ip.c \
 	js/node/net/native.c \
 	js/node/net/values.c \
 	js/node/os/native.c \
@@ -391,6 +391,7 @@ phased_SOURCES = \
 	js/webapi/messaging/handle.c \
 	js/webapi/messaging/port.c \
 	js/webapi/messaging/thread.c \
+	js/webapi/tls/arguments.c \
 	js/webapi/tls/context.c \
 	js/webapi/tls/details.c \
 	js/webapi/tls/handshake.c \

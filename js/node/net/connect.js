@@ -78,6 +78,7 @@ class Dialer {
     if (this.wanted) this.attempt();
   }
 
+  /** @returns {void} */
   attempt() {
     const [to] = this.addresses;
     const { localAddress, localPort, autoSelectFamilyAttemptTimeout = defaults.attemptTimeout } = this.options;
