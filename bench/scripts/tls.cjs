@@ -1,4 +1,4 @@
-// tls.cjs FORM COUNT: a client and a server in one process, with a P-256 certificate.
+// tls.cjs FORM COUNT: a client and a server in one process, with a P-256 certificate and X25519.
 const tls = require('node:tls');
 
 const read = (name) => require('node:fs').readFileSync(`${__dirname}/../../tests/scripts/tls/parts/${name}`);
@@ -37,7 +37,7 @@ const request = (place) =>
       ? require('node:https').createServer(identity, (_, response) => response.end('hello'))
       : tls.createServer({ ...identity, noDelay: true }, (peer) => peer.pipe(peer));
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const place = { host: '127.0.0.1', port: server.address().port, ca: read('ca.pem') };
+  const place = { host: '127.0.0.1', port: server.address().port, ca: read('ca.pem'), ecdhCurve: 'X25519' };
   if (form === 'small' || form === 'large') await echo(place, form === 'small' ? 64 : 1 << 20);
   else for (let left = count; left > 0; left--) await (form === 'https' ? request : handshake)(place);
   console.log(String(total));
