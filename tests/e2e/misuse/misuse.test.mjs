@@ -9,8 +9,10 @@ import { folderWith, phased, root } from '../support.mjs';
 const seed = Number(process.env.MISUSE_SEED ?? 1);
 const rounds = Number(process.env.MISUSE_ROUNDS ?? 24);
 const caller = readFileSync(new URL('caller.js', import.meta.url), 'utf8');
+// These have nothing to call, or only what would use the network.
+const LEFT_OUT = /^(dns|constants\.js|_http_client\.js)/;
 const modules = readdirSync(path.join(root, 'js/node/lib'), { recursive: true })
-  .filter((file) => file.endsWith('.js') && !file.startsWith('dns') && file !== 'constants.js')
+  .filter((file) => file.endsWith('.js') && !LEFT_OUT.test(file))
   .map((file) => file.slice(0, -3));
 const PAGE = `<!doctype html><title>Page</title><form><input><select><option></select><textarea></textarea>
   <button></button></form><a>link</a><template><p></template><svg></svg><script src="caller.js"></script>`;
