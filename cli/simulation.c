@@ -8,7 +8,9 @@
 static int enter_job(const struct ph_cli *cli, struct ph_js_options *program,
                      const struct ph_mode **mode)
 {
-    static struct ph_config *config;
+    /* The program points into it until the process ends. Unless volatile, it is optimised away,
+     * and LeakSanitizer then reports the config. */
+    static struct ph_config *volatile config;
     if (!(config = ph_cli_config(cli)))
         return PH_EXIT_USAGE;
     if (!cli->job)

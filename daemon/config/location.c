@@ -92,10 +92,10 @@ static struct ph_field salvage(struct ph_reader *reader, const struct ph_yaml_no
     return (struct ph_field){reader, "", key, entry ? entry->value : NULL, line, 0};
 }
 
-static void salvage_zone(const struct ph_field *timezone)
+static void salvage_zone(const struct ph_field *zone)
 {
-    struct ph_config *config = timezone->reader->config;
-    const char *name = ph_field_filled(timezone);
+    struct ph_config *config = zone->reader->config;
+    const char *name = ph_field_filled(zone);
     struct ph_problem problem;
     if (!name || !ph_zone_named(&config->zone, name, &config->arena, &problem))
         ph_zone_of_machine(&config->zone, &config->arena, &problem);
@@ -110,11 +110,11 @@ struct ph_config *ph_config_locate(const char *path, struct ph_buffer *report)
             ph_document_parse(text.bytes, &reader.config->arena, &reader.errors);
         struct ph_field env_file = salvage(&reader, root, text.bytes, "env_file");
         struct ph_field state = salvage(&reader, root, text.bytes, "state");
-        struct ph_field timezone = salvage(&reader, root, text.bytes, "timezone");
+        struct ph_field zone = salvage(&reader, root, text.bytes, "timezone");
         ph_config_errors_report(&reader.errors, path, text.bytes, &ignored);
         ph_config_read_place(&env_file, &state);
         if (reader.config->state) {
-            salvage_zone(&timezone);
+            salvage_zone(&zone);
         } else {
             ph_config_drop(reader.config);
             reader.config = NULL;

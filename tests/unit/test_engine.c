@@ -43,7 +43,7 @@ static enum ph_wait_result wait_not(struct ph_engine *asking, pthread_cond_t *co
 static int open_engine(void **state)
 {
     (void)state;
-    static const struct ph_engine_host host = {fixed_now, wait_not};
+    static const struct ph_engine_host host = {.now = fixed_now, .wait = wait_not};
     heard[0] = '\0';
     engine = ph_engine_new(&host);
     return !engine || !(realm = ph_realm_new(engine));
