@@ -1,17 +1,9 @@
 /* The distinct outcomes of a search, each with the simplest run that gave it. */
-#include <err.h>
 #include <search.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "inspect/explore/search.h"
-
-void *ph_search_checked(void *memory)
-{
-    if (!memory)
-        errx(EXIT_FAILURE, "out of memory");
-    return memory;
-}
 
 struct ph_search_outcome ph_search_outcome_of(const struct ph_fork_server *server)
 {

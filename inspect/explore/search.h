@@ -2,6 +2,7 @@
 #ifndef PH_INSPECT_EXPLORE_SEARCH_H
 #define PH_INSPECT_EXPLORE_SEARCH_H
 
+#include "inspect/explore/memory.h"
 #include "inspect/simulation/fork_server.h"
 
 enum { PH_MAX_OUTCOMES = 10000, PH_MAX_KEPT_BYTES = 512 << 20 };
@@ -92,9 +93,6 @@ bool ph_search_next_test(const struct ph_search_outcome *outcome, size_t *at,
                          struct ph_test_result *result);
 
 void ph_search_free(struct ph_search *search);
-
-/* Ends the process if an allocation has failed. */
-void *ph_search_checked(void *memory);
 
 /* ---- explain.c ---- */
 

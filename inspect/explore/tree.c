@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "inspect/explore/search.h"
+#include "inspect/explore/memory.h"
 
 enum {
     SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures */

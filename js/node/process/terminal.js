@@ -63,7 +63,7 @@ class WriteStream extends Output {
 
 for (const name of ['clearLine', 'clearScreenDown', 'cursorTo', 'moveCursor']) {
   /** @type {any} */ (WriteStream.prototype)[name] = function (/** @type {unknown[]} */ ...args) {
-    return /** @type {any} */ (require('../lib/readline.js'))[name](this, ...args);
+    return require('../readline/cursor.js').writers[name](this, ...args);
   };
 }
 
