@@ -27,7 +27,8 @@
     X(OPENSSL_sk_free) X(OPENSSL_sk_new_null) X(OPENSSL_sk_num) X(OPENSSL_sk_pop_free) \
     X(OPENSSL_sk_push) X(OPENSSL_sk_value) X(PEM_read_bio_PrivateKey) X(PEM_read_bio_X509) \
     X(PEM_read_bio_X509_AUX) X(RAND_OpenSSL) X(RAND_set_rand_method) X(X509_free) \
-    X(X509_up_ref) X(d2i_X509) X(i2d_X509) X(OPENSSL_init_crypto)
+    X(X509_up_ref) X(d2i_X509) X(i2d_X509) X(OPENSSL_init_crypto) X(CRYPTO_memcmp) \
+    X(EVP_Q_mac) X(SHA256_Final) X(SHA256_Init) X(SHA256_Update)
 /* clang-format on */
 
 extern struct ph_crypto_functions {

@@ -91,12 +91,13 @@ static bool is_listed(const struct signed_request *request, const char *right, s
 static void sign(const void *key, size_t key_size, const char *prefix, const struct ph_buffer *body,
                  uint8_t digest[PH_SHA256_SIZE])
 {
-    struct ph_hmac_sha256 hmac;
-    ph_hmac_sha256_start(&hmac, key, key_size);
-    ph_sha256_add(&hmac.inner, prefix, strlen(prefix));
+    size_t start = strlen(prefix);
+    char *message = ph_allocate(start + body->size + 1, 1);
+    memcpy(message, prefix, start + 1);
     if (body->size)
-        ph_sha256_add(&hmac.inner, body->bytes, body->size);
-    ph_hmac_sha256_finish(&hmac, digest);
+        memcpy(message + start, body->bytes, body->size);
+    ph_hmac_sha256(key, key_size, message, start + body->size, digest);
+    free(message);
 }
 
 static bool has_hex_signature(const struct signed_request *request, const char *prefix)

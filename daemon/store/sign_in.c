@@ -43,12 +43,9 @@ static bool make_key(const struct ph_store *store, struct key *key)
 static char *sign(const struct key *key, const char *purpose, int64_t expiry)
 {
     char *message = ph_format("%" PRId64 " %s", expiry, purpose);
-    struct ph_hmac_sha256 hmac;
     uint8_t digest[PH_SHA256_SIZE];
     char hex[PH_HEX_LENGTH(sizeof(digest)) + 1] = "";
-    ph_hmac_sha256_start(&hmac, key->bytes, sizeof(key->bytes));
-    ph_sha256_add(&hmac.inner, message, strlen(message));
-    ph_hmac_sha256_finish(&hmac, digest);
+    ph_hmac_sha256(key->bytes, sizeof(key->bytes), message, strlen(message), digest);
     ph_hex_write(hex, digest, sizeof(digest));
     free(message);
     return ph_format("%" PRId64 ".%s", expiry, hex);

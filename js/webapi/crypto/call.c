@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "js/webapi/crypto/hash.h"
 #include "js/webapi/crypto/operation.h"
 #include "loop/entropy.h"
 
@@ -49,7 +48,7 @@ static const struct operation {
 
 struct call {
     const struct operation *operation;
-    const struct ph_world *world; /* NULL if the operation needs no library */
+    const struct ph_world *world;
     struct ph_crypto_argument in[PH_CRYPTO_MAX_ARGUMENTS];
     struct ph_crypto_result out;
     struct ph_crypto_errors errors;
@@ -71,8 +70,6 @@ static bool prepare(JSContext *ctx, struct call *call, int index, int argc, JSVa
         if (!ph_crypto_argument_read(ctx, &call->in[i], operation->arguments[i],
                                      i < argc ? argv[i] : JS_UNDEFINED))
             return false;
-    if (operation->run == ph_op_digest && !ph_hash_needs_library(call->in[0].text))
-        return true;
     call->world = ph_js_of(ctx)->loop->world;
     return ph_js_need_evp(ctx);
 }
@@ -85,8 +82,7 @@ static void perform(struct call *call)
     ph_crypto_draw_from(call->world);
     call->ok = call->operation->run(call->in, &call->out) && !call->out.bytes.failed;
     ph_crypto_draw_from(NULL);
-    if (call->world)
-        call->errors = ph_crypto_take_errors();
+    call->errors = ph_crypto_take_errors();
 }
 
 static JSValue take_result(JSContext *ctx, struct call *call)

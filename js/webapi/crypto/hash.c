@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/digits.h"
-#include "base/sha256.h"
 #include "js/webapi/crypto/operation.h"
 
 /* ---- One hash ---- */
@@ -22,14 +21,13 @@ static const struct {
     {"sha256", 32, 64}, {"md5", 16, 64}, {"sha1", 20, 64}, {"sha384", 48, 128}, {"sha512", 64, 128},
 };
 
-/* After this many uses, a script has paid for loading libcrypto's faster SHA-256. */
-enum { MAX_BLOCK = 256, MANY_BLOCKS = 2000 };
+enum { MAX_BLOCK = 256 };
 
 struct hash {
     enum kind kind;
     size_t size, block;
     union {
-        struct ph_sha256 sha256;
+        SHA256_CTX sha256;
         MD5_CTX md5;
         SHA_CTX sha1;
         SHA512_CTX sha512;
@@ -43,11 +41,6 @@ static enum kind kind_of(const char *name)
     while (kind < KIND_OTHER && strcmp(name, kinds[kind].name) != 0)
         kind++;
     return kind;
-}
-
-bool ph_hash_needs_library(const char *name)
-{
-    return kind_of(name) != KIND_SHA256;
 }
 
 static bool start_other(struct hash *hash, const char *name)
@@ -78,20 +71,15 @@ static bool start(struct hash *hash, const char *name)
     case KIND_SHA512:
         return ph_evp.SHA512_Init(&hash->sha512);
     default:
-        ph_sha256_start(&hash->sha256);
-        return true;
+        return ph_crypto.SHA256_Init(&hash->sha256);
     }
 }
 
 static bool add(struct hash *hash, const void *bytes, size_t size)
 {
-    static _Thread_local size_t blocks;
     switch (hash->kind) {
     case KIND_SHA256:
-        if (blocks < MANY_BLOCKS && (blocks += 1 + size / PH_SHA256_BLOCK) >= MANY_BLOCKS)
-            ph_sha256_accelerate();
-        ph_sha256_add(&hash->sha256, bytes, size);
-        return true;
+        return ph_crypto.SHA256_Update(&hash->sha256, bytes, size);
     case KIND_MD5:
         return ph_evp.MD5_Update(&hash->md5, bytes, size);
     case KIND_SHA1:
@@ -114,8 +102,7 @@ static bool finish(struct hash *hash, uint8_t *out)
 {
     switch (hash->kind) {
     case KIND_SHA256:
-        ph_sha256_finish(&hash->sha256, out, hash->size);
-        return true;
+        return ph_crypto.SHA256_Final(out, &hash->sha256);
     case KIND_MD5:
         return ph_evp.MD5_Final(out, &hash->md5);
     case KIND_SHA1:
@@ -267,7 +254,7 @@ static bool open_hasher(JSContext *ctx, struct hasher *hasher, JSValueConst algo
     const uint8_t *key = NULL;
     hasher->inner.kind = hasher->outer.kind = KIND_SHA256;
     const char *name = JS_ToCString(ctx, algorithm);
-    bool ok = name && (!ph_hash_needs_library(name) || ph_js_need_evp(ctx)) &&
+    bool ok = name && ph_js_need_evp(ctx) &&
               (JS_IsUndefined(secret) || (key = borrow(ctx, secret, &key_size))) &&
               succeeded(ctx, hasher_start(hasher, name, key, key_size, size_of(size)));
     give_back(ctx, secret, key);

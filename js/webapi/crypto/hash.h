@@ -4,9 +4,6 @@
 
 #include "js/host/host.h"
 
-/* Whether libcrypto must be open for the hash that has this name. */
-bool ph_hash_needs_library(const char *name);
-
 JSCFunction ph_js_hasher, ph_js_hash;
 
 /* Returns -1 if it threw. */

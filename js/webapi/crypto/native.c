@@ -1,7 +1,7 @@
 /* native:crypto, as native.d.ts describes it. */
 #include "base/digits.h"
-#include "base/sha256.h"
 #include "js/webapi/crypto/hash.h"
+#include "js/webapi/crypto/library.h"
 
 static JSValue fill_random(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
@@ -41,10 +41,11 @@ static JSValue equal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
 {
     (void)self, (void)argc;
     size_t size, other_size;
-    const uint8_t *bytes = ph_js_bytes(ctx, argv[0], &size);
+    const uint8_t *bytes = ph_js_need_evp(ctx) ? ph_js_bytes(ctx, argv[0], &size) : NULL;
     const uint8_t *other = bytes ? ph_js_bytes(ctx, argv[1], &other_size) : NULL;
-    return other ? JS_NewBool(ctx, size == other_size && ph_secrets_equal(bytes, other, size))
-                 : JS_EXCEPTION;
+    if (!other)
+        return JS_EXCEPTION;
+    return JS_NewBool(ctx, size == other_size && !ph_crypto.CRYPTO_memcmp(bytes, other, size));
 }
 
 static const JSCFunctionListEntry exports[] = {

@@ -45,9 +45,9 @@ test('a page has subtle, and can clone its keys', async () => {
   assert.equal((await phased(['run', '--mode', 'browser', '-e', source])).stdout, '64\n');
 });
 
-test('small uses do not load libcrypto', async () => {
+test('random values do not load libcrypto', async () => {
   const source = `${MODULE} const loaded = () => require('fs').readFileSync('/proc/self/maps', 'utf8').includes('libcrypto');
-c.createHmac('sha256', c.randomBytes(9).toString('base64')).update(c.randomUUID()).digest('hex');
+c.randomBytes(9), c.randomUUID();
 console.log(loaded(), c.getCurves().length > 0, loaded());`;
   assert.equal((await phased(['run', '-e', source])).stdout, 'false true true\n');
 });
