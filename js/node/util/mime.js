@@ -1,19 +1,11 @@
 // util.MIMEType and util.MIMEParams, by the WHATWG's rules for parsing a MIME type.
 const { codedError } = require('../../format/errors.js');
+const { NOT_QUOTABLE, parametersOf, quote, trimEnd } = require('../../webapi/fetch/mime.js');
 
 const NOT_TOKEN = /[^!#$%&'*+\-.^`|~\w]/;
-const NOT_QUOTABLE = /[^\t -~\x80-\xff]/;
-const PARAMETER = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)[^;]*|([^;]*)))?/g;
 
 /** @param {string} text */
 const lower = (text) => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-
-/** @param {string} text */
-function trimEnd(text) {
-  let end = text.length;
-  while (end && '\t\n\r '.includes(text[end - 1])) end--;
-  return text.slice(0, end);
-}
 
 /** @param {string} part @param {string} text @param {number} at */
 function badSyntax(part, text, at) {
@@ -66,9 +58,7 @@ class MIMEParams {
   }
 
   toString() {
-    const quoted = (/** @type {string} */ value) =>
-      value && !NOT_TOKEN.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
-    return Array.from(this.#values, ([name, value]) => `${name}=${quoted(value)}`).join(';');
+    return Array.from(this.#values, ([name, value]) => `${name}=${quote(value)}`).join(';');
   }
 }
 
@@ -85,11 +75,7 @@ class MIMEType {
     this.#type = lower(checked(type, 'type', whole));
     if (!slash) throw badSyntax('type', whole, -1);
     this.#subtype = lower(checked(trimEnd(subtype), 'subtype', whole));
-    for (const [, name, quoted, bare = ''] of rest.matchAll(PARAMETER)) {
-      const value = quoted?.replace(/\\([^])/g, '$1') ?? (trimEnd(bare) || undefined);
-      const isValid = value !== undefined && name && !NOT_TOKEN.test(name) && !NOT_QUOTABLE.test(value);
-      if (isValid && !this.#params.has(name)) this.#params.set(name, value);
-    }
+    for (const [name, value] of parametersOf(rest)) this.#params.set(name, value);
   }
 
   get type() {

@@ -11,3 +11,5 @@ for (const text of [' Text/HTML ; Charset="utf\\-8"x;a=1;a=2;b;c=;d="";e="x y', 
   }
 for (const name of ['mañana.com', 'ü@例え。テスト', '💩.la', 'plain'])
   console.log(punycode.toASCII(name), punycode.toUnicode(punycode.toASCII(name)));
+// A parameter that a header could not hold is dropped, and only HTTP's white space is trimmed.
+console.log(escape(new MIMEType('a/b;\u212a=1;x=\u0100;y=1\u00a0;z="\u0007"')));
