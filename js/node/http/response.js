@@ -11,7 +11,7 @@ const { STATUS_CODES } = require('./names.js');
 const { OutgoingMessage, announceClose, giveSocket } = require('./outgoing.js');
 
 const WATCHED = Symbol('watched');
-const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s]+(?:=(")?[^;"\s]*\1)?)*$/;
+const LINK_PARAMETER = /^[^;"\s]+(?:="[^;"\s]*")?$/;
 
 /** @this {any} @param {any} request @param {object} [options] */
 function ServerResponse(request, options) {
@@ -40,9 +40,17 @@ function mergeHeaders(response, headers) {
     if (list[at]) response[repeats ? 'appendHeader' : 'setHeader'](list[at], list[at + 1]);
 }
 
+/** `<target>`, and then parameters that each follow a semicolon. @param {string} text */
+function isLink(text) {
+  const target = /^<[^>\r\n]*>/.exec(text)?.[0];
+  if (!target || /\s$/.test(text)) return false;
+  const [gap, ...parameters] = text.slice(target.length).split(';');
+  return !gap.trim() && parameters.every((parameter) => LINK_PARAMETER.test(parameter.trim()));
+}
+
 /** @param {any} links */
 function joinLinks(links) {
-  const bad = [links].flat().find((link) => typeof link !== 'string' || !LINK.test(link));
+  const bad = [links].flat().find((link) => typeof link !== 'string' || !isLink(link));
   if (bad === undefined) return [links].flat().join(', ');
   throw invalidArgValue('hints', bad, 'must be an array or string of format "</styles.css>; rel=preload; as=style"');
 }
