@@ -306,7 +306,7 @@ phased_SOURCES = \
 	js/host/scheduled.c \
 	js/host/shared_memory.c \
 	js/host/stack.c \
-	js/host/utf8.c \
+	js/host/text.c \
 	js/host/values.c \
 	js/modules/native.c \
 	js/modules/source_maps.c \

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 #include "loop/files.h"
 #include "phases/phases.h"
 

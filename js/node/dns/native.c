@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "js/host/host.h"
+#include "js/host/text.h"
 #include "net/dns/records.h"
 #include "net/dns/resolver.h"
 
@@ -61,16 +61,6 @@ static void put(JSContext *ctx, JSValueConst list, uint32_t index, JSValue value
     JS_DefinePropertyValueUint32(ctx, list, index, value, JS_PROP_C_W_E);
 }
 
-static JSValue latin1(JSContext *ctx, const char *bytes, size_t size)
-{
-    uint16_t *wide = js_malloc(ctx, (size + 1) * sizeof(*wide));
-    for (size_t i = 0; wide && i < size; i++)
-        wide[i] = (uint8_t)bytes[i];
-    JSValue text = wide ? JS_NewStringUTF16(ctx, wide, size) : JS_UNDEFINED;
-    js_free(ctx, wide);
-    return text;
-}
-
 static void add_field(void *data, const struct ph_dns_field *field)
 {
     struct question *question = data;
@@ -82,7 +72,8 @@ static void add_field(void *data, const struct ph_dns_field *field)
         put(ctx, question->found, question->count++, JS_DupValue(ctx, question->record));
     }
     put(ctx, question->record, 2 + field->index,
-        field->text ? latin1(ctx, field->text, field->size) : JS_NewUint32(ctx, field->number));
+        field->text ? ph_js_new_latin1(ctx, field->text, field->size)
+                    : JS_NewUint32(ctx, field->number));
 }
 
 static void on_answer(void *data, int status, int timeouts, unsigned char *answer, int size)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "js/host/host.h"
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 #include "js/node/fs/jobs.h"
 
 /* What a step's third item is. */

@@ -1,8 +1,7 @@
 /* native:http_parser, as native.d.ts describes it. */
 #include <string.h>
 
-#include "base/utf8.h"
-#include "js/host/host.h"
+#include "js/host/text.h"
 #include "js/node/http/parser.h"
 
 struct reader {
@@ -23,20 +22,6 @@ static void finalize(JSRuntime *rt, JSValueConst object)
     js_free_rt(rt, reader);
 }
 
-static JSValue latin1_text(JSContext *ctx, const uint8_t *bytes, size_t size)
-{
-    if (ph_ascii_span(bytes, size) == size)
-        return JS_NewStringLen(ctx, (const char *)bytes, size);
-    uint16_t *units = js_malloc(ctx, size * sizeof(*units));
-    if (!units)
-        return JS_EXCEPTION;
-    for (size_t i = 0; i < size; i++)
-        units[i] = bytes[i];
-    JSValue text = JS_NewStringUTF16(ctx, units, size);
-    js_free(ctx, units);
-    return text;
-}
-
 /* Takes the parser's text at `*at`, and moves past it. */
 static JSValue take_text(JSContext *ctx, const struct ph_buffer *texts, size_t *at)
 {
@@ -48,7 +33,7 @@ static JSValue take_text(JSContext *ctx, const struct ph_buffer *texts, size_t *
     }
     const char *start = texts->bytes + *at;
     *at += (size_t)(end - start) + 1;
-    return latin1_text(ctx, (const uint8_t *)start, (size_t)(end - start));
+    return ph_js_new_latin1(ctx, start, (size_t)(end - start));
 }
 
 static JSValue take_texts(JSContext *ctx, const struct ph_buffer *texts, size_t at)

@@ -13,7 +13,7 @@
 
 #include "base/terminal.h"
 #include "js/host/host.h"
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 #include "loop/files.h"
 
 #if defined(__x86_64__)

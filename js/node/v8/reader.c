@@ -1,6 +1,7 @@
 /* native:v8_reader, as wire.d.ts describes it. The bytes come from outside, and are not trusted. */
 #include <endian.h>
 
+#include "js/host/text.h"
 #include "js/node/v8/wire.h"
 
 struct reader {
@@ -74,16 +75,15 @@ static JSValue take_string(struct call *call, enum ph_wire_tag tag)
     const uint8_t *bytes = take(call->reader, size);
     if (!bytes || size % width)
         return refuse(call->ctx);
-    unsigned bits = 0;
-    for (size_t i = 0; i < size; i++)
-        bits |= bytes[i];
-    if (tag == PH_WIRE_UTF8 || !size || (tag == PH_WIRE_LATIN1 && bits < 0x80))
+    if (tag == PH_WIRE_LATIN1)
+        return ph_js_new_latin1(call->ctx, bytes, size);
+    if (tag == PH_WIRE_UTF8 || !size)
         return JS_NewStringLen(call->ctx, (const char *)bytes, size);
     uint16_t *units = js_malloc(call->ctx, size / width * sizeof(*units));
     if (!units)
         return JS_EXCEPTION;
     for (size_t i = 0; i < size / width; i++)
-        units[i] = width == 1 ? bytes[i] : (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
+        units[i] = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
     JSValue string = JS_NewStringUTF16(call->ctx, units, size / width);
     js_free(call->ctx, units);
     return string;

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "js/host/host.h"
+#include "js/host/sweep.h"
 #include "js/webapi/compression/job.h"
 
 struct handle {
@@ -20,24 +20,13 @@ struct handle {
 
 static JSClassID class_id;
 
-/*
- * A stream that is dropped unfinished holds memory that the collector cannot see. So it runs
- * whenever the number of codecs has doubled since.
- */
+/* A stream that is dropped unfinished still holds its codec. */
 enum { FIRST_SWEEP = 64 };
-static _Thread_local size_t open_count, sweep_at = FIRST_SWEEP;
-
-static void sweep(JSRuntime *rt)
-{
-    if (open_count < sweep_at)
-        return;
-    JS_RunGC(rt);
-    sweep_at = 2 * open_count + FIRST_SWEEP;
-}
+static _Thread_local struct ph_js_sweep open_codecs;
 
 static void close_codec(struct handle *handle)
 {
-    open_count -= handle->job.codec != NULL;
+    open_codecs.count -= handle->job.codec != NULL;
     ph_codec_free(handle->job.codec);
     ph_buffer_free(&handle->job.output);
     free(handle->input);
@@ -245,7 +234,7 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
 static JSValue open_codec(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
-    sweep(JS_GetRuntime(ctx));
+    ph_js_sweep(ctx, &open_codecs, FIRST_SWEEP);
     struct ph_codec_settings settings = {
         .format = (enum ph_format)integer_of(ctx, argv[0]),
         .encodes = integer_of(ctx, argv[1]),
@@ -273,7 +262,7 @@ static JSValue open_codec(JSContext *ctx, JSValueConst self, int argc, JSValueCo
                               .strategy = settings.strategy,
                               .js = ph_js_of(ctx)};
     JS_SetOpaque(object, handle);
-    open_count++;
+    open_codecs.count++;
     return object;
 }
 

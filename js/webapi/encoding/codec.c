@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/digits.h"
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 
 /* In the order of ENCODINGS in codec.js. */
 enum encoding { UTF8, UTF16, LATIN1, ASCII, HEX, BASE64, BASE64URL };
@@ -150,7 +150,7 @@ static char *spell(int encoding, char *out, const uint8_t *bytes, size_t size)
         return ph_base64url_write(out, bytes, size);
     default:
         for (size_t i = 0; i < size; i++)
-            out = put_unit(out, encoding == ASCII ? bytes[i] & 0x7f : bytes[i]);
+            *out++ = (char)(bytes[i] & 0x7f);
         return out;
     }
 }
@@ -159,7 +159,9 @@ static JSValue new_text(JSContext *ctx, int encoding, const uint8_t *bytes, size
 {
     if (encoding == UTF8)
         return ph_js_new_utf8(ctx, bytes, size);
-    if ((encoding == LATIN1 || encoding == ASCII) && ph_ascii_span(bytes, size) == size)
+    if (encoding == LATIN1)
+        return ph_js_new_latin1(ctx, bytes, size);
+    if (encoding == ASCII && ph_ascii_span(bytes, size) == size)
         return JS_NewStringLen(ctx, (const char *)bytes, size);
     char *spelling = js_malloc(ctx, 2 * size + 4);
     if (!spelling)

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "js/host/utf8.h"
+#include "js/host/sweep.h"
+#include "js/host/text.h"
 #include "net/http/transport.h"
 
 enum { FIRST_SWEEP = 128 };
@@ -29,24 +30,13 @@ struct exchange {
 
 static JSClassID class_id;
 
-/*
- * An unread body holds a socket, which the collector cannot see. So it runs
- * whenever the number of such bodies has doubled.
- */
-static _Thread_local size_t idle_count, sweep_at = FIRST_SWEEP;
+/* Each holds a socket. */
+static _Thread_local struct ph_js_sweep unread_bodies;
 
 static void set_idle(struct exchange *exchange, bool idle)
 {
-    idle_count += (size_t)idle - exchange->idle;
+    unread_bodies.count += (size_t)idle - exchange->idle;
     exchange->idle = idle;
-}
-
-static void sweep(JSRuntime *rt)
-{
-    if (idle_count >= sweep_at)
-        JS_RunGC(rt);
-    if (idle_count >= sweep_at || 2 * idle_count + FIRST_SWEEP < sweep_at)
-        sweep_at = 2 * idle_count + FIRST_SWEEP;
 }
 
 static JSValue take(JSValue *slot)
@@ -304,20 +294,7 @@ static JSValue abort_exchange(JSContext *ctx, JSValueConst self, int argc, JSVal
 /* Each byte of a header is one character. */
 static JSValue new_latin1(JSContext *ctx, const char *text)
 {
-    size_t size = strlen(text), count = 0;
-    if (ph_ascii_span((const uint8_t *)text, size) == size)
-        return JS_NewStringLen(ctx, text, size);
-    char *utf8 = js_malloc(ctx, 2 * size);
-    if (!utf8)
-        return JS_EXCEPTION;
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        if (*at >= 0x80)
-            utf8[count++] = (char)(0xc0 | *at >> 6);
-        utf8[count++] = (char)(*at >= 0x80 ? *at & 0xbf : *at);
-    }
-    JSValue string = JS_NewStringLen(ctx, utf8, count);
-    js_free(ctx, utf8);
-    return string;
+    return ph_js_new_latin1(ctx, text, strlen(text));
 }
 
 static JSValue raw_headers(JSContext *ctx, const struct ph_http_response *response)
@@ -444,7 +421,7 @@ JSValue ph_js_exchange_start(JSContext *ctx, struct ph_loop *loop,
         return JS_EXCEPTION;
     }
     await(exchange, RESPONSE, callbacks);
-    sweep(JS_GetRuntime(ctx));
+    ph_js_sweep(ctx, &unread_bodies, FIRST_SWEEP);
     return self;
 }
 

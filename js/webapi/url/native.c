@@ -1,6 +1,6 @@
 /* native:url, as native.d.ts describes it. */
 #include "base/utf8.h"
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 #include "js/webapi/url/record.h"
 
 /* With U+FFFD for what is not UTF-8. */

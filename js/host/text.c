@@ -1,4 +1,4 @@
-#include "js/host/utf8.h"
+#include "js/host/text.h"
 
 #include <string.h>
 
@@ -20,5 +20,22 @@ JSValue ph_js_new_utf8(JSContext *ctx, const uint8_t *bytes, size_t size)
     }
     JSValue text = JS_NewStringLen(ctx, (const char *)mended, (size_t)(end - mended));
     js_free(ctx, mended);
+    return text;
+}
+
+JSValue ph_js_new_latin1(JSContext *ctx, const void *bytes, size_t size)
+{
+    if (ph_ascii_span(bytes, size) == size)
+        return JS_NewStringLen(ctx, bytes, size);
+    char *utf8 = js_malloc(ctx, 2 * size), *end = utf8;
+    if (!utf8)
+        return JS_EXCEPTION;
+    for (const uint8_t *at = bytes; size--; at++) {
+        if (*at >= 0x80)
+            *end++ = (char)(0xc0 | *at >> 6);
+        *end++ = (char)(*at >= 0x80 ? *at & 0xbf : *at);
+    }
+    JSValue text = JS_NewStringLen(ctx, utf8, (size_t)(end - utf8));
+    js_free(ctx, utf8);
     return text;
 }
