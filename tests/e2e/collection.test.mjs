@@ -115,3 +115,17 @@ for (const [name, statement] of Object.entries(REPEATED)) {
     assert.ok(Number(run.stdout) > 0 && Number(run.stdout) < 20e6, run.stdout + run.stderr);
   });
 }
+
+test("a codec's output counts towards the next collection", async () => {
+  const script = `const zlib = require('zlib'), packed = zlib.gzipSync(Buffer.alloc(4e6)), seen = [];
+    (async () => {
+      for (let i = 0; i < 50; i++) {
+        const cycle = { bytes: zlib.gunzipSync(packed) };
+        seen.push(new WeakRef((cycle.self = cycle)));
+        await new Promise(setImmediate);
+      }
+      console.log(seen.filter((each) => each.deref()).length);
+    })()`;
+  const run = await phased(['-e', script]);
+  assert.ok(parseInt(run.stdout) < 15, run.stdout + run.stderr);
+});

@@ -53,15 +53,6 @@ static int64_t integer_of(JSContext *ctx, JSValueConst value)
 
 /* ---- Turns ---- */
 
-static void *resize_block(JSRuntime *rt, void *unused, void *block, size_t size)
-{
-    (void)rt, (void)unused;
-    if (size)
-        return realloc(block, size);
-    free(block);
-    return NULL;
-}
-
 static JSValue take_output(JSContext *ctx, struct ph_buffer *output)
 {
     void *block = output->failed ? NULL : realloc(output->bytes, output->size + 1);
@@ -71,10 +62,7 @@ static JSValue take_output(JSContext *ctx, struct ph_buffer *output)
         return JS_ThrowOutOfMemory(ctx);
     }
     *output = (struct ph_buffer){0};
-    JSValue buffer = JS_NewArrayBuffer(ctx, block, size, 0, resize_block, NULL, false);
-    if (JS_IsException(buffer))
-        free(block);
-    return buffer;
+    return ph_engine_adopt_buffer(ctx, block, size);
 }
 
 static JSValue failure_of(JSContext *ctx, const struct ph_codec_failure *failure)
