@@ -55,6 +55,8 @@ class Cipher {
     const tagSize = options ? sizeOption(options, 'authTagLength') : undefined;
     const type = findCipher(name);
     if (!type) throw cryptoError('UNKNOWN_CIPHER', 'Unknown cipher');
+    const foreign = options && ['ctsMode', 'xtsStandard'].find((option) => options[option] != null);
+    if (foreign) throw cryptoError('UNSUPPORTED_OPERATION', `${name} does not support the ${foreign} option`);
     const { mode } = type;
     if (!takesIv(type, start.length)) throw cryptoError('INVALID_IV', 'Invalid initialization vector', TypeError);
     if (type.tagged) {

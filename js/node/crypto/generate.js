@@ -25,7 +25,9 @@ function rsaParams({ modulusLength, publicExponent }) {
 }
 
 /** @param {any} options @returns {CryptoParams} */
-function pssParams({ hashAlgorithm, mgf1HashAlgorithm = hashAlgorithm, saltLength }) {
+function pssParams({ hashAlgorithm, mgf1HashAlgorithm = hashAlgorithm, saltLength, hash, mgf1Hash }) {
+  for (const [name, value] of Object.entries({ hash, mgf1Hash }))
+    if (value !== undefined) throw errors().invalidArgValue(`options.${name}`, value, 'is no longer supported');
   if (saltLength !== undefined) validateInt32(saltLength, 'options.saltLength', 0);
   if (hashAlgorithm !== undefined) validateString(hashAlgorithm, 'options.hashAlgorithm');
   if (mgf1HashAlgorithm !== undefined) validateString(mgf1HashAlgorithm, 'options.mgf1HashAlgorithm');

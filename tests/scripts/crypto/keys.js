@@ -98,6 +98,9 @@ for (const run of [
   () => rsa.export({ format: 'pem', type: 'sec1' }),
   () => crypto.generateKeyPairSync('ec', { namedCurve: 'none' }),
   () => new crypto.X509Certificate('text'),
+  () => crypto.generateKeyPairSync('rsa-pss', { modulusLength: 512, hash: 'sha256' }),
+  () => crypto.generateKeyPairSync('rsa-pss', { modulusLength: 512, mgf1Hash: 'sha256' }),
+  () => crypto.createCipheriv('aes-128-cbc', Buffer.alloc(16), Buffer.alloc(16), { ctsMode: 'CS1' }),
 ])
   console.log(failure(run));
 
