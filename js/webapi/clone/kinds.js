@@ -38,6 +38,7 @@ const KEY_OBJECT = maker((type, key) => {
   if (type === 'public') return nodeCrypto().createPublicKey({ key, format: 'der', type: 'spki' });
   return nodeCrypto().createPrivateKey({ key, format: 'der', type: 'pkcs8' });
 });
+const CERTIFICATE = maker((der) => new (nodeCrypto().X509Certificate)(der));
 
 const nodeCrypto = () => scope.process.getBuiltinModule('node:crypto');
 
@@ -91,6 +92,8 @@ function describeInstance(object) {
     const form = type === 'secret' ? {} : { format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
     return [KEY_OBJECT, type, object.export(form), undefined];
   }
+  if ('fingerprint256' in object && options.mode !== 'browser' && object instanceof nodeCrypto().X509Certificate)
+    return [CERTIFICATE, new Uint8Array(object.raw), undefined];
   if (typeof tag !== 'string' || typeof scope[tag] !== 'function' || !(object instanceof scope[tag])) return AS_OBJECT;
   if (tag === 'Blob' || tag === 'File') {
     const { type, name, lastModified } = object;

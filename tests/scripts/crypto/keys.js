@@ -76,6 +76,9 @@ for (const make of [() => crypto.createECDH('secp256k1'), () => crypto.getDiffie
 }
 
 const x509 = new crypto.X509Certificate(certificate);
+const [copy, again] = structuredClone([x509, x509]);
+console.log(copy instanceof crypto.X509Certificate, copy !== x509, copy === again, copy.raw.equals(x509.raw));
+console.log(structuredClone(x509.toLegacyObject()).fingerprint256 === copy.fingerprint256);
 console.log(
   x509,
   x509.toLegacyObject(),
