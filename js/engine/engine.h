@@ -86,6 +86,7 @@ struct ph_engine {
     /* The rest is private to js/engine/. */
     JSValue *kept;
     int kept_capacity;
+    uint64_t seed; /* of the newest realm's Math.random() */
     struct ph_job *running;
     struct ph_token_log *token_log;
     JSAtom trace_key; /* the private symbol under which an error keeps its frames */

@@ -76,9 +76,15 @@ JSContext *ph_realm_new(struct ph_engine *engine)
         JS_FreeContext(ctx);
         return NULL;
     }
-    /* So that on a clock that repeats, Math.random() repeats too. */
-    if (engine->host)
-        ph_realm_seed(ctx, (uint64_t)engine->host->now(engine));
+    /*
+     * So that on a clock that repeats, Math.random() repeats too. A later realm's seed follows
+     * from the first, by Knuth's generator, and not from the time at which it is made.
+     */
+    if (engine->host) {
+        engine->seed = engine->seed ? engine->seed * 6364136223846793005U + 1442695040888963407U
+                                    : (uint64_t)engine->host->now(engine);
+        ph_realm_seed(ctx, engine->seed);
+    }
     return ctx;
 }
 
