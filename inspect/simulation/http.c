@@ -225,8 +225,10 @@ static void ask(struct simulated_transfer *transfer)
     else if (reads || ph_simulation->live)
         answered(transfer->id, ph_simulation->live ? fetch_now(*request) : fetch_once(request), 0);
     else
-        ph_refuse("the program sends a %s request to %.*s.\n" PH_REFUSAL_ADVICE, request->method,
-                  (int)strcspn(request->url, "?#"), request->url);
+        ph_refuse("the program sends a %s request to %.*s.\n" PH_REFUSAL_REASON
+                  "Answer its requests with --mock FILE (a module whose default export takes a "
+                  "Request and\nreturns a Response), or let it out with --live.",
+                  request->method, (int)strcspn(request->url, "?#"), request->url);
 }
 
 /* ---- A server of the script's own is reached for real, through its private socket ---- */

@@ -5,10 +5,7 @@
 static int spawn(struct ph_process *process, const struct ph_process_options *options)
 {
     if (!ph_simulation->live)
-        ph_refuse("the program starts a child process, %s.\n"
-                  "The program is run more than once, so it may not act on the outside world.\n"
-                  "Let it do so with --live.",
-                  options->program);
+        ph_refuse("the program starts a child process, %s.\n" PH_REFUSAL_ADVICE, options->program);
     ph_scheduler_go_live();
     return ph_processes_real.spawn(process, options);
 }

@@ -27,10 +27,9 @@ const struct ph_datagrams *ph_simulated_datagrams(void);
 
 extern const struct ph_http_transport ph_simulated_http;
 
-#define PH_REFUSAL_ADVICE                                                                          \
-    "The program is run more than once, so it may not act on the outside world.\n"                 \
-    "Answer its requests with --mock FILE (a module whose default export takes a Request and\n"    \
-    "returns a Response), or let it out with --live."
+#define PH_REFUSAL_REASON                                                                          \
+    "The program is run more than once, so it may not act on the outside world.\n"
+#define PH_REFUSAL_ADVICE PH_REFUSAL_REASON "Let it do so with --live."
 
 /* ---- processes.c: refused, or with --live real ---- */
 
