@@ -113,11 +113,27 @@ static void probe(const struct ph_comparison *comparison, struct ph_column *colu
 
 /* ---- Judging ---- */
 
-/* A name that is not defined here, but is in another mode. */
+/* A module that a page cannot import: one of Node's, or a package. */
+static bool find_lacking_module(struct ph_column *column)
+{
+    const char *builtin = strstr(column->errors.bytes, "Failed to load node:");
+    const char *bare = strstr(column->errors.bytes, "Failed to resolve module specifier \"");
+    const char *name = builtin ? builtin + strlen("Failed to load ")
+                       : bare  ? strchr(bare, '"') + 1
+                               : NULL;
+    const char *end = name ? strstr(name, builtin ? ": " : "\"") : NULL;
+    if (end)
+        snprintf(column->lacks, sizeof(column->lacks), "%.*s", (int)(end - name), name);
+    return end != NULL;
+}
+
+/* A module or a name that is not defined here, but is in another mode. */
 static void find_lack(const struct ph_comparison *comparison, struct ph_column *column)
 {
     static const char *const elsewhere[] = {"process",  "require", "setImmediate",         "Buffer",
                                             "document", "window",  "requestAnimationFrame"};
+    if (comparison->count > 1 && find_lacking_module(column))
+        return;
     const char *report = strstr(column->errors.bytes, "ReferenceError: ");
     char name[sizeof(column->lacks)], phrase[sizeof(name) + sizeof("ReferenceError: '")];
     int end = 0;
@@ -136,22 +152,41 @@ static void find_lack(const struct ph_comparison *comparison, struct ph_column *
         memcpy(column->lacks, name, sizeof(name));
 }
 
+/* Whether it failed for want of an API before it printed anything, and so shows no order. */
+static bool never_began(const struct ph_column *column)
+{
+    return column->lacks[0] && !column->lines.count;
+}
+
+/* SIZE_MAX if they print the same. */
+static size_t first_unlike(const struct ph_column *a, const struct ph_column *b)
+{
+    /* Runs that never end are cut off at places that mean nothing. */
+    size_t count = a->endless && b->endless ? MIN(a->lines.count, b->lines.count)
+                                            : MAX(a->lines.count, b->lines.count);
+    for (size_t line = 0; line < count; line++)
+        if (!ph_same_line(&a->lines, line, &b->lines, line))
+            return line;
+    return SIZE_MAX;
+}
+
+/* A mode that never began must not hide a difference between the others. */
 static void find_difference(struct ph_comparison *comparison)
 {
-    const struct ph_column *first = comparison->columns;
-    comparison->first_difference = SIZE_MAX;
+    const struct ph_column *first = comparison->columns, *begun = NULL;
+    size_t among_all = SIZE_MAX, among_begun = SIZE_MAX;
     comparison->same = true;
-    for (const struct ph_column *other = first + 1; other < first + comparison->count; other++) {
-        /* Runs that never end are cut off at places that mean nothing. */
-        bool cut = first->endless && other->endless;
-        size_t line = 0, count = cut ? MIN(first->lines.count, other->lines.count)
-                                     : MAX(first->lines.count, other->lines.count);
-        while (line < count && ph_same_line(&first->lines, line, &other->lines, line))
-            line++;
-        if (line < count)
-            comparison->first_difference = MIN(comparison->first_difference, line);
-        comparison->same &= line == count && first->status == other->status;
+    for (const struct ph_column *other = first; other < first + comparison->count; other++) {
+        size_t line = other == first ? SIZE_MAX : first_unlike(first, other);
+        among_all = MIN(among_all, line);
+        comparison->same &= line == SIZE_MAX && first->status == other->status;
+        if (never_began(other))
+            continue;
+        line = begun ? first_unlike(begun, other) : SIZE_MAX;
+        among_begun = MIN(among_begun, line);
+        begun = begun ? begun : other;
     }
+    comparison->first_difference = among_begun == SIZE_MAX ? among_all : among_begun;
 }
 
 static const struct ph_column *rival_of(const struct ph_comparison *comparison,
@@ -218,9 +253,10 @@ bool ph_compare(struct ph_comparison *comparison)
     for (struct ph_column *column = first; column < end; column++)
         if (!run(comparison, column, live ? &ph_trace_log_and_history : NULL, &column->trace))
             return false;
+    for (struct ph_column *column = first; column < end; column++)
+        find_lack(comparison, column);
     find_difference(comparison);
     for (struct ph_column *column = first; column < end; column++) {
-        find_lack(comparison, column);
         if (!live && column->has_choices && column->steps <= LONGEST_PROBED && !column->endless &&
             !column->lacks[0])
             probe(comparison, column);

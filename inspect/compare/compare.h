@@ -18,7 +18,7 @@ struct ph_column {
     int status;
     bool endless, has_choices;
     size_t steps;      /* its callbacks and lines, as a measure of its length */
-    char lacks[64];    /* a global that the program uses and this mode has not */
+    char lacks[64];    /* a global or module that the program uses and this mode has not */
     char *other_order; /* how another legal order comes about; NULL if none was found */
     char *explanation; /* of the first difference; may be NULL */
 };

@@ -43,7 +43,9 @@ function getText(url, done) {
 
 /** A script that never came is a failure of the run, as an uncaught error is. @param {string} url @param {any} error */
 function reportMissing(url, error) {
-  const reason = error instanceof SyntaxError ? error.stack : (error.cause?.message ?? error.message);
+  let reason = error instanceof SyntaxError ? error.stack : (error.cause?.message ?? error.message);
+  if (url.startsWith('node:'))
+    reason = "a page has none of Node's modules. To run this script with them, use --mode node.";
   host.write(2, `Failed to load ${url}: ${reason}\n`);
   host.setExitCode(1);
 }

@@ -59,6 +59,35 @@ test('it says where the order is one of several, and where a mode lacks an API',
   );
 });
 
+test('a mode that cannot begin hides no difference between the others', async (t) => {
+  for (const [start, lacks] of [
+    ["require('fs');", 'require'],
+    ["import 'node:fs/promises';", 'node:fs/promises'],
+    ["import 'fs';", 'fs'],
+  ]) {
+    for (const modes of ['node,node10,browser', 'browser,node,node10']) {
+      const result = await asJson(t, start + TWO_TIMERS, '--modes', modes);
+      assert.deepEqual([result.first_difference, result.modes.browser.lacks], [2, lacks]);
+      assert.match(result.modes.node.explanation, /drains ticks and microtasks after every callback/);
+    }
+  }
+  const alike = await asJson(t, "import 'node:fs'; console.log(1)");
+  assert.deepEqual([alike.same, alike.first_difference], [false, 1]);
+  assert.match(alike.modes.browser.stderr[0], /node:fs: a page has none of Node's modules.*--mode node/);
+});
+
+test("a vm context's Math.random follows from the seed, and not from the time", async (t) => {
+  const source = `const random = () => require('vm').runInNewContext('Math.random()');
+    setTimeout(() => [random(), random(), Math.random()].forEach((number) => console.log(number)), 5);`;
+  const numbers = new Set();
+  for (const seed of ['1', '2']) {
+    const { same, modes } = await asJson(t, source, '--modes', 'node,node10', '--seed', seed);
+    assert.ok(same);
+    for (const number of modes.node.stdout) numbers.add(number);
+  }
+  assert.equal(numbers.size, 6);
+});
+
 test('a program that never ends stops at a stated bound', async (t) => {
   const { stdout, status } = await compare(
     t,
@@ -129,10 +158,15 @@ test('a GET is fetched once, and anything else needs --mock or --live', async (t
   const asking = (method) => `fetch('${url}', { method: '${method}' }).then((reply) => reply.text()).then(console.log)`;
   assert.deepEqual(outputs(await asJson(t, asking('GET'))), ['1', '1', '1']);
 
-  for (const source of [asking('POST'), `require('net').connect(${new URL(url).port}, '127.0.0.1')`]) {
+  // A mock answers only requests, so it is not offered for a socket.
+  for (const [source, advice] of [
+    [asking('POST'), /--mock FILE[^]*--live/],
+    [`require('http').request('${url}', { method: 'POST' }).end()`, /--mock FILE[^]*--live/],
+    [`require('net').connect(${new URL(url).port}, '127.0.0.1')`, /world\.\nLet it do so with --live\.\n$/],
+  ]) {
     const { status, stdout, stderr } = await compare(t, source);
     assert.deepEqual([status, stdout], [2, '']);
-    assert.match(stderr, /--mock FILE[^]*--live/);
+    assert.match(stderr, advice);
   }
   const files = { 'a.js': asking('POST'), 'mock.mjs': 'export default (request) => new Response(request.method);' };
   assert.deepEqual(outputs(await asJson(t, files, '--mock', 'mock.mjs')), ['POST', 'POST', 'POST']);
