@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "cli/cli.h"
+#include "cli/node.h"
 #include "daemon/util/suggest.h"
 #include "loop/list.h"
 
@@ -134,7 +135,13 @@ static int reject_option(const struct ph_cli *cli, const struct ph_command *comm
             ph_suggestion_offer(&suggestion, options[i].name);
     ph_suggestion_offer(&suggestion, "--help");
 
-    if (takers.size)
+    bool runs = strcmp(command->name, "run") == 0;
+    if (runs && ph_cli_is_node_option(word))
+        ph_cli_error("run has no option %s; Node's options go with no command: phased %s ...", word,
+                     word);
+    else if (runs && ph_cli_is_node())
+        ph_cli_error("%s is not one of the options of Node's that phased has", word);
+    else if (takers.size)
         ph_cli_error("%s has no option %s; it is for %s", command->name, word, takers.bytes);
     else if (suggestion.best)
         ph_cli_error("%s has no option %s; did you mean %s?", command->name, word, suggestion.best);

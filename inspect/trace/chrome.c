@@ -134,6 +134,12 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     case PH_EVENT_RESPONSE:
         put_text(out, event, "\"e\"", "result");
         break;
+    case PH_EVENT_WAIT:
+        put_text(out, event, "\"B\",\"name\":\"child process\"", "program");
+        break;
+    case PH_EVENT_WAITED:
+        put_text(out, event, "\"E\",\"name\":\"child process\"", "result");
+        break;
     case PH_EVENT_CALL:
     case PH_EVENT_RETURN:
         put_call(out, event);

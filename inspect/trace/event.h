@@ -44,6 +44,8 @@ enum ph_event_type {
     PH_EVENT_PAINT,    /* a DOM change that this frame made visible */
     PH_EVENT_REQUEST,  /* number: the transfer's; text: method and URL */
     PH_EVENT_RESPONSE, /* number: the transfer's; text: how it ended */
+    PH_EVENT_WAIT,     /* the script stands still for a child; text: its program */
+    PH_EVENT_WAITED,   /* text: how that child ended */
     PH_EVENT_CALL,     /* a function begins or resumes; text: its name */
     PH_EVENT_RETURN,   /* it ends or is suspended; number: 1 if it threw */
 };

@@ -9,6 +9,7 @@
  *   ["cancelled", THREAD, TIME, ID]
  *   ["end", THREAD, TIME, ID, LOCATION]        the location of its first call into our APIs
  *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, LOCATION]
+ *   ["wait" or "waited", THREAD, TIME, TEXT, LOCATION]   a child's program, or how it ended
  *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, LOCATION]
  *   ["cut"]                                    the rest is more than a browser would open
  */
@@ -84,6 +85,7 @@ static const char *row_name(const struct ph_event *event)
         [PH_EVENT_BEGIN] = "begin",   [PH_EVENT_END] = "end",
         [PH_EVENT_OUTPUT] = "stdout", [PH_EVENT_PAINT] = "paint",
         [PH_EVENT_REQUEST] = "http",  [PH_EVENT_RESPONSE] = "http",
+        [PH_EVENT_WAIT] = "wait",     [PH_EVENT_WAITED] = "waited",
         [PH_EVENT_CALL] = "call",     [PH_EVENT_RETURN] = "return",
     };
     if (event->type == PH_EVENT_RETURN && event->number)

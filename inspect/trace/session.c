@@ -310,9 +310,20 @@ static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
     return trace->format->shows_output;
 }
 
+static void on_child(struct ph_js *js, bool ended, const char *text)
+{
+    if (!js->loop->handle_observer)
+        return;
+    struct ph_tracker *tracker = ph_tracker_of(js->loop);
+    tracker->child_site = ended ? NULL : ph_location_here(js);
+    tracker->child = ended ? NULL : text;
+    ph_tracker_note(tracker, ended ? PH_EVENT_WAITED : PH_EVENT_WAIT, 0, text, strlen(text));
+}
+
 struct ph_js *ph_session_open(struct ph_session *opened)
 {
-    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_output};
+    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_output,
+                                                     on_child};
     session = opened;
     ph_js_inspector = &inspector;
     session->program->exit = on_exit_call;

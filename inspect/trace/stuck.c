@@ -154,12 +154,21 @@ static void report_block(const struct ph_diagnosis *diagnosis, FILE *out)
     }
 }
 
+static void report_child(const struct ph_tracker *tracker, FILE *out)
+{
+    fprintf(out, "The loop is blocked until %s ends: ", tracker->child);
+    print_callback(out, "a synchronous child process", 0, tracker->child_site, true);
+    fputs(".\n", out);
+}
+
 void ph_diagnosis_report(const struct ph_diagnosis *diagnosis, FILE *out)
 {
     struct ph_tracker *tracker = diagnosis->tracker;
     bool turning = tracker->js->loop->iteration != diagnosis->iteration;
     uint64_t seen = tracker->begun - diagnosis->begun;
-    if (tracker->streak >= CHAIN || (!turning && seen > 2 && tracker->streak >= seen))
+    if (tracker->child)
+        report_child(tracker, out);
+    else if (tracker->streak >= CHAIN || (!turning && seen > 2 && tracker->streak >= seen))
         report_chain(diagnosis, out);
     else if (!turning && (diagnosis->sample || tracker->depth))
         report_block(diagnosis, out);

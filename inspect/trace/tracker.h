@@ -48,6 +48,8 @@ struct ph_tracker {
     uint64_t streak;                     /* ticks and microtasks since anything else ran */
     const struct ph_location *last_link; /* that queued the latest of those */
     bool ticking;                        /* and whether that is a tick */
+    const char *child;                   /* the program that the script stands still for, or NULL */
+    const struct ph_location *child_site; /* that started it; may be NULL */
 
     enum ph_phase phase;
     uint64_t phase_began, phase_iteration;

@@ -120,6 +120,8 @@ function readLog(rows) {
         run.lines.push({ text, stream: row[0], step: run.steps.length });
     },
     stderr: (row, step) => readers.stdout(row, step),
+    wait: (row, step) => readers.http(row, step),
+    waited: (row, step) => readers.http(row, step),
     call: (row, step) => readers.http(row, step),
     return: (row, step) => readers.http(row, step),
     throw: (row, step) => readers.http(row, step),
@@ -194,6 +196,10 @@ function storyOf({ type, running, subject, site, text = '' }) {
       return `This frame makes a change visible: ${shown}`;
     case 'http':
       return `HTTP: ${shown}`;
+    case 'wait':
+      return `${who} blocks the loop while ${shown} runs.`;
+    case 'waited':
+      return `The child process has ended: ${shown}.`;
     case 'call':
       return `${shown} goes on the call stack.`;
     case 'return':

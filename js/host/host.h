@@ -16,6 +16,9 @@ struct ph_js_inspector {
     void (*interrupt)(struct ph_js *js); /* now and then, inside running code */
     /* Descriptor 0 stands for a painted change. Returns true if it has been shown. */
     bool (*output)(struct ph_js *js, int fd, const char *bytes, size_t size);
+    /* Before the script waits for a child, with a name that lasts that long; after, with its end.
+     */
+    void (*child)(struct ph_js *js, bool ended, const char *text);
 };
 
 /* Set before the first runtime is made. May be NULL. */

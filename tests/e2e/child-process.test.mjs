@@ -24,6 +24,33 @@ test('a trace names the end of a child, and the work of compression', async () =
   for (const name of ['child exit', 'compress', 'decompress']) assert.match(stdout, new RegExp(` ${name}\\b`));
 });
 
+test('a trace shows the wait for a synchronous child, without its arguments', async (t) => {
+  const source = `cp.spawnSync('sh', ['-c', 'exit 3', 'secret']); cp.spawnSync('sh', ['-c', 'kill $$']); cp.spawnSync('./absent')`;
+  const { stdout } = await run(source, ['--trace', '-']);
+  assert.deepEqual(stdout.match(/(?:waits for|child ended).*/g), [
+    'waits for sh',
+    'child ended: exit status 3',
+    'waits for sh',
+    'child ended: signal 15',
+    'waits for ./absent',
+    'child ended: it did not start',
+  ]);
+  assert.doesNotMatch(stdout, /secret/);
+
+  const cwd = folderWith(t);
+  for (const file of ['out.json', 'out.html']) await run(source, ['--trace', file], { cwd });
+  const { traceEvents } = JSON.parse(readFileSync(path.join(cwd, 'out.json'), 'utf8'));
+  const [begin, end] = traceEvents.filter(({ name }) => name === 'child process');
+  assert.deepEqual([begin.ph, begin.args.program, end.ph, end.args.result], ['B', 'sh', 'E', 'exit status 3']);
+  assert.match(readFileSync(path.join(cwd, 'out.html'), 'utf8'), /\["wait",0,\d+,"sh",\d+\],\n\["waited",0,/);
+});
+
+test("a refused option of Node's is explained in Node's terms", async () => {
+  const { stdout } = await run(`log(cp.spawnSync(process.execPath, ['--check', 'a.js']).stderr.toString())`);
+  assert.match(stdout, /^phased: --check is not one of the options of Node's that phased has\n/);
+  assert.match((await phased(['run', '-r', 'fs', 'a.js'])).stderr, /go with no command: phased -r \.\.\./);
+});
+
 for (const call of ["cp.execSync('touch made')", "cp.exec('touch made')"]) {
   test(`compare and explore refuse ${call} without --live`, async (t) => {
     const cwd = folderWith(t);

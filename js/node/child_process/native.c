@@ -1,6 +1,7 @@
 /* native:child_process, as native.d.ts describes it. */
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -213,6 +214,22 @@ static JSValue ref_child(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 
 /* ---- A child that the script waits for ---- */
 
+/* A trace gets no arguments, as they may hold secrets. */
+static int run_observed(struct ph_js *js, const struct command *command, struct ph_process_run *run)
+{
+    if (js->inspector)
+        js->inspector->child(js, false, command->options.program);
+    int error = ph_process_run(js->loop->world, &command->options, run);
+    if (js->inspector) {
+        char ending[32];
+        bool killed = WIFSIGNALED(run->wait_status);
+        snprintf(ending, sizeof(ending), "%s %d", killed ? "signal" : "exit status",
+                 killed ? WTERMSIG(run->wait_status) : WEXITSTATUS(run->wait_status));
+        js->inspector->child(js, true, run->pid ? ending : "it did not start");
+    }
+    return error;
+}
+
 static JSValue run_to_end(JSContext *ctx, const struct command *command, JSValueConst *argv)
 {
     struct ph_process_run run = {0};
@@ -230,7 +247,7 @@ static JSValue run_to_end(JSContext *ctx, const struct command *command, JSValue
         !(run.streams = js_calloc(ctx, count + 1, sizeof(*run.streams))))
         return JS_EXCEPTION;
     run.streams[STDIN_FILENO] = input;
-    int error = ph_process_run(ph_js_of(ctx)->loop->world, &command->options, &run);
+    int error = run_observed(ph_js_of(ctx), command, &run);
 
     JSValue result = JS_NewArray(ctx);
     for (size_t i = 0; i < count; i++) {

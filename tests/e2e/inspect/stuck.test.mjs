@@ -71,6 +71,15 @@ describe('why it is stuck', { concurrency: 2 }, () => {
     assert.match(await timedOut(t, 'on();\nwhile (true) {}'), /blocked by running code[^]*a\.js:2/);
   });
 
+  test('--timeout names a synchronous child', async (t) => {
+    // The child sounds the alarm until phased no longer reads its output.
+    const source = `const { spawnSync } = require('child_process');
+      spawnSync('sh', ['-c', 'while echo; do kill -${ALARM} $PPID; sleep 0.1; done']);`;
+    const { status, stderr } = await inFolder(t, source, ['run', '--timeout', '1h', 'a.js']);
+    assert.equal(status, 1);
+    assert.match(stderr, /blocked until sh ends: .*from spawnSync at a\.js:2\./);
+  });
+
   test('--timeout names a request that is never answered', async (t) => {
     let arrived;
     const asked = new Promise((resolve) => (arrived = resolve));
