@@ -185,7 +185,7 @@ static struct file_step choose_step(const struct access *access, struct ph_effec
             ph_current_run->gaps |= PH_GAP_CHOICES;
             break;
         }
-        if (effect != last)
+        if (!last || effect != last)
             steps[count++] = (struct file_step){effect, false};
         if (ph_whole_file_can_pause(&effect->whole, effect->work->file))
             steps[count++] = (struct file_step){effect, true};
