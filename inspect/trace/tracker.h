@@ -41,6 +41,9 @@ struct ph_tracker {
     struct ph_pending_task *pending_tasks;
     size_t lengths[PH_QUEUE_COUNT];
 
+    const char *child; /* the program that the script stands still for, or NULL */
+    const struct ph_location *child_site; /* that started it; may be NULL */
+
     struct ph_running running[PH_MAX_NESTED];
     unsigned depth;
     uint64_t located_requests, located_intervals;
@@ -48,8 +51,6 @@ struct ph_tracker {
     uint64_t streak;                     /* ticks and microtasks since anything else ran */
     const struct ph_location *last_link; /* that queued the latest of those */
     bool ticking;                        /* and whether that is a tick */
-    const char *child;                   /* the program that the script stands still for, or NULL */
-    const struct ph_location *child_site; /* that started it; may be NULL */
 
     enum ph_phase phase;
     uint64_t phase_began, phase_iteration;

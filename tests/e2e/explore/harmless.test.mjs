@@ -101,7 +101,7 @@ test('a POST or a foreign socket stops the command, unless --live lets it out', 
   for (const source of [posts, `require('net').connect(${port}, '127.0.0.1')`]) {
     const run = await phased(['explore', '-e', `const { log } = console; ${source}`]);
     assert.equal(run.status, 2);
-    assert.match(run.stderr, /--mock[^]*--live/);
+    assert.match(run.stderr, source === posts ? /--mock[^]*--live/ : /Let it do so with --live/);
   }
   assert.deepEqual(requests, []);
   const { texts, complete } = await exploreScript(t, posts, ['--live']);
