@@ -29,11 +29,8 @@ const TOO_MUCH = {
 
 for (const [name, [source, reason]] of Object.entries(TOO_MUCH)) {
   test(`a search is not complete with too many ${name}, and says so`, async (t) => {
-    const report = await exploreScript(t, source, [
-      '--timeout',
-      '1ms',
-      ...(name === 'timers at once' ? [] : ['--jitter', '0']),
-    ]);
+    const jitter = name === 'timers at once' ? [] : ['--jitter', '0'];
+    const report = await exploreScript(t, source, ['--depth', '0', ...jitter]);
     assert.equal(report.complete, false);
     assert.match(report.reason, reason);
   });
