@@ -116,16 +116,23 @@ for (const [name, statement] of Object.entries(REPEATED)) {
   });
 }
 
-test("a codec's output counts towards the next collection", async () => {
-  const script = `const zlib = require('zlib'), packed = zlib.gzipSync(Buffer.alloc(4e6)), seen = [];
-    (async () => {
-      for (let i = 0; i < 50; i++) {
-        const cycle = { bytes: zlib.gunzipSync(packed) };
+// Each holds memory of a library's, which must bring the next collection nearer.
+const HIDDEN = {
+  "a codec's output": ["require('zlib').gunzipSync(globalThis.packed ??= require('zlib').gzipSync(Buffer.alloc(4e6)))", 50],
+  'a resolver': ["[new (require('dns').Resolver)()].filter((it) => it.getServers())", 300],
+};
+for (const [name, [value, count]] of Object.entries(HIDDEN)) {
+  test(`${name} does not pile up in cycles`, async () => {
+    const script = `(async () => {
+      const seen = [];
+      for (let i = 0; i < ${count}; i++) {
+        const cycle = { value: ${value} };
         seen.push(new WeakRef((cycle.self = cycle)));
         await new Promise(setImmediate);
       }
       console.log(seen.filter((each) => each.deref()).length);
     })()`;
-  const run = await phased(['-e', script]);
-  assert.ok(parseInt(run.stdout) < 15, run.stdout + run.stderr);
-});
+    const run = await phased(['-e', script]);
+    assert.ok(parseInt(run.stdout) < count / 3, run.stdout + run.stderr);
+  });
+}

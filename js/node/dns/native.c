@@ -5,11 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "js/host/sweep.h"
 #include "js/host/text.h"
 #include "net/dns/records.h"
 #include "net/dns/resolver.h"
 
 static JSClassID class_id;
+
+/* c-ares takes about 70 KB for each. */
+enum { FIRST_SWEEP = 64 };
+static _Thread_local struct ph_js_sweep open_channels;
 
 struct question {
     struct ph_js_resource resource;
@@ -203,6 +208,7 @@ static void finalize(JSRuntime *rt, JSValueConst object)
 {
     (void)rt;
     struct ph_resolver *resolver = JS_GetOpaque(object, class_id);
+    open_channels.count -= resolver != NULL;
     if (resolver)
         ph_resolver_close(resolver);
     free(resolver);
@@ -214,11 +220,13 @@ static JSValue open_channel(JSContext *ctx, JSValueConst self, int argc, JSValue
     int timeout, tries;
     if (JS_ToInt32(ctx, &timeout, argv[0]) < 0 || JS_ToInt32(ctx, &tries, argv[1]) < 0)
         return JS_EXCEPTION;
+    ph_js_sweep(ctx, &open_channels, FIRST_SWEEP);
     JSValue object = JS_NewObjectClass(ctx, class_id);
     if (JS_IsException(object))
         return object;
     struct ph_resolver *resolver = calloc(1, sizeof(*resolver));
     JS_SetOpaque(object, resolver);
+    open_channels.count += resolver != NULL;
     /* Without the flag, c-ares reports a SERVFAIL or a refusal as a server that it cannot reach. */
     const char *problem = resolver ? ph_resolver_open(resolver, ph_js_of(ctx)->loop,
                                                       ARES_FLAG_NOCHECKRESP, timeout, tries)
