@@ -137,8 +137,9 @@ static int reject_option(const struct ph_cli *cli, const struct ph_command *comm
 
     bool runs = strcmp(command->name, "run") == 0;
     if (runs && ph_cli_is_node_option(word))
-        ph_cli_error("run has no option %s; Node's options go with no command: phased %s ...", word,
-                     word);
+        ph_cli_error("run has no option %s; see 'phased run --help' (a script's own options go "
+                     "after --, and Node's go with no command: phased %s ...)",
+                     word, word);
     else if (runs && ph_cli_is_node())
         ph_cli_error("%s is not one of the options of Node's that phased has", word);
     else if (takers.size)
