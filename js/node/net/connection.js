@@ -141,14 +141,15 @@ class Connection {
     socket.read(0);
   }
 
-  /** @param {Uint8Array} bytes @param {Callback} callback */
-  write(bytes, callback) {
+  /** @param {Uint8Array | string} data Text needs a handle that has `writeText`. @param {Callback} callback */
+  write(data, callback) {
     const handle = /** @type {NetHandle} */ (this.handle);
     this.idleTimer?.refresh();
-    const status = handle.write(bytes);
+    const isText = typeof data === 'string';
+    const status = isText ? handle.writeText(data.toWellFormed()) : handle.write(data);
     if (status < 0) return callback(errnoError(status, 'write'));
-    this.bytesSent += bytes.length;
-    if (status === 0) return callback();
+    this.bytesSent += isText ? (status - (status % 2)) / 2 : data.length;
+    if (status % 2 === 0) return callback();
     this.lastQueued = handle.queued();
     this.waiting.written = inContext(callback);
   }

@@ -177,6 +177,20 @@ static int write_bytes(struct handle *handle, const uint8_t *bytes, size_t size)
     return error ? error : 1;
 }
 
+static JSValue write_text(JSContext *ctx, struct handle *handle, JSValueConst text)
+{
+    /* Anything else could run a script, which could close the handle. */
+    if (!JS_IsString(text))
+        return JS_NewInt32(ctx, -EINVAL);
+    size_t size;
+    const char *bytes = JS_ToCStringLen(ctx, &size, text);
+    if (!bytes)
+        return JS_EXCEPTION;
+    int status = write_bytes(handle, (const uint8_t *)bytes, size);
+    JS_FreeCString(ctx, bytes);
+    return JS_NewInt64(ctx, status < 0 ? status : status + 2 * (int64_t)size);
+}
+
 static JSValue own_address(JSContext *ctx, const struct handle *handle, enum ph_end end)
 {
     if (handle->listener)
@@ -193,6 +207,7 @@ enum method {
     RESUME,
     PAUSE,
     WRITE,
+    WRITE_TEXT,
     SHUTDOWN,
     CLOSE,
     REF,
@@ -227,6 +242,8 @@ static JSValue call_method(JSContext *ctx, JSValueConst self, int argc, JSValueC
         const uint8_t *bytes = ph_js_bytes(ctx, argv[0], &size);
         return bytes ? JS_NewInt32(ctx, write_bytes(handle, bytes, size)) : JS_EXCEPTION;
     }
+    case WRITE_TEXT:
+        return write_text(ctx, handle, argv[0]);
     case SHUTDOWN:
         return JS_NewInt32(ctx, ph_tcp_shutdown(tcp));
     case CLOSE:
@@ -412,6 +429,7 @@ PH_JS_NATIVE(net)
         JS_CFUNC_MAGIC_DEF("resume", 0, call_method, RESUME),
         JS_CFUNC_MAGIC_DEF("pause", 0, call_method, PAUSE),
         JS_CFUNC_MAGIC_DEF("write", 1, call_method, WRITE),
+        JS_CFUNC_MAGIC_DEF("writeText", 1, call_method, WRITE_TEXT),
         JS_CFUNC_MAGIC_DEF("shutdown", 0, call_method, SHUTDOWN),
         JS_CFUNC_MAGIC_DEF("close", 0, call_method, CLOSE),
         JS_CFUNC_MAGIC_DEF("ref", 1, call_method, REF),

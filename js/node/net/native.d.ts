@@ -11,6 +11,8 @@ interface NetHandle {
   pause(): number;
   /** 0 if the kernel took it whole; 1 if a copy of what is left waits, and WRITTEN will follow. */
   write(bytes: Uint8Array): number;
+  /** Writes well-formed text as UTF-8. Unless it fails, it adds twice the number of bytes to what `write` would give. */
+  writeText(text: string): number;
   shutdown(): number;
   close(): number;
   ref(referenced: boolean): number;

@@ -122,7 +122,10 @@ inherit(Socket, Duplex, {
     return false;
   },
   _write(chunk, encoding, callback) {
-    send(this, typeof chunk === 'string' ? encode(chunk, encoding) : chunk, callback);
+    if (typeof chunk !== 'string') send(this, chunk, callback);
+    else if (encoding === 'utf8' && this._handle?.writeText && !this.connecting)
+      this[CONNECTION].write(chunk, callback);
+    else send(this, encode(chunk, encoding), callback);
   },
   _writev(writes, callback) {
     send(this, Buffer.concat(writes.map(bytesOf)), callback);
@@ -152,7 +155,7 @@ inherit(Socket, Duplex, {
   },
 
   setTimeout(milliseconds, callback) {
-    if (this.destroyed) return this;
+    if (this._writableState.destroyed) return this;
     if (typeof milliseconds !== 'number' || !(milliseconds >= 0 && milliseconds <= MAX_TIMEOUT))
       validateNumber(milliseconds, 'msecs', 0, Number.MAX_VALUE);
     if (callback !== undefined) validateFunction(callback, 'callback');
