@@ -36,7 +36,7 @@ class Exchange extends Reader {
     /** @type {Record<string, (value?: any) => void>} */
     this.listeners = {
       error: (error) => this.broke(error),
-      data: (bytes) => this.received(bytes),
+      data: (bytes) => this.received(false, bytes),
       end: () => this.ended(),
       close: () => this.closed(),
       drain: () => socket._httpMessage && announceDrain(socket._httpMessage),

@@ -21,6 +21,8 @@ const RealDate = Date;
 const { now } = Date;
 let dateSecond = NaN;
 let dateLine = '';
+/** As the last response had it. */
+let keepAlive = { timeout: 0, max: 0, lines: '' };
 
 function currentDateLine() {
   const time = now();
@@ -76,8 +78,12 @@ function connectionLines(message, seen) {
   }
   if (message.maxRequestsOnConnectionReached) return 'Connection: close\r\n';
   if (!message._keepAliveTimeout || seen & KEEP_ALIVE) return 'Connection: keep-alive\r\n';
-  const max = message._maxRequestsPerSocket > 0 ? `, max=${message._maxRequestsPerSocket}` : '';
-  return `Connection: keep-alive\r\nKeep-Alive: timeout=${Math.floor(message._keepAliveTimeout / 1000)}${max}\r\n`;
+  const { _keepAliveTimeout: timeout, _maxRequestsPerSocket: max } = message;
+  if (timeout !== keepAlive.timeout || max !== keepAlive.max) {
+    const terms = `timeout=${Math.floor(timeout / 1000)}${max > 0 ? `, max=${max}` : ''}`;
+    keepAlive = { timeout, max, lines: `Connection: keep-alive\r\nKeep-Alive: ${terms}\r\n` };
+  }
+  return keepAlive.lines;
 }
 
 /** For a body whose framing the script left open. @param {any} message @param {number} seen */

@@ -1,16 +1,17 @@
 // IncomingMessage: a request that a server reads, or a response that a client reads.
 const { collect } = require('native:http_fields');
 const { nextTick } = require('native:schedule');
-const EventEmitter = require('../lib/events.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { begin } = require('../stream/lifecycle.js');
 const { ReadableState } = require('../stream/readable-state.js');
 const Readable = require('../stream/readable.js');
+const { initEmitter } = require('./emitter.js');
 
 const { push } = Readable.prototype;
 
 const HEADERS = Symbol('headers');
 const TRAILERS = Symbol('trailers');
+const RAW_TRAILERS = Symbol('raw trailers');
 const DISTINCT_HEADERS = Symbol('distinct headers');
 const DISTINCT_TRAILERS = Symbol('distinct trailers');
 const SIGNAL = Symbol('signal');
@@ -27,12 +28,12 @@ const [HAS_STATE, OPEN, ENDED, END_EMITTED, DESTROYED, CLOSED] = [0, 1, 2, 3, 4,
 
 /** @this {any} @param {any} [socket] */
 function IncomingMessage(socket) {
-  EventEmitter.call(this);
+  initEmitter(this);
   this[STAGE] = OPEN;
   this.socket = this.client = socket;
   this.complete = false;
+  this[HEADERS] = null;
   this.rawHeaders = /** @type {string[]} */ ([]);
-  this.rawTrailers = [];
   if (this._construct) begin(this, undefined, []);
 }
 
@@ -134,7 +135,7 @@ inherit(IncomingMessage, Readable, {
     if (!list?.length) return;
     const [raw, collected] = this.complete ? ['rawTrailers', TRAILERS] : ['rawHeaders', HEADERS];
     this[raw] = list;
-    if (this[collected]) collect(this[collected], list, this.joinDuplicateHeaders);
+    if (Object.hasOwn(this, collected) && this[collected]) collect(this[collected], list, this.joinDuplicateHeaders);
   },
   [SETTLE]() {
     this[SETTLED] = true;
@@ -172,15 +173,19 @@ function watchConnection(message) {
   return { signal: controller.signal, forget: () => socket?.removeListener('close', abort) };
 }
 
+/** A value that is made on first use. One that a prototype was asked for is not passed on. @param {any} message @param {symbol} key @param {() => unknown} make */
+const own = (message, key, make) => (Object.hasOwn(message, key) && message[key]) || (message[key] = make());
+
 defineAccessors(
   IncomingMessage.prototype,
   {
     _readableState: (it) => (Object.hasOwn(it, STAGE) ? makeState(it) : undefined),
     connection: (it) => it.socket,
-    headersDistinct: (it) => (it[DISTINCT_HEADERS] ??= distinct(it.rawHeaders)),
-    signal: (it) => (it[SIGNAL] ??= watchConnection(it)).signal,
-    trailers: (it) => (it[TRAILERS] ??= collect({}, it.rawTrailers, it.joinDuplicateHeaders)),
-    trailersDistinct: (it) => (it[DISTINCT_TRAILERS] ??= distinct(it.rawTrailers)),
+    headersDistinct: (it) => own(it, DISTINCT_HEADERS, () => distinct(it.rawHeaders ?? [])),
+    rawTrailers: (it) => own(it, RAW_TRAILERS, () => []),
+    signal: (it) => own(it, SIGNAL, () => watchConnection(it)).signal,
+    trailers: (it) => own(it, TRAILERS, () => collect({}, it.rawTrailers, it.joinDuplicateHeaders)),
+    trailersDistinct: (it) => own(it, DISTINCT_TRAILERS, () => distinct(it.rawTrailers)),
   },
   {
     _readableState(it, value) {
@@ -189,6 +194,7 @@ defineAccessors(
     },
     connection: (it, value) => (it.socket = value),
     headersDistinct: (it, value) => (it[DISTINCT_HEADERS] = value),
+    rawTrailers: (it, value) => (it[RAW_TRAILERS] = value),
     trailers: (it, value) => (it[TRAILERS] = value),
     trailersDistinct: (it, value) => (it[DISTINCT_TRAILERS] = value),
   },

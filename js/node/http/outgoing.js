@@ -1,21 +1,23 @@
 // OutgoingMessage: what a request and a response that go out have in common. Until it has a socket, it keeps its
 // output. Frameworks read, set and replace the members that begin with `_`, so those have Node's names.
 const { nextTick } = require('native:schedule');
-const EventEmitter = require('../lib/events.js');
 const Stream = require('../stream/base.js');
 const { streamError } = require('../stream/errors.js');
 const { defineAccessors, inherit } = require('../stream/inherit.js');
 const { defaultMarks } = require('../stream/state.js');
 const body = require('./body.js');
+const { initEmitter } = require('./emitter.js');
 const { SENT_ALONE, beforeData, listOf, renderFields, storeHead } = require('./head.js');
 const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
 
 const { CORKED, ERRORED, FLUSHED, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
+/** The writes that wait for a socket, or null. */
+const OUTPUT = Symbol('output');
 
 /** @this {any} @param {any} [options] */
 function OutgoingMessage(options) {
-  EventEmitter.call(this);
-  this.outputData = [];
+  initEmitter(this);
+  this[OUTPUT] = null;
   this.socket = null;
   this.finished = false;
   this._header = null;
@@ -95,7 +97,7 @@ inherit(OutgoingMessage, Stream, {
     if (socket) {
       if (socket.destroyed) return false;
       if (socket._httpMessage === this && socket.writable) {
-        if (this.outputData.length > 0) this._flushOutput(socket);
+        if (this[OUTPUT]) this._flushOutput(socket);
         return socket.write(data, encoding, callback);
       }
     }
@@ -105,9 +107,9 @@ inherit(OutgoingMessage, Stream, {
     return this.outputSize < this[MARK];
   },
   _flushOutput(socket) {
-    const { outputData: writes, outputSize: size } = this;
-    if (writes.length === 0) return undefined;
-    this.outputData = [];
+    const { [OUTPUT]: writes, outputSize: size } = this;
+    if (!writes?.length) return undefined;
+    this[OUTPUT] = null;
     this.outputSize = 0;
     let hasRoom;
     socket.cork();
@@ -118,8 +120,8 @@ inherit(OutgoingMessage, Stream, {
   },
   /** It has been given its socket. */
   _flush() {
-    if ((this.outputData.length === 0 && !this.finished) || !this.socket?.writable) return;
-    const hasRoom = this.outputData.length > 0 && this._flushOutput(this.socket);
+    if ((!this[OUTPUT] && !this.finished) || !this.socket?.writable) return;
+    const hasRoom = this._flushOutput(this.socket);
     if (this.finished) this._finish();
     else if (hasRoom) body.announceDrain(this);
   },
@@ -145,6 +147,7 @@ Object.assign(OutgoingMessage.prototype, body.bodyDefaults, {
   _hasBody: true,
   _keepAliveTimeout: 0,
   _last: false,
+  _maxRequestsPerSocket: 0,
   _removedConnection: false,
   _removedContLen: false,
   _removedTE: false,
@@ -163,6 +166,7 @@ defineAccessors(
     connection: (message) => message.socket,
     errored: (message) => message[ERRORED],
     headersSent: (message) => Boolean(message._header),
+    outputData: (message) => (message[OUTPUT] ??= []),
     writableCorked: (message) => message[CORKED],
     writableEnded: (message) => message.finished,
     writableFinished: (message) => message[FLUSHED],
@@ -171,7 +175,10 @@ defineAccessors(
     writableNeedDrain: (message) => message[NEEDS_DRAIN] && !message.destroyed && !message.finished,
     writableObjectMode: () => false,
   },
-  { connection: (message, socket) => (message.socket = socket) },
+  {
+    connection: (message, socket) => (message.socket = socket),
+    outputData: (message, writes) => (message[OUTPUT] = writes),
+  },
 );
 
 module.exports = { OutgoingMessage: /** @type {any} */ (OutgoingMessage), announceClose, giveSocket };

@@ -17,8 +17,9 @@ class Reader {
   /** Null once it has let go of the socket. @type {HttpParser | null} */
   parser;
   context = context();
-  /** Not null while it reads: the bytes that listeners have made the socket bring meanwhile. @type {unknown[] | null} */
-  backlog = null;
+  isReading = false;
+  /** The bytes that listeners have made the socket bring while it reads. @type {unknown[]} */
+  backlog = [];
 
   /** @param {any} socket @param {any} owner The server or request whose settings apply. @param {any} Message @param {boolean} readsResponses */
   constructor(socket, owner, Message, readsResponses) {
@@ -42,10 +43,11 @@ class Reader {
   /** Bytes have been read. @param {any} _rest Those that follow an upgrade, if there was one. */
   caughtUp(_rest) {}
 
-  /** @param {unknown} bytes @param {boolean} [drains] */
-  received(bytes, drains) {
-    if (this.backlog) return void this.backlog.push(bytes);
-    const backlog = (this.backlog = /** @type {unknown[]} */ ([]));
+  /** @param {boolean} drains @param {unknown} bytes */
+  received(drains, bytes) {
+    const { backlog } = this;
+    if (this.isReading) return void backlog.push(bytes);
+    this.isReading = true;
     const outer = swapContext(this.context);
     let rest;
     try {
@@ -53,11 +55,12 @@ class Reader {
       while (backlog.length > 0 && !rest) rest = this.read(backlog.shift(), false);
     } catch (error) {
       this.parser?.abandon();
+      backlog.length = 0;
       throw error;
     } finally {
-      this.backlog = null;
+      this.isReading = false;
     }
-    if (this.parser) this.caughtUp(backlog.length > 0 ? Buffer.concat([rest, ...backlog]) : rest);
+    if (this.parser) this.caughtUp(backlog.length > 0 ? Buffer.concat([rest, ...backlog.splice(0)]) : rest);
     swapContext(outer);
   }
 

@@ -26,6 +26,18 @@ function ServerResponse(request, options) {
   if (serverCreated.hasSubscribers) serverCreated.publish({ request, response: this });
 }
 
+/** Most responses begin as the one before did. */
+const last = { status: 0, text: '', line: '' };
+
+/** @param {number} status @param {unknown} given */
+function renderStatusLine(status, given) {
+  const text = `${given}`;
+  if (!isValue(text)) throw httpError('INVALID_CHAR', 'statusMessage');
+  last.status = status;
+  last.text = text;
+  last.line = `HTTP/1.1 ${status} ${text}\r\n`;
+}
+
 /** @this {any} */
 function socketClosed() {
   if (this._httpMessage) announceClose(this._httpMessage);
@@ -60,8 +72,10 @@ inherit(ServerResponse, OutgoingMessage, {
     if (socket._httpMessage) throw httpError('HTTP_SOCKET_ASSIGNED');
     giveSocket(this, socket);
     // The listener stays for the responses that follow.
-    if (!socket[WATCHED]) socket.on('close', socketClosed);
-    socket[WATCHED] = true;
+    if (!socket[WATCHED]) {
+      socket.on('close', socketClosed);
+      socket[WATCHED] = true;
+    }
     this.emit('socket', socket);
     this._flush();
   },
@@ -85,11 +99,12 @@ inherit(ServerResponse, OutgoingMessage, {
     this.statusCode = status;
     if (this[FIELDS] && headers) mergeHeaders(this, headers);
     const text = this.statusMessage;
-    if (!isValue(text)) throw httpError('INVALID_CHAR', 'statusMessage');
+    if (status !== last.status || text !== last.text) renderStatusLine(status, text);
+    const { line } = last;
     if (status === 204 || status === 304 || status < 200) this._hasBody = false;
     // The client may or may not go on to send the body that it announced.
     if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
-    storeHead(this, `HTTP/1.1 ${status} ${text}\r\n`, this[FIELDS] ?? listOf(headers));
+    storeHead(this, line, this[FIELDS] ?? listOf(headers));
     return this;
   },
   _implicitHeader() {

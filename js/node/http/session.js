@@ -37,7 +37,9 @@ function answer(response, status, headers) {
 class Session extends Reader {
   /** The responses that have not finished. The first has the socket. @type {any[]} */
   responses = [];
-  /** How much the others hold. */
+  /** The request of each. @type {any[]} */
+  requests = [];
+  /** How much the other responses hold. */
   heldOutput = 0;
   requestCount = 0;
   /** Whether the socket's timeout is the one for a wait between requests. */
@@ -61,7 +63,7 @@ class Session extends Reader {
     /** @type {Record<string, (value?: any) => void>} */
     this.listeners = {
       timeout: () => this.timedOut(),
-      data: (bytes) => this.received(bytes, false),
+      data: (bytes) => this.received(false, bytes),
       error: (error) => this.failed(error),
       end: () => this.ended(),
       close: () => this.closed(),
@@ -72,14 +74,14 @@ class Session extends Reader {
       this.heldOutput += change;
       if (change < 0) this.relieve();
     };
-    this.onFinish = () => this.responded();
+    this.onFinish = this.responded.bind(this);
 
     socket.server = server;
     socket._paused = false;
     socket.setEncoding = refuseEncoding;
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const event in this.listeners) socket.on(event, this.listeners[event]);
-    socket[CONNECTION]?.divert(this.listeners.data, (/** @type {unknown} */ bytes) => this.received(bytes, true));
+    socket[CONNECTION]?.divert(this.listeners.data, this.received.bind(this, true));
     shared.sessions.add(this);
   }
 
@@ -121,16 +123,18 @@ class Session extends Reader {
     const flags = head[5];
     const response = new shared.ServerResponse(request, this.responseOptions);
     response._keepAliveTimeout = server.keepAliveTimeout;
-    response._onPendingData = this.onPendingData;
     response.shouldKeepAlive = (flags & KEEP_ALIVE) !== 0;
     if (shared.uniqueHeaders) response[UNIQUE] = shared.uniqueHeaders;
     if (this.isRelaxed) response[RELAXED] = true;
     if (serverRequest.hasSubscribers) serverRequest.publish({ request, response, socket, server });
     if (shared.optimizeEmptyRequests && !(flags & (HAS_LENGTH | HAS_CODING))) closeEmpty(request);
-    this.responses.push({ request, response });
-    if (!socket._httpMessage) response.assignSocket(socket);
+    this.requests.push(request);
+    this.responses.push(response);
+    if (socket._httpMessage) response._onPendingData = this.onPendingData;
+    else response.assignSocket(socket);
     response.on('finish', this.onFinish);
-    if (head[2] !== 1 || head[3] !== 1 || !this.intercept(request, response, flags))
+    const isUsual = (flags & (HAS_HOST | HAS_EXPECT)) === HAS_HOST && !server.maxRequestsPerSocket;
+    if (isUsual || head[2] !== 1 || head[3] !== 1 || !this.intercept(request, response, flags))
       server.emit('request', request, response);
   }
 
@@ -202,7 +206,8 @@ class Session extends Reader {
   responded() {
     const { owner: server, socket, responses } = this;
     if (responses.length === 0) return;
-    const { request, response } = responses.shift();
+    const request = this.requests.shift();
+    const response = responses.shift();
     if (serverFinish.hasSubscribers) serverFinish.publish({ request, response, socket, server });
     request[SETTLE]?.();
     if (!request._consuming) request._dump();
@@ -215,7 +220,7 @@ class Session extends Reader {
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();
     } else if (responses.length > 0) {
-      responses[0].response.assignSocket(socket);
+      responses[0].assignSocket(socket);
     } else if (server.keepAliveTimeout > 0 && socket.setTimeout) {
       // The client is told the shorter time, so that it does not send as this end closes.
       const margin = server.keepAliveTimeoutBuffer;
@@ -275,13 +280,13 @@ class Session extends Reader {
     const error = this.finish();
     const last = this.owner.httpAllowHalfOpen && this.responses.at(-1);
     if (error) this.failed(error);
-    else if (last) last.response._last = true;
+    else if (last) last._last = true;
     else this.socket.end();
   }
 
   closed() {
-    for (const { request } of this.responses) request.destroy(resetError('aborted'));
-    for (const { response } of this.responses) if (!response.socket) response.destroy(resetError('aborted'));
+    for (const request of this.requests) request.destroy(resetError('aborted'));
+    for (const response of this.responses) if (!response.socket) response.destroy(resetError('aborted'));
     if (this.tunnel) this.incoming?.destroy(resetError('aborted'));
     this.release();
   }

@@ -109,6 +109,7 @@ function route(error) {
 const { init, prototype } = EventEmitter;
 const { emit } = prototype;
 
+EventEmitter.usingDomains = true;
 /** @param {unknown} options */
 EventEmitter.init = function (options) {
   assignTo(this, this instanceof Domain ? null : (entered.at(-1) ?? null));
