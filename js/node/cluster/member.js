@@ -27,9 +27,18 @@ function listen(server, addresses, { backlog, ipv6Only }, done) {
       if (error) return (servers.delete(key), done(Object.assign(new Error(error.message), error)));
       const close = () => (servers.delete(key), tell(process, { act: 'close', key }));
       // The channel to the primary keeps a worker alive.
-      done({ address: () => address, close, ref() {}, report: (/** @type {any} */ listener) => (entry.report = listener) });
+      done({
+        address: () => address,
+        close,
+        ref() {},
+        report: (/** @type {any} */ listener) => (entry.report = listener),
+      });
       const where = family === UNIX ? { addressType: -1, address: host, port: -1 } : undefined;
-      const info = where ?? { addressType: addresses.length > 1 ? 4 : family, address: addresses.length > 1 ? null : host, port: address[1] };
+      const info = where ?? {
+        addressType: addresses.length > 1 ? 4 : family,
+        address: addresses.length > 1 ? null : host,
+        port: address[1],
+      };
       server.once('listening', () => {
         tell(process, { act: 'listening', info });
       });
@@ -37,7 +46,12 @@ function listen(server, addresses, { backlog, ipv6Only }, done) {
   };
   servers.set(key, entry);
   const path = family === UNIX && host[0] !== '\0' && require('../lib/path.js').resolve(host);
-  tell(process, { act: 'listen', key, addresses: path ? [[path, 0, UNIX]] : addresses, options: { backlog, ipv6Only } });
+  tell(process, {
+    act: 'listen',
+    key,
+    addresses: path ? [[path, 0, UNIX]] : addresses,
+    options: { backlog, ipv6Only },
+  });
 }
 
 /** @param {any} cluster @param {number} id */

@@ -139,7 +139,8 @@ class Search {
     /** @param {string} name @param {number | undefined} itsType @param {Rest} rest */
     const plan = (name, itsType, rest) => {
       const depth = place.depth + (name === '..' ? -1 : 1);
-      if (!next.has(name)) next.set(name, { path: join(path, name), type: itsType, depth, rests: new Set(), parent: place });
+      if (!next.has(name))
+        next.set(name, { path: join(path, name), type: itsType, depth, rests: new Set(), parent: place });
       next.get(name)?.rests.add(rest);
     };
 

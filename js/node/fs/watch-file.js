@@ -60,7 +60,8 @@ class StatWatcher extends EventEmitter {
     }
     this.#known = this.#big ? withNanoseconds(result) : result;
     if (previousError === undefined) return;
-    if (previousError || COMPARED.some((name) => result[name] !== previous[name])) this.emit('change', result, previous);
+    if (previousError || COMPARED.some((name) => result[name] !== previous[name]))
+      this.emit('change', result, previous);
   }
 
   stop() {

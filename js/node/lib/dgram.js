@@ -93,9 +93,13 @@ function flush(socket) {
 /** @param {any} socket @param {string | undefined} host @param {(error: unknown, host: string) => void} then */
 function resolve(socket, host, then) {
   const { family, lookup } = socket[STATE];
-  lookup(host || (family === 4 ? '127.0.0.1' : '::1'), family, (/** @type {unknown} */ error, /** @type {string} */ found) => {
-    if (!socket[STATE].closed) then(error, found);
-  });
+  lookup(
+    host || (family === 4 ? '127.0.0.1' : '::1'),
+    family,
+    (/** @type {unknown} */ error, /** @type {string} */ found) => {
+      if (!socket[STATE].closed) then(error, found);
+    },
+  );
 }
 
 /** @param {any} socket @param {NetAddress} address @returns {number} */
@@ -133,7 +137,8 @@ function bytesOf(data, name = 'buffer') {
 /** @param {unknown} data @param {number} offset @param {number} length */
 function sliceOf(data, offset, length) {
   const bytes = bytesOf(data);
-  const beyond = offset >>> 0 > bytes.length ? 'offset' : (offset >>> 0) + (length >>> 0) > bytes.length ? 'length' : '';
+  const beyond =
+    offset >>> 0 > bytes.length ? 'offset' : (offset >>> 0) + (length >>> 0) > bytes.length ? 'length' : '';
   if (beyond) throw codedError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', `"${beyond}" is outside of buffer bounds`);
   return bytes.subarray(offset >>> 0, (offset >>> 0) + (length >>> 0));
 }
@@ -141,7 +146,8 @@ function sliceOf(data, offset, length) {
 /** @param {unknown} data @returns {Uint8Array} */
 function wholeOf(data) {
   if (!Array.isArray(data)) return bytesOf(data);
-  if (data.every((part) => typeof part === 'string' || ArrayBuffer.isView(part))) return Buffer.concat(data.map((part) => bytesOf(part)));
+  if (data.every((part) => typeof part === 'string' || ArrayBuffer.isView(part)))
+    return Buffer.concat(data.map((part) => bytesOf(part)));
   throw invalidArgType('buffer list arguments', BUFFER_TYPES, data);
 }
 
@@ -163,7 +169,8 @@ inherit(Socket, EventEmitter, {
     const state = openState(this);
     if (state.bound || state.waiting) throw refusal('ALREADY_BOUND', 'Socket is already bound');
     const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
-    const { address, fd, port } = Object(args[0]) === args[0] ? args[0] : { port: args[0], address: args[1], fd: undefined };
+    const { address, fd, port } =
+      Object(args[0]) === args[0] ? args[0] : { port: args[0], address: args[1], fd: undefined };
     if (fd > 0) throw unsupported("dgram's fd option");
     const number = portOf(port ?? 0, 'Port');
     if (callback) this.once('listening', callback);
@@ -225,7 +232,8 @@ inherit(Socket, EventEmitter, {
       if (error) return nextTick(() => (callback ? callback(error) : this.emit('error', error)));
       if (number && state.settings.sendBlockList?.check(host, `ipv${isIP(host)}`))
         return callback && nextTick(callback, blocked(host));
-      if (state.unsent.push({ bytes, to: number ? [host, number, state.family] : undefined, callback }) === 1) flush(this);
+      if (state.unsent.push({ bytes, to: number ? [host, number, state.family] : undefined, callback }) === 1)
+        flush(this);
     };
     whenBound(this, () => (number ? resolve(this, address, queue) : queue(null, '')));
   },
@@ -256,7 +264,10 @@ inherit(Socket, EventEmitter, {
     return this[STATE].unsent.length;
   },
   getSendQueueSize() {
-    return this[STATE].unsent.reduce((/** @type {number} */ sum, /** @type {any} */ { bytes }) => sum + bytes.length, 0);
+    return this[STATE].unsent.reduce(
+      (/** @type {number} */ sum, /** @type {any} */ { bytes }) => sum + bytes.length,
+      0,
+    );
   },
   ref() {
     this[STATE].handle?.ref(true);

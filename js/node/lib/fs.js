@@ -49,7 +49,8 @@ const ELSEWHERE = [
   [() => require('../fs/blob.js'), 'openAsBlob openAsBlobSync'],
 ];
 for (const [load, list] of ELSEWHERE)
-  for (const name of list.split(' ')) fs[name] = named((/** @type {unknown[]} */ ...args) => load()[name](...args), name);
+  for (const name of list.split(' '))
+    fs[name] = named((/** @type {unknown[]} */ ...args) => load()[name](...args), name);
 // Only macOS has these.
 fs.lchmod = fs.lchmodSync = undefined;
 

@@ -157,7 +157,8 @@ function matchesParts(names, parts) {
       counts = [...reached].filter(
         (count) => index < parts.length - 1 || !before.includes(count) || reached.has(count - 1),
       );
-    } else counts = counts.filter((count) => count < names.length && fits(part, names[count])).map((count) => count + 1);
+    } else
+      counts = counts.filter((count) => count < names.length && fits(part, names[count])).map((count) => count + 1);
   }
   return counts.includes(names.length) || (names.at(-1) === '' && counts.includes(names.length - 1));
 }

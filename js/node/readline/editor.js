@@ -102,10 +102,11 @@ class Editor {
     const prefix = ctrl ? (shift ? 'C-S-' : 'C-') : meta ? 'M-' : '';
     const [action, extent] = BINDINGS[prefix + (name ?? sequence)] ?? [];
     if (prefix || (action !== 'older' && action !== 'newer')) {
-      if (this.#sought !== undefined && this.reader.historyIndex === this.reader.history.length) this.reader.historyIndex = -1;
+      if (this.#sought !== undefined && this.reader.historyIndex === this.reader.history.length)
+        this.reader.historyIndex = -1;
       this.#sought = undefined;
     } else this.#sought ??= this.reader.line.slice(0, this.reader.cursor);
-    if (action) Reflect.get(this, action).call(this, extent ? reach[extent](this.reader) : key);
+    if (action) /** @type {any} */ (this)[action](extent ? reach[extent](this.reader) : key);
     else if (!prefix && name !== 'escape' && text != null) this.#type(`${text}`);
     this.#lastAction = action;
   }
@@ -206,7 +207,8 @@ class Editor {
   /** @param {Key} key */
   submit({ name }) {
     const { reader } = this;
-    const endsPair = name === 'enter' && this.#lastAction === 'submit' && Date.now() - this.#returnAt <= reader.crlfDelay;
+    const endsPair =
+      name === 'enter' && this.#lastAction === 'submit' && Date.now() - this.#returnAt <= reader.crlfDelay;
     this.#returnAt = name === 'return' ? Date.now() : 0;
     if (endsPair) return;
     const { history, historySize, line } = reader;
@@ -235,18 +237,16 @@ class Editor {
   suspend() {
     const { reader } = this;
     if (reader.emit('SIGTSTP')) return;
-    /** @type {any} */
-    const process = require('../lib/process.js');
-    process.once('SIGCONT', () => {
-      if (!reader.paused) {
-        reader.pause();
-        reader.emit('SIGCONT');
-      }
-      reader._setRawMode(true);
-      reader._refreshLine();
-    });
+    const native = require('native:process');
     reader._setRawMode(false);
-    process.kill(process.pid, 'SIGTSTP');
+    // This returns when the process has been continued.
+    native.kill(native.ids()[0], require('../os/constants.js').signals.SIGTSTP);
+    if (!reader.paused) {
+      reader.pause();
+      reader.emit('SIGCONT');
+    }
+    reader._setRawMode(true);
+    reader._refreshLine();
   }
 
   clearScreen() {
@@ -264,7 +264,10 @@ class Editor {
     reader.completer(reader.line.slice(0, reader.cursor), (/** @type {unknown} */ error, /** @type {any} */ result) => {
       if (reader.closed) return;
       reader.resume();
-      if (error) return reader._writeToOutput(`Tab completion error: ${require('../lib/util.js').inspect(error)}`);
+      if (error)
+        return reader._writeToOutput(
+          `Tab completion error: ${require('../../format/inspect/inspect.js').inspect(error)}`,
+        );
       const [choices, typed] = result;
       if (!choices?.length) return;
       const start = commonStart(choices.filter(Boolean));

@@ -167,7 +167,8 @@ inherit(Interface, EventEmitter, {
   },
   prompt(keepsCursor) {
     if (this.paused) this.resume();
-    if (!this.terminal || require('../process/env.js').env.TERM === 'dumb') return this._writeToOutput(this[STATE].prompt);
+    if (!this.terminal || require('../process/env.js').env.TERM === 'dumb')
+      return this._writeToOutput(this[STATE].prompt);
     if (!keepsCursor) this.cursor = 0;
     this._refreshLine();
   },

@@ -45,8 +45,10 @@ function readSequence(key, [opening, number, modifier, last]) {
 function readCharacter(key, character) {
   if (character === ESCAPE) Object.assign(key, { name: 'escape', meta: true });
   else if (PLAIN[character]) key.name = PLAIN[character];
-  else if (character <= '\x1a') Object.assign(key, { name: String.fromCharCode(character.charCodeAt(0) + 96), ctrl: true });
-  else if (/^[\da-z]$/i.test(character)) Object.assign(key, { name: character.toLowerCase(), shift: /[A-Z]/.test(character) });
+  else if (character <= '\x1a')
+    Object.assign(key, { name: String.fromCharCode(character.charCodeAt(0) + 96), ctrl: true });
+  else if (/^[\da-z]$/i.test(character))
+    Object.assign(key, { name: character.toLowerCase(), shift: /[A-Z]/.test(character) });
 }
 
 /** @type {WeakSet<object>} */
@@ -68,7 +70,8 @@ function emitKeypressEvents(stream, reader = {}) {
       KEY.lastIndex = UNFINISHED.lastIndex = at;
       if (more && UNFINISHED.test(text)) {
         held = text.slice(at);
-        if (held.endsWith(ESCAPE)) timer = setTimeout(() => emitKeys(held, false), reader.escapeCodeTimeout ?? ESCAPE_TIMEOUT);
+        if (held.endsWith(ESCAPE))
+          timer = setTimeout(() => emitKeys(held, false), reader.escapeCodeTimeout ?? ESCAPE_TIMEOUT);
         return;
       }
       const [sequence, escapes, ...parts] = /** @type {RegExpExecArray} */ (KEY.exec(text));
@@ -85,7 +88,8 @@ function emitKeypressEvents(stream, reader = {}) {
 
   /** @param {string | Uint8Array} chunk */
   function onData(chunk) {
-    if (!stream.listenerCount('keypress')) return void stream.removeListener('data', onData).on('newListener', onListener);
+    if (!stream.listenerCount('keypress'))
+      return void stream.removeListener('data', onData).on('newListener', onListener);
     clearTimeout(timer);
     emitKeys(held + decoder.write(chunk), true);
   }
