@@ -308,11 +308,13 @@ phased_SOURCES = \
 	js/host/stack.c \
 	js/host/text.c \
 	js/host/values.c \
+	js/modules/bytecode.c \
+	js/modules/cache.c \
+	js/modules/cache_native.c \
 	js/modules/native.c \
 	js/modules/source_maps.c \
 	js/modules/syntax.c \
 	js/modules/tokens.c \
-	js/modules/typescript/cache.c \
 	js/modules/typescript/esbuild.c \
 	js/modules/typescript/native.c \
 	js/node/buffer/bytes.c \

@@ -27,6 +27,7 @@ PH_NEED([sqlite3.h], [libsqlite3-dev])
 PH_NEED([ares.h], [libc-ares-dev])
 PH_NEED([gumbo.h], [libgumbo-dev])
 PH_NEED([uthash.h], [uthash-dev])
+PH_NEED([xxhash.h], [libxxhash-dev])
 
 dnl Debian 13 has llhttp as a library. Debian 12 has only its sources, which go with a header that lies elsewhere.
 LLHTTP_SOURCE=

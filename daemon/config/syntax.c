@@ -8,7 +8,6 @@
 #include "daemon/util/memory.h"
 #include "daemon/util/table.h"
 #include "daemon/util/text_file.h"
-#include "js/engine/modules.h"
 #include "js/modules/syntax.h"
 #include "js/modules/typescript/esbuild.h"
 #include "js/web/page/script_kind.h"
@@ -53,8 +52,6 @@ static unsigned count_lines(const char *text)
 /* Returns false if it threw. */
 static bool compile(JSContext *ctx, const char *source, enum ph_goal goal)
 {
-    if (goal == PH_GOAL_MODULE)
-        return ph_module_compile(ctx, source, strlen(source), "script") != NULL;
     JSValue compiled = ph_source_compile(ctx, source, strlen(source), "script", goal);
     JS_FreeValue(ctx, compiled);
     return !JS_IsException(compiled);

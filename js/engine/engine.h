@@ -225,6 +225,9 @@ struct ph_position ph_engine_error_position(JSContext *ctx, JSValueConst error);
 /* Whether it is an object with no internal slots: no array, function, date or such. */
 bool ph_engine_is_ordinary(JSValueConst value);
 
+/* Gives an object, even a frozen one, a field under a private symbol. Returns false if it threw. */
+bool ph_engine_mark(JSContext *ctx, JSValueConst object, JSAtom symbol);
+
 /* The name of the engine's class for an object, such as "Map Iterator"; else JS_ATOM_NULL. */
 JSAtom ph_engine_class_name(JSContext *ctx, JSValueConst value);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "js/engine/image.h"
+
 enum { MAX_PATH_SIZE = 256 };
 
 bool ph_js_builtins_open(struct ph_js *js)
@@ -21,6 +23,7 @@ void ph_js_builtins_close(struct ph_js *js)
     for (size_t i = 0; js->builtins && i < ph_js_builtin_count; i++)
         JS_FreeValue(js->ctx, js->builtins[i]);
     JS_FreeAtom(js->ctx, js->exports_name);
+    JS_FreeAtom(js->ctx, js->uncloneable);
     free(js->builtins);
     free(js->builtin_order);
 }
@@ -104,7 +107,7 @@ static int load(JSContext *ctx, int number, JSValueConst require, JSValueConst m
     if (builtin->native)
         return 0;
 
-    JSValue code = JS_ReadObject(ctx, builtin->bytecode, builtin->size, JS_READ_OBJ_BYTECODE);
+    JSValue code = ph_image_read(ctx, builtin->bytecode, builtin->size, NULL, NULL);
     JSValue body = JS_IsException(code) ? code : JS_EvalFunction(ctx, code);
     if (JS_IsException(body))
         return -1;

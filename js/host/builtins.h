@@ -6,7 +6,7 @@
 
 struct ph_js_builtin {
     const char *path;
-    const uint8_t *bytecode; /* of `function (require, module)` */
+    const uint8_t *bytecode; /* an image of `function (require, module)` */
     size_t size;
     JSValue (*native)(JSContext *ctx); /* or this */
 };
@@ -14,6 +14,9 @@ struct ph_js_builtin {
 /* Sorted by path. */
 extern const struct ph_js_builtin ph_js_builtins[];
 extern const size_t ph_js_builtin_count;
+
+/* A hash of the engine and of these modules. */
+extern const uint64_t ph_js_build_id;
 
 bool ph_js_builtins_open(struct ph_js *js);
 void ph_js_builtins_close(struct ph_js *js);

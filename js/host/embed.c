@@ -4,10 +4,15 @@
  * 'native:NAME' that they mention. Bytecode suits only the engine that made it.
  */
 #include <err.h>
-#include <quickjs.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "js/engine/image.h"
 
 enum { MAX_ENTRIES = 2048, BYTES_A_LINE = 32 };
 
@@ -18,6 +23,7 @@ static struct entry {
     int blob; /* -1 for a native */
 } entries[MAX_ENTRIES];
 static size_t entry_count;
+static uint64_t build_id;
 
 static void add(const char *path, int blob)
 {
@@ -46,6 +52,18 @@ static char *read_text(const char *file)
     return text;
 }
 
+/* This program has the whole engine in it. */
+static void hash_engine(void)
+{
+    char block[BUFSIZ];
+    FILE *in = fopen("/proc/self/exe", "r");
+    if (!in)
+        err(1, "/proc/self/exe");
+    for (size_t size; (size = fread(block, 1, sizeof(block), in));)
+        build_id = XXH3_64bits_withSeed(block, size, build_id);
+    fclose(in);
+}
+
 static void print_bytecode(JSContext *ctx, const char *path, const char *source, int blob)
 {
     char *code, *name;
@@ -54,15 +72,13 @@ static void print_bytecode(JSContext *ctx, const char *path, const char *source,
         err(1, "%s", path);
     JSValue compiled = JS_Eval(ctx, code, strlen(code), name, JS_EVAL_FLAG_COMPILE_ONLY);
     size_t size = 0;
-    uint8_t *bytes = JS_IsException(compiled)
-                         ? NULL
-                         : JS_WriteObject(ctx, &size, compiled,
-                                          JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
+    uint8_t *bytes = JS_IsException(compiled) ? NULL : ph_image_write(ctx, compiled, &size);
     if (!bytes) {
         JSValue error = JS_GetException(ctx);
         errx(1, "%s\n%s", JS_ToCString(ctx, error),
              JS_ToCString(ctx, JS_GetPropertyStr(ctx, error, "stack")));
     }
+    build_id = XXH3_64bits_withSeed(bytes, size, build_id);
     /* Strings compile many times faster than lists of numbers. */
     printf("static const uint8_t blob%d[] = \"", blob);
     for (size_t i = 0; i < size; i++)
@@ -116,6 +132,8 @@ int main(int argc, char **argv)
         free(source);
     }
     print_table();
+    hash_engine();
+    printf("const uint64_t ph_js_build_id = %#" PRIx64 ";\n", build_id);
     JS_FreeContext(ctx);
     JS_FreeRuntime(rt);
     return fclose(stdout) != 0;

@@ -65,6 +65,7 @@ struct ph_js {
     uint16_t *builtin_order; /* their numbers, as they began to load */
     size_t builtin_count;
     JSAtom exports_name;
+    JSAtom uncloneable; /* a private symbol, made on first use */
     struct ph_link resources;
     uint64_t started; /* on the loop's clock */
     int exit_code;

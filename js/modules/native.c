@@ -1,7 +1,7 @@
 /* native:modules, as native.d.ts describes it. */
 #include "js/engine/modules.h"
 #include "js/host/host.h"
-#include "js/modules/syntax.h"
+#include "js/modules/bytecode.h"
 
 struct importer {
     struct ph_js_resource resource;
@@ -91,33 +91,22 @@ static JSValue run_script(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return JS_EvalFunction(ctx, JS_DupValue(ctx, *code));
 }
 
-static JSValue compile_script(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
-                              int goal)
+static JSValue compile(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int goal)
 {
     (void)self, (void)argc;
     size_t size;
     const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
     const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
     JSValue code =
-        name ? ph_source_compile(ctx, source, size, name, (enum ph_goal)goal) : JS_EXCEPTION;
+        name ? ph_bytecode_of(ctx, source, size, name, (enum ph_goal)goal) : JS_EXCEPTION;
     JS_FreeCString(ctx, name);
     JS_FreeCString(ctx, source);
-    JSValue run =
-        JS_IsException(code) ? code : JS_NewCFunctionData(ctx, run_script, 0, 0, 1, &code);
+    if (JS_IsException(code))
+        return code;
+    JSValue result = JS_IsModule(code) ? new_handle(ctx, JS_VALUE_GET_PTR(code))
+                                       : JS_NewCFunctionData(ctx, run_script, 0, 0, 1, &code);
     JS_FreeValue(ctx, code);
-    return run;
-}
-
-static JSValue compile(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
-{
-    (void)self, (void)argc;
-    size_t size;
-    const char *source = JS_ToCStringLen(ctx, &size, argv[0]);
-    const char *name = source ? JS_ToCString(ctx, argv[1]) : NULL;
-    JSModuleDef *module = name ? ph_module_compile(ctx, source, size, name) : NULL;
-    JS_FreeCString(ctx, name);
-    JS_FreeCString(ctx, source);
-    return new_handle(ctx, module);
+    return result;
 }
 
 static JSValue is_module(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -253,11 +242,11 @@ static JSValue use_module(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("EVAL_FILE", PH_ENGINE_EVAL_FILE, 0),
     JS_CFUNC_DEF("onImport", 1, on_import),
-    JS_CFUNC_MAGIC_DEF("compileScript", 2, compile_script, PH_GOAL_SCRIPT),
-    JS_CFUNC_MAGIC_DEF("compileCommonJs", 2, compile_script, PH_GOAL_COMMONJS),
+    JS_CFUNC_MAGIC_DEF("compileScript", 2, compile, PH_GOAL_SCRIPT),
+    JS_CFUNC_MAGIC_DEF("compileCommonJs", 2, compile, PH_GOAL_COMMONJS),
     JS_CFUNC_DEF("isModule", 2, is_module),
     JS_CFUNC_DEF("importedNames", 2, imported_names),
-    JS_CFUNC_DEF("compile", 2, compile),
+    JS_CFUNC_MAGIC_DEF("compile", 2, compile, PH_GOAL_MODULE),
     JS_CFUNC_DEF("satisfy", 3, satisfy),
     JS_CFUNC_DEF("declare", 3, declare),
     JS_CFUNC_DEF("setExport", 3, set_export),

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "js/engine/modules.h"
+
 /* It has a line of its own, numbered 0, so that the file keeps its columns. */
 static const char wrapper_head[] =
     "0, function (exports, require, module, __filename, __dirname) {\n";
@@ -29,6 +31,10 @@ bool ph_source_open(JSContext *ctx, struct ph_source_text *source, const char *t
 JSValue ph_source_compile(JSContext *ctx, const char *text, size_t size, const char *name,
                           enum ph_goal goal)
 {
+    if (goal == PH_GOAL_MODULE) {
+        JSModuleDef *module = ph_module_compile(ctx, text, size, name);
+        return module ? JS_DupValue(ctx, JS_MKPTR(JS_TAG_MODULE, module)) : JS_EXCEPTION;
+    }
     struct ph_source_text source;
     if (!ph_source_open(ctx, &source, text, size, goal))
         return JS_EXCEPTION;

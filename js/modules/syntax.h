@@ -17,7 +17,10 @@ struct ph_source_text {
 bool ph_source_open(JSContext *ctx, struct ph_source_text *source, const char *text, size_t size,
                     enum ph_goal goal);
 
-/* For JS_EvalFunction(), from a script or from CommonJS, which evaluates to its function. */
+/*
+ * A script or CommonJS, which evaluates to its function, is for JS_EvalFunction(). A module is from
+ * ph_module_compile(). `text` must end in a NUL.
+ */
 JSValue ph_source_compile(JSContext *ctx, const char *text, size_t size, const char *name,
                           enum ph_goal goal);
 

@@ -1,5 +1,6 @@
 // The entry of the node and node10 modes.
 const { options } = require('native:host');
+const { variable } = require('native:process');
 const { createLifecycle } = require('./process/entry.js');
 
 require('./globals.js');
@@ -7,7 +8,6 @@ if (options.testGlobals) require('./test/globals.js');
 
 /** A parent may wait for an answer from the channel, even if the script never looks at `process`. */
 function connectToParent() {
-  const { variable } = require('native:process');
   const fd = variable('NODE_CHANNEL_FD');
   if (!fd) return;
   const serialization = variable('NODE_CHANNEL_SERIALIZATION_MODE') ?? 'json';
@@ -18,9 +18,8 @@ function connectToParent() {
 module.exports = createLifecycle({
   main() {
     connectToParent();
-    const starter = require('native:flags').words.length
-      ? require('./process/flags.js')
-      : require('./modules/entry.js');
+    const hasOptions = require('native:flags').words.length || variable('NODE_OPTIONS');
+    const starter = hasOptions ? require('./process/flags.js') : require('./modules/entry.js');
     starter.runMain(options.file, options.source);
   },
 });

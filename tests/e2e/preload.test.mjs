@@ -39,3 +39,15 @@ test('one that is missing is named, and a job takes none', async (t) => {
   assert.match(job.stderr, /--require/);
   assert.equal(job.status, 2);
 });
+
+test('NODE_OPTIONS comes before the command line, and each --require before any --import', async (t) => {
+  const cwd = folderWith(t, { ...FILES, 'a "b".mjs': 'seen.push("imported")' });
+  const run = (NODE_OPTIONS, ...args) => phased(args, { cwd, env: { NODE_OPTIONS } });
+  const options = String.raw`--import "./a \"b\".mjs"  --max_old_space_size=99 -r ./first.js`;
+  const { lines, stderr } = await run(options, '-r', 'second', 'main.mjs');
+  assert.deepEqual([lines, stderr], [['first,second,undefined,imported'], '']);
+  assert.deepEqual((await run('--require=./first.js', 'worker.js')).lines, ['first']);
+  const other = await run('--inspect --expose-gc -p 1', '-p', '[typeof gc, process.execArgv.length].join()');
+  assert.deepEqual(other.lines, ['function,2']);
+  assert.match(other.stderr, /ignores --inspect in NODE_OPTIONS[^]*ignores -p in/);
+});

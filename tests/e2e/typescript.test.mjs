@@ -19,7 +19,7 @@ function project(t, files) {
   return {
     cwd,
     tools,
-    cache: `${tools}/phased/transforms`,
+    cache: `${tools}/phased/compiled`,
     run: (args, more) => phased(args.split(' '), { cwd, env: { ...env, ...more } }),
     services: () => fs.readFileSync(`${tools}/starts`, 'utf8').split('--service').length - 1,
   };

@@ -50,6 +50,16 @@ bool ph_engine_is_ordinary(JSValueConst value)
     return JS_GetClassID(value) == JS_CLASS_OBJECT;
 }
 
+bool ph_engine_mark(JSContext *ctx, JSValueConst object, JSAtom symbol)
+{
+    if (find_own_property1(JS_VALUE_GET_OBJ(object), symbol))
+        return true;
+    JSProperty *field = add_property(ctx, JS_VALUE_GET_OBJ(object), symbol, JS_PROP_C_W_E);
+    if (field)
+        field->u.value = JS_TRUE;
+    return field != NULL;
+}
+
 JSAtom ph_engine_class_name(JSContext *ctx, JSValueConst value)
 {
     JSClassID class = JS_GetClassID(value);

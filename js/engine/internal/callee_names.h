@@ -65,7 +65,8 @@ static int ph_callee_names(JSContext *ctx, const JSStackFrame *frame, JSAtom *na
         const uint8_t *pc = recent[at % PH_MAX_CALLEE_DISTANCE];
         JSAtom property = ph_property_read(pc);
         JSAtom name = property ? property : ph_variable_read(code, pc);
-        if (!count && !(name && ph_same_position(ctx, code, pc, call)))
+        /* `this` has no position of its own, so as an argument it shares the callee's. */
+        if (!count && !(name && name != JS_ATOM_this && ph_same_position(ctx, code, pc, call)))
             continue;
         bool last = count == PH_MAX_NAME_PARTS - 1;
         names[count++] = last && property ? JS_ATOM_NULL : name;

@@ -81,3 +81,14 @@ static JSValue ph_call_async(JSContext *ctx, JSValueConst function, JSValueConst
                              JSValueConst *argv);
 static int ph_generator_await(JSContext *ctx, struct JSAsyncGeneratorData *generator,
                               JSValueConst value);
+
+/* Images. */
+struct BCReaderState;
+struct BCWriterState;
+struct JSFunctionBytecode;
+static int ph_number_name(struct BCWriterState *s, uint32_t *number, JSAtom name);
+static int ph_write_constant(struct BCWriterState *s, JSValueConst value);
+static int ph_read_name(struct BCReaderState *s, uint32_t number);
+static JSValue ph_read_constant(struct BCReaderState *s, int tag);
+static int ph_read_body(struct JSFunctionBytecode *code);
+static void ph_leave_image(JSRuntime *rt, struct JSFunctionBytecode *code);

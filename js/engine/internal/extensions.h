@@ -11,4 +11,6 @@
 #include "js/engine/internal/access.h"
 #include "js/engine/internal/buffers.h"
 #include "js/engine/internal/sandbox.h"
+#include "js/engine/internal/image_write.h"
+#include "js/engine/internal/image_read.h"
 // clang-format on

@@ -3,6 +3,13 @@
 
 enum { EVAL_FLAG_HOST_LINKS = 1 << 15 };
 
+/* Left to itself, the engine would do this in a recursion over the graph with no limit. */
+static int make_module_function(JSContext *ctx, JSModuleDef *module)
+{
+    module->func_created = js_create_module_bytecode_function(ctx, module) == 0;
+    return module->func_created ? 0 : -1;
+}
+
 JSModuleDef *ph_module_compile(JSContext *ctx, const char *source, size_t size, const char *name)
 {
     JSValue code = JS_Eval(ctx, source, size, name,
@@ -11,12 +18,7 @@ JSModuleDef *ph_module_compile(JSContext *ctx, const char *source, size_t size, 
         return NULL;
     JSModuleDef *module = JS_VALUE_GET_PTR(code);
     JS_FreeValue(ctx, code); /* the realm holds it too */
-
-    /* Left to itself, the engine would do this in a recursion over the graph with no limit. */
-    if (js_create_module_bytecode_function(ctx, module) < 0)
-        return NULL;
-    module->func_created = true;
-    return module;
+    return make_module_function(ctx, module) < 0 ? NULL : module;
 }
 
 int ph_module_request_count(const JSModuleDef *module)

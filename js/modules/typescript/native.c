@@ -5,15 +5,12 @@
 #include <sys/stat.h>
 
 #include "js/host/host.h"
-#include "js/modules/typescript/cache.h"
 #include "js/modules/typescript/esbuild.h"
 
-enum { MOST_TEXTS = 3 };
-
-static JSValue find(JSContext *ctx, const struct ph_cached *texts)
+static JSValue find(JSContext *ctx, const char *path)
 {
     struct stat status;
-    char *program = ph_esbuild_find(texts[0].bytes);
+    char *program = ph_esbuild_find(path);
     JSValue found = JS_UNDEFINED;
     if (program && stat(program, &status) == 0) {
         JSValue parts[] = {JS_NewString(ctx, program), JS_NewInt64(ctx, status.st_size),
@@ -25,47 +22,23 @@ static JSValue find(JSContext *ctx, const struct ph_cached *texts)
     return found;
 }
 
-static JSValue version(JSContext *ctx, const struct ph_cached *texts)
+static JSValue version(JSContext *ctx, const char *path)
 {
     struct ph_buffer output = {0};
-    int error = ph_esbuild_run((char *[]){(char *)texts[0].bytes, "--version", NULL}, &output);
-    JSValue text = error ? ph_js_throw_errno(ctx, error, "spawn", texts[0].bytes)
+    int error = ph_esbuild_run((char *[]){(char *)path, "--version", NULL}, &output);
+    JSValue text = error ? ph_js_throw_errno(ctx, error, "spawn", path)
                          : JS_NewStringLen(ctx, output.size ? output.bytes : "", output.size);
     ph_buffer_free(&output);
     return text;
 }
 
-static JSValue load(JSContext *ctx, const struct ph_cached *texts)
+static JSValue with_path(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int which)
 {
-    struct ph_cached value;
-    void *block = ph_cache_load(texts[0].bytes, texts[1], &value);
-    JSValue text = block ? JS_NewStringLen(ctx, value.bytes, value.size) : JS_UNDEFINED;
-    free(block);
-    return text;
-}
-
-static JSValue store(JSContext *ctx, const struct ph_cached *texts)
-{
-    (void)ctx;
-    ph_cache_store(texts[0].bytes, texts[1], texts[2]);
-    return JS_UNDEFINED;
-}
-
-static JSValue with_texts(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
-                          int which)
-{
-    (void)self;
-    static JSValue (*const calls[])(JSContext *, const struct ph_cached *) = {find, version, load,
-                                                                              store};
-    struct ph_cached texts[MOST_TEXTS] = {0};
-    int count = 0;
-    while (count < MOST_TEXTS &&
-           (texts[count].bytes = JS_ToCStringLen(ctx, &texts[count].size,
-                                                 count < argc ? argv[count] : JS_UNDEFINED)))
-        count++;
-    JSValue result = count == MOST_TEXTS ? calls[which](ctx, texts) : JS_EXCEPTION;
-    while (count--)
-        JS_FreeCString(ctx, texts[count].bytes);
+    (void)self, (void)argc;
+    static JSValue (*const calls[])(JSContext *, const char *) = {find, version};
+    const char *path = JS_ToCString(ctx, argv[0]);
+    JSValue result = path ? calls[which](ctx, path) : JS_EXCEPTION;
+    JS_FreeCString(ctx, path);
     return result;
 }
 
@@ -89,10 +62,8 @@ static JSValue ask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *ar
 
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("MISSING", PH_ESBUILD_MISSING, 0),
-    JS_CFUNC_MAGIC_DEF("find", 1, with_texts, 0),
-    JS_CFUNC_MAGIC_DEF("version", 1, with_texts, 1),
-    JS_CFUNC_MAGIC_DEF("load", 2, with_texts, 2),
-    JS_CFUNC_MAGIC_DEF("store", 3, with_texts, 3),
+    JS_CFUNC_MAGIC_DEF("find", 1, with_path, 0),
+    JS_CFUNC_MAGIC_DEF("version", 1, with_path, 1),
     JS_CFUNC_DEF("ask", 3, ask),
 };
 

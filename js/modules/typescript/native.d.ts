@@ -1,4 +1,4 @@
-/** The esbuild program and the cache of its results. They are outside the script's world, and every call blocks. */
+/** The esbuild program. It is outside the script's world, and every call blocks. */
 declare module 'native:esbuild' {
   /** What to tell a user who has no esbuild. */
   export const MISSING: string;
@@ -8,7 +8,4 @@ declare module 'native:esbuild' {
   export function version(program: string): string;
   /** Sends a packet to its service, and returns the answer. Neither has its length in front. */
   export function ask(program: string, version: string, packet: Uint8Array): Uint8Array;
-  /** What was last stored under this name, if that was with this very key. */
-  export function load(name: string, key: string): string | undefined;
-  export function store(name: string, key: string, value: string): void;
 }

@@ -3,8 +3,8 @@
 //   const { code, format } = transform(source, '/srv/app/main.ts');
 //
 // From then on, frames of code that is compiled under that name have their places in `source`.
+const { remember } = require('native:cache');
 const esbuild = require('native:esbuild');
-const { version } = require('native:host');
 const sourceMaps = require('native:source_maps');
 const { configFor } = require('./config.js');
 
@@ -15,9 +15,6 @@ const { configFor } = require('./config.js');
  * @typedef {'module' | 'commonjs' | 'unchanged' | 'either'} Wanted
  */
 /** @typedef {{program: string, file: string, wanted: Wanted, options: Record<string, any>}} Request */
-
-/** Raise it when compile.js comes to give another result for the same request. */
-const REVISION = 2;
 
 /** One serves the whole thread: that of its first file. @type {ReturnType<typeof esbuild.find>} */
 let found;
@@ -39,20 +36,15 @@ function missing(file) {
 function transform(source, file, wanted = 'unchanged') {
   if (!(found ??= esbuild.find(file))) throw missing(file);
   const config = configFor(file);
-  const name = `${file} ${wanted}`;
-  const key = `${version} ${REVISION} ${found} ${name} ${config.fingerprint}\n${source}`;
-  const cached = esbuild.load(name, key);
-  /** @type {Transformed} */
-  let result;
-  if (cached === undefined) {
-    result = require('./compile.js').compile({ program: found[0], file, wanted, options: config.options }, source);
-    esbuild.store(name, key, `${result.format}\n${result.mappings}\n${result.code}`);
-  } else {
-    const first = cached.indexOf('\n');
-    const second = cached.indexOf('\n', first + 1);
-    const format = /** @type {Transformed['format']} */ (cached.slice(0, first));
-    result = { format, mappings: cached.slice(first + 1, second), code: cached.slice(second + 1) };
-  }
+  const request = { program: found[0], file, wanted };
+  const text = remember(`${wanted} ${file}`, `${found} ${config.fingerprint}\n${source}`, () => {
+    const { format, mappings, code } = require('./compile.js').compile({ ...request, options: config.options }, source);
+    return `${format}\n${mappings}\n${code}`;
+  });
+  const first = text.indexOf('\n');
+  const second = text.indexOf('\n', first + 1);
+  const format = /** @type {Transformed['format']} */ (text.slice(0, first));
+  const result = { format, mappings: text.slice(first + 1, second), code: text.slice(second + 1) };
   sourceMaps.set(file, result.mappings);
   return result;
 }

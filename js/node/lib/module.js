@@ -63,14 +63,25 @@ function findPackageJSON(specifier, base = `${cwd()}/`) {
 
 const compileCacheStatus = Object.freeze({ __proto__: null, FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
 
+const getCompileCacheDir = () => require('native:cache').bytecodeFolder();
+
+/** The cache is on from the start, in a folder of its own choice. */
+function enableCompileCache() {
+  const directory = getCompileCacheDir();
+  if (directory) return { status: compileCacheStatus.ALREADY_ENABLED, directory };
+  return { status: compileCacheStatus.DISABLED, message: 'The compile cache is turned off, or has no private folder' };
+}
+
 /** @type {any} */
 const exported = Object.assign(Module, {
   Module,
   builtinModules: builtinIds(),
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   createRequire,
-  enableCompileCache: () => ({ status: compileCacheStatus.DISABLED, message: 'phased has no compile cache' }),
-  getCompileCacheDir: () => undefined,
+  enableCompileCache,
+  /** Each entry is written at once, so none waits. */
+  flushCompileCache() {},
+  getCompileCacheDir,
   findPackageJSON,
   globalPaths: globalPaths(),
   isBuiltin: (/** @type {unknown} */ id) => typeof id === 'string' && builtinName(id) !== undefined,

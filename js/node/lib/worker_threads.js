@@ -1,4 +1,5 @@
 // Node's worker_threads module.
+const { markUncloneable } = require('native:clone');
 const { id } = require('native:threads');
 const { ports, untransferable } = require('../../webapi/clone/transfer.js');
 const { defineLazily } = require('../../host/lazy.js');
@@ -23,6 +24,7 @@ module.exports = {
   workerData: thread.workerData,
   resourceLimits: {},
   receiveMessageOnPort,
+  markAsUncloneable: (/** @type {any} */ value) => void (Object(value) === value && markUncloneable(value)),
   markAsUntransferable: (/** @type {any} */ value) => void (Object(value) === value && untransferable.add(value)),
   isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
   getEnvironmentData: (/** @type {unknown} */ key) => thread.environmentData.get(key),

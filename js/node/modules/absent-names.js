@@ -91,7 +91,7 @@ const names = {
     functions: `setGlobalProxyFromEnv`,
   },
   'module': {
-    functions: `_load _resolveFilename registerHooks register flushCompileCache stripTypeScriptTypes`,
+    functions: `_load _resolveFilename registerHooks register stripTypeScriptTypes`,
   },
   'net': {
     functions: `_createServerHandle _normalizeArgs _TransferredBoundSocket BoundSocket`,
@@ -146,7 +146,7 @@ const names = {
     functions: `measureMemory`,
   },
   'worker_threads': {
-    functions: `markAsUncloneable moveMessagePortToContext postMessageToThread`,
+    functions: `moveMessagePortToContext postMessageToThread`,
     objects: `locks`,
   },
   'zlib': {

@@ -51,14 +51,22 @@ function preload(requests) {
   for (const request of requests) parent.require(files.kind(request) & files.FILE ? files.realPath(request) : request);
 }
 
+/** Requires what each `--require` names, and returns those. A second call finds them loaded. */
+function preloadGiven() {
+  const hasMore = require('native:process').variable('NODE_OPTIONS');
+  const first = hasMore ? require('../process/node-options.js').valuesOf('--require') : [];
+  const requests = first.concat(require('native:host').options.preloads);
+  if (requests.length) preload(requests);
+  return requests;
+}
+
 /**
  * @param {string} file A path, or the name to show for `source`: in brackets for a script of the global scope.
  * @param {string} [source]
  */
 function runMain(file, source) {
   if (source === undefined) given = [file[0] === '/' ? '/' : require('native:process').cwd(), file];
-  const { preloads } = require('native:host').options;
-  if (preloads.length) preload(preloads);
+  const preloads = preloadGiven();
   if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
   const isFile = files.kind(file) & files.FILE;
   const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
@@ -74,4 +82,4 @@ function scriptArguments() {
   return require('native:host').options.file === '[stdin]' ? ['-'] : [];
 }
 
-module.exports = { preload, runMain, scriptArguments };
+module.exports = { preload, preloadGiven, runMain, scriptArguments };

@@ -52,7 +52,9 @@ function builtinFacade(url) {
  */
 function collectNames(file, source, names, seen) {
   seen.add(file);
-  const scanned = require('./named-exports.js').scanExports(source);
+  const scan = () => JSON.stringify(require('./named-exports.js').scanExports(source));
+  /** @type {{names: string[], passedOn: string[]}} */
+  const scanned = JSON.parse(require('native:cache').remember(`exports ${file}`, source, scan));
   for (const name of scanned.names) names.add(name);
   for (const request of scanned.passedOn) {
     try {

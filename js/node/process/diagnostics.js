@@ -31,7 +31,7 @@ function getActiveResourcesInfo() {
 class AllowedFlags extends Set {
   constructor() {
     super();
-    super.add('--unhandled-rejections');
+    for (const flag of require('./node-options.js').allowed) super.add(flag);
     Object.freeze(this);
   }
 
@@ -42,7 +42,7 @@ class AllowedFlags extends Set {
       super.has(
         flag
           .replaceAll('_', '-')
-          .replace(/^(?!-)/, '--')
+          .replace(/^(?!-)/, flag.length === 1 ? '-' : '--')
           .replace(/=.*/s, ''),
       )
     );

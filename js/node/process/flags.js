@@ -1,9 +1,11 @@
 // Starts a program that was given options of Node's. cli/node.c lists them, and acts on those that `run` has too.
-const { gc, words } = require('native:flags');
+const { gc, words: commandLine } = require('native:flags');
 const { invalidArgValue } = require('../../format/errors.js');
 const process = require('../lib/process.js');
 const entry = require('../modules/entry.js');
+const nodeOptions = require('./node-options.js');
 
+const words = [...nodeOptions.words, ...commandLine];
 const CODE_FOLLOWS = /^(?:-p?e|-p|--eval|--print)$/;
 
 /** Whether the option was given. @param {string} name */
@@ -25,6 +27,7 @@ function applySettings() {
   if (has('--trace-deprecation')) process.traceDeprecation = true;
   if (has('--trace-warnings')) process.traceProcessWarnings = true;
   for (const name of valuesOf('--disable-warning')) require('./warnings.js').disabled.add(name);
+  for (const name of nodeOptions.refused) process.emitWarning(`phased ignores ${name} in NODE_OPTIONS`);
   // A variable keeps its first value, and the last file is to win.
   for (const file of valuesOf('--env-file').reverse()) process.loadEnvFile(file);
 }
@@ -43,6 +46,7 @@ function runMain(file, source) {
 
   const imports = valuesOf('--import');
   if (!imports.length) return entry.runMain(file, source);
+  entry.preloadGiven();
   const { state } = require('./lifecycle.js');
   const text = imports.map((specifier) => `await import(${JSON.stringify(specifier)});`).join('');
   require('../modules/esm.js').runMain(`${process.cwd().replace(/\/$/, '')}/[import]`, text);

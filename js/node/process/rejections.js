@@ -63,7 +63,7 @@ const POLICIES = {
   strict: (reason, id, heard) => heard || warnOnly(reason, id),
 };
 
-const asked = /--unhandled-rejections[= ]([\w-]+)/.exec(require('./env.js').env.NODE_OPTIONS ?? '')?.[1];
+const asked = require('./node-options.js').valuesOf('--unhandled-rejections').at(-1);
 const policy = POLICIES[asked ?? host.options.mode] ?? POLICIES.throw;
 
 function judge() {

@@ -58,6 +58,10 @@ function resizable(bytes, maxByteLength) {
   return buffer;
 }
 
+function refuse() {
+  throw cloneError('Cannot clone object of unsupported type.');
+}
+
 /** @param {ArrayBuffer} buffer */
 function checkAttached(buffer) {
   if (isDetached(buffer)) throw cloneError('An ArrayBuffer is detached and could not be cloned.');
@@ -101,7 +105,7 @@ function describeInstance(object) {
     return [tag === 'Blob' ? BLOB : FILE, bytes, { type, lastModified }, name, undefined];
   }
   if (tag === 'CryptoKey') return [CRYPTO_KEY, ...require('../crypto/crypto-key.js').pack(object), undefined];
-  if (REFUSED.test(tag)) throw cloneError('Cannot clone object of unsupported type.');
+  if (REFUSED.test(tag)) refuse();
   return AS_OBJECT;
 }
 
@@ -175,4 +179,4 @@ function fill(body, object) {
   }
 }
 
-module.exports = { describers, describeOther, makers, fill, resizable, toBigInt: BigInt };
+module.exports = { refuse, describers, describeOther, makers, fill, resizable, toBigInt: BigInt };

@@ -145,6 +145,9 @@ static bool put_object(struct writer *w, JSValueConst object)
         return false;
     if (!ph_engine_is_ordinary(object))
         return JS_IsArray(object) ? open_object(w, object, true) : put_described(w, object);
+    JSAtom mark = ph_js_of(w->ctx)->uncloneable;
+    if (mark && JS_GetOwnProperty(w->ctx, NULL, object, mark) > 0)
+        return !JS_IsException(ph_js_call_builtin(w->ctx, PH_CLONE_KINDS, "refuse", 0, NULL));
     JSValue prototype = JS_GetPrototype(w->ctx, object);
     bool plain = JS_IsNull(prototype) ||
                  JS_VALUE_GET_PTR(prototype) == JS_VALUE_GET_PTR(w->object_prototype);
@@ -357,7 +360,23 @@ static JSValue clone_value(JSContext *ctx, JSValueConst self, int argc, JSValueC
     return copy;
 }
 
+static JSValue mark_uncloneable(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    struct ph_js *js = ph_js_of(ctx);
+    if (!js->uncloneable) {
+        JSValue symbol = JS_NewPrivateSymbol(ctx, "uncloneable");
+        if (JS_IsException(symbol))
+            return symbol;
+        js->uncloneable = JS_ValueToAtom(ctx, symbol);
+        JS_FreeValue(ctx, symbol);
+    }
+    bool failed = ph_engine_is_ordinary(argv[0]) && !ph_engine_mark(ctx, argv[0], js->uncloneable);
+    return failed ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
 static const JSCFunctionListEntry exports[] = {
+    JS_CFUNC_DEF("markUncloneable", 1, mark_uncloneable),
     JS_CFUNC_DEF("clone", 2, clone_value),
     JS_PROP_INT32_DEF("AS_OBJECT", AS_OBJECT, 0),
     JS_PROP_INT32_DEF("AS_BUFFER", AS_BUFFER, 0),

@@ -18,6 +18,9 @@ for (const fail of [
   () => settings.paths.home(settings.paths, [1].map(String)),
   () => settings.paths.join(...['a', 'b']),
   () => yes(),
+  function () {
+    settings.paths.keep(this);
+  },
   () => new Shop().open(9),
   () => callArgument(7),
   () => Math.average(1, 2) + 1,
