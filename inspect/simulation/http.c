@@ -15,7 +15,7 @@
 
 #define FETCH_TIMEOUT (30 * PH_SECOND)
 
-enum { LARGEST_BODY = 256 << 20 };
+enum { LARGEST_BODY = 256 << 20, HTTP_PORT = 80, HTTPS_PORT = 443 };
 
 struct simulated_transfer {
     struct ph_link link;
@@ -235,10 +235,12 @@ static void ask(struct simulated_transfer *transfer)
 
 static bool finds_own_server(const char *url, struct ph_address *real)
 {
-    char host[64], port[8] = "80";
-    return (sscanf(url, "http://[%63[^]]]:%7[0-9]", host, port) >= 1 ||
-            sscanf(url, "http://%63[^:/]:%7[0-9]", host, port) >= 1) &&
-           ph_simulated_socket_of(host, (unsigned)strtoul(port, NULL, 10), real);
+    char host[64], port[8] = "";
+    if (sscanf(url, "%*[a-z]://[%63[^]]]:%7[0-9]", host, port) < 1 &&
+        sscanf(url, "%*[a-z]://%63[^:/]:%7[0-9]", host, port) < 1)
+        return false;
+    unsigned usual = strncmp(url, "https:", strlen("https:")) == 0 ? HTTPS_PORT : HTTP_PORT;
+    return ph_simulated_socket_of(host, *port ? (unsigned)strtoul(port, NULL, 10) : usual, real);
 }
 
 static void pass_response(void *data, const struct ph_http_response *response)

@@ -27,6 +27,22 @@ test("a script's own https server works under explore, compare and the virtual c
   assert.equal((await phased(['run', '--clock', 'virtual', file])).stdout, 'answer\n');
 });
 
+test("fetch reaches a script's own https server under the tools, at any port", async (t) => {
+  const source = `const { identity } = require('${parts}/common.js');
+    const server = require('https').createServer(identity('server'), (request, response) => response.end(request.method));
+    server.listen(Number(process.argv[2]), '127.0.0.1', async () => {
+      const response = await fetch('https://localhost:' + server.address().port, { method: 'POST' });
+      console.log(await response.text());
+      server.close();
+    });`;
+  const file = path.join(folderWith(t, { 'main.js': source }), 'main.js');
+  const env = { NODE_EXTRA_CA_CERTS: `${parts}/ca.pem` };
+  for (const port of ['0', '443']) {
+    const run = await phased(['compare', '--modes', 'node,node10', file, '--', port], { env });
+    assert.match(run.stdout, /POST +POST/, run.stderr);
+  }
+});
+
 test('NODE_EXTRA_CA_CERTS adds an authority, unless a connection names its own', async (t) => {
   const env = { NODE_EXTRA_CA_CERTS: `${parts}/ca.pem` };
   const refused = 'UNABLE_TO_VERIFY_LEAF_SIGNATURE\n';
