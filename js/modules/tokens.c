@@ -1,6 +1,7 @@
 /* native:tokens, as tokens.d.ts describes it. */
 #include <string.h>
 
+#include "base/utf8.h"
 #include "js/host/host.h"
 #include "js/modules/syntax.h"
 
@@ -80,11 +81,33 @@ static JSValue text_at(JSContext *ctx, JSValueConst self, int argc, JSValueConst
                   : JS_NewStringLen(ctx, tokens->source.text + token.start, token.size);
 }
 
+static JSValue starts(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)argc, (void)argv;
+    const struct tokens *tokens = JS_GetOpaque2(ctx, self, class_id);
+    if (!tokens)
+        return JS_EXCEPTION;
+    const char *text = tokens->source.text;
+    int64_t units = tokens->source.first_line ? 0 : -(int64_t)strcspn(text, "\n") - 1;
+    JSValue list = JS_NewArray(ctx);
+    for (uint32_t i = 0, byte = 0; !JS_IsException(list) && i < tokens->count; i++) {
+        while (byte < tokens->list[i].start)
+            units += (int64_t)ph_utf8_units((uint8_t)text[byte++]);
+        if (JS_DefinePropertyValueUint32(ctx, list, i, JS_NewInt64(ctx, units), JS_PROP_C_W_E) <
+            0) {
+            JS_FreeValue(ctx, list);
+            list = JS_EXCEPTION;
+        }
+    }
+    return list;
+}
+
 PH_JS_NATIVE(tokens)
 {
     static const JSClassDef definition = {"Tokens", .finalizer = finalize};
     static const JSCFunctionListEntry methods[] = {
         JS_CFUNC_DEF("find", 1, find),
+        JS_CFUNC_DEF("starts", 0, starts),
         JS_CFUNC_MAGIC_DEF("at", 1, text_at, false),
         JS_CFUNC_MAGIC_DEF("textBefore", 1, text_at, true),
     };

@@ -4,6 +4,8 @@ interface Tokens {
   find(text: string): number[];
   /** A token as it is written, or '' if there is none. */
   at(index: number): string;
+  /** Where each begins in the source. Those of CommonJS's wrapper are outside it. */
+  starts(): number[];
   /** All of the source up to a token. */
   textBefore(index: number): string;
 }
