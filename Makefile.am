@@ -105,6 +105,7 @@ phased_SOURCES = \
 	cli/main.c \
 	cli/node.c \
 	cli/options.c \
+	cli/play.c \
 	cli/program.c \
 	cli/replay.c \
 	cli/run.c \
@@ -237,6 +238,7 @@ phased_SOURCES = \
 	inspect/compare/history.c \
 	inspect/compare/report.c \
 	inspect/compare/rules.c \
+	inspect/compare/verdict.c \
 	inspect/explore/explain.c \
 	inspect/explore/junit.c \
 	inspect/explore/outcomes.c \
@@ -271,6 +273,8 @@ phased_SOURCES = \
 	inspect/simulation/timestamps.c \
 	inspect/simulation/virtual_clock.c \
 	inspect/simulation/whole_files.c \
+	inspect/play/play.c \
+	inspect/trace/calls.c \
 	inspect/trace/chrome.c \
 	inspect/trace/location.c \
 	inspect/trace/log.c \
@@ -427,10 +431,11 @@ bytecode.c: embed$(EXEEXT) $(JS_MODULES) $(sort $(dir $(JS_MODULES)))
 	$(AM_V_GEN)./embed $(srcdir)/js $(JS_MODULES) >$@.tmp && mv $@.tmp $@
 CLEANFILES = bytecode.c
 
-# The files of the trace page and the dashboard go in through the assembler.
+# The files of the trace page, the playground and the dashboard go in through the assembler.
 
-AM_CFLAGS += -Wa,-I$(srcdir)/inspect/viewer,-I$(srcdir)/daemon/http
+AM_CFLAGS += -Wa,-I$(srcdir),-I$(srcdir)/inspect/viewer,-I$(srcdir)/daemon/http
 daemon/http/dashboard/files.$(OBJEXT): $(wildcard $(srcdir)/daemon/http/dashboard/page/*)
+inspect/play/play.$(OBJEXT): $(wildcard $(addprefix $(srcdir)/,inspect/play/*.js inspect/play/page/* examples/*.js examples/guide/*))
 inspect/viewer/embed.$(OBJEXT): $(wildcard $(srcdir)/inspect/viewer/*.js $(srcdir)/inspect/viewer/viewer.*)
 
 # Tests

@@ -15,7 +15,10 @@ export default [
     ignores: ['js/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser, job: 'readonly' } },
   },
-  { files: ['inspect/viewer/*.js', 'daemon/http/dashboard/page/*.js'], languageOptions: { sourceType: 'script' } },
+  {
+    files: ['inspect/viewer/*.js', 'inspect/play/page/*.js', 'daemon/http/dashboard/page/*.js'],
+    languageOptions: { sourceType: 'script' },
+  },
   {
     // Test scripts do odd things on purpose.
     files: ['tests/ordering/cases/**', 'tests/scripts/**'],

@@ -13,6 +13,7 @@ enum ph_command_id {
     PH_SERVE = 1 << 3,
     PH_CHECK = 1 << 4,
     PH_CTL = 1 << 5,
+    PH_PLAY = 1 << 6,
     PH_IMPORT = 1 << 9,
 };
 
@@ -24,8 +25,8 @@ struct ph_cli {
     char **operands; /* FILE or CONFIG first */
     char **args;     /* for the script */
     char **clicks, **preloads;
-    const char *user;
-    bool system;
+    const char *user, *port, *source_name;
+    bool system, no_search;
     const struct ph_mode *mode;
     const char *mode_name, *eval, *html, *job, *next, *from, *run_id, *limit;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;

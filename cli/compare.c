@@ -41,7 +41,8 @@ static int compare(const struct ph_cli *cli, struct ph_comparison *comparison)
 int ph_command_compare(const struct ph_cli *cli)
 {
     static struct ph_simulation simulation;
-    struct ph_comparison comparison = {.simulation = &simulation, .timeout = PH_RUN_TIMEOUT};
+    struct ph_comparison comparison = {
+        .simulation = &simulation, .timeout = PH_RUN_TIMEOUT, .searches = !cli->no_search};
     const struct ph_mode *implied;
     if (ph_cli_duration("--timeout", cli->timeout, &comparison.timeout) ||
         ph_cli_seed(cli, &comparison.seed) ||

@@ -10,6 +10,7 @@
 #include "cli/config.h"
 #include "cli/import.h"
 #include "cli/node.h"
+#include "cli/play.h"
 #include "cli/simulation.h"
 #include "daemon/util/suggest.h"
 #include "process/keeper.h"
@@ -23,6 +24,8 @@ static const struct ph_command commands[] = {
      NULL},
     {"explore", PH_EXPLORE, ph_command_explore, "FILE...|-|-e CODE|CONFIG --job NAME",
      "List the outcomes that the mode's rules allow", "phased explore examples/race.js", NULL},
+    {"play", PH_PLAY, ph_command_play, "[FILE]", "Type a script in a browser, and watch it run",
+     "phased play examples/order.js", NULL},
     {"serve", PH_SERVE, ph_command_serve, "CONFIG", "Run a config's jobs as a service",
      "phased serve examples/service.yaml", NULL},
     {"check", PH_CHECK, ph_command_check, "CONFIG",

@@ -26,6 +26,8 @@ static const struct option {
     {"-e", "CODE", TEXT, FIELD(eval), PROGRAM, "run CODE in place of a file"},
     {"--require", "FILE", LIST, FIELD(preloads), PROGRAM,
      "load a module before the program; repeatable"},
+    {"--source-name", "FILE", TEXT, FIELD(source_name), PROGRAM,
+     "the file that standard input stands for"},
     {"--mode", "MODE", TEXT, FIELD(mode_name), PROGRAM | PH_SERVE | PH_CHECK,
      "node (the default), node10 or browser; overrides a config's modes"},
     {"--html", "MARKUP|FILE", TEXT, FIELD(html), PROGRAM, "the page around a bare script"},
@@ -45,6 +47,8 @@ static const struct option {
     {"--timeout", "DURATION", TEXT, FIELD(timeout), PH_EXPLORE, "how long to search (30s)"},
     {"--schedule", "ID", TEXT, FIELD(schedule), PH_RUN, "replay an order that explore found"},
     {"--modes", "A,B", TEXT, FIELD(modes), PH_COMPARE, "the modes to compare"},
+    {"--no-search", NULL, FLAG, FIELD(no_search), PH_COMPARE,
+     "do not look for a second legal order"},
     {"--check", NULL, FLAG, FIELD(check), PH_COMPARE,
      "exit 1 if they differ; node and browser, unless --modes says"},
     {"--check", NULL, FLAG, FIELD(check), PH_EXPLORE, "exit 1 also if outcomes differ"},
@@ -64,6 +68,7 @@ static const struct option {
      "in a search or its replay, only tests with TEXT in their title"},
     {"--bail", NULL, FLAG, FIELD(bail), PH_EXPLORE, "stop at the first failure"},
     {"--junit", "OUT", TEXT, FIELD(junit), PH_EXPLORE, "also write a JUnit report"},
+    {"--port", "N", TEXT, FIELD(port), PH_PLAY, "the loopback port (any free one)"},
     {"--daemon", NULL, FLAG, FIELD(daemon), PH_SERVE, "detach, and return once ready"},
     {"--next", "N", TEXT, FIELD(next), PH_CHECK, "how many runs of each job to list"},
     {"--from", "TIME", TEXT, FIELD(from), PH_CHECK,
@@ -222,7 +227,7 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
 
     if (cli->mode_name && ph_cli_mode(cli->mode_name, &cli->mode))
         return PH_EXIT_USAGE;
-    if (!operands == !cli->eval)
+    if (!operands == !cli->eval && command->id != PH_PLAY)
         return ph_cli_error("usage: phased %s [OPTION...] %s\nFor example: %s", command->name,
                             command->operands, command->example);
     return -1;

@@ -20,8 +20,14 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
                    const struct ph_mode **mode)
 {
     static char *input;
+    bool reads_input = !cli->eval && strcmp(cli->operands[0], "-") == 0;
+    if (cli->source_name && (!reads_input || !*cli->source_name))
+        return ph_cli_error("--source-name takes a file's name, and goes with - as the program");
     *program = (struct ph_js_options){
-        .file = cli->eval ? "[eval]" : cli->operands[0],
+        .file = cli->eval          ? "[eval]"
+                : !reads_input     ? cli->operands[0]
+                : cli->source_name ? cli->source_name
+                                   : "[stdin]",
         .source = cli->eval,
         .args = cli->args,
         .html = cli->html,
@@ -34,11 +40,10 @@ int ph_cli_program(const struct ph_cli *cli, struct ph_js_options *program,
     if (page && *mode != &ph_mode_browser)
         return ph_cli_error("a page, --html and --click need --mode browser");
 
-    if (strcmp(program->file, "-") == 0) {
+    if (reads_input) {
         int64_t size = ph_file_read_rest(&ph_world_real, STDIN_FILENO, &input);
         if (size < 0)
             return ph_cli_error("cannot read standard input: %s", strerror((int)-size));
-        program->file = "[stdin]";
         program->source = input;
     } else if (!program->source && !ph_job_is_handed_over() && !ph_cli_is_node() &&
                access(program->file, R_OK) != 0) {

@@ -19,7 +19,7 @@ const ROWS = [
   ['daemon/time'],
   ['daemon/util'],
   ['inspect'],
-  ['inspect/compare'],
+  ['inspect/compare', 'inspect/play'],
   ['inspect/explore'],
   ['inspect/simulation'],
   ['inspect/trace'],

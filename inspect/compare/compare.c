@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "inspect/explore/search.h"
+#include "inspect/trace/page.h"
 
 /* How hard to look for a second legal order. Longer runs get fewer schedules, or none. */
 #define PROBE_TIME (2 * PH_SECOND)
@@ -204,61 +205,76 @@ static const struct ph_column *rival_of(const struct ph_comparison *comparison,
 
 /* ---- Traces ---- */
 
+static bool written(struct ph_comparison *comparison, int error)
+{
+    if (error)
+        snprintf(comparison->refusal, sizeof(comparison->refusal), "cannot write the trace: %s",
+                 strerror(-error));
+    return !error;
+}
+
+static bool write_page(struct ph_comparison *comparison)
+{
+    struct ph_buffer verdict = ph_comparison_verdict(comparison), captions[PH_MODE_COUNT] = {0};
+    struct ph_page_notes notes = {.difference = comparison->first_difference + 1};
+    const char *logs[PH_MODE_COUNT];
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct ph_column *column = &comparison->columns[i];
+        ph_column_add_failure(&verdict, column);
+        ph_buffer_text(&captions[i], column->explanation ? column->explanation : "");
+        ph_column_add_other_order(&captions[i], column);
+        notes.captions[i] = captions[i].bytes;
+        logs[i] = column->trace.bytes;
+    }
+    notes.verdict = verdict.bytes;
+    int error = ph_page_write(comparison->trace_fd, logs, comparison->count, &notes);
+    for (size_t i = 0; i < comparison->count; i++)
+        ph_buffer_free(&captions[i]);
+    ph_buffer_free(&verdict);
+    return written(comparison, error);
+}
+
+/* As text, or for Perfetto. */
 static bool write_traces(struct ph_comparison *comparison)
 {
     static struct ph_writer out;
-    const struct ph_trace_format *format = comparison->format;
-    bool page = format == &ph_trace_page, text = format == &ph_trace_text;
+    bool text = comparison->format == &ph_trace_text;
     out.fd = comparison->trace_fd;
-    if (page)
-        ph_page_head(&out);
-    else if (!text)
-        ph_put(&out, "{\"traceEvents\":[\n");
+    ph_put(&out, text ? "" : "{\"traceEvents\":[\n");
     for (size_t i = 0; i < comparison->count; i++) {
         struct ph_column *column = &comparison->columns[i];
         struct ph_buffer part = {0};
-        if (page ? !need_log(comparison, column)
-                 : !run(comparison, column, text ? format : &ph_trace_chrome_part, &part))
+        if (!run(comparison, column, text ? &ph_trace_text : &ph_trace_chrome_part, &part))
             return false;
         const char *around[] = {text ? "== "
                                 : i  ? ",\n"
                                      : "",
                                 text ? ph_mode_name(column->mode) : "", text ? " ==\n" : "",
-                                page ? column->trace.bytes : part.bytes, "\n"};
+                                part.bytes, "\n"};
         for (size_t j = 0; j < PH_COUNT(around); j++)
             ph_put(&out, around[j]);
         free(part.bytes);
     }
-    if (page) {
-        const char *captions[PH_MODE_COUNT];
-        for (size_t i = 0; i < comparison->count; i++)
-            captions[i] =
-                comparison->columns[i].explanation ? comparison->columns[i].explanation : "";
-        ph_page_tail(&out, captions, comparison->count);
-    } else if (!text) {
-        ph_put(&out, "]}\n");
-    }
+    ph_put(&out, text ? "" : "]}\n");
     ph_writer_flush(&out);
-    if (out.error)
-        snprintf(comparison->refusal, sizeof(comparison->refusal), "cannot write the trace: %s",
-                 strerror(-out.error));
-    return !out.error;
+    return written(comparison, out.error);
 }
 
 bool ph_compare(struct ph_comparison *comparison)
 {
     /* A live run may not be repeated, so it is traced in case that is needed. */
-    bool live = comparison->simulation->live;
+    bool live = comparison->simulation->live, page = comparison->format == &ph_trace_page;
     struct ph_column *first = comparison->columns, *end = first + comparison->count;
     for (struct ph_column *column = first; column < end; column++)
-        if (!run(comparison, column, live ? &ph_trace_log_and_history : NULL, &column->trace))
+        if (!run(comparison, column, live || page ? &ph_trace_log_and_history : NULL,
+                 &column->trace))
             return false;
     for (struct ph_column *column = first; column < end; column++)
         find_lack(comparison, column);
     find_difference(comparison);
     for (struct ph_column *column = first; column < end; column++) {
-        if (!live && column->has_choices && column->steps <= LONGEST_PROBED && !column->endless &&
-            !column->lacks[0])
+        if (comparison->searches && !live && column->has_choices &&
+            column->steps <= LONGEST_PROBED && !column->endless && !column->lacks[0])
             probe(comparison, column);
         if (comparison->first_difference >= column->lines.count)
             continue;
@@ -267,7 +283,8 @@ bool ph_compare(struct ph_comparison *comparison)
         column->explanation =
             ph_explain(column, rival_of(comparison, column), comparison->first_difference);
     }
-    return (!comparison->format || write_traces(comparison)) && !ph_interrupted;
+    return (!comparison->format || (page ? write_page : write_traces)(comparison)) &&
+           !ph_interrupted;
 }
 
 void ph_comparison_free(struct ph_comparison *comparison)

@@ -27,6 +27,7 @@ struct ph_comparison {
     const struct ph_simulation *simulation;
     uint64_t timeout;
     uint32_t seed;
+    bool searches;                        /* for a second legal order */
     const struct ph_trace_format *format; /* may be NULL */
     int trace_fd;
     struct ph_column columns[PH_MODE_COUNT]; /* the caller sets each mode */
@@ -51,6 +52,11 @@ char *ph_explain(const struct ph_column *column, const struct ph_column *rival, 
 /* rules.c: what lets one callback go before another that was waiting, as the end of a sentence. */
 const char *ph_rule(const struct ph_mode *mode, const struct ph_history_entry *first,
                     const struct ph_history_entry *second);
+
+/* verdict.c: whether the modes agree, and what else to say of one, each as a further line. */
+struct ph_buffer ph_comparison_verdict(const struct ph_comparison *comparison);
+void ph_column_add_failure(struct ph_buffer *out, const struct ph_column *column);
+void ph_column_add_other_order(struct ph_buffer *out, const struct ph_column *column);
 
 /* report.c */
 void ph_comparison_print(const struct ph_comparison *comparison);

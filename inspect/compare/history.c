@@ -61,7 +61,7 @@ static void close_history(struct ph_trace *trace)
         ph_put_bytes(&trace->out, kept.bytes, kept.size);
 }
 
-const struct ph_trace_format ph_trace_log_and_history = {false, open_history, write_event,
+const struct ph_trace_format ph_trace_log_and_history = {false, true, open_history, write_event,
                                                          close_history};
 
 struct ph_history ph_history_read(const struct ph_buffer *trace)

@@ -137,48 +137,14 @@ static void print_paragraph(const struct layout *layout, const char *text)
     }
 }
 
-/* The line of stderr that says what went wrong. */
-static const char *trouble(const struct ph_column *column, int *length)
+static void print_note(const struct layout *layout, const struct ph_column *column,
+                       void (*add)(struct ph_buffer *, const struct ph_column *))
 {
-    const char *text = column->errors.bytes;
-    const char *found = strstr(text, column->endless ? "phased: " : "Error: ");
-    while (found && found > text && found[-1] != '\n')
-        found--;
-    found = found ? found : text;
-    found += strncmp(found, "phased: ", strlen("phased: ")) == 0 ? strlen("phased: ") : 0;
-    *length = (int)strcspn(found, "\n");
-    return found;
-}
-
-static void print_notes(const struct layout *layout, const struct ph_column *column)
-{
-    const char *name = ph_mode_name(column->mode);
-    char note[1024];
-    int length;
-    const char *reason = trouble(column, &length);
-    bool polyfilled =
-        strcmp(column->lacks, "process") == 0 || strcmp(column->lacks, "setImmediate") == 0;
-    if (column->lacks[0])
-        snprintf(
-            note, sizeof(note), "Mode %s has no `%s`, so the program fails there.%s", name,
-            column->lacks,
-            polyfilled
-                ? " --polyfill adds the process.nextTick and setImmediate that bundlers supply."
-                : "");
-    else if (column->endless)
-        snprintf(note, sizeof(note), "In %s the program never ends: %.*s", name, length, reason);
-    else
-        snprintf(note, sizeof(note), "In %s the program exits with status %d%s%.*s", name,
-                 column->status, length ? ": " : ".", length, reason);
-    if (column->status)
-        print_paragraph(layout, note);
-    if (!column->other_order)
-        return;
-    snprintf(note, sizeof(note),
-             "In %s this is only one of several legal orders%s%s. `phased explore --mode %s` lists "
-             "them.",
-             name, column->other_order[0] ? "; in another, " : "", column->other_order, name);
-    print_paragraph(layout, note);
+    struct ph_buffer note = {0};
+    add(&note, column);
+    if (note.size)
+        print_paragraph(layout, note.bytes);
+    ph_buffer_free(&note);
 }
 
 void ph_comparison_print(const struct ph_comparison *comparison)
@@ -187,16 +153,17 @@ void ph_comparison_print(const struct ph_comparison *comparison)
     struct layout layout = lay_out(comparison);
     print_rows(comparison, &layout);
     putchar('\n');
-    if (comparison->first_difference != SIZE_MAX)
-        printf("The modes first differ at line %zu.\n", comparison->first_difference + 1);
-    else if (comparison->count > 1)
-        puts(comparison->same ? "The modes print the same."
-                              : "The modes print the same, but end differently.");
+    struct ph_buffer verdict = ph_comparison_verdict(comparison);
+    if (verdict.size)
+        puts(verdict.bytes);
+    ph_buffer_free(&verdict);
     for (size_t i = 0; i < comparison->count; i++)
         if (comparison->columns[i].explanation)
             print_paragraph(&layout, comparison->columns[i].explanation);
-    for (size_t i = 0; i < comparison->count; i++)
-        print_notes(&layout, &comparison->columns[i]);
+    for (size_t i = 0; i < comparison->count; i++) {
+        print_note(&layout, &comparison->columns[i], ph_column_add_failure);
+        print_note(&layout, &comparison->columns[i], ph_column_add_other_order);
+    }
 }
 
 static void put_member(struct ph_writer *out, const char *key, const char *text)

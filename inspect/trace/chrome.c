@@ -3,6 +3,7 @@
 
 static char process[] =
     ",\"pid\":1,\"tid\":"; /* one for each mode, so that they can share a file */
+static uint64_t first_id;  /* for the same reason */
 
 /* `type` is the event's letter, in quotes, and any fixed fields. */
 static inline void start(struct ph_writer *out, const char *type, unsigned thread, uint64_t time)
@@ -37,6 +38,12 @@ static void put_site(struct ph_writer *out, const char *key, const struct ph_loc
     ph_put_quoted(out, location->site);
 }
 
+static void put_id(struct ph_writer *out, uint64_t id)
+{
+    ph_put(out, ",\"id\":");
+    ph_put_number(out, first_id + id);
+}
+
 static void put_callback(struct ph_writer *out, const struct ph_event *event)
 {
     const struct ph_callback *callback = event->callback;
@@ -47,13 +54,11 @@ static void put_callback(struct ph_writer *out, const struct ph_event *event)
     if (!callback->parent)
         return;
     start(out, "\"s\",\"name\":\"schedules\",\"cat\":\"flow\"", event->thread, callback->queued);
-    ph_put(out, ",\"id\":");
-    ph_put_number(out, callback->id);
+    put_id(out, callback->id);
     ph_put(out, "}");
     start(out, "\"f\",\"bp\":\"e\",\"name\":\"schedules\",\"cat\":\"flow\"", event->thread,
           callback->began);
-    ph_put(out, ",\"id\":");
-    ph_put_number(out, callback->id);
+    put_id(out, callback->id);
     ph_put(out, "}");
 }
 
@@ -80,8 +85,8 @@ static void put_text(struct ph_writer *out, const struct ph_event *event, const 
 {
     start(out, type, event->thread, event->time);
     if (event->type == PH_EVENT_REQUEST || event->type == PH_EVENT_RESPONSE) {
-        ph_put(out, ",\"name\":\"HTTP\",\"cat\":\"http\",\"id\":");
-        ph_put_number(out, event->number);
+        ph_put(out, ",\"name\":\"HTTP\",\"cat\":\"http\"");
+        put_id(out, event->number);
     }
     ph_put(out, ",\"args\":{\"");
     ph_put(out, key);
@@ -144,11 +149,14 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     case PH_EVENT_RETURN:
         put_call(out, event);
         break;
+    default:
+        break;
     }
 }
 
 static void open_part(struct ph_trace *trace)
 {
+    first_id = (uint64_t)ph_mode_number(trace->mode) << 40;
     *strchr(process, '1') = (char)('1' + ph_mode_number(trace->mode));
     ph_put(&trace->out, "{\"ph\":\"M\",\"name\":\"process_name\"");
     ph_put(&trace->out, process);
@@ -162,7 +170,8 @@ static void close_part(struct ph_trace *trace)
     ph_put(&trace->out, "\n");
 }
 
-const struct ph_trace_format ph_trace_chrome_part = {false, open_part, write_event, close_part};
+const struct ph_trace_format ph_trace_chrome_part = {false, false, open_part, write_event,
+                                                     close_part};
 
 static void open_json(struct ph_trace *trace)
 {
@@ -175,4 +184,4 @@ static void close_json(struct ph_trace *trace)
     ph_put(&trace->out, "\n]}\n");
 }
 
-const struct ph_trace_format ph_trace_chrome = {false, open_json, write_event, close_json};
+const struct ph_trace_format ph_trace_chrome = {false, false, open_json, write_event, close_json};

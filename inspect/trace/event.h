@@ -31,23 +31,29 @@ struct ph_callback {
     bool announced;                     /* there was a PH_EVENT_QUEUED for it */
     const struct ph_location *location; /* that asked for it; may be NULL */
     const struct ph_location *first;    /* of its first call into our APIs; may be NULL */
+    const struct ph_location *function; /* the first of the script's that it ran; may be NULL */
 };
 
 enum ph_event_type {
     PH_EVENT_THREAD, /* text: its name */
-    PH_EVENT_QUEUED,
+    PH_EVENT_QUEUED, /* number: 1 if it repeats, and has only gone back to waiting */
     PH_EVENT_CANCELLED,
     PH_EVENT_BEGIN,
     PH_EVENT_END,
-    PH_EVENT_PHASE,    /* has ended; `since` is when it began */
-    PH_EVENT_OUTPUT,   /* number: the descriptor */
-    PH_EVENT_PAINT,    /* a DOM change that this frame made visible */
-    PH_EVENT_REQUEST,  /* number: the transfer's; text: method and URL */
-    PH_EVENT_RESPONSE, /* number: the transfer's; text: how it ended */
-    PH_EVENT_WAIT,     /* the script stands still for a child; text: its program */
-    PH_EVENT_WAITED,   /* text: how that child ended */
-    PH_EVENT_CALL,     /* a function begins or resumes; text: its name */
-    PH_EVENT_RETURN,   /* it ends or is suspended; number: 1 if it threw */
+    PH_EVENT_PHASE,     /* has ended; `since` is when it began */
+    PH_EVENT_OUTPUT,    /* number: the descriptor */
+    PH_EVENT_PAINT,     /* a DOM change that this frame made visible */
+    PH_EVENT_REQUEST,   /* number: the transfer's; text: method and URL */
+    PH_EVENT_RESPONSE,  /* number: the transfer's; text: how it ended */
+    PH_EVENT_WAIT,      /* the script stands still for a child; text: its program */
+    PH_EVENT_WAITED,    /* text: how that child ended */
+    PH_EVENT_CALL,      /* a function begins or resumes; text: its name */
+    PH_EVENT_RETURN,    /* it ends or is suspended; number: 1 if it threw */
+    PH_EVENT_CALLS_CUT, /* later calls are left out */
+    PH_EVENT_THROW,     /* text: what was thrown */
+    PH_EVENT_UNCAUGHT,  /* text: the same; number: 1 if it is a promise's reason */
+    PH_EVENT_PAGE,      /* text: the document's markup at the end */
+    PH_EVENT_EXIT,      /* number: the status; text: idle, exit, timeout, signal or stopped */
 };
 
 struct ph_event {
@@ -75,6 +81,7 @@ struct ph_trace;
 /* A process writes at most one trace, so a format keeps its state in static variables. */
 struct ph_trace_format {
     bool shows_output; /* so the program's own is not written as well */
+    bool for_viewer;   /* it has calls unasked, and the page's markup */
     void (*open)(struct ph_trace *trace);
     void (*write)(struct ph_trace *trace, const struct ph_event *event);
     void (*close)(struct ph_trace *trace);

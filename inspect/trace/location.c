@@ -42,7 +42,8 @@ char *ph_source_of(const struct ph_js_options *program, const char *file)
 
 /* A location being put together. Its key is the name of the API, and then its stack. */
 struct location_builder {
-    bool on_top;         /* only a frame of the script's at the very top will do */
+    bool on_top; /* only a frame of the script's at the very top will do */
+    bool is_top_level;
     const char *keyword; /* stands for the API, if none was called */
     JSAtom callee, file;
     unsigned line, frames;
@@ -82,20 +83,22 @@ static void begin_key(JSContext *ctx, struct location_builder *builder,
     builder->stack_start = builder->size;
     builder->file = JS_DupAtom(ctx, frame->file);
     builder->line = (unsigned)frame->line;
+    builder->is_top_level = frame->is_top_level;
 }
 
 static bool add_frame(JSContext *ctx, const struct ph_frame *frame, void *data)
 {
     struct location_builder *builder = data;
     const char *file = frame->is_eval ? NULL : text_of(ctx, frame->file);
-    /* The wrapper of a CommonJS file begins on line 0, and is no call of the script's. */
-    int line = builder->on_top ? frame->first_line : frame->line;
-    if (file && line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
+    if (file && frame->line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
         if (!builder->frames++)
             begin_key(ctx, builder, frame);
         const char *name = text_of(ctx, frame->name);
-        append(builder, "%s (%s:%d)\n", name ? name : "<anonymous>", ph_short_path(file),
-               frame->line);
+        append(builder, "%s (%s:%d)\n",
+               frame->is_top_level ? "<top level>"
+               : name              ? name
+                                   : "<anonymous>",
+               ph_short_path(file), frame->line);
         JS_FreeCString(ctx, name);
     } else if (!builder->frames) {
         JS_FreeAtom(ctx, builder->callee);
@@ -118,6 +121,7 @@ static struct ph_location *new_location(JSContext *ctx, const struct location_bu
         asprintf(&location->site, "%s:%u", ph_short_path(file), builder->line) >= 0) {
         location->id = ++location_count;
         location->line = builder->line;
+        location->is_top_level = builder->is_top_level;
         location->stack = location->key + builder->stack_start;
         location->api =
             builder->stack_start > 1 ? strndup(location->key, builder->stack_start - 1) : NULL;

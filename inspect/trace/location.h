@@ -8,10 +8,11 @@
 struct ph_location {
     uint32_t id; /* from 1 */
     unsigned line;
-    char *file;  /* as the engine names it */
-    char *site;  /* "file:line", without the current folder */
-    char *api;   /* the function of ours that was called there; may be NULL */
-    char *stack; /* the user's frames, one "name (file:line)" a line, innermost first */
+    bool is_top_level; /* its innermost frame is no function, but the body of a file */
+    char *file;        /* as the engine names it */
+    char *site;        /* "file:line", without the current folder */
+    char *api;         /* the function of ours that was called there; may be NULL */
+    char *stack;       /* the user's frames, one "name (file:line)" a line, innermost first */
     char *key;
 };
 

@@ -5,17 +5,23 @@
  *   ["mode", NAME, PROGRAM]
  *   ["source", FILE, TEXT]                     before the first location in that file
  *   ["location", ID, FILE, LINE, API, STACK]   before its first use
- *   ["queued" or "begin", THREAD, TIME, ID, PARENT, QUEUE, NAME, DELAY, LOCATION, PHASE, ITERATION]
- *   ["cancelled", THREAD, TIME, ID]
- *   ["end", THREAD, TIME, ID, LOCATION]        the location of its first call into our APIs
- *   ["stdout", "stderr", "paint" or "http", THREAD, TIME, TEXT, LOCATION]
+ *   ["queued", "requeued" or "begin", THREAD, TIME, ID, LOCATION, PARENT, QUEUE, NAME, DELAY,
+ *    the LOCATION that asked for it, PHASE, ITERATION]
+ *   ["cancelled", THREAD, TIME, ID, LOCATION]
+ *   ["end", THREAD, TIME, ID, LOCATION]        of the first of the script's functions that it ran
+ *   ["stdout", "stderr", "paint", "http" or "page", THREAD, TIME, TEXT, LOCATION]
  *   ["wait" or "waited", THREAD, TIME, TEXT, LOCATION]   a child's program, or how it ended
- *   ["call", "return" or "throw", THREAD, TIME, FUNCTION, LOCATION]
+ *   ["call", "return" or "unwind", THREAD, TIME, FUNCTION, LOCATION]
+ *   ["throw", "uncaught" or "unhandled", THREAD, TIME, VALUE, LOCATION]
+ *   ["callsCut", THREAD, TIME, "", 0]          later calls are left out
+ *   ["exit", THREAD, TIME, REASON, LOCATION, STATUS]
  *   ["cut"]                                    the rest is more than a browser would open
  */
+#include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 
+#include "inspect/trace/page.h"
 #include "inspect/trace/trace.h"
 
 enum { LARGEST_SOURCE = 4 << 20, LOCATION_IDS = 1 << 16, MAX_ROWS = 2000000 };
@@ -80,17 +86,27 @@ static uint32_t introduce(struct ph_trace *trace, const struct ph_location *loca
 
 static const char *row_name(const struct ph_event *event)
 {
-    static const char *const names[] = {
-        [PH_EVENT_QUEUED] = "queued", [PH_EVENT_CANCELLED] = "cancelled",
-        [PH_EVENT_BEGIN] = "begin",   [PH_EVENT_END] = "end",
-        [PH_EVENT_OUTPUT] = "stdout", [PH_EVENT_PAINT] = "paint",
-        [PH_EVENT_REQUEST] = "http",  [PH_EVENT_RESPONSE] = "http",
-        [PH_EVENT_WAIT] = "wait",     [PH_EVENT_WAITED] = "waited",
-        [PH_EVENT_CALL] = "call",     [PH_EVENT_RETURN] = "return",
+    /* The second name is for an event whose number is 1. */
+    static const char *const names[PH_EVENT_EXIT + 1][2] = {
+        [PH_EVENT_QUEUED] = {"queued", "requeued"},
+        [PH_EVENT_CANCELLED] = {"cancelled"},
+        [PH_EVENT_BEGIN] = {"begin"},
+        [PH_EVENT_END] = {"end"},
+        [PH_EVENT_OUTPUT] = {"stderr", "stdout"},
+        [PH_EVENT_PAINT] = {"paint"},
+        [PH_EVENT_REQUEST] = {"http"},
+        [PH_EVENT_RESPONSE] = {"http"},
+        [PH_EVENT_WAIT] = {"wait"},
+        [PH_EVENT_WAITED] = {"waited"},
+        [PH_EVENT_CALL] = {"call"},
+        [PH_EVENT_RETURN] = {"return", "unwind"},
+        [PH_EVENT_CALLS_CUT] = {"callsCut"},
+        [PH_EVENT_THROW] = {"throw"},
+        [PH_EVENT_UNCAUGHT] = {"uncaught", "unhandled"},
+        [PH_EVENT_PAGE] = {"page"},
+        [PH_EVENT_EXIT] = {"exit"},
     };
-    if (event->type == PH_EVENT_RETURN && event->number)
-        return "throw";
-    return event->type == PH_EVENT_OUTPUT && event->number != 1 ? "stderr" : names[event->type];
+    return names[event->type][event->number == 1 && names[event->type][1]];
 }
 
 static void write_event(struct ph_trace *trace, const struct ph_event *event)
@@ -98,15 +114,14 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     struct ph_writer *out = &trace->out;
     const struct ph_callback *callback = event->callback;
     const char *name = row_name(event);
-    if (!name || state.rows++ > MAX_ROWS)
-        return;
-    if (state.rows > MAX_ROWS) {
+    if (name && state.rows++ == MAX_ROWS)
         ph_put(out, ",\n[\"cut\"]");
+    if (!name || (state.rows > MAX_ROWS && event->type != PH_EVENT_EXIT))
         return;
-    }
-    uint32_t location = introduce(trace, event->text                   ? event->location
-                                         : event->type == PH_EVENT_END ? callback->first
-                                                                       : callback->location);
+    bool describes = event->type == PH_EVENT_QUEUED || event->type == PH_EVENT_BEGIN;
+    uint32_t asker = describes ? introduce(trace, callback->location) : 0;
+    uint32_t location =
+        introduce(trace, event->type == PH_EVENT_END ? callback->function : event->location);
     ph_put(out, ",\n[\"");
     ph_put(out, name);
     ph_put(out, "\"");
@@ -118,17 +133,18 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     } else {
         put_number_field(out, callback->id);
     }
-    if (event->type == PH_EVENT_QUEUED || event->type == PH_EVENT_BEGIN) {
+    put_number_field(out, location);
+    if (describes) {
         put_number_field(out, callback->parent);
         put_text_field(out, ph_queue_name(callback->queue));
         put_text_field(out, callback->name);
         put_number_field(out, callback->delay / 1000);
-        put_number_field(out, location);
+        put_number_field(out, asker);
         put_text_field(out, ph_phase_name(event->phase));
         put_number_field(out, event->iteration);
-    } else if (event->type != PH_EVENT_CANCELLED) {
-        put_number_field(out, location);
     }
+    if (event->type == PH_EVENT_EXIT)
+        put_number_field(out, event->number);
     ph_put(out, "]");
 }
 
@@ -146,18 +162,31 @@ static void close_log(struct ph_trace *trace)
     ph_put(&trace->out, "]");
 }
 
-const struct ph_trace_format ph_trace_log = {false, open_log, write_event, close_log};
+const struct ph_trace_format ph_trace_log = {false, true, open_log, write_event, close_log};
+
+static void put_and_free(struct ph_writer *out, struct ph_buffer *part)
+{
+    if (part->failed)
+        out->error = -ENOMEM;
+    else
+        ph_put_bytes(out, part->bytes, part->size);
+    ph_buffer_free(part);
+}
 
 static void open_page(struct ph_trace *trace)
 {
-    ph_page_head(&trace->out);
+    struct ph_buffer head = {0};
+    ph_page_add_head(&head);
+    put_and_free(&trace->out, &head);
     open_log(trace);
 }
 
 static void close_page(struct ph_trace *trace)
 {
+    struct ph_buffer tail = {0};
+    ph_page_add_tail(&tail, &(struct ph_page_notes){0});
     close_log(trace);
-    ph_page_tail(&trace->out, NULL, 0);
+    put_and_free(&trace->out, &tail);
 }
 
-const struct ph_trace_format ph_trace_page = {false, open_page, write_event, close_page};
+const struct ph_trace_format ph_trace_page = {false, true, open_page, write_event, close_page};

@@ -52,6 +52,8 @@ const char *ph_task_name(const struct ph_task *task)
         return "child exit";
     if (task->kind == PH_KIND_IO && task->flags & PH_TASK_FILES)
         return "file change";
+    if (task->source == PH_SOURCE_INPUT)
+        return sources[task->source];
     if (task->kind == PH_KIND_TIMER && task->flags & PH_TASK_REPEATS)
         return "interval";
     return task->kind == PH_KIND_POSTED ? sources[task->source] : kinds[task->kind];
@@ -77,7 +79,7 @@ enum ph_queue ph_queue_of(const struct ph_loop *loop, const struct ph_task *task
         [PH_KIND_CLOSE] = PH_QUEUE_CLOSE,
     };
     enum ph_queue queue = queues[task->kind];
-    if (loop->mode->has_task_sources && queue == PH_QUEUE_POLL)
+    if (loop->mode->has_task_sources && (queue == PH_QUEUE_POLL || task->source == PH_SOURCE_INPUT))
         return PH_QUEUE_SOURCES + task->source;
     return queue;
 }

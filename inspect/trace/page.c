@@ -1,25 +1,47 @@
-/* The viewer, which the build puts into the program from inspect/viewer. */
-#include "inspect/trace/trace.h"
+#include "inspect/trace/page.h"
 
-extern const char ph_viewer_markup[], ph_viewer_style[], ph_viewer_model[], ph_viewer_script[];
+#include <errno.h>
+#include <string.h>
 
-void ph_page_head(struct ph_writer *out)
+#include "base/escape.h"
+#include "base/io.h"
+#include "inspect/viewer/embed.h"
+
+void ph_page_add_head(struct ph_buffer *out)
 {
-    ph_put(out, ph_viewer_markup);
-    ph_put(out, "<style>\n");
-    ph_put(out, ph_viewer_style);
-    ph_put(out, "</style>\n<script id=\"data\" type=\"application/json\">{\"logs\":[");
+    PH_BUFFER_TEXTS(out, ph_viewer_markup, "<style>\n", ph_viewer_style,
+                    "</style>\n<script id=\"data\" type=\"application/json\">{\"logs\":[");
 }
 
-void ph_page_tail(struct ph_writer *out, const char *const *captions, size_t count)
+static void add_string(struct ph_buffer *out, const char *before, const char *text)
 {
-    ph_put(out, "],\"captions\":[");
-    for (size_t i = 0; i < count; i++) {
-        ph_put(out, i ? "," : "");
-        ph_put_quoted(out, captions[i]);
-    }
-    ph_put(out, "]}</script>\n<script>\n");
-    ph_put(out, ph_viewer_model);
-    ph_put(out, ph_viewer_script);
-    ph_put(out, "</script>\n");
+    PH_BUFFER_TEXTS(out, before, "\"");
+    if (text)
+        ph_buffer_escape(out, text, strlen(text), PH_ESCAPE_JSON_IN_HTML);
+    ph_buffer_text(out, "\"");
+}
+
+void ph_page_add_tail(struct ph_buffer *out, const struct ph_page_notes *notes)
+{
+    ph_buffer_format(out, "],\"replay\":%s,\"difference\":%zu", notes->replay ? "true" : "false",
+                     notes->difference);
+    add_string(out, ",\"verdict\":", notes->verdict);
+    for (size_t i = 0; i < PH_MODE_COUNT; i++)
+        add_string(out, i ? "," : ",\"captions\":[", notes->captions[i]);
+    ph_buffer_text(out, "]}</script>\n<script>\n");
+    for (const char *const *script = ph_viewer_scripts; *script; script++)
+        ph_buffer_text(out, *script);
+    ph_buffer_text(out, "</script>\n");
+}
+
+int ph_page_write(int fd, const char *const *logs, size_t count, const struct ph_page_notes *notes)
+{
+    struct ph_buffer page = {0};
+    ph_page_add_head(&page);
+    for (size_t i = 0; i < count; i++)
+        PH_BUFFER_TEXTS(&page, i ? ",\n" : "", logs[i]);
+    ph_page_add_tail(&page, notes);
+    int error = page.failed ? -ENOMEM : ph_write_all(fd, page.bytes, page.size);
+    ph_buffer_free(&page);
+    return error;
 }

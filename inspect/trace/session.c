@@ -19,6 +19,8 @@
 /* A plain run is watched only until it proves busy; with a timeout, its stacks are for longer. */
 enum { PLAIN_CAPTURES = 128, TIMEOUT_CAPTURES = 20000 };
 
+enum { LONGEST_NOTE = 1 << 20 };
+
 #define TIMEOUT_SIGNAL (SIGRTMIN + 1)
 #define NOTABLE_HOLD_UP (50 * PH_MS)
 
@@ -50,8 +52,24 @@ static void close_trace(void)
         fprintf(stderr, "phased: cannot write the trace: %s\n", strerror(-error));
 }
 
-void ph_session_end(int status)
+/* `location` may be NULL. */
+static void note_exit(const char *reason, int status, const struct ph_location *location)
 {
+    struct ph_event event = {.type = PH_EVENT_EXIT,
+                             .time = main_tracker.time,
+                             .number = (uint8_t)status,
+                             .location = location,
+                             .text = reason,
+                             .size = strlen(reason)};
+    if (trace && in_worker)
+        ph_trace_write(trace, &event);
+    else if (trace)
+        ph_tracker_write(&main_tracker, &event);
+}
+
+static _Noreturn void end(const char *reason, int status, const struct ph_location *location)
+{
+    note_exit(reason, status, location);
     if (trace && !in_worker)
         ph_tracker_unwind(&main_tracker);
     ph_terminal_restore();
@@ -61,14 +79,21 @@ void ph_session_end(int status)
     _exit(status);
 }
 
+void ph_session_end(int status)
+{
+    end("stopped", status, NULL);
+}
+
 static void on_exit_call(struct ph_js *js, int code)
 {
-    (void)js;
-    ph_session_end(code);
+    end("exit", code, trace ? ph_location_here(js) : NULL);
 }
 
 static _Noreturn void die_of(int number)
 {
+    note_exit("signal", 128 + number, NULL);
+    if (trace)
+        ph_tracker_unwind(&main_tracker);
     ph_terminal_restore();
     close_trace();
     signal(number, SIG_DFL);
@@ -95,7 +120,7 @@ static void conclude(void)
         fprintf(stderr, "phased: %s is still running.\n", ph_short_path(session->program->file));
     ph_diagnosis_report(&diagnosis, stderr);
     if (timed_out)
-        ph_session_end(session->timeout_status);
+        end("timeout", session->timeout_status, NULL);
     diagnosis.tracker = NULL;
     main_tracker.stepped = NULL;
     ph_tracker_watch_jobs(&main_tracker, trace != NULL);
@@ -112,10 +137,8 @@ static void on_step(struct ph_tracker *tracker)
 static void attend(bool in_script)
 {
     attended = true;
-    if (fatal_signal) {
-        ph_tracker_unwind(&main_tracker);
+    if (fatal_signal)
         die_of(fatal_signal);
-    }
     if (!asked || main_js->exiting)
         return;
     if (!diagnosis.tracker) {
@@ -260,7 +283,9 @@ static void track(struct ph_tracker *tracker, struct ph_js *js, unsigned thread)
                                              : PLAIN_CAPTURES,
         .may_detach = !all_locations && !session->timeout && !session->next_observer,
         .next_observer = session->next_observer,
-        .calls = session->calls,
+        .calls.detail = session->calls                       ? PH_CALLS_ALL
+                        : trace && trace->format->for_viewer ? PH_CALLS_SOME
+                                                             : PH_CALLS_NONE,
     };
     js->tracing = trace && !session->no_paints;
     ph_tracker_start(tracker, js);
@@ -305,8 +330,7 @@ static bool on_output(struct ph_js *js, int fd, const char *bytes, size_t size)
     /* A worker's output comes by again, when its parent writes it. */
     if (!trace || js != main_js || !js->loop->handle_observer)
         return false;
-    ph_tracker_note(ph_tracker_of(js->loop), fd ? PH_EVENT_OUTPUT : PH_EVENT_PAINT, (uint64_t)fd,
-                    bytes, size);
+    ph_tracker_note(ph_tracker_of(js->loop), PH_EVENT_OUTPUT, (uint64_t)fd, bytes, size);
     return trace->format->shows_output;
 }
 
@@ -320,10 +344,28 @@ static void on_child(struct ph_js *js, bool ended, const char *text)
     ph_tracker_note(tracker, ended ? PH_EVENT_WAITED : PH_EVENT_WAIT, 0, text, strlen(text));
 }
 
+static void on_note(struct ph_js *js, enum ph_js_note kind, JSValueConst value)
+{
+    if (!trace || !js->loop->handle_observer ||
+        (kind != PH_NOTE_PAINT && !trace->format->for_viewer))
+        return;
+    struct ph_tracker *tracker = ph_tracker_of(js->loop);
+    if (kind == PH_NOTE_UNCAUGHT || kind == PH_NOTE_UNHANDLED) {
+        ph_calls_uncaught(tracker, value, kind == PH_NOTE_UNHANDLED);
+        return;
+    }
+    size_t size;
+    const char *text = JS_ToCStringLen(js->ctx, &size, value);
+    if (text && size <= LONGEST_NOTE)
+        ph_tracker_note(tracker, kind == PH_NOTE_PAINT ? PH_EVENT_PAINT : PH_EVENT_PAGE, 0, text,
+                        size);
+    JS_FreeCString(js->ctx, text);
+}
+
 struct ph_js *ph_session_open(struct ph_session *opened)
 {
-    static const struct ph_js_inspector inspector = {on_enter, on_leave, on_interrupt, on_output,
-                                                     on_child};
+    static const struct ph_js_inspector inspector = {on_enter,  on_leave, on_interrupt,
+                                                     on_output, on_child, on_note};
     session = opened;
     ph_js_inspector = &inspector;
     session->program->exit = on_exit_call;
@@ -360,6 +402,7 @@ void ph_session_run(void)
     /* Otherwise the end of the process frees everything, faster than we could. */
     if (!session->clock) {
         struct ph_loop *loop = main_js->loop;
+        note_exit("idle", status, NULL);
         ph_js_free(main_js);
         signal(SIGUSR1, SIG_IGN);
         ph_loop_free(loop);
@@ -371,5 +414,5 @@ void ph_session_run(void)
         exit(status);
     }
 #endif
-    ph_session_end(status);
+    end("idle", status, NULL);
 }

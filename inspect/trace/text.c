@@ -195,4 +195,4 @@ static void close_text(struct ph_trace *trace)
     release(trace, NULL);
 }
 
-const struct ph_trace_format ph_trace_text = {true, open_text, write_event, close_text};
+const struct ph_trace_format ph_trace_text = {true, false, open_text, write_event, close_text};

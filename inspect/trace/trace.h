@@ -28,8 +28,4 @@ void ph_trace_write(struct ph_trace *trace, const struct ph_event *event);
 /* Completes the file; later events are dropped. Returns 0 or the first write's negative errno. */
 int ph_trace_close(struct ph_trace *trace);
 
-/* The viewer's page is its head, then logs with commas between them, then its tail. */
-void ph_page_head(struct ph_writer *out);
-void ph_page_tail(struct ph_writer *out, const char *const *captions, size_t count);
-
 #endif

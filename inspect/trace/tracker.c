@@ -49,13 +49,11 @@ static void show(struct ph_tracker *tracker)
                                          .depth = tracker->depth - 1});
 }
 
-static void report(struct ph_tracker *tracker, enum ph_event_type type,
-                   const struct ph_callback *callback, uint64_t time)
+static void report(struct ph_tracker *tracker, struct ph_event event)
 {
+    event.depth = tracker->depth;
     if (tracker->trace)
-        emit(tracker,
-             &(struct ph_event){
-                 .type = type, .time = time, .callback = callback, .depth = tracker->depth});
+        emit(tracker, &event);
 }
 
 static uint64_t now(struct ph_tracker *tracker)
@@ -74,20 +72,28 @@ static const struct ph_location *capture(struct ph_tracker *tracker)
     return location;
 }
 
+struct ph_callback *ph_tracker_running(struct ph_tracker *tracker)
+{
+    return top(tracker) ? &top(tracker)->callback : NULL;
+}
+
+void ph_tracker_write(struct ph_tracker *tracker, struct ph_event *event)
+{
+    show(tracker);
+    event->time = now(tracker);
+    event->callback = ph_tracker_running(tracker);
+    report(tracker, *event);
+}
+
 void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
                      const char *text, size_t size)
 {
-    if (!tracker->trace)
-        return;
-    show(tracker);
-    emit(tracker, &(struct ph_event){.type = type,
-                                     .time = now(tracker),
-                                     .number = number,
-                                     .callback = top(tracker) ? &top(tracker)->callback : NULL,
-                                     .depth = tracker->depth,
-                                     .location = capture(tracker),
-                                     .text = text,
-                                     .size = size});
+    if (tracker->trace)
+        ph_tracker_write(tracker, &(struct ph_event){.type = type,
+                                                     .number = number,
+                                                     .location = capture(tracker),
+                                                     .text = text,
+                                                     .size = size});
 }
 
 /* ---- Pending tasks ---- */
@@ -120,8 +126,9 @@ static void forget(struct ph_tracker *tracker, struct ph_pending_task *pending)
     free(pending);
 }
 
-/* Gives the callback its number and parent, and writes that it waits. */
-static void announce(struct ph_tracker *tracker, struct ph_callback *callback)
+/* Gives the callback its number and parent, and writes that it waits. `here` may be NULL. */
+static void announce(struct ph_tracker *tracker, struct ph_callback *callback,
+                     const struct ph_location *here, bool again)
 {
     show(tracker);
     callback->id = ++last_id;
@@ -129,7 +136,11 @@ static void announce(struct ph_tracker *tracker, struct ph_callback *callback)
     callback->queued = now(tracker);
     callback->announced = true;
     tracker->lengths[callback->queue]++;
-    report(tracker, PH_EVENT_QUEUED, callback, callback->queued);
+    report(tracker, (struct ph_event){.type = PH_EVENT_QUEUED,
+                                      .time = callback->queued,
+                                      .number = again,
+                                      .callback = callback,
+                                      .location = here});
 }
 
 static struct ph_callback describe(const struct ph_tracker *tracker, struct ph_task *task)
@@ -137,7 +148,7 @@ static struct ph_callback describe(const struct ph_tracker *tracker, struct ph_t
     return (struct ph_callback){
         .name = ph_task_name(task),
         .queue = ph_queue_of(tracker->js->loop, task),
-        .delay = task->kind == PH_KIND_TIMER
+        .delay = task->kind == PH_KIND_TIMER && task->source != PH_SOURCE_INPUT
                      ? ph_timer_delay(PH_CONTAINER(task, struct ph_timer, task))
                      : 0,
     };
@@ -165,9 +176,14 @@ struct queued_job {
 
 static const void *on_job_made(struct ph_job_observer *observer, enum ph_job_kind kind)
 {
-    struct ph_js *js = PH_CONTAINER(observer, struct ph_tracker, job_observer)->js;
+    struct ph_tracker *tracker = PH_CONTAINER(observer, struct ph_tracker, job_observer);
     bool awaits = kind == PH_JOB_AWAIT || kind == PH_JOB_GENERATOR_AWAIT;
-    return awaits ? ph_location_of_await(js) : ph_location_here(js);
+    const struct ph_location *here =
+        awaits ? ph_location_of_await(tracker->js) : ph_location_here(tracker->js);
+    /* A job that no call made, as when a handler returns a promise, goes on from the running one.
+     */
+    const struct ph_callback *running = ph_tracker_running(tracker);
+    return !here && running && running->queue == PH_QUEUE_MICROTASKS ? running->location : here;
 }
 
 static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kind,
@@ -177,17 +193,14 @@ static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kin
     struct queued_job *job = malloc(sizeof(*job));
     if (!job)
         return;
-    /* A job that no call made, as when a handler returns a promise, goes on from the running one.
-     */
-    const struct ph_running *running = top(tracker);
-    bool follows = !origin && running && running->callback.queue == PH_QUEUE_MICROTASKS;
     job->number = tracker->js->engine->jobs_queued - 1;
     job->callback = (struct ph_callback){
         .name = kind == PH_JOB_CALLBACK ? "microtask" : "promise job",
         .queue = PH_QUEUE_MICROTASKS,
-        .location = follows ? running->callback.location : origin,
+        .location = origin,
     };
-    announce(tracker, &job->callback);
+    bool shows_stack = tracker->trace && ph_calls_are_traced(&tracker->calls);
+    announce(tracker, &job->callback, shows_stack ? ph_location_here(tracker->js) : NULL, false);
     ph_list_append(&tracker->jobs, &job->link);
 }
 
@@ -213,36 +226,6 @@ void ph_tracker_watch_jobs(struct ph_tracker *tracker, bool watch)
         free(PH_CONTAINER(link, struct queued_job, link));
 }
 
-/* ---- Calls ---- */
-
-static void report_call(struct ph_call_observer *observer, enum ph_event_type type, bool threw)
-{
-    struct ph_tracker *tracker = PH_CONTAINER(observer, struct ph_tracker, call_observer);
-    const struct ph_location *location = ph_location_of_running(tracker->js);
-    if (!location)
-        return;
-    /* The first line of a location's stack is "name (site)". */
-    size_t name_size = strcspn(location->stack, "\n") - strlen(location->site) - strlen(" ()");
-    show(tracker);
-    emit(tracker, &(struct ph_event){.type = type,
-                                     .time = now(tracker),
-                                     .number = threw,
-                                     .depth = tracker->depth,
-                                     .location = location,
-                                     .text = location->stack,
-                                     .size = name_size});
-}
-
-static void on_call(struct ph_call_observer *observer)
-{
-    report_call(observer, PH_EVENT_CALL, false);
-}
-
-static void on_return(struct ph_call_observer *observer, bool threw)
-{
-    report_call(observer, PH_EVENT_RETURN, threw);
-}
-
 /* ---- The observer ---- */
 
 static struct ph_tracker *tracker_of(struct ph_observer *observer)
@@ -258,7 +241,11 @@ static void on_cancel(struct ph_observer *observer, struct ph_task *task)
         return;
     show(tracker);
     tracker->lengths[pending->callback.queue]--;
-    report(tracker, PH_EVENT_CANCELLED, &pending->callback, now(tracker));
+    report(tracker,
+           (struct ph_event){.type = PH_EVENT_CANCELLED,
+                             .time = now(tracker),
+                             .callback = &pending->callback,
+                             .location = tracker->trace ? ph_location_here(tracker->js) : NULL});
     forget(tracker, pending);
 }
 
@@ -279,6 +266,9 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     struct ph_tracker *tracker = tracker_of(observer);
     if (tracker->next_observer)
         tracker->next_observer->enqueue(tracker->next_observer, task);
+    /* A user's click is nothing that the program asked for, or can see coming. */
+    if (task->source == PH_SOURCE_INPUT)
+        return;
     struct ph_callback callback = describe(tracker, task);
     bool lasting = task->flags & PH_TASK_REPEATS;
     const struct ph_pending_task *former = ph_tracker_find(tracker, task);
@@ -300,7 +290,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
         return;
     pending->callback = callback;
     pending->origin = callback.location ? callback.location : origin;
-    announce(tracker, &pending->callback);
+    announce(tracker, &pending->callback, callback.location, false);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
@@ -333,7 +323,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
                                           : running->callback.location;
     tracker->lengths[running->callback.queue] -= running->callback.announced;
     if (pending && task->flags & PH_TASK_REPEATS)
-        announce(tracker, &pending->callback);
+        announce(tracker, &pending->callback, NULL, true);
     else if (pending)
         forget(tracker, pending);
 }
@@ -347,7 +337,9 @@ static void finish(struct ph_tracker *tracker)
         show(tracker);
     tracker->depth--;
     if (running && running->shown)
-        report(tracker, PH_EVENT_END, &running->callback, ++tracker->time);
+        report(tracker, (struct ph_event){.type = PH_EVENT_END,
+                                          .time = ++tracker->time,
+                                          .callback = &running->callback});
 }
 
 static void on_end(struct ph_observer *observer)
@@ -387,9 +379,8 @@ void ph_tracker_start(struct ph_tracker *tracker, struct ph_js *js)
     tracker->js = js;
     ph_list_init(&tracker->jobs);
     tracker->job_observer = (struct ph_job_observer){on_job_made, on_job_queued};
-    tracker->call_observer = (struct ph_call_observer){on_call, on_return};
     ph_tracker_watch_jobs(tracker, tracker->trace != NULL);
-    js->engine->call_observer = tracker->trace && tracker->calls ? &tracker->call_observer : NULL;
+    ph_calls_start(tracker);
     js->loop->observer = js->loop->handle_observer = &tracker->observer;
 
     char name[sizeof("worker 4294967295")] = "main";

@@ -3,6 +3,7 @@
 #define PH_INSPECT_TRACE_TRACKER_H
 
 #include "base/hash.h"
+#include "inspect/trace/calls.h"
 #include "inspect/trace/trace.h"
 
 /* A task that is queued or started. `hh.next` leads to newer ones. */
@@ -25,12 +26,11 @@ enum { PH_MAX_NESTED = 8 };
 struct ph_tracker {
     struct ph_observer observer;
     struct ph_job_observer job_observer;
-    struct ph_call_observer call_observer;
+    struct ph_call_tracker calls; /* its `detail` is an option */
     struct ph_js *js;
     struct ph_trace *trace; /* may be NULL */
     uint64_t (*now)(void);  /* reads the time without moving a virtual clock */
     unsigned thread;
-    bool calls;        /* the trace has each call and return */
     uint64_t captures; /* of the stack, left for short-lived tasks */
     bool may_detach;   /* stops observing those once `captures` runs out */
     void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
@@ -73,7 +73,13 @@ struct ph_pending_task *ph_tracker_find(const struct ph_tracker *tracker,
 /* Ends the callbacks that are running, as the program will not. */
 void ph_tracker_unwind(struct ph_tracker *tracker);
 
-/* Writes an event with text, as part of the running callback. */
+/* The callback that runs, or NULL. */
+struct ph_callback *ph_tracker_running(struct ph_tracker *tracker);
+
+/* Writes the event as part of the running callback, after filling in when and where that is. */
+void ph_tracker_write(struct ph_tracker *tracker, struct ph_event *event);
+
+/* The same for an event with text, at the place that the script has reached. */
 void ph_tracker_note(struct ph_tracker *tracker, enum ph_event_type type, uint64_t number,
                      const char *text, size_t size);
 

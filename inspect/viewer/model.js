@@ -1,11 +1,11 @@
 // Turns a log (see inspect/trace/log.c) into steps that can be visited in any order.
-/* exported readLog, waitingAt, nameOf, storyOf */
+/* global Terminal */
+/* exported readLog, countUpTo */
 
 /**
  * @typedef {{file: string, line: number, api: string, stack: string[]}} Site
  *
  * @typedef {object} Callback
- * @property {number} id
  * @property {number} thread
  * @property {Callback} [parent] The one that asked for it.
  * @property {Callback} [around] The one inside whose checkpoint it ran.
@@ -13,200 +13,205 @@
  * @property {string} name
  * @property {number} delay In microseconds, as all times are.
  * @property {number} due
+ * @property {number} began
+ * @property {number} duration
  * @property {Site} [site] That asked for it.
- * @property {Site} [first] Of its first call into an API.
+ * @property {Site} [entry] Where the first of the script's functions that it ran begins.
  * @property {string} phase
  * @property {number} iteration
  * @property {number} from The step from which it waits.
  * @property {number} until The step at which it begins or is cancelled.
+ * @property {boolean} visible It is the program's work, and not only the runtime's.
+ * @property {Step} [failure] The step at which nothing caught its error.
+ * @property {string} [mark] Its letter, if it is one of the two that race.
  * @property {string[]} paints
  *
  * @typedef {object} Step
- * @property {string} type
+ * @property {string} type The row's, or "start".
  * @property {number} time
  * @property {Callback} [running]
  * @property {Callback} [subject]
  * @property {Site} [site]
  * @property {string} [text]
- *
- * @typedef {{text: string, stream: string, step: number}} Line
+ * @property {number} [status]
  *
  * @typedef {object} Run
  * @property {string} mode
  * @property {string} program
  * @property {Map<string, string[]>} sources
+ * @property {Map<string, string>} fileNames The shortest end of each path that no other has.
  * @property {Step[]} steps
- * @property {Line[]} lines
+ * @property {Terminal} terminal
+ * @property {Callback[]} callbacks Those that ran, in that order.
  * @property {Map<string, Callback[]>} queues
  * @property {Callback[]} frames Those that painted something.
+ * @property {string} [page] The document's markup at the end.
  */
 
-/** @param {any[][]} rows @returns {Run} */
-function readLog(rows) {
-  const [, mode, program] = rows[0];
-  /** @type {Run} */
-  const run = {
-    mode,
-    program,
-    sources: new Map(),
-    steps: [{ type: 'start', time: 0 }],
-    lines: [],
-    queues: new Map(),
-    frames: [],
-  };
+/**
+ * How many items have a key of at most `limit`. They are in the order of that key.
+ * @template T @param {T[]} items @param {(item: T) => number} key @param {number} limit
+ */
+function countUpTo(items, key, limit) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (key(items[middle]) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @param {Set<string>} files */
+function shortNames(files) {
+  const endsOf = (/** @type {string} */ file) => file.split('/').map((_, i, parts) => parts.slice(-1 - i).join('/'));
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const end of [...files].flatMap(endsOf)) counts.set(end, (counts.get(end) ?? 0) + 1);
+  return new Map([...files].map((file) => [file, endsOf(file).find((end) => counts.get(end) === 1) ?? file]));
+}
+
+/** The calls by which a program asks for a callback itself. */
+const SCHEDULERS = /^(set[A-Z]|request\w+(Callback|Frame)$|(nextTick|queueMicrotask|postTask|timeout)$)/;
+/** Other calls start these for the runtime's own use, unless they lead to the program's code. */
+const PLUMBING = /hook$|^(tick|microtask|timer|interval|immediate|completion|message|close|socket|network|document)/;
+
+/** @param {Callback | undefined} callback */
+function reveal(callback) {
+  for (; callback && !callback.visible; callback = callback.parent) {
+    callback.visible = true;
+    reveal(callback.around);
+  }
+}
+
+/** Reads every event as a step, and what is no event into the run. @param {any[][]} rows @param {Run} run */
+function readEvents(rows, run) {
   /** @type {Map<number, Site>} */
   const sites = new Map();
   /** @type {Map<number, Callback>} */
   const callbacks = new Map();
   /** @type {(Callback | undefined)[]} by thread */
   const running = [];
+  /** @type {Step[]} */
+  const steps = [];
 
   /** @param {any[]} row */
-  function add([, thread, time, id, parent, queue, name, delay, site]) {
-    const from = run.steps.length;
+  function add([, thread, time, id, , parent, queue, name, delay, site]) {
     /** @type {Callback} */
     const callback = {
-      id,
       thread,
       parent: callbacks.get(parent),
       queue,
       name,
       delay,
       due: time + delay,
+      began: time,
+      duration: 0,
       site: sites.get(site),
       phase: '',
       iteration: 0,
-      from,
+      from: Infinity,
       until: Infinity,
+      visible: false,
       paints: [],
     };
     callbacks.set(id, callback);
-    if (!run.queues.has(queue)) run.queues.set(queue, []);
-    run.queues.get(queue)?.push(callback);
+    const isAskedFor = callback.site && (SCHEDULERS.test(callback.site.api) || !PLUMBING.test(name));
+    if (isAskedFor || name === 'main script') reveal(callback);
     return callback;
   }
 
-  /** @type {Record<string, (row: any[], step: Step) => void>} */
-  const readers = {
-    queued(row, step) {
-      step.subject = add(row);
-      step.site = step.subject.site;
-    },
-    cancelled(row, step) {
-      step.subject = callbacks.get(row[3]);
-      if (step.subject) step.subject.until = run.steps.length;
-    },
-    begin(row, step) {
-      const callback = callbacks.get(row[3]) ?? add(row);
-      [callback.phase, callback.iteration] = row.slice(9);
-      callback.until = run.steps.length;
-      callback.around = running[row[1]];
-      step.running = running[row[1]] = callback;
-    },
-    end(row, step) {
-      if (step.running) step.running.first = sites.get(row[4]);
-      running[row[1]] = step.running?.around;
-    },
-    paint(row, step) {
-      step.text = row[3];
-      if (step.running?.paints.push(row[3]) === 1) run.frames.push(step.running);
-    },
-    http(row, step) {
-      [step.text, step.site] = [row[3], sites.get(row[4])];
-    },
-    stdout(row, step) {
-      readers.http(row, step);
-      for (const text of row[3].replace(/\n$/, '').split('\n'))
-        run.lines.push({ text, stream: row[0], step: run.steps.length });
-    },
-    stderr: (row, step) => readers.stdout(row, step),
-    wait: (row, step) => readers.http(row, step),
-    waited: (row, step) => readers.http(row, step),
-    call: (row, step) => readers.http(row, step),
-    return: (row, step) => readers.http(row, step),
-    throw: (row, step) => readers.http(row, step),
-    cut() {},
-  };
-
-  for (const row of rows.slice(1)) {
-    const [type, thread, time = run.steps[run.steps.length - 1].time] = row;
+  for (const row of rows) {
+    const [type, thread, time = steps.at(-1)?.time ?? 0] = row;
     if (type === 'source') {
-      run.sources.set(row[1], row[2].replace(/\r?\n$/, '').split(/\r?\n/));
-    } else if (type === 'location') {
-      sites.set(row[1], { file: row[2], line: row[3], api: row[4], stack: row[5].trimEnd().split('\n') });
-    } else {
-      /** @type {Step} */
-      const step = { type, time, running: running[thread] };
-      readers[type](row, step);
-      run.steps.push(step);
+      run.sources.set(row[1], row[2].replace(/\r?\n$/, '').split(/\r\n?|\n/));
+      continue;
     }
+    if (type === 'location') {
+      sites.set(row[1], { file: row[2], line: row[3], api: row[4], stack: row[5].trimEnd().split('\n') });
+      continue;
+    }
+    /** @type {Step} */
+    const step = { type, time, running: running[thread] };
+    if (type === 'queued' || type === 'requeued') {
+      const subject = (step.subject = add(row));
+      step.site = sites.get(row[4]);
+      // One message does not cause the next.
+      if (type === 'requeued' && subject.name !== 'interval') subject.parent = subject.parent?.parent;
+      // The engine suspends a function first, and then queues the job that will resume it.
+      const before = steps.at(-1);
+      if (
+        before?.type === 'return' &&
+        subject.site?.api === 'await' &&
+        `${before.site?.stack}` === `${subject.site.stack}`
+      ) {
+        steps.splice(-1, 0, { ...step, time: before.time, site: subject.site });
+        continue;
+      }
+    } else if (type === 'cancelled') {
+      [step.subject, step.site] = [callbacks.get(row[3]), sites.get(row[4])];
+    } else if (type === 'begin') {
+      const callback = callbacks.get(row[3]) ?? add(row);
+      Object.assign(callback, { phase: row[10], iteration: row[11], began: time, around: running[thread] });
+      if (callback.visible) reveal(callback.around);
+      step.running = running[thread] = callback;
+    } else if (type === 'end' && step.running) {
+      Object.assign(step.running, { entry: sites.get(row[4]), duration: time - step.running.began });
+      if (step.running.entry) reveal(step.running);
+      running[thread] = step.running.around;
+    } else if (type === 'page') {
+      run.page = row[3];
+      continue;
+    } else {
+      [step.text, step.site, step.status] = [row[3], sites.get(row[4]), row[5]];
+      reveal(step.running);
+    }
+    steps.push(step);
   }
-  run.steps.push({ type: 'finish', time: run.steps[run.steps.length - 1].time });
+  run.fileNames = shortNames(new Set([run.program, ...[...sites.values()].map(({ file }) => file)]));
+  return steps;
+}
+
+/** Appends a step to the run, and notes what it changes. @param {Run} run @param {Step} step */
+function takeStep(run, step) {
+  const { type, running, subject, text = '' } = step;
+  const at = run.steps.length;
+  if (subject && type === 'cancelled') subject.until = at;
+  else if (subject) {
+    subject.from = at;
+    if (!run.queues.get(subject.queue)?.push(subject)) run.queues.set(subject.queue, [subject]);
+    // A socket or a port simply goes on waiting, which is no step.
+    if (type === 'requeued' && subject.name !== 'interval') return;
+  }
+  if (type === 'stdout' || type === 'stderr') run.terminal.write(text, type, at);
+  if (running && type === 'begin') {
+    running.until = at;
+    run.callbacks.push(running);
+  }
+  if (running && type === 'paint' && running.paints.push(text) === 1) run.frames.push(running);
+  if (running && (type === 'uncaught' || type === 'unhandled')) running.failure = step;
+  run.steps.push(step);
+}
+
+/** @param {any[][]} rows @returns {Run} */
+function readLog([[, mode, program], ...rows]) {
+  /** @type {Run} */
+  const run = {
+    mode,
+    program,
+    sources: new Map(),
+    fileNames: new Map(),
+    steps: [{ type: 'start', time: 0 }],
+    terminal: new Terminal(),
+    callbacks: [],
+    queues: new Map(),
+    frames: [],
+  };
+  for (const step of readEvents(rows, run)) {
+    if ((step.subject ?? step.running)?.visible ?? step.type !== 'cancelled') takeStep(run, step);
+    // The callbacks that end after this were cut off, and did not return.
+    if (step.type === 'exit') return run;
+  }
+  run.steps.push({ type: 'exit', time: run.steps[run.steps.length - 1].time });
   return run;
-}
-
-/**
- * How many wait in a queue at a step, and the first few of them.
- * @param {Callback[]} queue @param {number} step @param {number} most
- */
-function waitingAt(queue, step, most) {
-  /** @type {Callback[]} */
-  const first = [];
-  /** @param {Callback} callback Those that ran go in that order; for the rest it is a forecast. */
-  const key = (callback) => (callback.queue === 'microtasks' ? callback.until : callback.due);
-  let count = 0;
-  for (const callback of queue) {
-    if (callback.from > step || callback.until <= step) continue;
-    count++;
-    let at = first.length;
-    while (at && key(first[at - 1]) > key(callback)) at--;
-    if (at < most) first.splice(at, 0, callback);
-    if (first.length > most) first.pop();
-  }
-  return { count, first };
-}
-
-/** @param {Callback} callback Such as "5 ms timer from app.js:3". */
-function nameOf({ name, delay, site, first, queue, thread }) {
-  const short = (/** @type {Site} */ { file, line }) => `${file.replace(/.*\//, '')}:${line}`;
-  const where = site ? ` from ${short(site)}` : first && queue === 'microtasks' ? ` at ${short(first)}` : '';
-  return `${thread ? `worker ${thread}'s ` : ''}${delay ? `${delay / 1000} ms ` : ''}${name}${where}`;
-}
-
-/** @param {Step} step What happens, in a sentence. */
-function storyOf({ type, running, subject, site, text = '' }) {
-  const who = running ? `The ${nameOf(running)}` : 'The loop';
-  const shown = text.trimEnd().slice(0, 120);
-  switch (type) {
-    case 'start':
-      return 'Nothing has run yet. Press Step or Play.';
-    case 'finish':
-      return 'The run is over.';
-    case 'cut':
-      return 'The trace stops here, as the rest is too long to show.';
-    case 'begin':
-      return running?.queue === 'script' ? `${who} starts.` : `${who} leaves the ${running?.queue} queue and runs.`;
-    case 'end':
-      return `${who} returns${running?.around ? '' : ', and the call stack is empty'}.`;
-    case 'queued':
-      return `${site?.api ? (site.api === 'await' ? 'await' : `${site.api}()`) : who} puts the ${subject && nameOf(subject)} in the ${subject?.queue} queue.`;
-    case 'cancelled':
-      return `${who} cancels the ${subject ? nameOf(subject) : 'task'}.`;
-    case 'paint':
-      return `This frame makes a change visible: ${shown}`;
-    case 'http':
-      return `HTTP: ${shown}`;
-    case 'wait':
-      return `${who} blocks the loop while ${shown} runs.`;
-    case 'waited':
-      return `The child process has ended: ${shown}.`;
-    case 'call':
-      return `${shown} goes on the call stack.`;
-    case 'return':
-      return `${shown} leaves the call stack.`;
-    case 'throw':
-      return `${shown} throws, and leaves the call stack.`;
-    default:
-      return `${who} prints “${shown}”.`;
-  }
 }

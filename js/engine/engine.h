@@ -59,6 +59,8 @@ struct ph_job_observer {
 struct ph_call_observer {
     void (*enter)(struct ph_call_observer *observer);
     void (*leave)(struct ph_call_observer *observer, bool threw);
+    /* An exception has reached the running function, which threw it or called what did. */
+    void (*exception)(struct ph_call_observer *observer, JSValueConst value);
 };
 
 struct ph_position {
@@ -193,9 +195,9 @@ struct ph_frame {
     JSAtom type; /* of `this`, in a method */
     JSAtom file; /* none for a function written in C */
     int line, column;
-    int first_line; /* of the function */
-    int index;      /* of the promise that a combinator such as Promise.all() waits for; else -1 */
+    int index; /* of the promise that a combinator such as Promise.all() waits for; else -1 */
     bool is_async, is_constructor, is_eval;
+    bool is_top_level; /* a script or a module, or the wrapper of a CommonJS file */
 };
 
 /* Returns false to end the walk. The frame's atoms are borrowed. */

@@ -27,14 +27,19 @@ declare module 'native:host' {
     polyfill: boolean;
     /** Whether Mocha's globals are wanted. */
     testGlobals: boolean;
-    /** Whether `note` has a reader. */
+    /** Whether `notePaint` and `notePage` have a reader. */
     tracing: boolean;
   };
 
   /** Writes all of it at once. Returns 0 or a negative errno. */
   export function write(fd: 1 | 2, data: string | Uint8Array): number;
   /** Tells the trace of a DOM change that this frame makes visible. */
-  export function note(kind: 'paint', change: string): void;
+  export function notePaint(change: string): void;
+  /** Tells it of the document's markup at the end. */
+  export function notePage(markup: string): void;
+  /** Tells it that nothing caught this, or that nothing handles a promise that was rejected with it. */
+  export function noteUncaught(error: unknown): void;
+  export function noteUnhandled(reason: unknown): void;
   export function isTerminal(fd: number): boolean;
   /** Sets the code that the program will end with. */
   export function setExitCode(code: number): void;

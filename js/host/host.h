@@ -9,16 +9,19 @@
 
 struct ph_js;
 
+/* See `notePaint` and its kin in host.d.ts. */
+enum ph_js_note { PH_NOTE_PAINT, PH_NOTE_PAGE, PH_NOTE_UNCAUGHT, PH_NOTE_UNHANDLED };
+
 /* What a tool is told of each runtime in the process, on that runtime's thread. */
 struct ph_js_inspector {
     void (*enter)(struct ph_js *js); /* before its realm exists */
     void (*leave)(struct ph_js *js);
     void (*interrupt)(struct ph_js *js); /* now and then, inside running code */
-    /* Descriptor 0 stands for a painted change. Returns true if it has been shown. */
+    /* Returns true if it has been shown. */
     bool (*output)(struct ph_js *js, int fd, const char *bytes, size_t size);
-    /* Before the script waits for a child, with a name that lasts that long; after, with its end.
-     */
+    /* Before a wait for a child, with a name that lasts that long; after it, with its end. */
     void (*child)(struct ph_js *js, bool ended, const char *text);
+    void (*note)(struct ph_js *js, enum ph_js_note kind, JSValueConst value);
 };
 
 /* Set before the first runtime is made. May be NULL. */
@@ -55,7 +58,7 @@ struct ph_js {
     const struct ph_js_options *options;
 
     const struct ph_js_inspector *inspector; /* may be NULL */
-    bool tracing;                            /* its output() wants painted changes */
+    bool tracing;                            /* it wants notes about the page */
     bool overdue;      /* it has met its deadline, and no call succeeds until ph_js_resume() */
     uint64_t deadline; /* on the real clock, when running code is interrupted; 0 for never */
 

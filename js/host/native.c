@@ -59,16 +59,13 @@ static JSValue host_write(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return JS_NewInt32(ctx, error);
 }
 
-static JSValue note_paint(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue note(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int kind)
 {
     (void)self, (void)argc;
     struct ph_js *js = ph_js_of(ctx);
-    size_t size;
-    const char *text = JS_ToCStringLen(ctx, &size, argv[1]);
-    if (text && js->tracing)
-        js->inspector->output(js, 0, text, size);
-    JS_FreeCString(ctx, text);
-    return text ? JS_UNDEFINED : JS_EXCEPTION;
+    if (js->inspector)
+        js->inspector->note(js, (enum ph_js_note)kind, argv[0]);
+    return JS_UNDEFINED;
 }
 
 static JSValue is_terminal(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -199,7 +196,10 @@ static JSValue promise_result(JSContext *ctx, JSValueConst self, int argc, JSVal
 static const JSCFunctionListEntry exports[] = {
     JS_PROP_STRING_DEF("version", PACKAGE_VERSION, 0),
     JS_CFUNC_DEF("write", 2, host_write),
-    JS_CFUNC_DEF("note", 2, note_paint),
+    JS_CFUNC_MAGIC_DEF("notePaint", 1, note, PH_NOTE_PAINT),
+    JS_CFUNC_MAGIC_DEF("notePage", 1, note, PH_NOTE_PAGE),
+    JS_CFUNC_MAGIC_DEF("noteUncaught", 1, note, PH_NOTE_UNCAUGHT),
+    JS_CFUNC_MAGIC_DEF("noteUnhandled", 1, note, PH_NOTE_UNHANDLED),
     JS_CFUNC_DEF("isTerminal", 1, is_terminal),
     JS_CFUNC_MAGIC_DEF("setExitCode", 1, set_exit, false),
     JS_CFUNC_MAGIC_DEF("exit", 1, set_exit, true),

@@ -1,6 +1,7 @@
 // The entry of browser mode.
-const { options } = require('native:host');
+const { options, notePage } = require('native:host');
 const { loadPage } = require('./page/load.js');
+const { progress } = require('./page/progress.js');
 const { openWindow } = require('./window/window.js');
 
 require('native:modules').onImport(() => require('./page/modules.js').graph);
@@ -16,6 +17,10 @@ const lifecycle = {
     loadPage(() => clicks?.start());
   },
   idle: () => clicks?.settled(),
+  finish() {
+    if (options.tracing && progress.document)
+      notePage(require('native:serialize').innerHtml(require('native:records').page));
+  },
 };
 
 module.exports = lifecycle;

@@ -196,14 +196,22 @@ static void on_leave(struct ph_call_observer *observer, bool threw)
     ph_engine_walk_stack(realm, JS_UNDEFINED, hear_name, threw ? "!" : "-");
 }
 
+static void on_exception(struct ph_call_observer *observer, JSValueConst value)
+{
+    (void)observer;
+    hear("%d", JS_VALUE_GET_INT(value));
+    ph_engine_walk_stack(realm, JS_UNDEFINED, hear_name, "@");
+}
+
 static void calls_and_returns_are_heard(void **state)
 {
     (void)state;
-    engine->call_observer = &(struct ph_call_observer){on_enter, on_leave};
+    engine->call_observer = &(struct ph_call_observer){on_enter, on_leave, on_exception};
     run("function fail() { throw 1 } function leaf() {}"
         "async function wait() { await 1; try { fail() } catch {} return [1].map(leaf) } wait()");
     drain();
-    assert_string_equal(heard, "+ +wait -wait - +wait +fail !fail +leaf -leaf -wait ");
+    assert_string_equal(heard,
+                        "+ +wait -wait - +wait +fail 1@fail !fail 1@wait +leaf -leaf -wait ");
 }
 
 static void realms_share_the_queue_and_nothing_else(void **state)

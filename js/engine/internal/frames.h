@@ -54,8 +54,7 @@ static struct ph_frame ph_frame_of_function(JSContext *ctx, JSValueConst functio
         JSString *file = ctx->rt->atom_array[code->filename];
         frame.file = code->filename;
         frame.line = code->line_num;
-        frame.first_line =
-            ph_original_position(ctx, frame.file, code->line_num, code->col_num).line;
+        frame.is_top_level = code->func_name == JS_ATOM__eval_ || code->line_num <= 0;
         frame.column = code->col_num;
         frame.is_eval = !__JS_AtomIsTaggedInt(code->filename) &&
                         file->len == strlen(PH_ENGINE_EVAL_FILE) &&

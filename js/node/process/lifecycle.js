@@ -71,6 +71,7 @@ function uncaught(error, origin = 'uncaughtException') {
     state.report(second);
     host.exit(EXIT_HANDLER_THREW);
   }
+  host.noteUncaught(error);
   try {
     if (!state.exiting) setExitCode(EXIT_UNCAUGHT);
     announceExit();

@@ -78,7 +78,9 @@ function judge() {
     ids.set(promise, ++lastId);
     const outer = swapContext(contexts.get(promise));
     if (policy === POLICIES.strict) raise(reason);
-    policy(reason, lastId, emit('unhandledRejection', reason, promise));
+    const heard = emit('unhandledRejection', reason, promise);
+    if (!heard) host.noteUnhandled(reason);
+    policy(reason, lastId, heard);
     swapContext(outer);
   }
 }

@@ -17,7 +17,7 @@ const MAX_LISTED = 3;
 const unpainted = [];
 
 function paint() {
-  for (const text of unpainted.splice(0)) host.note?.('paint', text);
+  for (const text of unpainted.splice(0)) host.notePaint(text);
 }
 
 /** @param {string} verb @param {Rec[]} nodes */

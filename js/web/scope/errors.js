@@ -48,7 +48,12 @@ function detailsOf(error) {
 }
 
 /** Where an exception goes when no listener cancels it. A worker's scope sends it to its owner. */
-const fallback = { take: (/** @type {Details} */ { error, shown }) => printUncaught('Uncaught', shown ?? error) };
+const fallback = {
+  take(/** @type {Details} */ { error, shown }) {
+    host.noteUncaught(shown ?? error);
+    printUncaught('Uncaught', shown ?? error);
+  },
+};
 
 let reporting = false;
 

@@ -1,5 +1,5 @@
 // The tasks that fire `unhandledrejection` and `rejectionhandled`.
-const { promiseResult } = require('native:host');
+const { noteUnhandled, promiseResult } = require('native:host');
 const { post, DOM } = require('native:schedule');
 const { Event, defineEvent, field } = require('../../webapi/events/event.js');
 const { fire } = require('../../webapi/events/target.js');
@@ -29,6 +29,7 @@ function announceHandled(promise) {
 function announceUnhandled(promise) {
   if (!markReported(promise)) return;
   if (announce('unhandledrejection', promise, true)) {
+    noteUnhandled(promiseResult(promise));
     require('./errors.js').printUncaught('Uncaught (in promise)', promiseResult(promise));
   }
   // A handler that the listeners added is not late.

@@ -1,30 +1,7 @@
 // The page of --trace OUT.html, in a real browser.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { after, test as always } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { launchChromium } from '../../chromium.mjs';
-import { root } from '../support.mjs';
+import { open, PHONE, test, walk } from './browser.mjs';
 import { inFolder } from './support.mjs';
-
-// ./dev test installs what this needs; a plain `make check` installs nothing.
-const equipped = existsSync(path.join(root, 'node_modules/playwright-core'));
-const test = equipped ? always : always.skip;
-const browser = equipped ? await launchChromium() : undefined;
-after(() => browser?.close());
-
-async function open(t, files, args) {
-  const run = await inFolder(t, files, [...args, '--trace', 't.html']);
-  assert.equal(run.status, 0, run.stderr);
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, colorScheme: 'light' });
-  const trouble = [];
-  page.on('pageerror', (error) => trouble.push(error.message));
-  page.on('request', (request) => request.url().endsWith('/t.html') || trouble.push(request.url()));
-  await page.goto(pathToFileURL(path.join(run.cwd, 't.html')).href);
-  t.after(() => assert.deepEqual(trouble, []));
-  return { page, texts: (selector) => page.locator(selector).allTextContents() };
-}
 
 const SOURCE = `function later() {
   setTimeout(() => {
@@ -35,12 +12,22 @@ const SOURCE = `function later() {
 later();
 console.log('</script><img src=x onerror="document.title=1">');`;
 
-test('the page steps, plays and scrubs, and shows the line, stack, queues and cause', async (t) => {
+const TWO_TIMERS = `for (const n of [1, 2])
+  setTimeout(() => {
+    console.log('t' + n);
+    Promise.resolve().then(() => console.log('p' + n));
+  });`;
+
+const stepsOf = async (t, files, args = ['a.js'], status = 0) =>
+  walk((await open(t, files, ['run', ...args], { status })).page);
+const found = (steps, pattern) =>
+  steps.find(({ story }) => pattern.test(story)) ?? assert.fail(steps.map(({ story }) => story).join('\n'));
+
+test('the page steps and scrubs, and shows the line, stack, queues and causes', async (t) => {
   const { page, texts } = await open(t, SOURCE, ['run', 'a.js']);
-  await page.keyboard.press('ArrowRight');
-  await page.click('#next');
+  for (let i = 0; i < 3; i++) await page.keyboard.press('ArrowRight');
   assert.deepEqual(await texts('.source .current'), ['  setTimeout(() => {']);
-  assert.deepEqual((await texts('.stack li')).slice(0, 2), ['setTimeout()', 'later (a.js:2)']);
+  assert.deepEqual(await texts('.stack li'), ['setTimeout()', 'later (a.js:2)', '<top level> (a.js:7)', 'main script']);
   assert.deepEqual(await texts('.chip'), ['5 ms timer from a.js:2']);
 
   await page.keyboard.press('ArrowDown');
@@ -48,28 +35,170 @@ test('the page steps, plays and scrubs, and shows the line, stack, queues and ca
   assert.deepEqual([await page.locator('img').count(), await page.title()], [0, 'a.js · phased']);
 
   await page.locator('.console .row', { hasText: 'inner' }).click();
-  assert.deepEqual(await texts('.cause li'), ['main script', '5 ms timer from a.js:2', 'promise job from a.js:3']);
+  assert.deepEqual(await texts('.cause li'), [
+    'promise job from then at a.js:3',
+    '5 ms timer from a.js:2',
+    'main script',
+  ]);
   assert.deepEqual([await texts('.loop .current'), await texts('.loop .within')], [['microtasks'], ['timers']]);
+  await page.reload();
+  assert.deepEqual(await texts('.console .current'), ['inner']);
 
   await page.locator('#scrub').fill('0');
   assert.equal(await page.locator('.console .future').count(), 3);
-  await page.keyboard.press(' ');
-  await page.locator('.stack', { hasText: 'main script' }).waitFor();
-  await page.keyboard.press(' ');
-  await page.keyboard.press('End');
-  assert.deepEqual(await texts('.story'), ['The run is over.']);
-
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const light = await background();
-  await page.emulateMedia({ colorScheme: 'dark' });
-  assert.notEqual(await background(), light);
+  await page.selectOption('#unit', 'callback');
+  await page.click('#next');
+  await page.click('#next');
+  assert.deepEqual(await texts('.story'), ['The 5 ms timer from a.js:2 leaves the timers queue and runs.']);
 });
 
-test('from compare, the modes sit side by side', async (t) => {
-  const { page, texts } = await open(t, SOURCE, ['compare', 'a.js']);
+test('space plays, or presses the button that has the focus, and Back pauses', async (t) => {
+  const { page, texts } = await open(t, SOURCE, ['run', 'a.js']);
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 3600e3);
+  const position = async () => (await texts('#position'))[0].split(' ')[1];
+  await page.keyboard.press(' ');
+  await page.clock.runFor(2200);
+  assert.deepEqual([await position(), await texts('#play')], ['3', ['Pause']]);
+  await page.locator('#back').press(' ');
+  await page.clock.runFor(2200);
+  assert.deepEqual([await position(), await texts('#play')], ['2', ['Play']]);
+});
+
+test('each job appears as it is queued, and the function that runs is highlighted', async (t) => {
+  const source = `function a() {}
+function b() {}
+Promise.resolve().then(a);
+queueMicrotask(b);
+(async function c() {
+  await null;
+})();`;
+  const steps = await stepsOf(t, source);
+  const jobs = [
+    'promise job from then at a.js:3 (a)',
+    'microtask from a.js:4 (b)',
+    'promise job from await at a.js:6 (c)',
+  ];
+  assert.deepEqual(found(steps, /^then\(\) puts/).waiting, jobs.slice(0, 1));
+  assert.deepEqual(found(steps, /^queueMicrotask\(\) puts/).waiting, jobs.slice(0, 2));
+  assert.deepEqual(found(steps, /^await puts/).waiting, jobs);
+  assert.deepEqual(found(steps, /^c\(\) leaves/).waiting, jobs);
+  assert.equal(found(steps, /\(b\) leaves the microtasks queue/).line, 'function b() {}');
+});
+
+test('the stack shows each call and return, up to a limit', async (t) => {
+  const source = `const multiply = (a, b) => a * b;
+const square = (n) => multiply(n, n) + 0;
+const printSquare = (n) => void console.log(square(n));
+printSquare(4);`;
+  const steps = await stepsOf(t, source);
+  const tops = steps.map(({ stack }) => stack[0].replace(/ \(.*/, ''));
+  assert.equal(
+    tops.join(),
+    'empty,main script,printSquare,square,multiply,square,printSquare,log(),<top level>,empty,empty',
+  );
+
+  const { page, texts } = await open(t, 'function f() {}\nfor (let i = 0; i < 1e5; i++) f();', ['run', 'a.js']);
+  await page.locator('#scrub').fill('20002');
+  assert.match((await texts('.story'))[0], /leaves out calls and returns/);
+  assert.deepEqual(await texts('#position'), ['step 20002 of 20004']);
+});
+
+test('a throw is told on its line, and the end says why', async (t) => {
+  const source = `try {
+  throw 1;
+} catch {}
+function boom() {
+  throw new TypeError('no');
+}
+setTimeout(() => boom());`;
+  const steps = await stepsOf(t, source, ['a.js'], 1);
+  const throws = steps.filter(({ story }) => story.includes(' throws ')).map(({ story, line }) => [story, line.trim()]);
+  assert.deepEqual(throws, [
+    ['The code at a.js:2 throws 1.', 'throw 1;'],
+    ['The code at a.js:5 throws TypeError: no.', "throw new TypeError('no');"],
+  ]);
+  assert.equal(steps.at(-1).story, 'The run ends with status 1, because nothing caught TypeError: no.');
+
+  for (const [script, status, reason, ...args] of [
+    ['', 0, 'nothing is left to wait for'],
+    ['\nprocess.exit(3)', 3, 'a.js:2 calls exit()'],
+    ['Promise.reject(7)', 1, 'nothing handled 7'],
+    ['setInterval(() => {}, 1e6)', 1, 'its time is up', '--timeout=50ms'],
+  ]) {
+    const { story } = (await stepsOf(t, script, ['a.js', ...args], status)).at(-1);
+    assert.equal(story, `The run ends with status ${status}, because ${reason}.`);
+  }
+});
+
+test("the runtime's own callbacks are not shown as the program's", async (t) => {
+  const page = `<button id=b></button><script>
+b.onclick = () => console.log('click');
+const worker = new Worker(URL.createObjectURL(new Blob(['postMessage(1); postMessage(2); close()'])));
+worker.onmessage = ({ data }) => console.log(data);
+</script>`;
+  const steps = await stepsOf(t, { 'a.html': page }, ['a.html', '--click', '#b', '--clock', 'virtual']);
+  assert.doesNotMatch(JSON.stringify(steps), /timer|beforeExit|hook/);
+  assert.deepEqual(found(steps, /prints “click”/).causes, ['user input']);
+  assert.deepEqual(found(steps, /prints “2”/).causes, ['message', 'message from a.html:3', 'main script']);
+  assert.equal(steps.filter(({ story }) => story.startsWith('Worker()')).length, 1);
+});
+
+test('the console is what a terminal shows, and files of one name are told apart', async (t) => {
+  const files = {
+    'a.js': `process.stdout.write('one ');
+process.stdout.write('\\x1b[31mred\\x1b[0m\\n');
+process.stdout.write('10%\\r99%\\n');
+require('./left'), require('./right');`,
+    'left/index.js': 'setTimeout(() => {}, 1)',
+    'right/index.js': 'setTimeout(() => {}, 1)',
+  };
+  const { page, texts } = await open(t, files, ['run', 'a.js']);
+  const steps = await walk(page);
+  assert.deepEqual(await texts('.console .row'), ['one red', '99%']);
+  const colors = await page.$$eval('.console .row:first-child span', (all) =>
+    all.map((n) => getComputedStyle(n).color),
+  );
+  assert.notEqual(colors[0], colors[1]);
+  assert.deepEqual(found(steps, /main script returns/).waiting, [
+    '1 ms timer from left/index.js:1',
+    '1 ms timer from right/index.js:1',
+  ]);
+});
+
+test('a comparison opens at its first difference, or says that there is none', async (t) => {
+  const { page, texts } = await open(t, TWO_TIMERS, ['compare', 'a.js']);
   assert.deepEqual(await texts('.mode'), ['node', 'node10', 'browser']);
-  await page.locator('.console .row', { hasText: 'timer' }).first().click();
-  assert.deepEqual(await texts('.console .current'), ['timer', 'timer', 'timer']);
+  assert.deepEqual(await texts('#verdict p'), ['The modes first differ at line 2.']);
+  assert.deepEqual(await texts('.console .current.difference'), ['p1', 't2', 'p1']);
+  await page.locator('.console .row', { hasText: 't1' }).first().click();
+  assert.deepEqual(await texts('.console .current'), ['t1', 't1', 't1']);
+  await page.click('text=Go to the first difference');
+  assert.deepEqual(await texts('.console .current'), ['p1', 't2', 'p1']);
+
+  for (const [source, verdict] of [
+    [SOURCE, /^The modes print the same\.$/],
+    ['setImmediate(() => {})', /Mode browser has no `setImmediate`/],
+    ['null.x', /^The program fails in every mode\.\n/],
+  ]) {
+    const { run, texts } = await open(t, source, ['compare', 'a.js']);
+    const [shown] = await texts('#verdict p');
+    assert.match(shown, verdict);
+    assert.ok(run.stdout.includes(shown.split('\n')[0]), run.stdout);
+  }
+});
+
+test('a replay names the race, marks both callbacks, and shows the ordinary order beside it', async (t) => {
+  const source = `let ready = false;
+require('fs').stat('.', () => console.log('stat', (ready = true)));
+setTimeout(() => console.log('timer', (process.exitCode = ready ? 0 : 1)), 20);`;
+  const { outcomes } = JSON.parse((await inFolder(t, source, ['explore', '--json', 'a.js'])).stdout);
+  const { schedule } = outcomes.find(({ exit }) => exit);
+  const { texts } = await open(t, source, ['run', '--schedule', schedule, 'a.js'], { status: 1 });
+  assert.deepEqual(await texts('.mode'), ['The ordinary order', 'This schedule']);
+  assert.match((await texts('#verdict p'))[0], /timer from a\.js:3 fired before .*stat.* from a\.js:2/);
+  assert.deepEqual(await texts('.console [data-mark=A]'), ['stat true', 'stat true']);
+  assert.deepEqual(await texts('.console [data-mark=B]'), ['timer 0', 'timer 1']);
 });
 
 test("a browser's frames show their DOM changes", async (t) => {
@@ -79,12 +208,59 @@ test("a browser's frames show their DOM changes", async (t) => {
   assert.match((await texts('.chip')).join(), /#box style\.color = red/);
 });
 
-test('with 100,000 callbacks only what is in sight is in the page', async (t) => {
-  const source = 'for (let i = 0; i < 100000; i++) setImmediate(console.log, i);';
-  const { page, texts } = await open(t, source, ['run', 'a.js']);
-  await page.locator('#scrub').fill('100002');
-  assert.ok((await texts('.queues dt')).includes('check (100000)'));
-  await page.keyboard.press('End');
-  assert.equal((await texts('.console .row')).at(-1), '99999');
-  assert.ok((await page.locator('*').count()) < 300);
+test('among 20,000 callbacks, a line or the slowest one is two actions away', async (t) => {
+  const source = `function block() {
+  for (const end = Date.now() + 200; Date.now() < end; );
+}
+(function next(i) {
+  console.log('line', i);
+  if (i === 15000) setImmediate(block);
+  if (i < 20000) setImmediate(next, i + 1);
+})(0);`;
+  const { page, texts } = await open(t, source, ['run', '--clock', 'virtual', 'a.js']);
+  await page.fill('.search', 'line 12345');
+  await page.keyboard.press('Enter');
+  assert.deepEqual(await texts('.console .current'), ['line 12345']);
+  assert.deepEqual(await texts('.cause li'), ['immediate from a.js:7 (next) 12345 times', 'main script']);
+
+  await page.locator('.slowest button').first().click();
+  assert.deepEqual(await texts('.source .current'), ['function block() {']);
+  assert.match((await texts('.duration'))[0], /^runs for (199|20\d)\.\d ms$/);
+  const span = () => page.getAttribute('canvas', 'aria-label');
+  const whole = await span();
+  await page.click('.zoom-in');
+  assert.notEqual(await span(), whole);
+  await page.click('.zoom-all');
+  assert.equal(await span(), whole);
+  assert.ok((await page.locator('*').count()) < 400);
+});
+
+/** In the page: the texts whose contrast with their background is under WCAG's 4.5 to 1. */
+function faintTexts() {
+  const linear = (value) => (value <= 10 ? value / 3294 : (value / 269 + 0.0521) ** 2.4);
+  const light = (color) =>
+    color.match(/[\d.]+/g).reduce((sum, v, i) => sum + linear(+v) * [0.2126, 0.7152, 0.0722, 0][i], 0.05);
+  return [...document.querySelectorAll('body *')].flatMap((node) => {
+    if (!node.checkVisibility() || ![...node.childNodes].some(({ data }) => data?.trim())) return [];
+    let behind = node;
+    while (getComputedStyle(behind).backgroundColor === 'rgba(0, 0, 0, 0)') behind = behind.parentElement;
+    const ratio = light(getComputedStyle(node).color) / light(getComputedStyle(behind).backgroundColor);
+    return Math.max(ratio, 1 / ratio) < 4.5 ? [node.textContent] : [];
+  });
+}
+
+test('it fits a phone, works by touch, and is readable in light and dark', async (t) => {
+  const { page, texts } = await open(t, TWO_TIMERS, ['compare', 'a.js'], PHONE);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  await page.tap('#tabs >> text=node10');
+  assert.deepEqual(await texts('article:visible .mode'), ['node10']);
+  await page.tap('#line');
+  assert.deepEqual(await texts('article:visible .console .current'), ['p1']);
+  const backgrounds = new Set();
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    backgrounds.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
+    assert.deepEqual(await page.evaluate(faintTexts), []);
+  }
+  assert.equal(backgrounds.size, 2);
 });
