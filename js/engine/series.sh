@@ -68,7 +68,7 @@ save() {
     fail "a fixup! commit does not squash cleanly"
   for commit in $(git rev-list --reverse upstream..HEAD); do
     name=$(git log -1 --format=%f "$commit")
-    printf -v name '%02d-%s.patch' $((++count)) "${name,,}"
+    printf -v name '%03d-%s.patch' $((++count)) "${name,,}"
     {
       git log -1 --format='Subject: %s%n%n%b---' "$commit"
       git diff -U2 "$commit^" "$commit" | sed -E '/^index /d; s/^(@@ [^@]* @@).*/\1/'

@@ -67,7 +67,7 @@ test('each patch says why, and names a test that exists', () => {
 });
 
 test('a patch that does not apply stops the build, and is named', async (t) => {
-  const { at } = workshop(t, { '01-count-in-digits.patch': FIRST });
+  const { at } = workshop(t, { '001-count-in-digits.patch': FIRST });
   cpSync(path.join(engine, 'unpack.sh'), at('unpack.sh'));
   const other = await archiveWith(t, { ...SOURCE, 'a.c': 'uno\ntwo\nthree\n' });
   refuses(await execute(at('unpack.sh'), [other, at('engine')]), /01-count-in-digits\.patch does not apply/);
@@ -83,7 +83,7 @@ test('edit and save give our patches back unchanged', withGit, async (t) => {
 });
 
 test('save writes a new commit as a patch, and folds a fixup into its own', withGit, async (t) => {
-  const { at, series, git } = workshop(t, { '07-old-name.patch': FIRST });
+  const { at, series, git } = workshop(t, { '007-old-name.patch': FIRST });
   passes(await series('edit', await archiveWith(t, SOURCE)));
   appendFileSync(at('engine/a.c'), 'seven\n');
   await git('commit', '-am', "Go on to `seven`\n\nSix isn't enough.");
@@ -91,8 +91,8 @@ test('save writes a new commit as a patch, and folds a fixup into its own', with
   await git('commit', '-a', '--fixup=HEAD^');
   passes(await series('save'));
   assert.deepEqual(patchesIn(at('patches')), {
-    '01-count-in-digits.patch': FIRST.replace('+1\n', '+01\n'),
-    '02-go-on-to-seven.patch': `Subject: Go on to \`seven\`
+    '001-count-in-digits.patch': FIRST.replace('+1\n', '+01\n'),
+    '002-go-on-to-seven.patch': `Subject: Go on to \`seven\`
 
 Six isn't enough.
 ---
@@ -108,7 +108,7 @@ diff --git a/a.c b/a.c
 });
 
 test('edit and save lose no work', withGit, async (t) => {
-  const { at, series, git } = workshop(t, { '01-count-in-digits.patch': FIRST });
+  const { at, series, git } = workshop(t, { '001-count-in-digits.patch': FIRST });
   const source = await archiveWith(t, SOURCE);
   refuses(await series('save'), /is no checkout/);
   passes(await series('edit', source));
@@ -116,13 +116,13 @@ test('edit and save lose no work', withGit, async (t) => {
   refuses(await series('edit', source), /is a checkout already/);
   refuses(await series('save'), /commit the changes/);
   await git('commit', '-am', 'Go on');
-  writeFileSync(at('patches/02-pulled.patch'), FIRST);
+  writeFileSync(at('patches/002-pulled.patch'), FIRST);
   refuses(await series('save'), /saving would undo that/);
-  assert.deepEqual(Object.keys(patchesIn(at('patches'))), ['01-count-in-digits.patch', '02-pulled.patch']);
+  assert.deepEqual(Object.keys(patchesIn(at('patches'))), ['001-count-in-digits.patch', '002-pulled.patch']);
 });
 
 test('edit stops where a new release conflicts, and git goes on from there', withGit, async (t) => {
-  const { at, series, git } = workshop(t, { '01-count-in-digits.patch': FIRST });
+  const { at, series, git } = workshop(t, { '001-count-in-digits.patch': FIRST });
   refuses(await series('edit', await archiveWith(t, { 'a.c': 'uno\ntwo\nthree\n' })), /git am --continue/);
   assert.ok(existsSync(at('engine/a.c.rej')));
   refuses(await series('save'), /finish the 'git am'/);
@@ -130,5 +130,5 @@ test('edit stops where a new release conflicts, and git goes on from there', wit
   await git('add', '-u');
   await git('am', '--continue');
   passes(await series('save'));
-  assert.deepEqual(patchesIn(at('patches')), { '01-count-in-digits.patch': FIRST.replace('-one', '-uno') });
+  assert.deepEqual(patchesIn(at('patches')), { '001-count-in-digits.patch': FIRST.replace('-one', '-uno') });
 });
