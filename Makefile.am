@@ -239,18 +239,26 @@ phased_SOURCES = \
 	inspect/compare/report.c \
 	inspect/compare/rules.c \
 	inspect/compare/verdict.c \
+	inspect/explore/causes.c \
+	inspect/explore/excerpts.c \
 	inspect/explore/explain.c \
+	inspect/explore/failures.c \
+	inspect/explore/json.c \
 	inspect/explore/junit.c \
 	inspect/explore/outcomes.c \
 	inspect/explore/report.c \
 	inspect/explore/search.c \
+	inspect/explore/shrink.c \
 	inspect/explore/tree.c \
 	inspect/simulation/bounds.c \
 	inspect/simulation/candidates.c \
 	inspect/simulation/choices.c \
 	inspect/simulation/clock_readings.c \
 	inspect/simulation/datagrams.c \
+	inspect/simulation/descriptions.c \
+	inspect/simulation/disk_faults.c \
 	inspect/simulation/explorer.c \
+	inspect/simulation/faults.c \
 	inspect/simulation/file_order.c \
 	inspect/simulation/files.c \
 	inspect/simulation/fork_point.c \
@@ -259,6 +267,7 @@ phased_SOURCES = \
 	inspect/simulation/io_events.c \
 	inspect/simulation/mock.c \
 	inspect/simulation/monitors.c \
+	inspect/simulation/origins.c \
 	inspect/simulation/overlay.c \
 	inspect/simulation/path_index.c \
 	inspect/simulation/processes.c \
@@ -271,6 +280,7 @@ phased_SOURCES = \
 	inspect/simulation/threads.c \
 	inspect/simulation/timer_order.c \
 	inspect/simulation/timestamps.c \
+	inspect/simulation/traffic.c \
 	inspect/simulation/virtual_clock.c \
 	inspect/simulation/whole_files.c \
 	inspect/play/play.c \

@@ -8,7 +8,7 @@
 
 #include "base/io.h"
 #include "cli/simulation.h"
-#include "inspect/explore/search.h"
+#include "inspect/explore/report.h"
 
 #define DEFAULT_BUDGET (30 * PH_SECOND)
 #define LONGEST_VARIATION (3600 * PH_SECOND)
@@ -82,6 +82,8 @@ static char *replay_tail(const struct ph_cli *cli)
     put_word(out, "", cli->live ? "--live" : NULL);
     put_word(out, "", cli->polyfill ? "--polyfill" : NULL);
     put_word(out, "--grep ", cli->grep);
+    for (char **preload = cli->preloads; *preload; preload++)
+        put_word(out, "--require ", *preload);
     put_word(out, "--html ", cli->html);
     for (char **click = cli->clicks; *click; click++)
         put_word(out, "--click ", *click);
@@ -97,18 +99,20 @@ static int report(const struct ph_cli *cli, struct ph_search *search, struct ph_
 {
     int interrupted = ph_interrupted;
     ph_interrupted = 0;
-    for (size_t i = 0, failing = 0, others = 0; i < search->outcome_count && !cli->live; i++)
-        if ((search->outcomes[i].status ? failing++ : others++) < PH_OUTCOMES_SHOWN)
-            ph_search_explain(search, &search->outcomes[i]);
+    struct ph_failures failures;
+    ph_failures_collect(&failures, search);
+    if (!cli->live)
+        ph_failures_diagnose(&failures);
     ph_interrupted = interrupted;
     char *tail = replay_tail(cli);
     if (cli->json)
-        ph_search_print_json(search);
+        ph_report_print_json(&failures);
     else
-        ph_search_print(search, tail ? tail : "");
+        ph_report_print(&failures, tail ? tail : "");
     if (cli->junit)
-        ph_search_junit(search, tail ? tail : "", junit);
+        ph_report_junit(&failures, tail ? tail : "", junit);
     free(tail);
+    ph_failures_free(&failures);
     if (search->failure_count || (cli->check && search->outcome_count > 1))
         return PH_EXIT_FAILED;
     return ph_search_complete(search) || ph_search_reached_depth(search) ? 0 : PH_EXIT_BOUNDED;
@@ -199,13 +203,15 @@ int ph_command_explore(const struct ph_cli *cli)
 {
     struct ph_search search = {.budget = DEFAULT_BUDGET, .bails = cli->bail};
     struct ph_schedule *settings = &search.settings;
+    settings->faults = cli->faults;
     size_t count = 1;
     while (!cli->eval && cli->operands[count])
         count++;
     if (ph_cli_duration("--timeout", cli->timeout, &search.budget) ||
         ph_cli_seed(cli, &settings->seed) ||
-        read_milliseconds("--jitter", cli->jitter, PH_MS, &settings->jitter) ||
-        read_milliseconds("--latency", cli->latency, PH_SECOND, &settings->latency) ||
+        read_milliseconds("--jitter", cli->jitter, PH_DEFAULT_JITTER * PH_MS, &settings->jitter) ||
+        read_milliseconds("--latency", cli->latency, PH_DEFAULT_LATENCY * PH_MS,
+                          &settings->latency) ||
         read_shard(cli->shard, &search) || read_depth(cli->depth, &search) ||
         check_files(cli, count))
         return PH_EXIT_USAGE;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "loop/loop.h"
+#include "loop/watch.h"
 
 /* libev cuts every sleep to this, unless it has a timerfd to tell it of clock steps. */
 #define LONGEST_PLAIN_SLEEP (59 * PH_SECOND)
@@ -254,6 +255,13 @@ int ph_watch_start(struct ph_loop *loop, struct ph_watch *watch, unsigned events
     ev_io_start(ev, io);
     loop->poller.changed = true;
     return 0;
+}
+
+struct pollfd ph_watch_pollfd(const struct ph_watch *watch)
+{
+    const ev_io *io = (const ev_io *)(const void *)watch->backend;
+    return (struct pollfd){
+        io->fd, (io->events & EV_READ ? POLLIN : 0) | (io->events & EV_WRITE ? POLLOUT : 0), 0};
 }
 
 void ph_watch_stop(struct ph_loop *loop, struct ph_watch *watch)

@@ -1,62 +1,70 @@
-/* Simplifies an outcome's schedule, and runs it once more to put its departures into words. */
+/* After a search: runs the schedules that will be shown once more, to put them into words. */
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "inspect/explore/search.h"
+#include "inspect/explore/failures.h"
 
-#define SIMPLIFYING_TIME (3 * PH_SECOND)
+#define TIME_TO_SHRINK (3 * PH_SECOND) /* for each failure */
+#define TIME_TO_MEASURE (3 * PH_SECOND)
 
-enum { RUNS_TO_SIMPLIFY = 50, LARGEST_SHARE = 4 }; /* of the budget: one part in so many */
+enum { RUNS_FOR_A_FAILURE = 200, LARGEST_SHARE = 4 }; /* of the budget: one part in so many */
 
-static bool run_once(struct ph_search *search, struct ph_fork_server *server,
-                     const struct ph_schedule *schedule, bool explains)
+static uint64_t end_of(const struct ph_search *search)
 {
-    struct ph_sim_run *run = ph_fork_server_prepare(server, schedule, search->run_timeout);
-    run->explains = explains;
-    run->may_fork = !explains;
-    ph_fork_server_start(server);
-    return ph_search_finish_run(search, server);
+    return search->began + search->budget;
 }
 
-/* Drops one departure at a time, last first, as long as the outcome stays the same. */
-static void simplify(struct ph_search *search, struct ph_search_outcome *outcome, uint64_t end)
+/* Without an `end`, it takes as long as it needs. */
+static void explain(struct ph_search *search, struct ph_search_outcome *outcome, uint64_t end)
 {
+    if (!outcome->schedule->count || outcome->explanation ||
+        (end && ph_read_clock(CLOCK_MONOTONIC) >= end))
+        return;
     struct ph_fork_server server;
-    struct ph_schedule *attempt = ph_search_checked(malloc(sizeof(*attempt)));
-    bool open = ph_search_open_server(search, &server, NULL);
-    server.deadline = end;
-    for (uint32_t i = outcome->schedule->count; open && i--;) {
-        ph_schedule_copy(attempt, outcome->schedule);
-        memmove(&attempt->departures[i], &attempt->departures[i + 1],
-                (--attempt->count - i) * sizeof(*attempt->departures));
-        if (!run_once(search, &server, attempt, false))
-            break;
-        if (ph_search_gives(&server, outcome))
-            ph_search_keep_run(outcome, &server);
+    if (ph_search_open_server(search, &server, NULL)) {
+        server.deadline = end;
+        ph_fork_server_prepare(&server, outcome->schedule, search->run_timeout)->explains = true;
+        if (ph_fork_server_run(&server))
+            outcome->explanation = ph_search_checked(strdup(server.run->explanation));
     }
     ph_fork_server_close(&server);
-    free(attempt);
 }
 
 void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome)
 {
-    uint64_t now = ph_read_clock(CLOCK_MONOTONIC), end = search->began + search->budget;
-    /* The first failure is worth its one run, even if the time is up. */
-    bool is_first = outcome->status || search->max_schedules;
-    for (const struct ph_search_outcome *each = search->outcomes; each < outcome; each++)
-        is_first &= !each->status;
-    if (!outcome->schedule->count || (now >= end && !is_first))
-        return;
-    if (outcome->shuffled && now < end)
-        simplify(search, outcome, now + MIN((end - now) / 2, SIMPLIFYING_TIME));
+    explain(search, outcome, outcome->endless ? end_of(search) : 0);
+}
 
-    struct ph_fork_server server;
-    if (ph_search_open_server(search, &server, NULL)) {
-        server.deadline = is_first && !outcome->endless ? 0 : end;
-        if (run_once(search, &server, outcome->schedule, true))
-            outcome->explanation = ph_search_checked(strdup(server.run->explanation));
+/* The end of one of `count` equal shares of the time that is left. */
+static uint64_t end_of_share(const struct ph_search *search, size_t count, uint64_t most)
+{
+    uint64_t now = ph_read_clock(CLOCK_MONOTONIC), end = end_of(search);
+    return now + (now < end ? MIN((end - now) / count, most) : 0);
+}
+
+void ph_failures_diagnose(struct ph_failures *failures)
+{
+    struct ph_search *search = failures->search;
+    struct ph_failure *all = failures->all, *end = all + failures->count;
+    size_t shown = 0, left;
+    for (struct ph_failure *each = all; each < end; each++)
+        shown += each->is_shown;
+    left = shown;
+    for (struct ph_failure *each = all; each < end; each++) {
+        if (!each->is_shown)
+            continue;
+        ph_failure_shrink(failures, each, end_of_share(search, 2 * left--, TIME_TO_SHRINK));
+        /* The first failure is worth its one run, even if the time is up. */
+        explain(search, each->outcome, each == all && !each->outcome->endless ? 0 : end_of(search));
     }
-    ph_fork_server_close(&server);
+    left = shown;
+    for (struct ph_failure *each = all; each < end; each++)
+        if (each->is_shown)
+            ph_failure_measure_delay(failures, each,
+                                     end_of_share(search, 1 + left--, TIME_TO_MEASURE));
+    for (size_t i = 0, failing = 0, others = 0; i < search->outcome_count; i++)
+        if ((search->outcomes[i].status ? failing++ : others++) < PH_OUTCOMES_SHOWN)
+            explain(search, &search->outcomes[i], end_of(search));
 }
 
 uint64_t ph_search_time_to_explain(const struct ph_search *search)
@@ -65,6 +73,6 @@ uint64_t ph_search_time_to_explain(const struct ph_search *search)
     size_t others = MIN(search->outcome_count - search->failure_count, PH_OUTCOMES_SHOWN);
     if (search->max_schedules || (!failures && others < 2))
         return 0;
-    return MIN((failures * RUNS_TO_SIMPLIFY + others) * search->run_time,
+    return MIN((failures * RUNS_FOR_A_FAILURE + others) * search->run_time,
                search->budget / LARGEST_SHARE);
 }

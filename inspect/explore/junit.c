@@ -3,12 +3,11 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "inspect/explore/search.h"
+#include "inspect/explore/report.h"
 
 struct test_case {
     UT_hash_handle hh;
     struct ph_test_result result;
-    const struct ph_search_outcome *outcome;
 };
 
 /* XML has no way to write most control characters, or bytes that are not UTF-8. */
@@ -36,8 +35,7 @@ static bool is(const struct ph_test_result *result, const char *state)
     return strcmp(result->state, state) == 0;
 }
 
-static void note(struct test_case **cases, struct ph_test_result result,
-                 const struct ph_search_outcome *outcome)
+static void note(struct test_case **cases, struct ph_test_result result)
 {
     struct test_case *known;
     HASH_FIND_STR(*cases, result.title, known);
@@ -48,7 +46,6 @@ static void note(struct test_case **cases, struct ph_test_result result,
         return;
     }
     known->result = result;
-    known->outcome = outcome;
 }
 
 /* A program without tests is one case, and so is a failure that no test is charged with. */
@@ -60,39 +57,47 @@ static struct test_case *collect(const struct ph_search *search, const char *nam
         struct ph_test_result result;
         bool charged = false;
         for (size_t at = 0; ph_search_next_test(outcome, &at, &result);) {
-            note(&cases, result, outcome);
+            note(&cases, result);
             charged |= is(&result, "failed");
         }
         result = (struct ph_test_result){outcome->status ? "failed" : "passed", name,
                                          outcome->endless ? "it never ends" : "it fails"};
-        if (outcome->status ? !charged : !outcome->tests.size)
-            note(&cases, result, outcome);
+        if (outcome->status ? !charged || outcome->endless || outcome->signal
+                            : !outcome->tests.size)
+            note(&cases, result);
     }
     return cases;
 }
 
-static void put_failure(struct ph_buffer *out, const struct test_case *each,
-                        const char *replay_tail)
+/* Holds each cause of the case that the report shows. */
+static void put_failure(struct ph_buffer *out, const struct ph_failures *failures,
+                        const struct test_case *each, const char *replay_tail)
 {
-    char *id = ph_search_checked(ph_schedule_id(each->outcome->schedule));
+    struct ph_buffer text = {0};
+    for (size_t i = 0; i < failures->count; i++) {
+        const struct ph_failure *failure = &failures->all[i];
+        const char *test = failure->is_shown ? ph_failure_cause(failures, failure).test : NULL;
+        const char *title = test ? test : failures->search->simulation->program->file;
+        if (failure->is_shown && strcmp(title, each->result.title) == 0)
+            ph_report_failure(failures, failure, replay_tail, &text);
+    }
     ph_buffer_text(out, "<failure message=\"");
     put_text(out, each->result.message);
     ph_buffer_text(out, "\">");
-    put_text(out, each->outcome->errors.bytes);
-    put_text(out, each->outcome->explanation ? each->outcome->explanation : "");
-    PH_BUFFER_TEXTS(out, "Replay: phased run --schedule ", id, " ");
-    put_text(out, replay_tail);
+    put_text(out, text.bytes ? text.bytes : "");
     ph_buffer_text(out, "</failure>");
-    free(id);
+    ph_buffer_free(&text);
 }
 
-void ph_search_junit(const struct ph_search *search, const char *replay_tail, struct ph_buffer *out)
+void ph_report_junit(const struct ph_failures *failures, const char *replay_tail,
+                     struct ph_buffer *out)
 {
+    const struct ph_search *search = failures->search;
     const char *name = search->simulation->program->file;
     struct test_case *cases = collect(search, name), *first = cases;
-    unsigned failures = 0, skipped = 0;
+    unsigned failed = 0, skipped = 0;
     for (struct test_case *each = cases; each; each = each->hh.next) {
-        failures += is(&each->result, "failed");
+        failed += is(&each->result, "failed");
         skipped += is(&each->result, "skipped");
     }
     ph_buffer_text(out, "  <testsuite name=\"");
@@ -100,7 +105,7 @@ void ph_search_junit(const struct ph_search *search, const char *replay_tail, st
     ph_buffer_format(out,
                      "\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\" time=\"%.3f\">\n"
                      "    <properties><property name=\"complete\" value=\"%s\"/></properties>\n",
-                     HASH_COUNT(cases), failures, skipped,
+                     HASH_COUNT(cases), failed, skipped,
                      (double)search->elapsed / (double)PH_SECOND,
                      ph_search_complete(search) ? "true" : "false");
     HASH_CLEAR(hh, cases);
@@ -111,7 +116,7 @@ void ph_search_junit(const struct ph_search *search, const char *replay_tail, st
         put_text(out, name);
         ph_buffer_text(out, "\">");
         if (is(&each->result, "failed"))
-            put_failure(out, each, replay_tail);
+            put_failure(out, failures, each, replay_tail);
         else if (is(&each->result, "skipped"))
             ph_buffer_text(out, "<skipped/>");
         ph_buffer_text(out, "</testcase>\n");

@@ -1,59 +1,136 @@
-/* What explore found, for people and as JSON. */
+/* The report for people. */
+#include "inspect/explore/report.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "inspect/explore/search.h"
-
-enum { MAX_LINES = 12 };
-
-static void print_lines(const char *prefix, const char *bytes, size_t size)
-{
-    size_t total = 0, count = 0;
-    for (size_t i = 0; i < size; i++)
-        total += bytes[i] == '\n' || i + 1 == size;
-    for (const char *at = bytes, *stop = at + size; at < stop; count++) {
-        const char *end = memchr(at, '\n', (size_t)(stop - at));
-        end = end ? end : stop;
-        if (count == MAX_LINES / 2 && total > MAX_LINES)
-            printf("%s... (%zu more)\n", prefix, total - MAX_LINES);
-        if (count < MAX_LINES / 2 || count + MAX_LINES / 2 >= total)
-            printf("%s%.*s\n", prefix, (int)(end - at), at);
-        at = end + 1;
-    }
-}
+enum { LONG_DELAY = 50 }; /* milliseconds, which a local operation seldom takes */
 
 static const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-static void print_outcome(const struct ph_search_outcome *outcome, size_t number,
-                          const char *replay_tail)
+/* ---- One outcome ---- */
+
+static void add_heading(const struct ph_search *search, const struct ph_search_outcome *outcome,
+                        uint64_t schedules, uint64_t outcomes, struct ph_buffer *out)
 {
-    printf("Outcome %zu: ", number);
+    ph_buffer_format(out, "Outcome %td: ", outcome - search->outcomes + 1);
     if (outcome->endless)
-        printf("FAILS, never ends");
+        ph_buffer_text(out, "FAILS, never ends");
     else if (outcome->signal)
-        printf("FAILS, crashes (%s)", strsignal(outcome->signal));
+        ph_buffer_format(out, "FAILS, crashes (%s)", strsignal(outcome->signal));
     else
-        printf(outcome->status ? "FAILS, exit %d" : "exit %d", outcome->status);
-    printf(", %" PRIu64 " schedule%s%s\n", outcome->count, plural(outcome->count),
-           outcome->schedule->count ? "" : ", the ordinary order among them");
-    print_lines("  > ", outcome->output.bytes, outcome->output.size);
-    if (outcome->status)
-        print_lines("  ! ", outcome->errors.bytes, outcome->errors.size);
-    if (outcome->explanation) {
-        puts("  Unlike in the ordinary order:");
-        print_lines("    - ", outcome->explanation, strlen(outcome->explanation));
-    }
-    char *id = ph_schedule_id(outcome->schedule);
-    printf("  Replay: phased run --schedule %s %s\n\n", id ? id : "", replay_tail);
+        ph_buffer_format(out, "%sexit %d", outcome->status ? "FAILS, " : "", outcome->status);
+    ph_buffer_format(out, ", %" PRIu64 " schedule%s", schedules, plural(schedules));
+    if (outcomes > 1)
+        ph_buffer_format(out, " in %" PRIu64 " outcomes with this cause", outcomes);
+    ph_buffer_text(out, outcome->schedule->count ? "\n" : ", the ordinary order among them\n");
+}
+
+static void add_decisions(const struct ph_search_outcome *outcome, struct ph_buffer *out)
+{
+    if (!outcome->explanation)
+        return;
+    ph_buffer_text(out, "  Unlike in the ordinary order:\n");
+    struct ph_span text = {outcome->explanation, strlen(outcome->explanation)};
+    for (struct ph_span line; ph_take_line(&text, &line);)
+        ph_buffer_format(out, "    - %.*s\n", PH_SPAN(line));
+}
+
+static void add_replay(const struct ph_search_outcome *outcome, const char *replay_tail,
+                       struct ph_buffer *out)
+{
+    char *id = ph_search_checked(ph_schedule_id(outcome->schedule));
+    PH_BUFFER_TEXTS(out, "  Replay: phased run --schedule ", id, " ", replay_tail, "\n");
     free(id);
 }
 
-static const char *why_incomplete(const struct ph_search *search)
+static void add_delay(const struct ph_failure *failure, const struct ph_cause *cause,
+                      struct ph_buffer *out)
+{
+    if (failure->delay_is == PH_DELAY_UNKNOWN)
+        return;
+    if (!failure->delay) {
+        ph_buffer_text(out, "  It needs no delay: no operation has to be slow.\n");
+        return;
+    }
+    ph_buffer_format(out,
+                     failure->delay_is == PH_DELAY_SHORTEST
+                         ? "  The shortest delay that it needs is %" PRIu32 " ms."
+                         : "  A delay of %" PRIu32 " ms is enough for it.",
+                     failure->delay);
+    bool is_timeout = ph_cause_tells_of_timeout(cause);
+    if (is_timeout || failure->delay >= LONG_DELAY)
+        ph_buffer_format(out, "\n  %s If none can be that slow, set --latency below %" PRIu32 "ms.",
+                         is_timeout ? "A slow operation outlasts a timeout."
+                                    : "Only a slow operation leads to it.",
+                         failure->delay);
+    ph_buffer_text(out, "\n");
+}
+
+void ph_report_failure(const struct ph_failures *failures, const struct ph_failure *failure,
+                       const char *replay_tail, struct ph_buffer *out)
+{
+    struct ph_cause cause = ph_failure_cause(failures, failure);
+    if (cause.message.size)
+        ph_buffer_format(out, "  Cause: %.*s%s%.*s%s\n", PH_SPAN(cause.message),
+                         cause.site.size ? " (" : "", PH_SPAN(cause.site),
+                         cause.site.size ? ")" : "");
+    ph_report_output(failures, failure->outcome, &cause, out);
+    add_decisions(failure->outcome, out);
+    add_delay(failure, &cause, out);
+    add_replay(failure->outcome, replay_tail, out);
+}
+
+/* ---- All of them. Each returns how many it left out. ---- */
+
+static size_t add_passing(const struct ph_failures *failures, const char *replay_tail,
+                          struct ph_buffer *out)
+{
+    const struct ph_search *search = failures->search;
+    size_t count = 0;
+    for (size_t i = 0; i < search->outcome_count; i++) {
+        const struct ph_search_outcome *outcome = &search->outcomes[i];
+        if (outcome->status || count++ >= PH_OUTCOMES_SHOWN)
+            continue;
+        add_heading(search, outcome, outcome->count, 1, out);
+        ph_report_output(failures, outcome, NULL, out);
+        add_decisions(outcome, out);
+        add_replay(outcome, replay_tail, out);
+        ph_buffer_text(out, "\n");
+    }
+    return count > PH_OUTCOMES_SHOWN ? count - PH_OUTCOMES_SHOWN : 0;
+}
+
+static size_t add_failing(const struct ph_failures *failures, const char *replay_tail,
+                          struct ph_buffer *out)
+{
+    const struct ph_failure *all = failures->all, *end = all + failures->count;
+    size_t hidden = 0;
+    for (const struct ph_failure *each = all; each < end; each++) {
+        if (each->test && (each == all || each->test != each[-1].test)) {
+            size_t causes = 1;
+            while (each + causes < end && each[causes].test == each->test)
+                causes++;
+            ph_buffer_format(out, "Test: %s (%zu cause%s)\n\n",
+                             ph_failure_cause(failures, each).test, causes, plural(causes));
+        }
+        hidden += !each->is_shown;
+        if (!each->is_shown)
+            continue;
+        add_heading(failures->search, each->outcome, each->schedules, each->outcomes, out);
+        ph_report_failure(failures, each, replay_tail, out);
+        ph_buffer_text(out, "\n");
+    }
+    return hidden;
+}
+
+/* ---- The verdict ---- */
+
+const char *ph_report_why_incomplete(const struct ph_search *search)
 {
     if (!search->exhausted && ph_interrupted)
         return "it was interrupted";
@@ -78,91 +155,38 @@ static const char *why_incomplete(const struct ph_search *search)
     return "schedules are left; a longer --timeout or --shard runs more";
 }
 
-void ph_search_print(const struct ph_search *search, const char *replay_tail)
+static void print_verdict(const struct ph_search *search)
 {
-    /* Failures come last, next to the verdict. */
-    size_t hidden = 0;
-    for (int failing = 0; failing < 2; failing++) {
-        for (size_t i = 0, shown = 0; i < search->outcome_count; i++) {
-            if ((search->outcomes[i].status != 0) != failing)
-                continue;
-            if (shown++ < PH_OUTCOMES_SHOWN)
-                print_outcome(&search->outcomes[i], i + 1, replay_tail);
-            else
-                hidden++;
-        }
-    }
-    if (hidden)
-        printf("... and %zu more; --json lists them all.\n\n", hidden);
     printf("%" PRIu64 " schedule%s in %.2f s: %zu outcome%s, %zu failing.\n", search->schedules,
            plural(search->schedules), (double)search->elapsed / (double)PH_SECOND,
            search->outcome_count, plural(search->outcome_count), search->failure_count);
     if (ph_search_complete(search))
         printf("The search is complete%s, for mode %s with --jitter %" PRIu32
-               "ms and --latency %" PRIu32 "ms.\n",
+               "ms and --latency %" PRIu32 "ms%s.\n",
                search->shards > 1 ? " in this shard" : "", ph_mode_name(search->settings.mode),
-               search->settings.jitter, search->settings.latency);
+               search->settings.jitter, search->settings.latency,
+               search->settings.faults ? ", and with --faults" : "");
     else if (ph_search_reached_depth(search))
         printf("The search is complete to depth %" PRIu32 ", as --depth asked.\n",
                search->max_depth);
     else
-        printf("Other outcomes may exist: %s.\n", why_incomplete(search));
+        printf("Other outcomes may exist: %s.\n", ph_report_why_incomplete(search));
     if (!search->exhausted && search->schedules && !search->gaps)
         printf("It proved depth %" PRIu32 ", which is every order with at most %" PRIu32
                " departure%s from the ordinary one, and ran %" PRIu64 " schedules at random.\n",
                search->depth, search->depth, plural(search->depth), search->random_schedules);
 }
 
-static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *outcome)
+void ph_report_print(const struct ph_failures *failures, const char *replay_tail)
 {
-    char *id = ph_schedule_id(outcome->schedule);
-    ph_put(out, "{\"stdout\": ");
-    ph_put_lines(out, outcome->output.bytes, outcome->output.size);
-    ph_put(out, ", \"exit\": ");
-    ph_put_number(out, (uint64_t)outcome->status);
-    ph_put(out, ", \"schedule\": ");
-    ph_put_quoted(out, id ? id : "");
-    ph_put(out, ", \"count\": ");
-    ph_put_number(out, outcome->count);
-    ph_put(out, outcome->endless ? ", \"endless\": true, \"stderr\": " : ", \"stderr\": ");
-    ph_put_lines(out, outcome->errors.bytes, outcome->errors.size);
-    if (outcome->explanation) {
-        ph_put(out, ", \"decisions\": ");
-        ph_put_lines(out, outcome->explanation, strlen(outcome->explanation));
-    }
-    ph_put(out, "}");
-    free(id);
-}
-
-void ph_search_print_json(const struct ph_search *search)
-{
-    static struct ph_writer writer, *out = &writer;
-    out->fd = STDOUT_FILENO;
-    ph_put(out, ph_search_complete(search) ? "{\"complete\": true"
-                                           : "{\"complete\": false, \"reason\": ");
-    if (!ph_search_complete(search))
-        ph_put_quoted(out, why_incomplete(search));
-    ph_put(out, ", \"file\": ");
-    ph_put_quoted(out, search->simulation->program->file);
-    if (!search->exhausted && search->schedules && !search->gaps) {
-        ph_put(out, ", \"depth\": ");
-        ph_put_number(out, search->depth);
-    }
-    ph_put(out, ", \"schedules\": ");
-    ph_put_number(out, search->schedules);
-    ph_put(out, ", \"random_schedules\": ");
-    ph_put_number(out, search->random_schedules);
-    ph_put(out, ", \"milliseconds\": ");
-    ph_put_thousandths(out, search->elapsed / 1000);
-    if (search->failure_count) {
-        ph_put(out, ", \"first_failure_milliseconds\": ");
-        ph_put_thousandths(out, search->first_failure / 1000);
-    }
-    ph_put(out, ", \"outcomes\": [");
-    for (size_t i = 0; i < search->outcome_count; i++) {
-        ph_put(out, i ? ",\n  " : "\n  ");
-        put_outcome(out, &search->outcomes[i]);
-    }
-    ph_put(out, "]}\n");
-    ph_writer_flush(out);
+    /* Failures come last, next to the verdict. */
+    struct ph_buffer text = {0};
+    size_t hidden = add_passing(failures, replay_tail, &text);
+    hidden += add_failing(failures, replay_tail, &text);
+    if (hidden)
+        ph_buffer_format(&text, "... and %zu more; --json lists them all.\n\n", hidden);
+    if (text.size)
+        fwrite(text.bytes, 1, text.size, stdout);
+    ph_buffer_free(&text);
+    print_verdict(failures->search);
 }

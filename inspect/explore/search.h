@@ -7,6 +7,8 @@
 
 enum { PH_MAX_OUTCOMES = 10000, PH_MAX_KEPT_BYTES = 512 << 20 };
 
+enum { PH_OUTCOMES_SHOWN = 10 }; /* of those that pass, and of the failures of one test */
+
 #define PH_ANY_DEPTH UINT32_MAX
 
 struct ph_search_outcome {
@@ -14,9 +16,11 @@ struct ph_search_outcome {
     struct ph_buffer tests; /* see ph_search_next_test() */
     int status, signal;
     bool endless;
+    uint64_t causes; /* a hash of why it failed; see causes.h */
     uint64_t count;
     struct ph_schedule *schedule; /* the simplest that gave it */
-    bool shuffled;                /* that one was random, and has yet to be made simple */
+    bool shuffled;                /* that one was random */
+    uint64_t longest_wait;        /* in its run */
     char *explanation;            /* see ph_search_explain() */
 };
 
@@ -74,6 +78,10 @@ bool ph_search_finish_run(struct ph_search *search, struct ph_fork_server *serve
 /* Files the server's last run under its outcome. */
 void ph_search_record(struct ph_search *search, const struct ph_fork_server *server);
 
+/* The same for a run after the search, which counts only if its outcome is new. NULL if full. */
+struct ph_search_outcome *ph_search_file(struct ph_search *search,
+                                         const struct ph_fork_server *server);
+
 /* Whether the server's last run followed its schedule to this outcome. */
 bool ph_search_gives(const struct ph_fork_server *server, const struct ph_search_outcome *wanted);
 
@@ -92,28 +100,15 @@ struct ph_test_result {
 bool ph_search_next_test(const struct ph_search_outcome *outcome, size_t *at,
                          struct ph_test_result *result);
 
+void ph_search_free_outcome(struct ph_search_outcome *outcome);
 void ph_search_free(struct ph_search *search);
 
 /* ---- explain.c ---- */
 
-/* Gives the outcome as few departures as it can within the budget, and their explanation. */
+/* Puts the outcome's departures into words. */
 void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome);
 
-/* How much of the budget to leave for that. */
+/* How much of the budget to leave for what failures.h does after the search. */
 uint64_t ph_search_time_to_explain(const struct ph_search *search);
-
-/* ---- junit.c ---- */
-
-/* Appends one <testsuite> element. */
-void ph_search_junit(const struct ph_search *search, const char *replay_tail,
-                     struct ph_buffer *out);
-
-/* ---- report.c ---- */
-
-enum { PH_OUTCOMES_SHOWN = 10 }; /* of those that fail, and of the rest */
-
-/* `replay_tail` is what follows the ID in a command that replays a schedule. */
-void ph_search_print(const struct ph_search *search, const char *replay_tail);
-void ph_search_print_json(const struct ph_search *search);
 
 #endif

@@ -184,6 +184,22 @@ static const char *verb_of(const struct ph_candidate *candidate)
     return candidate->type == PH_CANDIDATE_SLEEP ? "fired" : "ran";
 }
 
+/* A slow event loses to later timers without a departure, and one of those may be what matters. */
+static void explain_slowness(struct ph_candidates *candidates, unsigned chosen)
+{
+    const struct ph_candidate *all = candidates->all;
+    for (unsigned i = 0; !chosen && all->type == PH_CANDIDATE_SLEEP && i < candidates->count; i++) {
+        if (!all[i].event || !all[i].event->told_in)
+            continue;
+        char words[sizeof(struct ph_description) + sizeof(", which also lost to ")];
+        snprintf(words, sizeof(words), ", which also lost to %s", name_of(all).text);
+        ph_explain_further(all[i].event->told_in, words);
+        all[i].event->told_in = 0;
+    }
+    if (chosen && all->event && all[chosen].type != PH_CANDIDATE_SLEEP)
+        all->event->told_in = ph_explanation_count();
+}
+
 struct ph_candidate ph_candidates_choose(struct ph_candidates *candidates, bool forced)
 {
     struct ph_candidate *all = candidates->all;
@@ -206,6 +222,8 @@ struct ph_candidate ph_candidates_choose(struct ph_candidates *candidates, bool 
     if (chosen && ph_current_run->explains)
         ph_explain_choice("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
                           name_of(&first).text, verb_of(&first));
+    if (ph_current_run->explains)
+        explain_slowness(candidates, chosen);
     /* What has been overtaken once stays slow, so that one departure can make it very late. */
     if (chosen && first.type == PH_CANDIDATE_EVENT)
         first.event->held = true;

@@ -16,7 +16,7 @@ static bool test_is_new, window_was_widened;
 void ph_fingerprint_add(unsigned what)
 {
     fingerprint = ph_mix(fingerprint ^ what);
-    ph_current_run->schedule.fingerprint = (uint32_t)fingerprint;
+    ph_current_run->schedule.fingerprint = (uint32_t)(fingerprint % (1 << PH_FINGERPRINT_BITS));
 }
 
 static uint64_t draw(uint64_t purpose, uint64_t subject)
@@ -121,18 +121,22 @@ void ph_explain_choice(const char *format, ...)
         snprintf(ph_current_run->explanation + used, room, "%s\n", line);
 }
 
-struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task)
+size_t ph_explanation_count(void)
 {
-    struct ph_description description = {"a timer"};
-    if (!task || !loop || !loop->handle_observer)
-        return description;
-    const struct ph_pending_task *pending = ph_tracker_find(ph_tracker_of(loop), task);
-    const struct ph_location *location = pending ? pending->origin : NULL;
-    char delay[32] = "";
-    if (pending && pending->callback.delay)
-        snprintf(delay, sizeof(delay), "%.12g ms ",
-                 (double)pending->callback.delay / (double)PH_MS);
-    snprintf(description.text, sizeof(description.text), "the %s%s%s%s", delay, ph_task_name(task),
-             location ? " from " : "", location ? location->site : "");
-    return description;
+    size_t count = 0;
+    for (const char *at = ph_current_run->explanation; (at = strchr(at, '\n')); at++)
+        count++;
+    return count;
+}
+
+void ph_explain_further(size_t line, const char *words)
+{
+    char *text = ph_current_run->explanation, *end = strchr(text, '\n');
+    while (end && --line)
+        end = strchr(end + 1, '\n');
+    size_t size = strlen(words);
+    if (!end || strlen(text) + size >= sizeof(ph_current_run->explanation))
+        return;
+    memmove(end + size, end, strlen(end) + 1);
+    memmove(end, words, size);
 }

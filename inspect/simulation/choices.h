@@ -2,7 +2,7 @@
 #ifndef PH_INSPECT_SIMULATION_CHOICES_H
 #define PH_INSPECT_SIMULATION_CHOICES_H
 
-#include "inspect/simulation/run.h"
+#include "inspect/simulation/descriptions.h"
 
 enum { PH_MAX_OPTIONS = 255 };
 
@@ -21,12 +21,11 @@ void ph_choices_retract(uint32_t choice);
 /* Adds a line to the run's explanation, if it wants one. */
 void ph_explain_choice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-struct ph_description {
-    char text[320];
-};
+/* How many lines it has. */
+size_t ph_explanation_count(void);
 
-/* Such as "the 20 ms timer from pool.js:14". */
-struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task);
+/* Adds to the end of one of them, counted from 1. */
+void ph_explain_further(size_t line, const char *words);
 
 /*
  * A run departs only within one test, so that tests add up and do not multiply. If that test

@@ -40,9 +40,10 @@ static bool is_for_script(const struct ph_js *js, bool for_date)
 
 static void explain(struct ph_js *js, uint64_t late)
 {
-    const struct ph_location *location = ph_location_here(js);
+    (void)js;
+    struct ph_origin origin = ph_origin_here();
     ph_explain_choice("the clock was %" PRIu64 " ms further on when %s read it%s", late / PH_MS,
-                      location ? location->site : "the program",
+                      origin.site ? origin.site : "the program",
                       lateness == ALL_ARE_LATE ? ", and late at each reading after that" : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 #include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/faults.h"
 #include "inspect/simulation/io_events.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/timer_order.h"
@@ -55,8 +56,8 @@ static void lacks(const char *feature)
 
 void ph_explorer_install(void)
 {
-    static struct ph_js_explorer explorer = {NULL,    test_began, test_ended, choose,
-                                             explain, pause_call, lacks};
+    static struct ph_js_explorer explorer = {
+        NULL, test_began, test_ended, choose, explain, pause_call, lacks, ph_fault_split_plaintext};
     explorer.grep = ph_simulation->grep;
     ph_js_explorer = &explorer;
 }

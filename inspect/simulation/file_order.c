@@ -258,6 +258,11 @@ void ph_effect_drop(struct ph_effect *effect)
     ph_buffer_free(&effect->whole.bytes);
 }
 
+const struct ph_effect *ph_effect_at_work(void)
+{
+    return working;
+}
+
 void ph_file_order_observe(const struct ph_file_op *op)
 {
     char *names[2] = {0};

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "inspect/simulation/faults.h"
 #include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/run.h"
@@ -202,7 +203,7 @@ static int64_t redirect(struct ph_file_op *op)
 int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op)
 {
     (void)world;
-    int64_t result = redirect(op);
+    int64_t result = ph_disk_fault(op, redirect);
     char name[PATH_MAX];
     if (result >= 0 && op->verb == PH_FILE_OPEN)
         ph_overlay_note_open((int)result);

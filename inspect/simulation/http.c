@@ -9,6 +9,7 @@
 #include "base/digits.h"
 #include "base/io.h"
 #include "base/sha256.h"
+#include "inspect/simulation/faults.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/world.h"
 #include "loop/files.h"
@@ -31,7 +32,12 @@ struct simulated_transfer {
     struct ph_buffer answer;
     const char *body; /* once the head has been delivered */
     struct ph_io_event event;
-    struct ph_description description;
+    struct ph_description subject, description; /* of the response, and of its next part */
+
+    /* After a fault, the rest of an own server's response waits in `answer` for the event. */
+    bool is_held, is_reset;
+    int error;
+    char reason[128];
 };
 
 static struct ph_link transfers = {&transfers, &transfers};
@@ -166,15 +172,65 @@ static void schedule(struct simulated_transfer *transfer, uint64_t delay)
         transfer->event.arrive(&transfer->event);
 }
 
+static void reset(struct simulated_transfer *transfer)
+{
+    if (transfer->own)
+        ph_http_network.cancel(transfer->own);
+    end(transfer, -ECONNRESET, strerror(ECONNRESET));
+}
+
+static void name_part(struct simulated_transfer *transfer, const char *part)
+{
+    if (ph_current_run->explains)
+        transfer->description =
+            ph_describe((struct ph_origin){0}, "the %s of %s", part, transfer->subject.text);
+}
+
+/* Whether a fault loses the whole response, although the server has acted on the request. */
+static bool is_lost(struct simulated_transfer *transfer)
+{
+    if (!ph_fault_choose(1))
+        return false;
+    ph_fault_explain_cut((struct ph_cut){.kind = PH_CUT_RESETS}, transfer->subject.text);
+    return transfer->is_reset = true;
+}
+
+/* Passes on the bytes, or those before a fault. Returns how many that was. */
+static size_t pass_part(struct simulated_transfer *transfer, const char *bytes, size_t size)
+{
+    struct ph_cut cut = ph_fault_cut((const uint8_t *)bytes, size, PH_MAY_SPLIT | PH_MAY_RESET);
+    if (cut.kind) {
+        name_part(transfer, "body");
+        ph_fault_explain_cut(cut, transfer->description.text);
+        name_part(transfer, "rest");
+        transfer->is_reset = cut.kind == PH_CUT_RESETS;
+        size = cut.at;
+    }
+    if (size)
+        transfer->sink->on_data(transfer->data, bytes, size);
+    return size;
+}
+
+static void deliver_body(struct simulated_transfer *transfer)
+{
+    const char *stop = transfer->answer.bytes + transfer->answer.size;
+    transfer->body += pass_part(transfer, transfer->body, (size_t)(stop - transfer->body));
+    if (transfer->body < stop)
+        schedule(transfer, 0);
+    else
+        end(transfer, 0, NULL);
+}
+
 static void deliver(struct ph_io_event *event)
 {
     struct simulated_transfer *transfer = PH_CONTAINER(event, struct simulated_transfer, event);
     const char *at = transfer->answer.bytes;
+    if (transfer->is_reset || (!transfer->body && *at == '0' && is_lost(transfer))) {
+        reset(transfer);
+        return;
+    }
     if (transfer->body) {
-        size_t size = transfer->answer.size - (size_t)(transfer->body - at);
-        if (size)
-            transfer->sink->on_data(transfer->data, transfer->body, size);
-        end(transfer, 0, NULL);
+        deliver_body(transfer);
         return;
     }
     int error = (int)take_number(&at);
@@ -199,7 +255,7 @@ static void deliver(struct ph_io_event *event)
     free(headers);
     transfer->body = at;
     event->prompt = true;
-    memcpy(transfer->description.text, "the body of the", strlen("the body of the"));
+    name_part(transfer, "body");
     schedule(transfer, 0);
 }
 
@@ -243,21 +299,59 @@ static bool finds_own_server(const char *url, struct ph_address *real)
     return ph_simulated_socket_of(host, *port ? (unsigned)strtoul(port, NULL, 10) : usual, real);
 }
 
+static void pass_held(struct ph_io_event *event)
+{
+    struct simulated_transfer *transfer = PH_CONTAINER(event, struct simulated_transfer, event);
+    if (transfer->answer.failed)
+        ph_refuse("out of memory");
+    if (transfer->is_reset) {
+        reset(transfer);
+        return;
+    }
+    transfer->is_held = false;
+    transfer->sink->on_data(transfer->data, transfer->answer.bytes, transfer->answer.size);
+    if (!transfer->own)
+        end(transfer, transfer->error, transfer->error ? transfer->reason : NULL);
+}
+
+static void hold(struct simulated_transfer *transfer)
+{
+    transfer->is_held = transfer->event.prompt = true;
+    transfer->event.arrive = pass_held;
+    ph_io_event_add(&transfer->event, 0);
+}
+
 static void pass_response(void *data, const struct ph_http_response *response)
 {
     struct simulated_transfer *transfer = data;
-    transfer->sink->on_response(transfer->data, response);
+    if (is_lost(transfer))
+        hold(transfer);
+    else
+        transfer->sink->on_response(transfer->data, response);
 }
 
 static void pass_data(void *data, const char *bytes, size_t size)
 {
     struct simulated_transfer *transfer = data;
-    transfer->sink->on_data(transfer->data, bytes, size);
+    size_t passed = transfer->is_held ? 0 : pass_part(transfer, bytes, size);
+    if (passed == size)
+        return;
+    ph_buffer_add(&transfer->answer, bytes + passed, size - passed);
+    if (!transfer->is_held)
+        hold(transfer);
 }
 
 static void pass_end(void *data, int error, const char *reason)
 {
-    end(data, error, reason);
+    struct simulated_transfer *transfer = data;
+    if (!transfer->is_held) {
+        end(transfer, error, reason);
+        return;
+    }
+    transfer->own = NULL;
+    transfer->request.streams_body = false;
+    transfer->error = error;
+    snprintf(transfer->reason, sizeof(transfer->reason), "%s", error ? reason : "");
 }
 
 static void pass_drain(void *data)
@@ -266,7 +360,38 @@ static void pass_drain(void *data)
     transfer->sink->on_drain(transfer->data);
 }
 
+const struct ph_description *ph_simulated_response_on(const struct ph_task *task)
+{
+    for (struct ph_link *at = transfers.next; at != &transfers; at = at->next) {
+        struct simulated_transfer *transfer = PH_CONTAINER(at, struct simulated_transfer, link);
+        if (transfer->own && ph_http_network_awaits(transfer->own, task))
+            return &transfer->subject;
+    }
+    return NULL;
+}
+
 /* ---- The transport ---- */
+
+static void name_response(struct simulated_transfer *transfer)
+{
+    struct ph_origin origin = ph_origin_here();
+    ph_origin_count(&origin, transfer->request.url);
+    origin.ordinal = origin.ordinal > 1 ? origin.ordinal : 0;
+    transfer->subject =
+        ph_describe_response(origin, transfer->request.method, transfer->request.url);
+    name_part(transfer, "head");
+}
+
+static void refuse_connection(struct simulated_transfer *transfer)
+{
+    ph_explain_choice(PH_FAULT_LABEL "the connection was refused (ECONNREFUSED) for %s",
+                      transfer->subject.text);
+    transfer->request.streams_body = false;
+    record_end(&transfer->answer, -ECONNREFUSED, strerror(ECONNREFUSED));
+    if (transfer->answer.failed)
+        ph_refuse("out of memory");
+    schedule(transfer, 0);
+}
 
 static int start(const struct ph_http_transport *transport, struct ph_loop *loop,
                  const struct ph_http_request *request, const struct ph_http_callbacks *sink,
@@ -287,16 +412,14 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
                                     .event = {deliver, .description = &transfer->description}};
     ph_list_append(&transfers, &transfer->link);
     *result = transfer;
-    const struct ph_location *location = ph_current_run->explains && loop->handle_observer
-                                             ? ph_location_here(ph_tracker_of(loop)->js)
-                                             : NULL;
-    snprintf(transfer->description.text, sizeof(transfer->description.text),
-             "the head of the response to %.16s %.120s%s%.120s", request->method, request->url,
-             location ? " from " : "", location ? location->site : "");
+    if (ph_current_run->explains)
+        name_response(transfer);
 
     int error = 0;
     struct ph_address own;
-    if (finds_own_server(request->url, &own)) {
+    if (ph_fault_choose(1)) {
+        refuse_connection(transfer);
+    } else if (finds_own_server(request->url, &own)) {
         ph_current_run->used_curl = true;
         memcpy(transfer->socket_name, own.host + 1, sizeof(own.host) - 1);
         transfer->request.abstract_socket = transfer->socket_name;

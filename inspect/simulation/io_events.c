@@ -43,6 +43,7 @@ void ph_io_event_add(struct ph_io_event *event, uint64_t delay)
     event->passed = 0;
     event->position = 0;
     event->held = false;
+    event->told_in = 0;
     ph_list_append(&ph_io_events.all, &event->link);
 }
 

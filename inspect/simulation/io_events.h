@@ -18,7 +18,8 @@ struct ph_io_event {
     uint64_t born;             /* by ph_time_peek() */
     uint64_t position;         /* in a browser's queues, when it was last offered */
     uint32_t serial, chain, passed;
-    bool held; /* the schedule has made it a slow one */
+    bool held;      /* the schedule has made it a slow one */
+    size_t told_in; /* the line of the explanation that made it so, until a timer is added there */
     bool socket, work;
     struct ph_effect effect; /* of pool work */
 };

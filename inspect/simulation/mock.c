@@ -16,6 +16,7 @@ static struct ph_js *mock;
 static struct ph_stepping_clock stepping;
 static uint64_t asked;
 static uint32_t awaited;
+static bool is_running;
 static void (*on_answer)(uint32_t id, struct ph_buffer answer, uint64_t delay);
 
 static void wait_until(struct ph_clock *clock, struct ph_loop *loop, uint64_t deadline)
@@ -79,6 +80,11 @@ static void open_mock(const struct ph_js *program)
         ph_refuse("out of memory");
 }
 
+bool ph_mock_is_running(void)
+{
+    return is_running;
+}
+
 void ph_mock_ask(const struct ph_http_request *request,
                  void (*answered)(uint32_t id, struct ph_buffer answer, uint64_t delay),
                  uint32_t id)
@@ -87,6 +93,7 @@ void ph_mock_ask(const struct ph_http_request *request,
     if (!mock)
         open_mock(program);
     JS_UpdateStackTop(mock->rt);
+    is_running = true;
     on_answer = answered;
     awaited = id;
     asked = stepping.now;
@@ -109,4 +116,5 @@ void ph_mock_ask(const struct ph_http_request *request,
     for (size_t i = 0; i < PH_COUNT(arguments); i++)
         JS_FreeValue(ctx, arguments[i]);
     ph_loop_run(mock->loop, PH_RUN_ALL);
+    is_running = false;
 }

@@ -64,9 +64,10 @@ struct ph_sim_run {
     bool used_curl;
     bool analysed; /* else every choice matters */
     uint32_t choice_count, callbacks, jobs;
-    uint32_t window_end; /* later choices belong to the search of a later test; 0 if none do */
+    uint64_t longest_wait; /* that anything from outside had to take */
+    uint32_t window_end;   /* later choices belong to the search of a later test; 0 if none do */
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
-    char explanation[4096];                 /* each departure in a line, or why it was refused */
+    char explanation[64 << 10];             /* each departure in a line, or why it was refused */
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
     uint8_t marks[PH_MAX_CHOICES];

@@ -4,7 +4,12 @@
 
 #include "phased.h"
 
-enum { PH_MAX_DEPARTURES = 2000 };
+enum {
+    PH_MAX_DEPARTURES = 2000,
+    PH_DEFAULT_JITTER = 1, /* milliseconds; an ID leaves these two out */
+    PH_DEFAULT_LATENCY = 1000,
+    PH_FINGERPRINT_BITS = 20,
+};
 
 /* At the run's `at`th choice, this option was taken in place of the ordinary one, which is 0. */
 struct ph_departure {
@@ -15,6 +20,7 @@ struct ph_schedule {
     const struct ph_mode *mode;
     uint32_t jitter, latency; /* milliseconds */
     uint32_t seed;            /* of Math.random and crypto */
+    bool faults;              /* one operation may go wrong; see faults.h */
     uint32_t fingerprint;     /* of the callbacks and choices that it led to */
     uint32_t count;
     struct ph_departure departures[PH_MAX_DEPARTURES];

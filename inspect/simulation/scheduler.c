@@ -63,6 +63,9 @@ static void begin_visits(struct ph_poller *poller)
 
 static void admit(struct ph_io_event *event)
 {
+    uint64_t now = ph_time_earliest(ph_time_now()), began = ph_time_earliest(event->earliest);
+    if (now > began + ph_current_run->longest_wait)
+        ph_current_run->longest_wait = now - began;
     here.served = true;
     if (event->work)
         plan_visits(&event->thread->loop->poller);

@@ -42,12 +42,14 @@ static void on_end(bool timed_out)
 static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
+    ph_origins_enqueued(task);
     ph_timer_order_enqueued(task);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
+    ph_origins_begun(task);
     if (task->kind == PH_KIND_TICK || task->kind == PH_KIND_MICROTASK) {
         if (++ph_current_run->jobs > PH_MAX_JOBS)
             ph_give_up("stopped after %d ticks and microtasks.", PH_MAX_JOBS);
@@ -199,5 +201,6 @@ void ph_simulation_run(struct ph_sim_run *run)
     session.no_paints = !run->paints;
     session.format = run->format;
     session.trace_fd = run->trace_fd;
+    ph_traffic_begin();
     ph_session_run();
 }

@@ -1,11 +1,14 @@
 /* Each port or path of the script's is an abstract Unix socket that is named after this run. */
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "inspect/simulation/choices.h"
+#include "inspect/simulation/faults.h"
 #include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/world.h"
@@ -17,12 +20,7 @@ enum {
     NAMES = 1 << 17
 };
 
-struct ends {
-    struct ph_address local, peer;
-    bool ours;
-};
-
-static struct ends *by_fd;
+static struct ph_endpoint *by_fd;
 static size_t fd_room;
 static volatile bool *listened; /* by name; shared by all runs */
 static struct ph_address last_target;
@@ -66,24 +64,36 @@ bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *
     return ph_host_is_local(host) && listened && port < NAMES / 2 && listened[port];
 }
 
-static int remember(int fd, struct ends ends)
+static int remember(int fd, struct ph_endpoint ends)
 {
     if (fd >= 0 && (size_t)fd >= fd_room) {
         size_t room = 2 * (size_t)fd + 1;
-        struct ends *larger = realloc(by_fd, room * sizeof(*larger));
+        struct ph_endpoint *larger = realloc(by_fd, room * sizeof(*larger));
         if (!larger) {
             close(fd);
             return -ENOMEM;
         }
+        memset(larger + fd_room, 0, (room - fd_room) * sizeof(*larger));
         by_fd = larger;
         fd_room = room;
     }
-    if (fd >= 0)
+    struct stat status;
+    if (fd >= 0) {
+        ends.inode = fstat(fd, &status) == 0 ? status.st_ino : 0;
         by_fd[fd] = ends;
+    }
     return fd;
 }
 
-static const struct ends *ends_of(int fd)
+struct ph_endpoint *ph_endpoint_of(int fd)
+{
+    struct stat status;
+    bool known = fd >= 0 && (size_t)fd < fd_room && by_fd[fd].role && fstat(fd, &status) == 0 &&
+                 S_ISSOCK(status.st_mode) && status.st_ino == by_fd[fd].inode;
+    return known ? &by_fd[fd] : NULL;
+}
+
+static const struct ph_endpoint *ends_of(int fd)
 {
     return fd >= 0 && (size_t)fd < fd_room && by_fd[fd].ours ? &by_fd[fd] : NULL;
 }
@@ -94,7 +104,8 @@ static int simulated_listen(const struct ph_world *world, const struct ph_addres
     (void)backlog, (void)flags;
     static uint16_t next_port = FIRST_SERVER_PORT;
     ph_fork_point();
-    struct ends ends = {.local = *address, .ours = true};
+    struct ph_endpoint ends = {PH_ENDPOINT_LISTENER, *address, .ours = true,
+                               .origin = ph_origin_here()};
     if (address->family != PH_UNIX && !address->port)
         ends.local.port = next_port++;
     struct ph_address real = abstract("server", name_of(&ends.local));
@@ -103,12 +114,54 @@ static int simulated_listen(const struct ph_world *world, const struct ph_addres
     return remember(ph_sockets_real.listen(world, &real, SOMAXCONN, 0), ends);
 }
 
+/* Whether any process of this machine listens on the port. The kernel lists those sockets first. */
+static bool may_be_served(unsigned port)
+{
+    static const char *const tables[] = {"/proc/net/tcp", "/proc/net/tcp6"};
+    enum { LOCAL_PORT = 2, STATE = 5 }; /* among the fields of a line, parted by colons too */
+    bool served = false;
+    for (size_t i = 0; i < PH_COUNT(tables) && !served; i++) {
+        FILE *table = fopen(tables[i], "re");
+        char line[256];
+        served = !table && i == 0;
+        for (bool heading = true; table && !served && fgets(line, sizeof(line), table);
+             heading = false) {
+            unsigned long fields[STATE + 1] = {0};
+            char *rest = line, *field;
+            for (size_t at = 0; at <= STATE && (field = strtok_r(rest, " :", &rest)); at++)
+                fields[at] = strtoul(field, NULL, 16);
+            if (!heading && fields[STATE] != TCP_LISTEN)
+                break;
+            served = !heading && fields[LOCAL_PORT] == port;
+        }
+        if (table)
+            fclose(table);
+    }
+    return served;
+}
+
+static bool is_refused(const struct ph_endpoint *client)
+{
+    bool refused = ph_fault_choose(1);
+    if (refused && ph_current_run->explains)
+        ph_explain_choice(PH_FAULT_LABEL "%s was refused (ECONNREFUSED)",
+                          ph_describe_connection(client->origin, &client->peer).text);
+    return refused;
+}
+
 static int simulated_connect(const struct ph_world *world, const struct ph_address *to,
                              const struct ph_address *from)
 {
     static unsigned clients;
     bool by_path = to->family == PH_UNIX;
-    if (!listened || !listened[name_of(to)] || !(by_path || ph_host_is_local(to->host))) {
+    struct ph_endpoint ends = {PH_ENDPOINT_CLIENT, *to, *to, .origin = ph_origin_here()};
+    bool is_own = listened && listened[name_of(to)] && (by_path || ph_host_is_local(to->host));
+    /* What the machine would answer is known without asking it. */
+    if (!is_own && !by_path && ph_host_is_local(to->host) && !may_be_served(to->port))
+        return -ECONNREFUSED;
+    if (is_refused(&ends))
+        return -ECONNREFUSED;
+    if (!is_own) {
         if (!ph_simulation->live && by_path)
             ph_refuse("the program connects to %s, which it did not start.\n" PH_REFUSAL_ADVICE,
                       to->host);
@@ -117,9 +170,9 @@ static int simulated_connect(const struct ph_world *world, const struct ph_addre
                 "the program connects to %s port %u, which it did not start.\n" PH_REFUSAL_ADVICE,
                 to->host, to->port);
         ph_scheduler_go_live();
-        return remember(ph_sockets_real.connect(world, to, from), (struct ends){0});
+        return remember(ph_sockets_real.connect(world, to, from), ends);
     }
-    struct ends ends = {*to, *to, true};
+    ends.ours = true;
     ends.local.port = (uint16_t)(FIRST_CLIENT_PORT + clients++ % CLIENT_PORTS);
     last_target = *to;
     struct ph_address server = abstract("server", name_of(to)),
@@ -132,7 +185,8 @@ static int simulated_accept(const struct ph_world *world, int listener)
     int fd = ph_sockets_real.accept(world, listener);
     if (fd < 0 || !ends_of(listener))
         return fd;
-    struct ends ends = {ends_of(listener)->local, .ours = true};
+    struct ph_endpoint ends = *ends_of(listener);
+    ends.role = PH_ENDPOINT_SERVER;
     if (ends.local.family != PH_UNIX) {
         bool v4 = last_target.family != PH_IPV6;
         snprintf(ends.local.host, sizeof(ends.local.host), "%s",
@@ -151,7 +205,7 @@ static int simulated_accept(const struct ph_world *world, int listener)
 static int simulated_address(const struct ph_world *world, int fd, enum ph_end end,
                              struct ph_address *address)
 {
-    const struct ends *ends = ends_of(fd);
+    const struct ph_endpoint *ends = ends_of(fd);
     if (!ends)
         return ph_sockets_real.address(world, fd, end, address);
     *address = end == PH_PEER ? ends->peer : ends->local;

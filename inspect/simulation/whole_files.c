@@ -85,6 +85,7 @@ static bool write_chunk(struct ph_whole_file *whole, const struct ph_file_op *op
                                                      .bytes = (char *)op->bytes + whole->done,
                                                      .size = next_chunk(whole, op), .offset = -1});
     whole->done += (size_t)MAX(count, 0);
+    whole->error = (int)MIN(count, 0);
     return count > 0 && whole->done < op->size;
 }
 
@@ -141,5 +142,5 @@ int64_t ph_whole_file_answer(struct ph_whole_file *whole, struct ph_file_op *op)
         whole->done = 0;
         return written;
     }
-    return ph_simulated_file(NULL, op);
+    return op->verb == PH_FILE_WRITE && whole->error ? whole->error : ph_simulated_file(NULL, op);
 }

@@ -13,7 +13,7 @@ struct ph_whole_file {
     enum { PH_WHOLE_NONE, PH_WHOLE_READ, PH_WHOLE_WRITE, PH_WHOLE_COPY } kind;
     bool begun, ended;
     int64_t fd;  /* or the error of opening it */
-    int error;   /* of a read */
+    int error;   /* of a read or a write */
     size_t done; /* bytes that were written, or handed to the request */
     size_t size; /* that a reader expects */
     struct ph_buffer bytes;

@@ -50,6 +50,16 @@ static JSValue pause_call(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     return JS_NewBool(ctx, explorer_of(ctx) && ph_js_explorer->pause());
 }
 
+static JSValue split(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc;
+    size_t size;
+    const uint8_t *bytes = ph_js_bytes(ctx, argv[0], &size);
+    if (!bytes)
+        return JS_EXCEPTION;
+    return JS_NewInt64(ctx, explorer_of(ctx) ? (int64_t)ph_js_explorer->split(bytes, size) : 0);
+}
+
 static JSValue tell(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int lacks)
 {
     (void)self, (void)argc;
@@ -65,6 +75,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("testEnded", 3, test_ended),
     JS_CFUNC_DEF("choose", 1, choose),
     JS_CFUNC_DEF("pause", 0, pause_call),
+    JS_CFUNC_DEF("split", 1, split),
     JS_CFUNC_MAGIC_DEF("explain", 1, tell, false),
     JS_CFUNC_MAGIC_DEF("lacks", 1, tell, true),
 };

@@ -17,6 +17,8 @@ declare module 'native:explorer' {
   export function explain(sentence: string): void;
   /** Between two requests of one file call: whether to return to the loop, so that callbacks see it half done. */
   export function pause(): boolean;
+  /** With `--faults`: after how many bytes this message of TLS is parted into two chunks, or 0. */
+  export function split(bytes: Uint8Array): number;
   /** The script has used an API that we lack. This ends the search, whether or not the error is caught. */
   export function lacks(feature: string): void;
 }

@@ -3,6 +3,8 @@
 #define PH_JS_HOST_EXPLORER_H
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum { PH_EXPLORER_MAX_OPTIONS = 255 };
 
@@ -15,6 +17,7 @@ struct ph_js_explorer {
     void (*explain)(const char *sentence);
     bool (*pause)(void);
     void (*lacks)(const char *feature);
+    size_t (*split)(const uint8_t *bytes, size_t size);
 };
 
 /* Set before the first runtime is made, in a search and in its replays. Otherwise NULL. */

@@ -50,7 +50,7 @@ static void renew(struct ph_http_client *client, struct ph_http_socket *socket, 
 
 int ph_http_client_watch_socket(CURL *easy, curl_socket_t fd, int what, void *data, void *assigned)
 {
-    (void)easy, (void)assigned;
+    (void)assigned;
     struct ph_http_client *client = data;
     if (what == CURL_POLL_REMOVE || what == CURL_POLL_NONE) {
         unwatch(client, fd);
@@ -63,6 +63,7 @@ int ph_http_client_watch_socket(CURL *easy, curl_socket_t fd, int what, void *da
     }
     if (!socket->adopted && !ph_task_active(&socket->watch.task))
         renew(client, socket, fd);
+    socket->easy = easy;
     ph_watch_start(client->loop, &socket->watch,
                    (what & CURL_POLL_IN ? PH_READABLE : 0) |
                        (what & CURL_POLL_OUT ? PH_WRITABLE : 0));

@@ -10,7 +10,8 @@ struct ph_http_socket {
     struct ph_watch watch;
     struct ph_http_client *client;
     int fd;
-    bool adopted; /* we hear of its closing, so its watch serves again with no system call */
+    const CURL *easy; /* that last had it watched; it may be gone */
+    bool adopted;     /* we hear of its closing, so its watch serves again with no system call */
     bool in_hangups;
     struct ph_link link; /* in `hung_up` */
     int port;            /* our own, once it is there */

@@ -284,5 +284,15 @@ static int write_body(void *exchange, const void *bytes, size_t size)
     return 0;
 }
 
+bool ph_http_network_awaits(const void *exchange, const struct ph_task *task)
+{
+    const struct ph_http_transfer *transfer = exchange;
+    const struct ph_http_client *client = transfer->client;
+    for (size_t fd = 0; transfer->handle && fd < client->socket_room; fd++)
+        if (client->sockets[fd] && &client->sockets[fd]->watch.task == task)
+            return client->sockets[fd]->easy == transfer->handle->easy;
+    return false;
+}
+
 const struct ph_http_transport ph_http_network = {start, pause_transfer, resume_transfer, cancel,
                                                   write_body};

@@ -33,6 +33,9 @@ struct ph_http_transport {
 
 extern const struct ph_http_transport ph_http_network;
 
+/* Whether the task is the watch of a socket for this exchange of ph_http_network. */
+bool ph_http_network_awaits(const void *exchange, const struct ph_task *task);
+
 /* Returns 0, or what ph_http_start() returns for a request that may not be sent. */
 int ph_http_check(const struct ph_http_request *request);
 

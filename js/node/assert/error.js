@@ -44,7 +44,9 @@ class AssertionError extends Error {
 
   /** The message has the values already, so they are shown only in brief. @param {number} _depth @param {object} options */
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
-    const brief = Object.create(Object.getPrototypeOf(this), Object.getOwnPropertyDescriptors(this));
+    // The accessor of a stack gives nothing for a copy.
+    const properties = { ...Object.getOwnPropertyDescriptors(this), stack: { value: this.stack } };
+    const brief = Object.create(Object.getPrototypeOf(this), properties);
     Object.assign(brief, { actual: shortened(this.actual), expected: shortened(this.expected) });
     return require('../../format/inspect/inspect.js').show(brief, { ...options, customInspect: false, depth: 0 });
   }

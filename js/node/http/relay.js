@@ -9,7 +9,7 @@ const { Buffer } = require('../lib/buffer.js');
 const { ACCEPTED, Socket } = require('../net/socket.js');
 
 const RETURN_REDIRECTS = 1;
-const [PROTOCOL_ERROR, NOT_CONNECTED] = [-71, -107];
+const [PROTOCOL_ERROR, CONNECTION_RESET, NOT_CONNECTED] = [-71, -104, -107];
 /** These describe one connection, or a body that the client behind fetch frames and decodes by itself. */
 const OWN_TO_REQUEST = /^(?:connection|keep-alive|host|content-length|transfer-encoding|expect|accept-encoding)$/i;
 const OWN_TO_RESPONSE = /^(?:connection|keep-alive|content-length|transfer-encoding|content-encoding)$/i;
@@ -62,8 +62,7 @@ class Relay {
     /** @param {any} error */
     const fail = (error) => this.socket.destroy(error?.cause ?? error);
     /** @param {import('native:fetch').Exchange} response */
-    const answered = (response) =>
-      response.collect(false, (bytes) => this.#answer(response, new Uint8Array(bytes), method), fail);
+    const answered = (response) => this.#gather(response, [], method);
     try {
       this.#exchange = send(url, method, without(fields, OWN_TO_REQUEST), body, RETURN_REDIRECTS, answered, fail);
     } catch (error) {
@@ -71,15 +70,34 @@ class Relay {
     }
   }
 
-  /** @param {import('native:fetch').Exchange} response @param {Uint8Array} body @param {string} method */
-  #answer(response, body, method) {
-    const length = method === 'HEAD' ? response.header('content-length') : body.length;
+  /**
+   * The head needs the body's length. A body comes in several chunks, or breaks off, only through a fault.
+   * @param {import('native:fetch').Exchange} response @param {Uint8Array[]} chunks @param {string} method
+   */
+  #gather(response, chunks, method) {
+    response.read(
+      (chunk) =>
+        chunk ? this.#gather(response, [...chunks, chunk], method) : this.#answer(response, chunks, method, 0),
+      () => this.#answer(response, chunks, method, CONNECTION_RESET),
+    );
+  }
+
+  /** @param {import('native:fetch').Exchange} response @param {Uint8Array[]} chunks @param {string} method @param {number} error */
+  #answer(response, chunks, method, error) {
+    // Of a body that broke off, at least one byte is missing.
+    const size = chunks.reduce((sum, chunk) => sum + chunk.length, error ? 1 : 0);
+    const length = method === 'HEAD' ? response.header('content-length') : size;
     const fields = [...without(response.rawHeaders, OWN_TO_RESPONSE), 'connection', 'close'];
     if (length != null && response.status !== 204) fields.push('content-length', `${length}`);
     const lines = fields.map((text, at) => (at % 2 ? `${text}\r\n` : `${text}: `)).join('');
     this.#exchange = undefined;
-    this.#deliver(`HTTP/1.1 ${response.status} ${response.statusText}\r\n${lines}\r\n`, body);
-    if (!this.#isClosed) this.#tell(END, 0);
+    this.#deliver(`HTTP/1.1 ${response.status} ${response.statusText}\r\n${lines}\r\n`, chunks[0]);
+    const finish = () => {
+      for (const chunk of chunks.slice(1)) this.#deliver('', chunk);
+      if (!this.#isClosed) this.#tell(END, error);
+    };
+    if (error || chunks.length > 1) arrive(finish);
+    else finish();
   }
 
   /** @param {string} head @param {Uint8Array} [body] */

@@ -1,9 +1,10 @@
 // One TLS connection over anything that carries bytes. node:tls and WebSocket both use it.
 const native = require('native:tls');
+const explorer = require('native:explorer');
 const { checkpoint } = require('native:host');
 const { nextTick } = require('native:schedule');
 
-const { END, FAILED, HELLO, SECURE } = native;
+const { DATA, END, FAILED, HELLO, SECURE } = native;
 
 /** @typedef {(error?: any) => void} Done */
 
@@ -69,6 +70,16 @@ class Channel {
   feed(ciphertext) {
     if (ciphertext === null) this.events.push(END, undefined);
     else this.session.advance(ciphertext);
+    if (explorer.active) this.offerSplit();
+  }
+
+  /** A cut in the ciphertext shows nothing, so --faults parts a message as if it had been sent in two records. */
+  offerSplit() {
+    const { events } = this;
+    for (let i = this.next; i < events.length; i += 2) {
+      const at = events[i] === DATA && explorer.split(new Uint8Array(events[i + 1]));
+      if (at) events.splice(i + 1, 1, events[i + 1].slice(0, at), DATA, events[i + 1].slice(at));
+    }
   }
 
   /** Nothing is reported or sent until resume(). */

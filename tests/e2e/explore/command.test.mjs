@@ -37,7 +37,7 @@ test('a failure is reported with its error, its decisions and a command that rep
   const cwd = folderWith(t, { 'pool.js': SLOW_STAT });
   const { stdout } = await phased(['explore', 'pool.js'], { cwd });
   assert.match(stdout, /Error: too slow/);
-  assert.match(stdout, /the 20 ms timer from pool.js:3 fired before the stat from pool.js:2 finished/);
+  assert.match(stdout, /the 20 ms timer from pool.js:3 fired before the stat of '.' from pool.js:2 finished/);
   const command = [...stdout.matchAll(/Replay: phased (.*)/g)].at(-1)[1].split(' ');
   const replay = await phased(command, { cwd });
   assert.equal(replay.status, 1);

@@ -1,0 +1,171 @@
+// What a report says of a failure: its test, its cause, its decisions and its delay.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { folderWith, phased } from '../support.mjs';
+import { PRELUDE, assertOutcomes, explore, exploreScript } from './support.mjs';
+
+const textOf = async (t, source, ...options) =>
+  (await phased(['explore', ...options, 'main.js'], { cwd: folderWith(t, { 'main.js': PRELUDE + source }) })).stdout;
+
+/** Fails if a 20 ms timer beats the call, which is on line 2 and takes `done`. */
+const racing = (call) => `let isDone; const done = () => (isDone = true);
+${call};
+setTimeout(() => process.exit(isDone ? 0 : 1), 20);`;
+
+const TIMER = 'the 20 ms timer from main.js:3 fired before';
+
+for (const [call, named] of [
+  ["fs.appendFile('log', 'x', done)", "appendFile of 'log'"],
+  ["fs.promises.appendFile('log', 'x').then(done)", "appendFile of 'log'"],
+  ["require('util').promisify(fs.lstat)('.').then(done)", "lstat of '.'"],
+  ['fs.readdir(__dirname + "/..", done)', "readdir of '..'"],
+  ["fs.exists('a\\nb', done)", "exists of 'a?b'"],
+  ["fs.rename('a', 'b', done)", "rename of 'a' to 'b'"],
+  ["fs.rm('gone', { force: true }, done)", "rm of 'gone'"],
+  ["fs.fstat(fs.openSync('main.js'), done)", "fstat of 'main.js'"],
+  ["fs.createReadStream('main.js').on('open', done)", "open of 'main.js'"],
+]) {
+  test(`a decision names ${call}`, async (t) => {
+    const { failure } = await exploreScript(t, racing(call));
+    assert.deepEqual(failure.decisions, [`${TIMER} the ${named} from main.js:2 finished`]);
+  });
+}
+
+test("a decision names the user's line, however long a library has worked since", async (t) => {
+  const files = {
+    'node_modules/@acme/store/index.js': `const fs = require('fs');
+      exports.callback = (done) => process.nextTick(() => setImmediate(() => fs.stat('.', done)));
+      exports.then = () => Promise.resolve().then(() => {}).then(() => fs.promises.stat('.'));
+      exports.await = async () => { await null; await null; await fs.promises.stat('.'); };`,
+  };
+  for (const use of ['callback(done)', 'then().then(done)', 'await().then(done)']) {
+    const { failure } = await exploreScript(t, racing(`require('@acme/store').${use}`), [], files);
+    assert.match(failure.decisions.at(-1), /the stat of '.' from main.js:2 via @acme\/store finished/, use);
+  }
+});
+
+test('two calls that look alike are numbered', async (t) => {
+  const source = "for (const n of [0, 1]) fs.readFile('main.js', () => process.exit(n));";
+  const read = "the readFile of 'main.js' from main.js:1";
+  assert.deepEqual((await exploreScript(t, source)).failure.decisions, [
+    `${read} (call 2) finished before ${read} (call 1) finished`,
+  ]);
+});
+
+test('a request is named by its URL', async (t) => {
+  const files = { 'mock.mjs': "export default () => new Response('');" };
+  const mocked = await exploreScript(t, racing("fetch('https://a.test/b').then(done)"), ['--mock', 'mock.mjs'], files);
+  assert.match(
+    mocked.failure.decisions[0],
+    /the head of the response to GET https:\/\/a.test\/b from main.js:2 arrived/,
+  );
+  for (const get of ['fetch(url).then(done)', "require('http').get(url, done)"]) {
+    const source = `const url = 'http://127.0.0.1:80/b'; let timer; const done = () => process.exit();
+      ${get};
+      require('http').createServer((_, response) => { response.end(); setTimeout(process.exit, 20, 1); }).listen(80);`;
+    const { failure } = await exploreScript(t, source.replace(/(.*)\n(.*)\n(.*)/, '$1$3\n$2'), ['--bail']);
+    assert.match(failure.decisions[0], /the response to GET http:\/\/127.0.0.1(:80)?\/b from main.js:2 arrived/, get);
+  }
+});
+
+test('a slow event is told with the timer that it then loses to', async (t) => {
+  const { failure } = await exploreScript(t, racing("fs.stat('.', done); fs.stat('..', () => {})"));
+  assert.match(failure.decisions.join('\n'), /the 20 ms timer from main.js:3/);
+});
+
+const TESTS = `const { test } = require('node:test'), assert = require('assert');
+const order = async () => { const seen = []; await Promise.all([0, 1, 2].map((n) => fs.promises.stat('.').then(() => seen.push(n)))); return seen; };
+test('two ways', async () => { const seen = await order();
+  assert.equal(seen[0], 0);
+  assert.equal(seen[1], 1); });
+for (let n = 0; n < 8; n++) test('passes ' + n, () => {});
+test('one way', async () => assert.deepEqual(await order(), [0, 1, 2]));
+for (let n = 8; n < 16; n++) test('passes ' + n, () => {});`;
+
+test('failures are grouped by test, and by cause', async (t) => {
+  const cwd = folderWith(t, { 'main.js': PRELUDE + TESTS });
+  const { failures, outcomes } = await explore(['--junit', 'junit.xml', 'main.js'], { cwd });
+  assert.deepEqual(failures.map(({ test, location, decisions }) => [test, location, decisions.length]).sort(), [
+    ['one way', 'main.js:7', 1],
+    ['two ways', 'main.js:4', 1],
+    ['two ways', 'main.js:5', 1],
+  ]);
+  for (const { schedule, outcome, simplest, delay_milliseconds } of failures) {
+    assert.deepEqual([simplest, delay_milliseconds], [true, 0]);
+    assert.ok(schedule.length <= 10, schedule);
+    assert.deepEqual(
+      (await phased(['run', '--schedule', schedule, 'main.js'], { cwd })).lines,
+      outcomes[outcome].stdout,
+    );
+  }
+  assert.equal(readFileSync(path.join(cwd, 'junit.xml'), 'utf8').match(/Replay: /g).length, 3);
+  const { stdout } = await phased(['explore', 'main.js'], { cwd });
+  assert.match(stdout, /Test: two ways \(2 causes\)[^]*Test: one way \(1 cause\)[^]*> ✖ one way: /);
+  assert.doesNotMatch(stdout.slice(stdout.indexOf('Test: ')), /passes|set --latency/);
+});
+
+test('two errors are two causes, although stdout is the same', async (t) => {
+  const source = `fs.stat('.', () => { throw new Error('first'); });
+    fs.stat('.', () => { throw new TypeError('second'); });`;
+  const { failures } = await exploreScript(t, source);
+  assert.deepEqual(
+    failures.map(({ cause, location }) => `${cause} ${location}`),
+    ['Error: first main.js:1', 'TypeError: second main.js:2'],
+  );
+});
+
+test('the failing line is shown, wherever it stands', async (t) => {
+  const source = (middle) => `let isDone; fs.stat('.', () => (isDone = true));
+    const chatter = (print) => { for (let n = 0; n < 40; n++) print('line ' + n); };
+    setTimeout(() => { chatter(log); chatter(console.error); if (!isDone) { ${middle}; process.exitCode = 1; }
+      chatter(log); chatter(console.error); }, 20);`;
+  assert.match(await textOf(t, source("log('the count is 1')")), /more\)\n {2}> the count is 1\n/);
+  assert.match(await textOf(t, source("console.error('the count is 1')")), /\n {2}! the count is 1\n/);
+  assert.match(await textOf(t, source("console.error(new Error('odd'))")), /! Error: odd\n {2}! +at .*main.js:3/);
+});
+
+test('a failure that a random schedule found is shrunk', async (t) => {
+  const source = `const order = []; for (let n = 0; n < 12; n++) fs.stat('.', () => order.push(n));
+    process.on('exit', () => (process.exitCode = order[0] === 11 && order[1] === 10 && order[2] === 9 ? 1 : 0));`;
+  const { failures } = await exploreScript(t, source, ['--bail', '--timeout', '10m']);
+  assert.equal(failures[0].decisions.length, 3);
+});
+
+test('the shortest delay is the lowest --latency that still fails', async (t) => {
+  const source = `const timer = setTimeout(() => { throw new Error('timed out'); }, 300);
+    (async () => { for (let n = 0; n < 3; n++) await fs.promises.stat('.'); clearTimeout(timer); })();`;
+  const [{ delay_milliseconds: delay }] = (await exploreScript(t, source)).failures;
+  assert.ok(delay > 90 && delay <= 100, `${delay}`);
+  assert.equal((await exploreScript(t, source, ['--latency', `${delay}ms`])).status, 1);
+  assert.equal((await exploreScript(t, source, ['--latency', `${delay - 1}ms`])).status, 0);
+  assert.match(await textOf(t, source), new RegExp(`needs is ${delay} ms.\n.*outlasts a timeout.*--latency below`));
+});
+
+test('a click waits for its element, and may come as soon as that is there', async (t) => {
+  const page = `<body><script>setTimeout(() => {
+    document.body.innerHTML = '<button id=go></button>';
+    setTimeout(() => (document.querySelector('#go').onclick = () => console.log('heard')), 10);
+  }, 1500);</script>`;
+  const cwd = folderWith(t, { 'page.html': page, 'busy.html': '<script>setInterval(() => {}, 500)</script>' });
+  assertOutcomes(await explore(['--click', '#go', 'page.html'], { cwd }), ['', 'heard']);
+  const run = (click, file) => phased(['run', '--clock', 'virtual', '--click', click, file], { cwd });
+  for (const [click, lines] of [
+    ['#go', ['heard']],
+    ['#go@5ms', []],
+  ]) {
+    const { status, lines: printed } = await run(click, 'page.html');
+    assert.deepEqual([status, printed], [0, lines]);
+  }
+  for (const file of ['page.html', 'busy.html']) assert.match((await run('#none', file)).stderr, /no element matches/);
+});
+
+test('a local port on which nothing listens refuses the connection', async (t) => {
+  const server = (await import('node:net')).createServer().listen(0, '127.0.0.1');
+  await new Promise((resolve) => server.once('listening', resolve));
+  const source = `net.connect(${server.address().port}, '127.0.0.1').on('error', ({ code }) => log(code));`;
+  assert.match((await phased(['explore', '-e', PRELUDE + source])).stderr, /which it did not start/);
+  await new Promise((resolve) => server.close(resolve));
+  assertOutcomes(await exploreScript(t, source), ['ECONNREFUSED']);
+});
