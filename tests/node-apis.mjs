@@ -1,5 +1,5 @@
-// Asks phased and Node 26 which names they have, and rewrites the two files that list them:
-// the second half of docs/node-apis.md, and js/node/modules/absent-names.js.
+// Asks phased and Node 26 which names they have, and rewrites the files that list them:
+// the second half of docs/node-apis.md, and absent-names.js and absent-constants.js in js/node/modules.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -15,12 +15,13 @@ function survey(ids) {
     (key) => !builtinModules.includes(key) || ['process', 'console', 'crypto'].includes(key),
   );
   const typeOf = (value) => (typeof value === 'boolean' ? value : typeof value);
-  const modules = {};
+  const [modules, constants] = [{}, {}];
   for (const id of ids ?? builtinModules) {
     const exports = process.getBuiltinModule(id) ?? {};
     modules[id] = Object.fromEntries(Object.keys(exports).map((key) => [key, typeOf(exports[key])]));
+    constants[id] = exports.constants;
   }
-  process.stdout.write(`\n${JSON.stringify({ globals, modules, builtinModules })}\n`, () => process.exit(0));
+  process.stdout.write(`\n${JSON.stringify({ globals, modules, constants, builtinModules })}\n`, () => process.exit(0));
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
@@ -60,6 +61,19 @@ writeFileSync(
 
 /** @type {Record<string, {functions?: string, objects?: string, flags?: Record<string, boolean>}>} */
 const names = {\n${[...absent, ...modules].map(absentEntry).join('')}};\n\nmodule.exports = names;\n`,
+);
+
+function constantsEntry(id) {
+  const pairs = Object.entries(theirs.constants[id] ?? {}).map(([key, value]) => `${key}:${JSON.stringify(value)},`);
+  return pairs.length ? `  '${bare(id)}': {\n    ${wrap(pairs.join(' '), '    ')}\n  },\n` : '';
+}
+
+writeFileSync(
+  path.join(root, 'js/node/modules/absent-constants.js'),
+  `// The constants of the modules that we lack, which libraries read as they load. tests/node-apis.mjs writes this file.
+
+/** @type {Record<string, Record<string, string | number>>} */
+const constants = {\n${absent.map(constantsEntry).join('')}};\n\nmodule.exports = constants;\n`,
 );
 
 const namesOf = (id) =>

@@ -60,11 +60,12 @@ test('a built-in that we lack loads in every way, and its first use names it', a
       const asTypeScript = (m) => (m.__esModule ? m : { ...m, default: m });
       const asBundler = (m) => Object.assign(Object.create(Object.getPrototypeOf(m)), m);
       for (const star of [asTypeScript, asBundler]) (class extends star(require('http2')).Http2ServerResponse {});
-      module.exports = { use: () => getDefaultSettings(), count: () => constants.NGHTTP2_CANCEL + 1 };`,
+      module.exports = { use: () => getDefaultSettings(), count: () => require('inspector').console.log + 1 };
+      console.log({ [constants.HTTP2_HEADER_STATUS]: constants.NGHTTP2_CANCEL });`,
   });
   const names = 'http2.createServer http2.connect http2.Http2ServerRequest inspector.open';
-  const more = 'repl.start http2.getDefaultSettings http2.constants.NGHTTP2_CANCEL trace_events.createTracing';
-  assert.deepEqual(lines, ['a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
+  const more = 'repl.start http2.getDefaultSettings inspector.console.log trace_events.createTracing';
+  assert.deepEqual(lines, ["{ ':status': 8 }", 'a/b', ...`${names} ${more}`.split(' ').map((name) => `node:${name}`)]);
 });
 
 test('every module of a cycle with a missing import fails with that error', async (t) => {

@@ -19,7 +19,7 @@ function standIn(name) {
   return Object.defineProperties(absent, { name: { value: name }, [Symbol.toPrimitive]: { value: refuse } });
 }
 
-/** The same for an object, such as a table of constants, whose members can be taken out first. @param {string} name */
+/** The same for an object, whose members can be taken out first. @param {string} name */
 function objectStandIn(name) {
   /** @type {Map<string, unknown>} */
   const members = new Map();
@@ -40,7 +40,10 @@ function absentModule(name) {
   const { functions, objects, flags } = NAMES[name];
   return Object.fromEntries([
     ...words(functions).map((key) => [key, standIn(`node:${name}.${key}`)]),
-    ...words(objects).map((key) => [key, objectStandIn(`node:${name}.${key}`)]),
+    ...words(objects).map((key) => [
+      key,
+      key === 'constants' ? require('./absent-constants.js')[name] : objectStandIn(`node:${name}.${key}`),
+    ]),
     // Testing a value cannot throw, so a flag has the value that it has in Node's main process.
     ...Object.entries(flags ?? {}),
   ]);
