@@ -343,6 +343,7 @@ phased_SOURCES = \
 	js/node/http/fields.c \
 	js/node/http/native.c \
 	js/node/http/parser.c \
+	js/node/http/trace.c \
 	js/node/modules/files.c \
 	js/node/net/ip.c \
 	js/node/net/native.c \

@@ -84,7 +84,8 @@ static void put_text(struct ph_writer *out, const struct ph_event *event, const 
                      const char *key)
 {
     start(out, type, event->thread, event->time);
-    if (event->type == PH_EVENT_REQUEST || event->type == PH_EVENT_RESPONSE) {
+    if (event->type == PH_EVENT_REQUEST || event->type == PH_EVENT_SERVE ||
+        event->type == PH_EVENT_RESPONSE) {
         ph_put(out, ",\"name\":\"HTTP\",\"cat\":\"http\"");
         put_id(out, event->number);
     }
@@ -135,6 +136,9 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
         break;
     case PH_EVENT_REQUEST:
         put_text(out, event, "\"b\"", "request");
+        break;
+    case PH_EVENT_SERVE:
+        put_text(out, event, "\"b\"", "served");
         break;
     case PH_EVENT_RESPONSE:
         put_text(out, event, "\"e\"", "result");

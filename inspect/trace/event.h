@@ -44,6 +44,7 @@ enum ph_event_type {
     PH_EVENT_OUTPUT,    /* number: the descriptor */
     PH_EVENT_PAINT,     /* a DOM change that this frame made visible */
     PH_EVENT_REQUEST,   /* number: the transfer's; text: method and URL */
+    PH_EVENT_SERVE,     /* the same, for a request that the script's server got */
     PH_EVENT_RESPONSE,  /* number: the transfer's; text: how it ended */
     PH_EVENT_WAIT,      /* the script stands still for a child; text: its program */
     PH_EVENT_WAITED,    /* text: how that child ended */

@@ -95,6 +95,7 @@ static const char *row_name(const struct ph_event *event)
         [PH_EVENT_OUTPUT] = {"stderr", "stdout"},
         [PH_EVENT_PAINT] = {"paint"},
         [PH_EVENT_REQUEST] = {"http"},
+        [PH_EVENT_SERVE] = {"http"},
         [PH_EVENT_RESPONSE] = {"http"},
         [PH_EVENT_WAIT] = {"wait"},
         [PH_EVENT_WAITED] = {"waited"},

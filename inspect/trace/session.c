@@ -362,10 +362,28 @@ static void on_note(struct ph_js *js, enum ph_js_note kind, JSValueConst value)
     JS_FreeCString(js->ctx, text);
 }
 
+static bool is_traced(struct ph_js *js)
+{
+    (void)js;
+    return session->format != NULL;
+}
+
+static uint64_t on_exchange(struct ph_js *js, bool served, const char *method, const char *url)
+{
+    return ph_transfers_note_start(js->loop, served ? PH_EVENT_SERVE : PH_EVENT_REQUEST, method,
+                                   url);
+}
+
+static void on_exchange_end(struct ph_js *js, uint64_t number, const char *how)
+{
+    ph_transfers_note_end(js->loop, number, how);
+}
+
 struct ph_js *ph_session_open(struct ph_session *opened)
 {
-    static const struct ph_js_inspector inspector = {on_enter,  on_leave, on_interrupt,
-                                                     on_output, on_child, on_note};
+    static const struct ph_js_inspector inspector = {on_enter,  on_leave,    on_interrupt,
+                                                     on_output, on_child,    on_note,
+                                                     is_traced, on_exchange, on_exchange_end};
     session = opened;
     ph_js_inspector = &inspector;
     session->program->exit = on_exit_call;

@@ -172,6 +172,9 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     case PH_EVENT_RESPONSE:
         hold_lines(trace, event, event->type == PH_EVENT_REQUEST ? "requests " : "request ended: ");
         break;
+    case PH_EVENT_SERVE:
+        hold_lines(trace, event, "serves ");
+        break;
     case PH_EVENT_WAIT:
     case PH_EVENT_WAITED:
         hold_lines(trace, event, event->type == PH_EVENT_WAIT ? "waits for " : "child ended: ");

@@ -24,15 +24,32 @@ size_t ph_transfers_under_way(void)
     return under_way;
 }
 
-static void note(const struct transfer *transfer, enum ph_event_type type, const char *text)
+uint64_t ph_transfers_note_start(struct ph_loop *loop, enum ph_event_type type, const char *method,
+                                 const char *url)
 {
-    if (transfer->loop->handle_observer)
-        ph_tracker_note(ph_tracker_of(transfer->loop), type, transfer->number, text, strlen(text));
+    /* A query and a password are left out, as traces get passed around. */
+    const char *host = memmem(url, strcspn(url, "?#"), "//", 2);
+    host = host ? host + 2 : url;
+    const char *sign = memrchr(host, '@', strcspn(host, "/?#"));
+    const char *shown = sign ? sign + 1 : host;
+    char text[512];
+    snprintf(text, sizeof(text), "%s %.*s%.*s", method, (int)(host - url), url,
+             (int)strcspn(shown, "?#"), shown);
+    uint64_t number = ++started;
+    if (loop->handle_observer)
+        ph_tracker_note(ph_tracker_of(loop), type, number, text, strlen(text));
+    return number;
+}
+
+void ph_transfers_note_end(struct ph_loop *loop, uint64_t number, const char *how)
+{
+    if (loop->handle_observer)
+        ph_tracker_note(ph_tracker_of(loop), PH_EVENT_RESPONSE, number, how, strlen(how));
 }
 
 static void finish(struct transfer *transfer, const char *how)
 {
-    note(transfer, PH_EVENT_RESPONSE, how);
+    ph_transfers_note_end(transfer->loop, transfer->number, how);
     under_way -= !transfer->paused;
     if (transfer->ended)
         *transfer->ended = true;
@@ -79,19 +96,12 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
     if (!transfer)
         return -ENOMEM;
     bool ended = false;
-    *transfer = (struct transfer){loop, sink, data, .number = ++started, .ended = &ended};
+    *transfer = (struct transfer){loop, sink, data, .ended = &ended};
     *exchange = transfer;
     under_way++;
 
-    /* A query and a password are left out, as traces get passed around. */
-    const char *host = strstr(request->url, "//"), *url = request->url;
-    host = host ? host + 2 : url;
-    const char *sign = memrchr(host, '@', strcspn(host, "/?#"));
-    const char *shown = sign ? sign + 1 : host;
-    char text[512];
-    snprintf(text, sizeof(text), "%s %.*s%.*s", request->method, (int)(host - url), url,
-             (int)strcspn(shown, "?#"), shown);
-    note(transfer, PH_EVENT_REQUEST, text);
+    transfer->number =
+        ph_transfers_note_start(loop, PH_EVENT_REQUEST, request->method, request->url);
 
     int error = inner->start(inner, loop, request, &own_sink, transfer, &transfer->exchange);
     if (error)

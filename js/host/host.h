@@ -22,6 +22,10 @@ struct ph_js_inspector {
     /* Before a wait for a child, with a name that lasts that long; after it, with its end. */
     void (*child)(struct ph_js *js, bool ended, const char *text);
     void (*note)(struct ph_js *js, enum ph_js_note kind, JSValueConst value);
+    /* Whether the next two are worth calling. They tell of node:http's exchanges, by number. */
+    bool (*is_traced)(struct ph_js *js);
+    uint64_t (*exchange)(struct ph_js *js, bool served, const char *method, const char *url);
+    void (*exchange_end)(struct ph_js *js, uint64_t number, const char *how);
 };
 
 /* Set before the first runtime is made. May be NULL. */

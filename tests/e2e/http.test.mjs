@@ -79,3 +79,28 @@ test('a request to another host is mocked, and is refused without a mock', async
   const run = await phased(['explore', 'main.js'], { cwd: folderWith(t, { 'main.js': source('http') }) });
   assert.match(run.stderr, /sends a POST request to http:\/\/shop\.invalid\/a\./);
 });
+
+test('a trace names each exchange at both ends, without its query', async (t) => {
+  const source = `
+    const http = require('http');
+    const server = http.createServer((req, res) => (req.method === 'PUT' ? res.destroy() : res.writeHead(201).end()));
+    server.listen(0, '127.0.0.1', () => {
+      const place = { host: '127.0.0.1', port: server.address().port, agent: false };
+      http.get({ ...place, path: '/a?next=http://me:secret@b/' }, (res) => res.resume()).on('close', () =>
+        http.request({ ...place, method: 'PUT' }).on('error', () => server.close()).end());
+    });`;
+  const run = await phased(['run', '--trace', '-', 'main.js'], { cwd: folderWith(t, { 'main.js': source }) });
+  const notes = (run.stdout + run.stderr).match(/(requests |serves |request ended).*/g);
+  assert.deepEqual(
+    notes.map((note) => note.replace(/:\d+/, '')),
+    [
+      ...['requests GET http://127.0.0.1/a', 'serves GET /a', 'request ended: status 201', 'request ended: status 201'],
+      ...[
+        'requests PUT http://127.0.0.1/',
+        'serves PUT /',
+        'request ended: closed early',
+        'request ended: closed early',
+      ],
+    ],
+  );
+});

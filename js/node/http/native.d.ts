@@ -52,3 +52,11 @@ declare module 'native:http_fields' {
   /** The lines, or else the index of the first field that is not valid. */
   export function render(list: unknown[], relaxed: boolean): [lines: string, seen: number, length: number] | number;
 }
+
+/** Exchanges in a trace. It has nothing in a run that is not traced. */
+declare module 'native:http_trace' {
+  export const isTraced: number | undefined;
+  /** Gives the number for `end`. */
+  export function begin(served: boolean, method: string, url: string): number;
+  export function end(number: number, how: string): void;
+}

@@ -9,6 +9,7 @@ const body = require('./body.js');
 const { initEmitter } = require('./emitter.js');
 const { SENT_ALONE, beforeData, listOf, renderFields, storeHead } = require('./head.js');
 const { FIELDS, KEYS, RELAXED, UNIQUE, headerMethods } = require('./headers.js');
+const { isTraced, traceEnd } = require('./tracing.js');
 
 const { CORKED, ERRORED, FLUSHED, MARK, NEEDS_DRAIN, REJECTS_BODY } = body;
 /** The writes that wait for a socket, or null. */
@@ -30,6 +31,7 @@ function OutgoingMessage(options) {
 function announceClose(message) {
   if (message._closed) return;
   message.destroyed = message._closed = true;
+  if (isTraced) traceEnd(message);
   message.emit('close');
 }
 

@@ -15,6 +15,7 @@ const { storeHead } = require('./head.js');
 const { FIELDS, RELAXED, UNIQUE, uniqueHeadersOf } = require('./headers.js');
 const { OutgoingMessage } = require('./outgoing.js');
 const { strictnessOf, takeParserSettings } = require('./settings.js');
+const { isTraced, traceSent } = require('./tracing.js');
 
 const PATH = Symbol('path');
 const USUALLY_EMPTY = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
@@ -119,6 +120,7 @@ function ClientRequest(...args) {
   if (callback) this.once('response', callback);
   setHeaders(this, options, defaultPort);
 
+  if (isTraced) traceSent(this, options.port);
   if (agent) agent.addRequest(this, options);
   else connectAlone(this, options);
   if (clientCreated.hasSubscribers) clientCreated.publish({ request: this });

@@ -12,6 +12,7 @@ const { STATUS_CODES } = require('./names.js');
 const { announceClose } = require('./outgoing.js');
 const { Reader } = require('./reader.js');
 const { strictnessOf } = require('./settings.js');
+const { isTraced, traceServed } = require('./tracing.js');
 
 /** @typedef {import('./server.js').Shared} Shared */
 
@@ -126,6 +127,7 @@ class Session extends Reader {
     response.shouldKeepAlive = (flags & KEEP_ALIVE) !== 0;
     if (shared.uniqueHeaders) response[UNIQUE] = shared.uniqueHeaders;
     if (this.isRelaxed) response[RELAXED] = true;
+    if (isTraced) traceServed(request, response);
     if (serverRequest.hasSubscribers) serverRequest.publish({ request, response, socket, server });
     if (shared.optimizeEmptyRequests && !(flags & (HAS_LENGTH | HAS_CODING))) closeEmpty(request);
     this.requests.push(request);
