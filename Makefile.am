@@ -271,6 +271,11 @@ phased_SOURCES = \
 	inspect/simulation/overlay.c \
 	inspect/simulation/path_index.c \
 	inspect/simulation/processes.c \
+	inspect/simulation/reduction/file_uses.c \
+	inspect/simulation/reduction/footprints.c \
+	inspect/simulation/reduction/races.c \
+	inspect/simulation/reduction/socket_uses.c \
+	inspect/simulation/reduction/steps.c \
 	inspect/simulation/run.c \
 	inspect/simulation/schedule.c \
 	inspect/simulation/scheduler.c \

@@ -140,6 +140,7 @@ static int explore_file(const struct ph_cli *cli, struct ph_search search, struc
     if (ph_cli_simulate(cli, &simulation, &search.settings.mode))
         return PH_EXIT_USAGE;
     simulation.program->test_globals = simulation.explores = true;
+    simulation.reduces = !cli->no_reduction;
     search.simulation = &simulation;
     search.settings.mode = search.settings.mode ? search.settings.mode : &ph_mode_node;
 

@@ -64,6 +64,8 @@ static const struct option {
     {"--shard", "I/N", TEXT, FIELD(shard), PH_EXPLORE, "search only the Ith of N parts"},
     {"--depth", "K", TEXT, FIELD(depth), PH_EXPLORE,
      "succeed once every order with at most K departures has run"},
+    {"--no-reduction", NULL, FLAG, FIELD(no_reduction), PH_EXPLORE,
+     "also run the orders that cannot differ"},
     {"--grep", "TEXT", TEXT, FIELD(grep), PH_RUN | PH_EXPLORE,
      "in a search or its replay, only tests with TEXT in their title"},
     {"--faults", NULL, FLAG, FIELD(faults), PH_EXPLORE,

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"
 
@@ -219,6 +220,9 @@ struct ph_candidate ph_candidates_choose(struct ph_candidates *candidates, bool 
                                                         : CHAIN_OF_THE_LOOP;
 
     unsigned chosen = forced ? 0 : ph_decide(candidates->count, chains);
+    if (!forced && candidates->count > 1)
+        ph_steps_note_choice(all[chosen].type == PH_CANDIDATE_EVENT ? PH_KIND_OF_EVENT
+                                                                    : PH_KIND_OF_TURN);
     if (chosen && ph_current_run->explains)
         ph_explain_choice("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
                           name_of(&first).text, verb_of(&first));

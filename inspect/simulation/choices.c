@@ -81,6 +81,11 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
     return option < count ? option : 0;
 }
 
+bool ph_choices_departed(void)
+{
+    return followed;
+}
+
 uint32_t ph_choices_last(void)
 {
     return ph_current_run->choice_count - 1;

@@ -12,6 +12,9 @@ enum { PH_MAX_OPTIONS = 255 };
  */
 unsigned ph_decide(unsigned count, const uint32_t *chains);
 
+/* Whether the run has left the ordinary order. */
+bool ph_choices_departed(void);
+
 /* The choice just made, for ph_choices_retract(). */
 uint32_t ph_choices_last(void);
 

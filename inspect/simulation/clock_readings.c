@@ -3,14 +3,19 @@
 #include <inttypes.h>
 
 #include "inspect/simulation/choices.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 
 /* Jitter alone adds up to a few milliseconds, and would otherwise make every reading a choice. */
 #define SMALLEST_LATENESS (10 * PH_MS)
 
-/* A choice for each reading would multiply, so a test has one late reading, or all from one on. */
-static enum lateness { OPEN, ONE_WAS_LATE, ALL_ARE_LATE, LATENESS_COUNT } lateness;
+/*
+ * A choice at each reading would multiply with all others. So every order is run with no late
+ * reading and with all of them late, and the ordinary one also with any one, or all from it on.
+ */
+static enum lateness { OPEN, ALL_ARE_LATE, ONE_WAS_LATE, LATENESS_COUNT } lateness;
+static bool was_asked;
 static uint64_t last; /* the symbolic time of the last reading */
 
 struct caller_search {
@@ -47,6 +52,17 @@ static void explain(struct ph_js *js, uint64_t late)
                       lateness == ALL_ARE_LATE ? ", and late at each reading after that" : "");
 }
 
+static bool choose_lateness(struct ph_js *js, uint64_t late)
+{
+    if (lateness != OPEN || (was_asked && ph_choices_departed()))
+        return lateness == ALL_ARE_LATE;
+    was_asked = true;
+    lateness = ph_decide(ph_choices_departed() ? ONE_WAS_LATE : LATENESS_COUNT, NULL);
+    if (lateness != OPEN && ph_current_run->explains)
+        explain(js, late);
+    return lateness != OPEN;
+}
+
 void ph_readings_take(bool for_date)
 {
     const struct ph_loop *loop = ph_current_thread ? ph_current_thread->loop : NULL;
@@ -56,19 +72,17 @@ void ph_readings_take(bool for_date)
     if (!is_for_script(js, for_date))
         return;
     uint64_t late = ph_time_slack_since(last);
-    if (late >= SMALLEST_LATENESS && lateness != ONE_WAS_LATE) {
-        if (lateness == OPEN && (lateness = ph_decide(LATENESS_COUNT, NULL)) != OPEN &&
-            ph_current_run->explains)
-            explain(js, late);
-        if (lateness != OPEN)
-            ph_time_make_late(last);
-    }
+    bool is_late = late >= SMALLEST_LATENESS && choose_lateness(js, late);
+    if (is_late)
+        ph_time_make_late(last);
+    ph_steps_note_reading(late, is_late || !for_date);
     last = ph_time_now();
 }
 
 void ph_readings_begin_test(void)
 {
     lateness = OPEN;
+    was_asked = false;
 }
 
 void ph_readings_keep(void (*keep)(uint64_t time))

@@ -4,6 +4,7 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/faults.h"
 #include "inspect/simulation/io_events.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/timer_order.h"
 #include "js/host/explorer.h"
@@ -41,7 +42,12 @@ static void explain(const char *sentence)
 
 static bool pause_call(void)
 {
-    return false;
+    bool pauses = ph_decide(2, NULL);
+    ph_steps_note_choice(PH_KIND_OF_PAUSE);
+    if (pauses)
+        ph_explain_choice(
+            "a file call of several requests was half done when the next callback ran");
+    return pauses;
 }
 
 static void lacks(const char *feature)

@@ -7,6 +7,7 @@
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/files.h"
 #include "inspect/simulation/path_index.h"
+#include "inspect/simulation/reduction/steps.h"
 
 enum { MAX_OVERTAKEN = 64 }; /* operations that may overtake a request in an ordinary run */
 enum { MIN_INDEXED = 32 };   /* of pending requests, from which on their paths are indexed */
@@ -185,6 +186,7 @@ static struct file_step choose_step(const struct access *access, struct ph_effec
             ph_current_run->gaps |= PH_GAP_CHOICES;
             break;
         }
+        ph_steps_request_offered(effect->serial);
         if (!last || effect != last)
             steps[count++] = (struct file_step){effect, false};
         if (ph_whole_file_can_pause(&effect->whole, effect->work->file))

@@ -6,6 +6,9 @@
 
 int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op);
 
+/* The same for a question of our own, which is no part of the run's history. */
+int64_t ph_simulated_lookup(struct ph_file_op *op);
+
 /* Whether it takes a copy of its file in the overlay. */
 bool ph_file_changes(const struct ph_file_op *op);
 

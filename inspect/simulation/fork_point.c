@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "inspect/simulation/overlay.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/threads.h"
 
 static void (*serve_runs)(bool first);
@@ -57,6 +58,8 @@ static void fork_here(bool first)
     ph_session_stop_timeout(true);
     serve_runs(first);
     renew_poller(ph_current_thread->loop);
+    if (ph_current_run->shuffle)
+        ph_steps_give_up();
     ph_session_restart_timeout(ph_current_run->timeout);
 }
 

@@ -4,6 +4,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 #include "loop/pool.h"
@@ -45,6 +46,7 @@ void ph_io_event_add(struct ph_io_event *event, uint64_t delay)
     event->held = false;
     event->told_in = 0;
     ph_list_append(&ph_io_events.all, &event->link);
+    ph_steps_event_added(event);
 }
 
 bool ph_io_is_pending(void)
@@ -54,8 +56,10 @@ bool ph_io_is_pending(void)
 
 void ph_io_event_remove(struct ph_io_event *event)
 {
-    if (ph_linked(&event->link))
-        ph_unlink(&event->link);
+    if (!ph_linked(&event->link))
+        return;
+    ph_unlink(&event->link);
+    ph_steps_event_dropped(event);
 }
 
 static void finish_work(struct ph_io_event *event)

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "base/io.h"
+#include "inspect/simulation/fork_point.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/virtual_clock.h"
@@ -90,6 +92,8 @@ void ph_mock_ask(const struct ph_http_request *request,
                  uint32_t id)
 {
     struct ph_js *program = ph_tracker_of(ph_current_thread->loop)->js;
+    ph_fork_point();
+    ph_steps_in_mock(true);
     if (!mock)
         open_mock(program);
     JS_UpdateStackTop(mock->rt);
@@ -117,4 +121,5 @@ void ph_mock_ask(const struct ph_http_request *request,
         JS_FreeValue(ctx, arguments[i]);
     ph_loop_run(mock->loop, PH_RUN_ALL);
     is_running = false;
+    ph_steps_in_mock(false);
 }

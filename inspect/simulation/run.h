@@ -17,6 +17,7 @@ struct ph_simulation {
     struct ph_js_options *program;
     const char *mock; /* may be NULL */
     bool live;
+    bool reduces;       /* runs mark which of their choices matter */
     bool explores;      /* a search or its replay, and no comparison of modes */
     const char *grep;   /* picks the tests; may be NULL */
     const char *folder; /* ours, for the overlays and recorded responses */

@@ -5,6 +5,7 @@
 #include "inspect/simulation/candidates.h"
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/monitors.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"
 
@@ -70,7 +71,8 @@ static void admit(struct ph_io_event *event)
     if (event->work)
         plan_visits(&event->thread->loop->poller);
     ph_io_events.spare_chain = event->chain;
-    ph_io_event_remove(event);
+    ph_unlink(&event->link);
+    ph_steps_event_arrives(event);
     event->arrive(event);
 }
 

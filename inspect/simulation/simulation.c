@@ -10,6 +10,7 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/explorer.h"
 #include "inspect/simulation/monitors.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
@@ -35,6 +36,7 @@ static void on_end(bool timed_out)
     for (size_t i = 0; i < main_js->builtin_count && i < PH_COUNT(ph_current_run->builtins); i++)
         ph_current_run->builtins[ph_current_run->builtin_count++] = main_js->builtin_order[i];
     ph_choices_end();
+    ph_steps_end();
 }
 
 /* ---- Callbacks ---- */
@@ -44,6 +46,13 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     (void)observer;
     ph_origins_enqueued(task);
     ph_timer_order_enqueued(task);
+    ph_steps_enqueued(task);
+}
+
+static void on_cancel(struct ph_observer *observer, struct ph_task *task)
+{
+    (void)observer;
+    ph_steps_cancelled(task);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)
@@ -60,6 +69,7 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
     ph_fingerprint_add(task->kind);
     ph_timer_order_begun(task);
     ph_scheduler_begun();
+    ph_steps_begun(task);
 }
 
 /* ---- The loop's own questions ---- */
@@ -83,6 +93,8 @@ static unsigned choose(struct ph_chooser *chooser, enum ph_choice choice, unsign
     }
     /* Ready descriptors are put in order by ph_scheduler_poll(). */
     unsigned option = choice == PH_CHOICE_READY ? 0 : ph_decide(count, NULL);
+    if (choice == PH_CHOICE_QUICK_START)
+        ph_steps_note_choice(PH_KIND_OF_TIME);
     if (option && choice < PH_COUNT(explanations) && explanations[choice])
         ph_explain_choice("%s", explanations[choice]);
     return option;
@@ -123,6 +135,7 @@ static void pause_until(struct ph_clock *clock, uint64_t deadline)
 static void sleep_for(uint64_t duration)
 {
     ph_time_advance_to(ph_time_now() + duration);
+    ph_steps_note_wait(duration);
 }
 
 static void attach(struct ph_loop *loop)
@@ -139,6 +152,7 @@ static void attach(struct ph_loop *loop)
 static int fill_random(const struct ph_world *world, void *bytes, size_t size)
 {
     (void)world;
+    ph_steps_note_random();
     for (size_t at = 0; at < size; at++)
         ((uint8_t *)bytes)[at] = (uint8_t)(random_state = ph_mix(random_state));
     return 0;
@@ -146,6 +160,8 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
 
 static int send_signal(const struct ph_world *world, int pid, int number)
 {
+    if (number)
+        ph_steps_give_up();
     pid = pid == PH_SIMULATED_PID ? getpid() : pid;
     if (pid == PH_SIMULATED_PID - 1)
         return number ? -EPERM : 0;
@@ -161,7 +177,8 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
 {
     static struct ph_virtual_clock virtual_clock = {ph_time_peek, attach, ph_threads_detach_loop,
                                                     ph_scheduler_busy};
-    static struct ph_observer next_observer = {.enqueue = on_enqueue, .begin = on_begin};
+    static struct ph_observer next_observer = {
+        .enqueue = on_enqueue, .cancel = on_cancel, .begin = on_begin};
     ph_simulation = simulation;
     if (simulation->explores)
         ph_explorer_install();
@@ -173,8 +190,8 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
         .mode = mode,
         .program = simulation->program,
         .world = {ph_file_order_perform, ph_simulated_work, ph_threads_start, fill_random,
-                  send_signal, &ph_simulated_sockets, &ph_simulated_http, &ph_simulated_processes,
-                  &ph_simulated_monitors, .simulated = true},
+                  send_signal, ph_steps_follow_sockets(&ph_simulated_sockets), &ph_simulated_http,
+                  &ph_simulated_processes, &ph_simulated_monitors, .simulated = true},
         .clock = &virtual_clock,
         .excludes_cpu_wait = true,
         .timeout_status = PH_EXIT_UNFINISHED,
@@ -202,5 +219,7 @@ void ph_simulation_run(struct ph_sim_run *run)
     session.format = run->format;
     session.trace_fd = run->trace_fd;
     ph_traffic_begin();
+    if (ph_simulation->reduces && !run->explains)
+        ph_steps_begin(main_js);
     ph_session_run();
 }

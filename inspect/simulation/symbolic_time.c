@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "inspect/simulation/bounds.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/virtual_clock.h"
@@ -72,6 +73,7 @@ bool ph_time_tick(void)
         return false;
     fraction = 0;
     now += PH_MS;
+    ph_steps_note_wait(PH_MS);
     return true;
 }
 
@@ -115,8 +117,11 @@ void ph_time_make_late(uint64_t past)
 uint64_t ph_time_read(void)
 {
     ph_time_tick();
-    if (ph_current_run)
-        ph_time_elapse(ph_current_run->schedule.jitter * PH_MS);
+    if (!ph_current_run)
+        return now;
+    ph_time_elapse(ph_current_run->schedule.jitter * PH_MS);
+    /* Another order may take twice the iterations. */
+    ph_steps_note_drift(2 * (uint64_t)ph_current_run->schedule.jitter * PH_MS);
     return now;
 }
 

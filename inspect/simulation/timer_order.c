@@ -2,6 +2,7 @@
 
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/io_events.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 
@@ -166,7 +167,9 @@ static bool not_after(uint64_t a, uint64_t b)
 
     bool is_pass = ph_time_is_reading(b);
     bool answer = ph_time_earliest(a) <= ph_time_earliest(b);
-    if (ph_decide(2, NULL)) {
+    bool departs = ph_decide(2, NULL);
+    ph_steps_note_choice(PH_KIND_OF_TIME);
+    if (departs) {
         answer = !answer;
         if (ph_current_run->explains)
             explain(ph_current_thread->loop, a, is_pass, answer);

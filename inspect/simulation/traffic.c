@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include "inspect/simulation/faults.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/world.h"
 #include "net/stream/transport.h"
 
@@ -70,6 +71,8 @@ static ptrdiff_t read_bytes(struct ph_transport *self, int fd, void *bytes, size
         return count;
     }
     end->is_reset |= cut.kind == PH_CUT_RESETS;
+    if (end->is_reset)
+        ph_steps_give_up();
     inner.read(self, fd, bytes, cut.at - (cut.at && cut.at == cut.size));
     return cut.at ? (ptrdiff_t)cut.at : -ECONNRESET;
 }

@@ -233,9 +233,8 @@ static struct ph_tracker *tracker_of(struct ph_observer *observer)
     return PH_CONTAINER(observer, struct ph_tracker, observer);
 }
 
-static void on_cancel(struct ph_observer *observer, struct ph_task *task)
+static void withdraw(struct ph_tracker *tracker, struct ph_task *task)
 {
-    struct ph_tracker *tracker = tracker_of(observer);
     struct ph_pending_task *pending = ph_tracker_find(tracker, task);
     if (!pending)
         return;
@@ -277,7 +276,7 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
                                                       : NULL;
     if (former && lasting && !tracker->trace)
         return;
-    on_cancel(observer, task);
+    withdraw(tracker, task);
     if (lasting || tracker->captures) {
         tracker->captures -= tracker->captures > 0;
         callback.location = affords_capture(tracker, task) ? capture(tracker) : NULL;
@@ -291,6 +290,14 @@ static void on_enqueue(struct ph_observer *observer, struct ph_task *task)
     pending->callback = callback;
     pending->origin = callback.location ? callback.location : origin;
     announce(tracker, &pending->callback, callback.location, false);
+}
+
+static void on_cancel(struct ph_observer *observer, struct ph_task *task)
+{
+    struct ph_tracker *tracker = tracker_of(observer);
+    if (tracker->next_observer)
+        tracker->next_observer->cancel(tracker->next_observer, task);
+    withdraw(tracker, task);
 }
 
 static void on_begin(struct ph_observer *observer, struct ph_task *task)

@@ -34,8 +34,8 @@ struct ph_tracker {
     uint64_t captures; /* of the stack, left for short-lived tasks */
     bool may_detach;   /* stops observing those once `captures` runs out */
     void (*stepped)(struct ph_tracker *tracker); /* after each callback or phase; may be NULL */
-    struct ph_observer *next_observer;           /* told of each enqueue and begin; may be NULL */
-    const struct ph_task *ignored;               /* a task of the tool's own */
+    struct ph_observer *next_observer; /* told of each enqueue, cancel and begin; may be NULL */
+    const struct ph_task *ignored;     /* a task of the tool's own */
 
     uint64_t time; /* the last reading; each is later, so that slices nest */
     struct ph_pending_task *pending_tasks;

@@ -47,5 +47,5 @@ static ptrdiff_t write_pipe(struct ph_transport *self, int fd, const void *bytes
     return count;
 }
 
-struct ph_transport ph_transport_socket = {read_socket, write_socket};
-struct ph_transport ph_transport_pipe = {read_pipe, write_pipe};
+struct ph_transport ph_transport_socket = {read_socket, write_socket, NULL};
+struct ph_transport ph_transport_pipe = {read_pipe, write_pipe, NULL};

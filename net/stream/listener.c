@@ -4,6 +4,7 @@
 
 #include "loop/files.h"
 #include "net/stream/sockets.h"
+#include "net/stream/transport.h"
 
 /* Out of descriptors, a listener stays readable. It backs off this long, or it would spin. */
 #define BACKOFF (100 * PH_MS)
@@ -67,6 +68,7 @@ void ph_listener_stop(struct ph_listener *listener)
     if (listener->address.family == PH_UNIX && listener->address.host[0])
         ph_file(listener->loop->world,
                 &(struct ph_file_op){.verb = PH_FILE_UNLINK, .path = listener->address.host});
+    ph_transport_ending(&ph_transport_socket, listener->fd, true);
     close(listener->fd);
     listener->fd = -1;
 }

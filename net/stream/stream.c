@@ -59,6 +59,7 @@ static void update(struct ph_tcp *tcp)
 static void close_descriptor(struct ph_tcp *tcp)
 {
     ph_watch_stop(tcp->loop, &tcp->watch);
+    ph_transport_ending(tcp->transport, tcp->fd, true);
     if (tcp->fd >= 0)
         close(tcp->fd);
     tcp->fd = -1;
@@ -85,6 +86,7 @@ static void report_write(struct ph_loop *loop, void *data)
 static void report_shutdown(struct ph_loop *loop, void *data)
 {
     struct ph_tcp *tcp = data;
+    ph_transport_ending(tcp->transport, tcp->fd, false);
     int error = tcp->fd < 0 ? -ECANCELED : shutdown(tcp->fd, SHUT_WR) < 0 ? -errno : 0;
     ph_cancel(loop, &tcp->shutdown);
     /* A pipe's reader sees the end only when it is closed. */

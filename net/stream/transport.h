@@ -15,8 +15,16 @@
 struct ph_transport {
     ptrdiff_t (*read)(struct ph_transport *self, int fd, void *bytes, size_t size);
     ptrdiff_t (*write)(struct ph_transport *self, int fd, const void *bytes, size_t size);
+    /* Told before a descriptor is shut down or closed, a listener's too. May be NULL. */
+    void (*ending)(int fd, bool closes);
 };
 
 extern struct ph_transport ph_transport_socket, ph_transport_pipe;
+
+static inline void ph_transport_ending(const struct ph_transport *transport, int fd, bool closes)
+{
+    if (transport->ending && fd >= 0)
+        transport->ending(fd, closes);
+}
 
 #endif

@@ -13,4 +13,6 @@
 #include "js/engine/internal/sandbox.h"
 #include "js/engine/internal/image_write.h"
 #include "js/engine/internal/image_read.h"
+#include "js/engine/internal/fingerprints.h"
+#include "js/engine/internal/touches.h"
 // clang-format on

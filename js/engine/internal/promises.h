@@ -48,6 +48,7 @@ static void ph_trigger_reactions(JSContext *ctx, JSValueConst promise)
 static inline void ph_subscribe(JSContext *ctx, JSValueConst promise, struct ph_job *job)
 {
     JSPromiseData *data = ph_promise_data(promise);
+    PH_TOUCHING(ph_touch_subscription(promise));
     if (data->promise_state == JS_PROMISE_REJECTED)
         js_promise_set_handled(ctx, promise);
     data->is_handled = true;

@@ -1,0 +1,40 @@
+// The search leaves out orders that cannot differ, and no others.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { compareSearches } from '../../fuzz/explore-reduction.mjs';
+import { binary, folderWith } from '../support.mjs';
+import { assertOutcomes, exploreScript } from './support.mjs';
+
+const READS = `const read = () => fs.promises.readFile('f', 'utf8'), each = (act) => Array.from({ length: 30 }, (_, i) => act(i));`;
+
+// A name, the script, and its one outcome. Each has far too many orders to run them all.
+const INDEPENDENT = [
+  ['Promise.all', 'Promise.all(each(read)).then((texts) => log(texts.length));', '30'],
+  ['Promise.allSettled', 'Promise.allSettled(each(read)).then((results) => log(results[29].value));', 'ab'],
+  ['a counter', 'let n = 0; Promise.all(each(async () => { await read(); n++; })).then(() => log(n));', '30'],
+];
+
+for (const [name, source, outcome] of INDEPENDENT) {
+  test(`30 reads with ${name} take few schedules`, async (t) => {
+    const report = await exploreScript(t, READS + source, [], { f: 'ab' });
+    assertOutcomes(report, [outcome]);
+    assert.ok(report.schedules < 100, `${report.schedules} schedules`);
+  });
+}
+
+test('25 tests of three reads take few schedules', async (t) => {
+  const source = `${READS} for (let n = 0; n < 25; n++) it('t' + n, () => Promise.all([read(), read(), read()]));`;
+  const { complete, schedules, status } = await exploreScript(t, source, [], { f: 'ab' });
+  assert.deepEqual([complete, status, schedules < 100], [true, 0, true]);
+});
+
+test('random programs have the same outcomes with and without the reduction', async (t) => {
+  const folder = folderWith(t, {});
+  let saved = 0;
+  for (let seed = 1; seed <= 25; seed++) {
+    const { reduced, full, missing } = await compareSearches(binary, folder, seed, '1s');
+    assert.deepEqual(missing, [], `seed ${seed}`);
+    saved += full.schedules - reduced.schedules;
+  }
+  assert.ok(saved > 0);
+});
