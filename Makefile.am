@@ -250,6 +250,7 @@ phased_SOURCES = \
 	inspect/explore/search.c \
 	inspect/explore/shrink.c \
 	inspect/explore/tree.c \
+	inspect/explore/visited.c \
 	inspect/simulation/bounds.c \
 	inspect/simulation/candidates.c \
 	inspect/simulation/choices.c \
@@ -275,6 +276,7 @@ phased_SOURCES = \
 	inspect/simulation/reduction/footprints.c \
 	inspect/simulation/reduction/races.c \
 	inspect/simulation/reduction/socket_uses.c \
+	inspect/simulation/reduction/states.c \
 	inspect/simulation/reduction/steps.c \
 	inspect/simulation/run.c \
 	inspect/simulation/schedule.c \

@@ -7,6 +7,7 @@
 
 enum {
     SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures */
+    FEW_OPTIONS = 4,
     MAX_BYTES = 256 << 20,
 };
 
@@ -19,7 +20,7 @@ struct ph_tree_node {
     struct ph_tree_node *parent, *next;
     struct ph_departure departure; /* its last */
     uint32_t depth;
-    uint32_t holders; /* its level's list, its children and their runs */
+    uint32_t holders; /* its level's list, its children and their runs, and its visited states */
     uint32_t first_choice, choice_count, cursor;
     bool queued;
     struct choice choices[];
@@ -86,6 +87,65 @@ static void tell_ancestors(struct ph_tree *tree, struct ph_tree_node *node,
     }
 }
 
+/* ---- Orders that meet again ---- */
+
+/* The first choice at which the node's run and this one differ. */
+static uint32_t fork_of(const struct ph_tree_node *node, const struct ph_schedule *schedule)
+{
+    uint32_t at = node->depth < schedule->count ? schedule->departures[node->depth].at : UINT32_MAX;
+    for (; node->depth; node = node->parent) {
+        const struct ph_departure *ours =
+            node->depth <= schedule->count ? &schedule->departures[node->depth - 1] : NULL;
+        if (!ours || ours->at != node->departure.at || ours->option != node->departure.option)
+            at = MIN(node->departure.at, ours ? ours->at : UINT32_MAX);
+    }
+    return at;
+}
+
+/*
+ * No run will go on from here to find out which of the choices since the fork matter, so all of
+ * them must be tried. Without `acts`, it only says whether that is cheap.
+ */
+static bool open_choices(struct ph_tree *tree, struct ph_tree_node *node, uint32_t fork,
+                         uint32_t end, bool acts)
+{
+    for (; node && end > fork; end = node->departure.at, node = node->parent) {
+        for (uint32_t at = MAX(fork + 1, node->first_choice); at < end; at++) {
+            const struct choice *choice = &node->choices[at - node->first_choice];
+            if (!acts && !choice->next && choice->options > FEW_OPTIONS)
+                return false;
+            if (acts)
+                want(tree, node, at - node->first_choice);
+        }
+    }
+    return true;
+}
+
+/* Cuts the node short at the first state that another has reached, and claims those before it. */
+static void merge(struct ph_tree *tree, struct ph_tree_node *node, const struct ph_sim_run *run,
+                  uint32_t end, bool may_cut)
+{
+    for (uint32_t at = 0; run->analysed && at < run->state_words;) {
+        const struct ph_sim_state *state = (const void *)&run->states[at];
+        at += PH_STATE_WORDS + state->bound_count;
+        if (state->choice >= end)
+            return;
+        struct ph_tree_node *other = ph_visited_find(&tree->visited, state);
+        uint32_t fork = other ? fork_of(other, &run->schedule) : 0;
+        if (!other) {
+            node->holders += ph_visited_add(&tree->visited, state, node);
+        } else if (may_cut && open_choices(tree, node, fork, state->choice, false)) {
+            open_choices(tree, node, fork, state->choice, true);
+            for (uint32_t i = state->choice - node->first_choice; i < node->choice_count; i++)
+                node->choices[i].options = 1;
+            note_omitted(tree, node->depth + 1);
+            return;
+        }
+    }
+}
+
+/* ---- Adding and taking ---- */
+
 static void add_node(struct ph_tree *tree, struct ph_tree_node *parent,
                      const struct ph_sim_run *run)
 {
@@ -106,6 +166,7 @@ static void add_node(struct ph_tree *tree, struct ph_tree_node *parent,
         return;
     }
     /* What a deeper run finds out may still make those matter. */
+    uint32_t last_that_matters = end;
     if (tree->reduces)
         end = run->window_end ? run->window_end : run->choice_count;
     struct ph_tree_node *node = ph_search_checked(malloc(size_for(end - first)));
@@ -128,6 +189,8 @@ static void add_node(struct ph_tree *tree, struct ph_tree_node *parent,
             note_omitted(tree, depth + 1);
         omits |= !node->choices[i].next && node->choices[i].options > 1;
     }
+    if (tree->reduces)
+        merge(tree, node, run, last_that_matters, !takes_all);
     release(tree, node);
 }
 
@@ -205,8 +268,14 @@ uint32_t ph_tree_proved_depth(struct ph_tree *tree)
     return tree->first_omitted ? MIN(depth, tree->first_omitted - 1) : depth;
 }
 
+static void release_visited(void *tree, struct ph_tree_node *node)
+{
+    release(tree, node);
+}
+
 void ph_tree_free(struct ph_tree *tree)
 {
+    ph_visited_free(&tree->visited, release_visited, tree);
     for (size_t i = 0; i < PH_COUNT(tree->levels); i++)
         while (tree->levels[i].first)
             drop_first(tree, &tree->levels[i]);

@@ -5,13 +5,14 @@
 #ifndef PH_INSPECT_EXPLORE_TREE_H
 #define PH_INSPECT_EXPLORE_TREE_H
 
-#include "inspect/simulation/run.h"
-
-struct ph_tree_node;
+#include "inspect/explore/visited.h"
 
 /* Zeroed but for its settings, it is empty. */
 struct ph_tree {
-    /* It tries a choice's other options only once some run has found that the choice matters. */
+    /*
+     * It tries a choice's other options only once some run has found that the choice matters, and
+     * goes on from each state only once.
+     */
     bool reduces;
     uint32_t max_depth; /* in departures */
     unsigned shard, shards;
@@ -20,6 +21,7 @@ struct ph_tree {
         struct ph_tree_node *first, *last; /* those with children left */
         unsigned running;                  /* children of this level's nodes */
     } levels[PH_MAX_DEPARTURES];
+    struct ph_visited visited;
     uint32_t first_omitted; /* the depth of the first schedule that it left out; or 0 */
     bool cut;               /* it left some out for their depth */
     bool overflowed;        /* it had no room for some */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "inspect/simulation/fork_point.h"
+#include "inspect/simulation/reduction/steps.h"
 
 /* PCT: chains run by random priority, and at a few random steps the leader drops to last. */
 enum { MAX_DEMOTIONS = 3, FLIPS_A_RUN = 2 };
@@ -74,16 +75,28 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
     unsigned option = ph_current_run->shuffle ? pick_at_random(at, count, chains) : 0;
     if (option && schedule->count < PH_MAX_DEPARTURES)
         schedule->departures[schedule->count++] = (struct ph_departure){at, option};
-    if (followed == schedule->count || schedule->departures[followed].at != at)
-        return 0;
-    option = schedule->departures[followed++].option;
+    bool departs = followed < schedule->count && schedule->departures[followed].at == at;
+    option = departs ? schedule->departures[followed++].option : 0;
     ph_current_run->diverged |= option >= count;
-    return option < count ? option : 0;
+    option = option < count ? option : 0;
+    ph_steps_decided(option);
+    return option;
 }
 
 bool ph_choices_departed(void)
 {
     return followed;
+}
+
+bool ph_choices_are_searched(void)
+{
+    const struct ph_sim_run *run = ph_current_run;
+    return run->choice_count && followed == run->schedule.count && !run->window_end;
+}
+
+unsigned ph_choices_window_state(void)
+{
+    return window_was_widened;
 }
 
 uint32_t ph_choices_last(void)

@@ -15,6 +15,12 @@ unsigned ph_decide(unsigned count, const uint32_t *chains);
 /* Whether the run has left the ordinary order. */
 bool ph_choices_departed(void);
 
+/* Whether the search takes the other options of this run's next choices from this run. */
+bool ph_choices_are_searched(void);
+
+/* Differs between two runs whose searches would stop at different tests. */
+unsigned ph_choices_window_state(void);
+
 /* The choice just made, for ph_choices_retract(). */
 uint32_t ph_choices_last(void);
 

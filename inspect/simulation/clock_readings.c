@@ -85,6 +85,14 @@ void ph_readings_begin_test(void)
     was_asked = false;
 }
 
+unsigned ph_readings_state(uint64_t *since)
+{
+    bool never =
+        lateness == ONE_WAS_LATE || (lateness == OPEN && was_asked && ph_choices_departed());
+    *since = never ? PH_NEVER : last;
+    return never ? ONE_WAS_LATE : lateness;
+}
+
 void ph_readings_keep(void (*keep)(uint64_t time))
 {
     keep(last);

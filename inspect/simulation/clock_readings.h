@@ -13,6 +13,9 @@ void ph_readings_take(bool for_date);
 /* Each test may have its late readings. */
 void ph_readings_begin_test(void);
 
+/* What decides how late the next readings can be. `*since` is PH_NEVER if none can. */
+unsigned ph_readings_state(uint64_t *since);
+
 /* Names the time that it still needs, for ph_time_collect(). */
 void ph_readings_keep(void (*keep)(uint64_t time));
 

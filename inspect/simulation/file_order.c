@@ -49,7 +49,7 @@ static bool moves_descriptor(const struct ph_file_op *op)
 
 static bool exists(const char *path)
 {
-    return ph_simulated_file(NULL, &(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
+    return ph_simulated_lookup(&(struct ph_file_op){PH_FILE_ACCESS, .path = path}) == 0;
 }
 
 static const char *name_of(const struct access *access, int which)
@@ -192,7 +192,10 @@ static struct file_step choose_step(const struct access *access, struct ph_effec
         if (ph_whole_file_can_pause(&effect->whole, effect->work->file))
             steps[count++] = (struct file_step){effect, true};
     }
-    return steps[ph_decide(count, NULL)];
+    unsigned option = ph_decide(count, NULL);
+    if (count > 1)
+        ph_steps_note_choice(PH_KIND_OF_FILES);
+    return steps[option];
 }
 
 static void perform(struct file_step step, const struct access *outer);
@@ -244,10 +247,24 @@ void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_wor
     pending_count++;
 }
 
+uint64_t ph_effect_hash(const struct ph_effect *effect)
+{
+    const struct ph_whole_file *whole = &effect->whole;
+    if (!ph_linked(&effect->link) || !whole->begun)
+        return ph_stir_in(effect->results, ph_linked(&effect->link));
+    const int64_t progress[] = {
+        whole->ended,
+        (int64_t)ph_steps_hash_result(&(struct ph_file_op){.verb = PH_FILE_OPEN}, whole->fd),
+        whole->error, (int64_t)whole->done, (int64_t)whole->size};
+    return ph_stir_bytes_in(ph_stir_bytes_in(0, progress, sizeof(progress)), whole->bytes.bytes,
+                            whole->bytes.size);
+}
+
 void ph_effect_finish(struct ph_effect *effect)
 {
     if (ph_linked(&effect->link))
         perform((struct file_step){effect, false}, NULL);
+    ph_steps_note_input(effect->results);
     ph_effect_drop(effect);
 }
 
@@ -275,10 +292,14 @@ void ph_file_order_observe(const struct ph_file_op *op)
 
 int64_t ph_file_order_perform(const struct ph_world *world, struct ph_file_op *op)
 {
-    if (working && working->whole.begun)
-        return ph_whole_file_answer(&working->whole, op);
     /* A worker that ends closes its files after it has freed its requests. */
     if (!working && op->verb != PH_FILE_CLOSE)
         ph_file_order_observe(op);
-    return ph_simulated_file(world, op);
+    int64_t result = working && working->whole.begun ? ph_whole_file_answer(&working->whole, op)
+                                                     : ph_simulated_file(world, op);
+    if (working)
+        working->results = ph_stir_in(working->results, ph_steps_hash_result(op, result));
+    else
+        ph_steps_note_input(ph_steps_hash_result(op, result));
+    return result;
 }

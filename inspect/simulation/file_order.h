@@ -13,8 +13,9 @@ struct ph_effect {
     struct ph_loop *loop;
     struct ph_work *work;
     uint32_t serial, passed;
-    char *names[2]; /* of its files, once they were needed */
-    bool indexed;   /* in path_index.h */
+    char *names[2];   /* of its files, once they were needed */
+    bool indexed;     /* in path_index.h */
+    uint64_t results; /* a hash of what it has found */
     struct ph_whole_file whole;
 };
 
@@ -22,6 +23,9 @@ void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_wor
 
 /* Does the work, unless that has happened already. */
 void ph_effect_finish(struct ph_effect *effect);
+
+/* Tells how far it has got, and what it has found. */
+uint64_t ph_effect_hash(const struct ph_effect *effect);
 
 /* Forgets it. It may be zeroed, or done. */
 void ph_effect_drop(struct ph_effect *effect);

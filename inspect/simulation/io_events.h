@@ -21,7 +21,7 @@ struct ph_io_event {
     bool held;      /* the schedule has made it a slow one */
     size_t told_in; /* the line of the explanation that made it so, until a timer is added there */
     bool socket, work;
-    uint32_t cause, owner; /* for the history */
+    uint32_t cause, ordinal, owner; /* for the history */
     uint64_t delay;
     struct ph_effect effect; /* of pool work */
 };

@@ -43,6 +43,16 @@ enum {
     PH_MATTERS = 1 << 1, /* another option may lead to another outcome */
 };
 
+/* Where a run stood at a poll. Two that have the same key differ only in their times. */
+struct ph_sim_state {
+    uint64_t key;
+    uint32_t choice; /* the next that it made */
+    uint32_t bound_count;
+    int64_t bounds[]; /* on the differences of its times; larger ones allow more */
+};
+
+enum { PH_STATE_WORDS = sizeof(struct ph_sim_state) / sizeof(uint64_t) };
+
 /* One run's settings and then its result, in memory that the run shares with whoever asked for it.
  */
 struct ph_sim_run {
@@ -65,6 +75,7 @@ struct ph_sim_run {
     bool used_curl;
     bool analysed; /* else every choice matters */
     uint32_t choice_count, callbacks, jobs;
+    uint32_t state_words;
     uint64_t longest_wait; /* that anything from outside had to take */
     uint32_t window_end;   /* later choices belong to the search of a later test; 0 if none do */
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
@@ -72,6 +83,7 @@ struct ph_sim_run {
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
     uint8_t marks[PH_MAX_CHOICES];
+    uint64_t states[1 << 16]; /* of struct ph_sim_state, from its last departure on */
 };
 
 extern const struct ph_simulation *ph_simulation;

@@ -44,4 +44,9 @@ static inline uint64_t ph_mix(uint64_t value)
     return value ^ value >> 31;
 }
 
+static inline uint64_t ph_stir_in(uint64_t hash, uint64_t value)
+{
+    return ph_mix(ph_mix(hash) ^ value);
+}
+
 #endif

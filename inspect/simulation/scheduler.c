@@ -74,6 +74,7 @@ static void admit(struct ph_io_event *event)
     ph_unlink(&event->link);
     ph_steps_event_arrives(event);
     event->arrive(event);
+    ph_steps_note_ready();
 }
 
 static void hand_over(struct ph_sim_thread *thread)
@@ -108,8 +109,10 @@ static bool take_step(struct ph_loop *loop)
     struct ph_candidates candidates;
     candidates.count = 0;
     bool paused = ph_current_thread->paused, overdue = false;
-    if (!paused)
+    if (!paused) {
         ph_sockets_scan(loop, 0);
+        ph_states_note(loop, ph_current_thread->deadline);
+    }
     bool awake = !ph_current_thread->deadline ||
                  (!paused && (loop->poller.woken || !ph_list_empty(&loop->ready)));
     PH_EACH_IO_EVENT (event) {

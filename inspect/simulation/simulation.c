@@ -107,6 +107,7 @@ static uint64_t read_clock(bool for_date)
     ph_readings_take(for_date);
     if (ph_time_tick() && ph_current_run)
         ph_scheduler_pause();
+    ph_steps_note_input(ph_time_peek() / PH_MS);
     return ph_time_peek();
 }
 

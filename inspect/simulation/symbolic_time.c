@@ -48,6 +48,12 @@ bool ph_time_can_precede(uint64_t a, uint64_t b)
     return ph_bounds_allows(&bounds, unknown_of(a), unknown_of(b), limit_of(a, b));
 }
 
+int64_t ph_time_most_after(uint64_t a, uint64_t b)
+{
+    return bounds.bound[unknown_of(a)][unknown_of(b)] * (int64_t)PH_MS + (int64_t)(a % SPAN) -
+           (int64_t)(b % SPAN);
+}
+
 void ph_time_require_order(uint64_t a, uint64_t b)
 {
     if (b != PH_NEVER && ph_time_can_precede(a, b))

@@ -26,6 +26,9 @@ bool ph_time_tick(void);
 /* Whether `a` can be no later than `b`. */
 bool ph_time_can_precede(uint64_t a, uint64_t b);
 
+/* The most that `a` can be after `b`. */
+int64_t ph_time_most_after(uint64_t a, uint64_t b);
+
 /* Makes it so, if it can be. */
 void ph_time_require_order(uint64_t a, uint64_t b);
 

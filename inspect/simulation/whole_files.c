@@ -24,7 +24,8 @@ struct ph_whole_file ph_whole_file_of(const struct ph_work *work)
 static int64_t size_of(const char *path, int fd, ino_t *inode)
 {
     struct ph_file_op op = {PH_FILE_STAT, .path = path, .fd = fd};
-    bool regular = ph_simulated_file(NULL, &op) == 0 && S_ISREG(op.stat.st_mode);
+    bool regular = (path ? ph_simulated_lookup(&op) : ph_simulated_file(NULL, &op)) == 0 &&
+                   S_ISREG(op.stat.st_mode);
     if (inode)
         *inode = op.stat.st_ino;
     return regular ? op.stat.st_size : -1;

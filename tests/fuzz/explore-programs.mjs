@@ -5,7 +5,7 @@ const DEEPEST = 3;
 
 const PRELUDE = `const fs = require('fs'), net = require('net');
 const seen = {}, timers = [], immediates = [], gates = [];
-let a = 0, b = 0, text = '', lazy;
+let a = 0, b = 0, text = '', lazy, start = 1893456000000;
 const object = { x: 0, n: 0 }, child = Object.create(object), array = [0, 0], map = new Map(), set = new Set();
 const bytes = new Uint8Array(2), date = new Date(0), pattern = /a/g, iterator = [1, 2, 3].values();
 const counter = (function* () { for (let n = 0; ; ) yield n++; })();
@@ -36,6 +36,7 @@ const STATES = [
   [['Math.random()', 'console.log(#)'], ['Math.random()']],
   [['clearTimeout(timers[0])', 'timers[0]?.unref()', 'timers[0]?.refresh()', 'clearImmediate(immediates[0])', 'clearTimeout(timers[1])'], ['timers[0]?.hasRef()']],
   [['attempt(() => fs.writeFileSync("f", "#"))', 'fs.appendFile("f", "#", () => {})', 'fs.unlink("f", () => {})', 'attempt(() => fs.renameSync("f", "g"))', 'fs.mkdir("d", () => {})'], ['attempt(() => fs.readFileSync("f"))', 'fs.readdirSync(".").filter((name) => name.length === 1)']],
+  [['start = Date.now()'], ['Date.now() - start > 50']],
   [['a = #', 'process.exit(#)', 'if (a) throw new Error()'], ['a']],
 ];
 
@@ -59,10 +60,14 @@ const SOURCES = [
   [1, (body, pick, act) => `{ const first = stat(); Promise.allSettled([first, stat()]).then(() => { ${body} }); first.then(() => { ${act()} }); }`],
   [1, (body) => `(async () => { let local = 0; fs.stat('.', () => { local = 1; }); await stat(); seen.l# = local; ${body} })();`],
   [1, (body) => `(async () => { const [x, y] = [stat(), stat()]; await x; await y; ${body} })();`],
+  [2, (body) => `fetch('http://mock.test/#').then((response) => response.text()).then(() => { ${body} });`],
+  [1, (body) => `Promise.all([fetch('http://mock.test/#'), stat()]).then(([response]) => response.text()).then(() => { ${body} });`],
+  [1, (body) => `fs.writeFile('f', '#', () => { ${body} });`],
+  [1, (body) => `fs.mkdir('d', (error) => { seen.d# = !error; fs.rmdir('d', () => { ${body} }); });`],
   [1, SERVER],
 ];
 
-/** A program's text. It uses the files `f`, `g` and `d`. `random` gives a number from 0 up to 1. */
+/** A program's text. It uses the files `f`, `g` and `d`, and needs --mock. `random` gives a number from 0 up to 1. */
 export function sharingProgram(random) {
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
   const sources = SOURCES.flatMap(([weight, make]) => Array(weight).fill(make));

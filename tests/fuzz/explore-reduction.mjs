@@ -16,8 +16,9 @@ export async function compareSearches(binary, folder, seed, timeout) {
   mkdirSync(cwd);
   writeFileSync(path.join(cwd, 'main.cjs'), sharingProgram(seeded(seed)));
   writeFileSync(path.join(cwd, 'f'), 'old');
+  writeFileSync(path.join(cwd, 'mock.mjs'), 'export default () => new Response("text");');
   const search = async (...options) => {
-    const run = await execute(binary, ['explore', '--json', '--timeout', timeout, ...options, 'main.cjs'], { cwd });
+    const run = await execute(binary, ['explore', '--json', '--mock', 'mock.mjs', '--timeout', timeout, ...options, 'main.cjs'], { cwd });
     const report = JSON.parse(run.stdout);
     return { ...report, texts: new Set(report.outcomes.map(({ stdout, exit }) => `${stdout.join(' ')} (exit ${exit})`)) };
   };

@@ -15,11 +15,13 @@ struct thing {
 
 struct location {
     uint32_t thing, key;
-    uint32_t step; /* that used it last */
+    uint32_t turn; /* of the step that used it last */
     uint8_t hows;  /* a bit for each kind of use by that step */
     bool shared;   /* an earlier step used it too */
     uint32_t next_compared, form;
     uint64_t fingerprint;
+    uint64_t version; /* a hash of the steps that made it what it is */
+    bool is_file;
 };
 
 static struct ph_js *js;
@@ -28,6 +30,7 @@ static struct ph_buffer things, locations;
 static struct ph_number_map thing_numbers, location_numbers;
 static struct ph_buffer touched; /* the numbers of the locations that this step has used */
 static void *host_object;
+static uint32_t turn = 1; /* counts the flushes */
 
 static struct thing *thing_at(uint32_t number)
 {
@@ -73,8 +76,16 @@ static uint32_t take_identity(void *address)
 uint32_t ph_location_new(void)
 {
     *(struct location *)need(ph_buffer_extend(&locations, sizeof(struct location))) =
-        (struct location){.step = PH_NONE};
+        (struct location){0};
     return ph_history.location_count++;
+}
+
+uint32_t ph_location_of_file(void)
+{
+    uint32_t number = ph_location_new();
+    location_at(number)->is_file = true;
+    ph_history_add(&ph_history.file_locations, &number, sizeof(number));
+    return number;
 }
 
 static uint32_t location_of(uint32_t thing, uint32_t key)
@@ -116,9 +127,9 @@ void ph_use(uint32_t number, enum ph_touch how)
     if (!is_of_interest())
         return;
     struct location *location = location_at(number);
-    if (location->step != ph_this_step()) {
-        location->shared = location->step != PH_NONE;
-        location->step = ph_this_step();
+    if (location->turn != turn) {
+        location->shared = location->turn;
+        location->turn = turn;
         location->hows = 0;
         ph_history_add(&touched, &number, sizeof(number));
     }
@@ -134,7 +145,7 @@ static void take_fingerprint(uint32_t number)
 
 static bool is_compared(const struct location *location)
 {
-    return location->step == ph_this_step() && location->hows & 1 << PH_TOUCH_COMPARE;
+    return location->turn == turn && location->hows & 1 << PH_TOUCH_COMPARE;
 }
 
 static void touch(void *address, uint32_t key, enum ph_touch how)
@@ -259,23 +270,48 @@ static void log_uses(uint32_t number, unsigned hows)
             ph_history_add(&ph_history.uses, &(struct ph_use){number, how}, sizeof(struct ph_use));
 }
 
-void ph_footprints_flush(void)
+static uint64_t hash_reads(uint64_t hash)
 {
-    if (!ph_history.open)
-        return;
+    const unsigned reading = 1 << PH_TOUCH_READ | 1 << PH_TOUCH_WRITE | 1 << PH_TOUCH_COMPARE;
+    for (uint32_t i = 0; i < PH_ITEM_COUNT(touched, uint32_t); i++) {
+        const struct location *location = location_at(PH_ITEMS(touched, uint32_t)[i]);
+        if (location->hows & reading && !location->is_file)
+            hash = ph_stir_in(hash, location->version);
+    }
+    return hash;
+}
+
+static void renew_version(struct location *location, uint64_t hash)
+{
+    if (location->hows & 1 << PH_TOUCH_WRITE) {
+        location->version = hash;
+    } else if (location->hows & 1 << PH_TOUCH_APPEND) {
+        location->version = ph_stir_in(location->version, hash);
+        ph_history.hash += location->version;
+    } else if (location->hows & 1 << PH_TOUCH_COUNT) {
+        location->version += ph_mix(hash);
+    }
+}
+
+uint64_t ph_footprints_flush(uint64_t hash)
+{
     note_changes();
     for (uint32_t i = 0; i < PH_ITEM_COUNT(touched, uint32_t); i++)
         compare(location_at(PH_ITEMS(touched, uint32_t)[i])->thing, false);
+    hash = hash_reads(hash);
     for (uint32_t i = 0; i < PH_ITEM_COUNT(touched, uint32_t); i++) {
         uint32_t number = PH_ITEMS(touched, uint32_t)[i];
-        const struct location *location = location_at(number);
+        struct location *location = location_at(number);
+        renew_version(location, hash);
         if (location->shared || !location->thing || thing_at(location->thing)->address ||
             location->key == PH_KEY_CONTENTS)
             log_uses(number, location->hows);
     }
     ph_buffer_truncate(&touched, 0);
+    turn++;
     if (PH_ITEM_COUNT(ph_history.uses, struct ph_use) > PH_MAX_USES)
         ph_steps_give_up();
+    return hash;
 }
 
 void ph_footprints_begin(struct ph_js *main_js, bool (*join_at)(uint32_t location, bool last))

@@ -34,6 +34,7 @@ struct ph_step {
     uint64_t min_delay, max_delay; /* after its causes */
     uint64_t time, born;           /* the earliest that it ran, and that an event was on its way */
     uint32_t serial;               /* of an event's file request, or 0 */
+    uint64_t hash;                 /* of what started it, and of the steps whose writes it read */
     bool wants_delay;              /* it read the clock, and its order left no time to pass first */
 };
 
@@ -64,6 +65,7 @@ extern struct ph_history {
     struct ph_buffer file_locations; /* of uint32_t */
     uint32_t location_count;
     uint64_t drift; /* the most that jitter and busy callbacks have added to the clock */
+    uint64_t hash;  /* of all steps so far; the same for all equivalent orders */
     uint8_t choice_kinds[PH_MAX_CHOICES];
 } ph_history;
 
@@ -83,6 +85,20 @@ static inline void ph_history_add(struct ph_buffer *buffer, const void *item, si
         ph_steps_give_up();
 }
 
+/* ---- steps.c ---- */
+
+/* Names what a step that has ended started as its nth, in the same way in every order. */
+uint64_t ph_steps_name(uint32_t cause, uint32_t ordinal);
+uint64_t ph_steps_name_of(const struct ph_task *task);
+
+/* Brings the hashes up to date. Returns false if no step is new, or the last has jobs left. */
+bool ph_steps_pause(void);
+
+/* ---- file_uses.c ---- */
+
+/* Of every change to the files. */
+uint64_t ph_file_uses_hash(void);
+
 /* ---- footprints.c: a location is anything that steps can share ---- */
 
 /* Every step reads the first, so one that writes it conflicts with all others. */
@@ -99,6 +115,9 @@ enum {
 void ph_footprints_begin(struct ph_js *js, bool (*join)(uint32_t location, bool last));
 
 uint32_t ph_location_new(void);
+
+/* One that no step's hash depends on. */
+uint32_t ph_location_of_file(void);
 uint32_t ph_location_of_contents(void *object);
 
 /* Of the host's object whose method is running, or PH_NONE. */
@@ -107,8 +126,8 @@ uint32_t ph_location_of_host(void);
 /* By the step that is running. */
 void ph_use(uint32_t location, enum ph_touch how);
 
-/* The step has ended. */
-void ph_footprints_flush(void);
+/* Logs the uses since the last call, and returns the step's `hash` with its reads added. */
+uint64_t ph_footprints_flush(uint64_t hash);
 
 /* ---- socket_uses.c ---- */
 

@@ -314,8 +314,8 @@ static void mark_by_kind(const struct analysis *analysis)
         while (step < ph_this_step() && analysis->steps[step + 1].first_choice <= choice)
             step++;
         const struct set *on_files = &analysis->on_files;
-        if (kind == PH_KIND_OF_OTHER || (kind == PH_KIND_OF_TURN && turns) ||
-            (kind == PH_KIND_OF_TIME && times) ||
+        if (kind == PH_KIND_OF_OTHER || kind == PH_KIND_OF_FILES ||
+            (kind == PH_KIND_OF_TURN && turns) || (kind == PH_KIND_OF_TIME && times) ||
             (kind == PH_KIND_OF_PAUSE &&
              (has(on_files, step) || has(on_files, analysis->steps[step].cause))))
             analysis->run->marks[choice] |= PH_MATTERS;

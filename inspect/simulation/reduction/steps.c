@@ -15,9 +15,10 @@ struct ph_history ph_history;
 struct waiting {
     UT_hash_handle hh;
     const struct ph_task *task;
-    uint32_t cause;
+    uint32_t cause, ordinal;
     uint64_t delay; /* of a timer */
     uint32_t owner; /* the location of the object that it acts on, or PH_NONE */
+    bool is_ready;  /* of a transfer, which is active for as long as it lasts */
 };
 
 /* A step that has counted off in a Promise.all(). */
@@ -31,6 +32,9 @@ static struct ph_buffer arrivals;
 static const struct ph_task *running;
 static uint32_t running_owner = PH_NONE;
 static uint32_t event_choice = PH_NONE;
+static uint32_t started;  /* tasks and events, by this step */
+static bool is_paused;    /* the step has ended, and the next has yet to begin */
+static uint64_t decision; /* the last choice, if it is an input of the step's */
 
 void ph_steps_give_up(void)
 {
@@ -44,16 +48,44 @@ static void add_cause(uint32_t step)
     ph_history_add(&ph_history.causes, &step, sizeof(step));
 }
 
+void ph_steps_note_input(uint64_t value)
+{
+    if (!ph_history.open || !ph_history.step_count || is_paused)
+        return;
+    struct ph_step *step = &ph_history.steps[ph_this_step()];
+    step->hash = ph_stir_in(step->hash, value);
+}
+
+static void take_decision(void)
+{
+    if (decision)
+        ph_steps_note_input(decision);
+    decision = 0;
+}
+
 static void end_step(void)
 {
-    if (ph_history.step_count)
-        ph_footprints_flush();
+    if (!ph_history.open || !ph_history.step_count)
+        return;
+    take_decision();
+    ph_steps_note_ready();
+    struct ph_step *step = &ph_history.steps[ph_this_step()];
+    uint64_t hash = ph_footprints_flush(step->hash);
+    if (!is_paused)
+        ph_history.hash += ph_mix(step->hash = hash);
+}
+
+uint64_t ph_steps_name(uint32_t cause, uint32_t ordinal)
+{
+    return ph_stir_in(ph_history.steps[cause].hash, ordinal);
 }
 
 /* Returns NULL if the history has had to be closed. */
-static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause)
+static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause, uint32_t ordinal)
 {
     end_step();
+    is_paused = false;
+    started = 0;
     if (ph_history.step_count == PH_MAX_STEPS || !ph_threads_only_one())
         ph_steps_give_up();
     if (!ph_history.open)
@@ -70,6 +102,8 @@ static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause)
                              .choice = PH_NONE,
                              .time = ph_time_earliest(ph_time_now())};
     step->born = step->time;
+    step->hash =
+        kind == PH_STEP_SCRIPT || kind == PH_STEP_JOIN ? kind : ph_steps_name(cause, ordinal);
     for (uint32_t each = kind == PH_STEP_SCRIPT ? 0 : cause; number && each <= cause; each++)
         add_cause(each);
     ph_use(PH_AT_EVERYTHING, PH_TOUCH_READ);
@@ -94,14 +128,24 @@ static bool join(uint32_t counter, bool last)
     struct arrival arrival = {counter, ph_this_step()};
     if (has_jobs() || !arrival.step)
         return false;
+    ph_use(counter, PH_TOUCH_COUNT);
     if (!last) {
-        ph_use(counter, PH_TOUCH_COUNT);
         ph_history_add(&arrivals, &arrival, sizeof(arrival));
-    } else if (begin_step(PH_STEP_JOIN, arrival.step)) {
+    } else if (begin_step(PH_STEP_JOIN, arrival.step, 0)) {
+        ph_use(counter, PH_TOUCH_READ);
         for (uint32_t i = 0; i < PH_ITEM_COUNT(arrivals, struct arrival); i++)
             if (PH_ITEMS(arrivals, struct arrival)[i].counter == counter)
                 add_cause(PH_ITEMS(arrivals, struct arrival)[i].step);
     }
+    return ph_history.open;
+}
+
+bool ph_steps_pause(void)
+{
+    if (!ph_history.open || !ph_history.step_count || is_paused || has_jobs())
+        return false;
+    end_step();
+    is_paused = true;
     return ph_history.open;
 }
 
@@ -114,10 +158,41 @@ static struct waiting *find(const struct ph_task *task)
     return found;
 }
 
+uint64_t ph_steps_name_of(const struct ph_task *task)
+{
+    const struct waiting *each = find(task);
+    return each ? ph_steps_name(each->cause, each->ordinal) : 0;
+}
+
 static void forget(struct waiting *each)
 {
     HASH_DEL(waiting, each);
     free(each);
+}
+
+static void carry_on(struct waiting *each)
+{
+    each->cause = ph_this_step();
+    each->ordinal = 0;
+    each->is_ready = false;
+}
+
+void ph_steps_note_ready(void)
+{
+    if (!ph_history.open)
+        return;
+    const struct ph_link *ready = &js->loop->ready;
+    for (struct ph_link *at = ready->prev; at != ready; at = at->prev) {
+        struct waiting *each = ph_task_of(at)->kind == PH_KIND_HTTP ? find(ph_task_of(at)) : NULL;
+        if (!each || each->is_ready)
+            continue;
+        /* A reader has asked for what came earlier, and nothing says which event brought that. */
+        if (running && running != each->task)
+            ph_use(PH_AT_EVERYTHING, PH_TOUCH_WRITE);
+        each->cause = ph_this_step();
+        each->ordinal = ++started;
+        each->is_ready = true;
+    }
 }
 
 static bool is_followed(const struct ph_task *task)
@@ -172,6 +247,7 @@ void ph_steps_enqueued(struct ph_task *task)
         return;
     }
     each->cause = ph_this_step();
+    each->ordinal = ++started;
     each->delay = delay_of(task);
     each->owner = owner_for(task);
 }
@@ -201,7 +277,7 @@ void ph_steps_begun(struct ph_task *task)
     struct ph_step *step = begin_step(task->kind == PH_KIND_SCRIPT  ? PH_STEP_SCRIPT
                                       : task->kind == PH_KIND_TIMER ? PH_STEP_TIMER
                                                                     : PH_STEP_QUEUED,
-                                      each ? each->cause : last);
+                                      each ? each->cause : last, each ? each->ordinal : 0);
     if (!step)
         return;
     step->min_delay = step->max_delay = delay_of(task);
@@ -219,17 +295,25 @@ void ph_steps_begun(struct ph_task *task)
     if (watch_of(task))
         ph_socket_watched(watch_of(task), false);
     if (each && ph_task_active(task))
-        each->cause = ph_this_step();
+        carry_on(each);
     else if (each)
         forget(each);
 }
 
 /* ---- Events ---- */
 
+void ph_steps_decided(unsigned option)
+{
+    take_decision();
+    decision = 1 + option;
+}
+
 void ph_steps_note_choice(enum ph_choice_kind kind)
 {
     if (!ph_history.open)
         return;
+    /* The loop's queues, the times and the files show what came of these. */
+    decision = kind == PH_KIND_OF_PAUSE ? decision : 0;
     ph_history.choice_kinds[ph_choices_last()] = kind;
     event_choice = kind == PH_KIND_OF_EVENT ? ph_choices_last() : PH_NONE;
 }
@@ -237,6 +321,7 @@ void ph_steps_note_choice(enum ph_choice_kind kind)
 void ph_steps_event_added(struct ph_io_event *event)
 {
     event->cause = ph_this_step();
+    event->ordinal = event->task ? 0 : ++started;
     event->delay = event->earliest - ph_time_now();
     event->owner = !ph_history.open                   ? PH_NONE
                    : ph_location_of_host() != PH_NONE ? ph_location_of_host()
@@ -247,7 +332,8 @@ void ph_steps_event_added(struct ph_io_event *event)
 void ph_steps_event_arrives(struct ph_io_event *event)
 {
     struct waiting *each = ph_history.open && event->task ? find(event->task) : NULL;
-    struct ph_step *step = begin_step(PH_STEP_EVENT, each ? each->cause : event->cause);
+    struct ph_step *step = begin_step(PH_STEP_EVENT, each ? each->cause : event->cause,
+                                      each ? each->ordinal : event->ordinal);
     if (!step)
         return;
     step->choice = event_choice;
@@ -261,7 +347,7 @@ void ph_steps_event_arrives(struct ph_io_event *event)
     if (running_owner != PH_NONE)
         ph_use(running_owner, PH_TOUCH_WRITE);
     if (each)
-        each->cause = ph_this_step();
+        carry_on(each);
     if (event->socket && watch_of(event->task))
         add_cause(ph_socket_enabler(watch_of(event->task), watch_of(event->task)->ready,
                                     &step->max_delay));

@@ -16,6 +16,7 @@ enum ph_choice_kind {
     PH_KIND_OF_EVENT, /* the option taken is an event */
     PH_KIND_OF_TURN,  /* the option taken is that the loop goes on, or sleeps */
     PH_KIND_OF_TIME,  /* which of two times is the earlier */
+    PH_KIND_OF_FILES, /* whether a request acts ahead of its callback; it always matters too */
     PH_KIND_OF_PAUSE, /* whether a file call returns to the loop half done */
 };
 
@@ -26,6 +27,7 @@ void ph_steps_end(void);
 void ph_steps_give_up(void);
 
 /* Of the choice that has just been made. */
+void ph_steps_decided(unsigned option);
 void ph_steps_note_choice(enum ph_choice_kind kind);
 
 void ph_steps_enqueued(struct ph_task *task);
@@ -34,6 +36,7 @@ void ph_steps_begun(struct ph_task *task);
 
 void ph_steps_event_added(struct ph_io_event *event);
 void ph_steps_event_arrives(struct ph_io_event *event);
+void ph_steps_note_ready(void); /* it has arrived, and may have queued a task */
 void ph_steps_event_dropped(const struct ph_io_event *event);
 
 /* A choice of file_order.c lets this request act now. */
@@ -51,10 +54,23 @@ void ph_steps_note_reading(uint64_t slack, bool moves);
 
 void ph_steps_note_random(void);
 
+/* The step has learnt something that no location holds. */
+void ph_steps_note_input(uint64_t value);
+
 /* The mock's runtime is about to run, or has run. */
 void ph_steps_in_mock(bool inside);
 
+/* ---- states.c ---- */
+
+/* The loop is about to wait in poll, and knows which sockets are ready. */
+void ph_states_note(const struct ph_loop *loop, uint64_t deadline);
+
 /* ---- file_uses.c ---- */
+
+uint64_t ph_stir_bytes_in(uint64_t hash, const void *bytes, size_t size);
+
+/* Of what an operation has told its caller. */
+uint64_t ph_steps_hash_result(const struct ph_file_op *op, int64_t result);
 
 /* An operation is about to be done. Returns what ph_steps_file_done() takes. */
 struct ph_file_names {
