@@ -10,6 +10,12 @@
 
 enum { MAX_CODINGS = 5, STEP_SIZE = 16 << 10 };
 
+/*
+ * One coding can hide terabytes of another that stand for nothing, such as empty gzip members, and
+ * no reader could pause those. So each byte that arrives or is read pays for a few between codings.
+ */
+enum { MAX_UNPAID = 4 << 20, PAID_PER_BYTE = 8 };
+
 /* ---- One coding ---- */
 
 struct ph_http_decoder {
@@ -17,8 +23,14 @@ struct ph_http_decoder {
     struct ph_codec *codec;
     struct ph_buffer input;
     size_t used;
-    bool ignores; /* the rest is padding */
+    size_t unpaid; /* for the whole chain, in the first of it */
+    bool ignores;  /* the rest is padding */
 };
+
+static void pay(struct ph_http_decoder *first, size_t size)
+{
+    first->unpaid = size < first->unpaid / PAID_PER_BYTE ? first->unpaid - size * PAID_PER_BYTE : 0;
+}
 
 /* Moves `flow` on as far as it can. Returns 0, -EILSEQ or -ENOMEM. */
 static int step(struct ph_http_decoder *decoder, struct ph_flow *flow)
@@ -117,26 +129,30 @@ void ph_http_decoder_free(struct ph_http_decoder *decoder)
 
 void ph_http_decoder_feed(struct ph_http_decoder *decoder, const char *bytes, size_t size)
 {
+    pay(decoder, size);
     while (decoder->source)
         decoder = decoder->source;
     ph_buffer_add(&decoder->input, bytes, size);
 }
 
+static ssize_t pull(struct ph_http_decoder *decoder, char *out, size_t room, size_t *unpaid);
+
 /* Empties the input, and takes more from the source. Returns as ph_http_decoder_read(). */
-static ssize_t refill(struct ph_http_decoder *decoder)
+static ssize_t refill(struct ph_http_decoder *decoder, size_t *unpaid)
 {
     decoder->used = 0;
     ph_buffer_truncate(&decoder->input, 0);
     if (!decoder->source)
         return 0;
     char *room = ph_buffer_reserve(&decoder->input, STEP_SIZE);
-    ssize_t size = room ? ph_http_decoder_read(decoder->source, room, STEP_SIZE) : -ENOMEM;
-    if (size > 0)
-        ph_buffer_extend(&decoder->input, (size_t)size);
-    return size;
+    ssize_t size = room ? pull(decoder->source, room, STEP_SIZE, unpaid) : -ENOMEM;
+    if (size <= 0)
+        return size;
+    ph_buffer_extend(&decoder->input, (size_t)size);
+    return (*unpaid += (size_t)size) > MAX_UNPAID ? -EOVERFLOW : size;
 }
 
-ssize_t ph_http_decoder_read(struct ph_http_decoder *decoder, char *out, size_t room)
+static ssize_t pull(struct ph_http_decoder *decoder, char *out, size_t room, size_t *unpaid)
 {
     if (!ph_buffer_reserve(&decoder->input, 0))
         return -ENOMEM;
@@ -148,7 +164,7 @@ ssize_t ph_http_decoder_read(struct ph_http_decoder *decoder, char *out, size_t 
         decoder->used = (size_t)((const char *)flow.in - decoder->input.bytes);
         if (error || flow.room < room)
             return error ? error : (ssize_t)(room - flow.room);
-        ssize_t more = decoder->used < decoder->input.size ? 1 : refill(decoder);
+        ssize_t more = decoder->used < decoder->input.size ? 1 : refill(decoder, unpaid);
         if (more <= 0)
             return more;
     }
@@ -157,4 +173,12 @@ ssize_t ph_http_decoder_read(struct ph_http_decoder *decoder, char *out, size_t 
         ph_buffer_truncate(&decoder->input, 0);
     }
     return 0;
+}
+
+ssize_t ph_http_decoder_read(struct ph_http_decoder *decoder, char *out, size_t room)
+{
+    ssize_t size = pull(decoder, out, room, &decoder->unpaid);
+    if (size > 0)
+        pay(decoder, (size_t)size);
+    return size;
 }

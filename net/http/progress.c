@@ -169,7 +169,9 @@ bool ph_http_transfer_decode(struct ph_http_transfer *transfer)
     while (!transfer->paused &&
            (size = ph_http_decoder_read(transfer->decoder, bytes, sizeof(bytes))) > 0)
         transfer->sink->on_data(transfer->data, bytes, (size_t)size);
-    if (size < 0)
+    if (size == -EOVERFLOW)
+        refuse(transfer, -EILSEQ, "the response's codings hold over 4 MiB that decodes to nothing");
+    else if (size < 0)
         refuse(transfer, (int)size,
                size == -EILSEQ ? "the response's compression is damaged" : NULL);
     return size >= 0;

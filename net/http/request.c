@@ -100,10 +100,11 @@ static struct chunk *chunk_with_room(struct ph_http *http, size_t wanted)
     return chunk;
 }
 
+/* A body that nobody wants is queued too, since only the queue makes its decompression pause. */
 static void take_data(void *data, const char *bytes, size_t size)
 {
     struct ph_http *http = data;
-    while (size && !http->ended && http->callbacks.on_data) {
+    while (size && !http->ended) {
         struct chunk *chunk = chunk_with_room(http, size);
         if (!chunk) {
             note_end(http, -ENOMEM, NULL);
@@ -190,7 +191,7 @@ static void deliver(struct ph_loop *loop, void *data)
         http->callbacks.on_drain(http->data);
     else if (response)
         http->callbacks.on_response(http->data, response);
-    else
+    else if (http->callbacks.on_data)
         http->callbacks.on_data(http->data, chunk->bytes, chunk->size);
     free(response);
     free(chunk);
