@@ -11,6 +11,10 @@
 
 #define ACCEPT_PAUSE (100 * PH_MS)
 
+/* The library times only silence, so a byte now and then would keep a connection for ever. */
+#define HEAD_TIME (60 * PH_SECOND)
+#define EXCHANGE_TIME (300 * PH_SECOND)
+
 enum { IDLE_SECONDS = 30, MAX_HEADER_BYTES = 32 * PH_KIB };
 
 struct ph_http_listener {
@@ -45,17 +49,58 @@ static void pump(struct ph_loop *loop, void *data)
         ph_immediate(loop, &listener->site.pump);
 }
 
+/* ---- Each connection's deadline ---- */
+
+/* The library sees the connection end, and closes it. */
+static void cut_off(struct ph_loop *loop, void *connection)
+{
+    (void)loop;
+    shutdown(ph_mhd_socket(connection), SHUT_RDWR);
+}
+
+static void allow(const struct ph_site *site, struct MHD_Connection *connection, uint64_t time)
+{
+    struct ph_timer *deadline =
+        ph_mhd.get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    ph_timer_start(site->jobs->loop, deadline, time);
+}
+
+static enum MHD_Result on_request(void *site, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *bytes,
+                                  size_t *size, void **context)
+{
+    if (!*context)
+        allow(site, connection, EXCHANGE_TIME);
+    return ph_router_handle(site, connection, path, method, version, bytes, size, context);
+}
+
+static void on_completed(void *site, struct MHD_Connection *connection, void **context,
+                         enum MHD_RequestTerminationCode code)
+{
+    allow(site, connection, HEAD_TIME);
+    ph_router_completed(site, connection, context, code);
+}
+
+/* ---- The listener ---- */
+
 /* Short of descriptors or at its limit of connections, the library stops listening. It only starts
  * again in the turn after a connection has closed, and asks for no such turn. */
 static void on_connection(void *data, struct MHD_Connection *connection, void **context,
                           enum MHD_ConnectionNotificationCode code)
 {
-    (void)connection, (void)context;
     struct ph_http_listener *listener = data;
+    struct ph_loop *loop = listener->site.jobs->loop;
     if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        ph_timer_stop(loop, *context);
+        free(*context);
         listener->crowded &= --listener->connections > PH_MAX_CONNECTIONS / 2;
-        ph_immediate(listener->site.jobs->loop, &listener->site.pump);
-    } else if (++listener->connections == PH_MAX_CONNECTIONS && !listener->crowded) {
+        ph_immediate(loop, &listener->site.pump);
+        return;
+    }
+    struct ph_timer *deadline = *context = ph_allocate(1, sizeof(*deadline));
+    ph_timer_init(deadline, cut_off, connection);
+    ph_timer_start(loop, deadline, HEAD_TIME);
+    if (++listener->connections == PH_MAX_CONNECTIONS && !listener->crowded) {
         listener->crowded = true;
         ph_log(listener->site.jobs->log, PH_WARNING, NULL,
                "the listener is at its limit of %d connections, so others wait",
@@ -124,12 +169,12 @@ struct ph_http_listener *ph_http_listener_open(struct ph_state *state,
     ph_list_init(&listener->site.suspended);
     /* clang-format off */
     listener->mhd = ph_mhd.start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-        ph_router_handle, &listener->site,
+        on_request, &listener->site,
         MHD_OPTION_LISTEN_SOCKET, fd,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)PH_MAX_CONNECTIONS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADER_BYTES,
-        MHD_OPTION_NOTIFY_COMPLETED, ph_router_completed, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, &listener->site,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, listener,
         MHD_OPTION_END);
     /* clang-format on */
