@@ -107,8 +107,9 @@ void ph_cron_command_script(struct ph_buffer *script, const char *command, const
     if (*input) {
         struct ph_buffer end = {0};
         ph_buffer_text(&end, "INPUT");
-        while (strstr(input, end.bytes))
-            ph_buffer_text(&end, "_");
+        for (const char *at = input; (at = strstr(at, end.bytes));)
+            while (at[end.size - 1] == end.bytes[end.size - 1])
+                ph_buffer_text(&end, "_");
         PH_BUFFER_TEXTS(script, "exec <<'", end.bytes, "'\n", input, end.bytes, "\n");
         ph_buffer_free(&end);
     }

@@ -15,10 +15,16 @@
 #include "cli/yaml_text.h"
 #include "daemon/config/errors.h"
 #include "daemon/time/cron.h"
+#include "daemon/util/limits.h"
 #include "daemon/util/table.h"
 #include "daemon/util/text_file.h"
 
-enum { MAX_LINE_BYTES = 64 << 10, MAX_VARIABLES = 1000, MAX_LINES = 100000 };
+enum {
+    MAX_LINE_BYTES = 64 << 10,
+    MAX_MAIL_BYTES = 1 << 10,
+    MAX_VARIABLES = 1000,
+    MAX_LINES = 100000
+};
 
 /* Job keys that follow from the variables and the user. */
 enum { USER, CWD, SHELL, TIMEZONE, JITTER, NOTIFY, KEYS };
@@ -26,7 +32,7 @@ static const char *const keys[KEYS] = {"user", "cwd", "shell", "timezone", "jitt
 
 struct variable {
     const char *name, *value;
-    const char *usual; /* its value in `defaults`, or NULL */
+    const char *usual; /* its value in `defaults`, or NULL; `value` points here if it is equal */
 };
 
 struct importer {
@@ -67,8 +73,10 @@ static bool set_variable(struct importer *importer, const char *name, const char
     if (index == MAX_VARIABLES)
         return ph_problem(problem, "it is over the limit of %d variables", MAX_VARIABLES);
     importer->variable_count += index == importer->variable_count;
-    importer->variables[index].name = name;
-    importer->variables[index].value = value;
+    struct variable *variable = &importer->variables[index];
+    variable->name = name;
+    variable->value =
+        variable->usual && strcmp(value, variable->usual) == 0 ? variable->usual : value;
     return true;
 }
 
@@ -135,6 +143,9 @@ static bool read_variable(struct importer *importer, const char *name, const cha
 {
     if (!value)
         return ph_problem(problem, "the quote that begins its value does not end it");
+    if ((strcmp(name, "MAILTO") == 0 || strcmp(name, "MAILFROM") == 0) &&
+        strlen(value) > MAX_MAIL_BYTES)
+        return ph_problem(problem, "it is over the limit of %d KiB", MAX_MAIL_BYTES >> 10);
     if (strcmp(name, "MAILTO") == 0)
         return read_recipients(importer, value, problem) &&
                set_variable(importer, name, value, problem);
@@ -177,10 +188,12 @@ static const char *channel_for(struct importer *importer)
     ph_buffer_text(&text, "    email:\n      smtp: ${SMTP_URL:-smtp://localhost}\n      from: ");
     ph_yaml_scalar(&text, importer->from ? importer->from : "root@localhost");
     PH_BUFFER_TEXTS(&text, "\n      to:", importer->recipients, "\n");
-    const char *settings = keep(importer, &text);
-    const char *channel = ph_table_get(&importer->channel_names, settings);
-    if (channel)
+    const char *channel = ph_table_get(&importer->channel_names, text.bytes);
+    if (channel) {
+        ph_buffer_free(&text);
         return channel;
+    }
+    const char *settings = keep(importer, &text);
     ph_buffer_format(&name, "%smail", importer->prefix);
     if (importer->channel_count++)
         ph_buffer_format(&name, "-%u", importer->channel_count);
@@ -204,7 +217,7 @@ static void write_settings(const struct importer *importer, struct ph_buffer *ou
     bool begun = false;
     for (size_t i = 0; i < importer->variable_count; i++) {
         const struct variable *variable = &importer->variables[i];
-        if (variable->usual && strcmp(variable->value, variable->usual) == 0)
+        if (variable->value == variable->usual)
             continue;
         if (!begun)
             ph_buffer_format(out, "%*senv:\n", indent, "");
@@ -355,6 +368,16 @@ static void print_config(struct importer *importer)
            keep(importer, &importer->comments));
 }
 
+/* Each job repeats the variables that differ from the first's, so the config can outgrow its
+ * source. */
+static bool is_too_large(const struct importer *importer)
+{
+    enum { HEADINGS = 100 };
+    return HEADINGS + importer->channels.size + importer->defaults.size + importer->jobs.size +
+               importer->comments.size >
+           PH_MAX_FILE_BYTES;
+}
+
 /* Settles whose crontab it is: by an option, by where it lies, or else by its entries. */
 static int find_owner(struct importer *importer, const struct ph_cli *cli, const char *path,
                       const char *text)
@@ -387,18 +410,19 @@ static int import(struct importer *importer, const struct ph_cli *cli, const cha
     ph_buffer_text(&prefix, prefix.size ? "-" : "");
     importer->prefix = keep(importer, &prefix);
     set_variable(importer, "PATH", "/usr/bin:/bin", NULL);
-    for (const char *at = text; *at;) {
-        if (++importer->line > MAX_LINES) {
-            ph_config_errors_report(&importer->notes, path, text, &report);
-            ph_buffer_free(&report);
-            return ph_cli_error("%s is over the limit of %d lines", path, MAX_LINES);
-        }
+    for (const char *at = text; *at && !is_too_large(importer) && ++importer->line <= MAX_LINES;) {
         struct ph_crontab_line line = ph_crontab_next(&at, &importer->arena);
         read_line(importer, &line);
     }
-    print_config(importer);
     ph_config_errors_report(&importer->notes, path, text, &report);
-    fputs(keep(importer, &report), stderr);
+    const char *notes = keep(importer, &report);
+    if (importer->line > MAX_LINES)
+        return ph_cli_error("%s is over the limit of %d lines", path, MAX_LINES);
+    if (is_too_large(importer))
+        return ph_cli_error("the config for %s is over the limit of %d MiB by line %u", path,
+                            PH_MAX_FILE_BYTES / PH_MIB, importer->line);
+    print_config(importer);
+    fputs(notes, stderr);
     ph_cli_error("made %u job%s of %s, read as %s%s", importer->job_count,
                  importer->job_count == 1 ? "" : "s", path,
                  importer->owner ? "the crontab of " : "a system crontab, with a user column",
