@@ -65,7 +65,7 @@ class Connection {
   /** @param {number} opcode @param {Uint8Array} payload */
   frame(opcode, payload) {
     if (opcode === CLOSE) this.closeReceived(payload);
-    else if (opcode === PING) this.closeSent || this.link.send(encodeFrame(PONG, payload), 0);
+    else if (opcode === PING) this.closeSent || this.link.sendPong(encodeFrame(PONG, payload));
     else if (opcode !== PONG) platform.deliver(() => this.message(opcode, payload));
   }
 

@@ -7,6 +7,8 @@ const { platform } = require('./platform.js');
 
 /** @typedef {(error?: any) => void} Done */
 
+const MAX_WAITING_PONGS = 1000;
+
 /** @type {{context: TlsContext, version: number} | undefined} */
 let shared;
 
@@ -29,6 +31,8 @@ class Link {
   /** What waits to be sent, and how much of that the script has counted. @type {Uint8Array[]} */
   queue = [];
   counted = 0;
+  /** Where the pongs are in that. @type {number[]} */
+  pongs = [];
   /** Until it has connected, too. */
   sending = true;
   closed = false;
@@ -120,12 +124,20 @@ class Link {
     this.flush();
   }
 
+  /** A server that pings and never reads must not fill the memory. RFC 6455 lets the latest pong stand for others. @param {Uint8Array} bytes */
+  sendPong(bytes) {
+    if (this.pongs.length === MAX_WAITING_PONGS) this.queue[this.pongs[MAX_WAITING_PONGS - 1]] = bytes;
+    else this.pongs.push(this.queue.push(bytes) - 1);
+    this.flush();
+  }
+
   /** What is sent meanwhile goes in one write, a task later. If a write fails, the read that follows says so. */
   flush() {
     if (this.sending || this.closed || this.queue.length === 0) return;
     const { queue, counted } = this;
     const bytes = queue.length === 1 ? queue[0] : concatBytes(queue);
     this.queue = [];
+    this.pongs = [];
     this.counted = 0;
     this.sending = true;
     /** @type {Done} */
