@@ -150,13 +150,19 @@ static bool check_typed_file(const char *path, struct ph_syntax_error *error)
     if (!program)
         return ph_problem(&error->problem, PH_ESBUILD_MISSING);
     struct ph_buffer bytes = {0}, report = {0};
-    char *argv[] = {program,         (char *)path, "--target=esnext", "--log-level=error",
+    /* It knows the extensions only in lower case. */
+    char *loader = ph_format("--loader:%s=%s", strrchr(path, '.'),
+                             ph_has_extension(path, "tsx")   ? "tsx"
+                             : ph_has_extension(path, "jsx") ? "jsx"
+                                                             : "ts");
+    char *argv[] = {program,         (char *)path, loader, "--target=esnext", "--log-level=error",
                     "--color=false", NULL};
     bool valid = !ph_bytes_read(path, &bytes, &error->problem) || !bytes.size ||
                  memchr(bytes.bytes, 0, bytes.size) || ph_esbuild_run(argv, &report) < 0 ||
                  read_report(report.bytes, path, error);
     ph_buffer_free(&bytes);
     ph_buffer_free(&report);
+    free(loader);
     free(program);
     return valid;
 }

@@ -27,7 +27,7 @@ const engine = require('native:modules');
 
 const [MISLINKED, LINKED, EVALUATING, EVALUATED] = [1, 2, 3, 4];
 const FULFILLED = 1;
-const TYPESCRIPT = /^file:[^?#]*\.(?:m?ts|tsx)(?:$|[?#])/;
+const TYPESCRIPT = /^file:[^?#]*\.(?:m?ts|tsx)(?:$|[?#])/i;
 const LINK_ERROR = /^The requested module '(.*)' .* '(.*)'$/;
 
 class ModuleRecord {

@@ -155,6 +155,30 @@ test('tsconfig.json gives paths, decorators, fields and JSX', async (t) => {
   await expectLines(run('run other.jsx'), ['b']);
 });
 
+test('an extension may be in upper case', async (t) => {
+  const { run } = project(t, {
+    'MAIN.TS': `import { a } from './A.MTS'; import { b } from './B.CTS'; import c from './C.TSX'; console.log(a, b, c);`,
+    'A.MTS': 'export const a: string = typeof require;',
+    'B.CTS': 'export const b: string = typeof require;',
+    'C.TSX': '/** @jsx h */ const h = (tag: string) => tag; export default <p />;',
+    'PAGE.TS': 'console.log(1 as number);',
+    'page.html': '<script src="PAGE.TS"></script>',
+    'BAD.TS': '\nlet a: = 1;',
+    'jobs.yaml': 'jobs: {a: {file: MAIN.TS}, b: {file: BAD.TS}}',
+  });
+  await expectLines(run('run MAIN.TS'), ['undefined function p']);
+  await expectLines(run('run page.html'), ['1']);
+  const { stderr } = await run('check jobs.yaml');
+  assert.match(stderr, /BAD\.TS:2.*Unexpected "="/);
+  assert.equal(stderr.match(/SyntaxError/g).length, 1);
+});
+
+test('an esbuild that dies is named', async (t) => {
+  const { run, tools } = project(t, { 'a.ts': '' });
+  fs.writeFileSync(`${tools}/esbuild`, '#!/bin/sh\n[ "$1" = --version ] && echo 0.25.0\n');
+  assert.match((await run('run a.ts')).stderr, /esbuild ended without an answer/);
+});
+
 test('a broken config is named', async (t) => {
   const { run } = project(t, {
     'a/tsconfig.json': '{"extends": "./tsconfig.json"}',

@@ -51,7 +51,7 @@ function compilerOptions({ program, options }, strict) {
 /** @param {Request} request @param {string} source @param {boolean} toCommonJs @param {boolean} keepsNames */
 function run(request, source, toCommonJs, keepsNames) {
   const { program, file } = request;
-  const loader = /\.([jt]sx)$/.exec(file)?.[1] ?? 'ts';
+  const loader = /\.([jt]sx)$/.exec(file.toLowerCase())?.[1] ?? 'ts';
   const strict = toCommonJs && /^\s*(?:import|export)\b/m.test(source);
   const flags = [
     `--loader=${loader}`,

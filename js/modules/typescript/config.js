@@ -11,8 +11,11 @@ const files = require('native:module_files');
  * @property {string[]} [references] The files of the projects that it refers to.
  */
 
-const COMMENT = /("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g;
-const LAST_COMMA = /("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])/g;
+// A string or comment that never ends is passed over whole, or each opening inside it would be searched from too.
+const COMMENT = /\/\/.*|\/\*[^]*?\*\/|("(?:[^"\\\n]|\\.)*"?|\/\*[^]*)/g;
+const LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
+const MAX_LENGTH = 2 ** 20;
+const MAX_BASES = 100;
 
 /** @type {Config} */
 const NONE = { options: {}, fingerprint: '' };
@@ -39,7 +42,9 @@ function invalid(file, problem) {
 /** JSON with comments and last commas. They become spaces, so that an error keeps its place. @param {string} file */
 function parse(file) {
   const blank = (/** @type {string} */ match, /** @type {string} */ string) => string ?? match.replace(/[^\n]/g, ' ');
-  const text = host.readText(file).replace(COMMENT, blank).replace(LAST_COMMA, blank);
+  const source = host.readText(file);
+  if (source.length > MAX_LENGTH) throw invalid(file, 'it is over the limit of 1 MiB');
+  const text = source.replace(COMMENT, blank).replace(LAST_COMMA, blank);
   try {
     return Object(text.trim() ? JSON.parse(text) : {});
   } catch (error) {
@@ -63,9 +68,15 @@ function findInPackages(request, folder) {
   }
 }
 
-/** @param {string} file @param {string[]} heirs The configs that are being read, and extend this one. @returns {Config} */
-function read(file, heirs) {
+/**
+ * @param {string} file
+ * @param {string[]} heirs The configs that are being read, and extend this one.
+ * @param {{bases: number}} count A base counts each time that it is extended.
+ * @returns {Config}
+ */
+function read(file, heirs = [], count = { bases: 0 }) {
   if (heirs.includes(file)) throw invalid(file, 'it extends itself');
+  if (count.bases++ > MAX_BASES) throw invalid(heirs[0], `it extends more than the limit of ${MAX_BASES} configs`);
   const fields = parse(file);
   const folder = parentOf(file);
   const place = (/** @type {string} */ path) =>
@@ -75,7 +86,7 @@ function read(file, heirs) {
   for (const request of textsOf(fields.extends)) {
     const found = /^\.{0,2}\//.test(request) ? configAt(place(request)) : findInPackages(request, folder);
     if (!found) throw invalid(file, `it extends '${request}', which cannot be found`);
-    const base = read(files.realPath(found), [...heirs, file]);
+    const base = read(files.realPath(found), [...heirs, file], count);
     Object.assign(config.options, base.options);
     config.pathsFolder = base.pathsFolder ?? config.pathsFolder;
     config.roots = base.roots ?? config.roots;
@@ -106,7 +117,7 @@ function read(file, heirs) {
 
 /** @param {string} file */
 function load(file) {
-  if (!configs.has(file)) configs.set(file, read(file, []));
+  if (!configs.has(file)) configs.set(file, read(file));
   return /** @type {Config} */ (configs.get(file));
 }
 

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,7 +30,7 @@ bool ph_esbuild_is_needed(const char *file)
     static const char extensions[][5] = {".ts", ".mts", ".cts", ".tsx", ".jsx"};
     const char *dot = strrchr(file, '.');
     for (size_t i = 0; dot && i < PH_COUNT(extensions); i++)
-        if (strcmp(dot, extensions[i]) == 0)
+        if (strcasecmp(dot, extensions[i]) == 0)
             return true;
     return false;
 }

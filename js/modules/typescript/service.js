@@ -81,10 +81,20 @@ function versionOf(program) {
   return version;
 }
 
+/** @param {string} program @param {Uint8Array} request */
+function exchange(program, request) {
+  try {
+    return esbuild.ask(program, versionOf(program), request);
+  } catch (cause) {
+    if (!['EPIPE', 'ECONNRESET'].includes(Object(cause).code)) throw cause;
+    throw new Error(`${program} ended without an answer, perhaps for lack of memory`, { cause });
+  }
+}
+
 /** @param {string} program @param {string[]} flags @param {string} source @returns {Answer} */
 function ask(program, flags, source) {
   const request = encode({ command: 'transform', flags, inputFS: false, input: bytesOf(source) });
-  const answer = decode(esbuild.ask(program, versionOf(program), request));
+  const answer = decode(exchange(program, request));
   if (answer.error) throw new Error(`esbuild ${versionOf(program)}: ${answer.error}`);
   return answer;
 }

@@ -16,6 +16,8 @@ const { configFor } = require('./config.js');
  */
 /** @typedef {{program: string, file: string, wanted: Wanted, options: Record<string, any>}} Request */
 
+const MAX_LENGTH = 64 * 2 ** 20;
+
 /** One serves the whole thread: that of its first file. @type {ReturnType<typeof esbuild.find>} */
 let found;
 
@@ -34,6 +36,7 @@ function missing(file) {
  * @returns {Transformed}
  */
 function transform(source, file, wanted = 'unchanged') {
+  if (source.length > MAX_LENGTH) throw new RangeError(`${file} is over the limit of 64 MiB for TypeScript and JSX`);
   if (!(found ??= esbuild.find(file))) throw missing(file);
   const config = configFor(file);
   const request = { program: found[0], file, wanted };

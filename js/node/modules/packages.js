@@ -71,7 +71,7 @@ function formatOf(file) {
 }
 
 /** Whether it is TypeScript or JSX. @param {string} file */
-const isTyped = (file) => TYPED.includes(file.slice(file.lastIndexOf('.')));
+const isTyped = (file) => TYPED.includes(file.slice(file.lastIndexOf('.')).toLowerCase());
 
 /** `inUse` is set once such a file has been loaded. Until then, every request goes by Node's rules alone. */
 const typed = { inUse: false };

@@ -7,8 +7,8 @@ const rules = () => require('../../modules/typescript/resolve.js');
 
 /** The kind of module that the compiler would make. @param {string} file */
 function wantedFor(file) {
-  if (file.endsWith('.mts')) return 'module';
-  if (file.endsWith('.cts')) return 'commonjs';
+  if (/\.mts$/i.test(file)) return 'module';
+  if (/\.cts$/i.test(file)) return 'commonjs';
   const type = scopeOf(file)?.type;
   if (type === 'module' || type === 'commonjs') return type;
   return /^(?:commonjs|node)/.test(configFor(file).options.module) ? 'commonjs' : 'either';

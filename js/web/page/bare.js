@@ -18,7 +18,7 @@ function startBareScript(source, file) {
         require('./address.js').urlOfFile(file),
         file,
       );
-      [source, isModule] = [code, format === 'module' || file.endsWith('.mts')];
+      [source, isModule] = [code, format === 'module' || /\.mts$/i.test(file)];
     }
   } catch (error) {
     require('../scope/errors.js').reportException(error);

@@ -9,7 +9,7 @@ const isFile = (url) => url.startsWith('file:');
 const nameOf = (url) => (isFile(url) ? require('../../webapi/url/file.js').fileURLToPath(url) : url);
 
 /** Whether it is a file of TypeScript or JSX. @param {string} url */
-const isTyped = (url) => /^file:[^?#]*\.(?:[cm]?ts|[jt]sx)(?:$|[?#])/.test(url);
+const isTyped = (url) => /^file:[^?#]*\.(?:[cm]?ts|[jt]sx)(?:$|[?#])/i.test(url);
 
 /** @param {string} url @returns {string} */
 function readFile(url) {
