@@ -2,12 +2,15 @@
 // Those on a config's size, nesting and expansion are in daemon/check.test.mjs, and those on the
 // log's backlog and on a control request are in daemon/log.test.mjs.
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { truncateSync } from 'node:fs';
+import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, it } from 'node:test';
-import { awaiting, never, request, serve, site, together } from './daemon/support.mjs';
+import { gzipSync } from 'node:zlib';
+import { awaiting, never, request, serve, serveAt, site, together } from './daemon/support.mjs';
 import { listen } from './fetch/server.mjs';
 import { binary, execute, folderWith, sanitized } from './support.mjs';
 
@@ -118,6 +121,34 @@ describe('limits of the daemon', together, () => {
     assert.equal((await waiting).status, 200);
   });
 
+  it('the time for a request to come', async (t) => {
+    const service = await serveAt(t, '2027-06-01T12:00Z', { listen: '127.0.0.1:0', jobs: { a: hook } });
+    const { hostname, port } = new URL(service.url);
+    /** Sends one request, and then never finishes the next, nor falls silent. */
+    async function drip(start) {
+      const socket = net.connect(port, hostname).on('error', () => {});
+      socket.write(`GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n${start}`);
+      await once(socket, 'data');
+      const timer = setInterval(() => socket.write('x'), 500);
+      t.after(() => socket.destroy());
+      return socket.resume().on('close', () => clearInterval(timer));
+    }
+    async function pass(seconds, socket) {
+      const closed = new Promise((resolve) => socket.on('close', resolve));
+      await service.status();
+      service.jump(0, seconds * 1000, seconds * 1000);
+      await closed;
+    }
+    const head = await drip('GET /healthz HTTP/1.1\r\nSlow: ');
+    const body = await drip(
+      'POST /hooks/a HTTP/1.1\r\nHost: a\r\nX-Gitea-Signature: 0\r\nContent-Length: 9999\r\n\r\n',
+    );
+    await pass(61, head);
+    assert.equal((await request(`${service.url}/healthz`)).status, 200);
+    assert.equal(body.destroyed, false);
+    await pass(240, body);
+  });
+
   it('output behind a stalled `ctl run`', async (t) => {
     const a = { cron: never, command: `yes ${'x'.repeat(999)} | head -n 8000` };
     const service = await serve(t, { state: '.', log: { file: '/dev/null' }, jobs: { a } }, { before: cap() });
@@ -145,6 +176,41 @@ describe('limits of the daemon', together, () => {
   });
 });
 
+describe('limits on a crontab', together, () => {
+  const entry = '* * * * * date\n';
+  const variables = Array.from({ length: 999 }, (_, i) => `V${i}=${'x'.repeat(1000)}\n`).join('');
+  const excesses = {
+    lines: ['\n'.repeat(100_001), 2, /limit of 100000 lines/],
+    'a line': [`A=${'x'.repeat(65536)}\n`, 1, /limit of 64 KiB/],
+    variables: [`${variables}LAST=1\n`, 1, /limit of 1000 variables/],
+    MAILTO: [`MAILTO=${'a,'.repeat(513)}\n`, 1, /limit of 1 KiB/],
+    'the config that it makes': [entry + variables + entry.repeat(90_000), 2, /limit of 16 MiB by line 1017/],
+  };
+  for (const [title, [crontab, status, message]] of Object.entries(excesses)) {
+    it(title, (t) =>
+      refuses(capped(['import', 'crontab', 'crontab'], { cwd: folderWith(t, { crontab }) }), status, message),
+    );
+  }
+});
+
+describe('limits on TypeScript', together, () => {
+  const run = (t, files) => capped(['run', 'a.ts'], { cwd: folderWith(t, { 'a.ts': '', ...files }) });
+
+  it('a file', (t) => refuses(capped(['run', 'a.ts'], { cwd: folderWithHole(t, 'a.ts', 64 * MIB + 1) }), 1, /64 MiB/));
+
+  it('a tsconfig.json', (t) => refuses(run(t, { 'tsconfig.json': ' '.repeat(MIB + 1) }), 1, /limit of 1 MiB/));
+
+  for (const opening of ['/* ', '"\\'])
+    it(`a tsconfig.json that is full of ${opening}`, (t) =>
+      refuses(run(t, { 'tsconfig.json': opening.repeat(340_000) }), 1, /Invalid config/));
+
+  it('the configs that one extends', (t) => {
+    const twice = (next) => JSON.stringify({ extends: [`./${next}`, `./${next}`] });
+    const bases = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${i}.json`, twice(i + 1)]));
+    return refuses(run(t, { 'tsconfig.json': twice(0), ...bases, '40.json': '{}' }), 1, /limit of 100 configs/);
+  });
+});
+
 describe('limits on scripts', together, () => {
   it('readFile', (t) => {
     const cwd = folderWithHole(t, 'file', 2048 * MIB);
@@ -152,6 +218,17 @@ describe('limits on scripts', together, () => {
   });
 
   it('a Buffer', () => refuses(capped(['run', '-e', 'Buffer.alloc(2 ** 31)']), 1, /RangeError.*2 GiB/));
+
+  it('the output of zlib', () => {
+    const source = `const zlib = require('zlib'), member = zlib.gzipSync(Buffer.alloc(1e7));
+      zlib.gunzipSync(Buffer.alloc(member.length * 1000, member), { maxOutputLength: 2e7 })`;
+    return refuses(capped(['run', '-e', source]), 1, /larger than 20000000 bytes/);
+  });
+
+  it("a Zstandard frame's window", () => {
+    const source = `require('zlib').zstdDecompressSync(Buffer.from('28b52ffd0089010000', 'hex'))`;
+    return refuses(capped(['run', '-e', source]), 1, /requires too much memory/);
+  });
 
   // The cap counts each thread's whole stack, though little of it is touched.
   it('workers', () => {
@@ -219,6 +296,37 @@ describe('limits on HTTP', together, () => {
       refuses(capped(['run', '-e', `await (await fetch('${await listen(t)}/${route}')).text()`]), 1, message),
     );
   }
+
+  it('codings that decode to nothing', async (t) => {
+    const packed = (bytes, count) => gzipSync(Buffer.alloc(bytes.length * count, bytes));
+    const terabyte = packed(packed(packed(gzipSync(''), 50_000), 1000), 1000);
+    const { url } = await site(t, (_, response) =>
+      response.setHeader('content-encoding', 'gzip, gzip, gzip, gzip').end(terabyte),
+    );
+    await refuses(capped(['run', '-e', `await (await fetch('${url}')).text()`]), 1, /4 MiB that decodes to nothing/);
+    const cwd = folderWith(t, { 'jobs.yaml': `jobs: {a: {every: 1h, http: {url: '${url}', contains: x}}}` });
+    await refuses(capped(['run', 'jobs.yaml'], { cwd }), 1, /4 MiB that decodes to nothing/);
+  });
+
+  it('pongs that wait, of which the latest is kept', async (t) => {
+    const pings = Array.from({ length: 5000 }, (_, i) => Buffer.from([0x89, 2, i >> 8, i & 255]));
+    const answered = [];
+    const server = http.createServer().on('upgrade', async ({ headers }, socket) => {
+      const key = `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+      const proof = createHash('sha1').update(key).digest('base64');
+      const head = `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: upgrade\r\nSec-WebSocket-Accept: ${proof}\r\n\r\n`;
+      socket.write(Buffer.concat([Buffer.from(head), ...pings]));
+      while (answered.at(-1) !== pings.length - 1) {
+        const pong = socket.read(8);
+        if (pong) answered.push(pong.readUInt16BE(2) ^ pong.readUInt16BE(6));
+        else await once(socket, 'readable');
+      }
+      socket.destroy();
+    });
+    await capped(['run', '-e', `new WebSocket('${await listen(t, server)}')`]);
+    assert.deepEqual(answered.slice(0, 999), [...Array(999).keys()]);
+    assert.deepEqual([answered.length < 3000, answered.at(-1)], [true, 4999]);
+  });
 
   it('response headers', async (t) => {
     const { url } = await site(t, (_, response) => response.setHeader('long', Array(20).fill('x'.repeat(8000))).end());
