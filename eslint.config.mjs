@@ -20,6 +20,10 @@ export default [
     languageOptions: { sourceType: 'script' },
   },
   {
+    files: ['tests/runners/*/**'],
+    languageOptions: { globals: { ...globals.jest, ...globals.mocha, FROM_CONFIG: 'readonly' } },
+  },
+  {
     // Test scripts do odd things on purpose.
     files: ['tests/ordering/cases/**', 'tests/scripts/**'],
     rules: { 'no-sparse-arrays': 'off', 'no-unsafe-finally': 'off', 'require-yield': 'off' },

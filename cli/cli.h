@@ -31,7 +31,7 @@ struct ph_cli {
     const char *mode_name, *eval, *html, *job, *next, *from, *run_id, *limit;
     const char *clock, *trace, *timeout, *schedule, *modes, *mock, *jitter, *latency, *shard, *seed;
     const char *grep, *depth, *junit;
-    bool bail, faults, no_reduction;
+    bool bail, faults, async_mocks, no_reduction;
     bool polyfill, trace_calls, json, daemon, check, live, follow;
 };
 

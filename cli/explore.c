@@ -84,6 +84,7 @@ static char *replay_tail(const struct ph_cli *cli)
     put_word(out, "--grep ", cli->grep);
     for (char **preload = cli->preloads; *preload; preload++)
         put_word(out, "--require ", *preload);
+    put_word(out, "", cli->async_mocks ? "--async-mocks" : NULL);
     put_word(out, "--html ", cli->html);
     for (char **click = cli->clicks; *click; click++)
         put_word(out, "--click ", *click);

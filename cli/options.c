@@ -70,6 +70,8 @@ static const struct option {
      "in a search or its replay, only tests with TEXT in their title"},
     {"--faults", NULL, FLAG, FIELD(faults), PH_EXPLORE,
      "also let one connection, message or write of a run go wrong"},
+    {"--async-mocks", NULL, FLAG, FIELD(async_mocks), PH_RUN | PH_EXPLORE,
+     "in a search or its replay, a mock's promise may settle late"},
     {"--bail", NULL, FLAG, FIELD(bail), PH_EXPLORE, "stop at the first failure"},
     {"--junit", "OUT", TEXT, FIELD(junit), PH_EXPLORE, "also write a JUnit report"},
     {"--port", "N", TEXT, FIELD(port), PH_PLAY, "the loopback port (any free one)"},

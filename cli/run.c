@@ -13,8 +13,9 @@ int ph_command_run(const struct ph_cli *cli)
         return ph_cli_replay(cli);
     if (cli->mock || cli->live)
         return ph_cli_error("--mock and --live are for compare, explore and run --schedule");
-    if (cli->grep)
-        return ph_cli_error("--grep is for explore and run --schedule");
+    if (cli->grep || cli->async_mocks)
+        return ph_cli_error("%s is for explore and run --schedule",
+                            cli->grep ? "--grep" : "--async-mocks");
     bool virtual = cli->clock && strcmp(cli->clock, "virtual") == 0;
     if (cli->clock && !virtual && strcmp(cli->clock, "real") != 0)
         return ph_cli_error("there is no clock '%s'; use real or virtual", cli->clock);

@@ -60,10 +60,24 @@ static void lacks(const char *feature)
               feature, location ? location->site : "the program");
 }
 
+static void refuse(const char *reason)
+{
+    ph_refuse("%s", reason);
+}
+
 void ph_explorer_install(void)
 {
     static struct ph_js_explorer explorer = {
-        NULL, test_began, test_ended, choose, explain, pause_call, lacks, ph_fault_split_plaintext};
+        .test_began = test_began,
+        .test_ended = test_ended,
+        .choose = choose,
+        .explain = explain,
+        .pause = pause_call,
+        .lacks = lacks,
+        .split = ph_fault_split_plaintext,
+        .refuse = refuse,
+    };
     explorer.grep = ph_simulation->grep;
+    explorer.async_mocks = ph_simulation->async_mocks;
     ph_js_explorer = &explorer;
 }

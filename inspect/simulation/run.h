@@ -20,6 +20,7 @@ struct ph_simulation {
     bool reduces;       /* runs mark which of their choices matter */
     bool explores;      /* a search or its replay, and no comparison of modes */
     const char *grep;   /* picks the tests; may be NULL */
+    bool async_mocks;   /* the promise of a test's mock may settle late */
     const char *folder; /* ours, for the overlays and recorded responses */
 };
 

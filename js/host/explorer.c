@@ -60,12 +60,16 @@ static JSValue split(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
     return JS_NewInt64(ctx, explorer_of(ctx) ? (int64_t)ph_js_explorer->split(bytes, size) : 0);
 }
 
-static JSValue tell(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int lacks)
+enum { EXPLAIN, LACKS, REFUSE };
+
+static JSValue tell(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int what)
 {
     (void)self, (void)argc;
     const char *text = JS_ToCString(ctx, argv[0]);
     if (text && explorer_of(ctx))
-        (lacks ? ph_js_explorer->lacks : ph_js_explorer->explain)(text);
+        (what == EXPLAIN ? ph_js_explorer->explain
+         : what == LACKS ? ph_js_explorer->lacks
+                         : ph_js_explorer->refuse)(text);
     JS_FreeCString(ctx, text);
     return text ? JS_UNDEFINED : JS_EXCEPTION;
 }
@@ -76,8 +80,9 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("choose", 1, choose),
     JS_CFUNC_DEF("pause", 0, pause_call),
     JS_CFUNC_DEF("split", 1, split),
-    JS_CFUNC_MAGIC_DEF("explain", 1, tell, false),
-    JS_CFUNC_MAGIC_DEF("lacks", 1, tell, true),
+    JS_CFUNC_MAGIC_DEF("explain", 1, tell, EXPLAIN),
+    JS_CFUNC_MAGIC_DEF("lacks", 1, tell, LACKS),
+    JS_CFUNC_MAGIC_DEF("refuse", 1, tell, REFUSE),
 };
 
 PH_JS_NATIVE(explorer)
@@ -87,6 +92,8 @@ PH_JS_NATIVE(explorer)
     if (JS_IsException(object))
         return object;
     JS_SetPropertyStr(ctx, object, "active", JS_NewBool(ctx, explorer));
+    JS_SetPropertyStr(ctx, object, "asyncMocks",
+                      JS_NewBool(ctx, explorer && explorer->async_mocks));
     JS_SetPropertyStr(ctx, object, "grep",
                       explorer && explorer->grep ? JS_NewString(ctx, explorer->grep)
                                                  : JS_UNDEFINED);

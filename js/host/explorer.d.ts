@@ -4,6 +4,8 @@ declare module 'native:explorer' {
   export const active: boolean;
   /** The text of `--grep`. */
   export const grep: string | undefined;
+  /** Whether `--async-mocks` was given. */
+  export const asyncMocks: boolean;
   /** A test is about to begin. If it is `alone`, its orders are searched apart from those of earlier tests. */
   export function testBegan(alone: boolean): void;
   /** For `--junit`. */
@@ -21,4 +23,6 @@ declare module 'native:explorer' {
   export function split(bytes: Uint8Array): number;
   /** The script has used an API that we lack. This ends the search, whether or not the error is caught. */
   export function lacks(feature: string): void;
+  /** Ends the search with status 2, because the program cannot be run at all. */
+  export function refuse(reason: string): void;
 }

@@ -18,6 +18,8 @@ struct ph_js_explorer {
     bool (*pause)(void);
     void (*lacks)(const char *feature);
     size_t (*split)(const uint8_t *bytes, size_t size);
+    void (*refuse)(const char *reason);
+    bool async_mocks;
 };
 
 /* Set before the first runtime is made, in a search and in its replays. Otherwise NULL. */

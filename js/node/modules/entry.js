@@ -63,8 +63,9 @@ function preloadGiven() {
 /**
  * @param {string} file A path, or the name to show for `source`: in brackets for a script of the global scope.
  * @param {string} [source]
+ * @param {(file: string, run: () => void) => void} [launch] Runs the file, as an ordinary program or in another way.
  */
-function runMain(file, source) {
+function runMain(file, source, launch = (_, run) => run()) {
   if (source === undefined) given = [file[0] === '/' ? '/' : require('native:process').cwd(), file];
   const preloads = preloadGiven();
   if (source !== undefined) return runText(file, source.replace(/^\ufeff/, ''));
@@ -72,8 +73,7 @@ function runMain(file, source) {
   const real = isFile ? files.realPath(file) : commonjs.Module._resolveFilename(scriptArguments()[0], null);
   // A preloaded tool may have replaced either of these, and expects to see the program there.
   const { runMain: start = () => commonjs.Module._load(real, null, true) } = Object(commonjs.Module);
-  if (preloads.length) return void start(real);
-  return void commonjs.loadFile(commonjs.newMain(real), real);
+  return launch(real, () => void (preloads.length ? start(real) : commonjs.loadFile(commonjs.newMain(real), real)));
 }
 
 /** What stands between the executable and the script's own arguments in process.argv. */

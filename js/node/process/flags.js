@@ -32,8 +32,8 @@ function applySettings() {
   for (const file of valuesOf('--env-file').reverse()) process.loadEnvFile(file);
 }
 
-/** @param {string} file @param {string} [source] */
-function runMain(file, source) {
+/** @type {typeof entry.runMain} */
+function runMain(file, source, launch) {
   applySettings();
   const type = valuesOf('--input-type').at(-1) ?? 'commonjs';
   if (type !== 'commonjs' && type !== 'module')
@@ -45,12 +45,12 @@ function runMain(file, source) {
   else if (type === 'module' && source !== undefined) source += '\n;export {};';
 
   const imports = valuesOf('--import');
-  if (!imports.length) return entry.runMain(file, source);
+  if (!imports.length) return entry.runMain(file, source, launch);
   entry.preloadGiven();
   const { state } = require('./lifecycle.js');
   const text = imports.map((specifier) => `await import(${JSON.stringify(specifier)});`).join('');
   require('../modules/esm.js').runMain(`${process.cwd().replace(/\/$/, '')}/[import]`, text);
-  state.loaded.push(() => require('native:schedule').nextTick(entry.runMain, file, source));
+  state.loaded.push(() => require('native:schedule').nextTick(entry.runMain, file, source, launch));
 }
 
 module.exports = { runMain };

@@ -2,6 +2,10 @@
 const { invalidArgValue } = require('../../format/errors.js');
 const { validateFunction, validateInteger } = require('../../format/validate.js');
 
+/** A spy's promise is the real one. @param {unknown} result @param {boolean} isFake */
+const perhapsLate = (result, isFake) =>
+  isFake && require('native:explorer').asyncMocks ? require('./async-mocks.js').perhapsLate(result) : result;
+
 /** A mock's `mock` property. */
 class MockFunctionContext {
   /** @type {object[]} */
@@ -63,7 +67,10 @@ class MockFunctionContext {
       try {
         return (result = target
           ? Reflect.construct(implementation, args, target)
-          : Reflect.apply(implementation, self, args));
+          : perhapsLate(
+              Reflect.apply(implementation, self, args),
+              implementation !== mock.#original || !mock.#putBack,
+            ));
       } catch (thrown) {
         throw (error = thrown);
       } finally {
@@ -94,6 +101,12 @@ const split = (args) => [
 class MockTracker {
   /** @type {MockFunctionContext[]} */
   #mocks = [];
+  /** @type {InstanceType<typeof import('./mock-timers.js').MockTimers> | undefined} */
+  #timers;
+
+  get timers() {
+    return (this.#timers ??= new (require('./mock-timers.js').MockTimers)());
+  }
 
   /** @param {Function} original @param {Function} implementation @param {{times?: number}} options @param {() => void} [putBack] */
   #track(original, implementation, { times = Infinity }, putBack) {
@@ -143,6 +156,7 @@ class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#mocks = [];
   }
 }

@@ -5,16 +5,24 @@ const { withoutOurFrames } = require('../../format/stack.js');
 const { setExitCode } = require('../process/lifecycle.js');
 
 const MAX_SUMMARY = 200;
+// eslint-disable-next-line no-control-regex
+const COLOR = /\x1b\[[\d;]*m/g;
 
 const counts = { passed: 0, failed: 0, skipped: 0, todo: 0 };
 
 /** @param {unknown} error @param {object} [options] */
 const show = (error, options) => require('../../format/inspect/inspect.js').inspect(error, options);
 
+/** Of whatever realm. @param {unknown} error */
+const isError = (error) => error instanceof Error || require('../lib/util/types.js').isNativeError(error);
+
+/** The message of a matcher's error says all that its properties do. @param {any} error */
+const detailsOf = (error) => (isError(error) && 'matcherResult' in error ? `${error.stack}` : show(error));
+
 /** @param {any} error */
 function summarize(error) {
-  const text = typeof error === 'string' ? error : error instanceof Error ? error.message || error.name : show(error);
-  const line = String(text).replace(/\s+/g, ' ').trim();
+  const text = typeof error === 'string' ? error : isError(error) ? error.message || error.name : show(error);
+  const line = String(text).replace(COLOR, '').replace(/\s+/g, ' ').trim();
   return line.length > MAX_SUMMARY ? `${line.slice(0, MAX_SUMMARY)}...` : line;
 }
 
@@ -31,7 +39,7 @@ function failed(title, error) {
   const summary = summarize(error);
   print(`✖ ${title}: ${summary}`);
   explorer.testEnded('failed', title, summary);
-  const details = typeof error === 'string' ? error : withoutOurFrames(show(error));
+  const details = typeof error === 'string' ? error : withoutOurFrames(detailsOf(error));
   host.write(2, `${title}\n${details.replace(/^(?=.)/gm, '  ')}\n`.toWellFormed());
 }
 

@@ -61,11 +61,7 @@ const NODE_REPORTS = [
     "describe('s', () => { before(() => { throw new Error('x'); }); it('a', () => {}); });",
     ['- s > a (skipped: its suite failed first)', '✖ s: x', '0 passed, 1 failed, 1 skipped'],
   ],
-  [
-    'what we lack',
-    "test('a', () => mock.module());",
-    ['✖ a: mock.module is not a function', '0 passed, 1 failed'],
-  ],
+  ['what we lack', "test('a', () => mock.module());", ['✖ a: mock.module is not a function', '0 passed, 1 failed']],
 ];
 
 for (const [name, source, report] of NODE_REPORTS) {
@@ -125,20 +121,22 @@ for (const [name, source, report] of MOCHA_REPORTS) {
   test(`Mocha ${name}`, async (t) => assertOutcomes(await exploreScript(t, source), [report]));
 }
 
-test("Mocha's globals are there for explore and replays only, after a module's awaits", async (t) => {
+test("Mocha's tests begin after a module's awaits", async (t) => {
   const source =
     "it('a', () => {}); await new Promise((resolve) => setTimeout(resolve, 9)); before(() => console.log('first'));";
   const cwd = folderWith(t, { 'a.mjs': source });
   const [{ schedule, stdout }] = (await explore(['a.mjs'], { cwd })).outcomes;
   assert.deepEqual(stdout, ['first', '✔ a', '1 passed, 0 failed']);
   assert.deepEqual((await phased(['run', '--schedule', schedule, 'a.mjs'], { cwd })).lines, stdout);
-  assert.match((await phased(['run', 'a.mjs'], { cwd })).stderr, /ReferenceError/);
+  assert.deepEqual((await phased(['run', 'a.mjs'], { cwd })).lines, stdout);
 });
 
-test('node:test calls tests, hooks and mocks as Node does', async () => {
-  const file = fileURLToPath(new URL('node-test-order.mjs', import.meta.url));
-  const run = await phased(['run', file]);
-  assert.equal(run.status, 0, run.stderr);
-  const logged = run.lines.filter((line) => line.startsWith('>'));
-  assert.equal(`${logged.join('\n')}\n`, readFileSync(file.replace(/mjs$/, 'out'), 'utf8'));
-});
+for (const name of ['node-test-order.mjs', 'mock-timers.cjs']) {
+  test(`node:test runs ${name} as Node does`, async () => {
+    const file = fileURLToPath(new URL(name, import.meta.url));
+    const run = await phased(['run', file]);
+    assert.equal(run.status, 0, run.stderr);
+    const logged = run.lines.filter((line) => line.startsWith('>'));
+    assert.equal(`${logged.join('\n')}\n`, readFileSync(file.replace(/.js$/, 'out'), 'utf8'));
+  });
+}

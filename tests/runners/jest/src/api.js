@@ -1,0 +1,6 @@
+exports.getUser = async (id) => ({ id, name: 'real' });
+exports.Store = class {
+  size() {
+    return 3;
+  }
+};

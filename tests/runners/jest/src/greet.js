@@ -1,0 +1,2 @@
+const { getUser } = require('./api');
+module.exports = async (id) => `hello ${(await getUser(id)).name}`;

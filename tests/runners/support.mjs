@@ -1,0 +1,25 @@
+// The projects of this folder, each copied to where the runners are installed.
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { folderWith, root } from '../e2e/support.mjs';
+
+export const RUNNERS = ['jest', 'vitest', 'mocha'];
+export const here = path.join(root, 'tests/runners');
+export const peer = (name) => execFileSync(path.join(root, 'dev'), ['peer', name], { encoding: 'utf8' }).trim();
+const modules = path.join(peer('runners'), 'node_modules');
+
+export const testFilesOf = (runner) => readdirSync(path.join(here, runner)).filter((name) => name.includes('.test.'));
+
+/** A new folder with these files, in which the runner is installed. */
+export function projectWith(test, runner, files) {
+  const folder = folderWith(test, { 'package.json': JSON.stringify({ scripts: { test: runner } }), ...files });
+  symlinkSync(modules, path.join(folder, 'node_modules'));
+  return folder;
+}
+
+export function copyOfProject(test, runner) {
+  const folder = projectWith(test, runner);
+  cpSync(path.join(here, runner), folder, { recursive: true });
+  return folder;
+}

@@ -1,0 +1,3 @@
+import { expect } from 'vitest';
+
+expect.extend({ toBeEven: (value: number) => ({ pass: value % 2 === 0, message: () => `${value} is odd` }) });

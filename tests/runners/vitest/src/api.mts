@@ -1,0 +1,1 @@
+export const getUser = async (id: number) => ({ id, name: 'real' });
