@@ -30,6 +30,7 @@ int ph_cli_simulate(const struct ph_cli *cli, struct ph_simulation *simulation,
     static struct ph_js_options program;
     *simulation = (struct ph_simulation){.program = &program, .live = cli->live, .grep = cli->grep};
     simulation->async_mocks = cli->async_mocks;
+    simulation->saves_source = cli->source_name != NULL;
     if (cli->clock && strcmp(cli->clock, "virtual") != 0)
         return ph_cli_error("a repeated run always has the virtual clock, not '%s'", cli->clock);
     if (cli->mock && !(simulation->mock = realpath(cli->mock, NULL)))

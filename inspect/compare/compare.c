@@ -215,21 +215,21 @@ static bool written(struct ph_comparison *comparison, int error)
 
 static bool write_page(struct ph_comparison *comparison)
 {
-    struct ph_buffer verdict = ph_comparison_verdict(comparison), captions[PH_MODE_COUNT] = {0};
+    struct ph_buffer verdict = ph_comparison_verdict(comparison), reasons = {0};
     struct ph_page_notes notes = {.difference = comparison->first_difference + 1};
     const char *logs[PH_MODE_COUNT];
     for (size_t i = 0; i < comparison->count; i++) {
         const struct ph_column *column = &comparison->columns[i];
         ph_column_add_failure(&verdict, column);
-        ph_buffer_text(&captions[i], column->explanation ? column->explanation : "");
-        ph_column_add_other_order(&captions[i], column);
-        notes.captions[i] = captions[i].bytes;
+        if (column->explanation)
+            PH_BUFFER_TEXTS(&reasons, reasons.size ? "\n" : "", column->explanation);
+        ph_column_add_other_order(&reasons, column);
         logs[i] = column->trace.bytes;
     }
     notes.verdict = verdict.bytes;
+    notes.reasons = reasons.bytes;
     int error = ph_page_write(comparison->trace_fd, logs, comparison->count, &notes);
-    for (size_t i = 0; i < comparison->count; i++)
-        ph_buffer_free(&captions[i]);
+    ph_buffer_free(&reasons);
     ph_buffer_free(&verdict);
     return written(comparison, error);
 }

@@ -18,6 +18,7 @@ struct ph_simulation {
     const char *mock; /* may be NULL */
     bool live;
     bool reduces;       /* runs mark which of their choices matter */
+    bool saves_source;  /* the program's source stands for its file, which each run then has */
     bool explores;      /* a search or its replay, and no comparison of modes */
     const char *grep;   /* picks the tests; may be NULL */
     bool async_mocks;   /* the promise of a test's mock may settle late */

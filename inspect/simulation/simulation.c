@@ -1,6 +1,8 @@
 #include "inspect/simulation/simulation.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -202,6 +204,27 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
     return main_js = ph_session_open(&session);
 }
 
+/* The module loader does not need the file, so a name that cannot be written is no error. */
+static void save_source(const struct ph_js_options *program)
+{
+    const struct ph_world *world = &session.world;
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s", program->file);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        ph_simulated_file(world, &(struct ph_file_op){PH_FILE_MKDIR, path, .mode = 0777});
+    }
+    struct ph_file_op open = {PH_FILE_OPEN, path, .flags = O_WRONLY | O_CREAT | O_TRUNC,
+                              .mode = 0666};
+    int fd = (int)ph_simulated_file(world, &open);
+    if (fd < 0)
+        return;
+    ph_simulated_file(world, &(struct ph_file_op){PH_FILE_WRITE, .fd = fd,
+                                                  .bytes = (char *)program->source,
+                                                  .size = strlen(program->source)});
+    ph_simulated_file(world, &(struct ph_file_op){PH_FILE_CLOSE, .fd = fd});
+}
+
 void ph_simulation_run(struct ph_sim_run *run)
 {
     static char timeout[32];
@@ -211,6 +234,8 @@ void ph_simulation_run(struct ph_sim_run *run)
     ph_poller_close(main_js->loop);
     if (ph_poller_open(main_js->loop) < 0)
         ph_refuse("there are no descriptors left for a run");
+    if (ph_simulation->saves_source)
+        save_source(ph_simulation->program);
 
     snprintf(timeout, sizeof(timeout), "%.3g s", (double)run->timeout / (double)PH_SECOND);
     session.timeout = run->timeout;

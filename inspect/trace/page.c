@@ -26,9 +26,8 @@ void ph_page_add_tail(struct ph_buffer *out, const struct ph_page_notes *notes)
     ph_buffer_format(out, "],\"replay\":%s,\"difference\":%zu", notes->replay ? "true" : "false",
                      notes->difference);
     add_string(out, ",\"verdict\":", notes->verdict);
-    for (size_t i = 0; i < PH_MODE_COUNT; i++)
-        add_string(out, i ? "," : ",\"captions\":[", notes->captions[i]);
-    ph_buffer_text(out, "]}</script>\n<script>\n");
+    add_string(out, ",\"reasons\":", notes->reasons);
+    ph_buffer_text(out, "}</script>\n<script>\n");
     for (const char *const *script = ph_viewer_scripts; *script; script++)
         ph_buffer_text(out, *script);
     ph_buffer_text(out, "</script>\n");

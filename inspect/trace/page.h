@@ -3,14 +3,12 @@
 #define PH_INSPECT_TRACE_PAGE_H
 
 #include "base/buffer.h"
-#include "loop/mode.h"
 
 /* What a page says about its runs: see `Trace` in inspect/viewer/viewer.js. Texts may be NULL. */
 struct ph_page_notes {
-    const char *verdict;
+    const char *verdict, *reasons;
     size_t difference;
     bool replay;
-    const char *captions[PH_MODE_COUNT];
 };
 
 void ph_page_add_head(struct ph_buffer *out);

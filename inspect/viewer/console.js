@@ -61,7 +61,8 @@ class ConsoleView {
     row.classList.toggle('future', line.step > this.#at);
     row.classList.toggle('current', line.step === this.#at || line.pieces.some(({ step }) => step === this.#at));
     row.classList.toggle('difference', line === this.difference);
-    const mark = line === this.difference ? 'first difference' : markOf(this.#run.steps[line.step].running);
+    const opensStep = this.#run.terminal.lines[number - 1]?.step !== line.step;
+    const mark = line === this.difference ? 'first difference' : opensStep && markOf(this.#run.steps[line.step].running);
     Object.assign(row.dataset, { number: number + 1 }, mark && { mark });
     return row;
   }

@@ -136,8 +136,11 @@ function readEvents(rows, run) {
     if (type === 'queued' || type === 'requeued') {
       const subject = (step.subject = add(row));
       step.site = sites.get(row[4]);
+      // A browser's port takes a task for each message of a batch.
+      if (subject.name === 'message' && !subject.site && subject.parent?.name.startsWith('message'))
+        [step.type, subject.site] = ['requeued', subject.parent.site];
       // One message does not cause the next.
-      if (type === 'requeued' && subject.name !== 'interval') subject.parent = subject.parent?.parent;
+      if (step.type === 'requeued' && subject.name !== 'interval') subject.parent = subject.parent?.parent;
       // The engine suspends a function first, and then queues the job that will resume it.
       const before = steps.at(-1);
       if (

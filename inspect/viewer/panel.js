@@ -9,6 +9,8 @@ const SLOWEST = 5;
 const DEEPEST_STACK = 24; // see inspect/trace/location.c
 /** A run with more callbacks, or with a slower one, shows its timeline unasked. */
 const [MANY_CALLBACKS, SLOW] = [100, 50_000];
+/** On the virtual clock, a callback takes a few microseconds that mean nothing. */
+const INSTANT = 10;
 
 const NODE = {
   ring: ['timers', 'pending', 'idle/prepare', 'poll', 'check', 'close'],
@@ -52,24 +54,23 @@ class Panel {
   racers = [];
 
   /**
-   * @param {Run} run @param {string} title @param {string} caption
+   * @param {Run} run @param {string} title
    * @param {(panel: Panel, step: number, line?: number) => void} go
    */
-  constructor(run, title, caption, go) {
+  constructor(run, title, go) {
     this.run = run;
     this.title = title;
     this.go = go;
     this.#file = run.program;
     this.#layout = run.mode === 'browser' ? BROWSER : NODE;
     this.#part('mode').textContent = title;
-    this.#part('caption').textContent = caption;
     this.#part('loop').append(...drawLoop(this.#layout));
     this.#source = new Rows(this.#part('source'), (i) => this.#drawSourceLine(i + 1));
     this.console = new ConsoleView(this.#part('console-box'), run, (i) => go(this, run.terminal.lines[i].step, i));
     this.#timeline = new Timeline(this.#part('timing'), run, ({ until }) => go(this, until));
 
     const slowest = slowestOf(run, SLOWEST);
-    this.#part('slowest').append(...slowest.map((each) => this.#item([each], `${milliseconds(each.duration)} `)));
+    this.#part('slowest').append(...slowest.map((each) => this.#item([each], `${milliseconds(each.duration)}: `)));
     this.#part('timing').toggleAttribute('open', run.callbacks.length > MANY_CALLBACKS || slowest[0]?.duration > SLOW);
     this.#part('timing').ontoggle = () => this.show(this.at);
   }
@@ -171,7 +172,8 @@ class Panel {
     const callback = type === 'end' ? running?.around : running;
     if (callback) frames.push(this.#marked(element('li', nameOf(this.run, callback), 'task'), callback));
     this.#part('stack').replaceChildren(...(frames.length ? frames : [element('li', 'empty', 'note')]));
-    this.#part('duration').textContent = callback ? `runs for ${milliseconds(callback.duration)}` : '';
+    const duration = callback?.duration ?? 0;
+    this.#part('duration').textContent = duration < INSTANT ? '' : `runs for ${milliseconds(duration)}`;
   }
 
   /** @param {Step} step */

@@ -1,19 +1,20 @@
 // The page's controls, which move through all of its runs together.
-/* global select, button, readLog, markRace, nameOf, Panel */
+/* global select, element, button, readLog, markRace, nameOf, Panel */
 /* exported viewer */
 
 /**
  * What inspect/trace/page.c writes.
  * @typedef {object} Trace
  * @property {any[][][]} logs
- * @property {string[]} [captions]
  * @property {string} [verdict]
+ * @property {string} [reasons] A line for each.
  * @property {number} [difference] The first line of stdout that differs, from 1.
  * @property {boolean} [replay] The logs are those of the ordinary order and of a schedule.
  */
 
 const PLAY_SECONDS = 60; // at most, for a whole run
 const STEP_MS = 700;
+const ROOMY = '(min-width: 760px) and (min-height: 700px)';
 
 class Viewer {
   /** @type {Panel[]} */
@@ -47,6 +48,8 @@ class Viewer {
       const share = this.#scrub.valueAsNumber / this.#longest.last;
       this.#go(({ last }) => Math.round(share * last));
     };
+    select('#reasons').toggleAttribute('open', matchMedia(ROOMY).matches);
+    select('#reasons').ontoggle = () => this.#redraw();
     addEventListener('hashchange', () => this.followLink());
     addEventListener('resize', () => this.#redraw());
     select('#theme').onclick = () => {
@@ -143,12 +146,12 @@ class Viewer {
 
   /** Replaces what the page shows, and goes to the first place where the runs differ. @param {Trace} trace */
   open(trace) {
-    const { logs, captions = [], verdict = '', replay } = trace;
+    const { logs, verdict = '', reasons = '', replay } = trace;
     const chosen = this.panels.find(({ root }) => root.classList.contains('chosen'))?.title;
     this.#pause();
     this.panels = logs.map(readLog).map((run, i) => {
       const title = replay ? ['The ordinary order', 'This schedule'][i] : run.mode;
-      return new Panel(run, title, captions[i] ?? '', this.#jump);
+      return new Panel(run, title, this.#jump);
     });
     select('#panels').replaceChildren(...this.panels.map(({ root }) => root));
     select('#panels').classList.toggle('several', logs.length > 1);
@@ -159,6 +162,8 @@ class Viewer {
     const landmarks = this.#landmarks(trace);
     select('#verdict').hidden = !verdict;
     select('#verdict p').textContent = verdict;
+    select('#reasons').hidden = !reasons;
+    select('#reasons ul').replaceChildren(...reasons.split('\n').map((reason) => element('li', reason)));
     select('#landmarks').replaceChildren(
       ...landmarks.map(([text, target, mark]) => {
         const link = button(text, () => this.#go(target));

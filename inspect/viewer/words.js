@@ -54,8 +54,9 @@ function storyOf(run, step) {
   const who = running ? `The ${nameOf(run, running)}` : 'The loop';
   const whom = subject && nameOf(run, subject);
   const caller = site?.api ? apiName(site) : who;
-  // eslint-disable-next-line no-control-regex
+   
   const shown = text
+    // eslint-disable-next-line no-control-regex
     .replace(/\x1b\[[0-?]*[@-~]/g, '')
     .trimEnd()
     .replace(/^(.{120}).+/s, '$1…');

@@ -52,8 +52,10 @@ async function ask(action, more, waiting) {
     return undefined;
   } finally {
     clearTimeout(slow);
-    if (current === request) current = undefined;
-    if (select('#progress').textContent === waiting) select('#progress').textContent = '';
+    if (current === request) {
+      current = undefined;
+      select('#progress').textContent = '';
+    }
   }
 }
 
@@ -98,7 +100,7 @@ function change(edit) {
   if (hasPage()) boxes[2].checked = true;
   drawEditor();
   select('#outcomes').replaceChildren();
-  select('#progress').textContent = '';
+  select('#tally').textContent = '';
   history.replaceState(null, '', location.pathname);
   try {
     sessionStorage.setItem(SAVED, JSON.stringify({ ...program(), modes: chosenModes() }));
@@ -139,10 +141,10 @@ async function explore() {
   const { outcomes, complete, reason } = JSON.parse(report);
   const count = outcomes.length === 1 ? 'one outcome' : `${outcomes.length} outcomes`;
   select('#outcomes').replaceChildren(...outcomes.slice(0, 50).map(drawOutcome));
-  select('#progress').textContent = complete
+  select('#tally').textContent = complete
     ? `The rules allow ${count}.`
     : `The search found ${count}. There may be more: ${reason}.`;
-  select('#progress').scrollIntoView({ block: 'nearest' });
+  select('#tally').scrollIntoView({ block: 'nearest' });
 }
 
 function save() {

@@ -213,4 +213,7 @@ test('its Trace Event JSON has a process for each mode', async (t) => {
     traceEvents.filter(({ name }) => name === 'timer').map(({ pid }) => pid),
     [1, 1, 2, 2, 3, 3],
   );
+  const flows = traceEvents.filter(({ ph }) => ph === 's');
+  assert.deepEqual([...new Set(flows.map(({ pid }) => pid))], [1, 2, 3]);
+  assert.equal(new Set(flows.map(({ id }) => id)).size, flows.length);
 });

@@ -140,8 +140,9 @@ worker.onmessage = ({ data }) => console.log(data);
   const steps = await stepsOf(t, { 'a.html': page }, ['a.html', '--click', '#b', '--clock', 'virtual']);
   assert.doesNotMatch(JSON.stringify(steps), /timer|beforeExit|hook/);
   assert.deepEqual(found(steps, /prints “click”/).causes, ['user input']);
-  assert.deepEqual(found(steps, /prints “2”/).causes, ['message', 'message from a.html:3', 'main script']);
-  assert.equal(steps.filter(({ story }) => story.startsWith('Worker()')).length, 1);
+  for (const line of [/prints “1”/, /prints “2”/])
+    assert.deepEqual(found(steps, line).causes, ['message from a.html:3', 'main script']);
+  assert.doesNotMatch(JSON.stringify(steps), /Worker\(\)| puts /);
 });
 
 test('the console is what a terminal shows, and files of one name are told apart', async (t) => {
@@ -171,6 +172,7 @@ test('a comparison opens at its first difference, or says that there is none', a
   assert.deepEqual(await texts('.mode'), ['node', 'node10', 'browser']);
   assert.deepEqual(await texts('#verdict p'), ['The modes first differ at line 2.']);
   assert.deepEqual(await texts('.console .current.difference'), ['p1', 't2', 'p1']);
+  assert.match((await texts('#reasons li:visible')).join('\n'), /^In node10, .* runs a whole list of timers/m);
   await page.locator('.console .row', { hasText: 't1' }).first().click();
   assert.deepEqual(await texts('.console .current'), ['t1', 't1', 't1']);
   await page.click('text=Go to the first difference');

@@ -73,8 +73,19 @@ setImmediate(() => console.log('immediate'));`;
   await page.click('#explore');
   await page.locator('#outcomes button').nth(1).click();
   await shows(page, ['timer', 'immediate'], ['immediate', 'timer']);
-  assert.deepEqual(await texts('#progress'), ['The rules allow 2 outcomes.']);
+  assert.deepEqual(await texts('#tally'), ['The rules allow 2 outcomes.']);
   assert.deepEqual(readdirSync(cwd), ['a.js', 'word.js']);
+});
+
+test('what is typed is also what the script finds in its own file', async (t) => {
+  const { link, cwd } = await play(t);
+  const { page } = await visit(t, link);
+  await page.locator('.console .row').first().waitFor();
+  await page.uncheck('#modes [value=browser]');
+  const source = "console.log(require('fs').readFileSync(__filename, 'utf8'))";
+  await page.fill('#script', source);
+  await shows(page, [source]);
+  assert.deepEqual(readdirSync(cwd), []);
 });
 
 test('a program that never ends is stopped, and one that reaches outside is refused', async (t) => {
