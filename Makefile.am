@@ -236,6 +236,7 @@ phased_SOURCES = \
 	inspect/compare/compare.c \
 	inspect/compare/explain.c \
 	inspect/compare/history.c \
+	inspect/compare/lines.c \
 	inspect/compare/report.c \
 	inspect/compare/rules.c \
 	inspect/compare/verdict.c \

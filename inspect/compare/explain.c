@@ -1,5 +1,5 @@
 /* One sentence from a mode's history: which callback printed a line, and why it went first. */
-#include "inspect/compare/compare.h"
+#include "inspect/compare/comparison.h"
 
 struct printer {
     const struct ph_history_entry *callback; /* NULL if the history ends too soon */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "inspect/compare/compare.h"
+#include "inspect/compare/comparison.h"
 
 enum {
     MAX_ROWS = 200,

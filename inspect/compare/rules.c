@@ -1,5 +1,5 @@
 /* Each mode's rules of order, in words. */
-#include "inspect/compare/compare.h"
+#include "inspect/compare/comparison.h"
 
 #define NODE_EQUAL_TIMERS                                                                          \
     "timers of one duration run in the order in which they were set (any delay under 1 ms is 1 "   \

@@ -1,5 +1,5 @@
 /* What a comparison comes to, in sentences that the terminal and the page share. */
-#include "inspect/compare/compare.h"
+#include "inspect/compare/comparison.h"
 
 struct ph_buffer ph_comparison_verdict(const struct ph_comparison *comparison)
 {

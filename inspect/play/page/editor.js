@@ -125,7 +125,7 @@ function openFile({ name, text }) {
 function drawOutcome({ stdout, exit, schedule, decisions }, index) {
   const printed = stdout.slice(0, 12).join(' · ').slice(0, 200) || 'no output';
   const link = button(`${index + 1}. ${printed}${exit ? ` (fails with status ${exit})` : ''}`, () => {
-    for (const other of select('#outcomes').querySelectorAll('button')) other.ariaPressed = String(other === link);
+    for (const other of select('#outcomes').querySelectorAll('button')) other.ariaPressed = String(link.isSameNode(other));
     trace({ schedule });
   });
   link.append(element('span', decisions?.join('; ') ?? (index ? '' : 'the ordinary order')));
@@ -174,7 +174,8 @@ async function start() {
   script.onscroll = () => (select('#numbers').scrollTop = script.scrollTop);
   script.onfocus = drawEditor;
   // A whole page that is pasted as the script is the markup.
-  script.addEventListener('input', ({ inputType }) => {
+  script.addEventListener('input', (event) => {
+    const { inputType } = /** @type {InputEvent} */ (event);
     const isPage =
       inputType === 'insertFromPaste' && !hasPage() && /^\s*<(!doctype|[a-z][^]*<script)/i.test(script.value);
     if (isPage) change(() => openFile({ name: 'page.html', text: script.value }));
