@@ -92,7 +92,7 @@ static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
         const char *name = JS_AtomToCString(ctx, frame->name);
         if (name && !search->found.call && strcmp(file, OURS "node/fs/calls.js") == 0)
             take_file_call(search, name);
-        else if (name && *name && strcmp(file, OURS "node/lib/fs.js") == 0)
+        else if (name && *name && strcmp(file, OURS "node:fs") == 0)
             search->found.call = intern(name, strlen(name))->bytes;
         JS_FreeCString(ctx, name);
     }

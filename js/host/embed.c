@@ -64,11 +64,22 @@ static void hash_engine(void)
     fclose(in);
 }
 
+/* A public module has Node's name in a stack, since libraries look there to see who called them. */
+static char *name_in_stacks(const char *path)
+{
+    static const char public[] = "node/lib/";
+    char *name;
+    int size = strncmp(path, public, strlen(public)) == 0
+                   ? asprintf(&name, "phased:node:%.*s", (int)strcspn(path + strlen(public), "."),
+                              path + strlen(public))
+                   : asprintf(&name, "phased:%s", path);
+    return size < 0 ? NULL : name;
+}
+
 static void print_bytecode(JSContext *ctx, const char *path, const char *source, int blob)
 {
-    char *code, *name;
-    if (asprintf(&code, "(function(require,module){'use strict';%s\n})", source) < 0 ||
-        asprintf(&name, "phased:%s", path) < 0)
+    char *code, *name = name_in_stacks(path);
+    if (!name || asprintf(&code, "(function(require,module){'use strict';%s\n})", source) < 0)
         err(1, "%s", path);
     JSValue compiled = JS_Eval(ctx, code, strlen(code), name, JS_EVAL_FLAG_COMPILE_ONLY);
     size_t size = 0;

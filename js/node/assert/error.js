@@ -1,6 +1,6 @@
 // AssertionError.
 
-const OUR_FRAMES = /^(?:\n {4}at .*(?:phased:node\/(?:lib\/)?assert.*|<anonymous>\)?(?!.)))+/;
+const OUR_FRAMES = /^(?:\n {4}at .*(?:phased:node[/:]assert.*|<anonymous>\)?(?!.)))+/;
 
 /** @param {unknown} value */
 function shortened(value) {
