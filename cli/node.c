@@ -27,6 +27,7 @@ static const struct flag {
     {"--input-type", true, ""},
     {"--env-file", true, ""},
     {"--disable-warning", true, ""},
+    {"--max-http-header-size", true, ""},
     {"--no-warnings", false, ""},
     {"--no-deprecation", false, ""},
     {"--throw-deprecation", false, ""},

@@ -104,3 +104,25 @@ test('a trace names each exchange at both ends, without its query', async (t) =>
     ],
   );
 });
+
+test('an agent can tell from the stack which module made the request', async () => {
+  const source = `
+    const agent = { addRequest() {}, get protocol() { return new Error().stack.includes('node:https:') ? 'https:' : 'http:'; } };
+    for (const name of ['http', 'https']) console.log(require(name).get({ host: '127.0.0.1', agent }).protocol);`;
+  assert.equal((await phased(['run', '-e', source])).stdout, 'http:\nhttps:\n');
+});
+
+test('--max-http-header-size moves the default limit', async () => {
+  const source = `
+    const http = require('http');
+    const server = http.createServer((req, res) => res.end()).listen(0, '127.0.0.1', () =>
+      http.get({ host: '127.0.0.1', port: server.address().port, agent: false, headers: { a: 'a'.repeat(20000) } }, (res) => {
+        console.log(http.maxHeaderSize, res.resume().statusCode);
+        server.close();
+      }));`;
+  const run = (flags, NODE_OPTIONS = '') => phased([...flags, '-e', source], { env: { NODE_OPTIONS } });
+  assert.equal((await run(['run'])).stdout, '16384 431\n');
+  assert.equal((await run(['run'], '--max-http-header-size=30000')).stdout, '30000 200\n');
+  assert.equal((await run(['--max-http-header-size', '40000'], '--max-http-header-size=1')).stdout, '40000 200\n');
+  assert.match((await run(['--max-http-header-size=8k'])).stderr, /must be a number of bytes/);
+});

@@ -2,8 +2,13 @@
 const { LENIENT, RELAXED_VALUES, STRICT } = require('native:http_parser');
 const { invalidArgValue } = require('../../format/errors.js');
 const { validateBoolean, validateInteger, validateOneOf } = require('../../format/validate.js');
+const { valuesOf } = require('../process/flags.js');
 
-const MAX_HEADER_SIZE = 16 * 1024;
+const SIZE_OPTION = '--max-http-header-size';
+const givenSize = valuesOf(SIZE_OPTION).at(-1);
+if (givenSize !== undefined && !/^[1-9]\d{0,8}$/.test(givenSize))
+  throw invalidArgValue(SIZE_OPTION, givenSize, 'must be a number of bytes from 1 to 999999999');
+const MAX_HEADER_SIZE = Number(givenSize ?? 16 * 1024);
 
 /** Checks them, and keeps them as properties. @param {any} owner @param {Record<string, any>} options */
 function takeParserSettings(owner, { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders }) {

@@ -53,4 +53,4 @@ function runMain(file, source, launch) {
   state.loaded.push(() => require('native:schedule').nextTick(entry.runMain, file, source, launch));
 }
 
-module.exports = { runMain };
+module.exports = { runMain, valuesOf };

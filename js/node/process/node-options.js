@@ -1,7 +1,7 @@
 // The options in NODE_OPTIONS, as the process was started with it.
 const text = require('native:process').variable('NODE_OPTIONS') ?? '';
 
-const WITH_VALUE = ['-r', '--require', '--import', '--input-type', '--disable-warning', '--unhandled-rejections'];
+const WITH_VALUE = ['-r', '--require', '--import', '--input-type', '--disable-warning', '--unhandled-rejections', '--max-http-header-size'];
 const SWITCHES =
   '--no-warnings --no-deprecation --throw-deprecation --trace-deprecation --trace-warnings --enable-source-maps ' +
   '--expose-gc --max-old-space-size --max-semi-space-size --experimental-detect-module ' +
