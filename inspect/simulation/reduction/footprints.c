@@ -274,8 +274,9 @@ static uint64_t hash_reads(uint64_t hash)
 {
     const unsigned reading = 1 << PH_TOUCH_READ | 1 << PH_TOUCH_WRITE | 1 << PH_TOUCH_COMPARE;
     for (uint32_t i = 0; i < PH_ITEM_COUNT(touched, uint32_t); i++) {
-        const struct location *location = location_at(PH_ITEMS(touched, uint32_t)[i]);
-        if (location->hows & reading && !location->is_file)
+        uint32_t number = PH_ITEMS(touched, uint32_t)[i];
+        const struct location *location = location_at(number);
+        if (location->hows & reading && !location->is_file && number != PH_AT_LIVENESS)
             hash = ph_stir_in(hash, location->version);
     }
     return hash;

@@ -104,6 +104,7 @@ uint64_t ph_file_uses_hash(void);
 /* Every step reads the first, so one that writes it conflicts with all others. */
 enum {
     PH_AT_EVERYTHING,
+    PH_AT_LIVENESS, /* every step reads it too, but learns nothing from it */
     PH_AT_OUTPUT,
     PH_AT_CLOCK,
     PH_AT_RANDOM,

@@ -267,6 +267,10 @@ static void find_races_of(struct analysis *analysis, uint32_t number)
         put_off(analysis, number);
         put_off_joined(analysis, number);
     }
+    /* The end comes with whichever step is last. */
+    for (uint32_t each = 0; step->wants_delay && step->kind == PH_STEP_SCRIPT && each < number;
+         each++, analysis->work++)
+        put_off(analysis, each);
 }
 
 static void mark_lost(struct analysis *analysis, const struct ph_lost_step *lost)

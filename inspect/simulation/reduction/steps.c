@@ -107,6 +107,7 @@ static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause, uint32
     for (uint32_t each = kind == PH_STEP_SCRIPT ? 0 : cause; number && each <= cause; each++)
         add_cause(each);
     ph_use(PH_AT_EVERYTHING, PH_TOUCH_READ);
+    ph_use(PH_AT_LIVENESS, PH_TOUCH_READ);
     return step;
 }
 
@@ -285,9 +286,11 @@ void ph_steps_begun(struct ph_task *task)
     running_owner = each ? each->owner : PH_NONE;
     if (task->kind == PH_KIND_WAKE || (!each && task->kind != PH_KIND_SCRIPT))
         ph_steps_give_up();
-    /* Whether one that is unreferenced runs at all depends on every other. */
-    if (inherits || !ph_has_ref(task))
+    if (inherits)
         ph_use(PH_AT_EVERYTHING, PH_TOUCH_WRITE);
+    /* Whether one that is unreferenced runs at all depends on every other. */
+    if (!ph_has_ref(task))
+        ph_use(PH_AT_LIVENESS, PH_TOUCH_WRITE);
     if (running_owner != PH_NONE)
         ph_use(running_owner, PH_TOUCH_WRITE);
     if (task->kind == PH_KIND_TIMER)
@@ -383,10 +386,14 @@ void ph_steps_note_wait(uint64_t duration)
 
 void ph_steps_note_reading(uint64_t slack, bool moves)
 {
+    static uint32_t last_reader;
     if (!ph_history.open)
         return;
     ph_use(PH_AT_CLOCK, moves ? PH_TOUCH_WRITE : PH_TOUCH_READ);
-    ph_history.steps[ph_this_step()].wants_delay |= slack < ph_latency() / 2;
+    /* No order puts time between two readings of one step. */
+    if (last_reader != ph_this_step())
+        ph_history.steps[ph_this_step()].wants_delay = slack < ph_latency() / 2;
+    last_reader = ph_this_step();
 }
 
 void ph_steps_note_random(void)
@@ -421,11 +428,11 @@ void ph_steps_begin(struct ph_js *main_js)
 static bool is_understood(const struct ph_js_builtin *builtin)
 {
     static const char understood[] =
-        " addresses buffer_numbers bytes catalog certificate child_process cipher clone codec "
-        "compression crypto dns esbuild explorer fetch flags fs host http_fields http_parser iconv "
-        "intl job lazy module_files modules net node_timers operations os path print process "
+        " addresses buffer_numbers bytes cache catalog certificate child_process cipher clone codec "
+        "compression crypto dns esbuild explorer fetch flags fs host http_fields http_parser http_trace iconv "
+        "intl ip job lazy module_files modules net node_timers operations os path print process "
         "process_identity process_sources reflect schedule source_maps stack threads tls tokens "
-        "url v8_reader v8_writer vm ";
+        "url v8_reader v8_writer vm websocket ";
     if (!builtin->native)
         return true;
     const char *name = builtin->path + strlen("native:");
