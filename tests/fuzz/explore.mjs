@@ -1,6 +1,7 @@
-// ./dev fuzz explore [--count N] [--seed N] [--runs N] [--jobs N] [--jitter DURATION]
+// ./dev fuzz explore [--count N] [--seed N] [--runs N] [--jobs N] [--jitter DURATION] [--http N]
 //
 // Runs seeded random programs again and again under Node 26, and checks that explore lists every output.
+// Every Nth program, by default every fourth, makes requests of an HTTP server of its own.
 // --jobs programs run at once, by default twice as many as there are cores, which is the load on Node.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -19,6 +20,7 @@ const { values, positionals } = parseArgs({
     runs: text(10),
     jobs: text(2 * availableParallelism()),
     jitter: text('1s'),
+    http: text(4),
   },
   allowPositionals: true,
 });
@@ -42,7 +44,7 @@ async function outputsOfNode(source, args) {
 }
 
 async function check(seed) {
-  const source = racyProgram(seeded(seed));
+  const source = racyProgram(seeded(seed), { http: seed % Number(values.http) === 0 });
   const [file, data] = ['cjs', 'txt'].map((extension) => path.join(folder, `explore-${seed}.${extension}`));
   writeFileSync(file, source);
   const theirs = await outputsOfNode(source, [file, data]);

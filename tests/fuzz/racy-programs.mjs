@@ -21,6 +21,13 @@ const STATEMENTS = [
   [1, (pick) => [`sleep(${pick([1, 2])});`]],
 ];
 
+// Each makes one request of the script's own server, and has a callback at one point of the exchange.
+const EXCHANGES = [
+  (pick) => [`exchange(${pick(['get', 'get', 'upload', 'fetched'])}, ${pick(['whole', 'halves', 'dropped'])}, { ${pick(['served', 'head', 'end'])}() {`, '} });'],
+  (pick) => [`exchange(${pick(['get', 'upload', 'fetched'])}, ${pick(['whole', 'halves'])}, { ${pick(['served', 'head', 'end'])}() {`, '} });'],
+  (pick) => [`exchange(abandoned(${pick([1, 3, 5])}), ${pick(['whole', 'halves'])}, { end() {`, '} });'],
+];
+
 // Printing is put off to the end, as it is slow enough to hide most races.
 const PRELUDE = `const fs = require('fs');
 const [lines, timers, file] = [[], [], process.argv[2]];
@@ -38,22 +45,54 @@ function post(callback) {
   port2.postMessage(0);
 }`;
 
+const HTTP_PRELUDE = `const http = require('http'), answers = [];
+const server = http.createServer((request, response) => answers[request.url.slice(1)](request, response));
+server.on('connection', (socket) => socket.unref()).unref();
+const whole = (response) => response.end('ab');
+const halves = (response) => (response.write('a'), setImmediate(() => response.end('b')));
+const dropped = (response) => response.destroy();
+function exchange(client, answer, { served, head, end }) {
+  const id = answers.push((request, response) => (served?.(), request.resume().on('end', () => answer(response)))) - 1;
+  client(\`http://127.0.0.1:\${server.address().port}/\${id}\`, head, (result) => (log(\`got \${result}\`), end?.()));
+}
+function send(method, url, head, end, chunks = []) {
+  return http.request(url, { method }, (response) => {
+    head?.();
+    response.on('data', (chunk) => chunks.push(chunk)).on('close', () => end(chunks.join('+')));
+  }).on('error', () => end('an error'));
+}
+const get = (...args) => send('GET', ...args).end();
+function upload(...args) {
+  const request = send('POST', ...args);
+  request.write('x', () => request.end('y'));
+}
+const abandoned = (delay) => (...args) => {
+  const request = get(...args);
+  setTimeout(() => request.destroy(), delay);
+};
+const fetched = (url, head, end) =>
+  fetch(url).then((response) => (head?.(), response.text())).then(end, () => end('an error'));`;
+
 /** A program's text. It takes the path of a file to overwrite. `random` gives a number from 0 up to 1. */
-export function racyProgram(random) {
+export function racyProgram(random, { http = false } = {}) {
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
   const makers = STATEMENTS.flatMap(([weight, make]) => Array(weight).fill(make));
-  let budget = pick([3, 4, 5, 6, 7]);
+  let budget = pick(http ? [2, 3, 3, 4] : [3, 4, 5, 6, 7]);
+  let exchanges = http ? pick([1, 1, 1, 2]) : 0;
   let labels = 0;
 
   function statements(depth, count) {
     const lines = [];
     for (; count > 0 && budget > 0 && depth < DEEPEST; count--) {
-      budget--;
-      const [opening, closing, leaf] = pick(makers)(pick);
+      const requests = exchanges > 0 && (random() < 0.5 || count === 1);
+      budget -= requests && --exchanges ? 2 : 1;
+      const [opening, closing, leaf] = pick(requests ? EXCHANGES : makers)(pick);
       const body = closing ? [`log('${labels++}');`, ...statements(depth + 1, leaf ? 0 : pick([0, 0, 1, 2]))] : [];
       lines.push(opening, ...body.map((line) => `  ${line}`), ...(closing ? [closing] : []));
     }
     return lines;
   }
-  return [PRELUDE, ...statements(0, pick([2, 3, 4, 5])), ''].join('\n');
+  const lines = statements(0, pick([2, 3, 4, 5]));
+  const main = http ? [HTTP_PRELUDE, "server.listen(0, '127.0.0.1', () => {", ...lines, '});'] : lines;
+  return [PRELUDE, ...main, ''].join('\n');
 }
