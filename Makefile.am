@@ -259,8 +259,10 @@ phased_SOURCES = \
 	inspect/simulation/datagrams.c \
 	inspect/simulation/descriptions.c \
 	inspect/simulation/disk_faults.c \
+	inspect/simulation/endpoints.c \
 	inspect/simulation/explorer.c \
 	inspect/simulation/faults.c \
+	inspect/simulation/file_calls.c \
 	inspect/simulation/file_order.c \
 	inspect/simulation/files.c \
 	inspect/simulation/fork_point.c \
@@ -275,6 +277,8 @@ phased_SOURCES = \
 	inspect/simulation/processes.c \
 	inspect/simulation/reduction/file_uses.c \
 	inspect/simulation/reduction/footprints.c \
+	inspect/simulation/reduction/history.c \
+	inspect/simulation/reduction/process_uses.c \
 	inspect/simulation/reduction/races.c \
 	inspect/simulation/reduction/socket_uses.c \
 	inspect/simulation/reduction/states.c \

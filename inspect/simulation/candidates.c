@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "inspect/simulation/fork_point.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 
 /* PCT: chains run by random priority, and at a few random steps the leader drops to last. */
 enum { MAX_DEMOTIONS = 3, FLIPS_A_RUN = 2 };

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "inspect/simulation/choices.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 

@@ -4,11 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "inspect/simulation/endpoints.h"
 #include "inspect/simulation/files.h"
-#include "inspect/simulation/world.h"
 #include "loop/watch.h"
 
 enum { LONGEST_NAME = 150, MAX_TWINS_SOUGHT = 1000 };
+
+const struct ph_description *(*ph_response_on)(const struct ph_task *task);
 
 struct name {
     char text[LONGEST_NAME + sizeof("...")];
@@ -169,7 +171,7 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
     if (end)
         return ph_describe(end->origin, "room to write for the server on %s",
                            name_of(&end->local).text);
-    const struct ph_description *response = watch ? ph_simulated_response_on(task) : NULL;
+    const struct ph_description *response = watch && ph_response_on ? ph_response_on(task) : NULL;
     if (response)
         return *response;
     struct ph_description description = describe_unnumbered(task);

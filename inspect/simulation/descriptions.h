@@ -9,6 +9,9 @@ struct ph_description {
     char text[512];
 };
 
+/* Set by http.c. It gives the response for which a task watches a socket of libcurl's, or NULL. */
+extern const struct ph_description *(*ph_response_on)(const struct ph_task *task);
+
 /* Such as "the 20 ms timer from pool.js:14", or "the mkdir of 'a/b' from app.js:3 via mkdirp". */
 struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task);
 

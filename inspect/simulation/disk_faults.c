@@ -8,7 +8,6 @@
 
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/faults.h"
-#include "inspect/simulation/file_order.h"
 
 enum { AT_ONCE = 1, HALF_WAY };
 
@@ -55,14 +54,13 @@ static unsigned count_faults(const struct ph_file_op *op, int64_t (*perform)(str
     return creates && op->path && can_be_made(op->path, perform) ? AT_ONCE : 0;
 }
 
-static void explain(const struct ph_file_op *op, unsigned fault)
+static void explain(const struct ph_file_op *op, const struct ph_task *caller, unsigned fault)
 {
-    const struct ph_effect *effect = ph_effect_at_work();
     const char *name = op->verb == PH_FILE_WRITE ? "write" : "creation";
-    struct ph_origin origin = effect ? ph_origin_of(&effect->work->task) : ph_origin_here();
+    struct ph_origin origin = caller ? ph_origin_of(caller) : ph_origin_here();
     origin.ordinal = origin.ordinal > 1 ? origin.ordinal : 0;
     struct ph_description call = ph_describe_file_call(
-        origin, effect && op->verb == PH_FILE_WRITE ? ph_task_name(&effect->work->task) : name, op);
+        origin, caller && op->verb == PH_FILE_WRITE ? ph_task_name(caller) : name, op);
     if (fault == HALF_WAY)
         ph_explain_choice(PH_FAULT_LABEL
                           "the disk was full (ENOSPC) after %zu of the %zu bytes of %s",
@@ -71,7 +69,8 @@ static void explain(const struct ph_file_op *op, unsigned fault)
         ph_explain_choice(PH_FAULT_LABEL "the disk was full (ENOSPC) for %s", call.text);
 }
 
-int64_t ph_disk_fault(struct ph_file_op *op, int64_t (*perform)(struct ph_file_op *op))
+int64_t ph_disk_fault(struct ph_file_op *op, const struct ph_task *caller,
+                      int64_t (*perform)(struct ph_file_op *op))
 {
     if (!op->path && op->fd == filled_fd && filled_fd >= 0 &&
         (op->verb == PH_FILE_WRITE || op->verb == PH_FILE_CLOSE)) {
@@ -80,7 +79,7 @@ int64_t ph_disk_fault(struct ph_file_op *op, int64_t (*perform)(struct ph_file_o
     }
     unsigned fault = ph_fault_is_possible() ? ph_fault_choose(count_faults(op, perform)) : 0;
     if (fault && ph_current_run->explains)
-        explain(op, fault);
+        explain(op, caller, fault);
     if (fault != HALF_WAY)
         return fault ? -ENOSPC : perform(op);
     struct ph_file_op half = *op;

@@ -4,7 +4,7 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/faults.h"
 #include "inspect/simulation/io_events.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/timer_order.h"
 #include "js/host/explorer.h"

@@ -41,6 +41,7 @@ size_t ph_fault_split_plaintext(const uint8_t *bytes, size_t size);
 /* ---- disk_faults.c ---- */
 
 /* Has `perform` do the operation, or as much of it as there is room for on the disk. */
-int64_t ph_disk_fault(struct ph_file_op *op, int64_t (*perform)(struct ph_file_op *op));
+int64_t ph_disk_fault(struct ph_file_op *op, const struct ph_task *caller,
+                      int64_t (*perform)(struct ph_file_op *op));
 
 #endif

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 
 #include "inspect/simulation/choices.h"
+#include "inspect/simulation/file_calls.h"
 #include "inspect/simulation/files.h"
 #include "inspect/simulation/path_index.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/file_uses.h"
+#include "inspect/simulation/reduction/history.h"
 
 enum { MAX_OVERTAKEN = 64 }; /* operations that may overtake a request in an ordinary run */
 enum { MIN_INDEXED = 32 };   /* of pending requests, from which on their paths are indexed */
@@ -221,11 +223,17 @@ static void finish(struct ph_effect *effect, const struct access *access)
     effect->work->run(effect->work->task.data);
 }
 
+static void work_on(struct ph_effect *effect)
+{
+    working = effect;
+    ph_file_caller = effect ? &effect->work->task : NULL;
+}
+
 static void perform(struct file_step step, const struct access *outer)
 {
     struct ph_effect *effect = step.effect, *former = working;
     struct access access = {effect->work->file, effect->names, outer};
-    working = effect;
+    work_on(effect);
     if (step.in_part)
         ph_whole_file_step(&effect->whole, access.op);
     if (outer && ph_current_run->explains)
@@ -235,7 +243,7 @@ static void perform(struct file_step step, const struct access *outer)
                                        : "been done but not reported");
     if (!step.in_part)
         finish(effect, &access);
-    working = former;
+    work_on(former);
 }
 
 void ph_effect_add(struct ph_effect *effect, struct ph_loop *loop, struct ph_work *work)
@@ -275,11 +283,6 @@ void ph_effect_drop(struct ph_effect *effect)
     free(effect->names[0]);
     free(effect->names[1]);
     ph_buffer_free(&effect->whole.bytes);
-}
-
-const struct ph_effect *ph_effect_at_work(void)
-{
-    return working;
 }
 
 void ph_file_order_observe(const struct ph_file_op *op)

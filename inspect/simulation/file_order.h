@@ -30,9 +30,6 @@ uint64_t ph_effect_hash(const struct ph_effect *effect);
 /* Forgets it. It may be zeroed, or done. */
 void ph_effect_drop(struct ph_effect *effect);
 
-/* The request whose operations are being done, or NULL. */
-const struct ph_effect *ph_effect_at_work(void);
-
 /* Offers to do now each request whose order this operation could tell. */
 void ph_file_order_observe(const struct ph_file_op *op);
 

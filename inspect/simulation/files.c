@@ -6,10 +6,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "inspect/simulation/faults.h"
 #include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/overlay.h"
-#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/timestamps.h"
 
@@ -203,7 +201,7 @@ static int64_t redirect(struct ph_file_op *op)
 
 int64_t ph_simulated_lookup(struct ph_file_op *op)
 {
-    int64_t result = ph_disk_fault(op, redirect);
+    int64_t result = redirect(op);
     char name[PATH_MAX];
     if (result >= 0 && op->verb == PH_FILE_OPEN)
         ph_overlay_note_open((int)result);
@@ -214,15 +212,6 @@ int64_t ph_simulated_lookup(struct ph_file_op *op)
     else if (!op->path && (op->verb == PH_FILE_WRITE || op->verb == PH_FILE_TRUNCATE) &&
              ph_overlay_holds(name_descriptor(op->fd, name)))
         ph_timestamps_touch(op->fd, NULL);
-    return result;
-}
-
-int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op)
-{
-    (void)world;
-    struct ph_file_names names = ph_steps_file_begins(op);
-    int64_t result = ph_simulated_lookup(op);
-    ph_steps_file_done(op, names, result);
     return result;
 }
 

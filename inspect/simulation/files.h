@@ -4,9 +4,7 @@
 
 #include "loop/files.h"
 
-int64_t ph_simulated_file(const struct ph_world *world, struct ph_file_op *op);
-
-/* The same for a question of our own, which is no part of the run's history. */
+/* Meets no fault, and is no part of the run's history. file_calls.h has the program's own. */
 int64_t ph_simulated_lookup(struct ph_file_op *op);
 
 /* Whether it takes a copy of its file in the overlay. */

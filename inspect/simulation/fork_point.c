@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "inspect/simulation/overlay.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
 
 static void (*serve_runs)(bool first);

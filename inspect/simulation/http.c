@@ -360,7 +360,7 @@ static void pass_drain(void *data)
     transfer->sink->on_drain(transfer->data);
 }
 
-const struct ph_description *ph_simulated_response_on(const struct ph_task *task)
+static const struct ph_description *response_on(const struct ph_task *task)
 {
     for (struct ph_link *at = transfers.next; at != &transfers; at = at->next) {
         struct simulated_transfer *transfer = PH_CONTAINER(at, struct simulated_transfer, link);
@@ -421,6 +421,7 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
         refuse_connection(transfer);
     } else if (finds_own_server(request->url, &own)) {
         ph_current_run->used_curl = true;
+        ph_response_on = response_on;
         memcpy(transfer->socket_name, own.host + 1, sizeof(own.host) - 1);
         transfer->request.abstract_socket = transfer->socket_name;
         error = ph_http_network.start(&ph_http_network, loop, &transfer->request, &passer, transfer,

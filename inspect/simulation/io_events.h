@@ -51,11 +51,6 @@ static inline struct ph_io_event *ph_io_event_at(struct ph_link *link)
     for (struct ph_io_event * (event) = ph_io_event_at(ph_io_events.all.next); (event);            \
          (event) = ph_io_event_at((event)->link.next))
 
-static inline uint64_t ph_latency(void)
-{
-    return ph_current_run->schedule.latency * PH_MS;
-}
-
 /* Makes an event of each ready watch, and drops the events of those that are no longer held. */
 void ph_sockets_scan(struct ph_loop *loop, uint64_t timeout);
 void ph_sockets_forget_unready(void);

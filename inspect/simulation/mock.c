@@ -7,7 +7,7 @@
 
 #include "base/io.h"
 #include "inspect/simulation/fork_point.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/virtual_clock.h"

@@ -91,6 +91,11 @@ struct ph_sim_run {
 extern const struct ph_simulation *ph_simulation;
 extern struct ph_sim_run *ph_current_run;
 
+static inline uint64_t ph_latency(void)
+{
+    return ph_current_run->schedule.latency * PH_MS;
+}
+
 /* Ends the run, and with it the command. */
 _Noreturn void ph_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -5,6 +5,7 @@
 #include "inspect/simulation/candidates.h"
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/monitors.h"
+#include "inspect/simulation/reduction/states.h"
 #include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/timer_order.h"

@@ -12,6 +12,8 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/explorer.h"
 #include "inspect/simulation/monitors.h"
+#include "inspect/simulation/reduction/process_uses.h"
+#include "inspect/simulation/reduction/socket_uses.h"
 #include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/scheduler.h"
 #include "inspect/simulation/symbolic_time.h"
@@ -161,6 +163,13 @@ static int fill_random(const struct ph_world *world, void *bytes, size_t size)
     return 0;
 }
 
+static int start_thread(const struct ph_world *world, void *(*run)(void *), void *data,
+                        size_t stack)
+{
+    ph_steps_give_up();
+    return ph_threads_start(world, run, data, stack);
+}
+
 static int send_signal(const struct ph_world *world, int pid, int number)
 {
     if (number)
@@ -192,8 +201,8 @@ struct ph_js *ph_simulation_open(const struct ph_simulation *simulation, const s
     session = (struct ph_session){
         .mode = mode,
         .program = simulation->program,
-        .world = {ph_file_order_perform, ph_simulated_work, ph_threads_start, fill_random,
-                  send_signal, ph_steps_follow_sockets(&ph_simulated_sockets), &ph_simulated_http,
+        .world = {ph_file_order_perform, ph_simulated_work, start_thread, fill_random, send_signal,
+                  ph_steps_follow_sockets(&ph_simulated_sockets), &ph_simulated_http,
                   &ph_simulated_processes, &ph_simulated_monitors, .simulated = true},
         .clock = &virtual_clock,
         .excludes_cpu_wait = true,

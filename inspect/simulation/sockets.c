@@ -20,8 +20,6 @@ enum {
     NAMES = 1 << 17
 };
 
-static struct ph_endpoint *by_fd;
-static size_t fd_room;
 static volatile bool *listened; /* by name; shared by all runs */
 static struct ph_address last_target;
 
@@ -64,40 +62,6 @@ bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *
     return ph_host_is_local(host) && listened && port < NAMES / 2 && listened[port];
 }
 
-static int remember(int fd, struct ph_endpoint ends)
-{
-    if (fd >= 0 && (size_t)fd >= fd_room) {
-        size_t room = 2 * (size_t)fd + 1;
-        struct ph_endpoint *larger = realloc(by_fd, room * sizeof(*larger));
-        if (!larger) {
-            close(fd);
-            return -ENOMEM;
-        }
-        memset(larger + fd_room, 0, (room - fd_room) * sizeof(*larger));
-        by_fd = larger;
-        fd_room = room;
-    }
-    struct stat status;
-    if (fd >= 0) {
-        ends.inode = fstat(fd, &status) == 0 ? status.st_ino : 0;
-        by_fd[fd] = ends;
-    }
-    return fd;
-}
-
-struct ph_endpoint *ph_endpoint_of(int fd)
-{
-    struct stat status;
-    bool known = fd >= 0 && (size_t)fd < fd_room && by_fd[fd].role && fstat(fd, &status) == 0 &&
-                 S_ISSOCK(status.st_mode) && status.st_ino == by_fd[fd].inode;
-    return known ? &by_fd[fd] : NULL;
-}
-
-static const struct ph_endpoint *ends_of(int fd)
-{
-    return fd >= 0 && (size_t)fd < fd_room && by_fd[fd].ours ? &by_fd[fd] : NULL;
-}
-
 static int simulated_listen(const struct ph_world *world, const struct ph_address *address,
                             int backlog, unsigned flags)
 {
@@ -111,7 +75,7 @@ static int simulated_listen(const struct ph_world *world, const struct ph_addres
     struct ph_address real = abstract("server", name_of(&ends.local));
     if (listened)
         listened[name_of(&ends.local)] = true;
-    return remember(ph_sockets_real.listen(world, &real, SOMAXCONN, 0), ends);
+    return ph_endpoint_add(ph_sockets_real.listen(world, &real, SOMAXCONN, 0), ends);
 }
 
 /* Whether any process of this machine listens on the port. The kernel lists those sockets first. */
@@ -170,22 +134,22 @@ static int simulated_connect(const struct ph_world *world, const struct ph_addre
                 "the program connects to %s port %u, which it did not start.\n" PH_REFUSAL_ADVICE,
                 to->host, to->port);
         ph_scheduler_go_live();
-        return remember(ph_sockets_real.connect(world, to, from), ends);
+        return ph_endpoint_add(ph_sockets_real.connect(world, to, from), ends);
     }
     ends.ours = true;
     ends.local.port = (uint16_t)(FIRST_CLIENT_PORT + clients++ % CLIENT_PORTS);
     last_target = *to;
     struct ph_address server = abstract("server", name_of(to)),
                       client = abstract("client", ends.local.port);
-    return remember(ph_sockets_real.connect(world, &server, &client), ends);
+    return ph_endpoint_add(ph_sockets_real.connect(world, &server, &client), ends);
 }
 
 static int simulated_accept(const struct ph_world *world, int listener)
 {
     int fd = ph_sockets_real.accept(world, listener);
-    if (fd < 0 || !ends_of(listener))
+    if (fd < 0 || !ph_own_endpoint_of(listener))
         return fd;
-    struct ph_endpoint ends = *ends_of(listener);
+    struct ph_endpoint ends = *ph_own_endpoint_of(listener);
     ends.role = PH_ENDPOINT_SERVER;
     if (ends.local.family != PH_UNIX) {
         bool v4 = last_target.family != PH_IPV6;
@@ -199,13 +163,13 @@ static int simulated_accept(const struct ph_world *world, int listener)
     const char *port = strrchr(client.host + 1, ' ');
     ends.peer = ends.local;
     ends.peer.port = port ? (uint16_t)strtoul(port, NULL, 10) : FIRST_CLIENT_PORT - 1;
-    return remember(fd, ends);
+    return ph_endpoint_add(fd, ends);
 }
 
 static int simulated_address(const struct ph_world *world, int fd, enum ph_end end,
                              struct ph_address *address)
 {
-    const struct ph_endpoint *ends = ends_of(fd);
+    const struct ph_endpoint *ends = ph_own_endpoint_of(fd);
     if (!ends)
         return ph_sockets_real.address(world, fd, end, address);
     *address = end == PH_PEER ? ends->peer : ends->local;
@@ -216,7 +180,7 @@ static int simulated_address(const struct ph_world *world, int fd, enum ph_end e
 static int simulated_option(const struct ph_world *world, int fd, enum ph_tcp_option option,
                             int value)
 {
-    return ends_of(fd) ? 0 : ph_sockets_real.option(world, fd, option, value);
+    return ph_own_endpoint_of(fd) ? 0 : ph_sockets_real.option(world, fd, option, value);
 }
 
 static int simulated_resolve(const struct ph_world *world, const char *name, enum ph_family family,

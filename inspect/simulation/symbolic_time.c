@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "inspect/simulation/bounds.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/run.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/virtual_clock.h"

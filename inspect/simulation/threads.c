@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "inspect/simulation/reduction/steps.h"
 #include "js/host/shared_memory.h"
 
 struct ph_link ph_sim_threads = {&ph_sim_threads, &ph_sim_threads};
@@ -117,7 +116,6 @@ static void *run_in_turn(void *data)
 int ph_threads_start(const struct ph_world *world, void *(*run)(void *), void *data, size_t stack)
 {
     static unsigned started;
-    ph_steps_give_up();
     struct start *start = calloc(1, sizeof(*start));
     if (!start)
         return -ENOMEM;

@@ -2,7 +2,7 @@
 
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/io_events.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 

@@ -1,43 +1,12 @@
 /* The bytes of a script's connections: the HTTP requests among them, and their faults. */
 #include <errno.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
 
 #include "inspect/simulation/faults.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/world.h"
 #include "net/stream/transport.h"
 
 static struct ph_transport inner;
-
-size_t ph_socket_peek(int fd, void *bytes, size_t size)
-{
-    /* To peek at nothing would use up the socket's error. */
-    int waiting = 0;
-    ssize_t count = ioctl(fd, FIONREAD, &waiting) == 0 && waiting
-                        ? recv(fd, bytes, size, MSG_PEEK | MSG_DONTWAIT)
-                        : 0;
-    return count > 0 ? (size_t)count : 0;
-}
-
-bool ph_endpoint_note_request(struct ph_endpoint *end, const char *bytes, size_t size)
-{
-    size_t method = 0, stop;
-    while (method < size && bytes[method] >= 'A' && bytes[method] <= 'Z')
-        method++;
-    for (stop = method + 1; stop < size && bytes[stop] > ' ';)
-        stop++;
-    size_t target = stop - method - 1;
-    bool is_long = target >= sizeof(end->target);
-    if (!method || method >= sizeof(end->method) || !target || bytes[method] != ' ' ||
-        (is_long ? bytes[method + 1] != '/'
-                 : size - stop < strlen(" HTTP/1.") || memcmp(bytes + stop, " HTTP/1.", 8) != 0))
-        return false;
-    *(char *)mempcpy(end->method, bytes, method) = '\0';
-    *(char *)mempcpy(end->target, bytes + method + 1, is_long ? sizeof(end->target) - 1 : target) =
-        '\0';
-    return true;
-}
 
 static ptrdiff_t write_bytes(struct ph_transport *self, int fd, const void *bytes, size_t size)
 {

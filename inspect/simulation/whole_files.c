@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "inspect/simulation/file_calls.h"
 #include "inspect/simulation/files.h"
 #include "inspect/simulation/run.h"
 #include "js/node/fs/jobs.h"

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "inspect/simulation/descriptions.h"
+#include "inspect/simulation/endpoints.h"
 #include "net/http/transport.h"
 #include "net/stream/sockets.h"
 #include "process/process.h"
@@ -20,31 +21,10 @@ bool ph_simulated_socket_of(const char *host, unsigned port, struct ph_address *
 
 bool ph_host_is_local(const char *host);
 
-/* A listener, or one end of a connection. */
-struct ph_endpoint {
-    enum { PH_ENDPOINT_LISTENER = 1, PH_ENDPOINT_CLIENT, PH_ENDPOINT_SERVER } role;
-    struct ph_address local, peer;
-    bool ours;   /* it is private to the run */
-    ino_t inode; /* tells it from what has its descriptor later */
-    struct ph_origin origin;
-    char method[16], target[256]; /* of its last HTTP request, or empty */
-    bool has_written;
-    bool is_reset; /* by a fault */
-};
-
-/* NULL for a descriptor that is neither. It lasts until the next one is made. */
-struct ph_endpoint *ph_endpoint_of(int fd);
-
 /* ---- traffic.c ---- */
 
 /* From here on, the run looks at what sockets carry, if it has faults or explains itself. */
 void ph_traffic_begin(void);
-
-/* Returns how many bytes it could copy, and leaves them to be read. */
-size_t ph_socket_peek(int fd, void *bytes, size_t size);
-
-/* Returns whether the bytes begin an HTTP request. */
-bool ph_endpoint_note_request(struct ph_endpoint *end, const char *bytes, size_t size);
 
 /* ---- datagrams.c: the same for UDP. With --live, every port is real. ---- */
 
@@ -53,9 +33,6 @@ const struct ph_datagrams *ph_simulated_datagrams(void);
 /* ---- http.c: answered by the mock, or fetched once and replayed ---- */
 
 extern const struct ph_http_transport ph_simulated_http;
-
-/* The response from a server of the script's for which this task watches a socket, or NULL. */
-const struct ph_description *ph_simulated_response_on(const struct ph_task *task);
 
 #define PH_REFUSAL_REASON                                                                          \
     "The program is run more than once, so it may not act on the outside world.\n"

@@ -1,4 +1,5 @@
-/* Files as locations. Each path has one for its file and one for its list of entries. */
+#include "inspect/simulation/reduction/file_uses.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include "base/hash.h"
 #include "base/number_map.h"
 #include "inspect/simulation/files.h"
-#include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/reduction/footprints.h"
 #include "inspect/simulation/symbolic_time.h"
 
 struct path {

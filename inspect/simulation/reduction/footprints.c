@@ -1,11 +1,11 @@
-/* What each step reads and writes of the heap and of the process. */
+#include "inspect/simulation/reduction/footprints.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/number_map.h"
-#include "inspect/simulation/reduction/history.h"
 
 /* An object or a variable of the engine's. Number 0 stands for none. */
 struct thing {

@@ -6,7 +6,7 @@
 #define PH_INSPECT_SIMULATION_REDUCTION_HISTORY_H
 
 #include "base/buffer.h"
-#include "inspect/simulation/reduction/steps.h"
+#include "inspect/simulation/run.h"
 #include "js/engine/touches.h"
 #include "loop/watch.h"
 
@@ -14,6 +14,16 @@ enum { PH_MAX_STEPS = 4096, PH_MAX_USES = 1 << 22 };
 
 #define PH_NONE UINT32_MAX
 #define PH_UNBOUNDED (UINT64_C(1) << 50) /* a delay; thousands of them add up without overflow */
+
+/* A choice of any other kind always matters. */
+enum ph_choice_kind {
+    PH_KIND_OF_OTHER,
+    PH_KIND_OF_EVENT, /* the option taken is an event */
+    PH_KIND_OF_TURN,  /* the option taken is that the loop goes on, or sleeps */
+    PH_KIND_OF_TIME,  /* which of two times is the earlier */
+    PH_KIND_OF_FILES, /* whether a request acts ahead of its callback; it always matters too */
+    PH_KIND_OF_PAUSE, /* whether a file call returns to the loop half done */
+};
 
 enum ph_step_kind {
     PH_STEP_SCRIPT, /* the main script, or a listener for the end; it follows all before it */
@@ -64,8 +74,10 @@ extern struct ph_history {
     struct ph_buffer uses, lost_steps, offers;
     struct ph_buffer file_locations; /* of uint32_t */
     uint32_t location_count;
-    uint64_t drift; /* the most that jitter and busy callbacks have added to the clock */
-    uint64_t hash;  /* of all steps so far; the same for all equivalent orders */
+    uint64_t drift;        /* the most that jitter and busy callbacks have added to the clock */
+    uint64_t hash;         /* of all steps so far; the same for all equivalent orders */
+    bool is_paused;        /* the last step has ended, and the next has yet to begin */
+    uint32_t event_choice; /* that has just taken an event, or PH_NONE */
     uint8_t choice_kinds[PH_MAX_CHOICES];
 } ph_history;
 
@@ -77,6 +89,25 @@ static inline uint32_t ph_this_step(void)
     return ph_history.step_count - 1;
 }
 
+/* Something has happened whose effects the history cannot show. */
+void ph_steps_give_up(void);
+
+/* Of the choice that has just been made. */
+void ph_steps_decided(unsigned option);
+void ph_steps_note_choice(enum ph_choice_kind kind);
+
+/* A choice of file_order.c lets this request act now. */
+void ph_steps_request_offered(uint32_t serial);
+
+/* So much time may have passed, for which the loop did not wait. */
+void ph_steps_note_drift(uint64_t duration);
+
+/* The step has learnt something that no location holds. */
+void ph_steps_note_input(uint64_t value);
+
+/* Makes the last choice an input of the step that is running, unless its kind shows otherwise. */
+void ph_steps_take_decision(void);
+
 /* Closes the history if memory has run out. */
 static inline void ph_history_add(struct ph_buffer *buffer, const void *item, size_t size)
 {
@@ -84,65 +115,5 @@ static inline void ph_history_add(struct ph_buffer *buffer, const void *item, si
     if (buffer->failed)
         ph_steps_give_up();
 }
-
-/* ---- steps.c ---- */
-
-/* Names what a step that has ended started as its nth, in the same way in every order. */
-uint64_t ph_steps_name(uint32_t cause, uint32_t ordinal);
-uint64_t ph_steps_name_of(const struct ph_task *task);
-
-/* Brings the hashes up to date. Returns false if no step is new, or the last has jobs left. */
-bool ph_steps_pause(void);
-
-/* ---- file_uses.c ---- */
-
-/* Of every change to the files. */
-uint64_t ph_file_uses_hash(void);
-
-/* ---- footprints.c: a location is anything that steps can share ---- */
-
-/* Every step reads the first, so one that writes it conflicts with all others. */
-enum {
-    PH_AT_EVERYTHING,
-    PH_AT_LIVENESS, /* every step reads it too, but learns nothing from it */
-    PH_AT_OUTPUT,
-    PH_AT_CLOCK,
-    PH_AT_RANDOM,
-    PH_AT_MOCK,
-    PH_AT_PORTS,
-    PH_FIXED_LOCATIONS
-};
-
-void ph_footprints_begin(struct ph_js *js, bool (*join)(uint32_t location, bool last));
-
-uint32_t ph_location_new(void);
-
-/* One that no step's hash depends on. */
-uint32_t ph_location_of_file(void);
-uint32_t ph_location_of_contents(void *object);
-
-/* Of the host's object whose method is running, or PH_NONE. */
-uint32_t ph_location_of_host(void);
-
-/* By the step that is running. */
-void ph_use(uint32_t location, enum ph_touch how);
-
-/* Logs the uses since the last call, and returns the step's `hash` with its reads added. */
-uint64_t ph_footprints_flush(uint64_t hash);
-
-/* ---- socket_uses.c ---- */
-
-void ph_socket_uses_begin(void);
-
-/* The step that made the watch ready, and how long after that it may be served. */
-uint32_t ph_socket_enabler(const struct ph_watch *watch, unsigned ready, uint64_t *max_delay);
-
-/* The watch is served, or stops. */
-void ph_socket_watched(const struct ph_watch *watch, bool stops);
-
-/* ---- races.c ---- */
-
-/* Sets PH_MATTERS on each choice of the run that might. Returns false if memory ran out. */
-bool ph_mark_choices(struct ph_sim_run *run);
 
 #endif

@@ -1,12 +1,8 @@
-/*
- * Two steps conflict if one changes a location that the other uses. They race if nothing else
- * orders them: neither causes, nor other conflicts, nor the time. Only a race can give another
- * outcome, so a choice matters only if it could let a race's later step go first.
- */
+#include "inspect/simulation/reduction/races.h"
+
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "inspect/simulation/io_events.h"
 #include "inspect/simulation/reduction/history.h"
 
 enum { WORD = 64, SET_WORDS = PH_MAX_STEPS / WORD, MAX_WORK = 20000000 };

@@ -1,9 +1,10 @@
-/* The connections between a script's own sockets, as locations and as causes of events. */
+#include "inspect/simulation/reduction/socket_uses.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 
-#include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/reduction/footprints.h"
 #include "net/stream/sockets.h"
 #include "net/stream/transport.h"
 

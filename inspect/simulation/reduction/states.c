@@ -1,13 +1,12 @@
-/*
- * Names the state of a run at each poll, so that the search can see when two orders have led to
- * the same. A step is a function of what it read, so the steps' hashes stand for the heap. The
- * files, the requests in flight and the loop's queues are added to them.
- */
+#include "inspect/simulation/reduction/states.h"
+
 #include <stdlib.h>
 
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/io_events.h"
+#include "inspect/simulation/reduction/file_uses.h"
 #include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
 
 enum { MAX_TIMES = 24 };

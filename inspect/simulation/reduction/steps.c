@@ -1,15 +1,17 @@
+#include "inspect/simulation/reduction/steps.h"
+
 #include <poll.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
 #include "inspect/simulation/io_events.h"
-#include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/reduction/footprints.h"
+#include "inspect/simulation/reduction/races.h"
+#include "inspect/simulation/reduction/socket_uses.h"
 #include "inspect/simulation/symbolic_time.h"
 #include "inspect/simulation/threads.h"
 #include "js/host/builtins.h"
 #include "js/host/scheduled.h"
-
-struct ph_history ph_history;
 
 /* A task that is active. */
 struct waiting {
@@ -31,15 +33,7 @@ static struct waiting *waiting;
 static struct ph_buffer arrivals;
 static const struct ph_task *running;
 static uint32_t running_owner = PH_NONE;
-static uint32_t event_choice = PH_NONE;
-static uint32_t started;  /* tasks and events, by this step */
-static bool is_paused;    /* the step has ended, and the next has yet to begin */
-static uint64_t decision; /* the last choice, if it is an input of the step's */
-
-void ph_steps_give_up(void)
-{
-    ph_history.open = ph_touching = false;
-}
+static uint32_t started; /* tasks and events, by this step */
 
 /* ---- Steps ---- */
 
@@ -48,30 +42,15 @@ static void add_cause(uint32_t step)
     ph_history_add(&ph_history.causes, &step, sizeof(step));
 }
 
-void ph_steps_note_input(uint64_t value)
-{
-    if (!ph_history.open || !ph_history.step_count || is_paused)
-        return;
-    struct ph_step *step = &ph_history.steps[ph_this_step()];
-    step->hash = ph_stir_in(step->hash, value);
-}
-
-static void take_decision(void)
-{
-    if (decision)
-        ph_steps_note_input(decision);
-    decision = 0;
-}
-
 static void end_step(void)
 {
     if (!ph_history.open || !ph_history.step_count)
         return;
-    take_decision();
+    ph_steps_take_decision();
     ph_steps_note_ready();
     struct ph_step *step = &ph_history.steps[ph_this_step()];
     uint64_t hash = ph_footprints_flush(step->hash);
-    if (!is_paused)
+    if (!ph_history.is_paused)
         ph_history.hash += ph_mix(step->hash = hash);
 }
 
@@ -84,7 +63,7 @@ uint64_t ph_steps_name(uint32_t cause, uint32_t ordinal)
 static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause, uint32_t ordinal)
 {
     end_step();
-    is_paused = false;
+    ph_history.is_paused = false;
     started = 0;
     if (ph_history.step_count == PH_MAX_STEPS || !ph_threads_only_one())
         ph_steps_give_up();
@@ -143,10 +122,10 @@ static bool join(uint32_t counter, bool last)
 
 bool ph_steps_pause(void)
 {
-    if (!ph_history.open || !ph_history.step_count || is_paused || has_jobs())
+    if (!ph_history.open || !ph_history.step_count || ph_history.is_paused || has_jobs())
         return false;
     end_step();
-    is_paused = true;
+    ph_history.is_paused = true;
     return ph_history.open;
 }
 
@@ -305,22 +284,6 @@ void ph_steps_begun(struct ph_task *task)
 
 /* ---- Events ---- */
 
-void ph_steps_decided(unsigned option)
-{
-    take_decision();
-    decision = 1 + option;
-}
-
-void ph_steps_note_choice(enum ph_choice_kind kind)
-{
-    if (!ph_history.open)
-        return;
-    /* The loop's queues, the times and the files show what came of these. */
-    decision = kind == PH_KIND_OF_PAUSE ? decision : 0;
-    ph_history.choice_kinds[ph_choices_last()] = kind;
-    event_choice = kind == PH_KIND_OF_EVENT ? ph_choices_last() : PH_NONE;
-}
-
 void ph_steps_event_added(struct ph_io_event *event)
 {
     event->cause = ph_this_step();
@@ -339,8 +302,8 @@ void ph_steps_event_arrives(struct ph_io_event *event)
                                       each ? each->ordinal : event->ordinal);
     if (!step)
         return;
-    step->choice = event_choice;
-    event_choice = PH_NONE;
+    step->choice = ph_history.event_choice;
+    ph_history.event_choice = PH_NONE;
     step->serial = event->work ? event->effect.serial : 0;
     step->min_delay = event->delay;
     step->max_delay = event->delay + ph_latency();
@@ -358,53 +321,10 @@ void ph_steps_event_arrives(struct ph_io_event *event)
         ph_steps_give_up();
 }
 
-void ph_steps_request_offered(uint32_t serial)
-{
-    if (ph_history.open)
-        ph_history_add(&ph_history.offers, &(struct ph_offer){serial, ph_this_step()},
-                       sizeof(struct ph_offer));
-}
-
 void ph_steps_event_dropped(const struct ph_io_event *event)
 {
     if (ph_history.open && !event->socket)
         lose((struct ph_lost_step){event->cause, 0, ph_this_step(), event->delay});
-}
-
-/* ---- The clock, and what else steps share ---- */
-
-void ph_steps_note_drift(uint64_t duration)
-{
-    ph_history.drift += duration;
-}
-
-void ph_steps_note_wait(uint64_t duration)
-{
-    ph_steps_note_drift(duration);
-    ph_use(PH_AT_CLOCK, PH_TOUCH_WRITE);
-}
-
-void ph_steps_note_reading(uint64_t slack, bool moves)
-{
-    static uint32_t last_reader;
-    if (!ph_history.open)
-        return;
-    ph_use(PH_AT_CLOCK, moves ? PH_TOUCH_WRITE : PH_TOUCH_READ);
-    /* No order puts time between two readings of one step. */
-    if (last_reader != ph_this_step())
-        ph_history.steps[ph_this_step()].wants_delay = slack < ph_latency() / 2;
-    last_reader = ph_this_step();
-}
-
-void ph_steps_note_random(void)
-{
-    ph_use(PH_AT_RANDOM, PH_TOUCH_WRITE);
-}
-
-void ph_steps_in_mock(bool inside)
-{
-    ph_use(PH_AT_MOCK, PH_TOUCH_WRITE);
-    ph_touching = ph_history.open && !inside;
 }
 
 /* ---- The run ---- */
@@ -416,6 +336,7 @@ void ph_steps_begin(struct ph_js *main_js)
         !(ph_history.steps = malloc(PH_MAX_STEPS * sizeof(*ph_history.steps))))
         return;
     ph_history.open = true;
+    ph_history.event_choice = PH_NONE;
     ph_history.drift = 2 * PH_MS;
     ph_socket_uses_begin();
     ph_footprints_begin(js, join);
@@ -428,8 +349,10 @@ void ph_steps_begin(struct ph_js *main_js)
 static bool is_understood(const struct ph_js_builtin *builtin)
 {
     static const char understood[] =
-        " addresses buffer_numbers bytes cache catalog certificate child_process cipher clone codec "
-        "compression crypto dns esbuild explorer fetch flags fs host http_fields http_parser http_trace iconv "
+        " addresses buffer_numbers bytes cache catalog certificate child_process cipher clone "
+        "codec "
+        "compression crypto dns esbuild explorer fetch flags fs host http_fields http_parser "
+        "http_trace iconv "
         "intl ip job lazy module_files modules net node_timers operations os path print process "
         "process_identity process_sources reflect schedule source_maps stack threads tls tokens "
         "url v8_reader v8_writer vm websocket ";
