@@ -60,13 +60,23 @@ LDFLAGS=$saved_LDFLAGS
 AC_MSG_RESULT([${PACK_RELOCATIONS:-no}])
 AC_SUBST([PACK_RELOCATIONS])
 
+dnl PH_TRY_FLAGS(FLAGS, IF-TAKEN)
+AC_DEFUN([PH_TRY_FLAGS], [
+  AC_MSG_CHECKING([whether the compiler takes $1])
+  saved_CFLAGS=$CFLAGS
+  flags='$1'
+  CFLAGS="$CFLAGS -Werror $flags"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM()], [taken=yes], [taken=no])
+  CFLAGS=$saved_CFLAGS
+  AC_MSG_RESULT([$taken])
+  AS_IF([test $taken = yes], [$2])])
+
 dnl GCC would merge the ends of the interpreter's instructions, and vectorize copies that then stall.
-AC_MSG_CHECKING([whether the compiler takes the interpreter's flags])
-saved_CFLAGS=$CFLAGS
-flags='-fno-gcse -fno-crossjumping -fno-tree-slp-vectorize --param=inline-unit-growth=60'
-CFLAGS="$CFLAGS -Werror $flags"
-AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [INTERPRETER_FLAGS=$flags; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
-CFLAGS=$saved_CFLAGS
+PH_TRY_FLAGS([-fno-gcse -fno-crossjumping -fno-tree-slp-vectorize --param=inline-unit-growth=60], [
+  INTERPRETER_FLAGS=$flags
+  dnl A value is written as two words, so reading it as one vector waits for both to reach the cache.
+  dnl This is the nearest tuning to the usual one under which GCC copies by words. It runs on any x86.
+  PH_TRY_FLAGS([-mtune=btver2], [INTERPRETER_FLAGS="$INTERPRETER_FLAGS $flags"])])
 AC_SUBST([INTERPRETER_FLAGS])
 
 AC_CHECK_PROGS([NODE], [node nodejs])

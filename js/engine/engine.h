@@ -125,6 +125,16 @@ JSValue ph_realm_object_prototype(JSContext *ctx);
  */
 int ph_engine_register_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition);
 
+/*
+ * An object of a registered class, with `size` bytes of its own in place of an opaque pointer. The
+ * caller fills those in before the engine next allocates. An undefined `prototype` is the class's.
+ */
+JSValue ph_engine_new_with_payload(JSContext *ctx, JSValueConst prototype, JSClassID class,
+                                   size_t size);
+
+/* Those bytes, or NULL for a value of any other class. */
+void *ph_engine_payload(JSValueConst value, JSClassID class);
+
 /* The file that the engine gives to code from eval() or new Function(). */
 #define PH_ENGINE_EVAL_FILE "<input>"
 

@@ -9,7 +9,7 @@ ENGINE_PATCHES := $(wildcard $(srcdir)/js/engine/patches/*.patch)
 ENGINE_FLAGS = -std=gnu11 -pthread -D_GNU_SOURCE -funsigned-char -ffunction-sections -fdata-sections $(INTERPRETER_FLAGS) -I$(srcdir) -I$(abs_builddir)/engine \
 	$(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG) \
 	-Wall -Wextra -Wno-implicit-fallthrough -Wno-sign-compare -Wno-missing-field-initializers \
-	-Wno-unused-parameter -Wno-unused-but-set-variable -Wno-unused-result -Wno-array-bounds
+	-Wno-unused-parameter -Wno-unused-but-set-variable -Wno-unused-result -Wno-array-bounds -Wno-override-init
 
 engine.stamp: $(ENGINE_SOURCE) $(ENGINE_PATCHES) $(srcdir)/js/engine/patches $(srcdir)/js/engine/unpack.sh
 	$(AM_V_GEN)$(srcdir)/js/engine/unpack.sh $(ENGINE_SOURCE) engine && touch $@

@@ -22,23 +22,18 @@ static void stop(struct ph_loop *loop, struct ph_js_scheduled *scheduled)
 
 static void finalize(JSRuntime *rt, JSValue object)
 {
-    struct ph_js_scheduled *scheduled = JS_GetOpaque(object, class_id);
-    if (!scheduled)
-        return;
+    struct ph_js_scheduled *scheduled = ph_js_scheduled_of(object);
     if (scheduled->pinned)
         stop(((struct ph_js *)JS_GetRuntimeOpaque(rt))->loop, scheduled);
     if (scheduled->callback)
         JS_FreeValueRT(rt, value_of(scheduled->callback));
     for (int i = 0; i < scheduled->argument_count; i++)
         JS_FreeValueRT(rt, scheduled->arguments[i]);
-    js_free_rt(rt, scheduled);
 }
 
 static void mark(JSRuntime *rt, JSValueConst object, JS_MarkFunc *visit)
 {
-    const struct ph_js_scheduled *scheduled = JS_GetOpaque(object, class_id);
-    if (!scheduled)
-        return;
+    const struct ph_js_scheduled *scheduled = ph_js_scheduled_of(object);
     if (scheduled->callback)
         JS_MarkValue(rt, value_of(scheduled->callback), visit);
     for (int i = 0; i < scheduled->argument_count; i++)
@@ -97,13 +92,11 @@ struct ph_js_scheduled *ph_js_scheduled_new(JSContext *ctx, JSValueConst prototy
     JSValue bound = ph_js_bound(ctx, callback);
     if (!JS_IsObject(bound))
         return NULL; /* it threw */
-    JSValue object = JS_IsUndefined(prototype) ? JS_NewObjectClass(ctx, (int)class_id)
-                                               : JS_NewObjectProtoClass(ctx, prototype, class_id);
     uint16_t count = argc > 0 ? (uint16_t)argc : 0;
-    struct ph_js_scheduled *scheduled =
-        JS_IsException(object) ? NULL : js_malloc(ctx, sizeof(*scheduled) + count * sizeof(*argv));
+    JSValue object = ph_engine_new_with_payload(
+        ctx, prototype, class_id, sizeof(struct ph_js_scheduled) + count * sizeof(*argv));
+    struct ph_js_scheduled *scheduled = ph_js_scheduled_of(object);
     if (!scheduled) {
-        JS_FreeValue(ctx, object);
         JS_FreeValue(ctx, bound);
         return NULL;
     }
@@ -117,7 +110,6 @@ struct ph_js_scheduled *ph_js_scheduled_new(JSContext *ctx, JSValueConst prototy
     for (int i = 0; i < count; i++)
         scheduled->arguments[i] = JS_DupValue(ctx, argv[i]);
     ph_task_init(&scheduled->timer.task, run, JS_VALUE_GET_PTR(object));
-    JS_SetOpaque(object, scheduled);
     return scheduled;
 }
 
@@ -160,7 +152,7 @@ JSValue ph_js_scheduled_id(JSContext *ctx, struct ph_js_scheduled *scheduled)
 
 struct ph_js_scheduled *ph_js_scheduled_of(JSValueConst value)
 {
-    return JS_GetOpaque(value, class_id);
+    return ph_engine_payload(value, class_id);
 }
 
 struct ph_js_scheduled *ph_js_scheduled_find(JSContext *ctx, uint32_t id)

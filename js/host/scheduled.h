@@ -4,7 +4,7 @@
 
 #include "js/host/host.h"
 
-/* Scripts hold these by the million, so objects are kept as bare pointers. */
+/* Scripts hold these by the million, so each lies in its object, and keeps bare pointers. */
 struct ph_js_scheduled {
     /* Its task's data is the JavaScript object. Immediates and posted tasks use only that task. */
     struct ph_timer timer;

@@ -11,10 +11,13 @@ static JSAtom ph_variable_read(const JSFunctionBytecode *code, const uint8_t *pc
     int op = *pc, local = -1, argument = -1, captured = -1;
     if (op == OP_get_var)
         return get_u32(pc + 1);
-    if (op == OP_get_loc || op == OP_get_loc_check)
+    /* An assignment and a read that follows it have become one OP_set_loc. */
+    if (op == OP_get_loc || op == OP_get_loc_check || op == OP_set_loc)
         local = get_u16(pc + 1);
-    else if (op == OP_get_loc8)
+    else if (op == OP_get_loc8 || op == OP_set_loc8)
         local = pc[1];
+    else if (op >= OP_set_loc0 && op <= OP_set_loc3)
+        local = op - OP_set_loc0;
     else if (op >= OP_get_loc0 && op <= OP_get_loc3)
         local = op - OP_get_loc0;
     else if (op == OP_get_arg)

@@ -41,8 +41,8 @@ static bool ph_name_function(JSContext *ctx, JSValueConst function, JSAtom name,
     JSShape *named = bare == kept[PH_SHAPE_BARE_FUNCTION]         ? kept[PH_SHAPE_FUNCTION]
                      : bare == kept[PH_SHAPE_BARE_ASYNC_FUNCTION] ? kept[PH_SHAPE_ASYNC_FUNCTION]
                                                                   : NULL;
-    JSValue text =
-        named && named->prop_size == bare->prop_size ? JS_AtomToString(ctx, name) : JS_EXCEPTION;
+    bool fits = named && named->prop_size == bare->prop_size && ph_reserve_properties(ctx, object);
+    JSValue text = fits ? JS_AtomToString(ctx, name) : JS_EXCEPTION;
     if (JS_IsException(text))
         return false;
     object->prop[0].u.value = js_int32(length);
@@ -50,6 +50,22 @@ static bool ph_name_function(JSContext *ctx, JSValueConst function, JSAtom name,
     object->shape = js_dup_shape(named);
     js_free_shape(ctx->rt, bare);
     return true;
+}
+
+/* A function with its `length` and `name`. The caller gives it its code at once. */
+static JSValue ph_new_function(JSContext *ctx, JSClassID class, JSAtom name, int length)
+{
+    JSShape *shape =
+        class == JS_CLASS_BYTECODE_FUNCTION ? ctx->common_shapes[PH_SHAPE_FUNCTION] : NULL;
+    if (shape && !__JS_AtomIsTaggedInt(name)) {
+        JSProperty properties[] = {{.u.value = js_int32(length)},
+                                   {.u.value = JS_AtomToString(ctx, name)}};
+        return ph_new_object(ctx, js_dup_shape(shape), JS_CLASS_BYTECODE_FUNCTION, properties);
+    }
+    JSValue function = JS_NewObjectClass(ctx, class);
+    if (!JS_IsException(function))
+        js_function_set_properties(ctx, function, name, length);
+    return function;
 }
 
 /* Takes over `value`. Only once the realm keeps its shapes. */

@@ -20,6 +20,15 @@ struct ph_spares {
     size_t count;
 };
 
+enum { PH_TRANSITION_BITS = 10, PH_SLOT_HINTS = 1 << 14 };
+
+struct ph_transition {
+    struct JSShape *from, *to;
+    JSAtom key;
+    uint16_t flags;
+    uint16_t last_miss; /* part of the hash of the last step that was not found here */
+};
+
 enum ph_shape {
     PH_SHAPE_PROMISE,
     PH_SHAPE_BARE_FUNCTION,
@@ -40,12 +49,24 @@ struct JSProperty;
 static PH_ALWAYS_INLINE void set_value(JSContext *ctx, JSValue *slot, JSValue value);
 static PH_ALWAYS_INLINE struct JSShapeProperty *
 find_own_property(struct JSProperty **found, struct JSObject *object, JSAtom key);
+static PH_ALWAYS_INLINE struct JSShapeProperty *
+ph_find_own_property(struct JSProperty **found, struct JSObject *object, JSAtom key);
 static PH_ALWAYS_INLINE JSValue async_func_resume(JSContext *ctx,
                                                   struct JSAsyncFunctionState *state);
 
 /* common_shapes.h */
 static bool ph_name_function(JSContext *ctx, JSValueConst function, JSAtom name, int length);
+static JSValue ph_new_function(JSContext *ctx, JSClassID class, JSAtom name, int length);
 static JSValue ph_iterator_result(JSContext *ctx, JSValue value, bool done);
+
+/* characters.h */
+static void ph_free_characters(JSRuntime *rt);
+
+/* elements.h */
+static inline JSValue *ph_next_element(JSValueConst iterator, JSValueConst next);
+
+/* payloads.h */
+static inline bool ph_reserve_properties(JSContext *ctx, struct JSObject *object);
 
 /* jobs.h */
 static int ph_queue_native(JSContext *ctx, JSJobFunc *function, int argc, JSValueConst *argv);

@@ -2,6 +2,7 @@
 
 // clang-format off
 #include "js/engine/internal/common_shapes.h"
+#include "js/engine/internal/elements.h"
 #include "js/engine/internal/jobs.h"
 #include "js/engine/internal/promises.h"
 #include "js/engine/internal/await.h"

@@ -15,20 +15,21 @@ static inline struct list_head *ph_reactions(JSPromiseData *promise)
     return &promise->promise_reactions[0];
 }
 
+static_assert(sizeof(JSPromiseData) <= PH_PROMISE_DATA_SIZE, "it lies in its object");
+static_assert(sizeof(JSPromiseFunctionData) <= PH_RESOLVER_DATA_SIZE, "it lies in its object");
+
 static JSValue ph_promise_new(JSContext *ctx)
 {
-    JSValue promise = JS_NewObjectClass(ctx, JS_CLASS_PROMISE);
-    JSPromiseData *data = JS_IsException(promise) ? NULL : js_malloc(ctx, sizeof(*data));
-    if (!data) {
-        JS_FreeValue(ctx, promise);
-        return JS_EXCEPTION;
-    }
+    JSShape *shape = ctx->common_shapes[PH_SHAPE_PROMISE];
+    JSValue promise = shape ? ph_new_object(ctx, js_dup_shape(shape), JS_CLASS_PROMISE, NULL)
+                            : JS_NewObjectClass(ctx, JS_CLASS_PROMISE);
+    if (JS_IsException(promise))
+        return promise;
+    JSPromiseData *data = JS_VALUE_GET_OBJ(promise)->u.promise_data = ph_data_behind(promise);
     data->promise_state = JS_PROMISE_PENDING;
     data->is_handled = false;
     data->promise_result = JS_UNDEFINED;
-    for (size_t i = 0; i < countof(data->promise_reactions); i++)
-        init_list_head(&data->promise_reactions[i]);
-    JS_VALUE_GET_OBJ(promise)->u.promise_data = data;
+    init_list_head(ph_reactions(data));
     return promise;
 }
 

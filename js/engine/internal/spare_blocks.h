@@ -44,3 +44,14 @@ static inline bool ph_keep_spare(JSRuntime *rt, void *block)
     spares->count++;
     return true;
 }
+
+/* Moves a block that has `size` bytes into a larger one, with the count and marks in its header. */
+static inline void *ph_move_block(JSRuntime *rt, void *to, void *from, size_t size)
+{
+    JS_REF_COUNT(to) = JS_REF_COUNT(from);
+    JS_GC_TYPE(to) = JS_GC_TYPE(from);
+    JS_GC_MARK(to) = JS_GC_MARK(from);
+    memcpy(to, from, size);
+    js_free_rt(rt, from);
+    return to;
+}
