@@ -3,7 +3,8 @@
 # The program and the tests link libphased.a, whose files share private names. The libraries that
 # are installed hold the same code as one object, with only the names of phased.h left global.
 
-SONAME = libphased.so.0
+# Raise the number whenever a struct of phased.h changes its size or its layout.
+SONAME = libphased.so.1
 libphased_a_CFLAGS = $(AM_CFLAGS) -fPIC -fno-semantic-interposition
 
 public/phased.o: libphased.a include/phased.h

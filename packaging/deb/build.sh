@@ -16,7 +16,7 @@ opened='libssl3t64 | libssl3, libcurl4t64 | libcurl4, libmicrohttpd12t64 | libmi
 # ICU's symbols carry its version, so only the one that was built against will do.
 opened="$opened, libicu$(awk '$2 == "U_ICU_VERSION_MAJOR_NUM" { print $3 }' /usr/include/unicode/uvernum.h)"
 
-strip --strip-unneeded "$root/usr/bin/phased" "$root"/usr/lib/*/libphased.so.0
+strip --strip-unneeded "$root/usr/bin/phased" "$root"/usr/lib/*/libphased.so.1
 strip --strip-debug "$root"/usr/lib/*/libphased.a
 gzip -9n "$root"/usr/share/man/man*/*
 mv "$doc/LICENSE" "$doc/copyright"
@@ -29,12 +29,12 @@ mv "$doc/LICENSE" "$doc/copyright"
 # dpkg-shlibdeps runs only in a source package.
 mkdir "$stage/debian" "$root/DEBIAN"
 touch "$stage/debian/control"
-linked=$(cd "$stage" && dpkg-shlibdeps -O root/usr/bin/phased root/usr/lib/*/libphased.so.0)
+linked=$(cd "$stage" && dpkg-shlibdeps -O root/usr/bin/phased root/usr/lib/*/libphased.so.1)
 
 install -m 755 "$here"/{postinst,prerm} "$root/DEBIAN"
 echo /etc/phased/jobs.yaml >"$root/DEBIAN/conffiles"
 echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
-echo "libphased 0 phased (>= $version)" >"$root/DEBIAN/shlibs"
+echo "libphased 1 phased (>= $version)" >"$root/DEBIAN/shlibs"
 (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 cat >"$root/DEBIAN/control" <<END
 Package: phased

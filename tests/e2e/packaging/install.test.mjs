@@ -20,7 +20,7 @@ test('DESTDIR gets every file, and uninstalling leaves only an edited config', a
     'usr/include/phased.h',
     'usr/lib/libphased.a',
     'usr/lib/libphased.so',
-    'usr/lib/libphased.so.0',
+    'usr/lib/libphased.so.1',
     'usr/lib/pkgconfig/phased.pc',
     'usr/lib/systemd/system/phased.service',
     'usr/share/bash-completion/completions/phased',
