@@ -564,13 +564,15 @@ bench_unobserved_CFLAGS = $(libphased_a_CFLAGS)
 bench_unobserved_DEPENDENCIES = $(phased_DEPENDENCIES)
 bench_unobserved_LDADD = $(phased_LDADD)
 
-# The parsers under libFuzzer, for ./dev fuzz parsers: the program's objects, with a fuzzer in place of cli/.
+# The parsers under libFuzzer, for ./dev fuzz parsers: the program's objects, with a fuzzer in place of main().
 fuzz_parsers_SOURCES = \
-	tests/fuzz/parsers/control.c \
+	tests/fuzz/parsers/daemon.c \
 	tests/fuzz/parsers/engine.c \
 	tests/fuzz/parsers/entry.c \
+	tests/fuzz/parsers/imports.c \
+	tests/fuzz/parsers/network.c \
 	tests/fuzz/parsers/text.c
-FUZZED_OBJECTS = $(filter-out cli/%,$(phased_OBJECTS))
+FUZZED_OBJECTS = $(filter-out cli/main.%,$(phased_OBJECTS))
 fuzz_parsers_DEPENDENCIES = $(FUZZED_OBJECTS) $(phased_DEPENDENCIES)
 fuzz_parsers_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 fuzz_parsers_LDADD = $(FUZZED_OBJECTS) $(phased_LDADD)

@@ -62,12 +62,12 @@ static void call(const struct ph_mode *mode, const char *input, size_t size)
     JS_FreeValue(js->ctx, bytes);
 }
 
-void fuzz_selectors(const char *input, size_t size)
+void fuzz_page_script(const char *input, size_t size)
 {
     call(&ph_mode_browser, input, size);
 }
 
-void fuzz_clone(const char *input, size_t size)
+void fuzz_script(const char *input, size_t size)
 {
     call(&ph_mode_node, input, size);
 }

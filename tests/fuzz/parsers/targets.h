@@ -9,8 +9,13 @@
 typedef void fuzz_target(const char *input, size_t size);
 
 fuzz_target fuzz_config, fuzz_durations, fuzz_cron, fuzz_zones, fuzz_schedules; /* text.c */
-fuzz_target fuzz_control;                                                       /* control.c */
-fuzz_target fuzz_selectors, fuzz_clone;                                         /* engine.c */
+fuzz_target fuzz_crontab, fuzz_includes, fuzz_shell;                            /* imports.c */
+fuzz_target fuzz_dns, fuzz_http, fuzz_codings, fuzz_json;                       /* network.c */
+fuzz_target fuzz_control, fuzz_listener;                                        /* daemon.c */
+fuzz_target fuzz_page_script, fuzz_script;                                      /* engine.c */
+
+/* In the working folder. */
+void fuzz_write(const char *name, const char *bytes, size_t size);
 
 /* Writes the text to jobs.yaml in the working folder, and loads it. Returns NULL for a mistake. */
 struct ph_config *fuzz_load_config(const char *text, size_t size);

@@ -15,11 +15,16 @@
 /* The start of Unix time, the nights of Berlin's two changes in 2027, and the year 2100. */
 static const int64_t times[] = {0, 1806195000, 1824943800, 4102444800};
 
+void fuzz_write(const char *name, const char *bytes, size_t size)
+{
+    FILE *file = ph_must(fopen(name, "we"));
+    fwrite(bytes, 1, size, file);
+    fclose(file);
+}
+
 struct ph_config *fuzz_load_config(const char *text, size_t size)
 {
-    FILE *file = ph_must(fopen("jobs.yaml", "we"));
-    fwrite(text, 1, size, file);
-    fclose(file);
+    fuzz_write("jobs.yaml", text, size);
     struct ph_buffer report = {0};
     struct ph_config *config = ph_config_load("jobs.yaml", ph_job_kinds, NULL, &report);
     assert(!config == (report.size > 0));
