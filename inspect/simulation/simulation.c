@@ -12,6 +12,7 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/explorer.h"
 #include "inspect/simulation/files.h"
+#include "inspect/simulation/file_calls.h"
 #include "inspect/simulation/monitors.h"
 #include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/reduction/socket_uses.h"
