@@ -155,6 +155,17 @@ test('tsconfig.json gives paths, decorators, fields and JSX', async (t) => {
   await expectLines(run('run other.jsx'), ['b']);
 });
 
+test('JSX calls React.createElement only where React is there', async (t) => {
+  const { run } = project(t, {
+    'node_modules/react/index.js': 'exports.createElement = () => "classic"',
+    'node_modules/react/jsx-runtime.js': 'exports.jsx = () => "automatic"',
+    'bound.tsx': "import * as React from 'react';\nconsole.log(<b />)",
+    'typed.tsx': 'export const b: React.ReactNode = <b />;\nconsole.log(b)',
+  });
+  await expectLines(run('run bound.tsx'), ['classic']);
+  await expectLines(run('run typed.tsx'), ['automatic']);
+});
+
 test('an extension may be in upper case', async (t) => {
   const { run } = project(t, {
     'MAIN.TS': `import { a } from './A.MTS'; import { b } from './B.CTS'; import c from './C.TSX'; console.log(a, b, c);`,

@@ -18,13 +18,17 @@ function isRecent(program) {
   return major > 0 || minor >= DECORATORS_MINOR;
 }
 
-/** With no setting, a file that names React or its own factory gets calls to that. @param {Request} request @param {string} source */
+/** A module must bind the name. It may else have it only in a type, such as `React.FC`, or in a comment. @param {string} source */
+const hasReact = (source) =>
+  (STATEMENT.test(source) ? /\b(?:import|as|const|let|var)\s+React\b/ : /\bReact\b/).test(source);
+
+/** With no setting, a file that has React or its own factory gets calls to that. @param {Request} request @param {string} source */
 function jsxFlags({ options }, source) {
   const { jsx, jsxFactory, jsxFragmentFactory, jsxImportSource } = options;
   const automatic =
     jsx === 'react-jsx' ||
     jsx === 'react-jsxdev' ||
-    (jsx !== 'react' && !jsxFactory && (jsxImportSource || !/@jsx\s|\bReact\b/.test(source)));
+    (jsx !== 'react' && !jsxFactory && (jsxImportSource || !(/@jsx\s/.test(source) || hasReact(source))));
   return [
     automatic && '--jsx=automatic',
     jsx === 'react-jsxdev' && '--jsx-dev',
