@@ -19,7 +19,9 @@ export function projectWith(test, runner, files) {
 }
 
 export function copyOfProject(test, runner) {
-  const folder = projectWith(test, runner);
+  // The linter would check a tsconfig.json that lay here.
+  const compilerOptions = { module: 'commonjs', target: 'es2022' };
+  const folder = projectWith(test, runner, { 'tsconfig.json': JSON.stringify({ compilerOptions }) });
   cpSync(path.join(here, runner), folder, { recursive: true });
   return folder;
 }

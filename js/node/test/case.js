@@ -135,7 +135,7 @@ function giveUpOnLatest() {
 }
 
 /** Takes over the process's errors and its ending, once there is a test. */
-function watchProcess() {
+function watchProcess(failsOnRejection = true) {
   if (watching) return;
   watching = true;
   require('../binders.js').addBinder(bindToOwner);
@@ -146,7 +146,9 @@ function watchProcess() {
       blame(suspect, error);
     })
     .on('unhandledRejection', (/** @type {unknown} */ reason, /** @type {Promise<unknown>} */ promise) =>
-      blame(rejecters.has(promise) ? rejecters.get(promise) : owner, reason),
+      failsOnRejection
+        ? blame(rejecters.has(promise) ? rejecters.get(promise) : owner, reason)
+        : report.note(`unhandled rejection: ${report.summarize(reason)}`),
     )
     .on('beforeExit', giveUpOnLatest)
     .on('exit', () => {

@@ -66,4 +66,4 @@ function finish() {
   if (counts.failed) setExitCode(1);
 }
 
-module.exports = { failed, finish, note, passed, setAside };
+module.exports = { failed, finish, note, passed, setAside, summarize };

@@ -15,8 +15,8 @@ const search = require('./search.js');
  * @property {number} [hookTimeout] The same for a hook, if it differs.
  * @property {(runner: Part, part: Part) => [fn: Function, self: unknown, args: unknown[]]} callFor
  *   How to call a hook, or a test's own function, for the test or suite that runs it.
- * @property {boolean} [likeMocha] A suite's tests come before its suites, the loop turns before each function, and
- *   what `only` leaves out is not listed.
+ * @property {boolean} [likeMocha] A suite's tests come before its suites, the loop turns before each function, what
+ *   `only` leaves out is not listed, and an unhandled rejection fails no test.
  * @property {boolean} [reversesAfterHooks]
  * @property {boolean} [setupFailsTests] Whether a failed `before` hook fails the suite's tests, or skips them.
  * @property {number} [width] How many concurrent tests run at once.
@@ -236,7 +236,7 @@ class Suite extends Part {
  * @param {() => boolean} exits Whether to end the process then, although a test has left a timer or a server.
  */
 async function runFile(root, load, exits) {
-  watchProcess();
+  watchProcess(!root.rules.likeMocha);
   const file = new Case('the file');
   await file.perform(load, undefined, [], Infinity);
   switchTo(undefined);

@@ -24,6 +24,10 @@ test('resetModules and isolateModules', () => {
   jest.doMock('./src/counter', () => () => 9);
   expect(require('./src/counter')()).toBe(9);
 });
+test('isolateModules keeps the mocks that have been made', () => {
+  const os = require('os');
+  jest.isolateModules(() => expect(require('os')).toBe(os));
+});
 test('spyOn', () => {
   const spy = jest.spyOn(Math, 'random').mockReturnValueOnce(2);
   expect(Math.random()).toBe(2);

@@ -1,1 +1,1 @@
-require: ./hooks.js
+require: [ts-node/register/transpile-only, ./hooks.js]

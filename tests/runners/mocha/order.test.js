@@ -12,6 +12,7 @@ describe('outer', function () {
   });
   it('done with an error', (done) => void setTimeout(done, 1, new Error('no')));
   it('a timeout', (_done) => {}).timeout(20);
+  it('leaves a rejection unhandled', (done) => void (Promise.reject(new Error('no')), setTimeout(done, 1)));
   it('has no function');
   it('skips itself', function () {
     this.skip();

@@ -2,7 +2,7 @@
 const { builtinName } = require('../../modules/builtins.js');
 const { folderOf } = require('../../modules/packages.js');
 const { within } = require('../../modules/urls.js');
-const { hoistForJest } = require('../loader/hoist.js');
+const { NO_MOCKER, hoistForJest } = require('../loader/hoist.js');
 const { Loader, isInstalled } = require('../loader/loader.js');
 const { namespaceOf } = require('../loader/namespace.js');
 const { PATH, resolve } = require('../loader/resolve.js');
@@ -17,7 +17,7 @@ const COMPILER =
 class ToolLoader extends Loader {
   /** @param {import('../../vm/contexts.js').Realm} realm */
   constructor(realm) {
-    super({ name: '$none', hoist: () => ({ functions: [], variables: [], tail: '' }) }, '', realm);
+    super(NO_MOCKER, '', realm);
   }
 
   /** @param {string} request @param {string} from */
@@ -68,7 +68,7 @@ class JestLoader extends Loader {
       const [name, options = {}] = listOf(value);
       return { pattern: new RegExp(key), name, options };
     });
-    this.importsInPlace = !isEsm && this.transforms.some(({ name }) => name.includes('ts-jest'));
+    this.likeTsc = !isEsm && this.transforms.some(({ name }) => name.includes('ts-jest'));
     this.roots = listOf(config.roots ?? rootDir).map((root) => within(rootDir, root));
     this.rules = {
       extensions: moduleFileExtensions.map((/** @type {string} */ name) => `.${name}`),
@@ -143,10 +143,11 @@ class JestLoader extends Loader {
     return this.automock && !isExempt && !isInstalled(from);
   }
 
-  /** Empties the caches, and returns what puts the old ones back. */
+  /** Empties the cache of modules, and returns what puts the old one back. Mocks that have been made stay. */
   isolate() {
     const { cache, mocks } = this;
-    this.reset();
+    this.cache = Object.create(null);
+    this.mocks = new Map(mocks);
     return () => void Object.assign(this, { cache, mocks });
   }
 
@@ -162,7 +163,7 @@ class JestLoader extends Loader {
     let metadata;
     try {
       // A module that leads back to this one finds it empty.
-      this.mocks.set(modulePath, {});
+      this.mocks = new Map([[modulePath, {}]]);
       metadata = this.moduleMocker.getMetadata(this.load(modulePath, from));
     } finally {
       restore();
@@ -180,8 +181,8 @@ class JestLoader extends Loader {
     if (mocks.has(id)) return mocks.get(id);
     const factory = this.factories.get(id);
     const manual = factory ? undefined : this.#manualMock(request, id);
-    if (manual) return this.load(manual === from ? id : manual, from);
-    mocks.set(id, factory ? factory() : this.generate(request, from));
+    if (manual === from) return this.load(id, from);
+    mocks.set(id, factory ? factory() : manual ? this.load(manual, from) : this.generate(request, from));
     return mocks.get(id);
   }
 

@@ -116,4 +116,7 @@ function hoistForVitest(syntax) {
   return hoisted;
 }
 
-module.exports = { hoistForJest, hoistForVitest };
+/** For files in which nothing is hoisted. */
+const NO_MOCKER = { name: '$none', hoist: () => ({ functions: [], variables: [], tail: '' }) };
+
+module.exports = { NO_MOCKER, hoistForJest, hoistForVitest };

@@ -31,8 +31,11 @@ function transformed(source, file, extension = '') {
 class Loader {
   /** @type {Record<string, TestModule | undefined>} */
   cache = Object.create(null);
-  /** Whether an import waits for the statements above it, as it does once the TypeScript compiler has made it a `require`. */
-  importsInPlace = false;
+  /**
+   * Whether a module behaves as it does once the TypeScript compiler has made it CommonJS: an import waits for the
+   * statements above it, and exports are plain properties.
+   */
+  likeTsc = false;
   /** What `import.meta` has beyond Node's. */
   meta = {};
   /** @type {Map<string, Compiled>} */
@@ -63,10 +66,10 @@ class Loader {
       rewritten = rewriteCommonJs(source, this.mocker);
     } catch (error) {
       if (/** @type {Error} */ (error).name !== 'SyntaxError') throw error;
-      rewritten = rewriteModule(source, this.mocker, mayAwait);
+      rewritten = rewriteModule(source, this.mocker, mayAwait, this.likeTsc);
     }
-    const { head, body, imports, exports } = rewritten;
-    return { run: run(compile(`${head}\n${body}`, file, 0), 0), imports, exports };
+    const { head, body, ...rest } = rewritten;
+    return { run: run(compile(`${head}\n${body}`, file, 0), 0), ...rest };
   }
 
   /** @param {string} file @param {boolean} mayAwait @returns {Compiled} */
@@ -92,8 +95,8 @@ class Loader {
     }
   }
 
-  /** @param {TestModule} module @param {string} file */
-  #makeRequire(module, file) {
+  /** @param {TestModule} module @param {string} file @returns {Function} */
+  makeRequire(module, file) {
     const self = /** @type {any} */ (this);
     const resolve = (/** @type {string} */ request, /** @type {{paths?: string[]}} */ { paths } = {}) => {
       if (paths) return Module._resolveFilename(request, module, false, { paths });
@@ -130,13 +133,13 @@ class Loader {
     const exports = (module.exports = new this.realm[0].Object());
     const mocker = compiled.run.length > 5 ? self.mockerFor(file) : undefined;
     const scope = Object.create(null);
-    const given = [exports, this.#makeRequire(module, file), module, file, folderOf(file)];
+    const given = [exports, this.makeRequire(module, file), module, file, folderOf(file)];
     const body = compiled.run.call(exports, ...given, mocker, mocker, dynamic, scope);
     return compiled.imports && this.#steps(compiled, body, exports, scope);
   }
 
-  /** @param {Compiled} compiled @param {Generator} body @param {object} exports @param {object} scope @returns {Steps} */
-  *#steps({ imports = [], exports: names = [] }, body, exports, scope) {
+  /** @param {Compiled} compiled @param {Generator} body @param {any} exports @param {object} scope @returns {Steps} */
+  *#steps({ imports = [], exports: names = [], members = [], fixed = [] }, body, exports, scope) {
     /** @type {any[]} */
     const namespaces = [];
     /** @param {number} index @param {string} name */
@@ -158,12 +161,25 @@ class Loader {
       for (const [local, name] of bindings) Object.defineProperty(scope, local, { get: getter(index, name) });
       for (const [exported, name] of passedOn) defineExport(exports, exported, getter(index, name));
     });
+    for (const name of members) {
+      exports[name] = undefined;
+      Object.defineProperty(scope, name, {
+        get: () => exports[name],
+        set(value) {
+          exports[name] = value;
+        },
+      });
+    }
     const [getters, hoisted] = (yield { value: body.next() }).value;
     names.forEach((name, i) => defineExport(exports, name, getters[i]));
     for (const [index, { request }] of imports.entries()) if (request === this.ownPackage) yield* load(index);
     for (const call of hoisted) yield { value: call() };
-    if (!this.importsInPlace) for (const index of imports.keys()) yield* load(index);
+    if (!this.likeTsc) for (const index of imports.keys()) yield* load(index);
     for (let index = 0; !(yield { value: body.next() }).done; index++) yield* load(index);
+    // Sinon stubs only a plain property.
+    for (const name of fixed)
+      if (typeof exports[name] === 'function')
+        Object.defineProperty(exports, name, { value: exports[name], writable: true });
   }
 
   /** @param {string} file @param {string} from @returns {TestModule} */
@@ -174,6 +190,18 @@ class Loader {
     return (this.cache[file] = module);
   }
 
+  /** @param {TestModule} module @param {string} file */
+  evaluateNow(module, file) {
+    const self = /** @type {any} */ (this);
+    const isCallable =
+      this.likeTsc && !require('../../../modules/typescript/config.js').configFor(file).options.esModuleInterop;
+    const steps = this.#start(module, file, false);
+    for (let step = steps?.next(); step && !step.done;) {
+      const { value } = step;
+      step = steps?.next('request' in value ? namespaceOf(self.require(value.request, file), isCallable) : value.value);
+    }
+  }
+
   /** The exports of the module itself, never of its mock. @param {string} id @param {string} from @returns {any} */
   load(id, from) {
     if (id.startsWith('node:')) return loadBuiltin(id.slice('node:'.length));
@@ -181,12 +209,7 @@ class Loader {
     if (cache[id]) return cache[id].exports;
     const module = this.#add(id, from);
     try {
-      const steps = this.#start(module, id, false);
-      for (let step = steps?.next(); step && !step.done;) {
-        const { value } = step;
-        const self = /** @type {any} */ (this);
-        step = steps?.next('request' in value ? namespaceOf(self.require(value.request, id)) : value.value);
-      }
+      this.evaluateNow(module, id);
       module.loaded = true;
     } finally {
       if (!module.loaded) delete cache[id];

@@ -9,15 +9,24 @@ function defineExport(exports, name, get) {
   Object.defineProperty(exports, name, { get, set, enumerable: true, configurable: true });
 }
 
-/** CommonJS exports are their own `default`, unless they were compiled from an ES module. @param {any} exports @returns {any} */
-function namespaceOf(exports) {
+/**
+ * CommonJS exports are their own `default`, unless they were compiled from an ES module.
+ * @param {any} exports
+ * @param {boolean} isCallable Whether the namespace of a function can be called, as without `esModuleInterop`.
+ * @returns {any}
+ */
+function namespaceOf(exports, isCallable = false) {
   if (Object(exports) !== exports) return { default: exports };
   if (exports.__esModule) return exports;
   let view = views.get(exports);
   if (!view) {
-    const whole = { default: exports };
+    const whole = Object.assign(isCallable && typeof exports === 'function' ? function () {}.bind(null) : {}, {
+      default: exports,
+    });
     const home = (/** @type {PropertyKey} */ key) => (key === 'default' ? whole : exports);
     view = new Proxy(whole, {
+      apply: (_, self, args) => Reflect.apply(exports, self, args),
+      construct: (_, args, target) => Reflect.construct(exports, args, target === view ? exports : target),
       // Awaiting a namespace must not call an export.
       get: (_, key) => (key === 'then' ? undefined : home(key)[key]),
       set: (_, key, value) => Reflect.set(home(key), key, value),

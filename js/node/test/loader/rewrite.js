@@ -18,6 +18,8 @@ const { Syntax } = require('./syntax.js');
  * @property {string} body
  * @property {Import[]} [imports] Only an ES module has these.
  * @property {string[]} [exports] The names for its getters.
+ * @property {string[]} [members] Exported variables that live in `exports` alone.
+ * @property {string[]} [fixed] Exports that are never assigned again.
  *
  * @typedef {{name: string, hoist(syntax: Syntax): import('./hoist.js').Hoisted}} Mocker `name` is `jest` or `vi`.
  */
@@ -59,6 +61,17 @@ function takeImport(syntax, first) {
   return { request: nameOf(syntax.at(at)), bindings, passedOn, passesAll };
 }
 
+/** The names that a `const`, `let` or `var` declares. @param {Syntax} syntax @param {number} at */
+function variablesOf(syntax, at) {
+  const names = [];
+  do {
+    names.push(...syntax.namesIn(++at));
+    at = syntax.after(at);
+    if (syntax.at(at) === '=') at = syntax.afterExpression(at + 1);
+  } while (syntax.at(at) === ',');
+  return names;
+}
+
 /** Reads any other `export`, and returns each exported name with its local one. @param {Syntax} syntax @param {number} first @returns {[string, string][]} */
 function takeExport(syntax, first) {
   if (syntax.at(first + 1) === '{') {
@@ -80,14 +93,27 @@ function takeExport(syntax, first) {
     return [['default', DEFAULT]];
   }
   syntax.replace(first, first, ';');
-  const names = [];
-  do {
-    names.push(...syntax.namesIn(++at));
-    at = syntax.after(at);
-    if (syntax.at(at) === '=') at = syntax.afterExpression(at + 1);
-  } while (syntax.at(at) === ',');
-  return names.map((each) => [each, each]);
+  return variablesOf(syntax, at).map((each) => [each, each]);
 }
+
+/**
+ * The TypeScript compiler turns `export const a = 1` into `exports.a = 1`, so a spy on `a` is also called from inside the
+ * module. This leaves the assignments of such a statement, and returns their names.
+ * @param {Syntax} syntax
+ * @param {number} first
+ */
+function takeMembers(syntax, first) {
+  if (!/^(?:const|let|var)$/.test(syntax.at(first + 1))) return undefined;
+  syntax.replace(first, first + 1, ';0,');
+  return variablesOf(syntax, first + 1);
+}
+
+/** Whether anything but its `const` assigns to this name. @param {Syntax} syntax @param {string} name */
+const isAssigned = (syntax, name) =>
+  syntax.words.some(
+    (word, at) =>
+      word === name && /^(?:\|\||&&|\?\?)?=$/.test(syntax.at(at + 1)) && !/^(?:const|\.)$/.test(syntax.at(at - 1)),
+  );
 
 /** Gives `import()` and `import.meta` to the loader. @param {Syntax} syntax */
 function redirectImport(syntax) {
@@ -117,19 +143,21 @@ function rewriteCommonJs(source, mocker) {
   return { head, body: `${syntax}${tail}\n}).call(this)})` };
 }
 
-/** @param {string} source @param {Mocker} mocker @param {boolean} mayAwait @returns {Rewritten} */
-function rewriteModule(source, mocker, mayAwait) {
+/** @param {string} source @param {Mocker} mocker @param {boolean} mayAwait @param {boolean} likeTsc @returns {Rewritten} */
+function rewriteModule(source, mocker, mayAwait, likeTsc) {
   const syntax = new Syntax(source, tokenizeModule(source));
   const { functions, variables, tail } = mocker.hoist(syntax);
   redirectImport(syntax);
-  /** @type {[Import[], [string, string][]]} */
-  const [imports, exported] = [[], []];
+  /** @type {[Import[], [string, string][], string[]]} */
+  const [imports, exported, members] = [[], [], []];
   for (let at = 0; at < syntax.words.length; at = syntax.after(at)) {
     const [word, next] = [syntax.at(at), syntax.at(at + 1)];
     if ((word !== 'import' && word !== 'export') || !syntax.isFree(at) || next === '(' || next === '.') continue;
     const end = syntax.after(at + 1);
     const hasSource = next === '*' || (next === '{' && syntax.at(end) === 'from');
-    if (word === 'import' || hasSource) imports.push(takeImport(syntax, at));
+    const names = likeTsc && word === 'export' && takeMembers(syntax, at);
+    if (names) members.push(...names);
+    else if (word === 'import' || hasSource) imports.push(takeImport(syntax, at));
     else exported.push(...takeExport(syntax, at));
   }
   const getters = exported.map(([, local]) => `() => ${local}`);
@@ -139,6 +167,10 @@ function rewriteModule(source, mocker, mayAwait) {
     body: `${syntax}${tail}\n})()})`,
     imports,
     exports: exported.map(([name]) => name),
+    members,
+    fixed: likeTsc
+      ? exported.filter(([, local]) => local === DEFAULT || !isAssigned(syntax, local)).map(([name]) => name)
+      : [],
   };
 }
 

@@ -14,6 +14,7 @@ const whenLoaded = () => new Promise((resolve) => lifecycle.whenLoaded(() => res
 
 /** Loads a module of `require`, and takes its root hooks and global fixtures. @param {string} request @param {string} folder */
 async function preload(request, folder) {
+  if (/^ts-node(?:\/register|$)/.test(request)) require('./ts-node.js').register();
   if (COMPILER.test(request)) return void (typed.inUse = true);
   const path = findPackage(`./${request}`, `${folder}/_`) ?? findPackage(request, `${folder}/_`);
   if (!path) throw refuse(`Mocha's options require '${request}', which was not found from ${folder}`);

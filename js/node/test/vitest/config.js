@@ -3,7 +3,7 @@ const host = require('native:host');
 const { builtinName } = require('../../modules/builtins.js');
 const { folderOf } = require('../../modules/packages.js');
 const { within } = require('../../modules/urls.js');
-const { hoistForVitest } = require('../loader/hoist.js');
+const { NO_MOCKER } = require('../loader/hoist.js');
 const { Loader, isInstalled } = require('../loader/loader.js');
 const { namespaceOf } = require('../loader/namespace.js');
 const { resolve } = require('../loader/resolve.js');
@@ -76,7 +76,7 @@ class ConfigLoader extends Loader {
 
 /** @param {string} path */
 async function read(path) {
-  const { default: config } = await new ConfigLoader({ name: 'vi', hoist: hoistForVitest }, '').loadAsync(path, path);
+  const { default: config } = await new ConfigLoader(NO_MOCKER, '').loadAsync(path, path);
   return (await (typeof config === 'function' ? config({ mode: 'test', command: 'serve' }) : config)) ?? {};
 }
 
