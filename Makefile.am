@@ -257,6 +257,7 @@ phased_SOURCES = \
 	inspect/simulation/choices.c \
 	inspect/simulation/clock_readings.c \
 	inspect/simulation/datagrams.c \
+	inspect/simulation/clues.c \
 	inspect/simulation/descriptions.c \
 	inspect/simulation/disk_faults.c \
 	inspect/simulation/endpoints.c \

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <limits.h>
 
-#include "inspect/simulation/origins.h"
+#include "inspect/simulation/clues.h"
 
 /* ---- Lines ---- */
 
@@ -40,6 +40,19 @@ static struct ph_span trimmed(struct ph_span line)
     while (take_prefix(&line, " "))
         continue;
     return line;
+}
+
+static bool has_text(struct ph_span span, const char *text)
+{
+    return !*text || (span.size && memmem(span.bytes, span.size, text, strlen(text)));
+}
+
+bool ph_line_is_our_frame(struct ph_span line)
+{
+    line = trimmed(line);
+    return take_prefix(&line, "at ") &&
+           (take_prefix(&line, "phased:") || has_text(line, " (phased:") ||
+            take_prefix(&line, "async phased:"));
 }
 
 static size_t word_size(struct ph_span span)
@@ -137,7 +150,7 @@ static bool begins_error(struct ph_span line)
             take_prefix(&line, "]"));
 }
 
-/* Of "name (file:line:column)" or "file:line:column". Empty for a frame of the runtime's own. */
+/* Of "name (file:line:column)" or "file:line:column". Empty for a frame that is in no file. */
 static struct ph_span site_of(struct ph_span frame)
 {
     const char *open = memmem(frame.bytes, frame.size, " (", strlen(" ("));
@@ -148,6 +161,7 @@ static struct ph_span site_of(struct ph_span frame)
     frame = open ? from(frame, (size_t)(open - frame.bytes) + strlen(" (")) : frame;
     take_prefix(&frame, "async ");
     if (take_prefix(&frame, "phased:") || take_prefix(&frame, "node:") ||
+        take_prefix(&frame, "<") || take_prefix(&frame, "eval at ") ||
         !memchr(frame.bytes, ':', frame.size))
         return (struct ph_span){0};
     return from(frame, (size_t)(ph_short_path(frame.bytes) - frame.bytes));
@@ -164,7 +178,8 @@ static void find_error(struct ph_cause *cause)
 {
     struct ph_span text = cause->errors, line, before = {0};
     size_t least_indent = SIZE_MAX;
-    bool has_headline = false, in_stack = false, is_taken = false;
+    enum { FRAME_INDENT = 4 };
+    bool has_headline = false, has_frames = false, in_stack = false, is_taken = false;
     while (ph_take_line(&text, &line)) {
         struct ph_span words = trimmed(line), frame = words;
         bool is_frame = words.size < line.size && take_prefix(&frame, "at ");
@@ -176,9 +191,14 @@ static void find_error(struct ph_cause *cause)
                 cause->error = headline;
                 cause->message = trimmed(headline);
                 cause->site = (struct ph_span){0};
+                has_frames = false;
             }
             has_headline = true;
         }
+        /* Frames follow the whole message, which may itself show other errors. */
+        if (is_frame && !in_stack && cause->error.size && !has_frames)
+            is_taken = line.size - words.size <= least_indent + FRAME_INDENT;
+        has_frames |= is_frame && is_taken;
         struct ph_span site = is_frame && is_taken ? site_of(frame) : (struct ph_span){0};
         if (site.size &&
             (!cause->site.size || (is_in_library(cause->site) && !is_in_library(site)))) {
@@ -255,4 +275,42 @@ bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause)
         return false;
     read_program(outcome, cause);
     return true;
+}
+
+/* ---- Clues ---- */
+
+static bool next_clue(const struct ph_cause *cause, const struct ph_search_outcome *outcome,
+                      size_t *at, struct ph_clue *clue)
+{
+    const char **fields[] = {&clue->test, &clue->code, &clue->path, &clue->subject};
+    while (*at < outcome->clues.size) {
+        for (size_t i = 0; i < PH_COUNT(fields); i++) {
+            *fields[i] = outcome->clues.bytes + *at;
+            *at += strlen(*fields[i]) + 1;
+        }
+        if (strcmp(clue->test, cause->test ? cause->test : "") == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *ph_cause_failed_call(const struct ph_cause *cause,
+                                 const struct ph_search_outcome *outcome)
+{
+    struct ph_span words = cause->error.size ? cause->error : cause->message;
+    const char *last = NULL;
+    struct ph_clue clue;
+    for (size_t at = 0; !cause->site.size && next_clue(cause, outcome, &at, &clue);)
+        if (*clue.code && has_text(words, clue.code) && has_text(words, clue.path))
+            last = clue.subject;
+    return last;
+}
+
+const char *ph_cause_next_wait(const struct ph_cause *cause,
+                               const struct ph_search_outcome *outcome, size_t *at)
+{
+    for (struct ph_clue clue; next_clue(cause, outcome, at, &clue);)
+        if (!*clue.code)
+            return clue.subject;
+    return NULL;
 }

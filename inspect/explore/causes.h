@@ -23,6 +23,9 @@ bool ph_take_line(struct ph_span *text, struct ph_span *line);
 /* Whether the line has a word such as "error" or "failed". */
 bool ph_line_tells_of_failure(struct ph_span line);
 
+/* Whether it is a line of a stack, for a function of phased's own. */
+bool ph_line_is_our_frame(struct ph_span line);
+
 struct ph_cause {
     uint64_t key;           /* the same for failures that are reported as one */
     const char *test;       /* its title, or NULL if no test is charged with it */
@@ -40,6 +43,14 @@ struct ph_cause_reader {
 };
 
 bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause);
+
+/* The file call behind an error that has no site, or NULL. The outcome must have been explained. */
+const char *ph_cause_failed_call(const struct ph_cause *cause,
+                                 const struct ph_search_outcome *outcome);
+
+/* Steps through what a hang waits for, with `*at` 0 at first. Returns NULL after the last. */
+const char *ph_cause_next_wait(const struct ph_cause *cause,
+                               const struct ph_search_outcome *outcome, size_t *at);
 
 /* Whether its words suggest that something only took too long. */
 bool ph_cause_tells_of_timeout(const struct ph_cause *cause);

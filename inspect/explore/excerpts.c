@@ -52,22 +52,45 @@ static bool matters(struct excerpt *excerpt, struct ph_span line)
            (excerpt->failures->usual_lines && excerpt->unusual++ < UNUSUAL_LINES);
 }
 
+/* Takes the next line that is not a frame of ours. Such a frame may open an error's properties. */
+static bool take_line(struct ph_span *text, struct ph_span *line, bool *opens)
+{
+    if (!ph_take_line(text, line))
+        return false;
+    *opens = false;
+    for (struct ph_span rest = *text, next;
+         ph_take_line(&rest, &next) && ph_line_is_our_frame(next); *text = rest)
+        *opens = next.bytes[next.size - 1] == '{';
+    return true;
+}
+
+static void add_line(const struct excerpt *excerpt, struct ph_span line, bool opens,
+                     struct ph_buffer *out)
+{
+    ph_buffer_format(out, "%s%.*s%s\n", excerpt->prefix, PH_SPAN(line), opens ? " {" : "");
+}
+
 static void add_excerpt(struct excerpt excerpt, struct ph_buffer *out)
 {
     size_t total = 0, left_out = 0;
-    struct ph_span text, line;
-    for (text = excerpt.text; ph_take_line(&text, &line);)
+    struct ph_span text, line, before = {0};
+    bool opens, before_opens = false;
+    for (text = excerpt.text; take_line(&text, &line, &opens);)
         total++;
     text = excerpt.text;
-    for (size_t number = 0; ph_take_line(&text, &line); number++) {
+    for (size_t number = 0; take_line(&text, &line, &opens); number++) {
         bool at_edge = excerpt.has_edges && (number < EDGE_LINES || number + EDGE_LINES >= total);
         if (!matters(&excerpt, line) && !at_edge) {
             left_out++;
+            before = line;
+            before_opens = opens;
             continue;
         }
-        if (left_out && excerpt.has_edges)
+        if (left_out > 1 && excerpt.has_edges)
             ph_buffer_format(out, "%s... (%zu more)\n", excerpt.prefix, left_out);
-        ph_buffer_format(out, "%s%.*s\n", excerpt.prefix, PH_SPAN(line));
+        else if (left_out && excerpt.has_edges)
+            add_line(&excerpt, before, before_opens, out);
+        add_line(&excerpt, line, opens, out);
         left_out = 0;
     }
 }

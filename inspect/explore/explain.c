@@ -15,19 +15,26 @@ static uint64_t end_of(const struct ph_search *search)
 }
 
 /* Without an `end`, it takes as long as it needs. */
-static void explain(struct ph_search *search, struct ph_search_outcome *outcome, uint64_t end)
+static void run_again(struct ph_search *search, struct ph_search_outcome *outcome, uint64_t end)
 {
-    if (!outcome->schedule->count || outcome->explanation ||
-        (end && ph_read_clock(CLOCK_MONOTONIC) >= end))
+    if (outcome->explanation || (end && ph_read_clock(CLOCK_MONOTONIC) >= end))
         return;
     struct ph_fork_server server;
     if (ph_search_open_server(search, &server, NULL)) {
         server.deadline = end;
         ph_fork_server_prepare(&server, outcome->schedule, search->run_timeout)->explains = true;
-        if (ph_fork_server_run(&server))
+        if (ph_fork_server_run(&server)) {
             outcome->explanation = ph_search_checked(strdup(server.run->explanation));
+            ph_buffer_add(&outcome->clues, server.run->clues, server.run->clues_size);
+        }
     }
     ph_fork_server_close(&server);
+}
+
+static void explain(struct ph_search *search, struct ph_search_outcome *outcome, uint64_t end)
+{
+    if (outcome->schedule->count)
+        run_again(search, outcome, end);
 }
 
 void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outcome)
@@ -39,7 +46,7 @@ void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outco
 static uint64_t end_of_share(const struct ph_search *search, size_t count, uint64_t most)
 {
     uint64_t now = ph_read_clock(CLOCK_MONOTONIC), end = end_of(search);
-    return now + (now < end ? MIN((end - now) / count, most) : 0);
+    return now + (now < end ? MIN((end - now) / MAX(count, 1), most) : 0);
 }
 
 void ph_failures_diagnose(struct ph_failures *failures)
@@ -56,6 +63,9 @@ void ph_failures_diagnose(struct ph_failures *failures)
         ph_failure_shrink(failures, each, end_of_share(search, 2 * left--, TIME_TO_SHRINK));
         /* The first failure is worth its one run, even if the time is up. */
         explain(search, each->outcome, each == all && !each->outcome->endless ? 0 : end_of(search));
+        /* The ordinary order has no decisions to tell, but it may have clues. */
+        if (!each->outcome->timed_out && !ph_failure_cause(failures, each).site.size)
+            run_again(search, each->outcome, end_of(search));
     }
     left = shown;
     for (struct ph_failure *each = all; each < end; each++)

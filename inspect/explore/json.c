@@ -11,7 +11,7 @@ static void put_schedule(struct ph_writer *out, const struct ph_search_outcome *
     ph_put(out, ", \"schedule\": ");
     ph_put_quoted(out, id);
     free(id);
-    if (!outcome->explanation)
+    if (!outcome->explanation || !outcome->schedule->count)
         return;
     ph_put(out, ", \"decisions\": ");
     struct ph_span text = {outcome->explanation, strlen(outcome->explanation)}, line;
@@ -38,6 +38,22 @@ static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *o
     ph_put(out, "}");
 }
 
+static void put_clues(struct ph_writer *out, const struct ph_search_outcome *outcome,
+                      const struct ph_cause *cause)
+{
+    const char *call = ph_cause_failed_call(cause, outcome);
+    if (call) {
+        ph_put(out, ", \"failed_call\": ");
+        ph_put_quoted(out, call);
+    }
+    size_t at = 0, count = 0;
+    for (const char *wait; (wait = ph_cause_next_wait(cause, outcome, &at));) {
+        ph_put(out, count++ ? ", " : ", \"kept_alive_by\": [");
+        ph_put_quoted(out, wait);
+    }
+    ph_put(out, count ? "]" : "");
+}
+
 static void put_failure(struct ph_writer *out, const struct ph_failures *failures,
                         const struct ph_failure *failure)
 {
@@ -56,6 +72,7 @@ static void put_failure(struct ph_writer *out, const struct ph_failures *failure
         ph_put(out, ", \"location\": ");
         ph_put_string(out, cause.site.bytes, cause.site.size);
     }
+    put_clues(out, failure->outcome, &cause);
     ph_put(out, ", \"count\": ");
     ph_put_number(out, failure->schedules);
     put_schedule(out, failure->outcome);

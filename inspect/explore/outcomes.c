@@ -58,6 +58,8 @@ void ph_search_keep_run(struct ph_search_outcome *outcome, const struct ph_fork_
     free(outcome->tests.bytes);
     free(outcome->explanation);
     outcome->explanation = NULL;
+    outcome->clues.size = 0;
+    outcome->timed_out = server->run->timed_out;
     outcome->longest_wait = server->run->longest_wait;
     outcome->errors = ph_fork_server_output(server, 2);
     outcome->tests = ph_fork_server_output(server, PH_OUTPUT_TESTS);
@@ -133,6 +135,7 @@ void ph_search_free_outcome(struct ph_search_outcome *outcome)
     free(outcome->tests.bytes);
     free(outcome->schedule);
     free(outcome->explanation);
+    free(outcome->clues.bytes);
 }
 
 void ph_search_free(struct ph_search *search)

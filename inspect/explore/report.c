@@ -32,12 +32,23 @@ static void add_heading(const struct ph_search *search, const struct ph_search_o
 
 static void add_decisions(const struct ph_search_outcome *outcome, struct ph_buffer *out)
 {
-    if (!outcome->explanation)
+    if (!outcome->explanation || !outcome->schedule->count)
         return;
     ph_buffer_text(out, "  Unlike in the ordinary order:\n");
     struct ph_span text = {outcome->explanation, strlen(outcome->explanation)};
     for (struct ph_span line; ph_take_line(&text, &line);)
         ph_buffer_format(out, "    - %.*s\n", PH_SPAN(line));
+}
+
+static void add_clues(const struct ph_search_outcome *outcome, const struct ph_cause *cause,
+                      struct ph_buffer *out)
+{
+    const char *call = ph_cause_failed_call(cause, outcome);
+    if (call)
+        ph_buffer_format(out, "  The error comes from %s.\n", call);
+    size_t at = 0;
+    for (const char *wait; (wait = ph_cause_next_wait(cause, outcome, &at));)
+        ph_buffer_format(out, "  It is kept alive by %s.\n", wait);
 }
 
 static void add_replay(const struct ph_search_outcome *outcome, const char *replay_tail,
@@ -80,6 +91,7 @@ void ph_report_failure(const struct ph_failures *failures, const struct ph_failu
                          cause.site.size ? " (" : "", PH_SPAN(cause.site),
                          cause.site.size ? ")" : "");
     ph_report_output(failures, failure->outcome, &cause, out);
+    add_clues(failure->outcome, &cause, out);
     add_decisions(failure->outcome, out);
     add_delay(failure, &cause, out);
     add_replay(failure->outcome, replay_tail, out);

@@ -15,13 +15,14 @@ struct ph_search_outcome {
     struct ph_buffer output, errors;
     struct ph_buffer tests; /* see ph_search_next_test() */
     int status, signal;
-    bool endless;
+    bool endless, timed_out;
     uint64_t causes; /* a hash of why it failed; see causes.h */
     uint64_t count;
     struct ph_schedule *schedule; /* the simplest that gave it */
     bool shuffled;                /* that one was random */
     uint64_t longest_wait;        /* in its run */
     char *explanation;            /* see ph_search_explain() */
+    struct ph_buffer clues;       /* of the same run; see clues.h */
 };
 
 struct ph_search {

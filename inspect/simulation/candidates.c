@@ -189,15 +189,10 @@ static const char *verb_of(const struct ph_candidate *candidate)
 static void explain_slowness(struct ph_candidates *candidates, unsigned chosen)
 {
     const struct ph_candidate *all = candidates->all;
-    for (unsigned i = 0; !chosen && all->type == PH_CANDIDATE_SLEEP && i < candidates->count; i++) {
-        if (!all[i].event || !all[i].event->told_in)
-            continue;
-        char words[sizeof(struct ph_description) + sizeof(", which also lost to ")];
-        snprintf(words, sizeof(words), ", which also lost to %s", name_of(all).text);
-        ph_explain_further(all[i].event->told_in, words);
-        all[i].event->told_in = 0;
-    }
-    if (chosen && all->event && all[chosen].type != PH_CANDIDATE_SLEEP)
+    for (unsigned i = 0; !chosen && all->type == PH_CANDIDATE_SLEEP && i < candidates->count; i++)
+        if (all[i].event && all[i].event->told_in)
+            ph_explain_also_lost_to(all[i].event->told_in, name_of(all).text);
+    if (chosen && all->event)
         all->event->told_in = ph_explanation_count();
 }
 

@@ -147,14 +147,22 @@ size_t ph_explanation_count(void)
     return count;
 }
 
-void ph_explain_further(size_t line, const char *words)
+void ph_explain_also_lost_to(size_t line, const char *winner)
 {
-    char *text = ph_current_run->explanation, *end = strchr(text, '\n');
+    enum { LONGEST_LINE = 1000 };
+    static const char first[] = ", which also lost to ", further[] = " and to ";
+    char *text = ph_current_run->explanation, *start = text, *end = strchr(text, '\n');
     while (end && --line)
-        end = strchr(end + 1, '\n');
+        end = strchr(start = end + 1, '\n');
+    size_t length = end ? (size_t)(end - start) : 0;
+    if (!end || length > LONGEST_LINE || memmem(start, length, winner, strlen(winner)))
+        return;
+    char words[sizeof(first) + sizeof(struct ph_description)];
+    snprintf(words, sizeof(words), "%s%s",
+             memmem(start, length, first, strlen(first)) ? further : first, winner);
     size_t size = strlen(words);
-    if (!end || strlen(text) + size >= sizeof(ph_current_run->explanation))
+    if (strlen(text) + size >= sizeof(ph_current_run->explanation))
         return;
     memmove(end + size, end, strlen(end) + 1);
-    memmove(end, words, size);
+    mempcpy(end, words, size);
 }

@@ -33,8 +33,8 @@ void ph_explain_choice(const char *format, ...) __attribute__((format(printf, 1,
 /* How many lines it has. */
 size_t ph_explanation_count(void);
 
-/* Adds to the end of one of them, counted from 1. */
-void ph_explain_further(size_t line, const char *words);
+/* Adds to one of them, counted from 1, that its slow event lost to this too, unless it says so. */
+void ph_explain_also_lost_to(size_t line, const char *winner);
 
 /*
  * A run departs only within one test, so that tests add up and do not multiply. If that test

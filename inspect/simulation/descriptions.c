@@ -71,6 +71,14 @@ struct ph_description ph_describe_file_call(struct ph_origin origin, const char 
                       : ph_describe(origin, "the %s of descriptor %d", name, op->fd);
 }
 
+struct ph_description ph_describe_file_step(const char *path)
+{
+    struct ph_origin origin = ph_origin_here();
+    const char *name = origin.call ? origin.call : "file call";
+    return path ? ph_describe(origin, "the %s at '%s'", name, shorten(ph_short_path(path)).text)
+                : ph_describe(origin, "the %s", name);
+}
+
 /* ---- The network ---- */
 
 static struct name name_of(const struct ph_address *address)
@@ -78,8 +86,10 @@ static struct name name_of(const struct ph_address *address)
     char text[sizeof(address->host) + sizeof("[]:65535")];
     if (address->family == PH_UNIX)
         return shorten(address->host + !address->host[0]);
-    snprintf(text, sizeof(text), address->family == PH_IPV6 ? "[%s]:%u" : "%s:%u", address->host,
-             address->port);
+    static const char mapped[] = "::ffff:";
+    bool is_mapped = strncmp(address->host, mapped, strlen(mapped)) == 0;
+    snprintf(text, sizeof(text), address->family == PH_IPV6 && !is_mapped ? "[%s]:%u" : "%s:%u",
+             address->host + (is_mapped ? strlen(mapped) : 0), address->port);
     return shorten(text);
 }
 
@@ -133,7 +143,7 @@ static struct ph_description describe_as(struct ph_origin origin, const struct p
         return ph_describe_file_call(origin, ph_task_name(task), op);
     return delay ? ph_describe(origin, "the %.12g ms %s", (double)delay / (double)PH_MS,
                                ph_task_name(task))
-                 : ph_describe(origin, "the %s", ph_task_name(task));
+                 : ph_describe(origin, "the %s", origin.call ? origin.call : ph_task_name(task));
 }
 
 static struct ph_description describe_unnumbered(const struct ph_task *task)
@@ -141,6 +151,25 @@ static struct ph_description describe_unnumbered(const struct ph_task *task)
     struct ph_origin origin = ph_origin_of(task);
     origin.ordinal = 0;
     return describe_as(origin, task);
+}
+
+static const struct ph_endpoint *endpoint_of(const struct ph_task *task)
+{
+    return task->kind == PH_KIND_IO
+               ? ph_endpoint_of(ph_watch_pollfd(PH_CONTAINER(task, struct ph_watch, task)).fd)
+               : NULL;
+}
+
+struct ph_description ph_describe_wait(const struct ph_task *task)
+{
+    const struct ph_endpoint *end = endpoint_of(task);
+    if (!end)
+        return describe_unnumbered(task);
+    if (end->role == PH_ENDPOINT_CLIENT)
+        return ph_describe_connection(end->origin, &end->peer);
+    return ph_describe(end->origin, "%sthe server on %s",
+                       end->role == PH_ENDPOINT_SERVER ? "a connection to " : "",
+                       name_of(&end->local).text);
 }
 
 /* Whether another task that waits would be called the same. */
@@ -161,7 +190,7 @@ struct ph_description ph_describe_task(const struct ph_loop *loop, const struct 
         return (struct ph_description){"a timer"};
     const struct ph_watch *watch =
         task->kind == PH_KIND_IO ? PH_CONTAINER(task, struct ph_watch, task) : NULL;
-    const struct ph_endpoint *end = watch ? ph_endpoint_of(ph_watch_pollfd(watch).fd) : NULL;
+    const struct ph_endpoint *end = endpoint_of(task);
     if (end && watch->ready & PH_READABLE)
         return ph_describe_input(ph_watch_pollfd(watch).fd);
     if (end && end->role == PH_ENDPOINT_CLIENT)

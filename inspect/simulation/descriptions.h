@@ -15,6 +15,9 @@ extern const struct ph_description *(*ph_response_on)(const struct ph_task *task
 /* Such as "the 20 ms timer from pool.js:14", or "the mkdir of 'a/b' from app.js:3 via mkdirp". */
 struct ph_description ph_describe_task(const struct ph_loop *loop, const struct ph_task *task);
 
+/* The same for a task that is not ready, such as "the server on 127.0.0.1:40000 from app.js:3". */
+struct ph_description ph_describe_wait(const struct ph_task *task);
+
 /* Such as "the response to GET http://localhost:40000/ from app.js:9": what it has to read. */
 struct ph_description ph_describe_input(int fd);
 
@@ -32,5 +35,8 @@ struct ph_description ph_describe_response(struct ph_origin origin, const char *
 /* Such as "the rename of 'a' to 'b' from app.js:3". `name` stands in for an unknown call. */
 struct ph_description ph_describe_file_call(struct ph_origin origin, const char *name,
                                             const struct ph_file_op *op);
+
+/* Such as "the rm at 'a/b' from app.js:3": the file call that goes on now. `path` may be NULL. */
+struct ph_description ph_describe_file_step(const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 #include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/clues.h"
 #include "inspect/simulation/faults.h"
 #include "inspect/simulation/io_events.h"
 #include "inspect/simulation/reduction/history.h"
@@ -28,6 +29,10 @@ static void test_ended(const char *state, const char *title, const char *message
     const char *fields[] = {state, title, message};
     for (size_t i = 0; i < PH_COUNT(fields); i++)
         ph_write_all(ph_current_run->tests_fd, fields[i], strlen(fields[i]) + 1);
+    if (strcmp(state, "failed") == 0)
+        ph_clues_charge(title);
+    else
+        ph_clues_forget();
 }
 
 static unsigned choose(unsigned count)
@@ -40,13 +45,13 @@ static void explain(const char *sentence)
     ph_explain_choice("%s", sentence);
 }
 
-static bool pause_call(void)
+static bool pause_call(const char *path)
 {
     bool pauses = ph_decide(2, NULL);
     ph_steps_note_choice(PH_KIND_OF_PAUSE);
-    if (pauses)
-        ph_explain_choice(
-            "a file call of several requests was half done when the next callback ran");
+    if (pauses && ph_current_run->explains)
+        ph_explain_choice("%s was half done when the next callback ran",
+                          ph_describe_file_step(path).text);
     return pauses;
 }
 

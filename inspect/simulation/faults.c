@@ -6,7 +6,7 @@
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/world.h"
 
-enum { MAX_CUTS = 7 };
+enum { MAX_CUTS = 8 };
 
 static bool struck;
 
@@ -39,7 +39,7 @@ static void offer(struct cuts *cuts, struct ph_cut cut)
     cuts->all[cuts->count++] = cut;
 }
 
-/* No script sees a cut in HTTP's head or in the frame of a chunk, so those are passed over. */
+/* Most scripts see only HTTP's body, without the head and the frame of a chunk. */
 static void find_payload(const uint8_t *bytes, size_t *start, size_t *end)
 {
     const uint8_t *line_end = memmem(bytes, *end, "\r\n", 2);
@@ -74,8 +74,9 @@ struct ph_cut ph_fault_cut(const uint8_t *bytes, size_t size, unsigned allowed)
     find_payload(bytes, &start, &end);
     for (character = start; character < end && bytes[character] < 0xc2;)
         character++;
-    /* These part a field, a length in front, a delimiter behind, and a character of UTF-8. */
-    size_t places[] = {(start + end) / 2, start + 1, end - 1, character < end ? character + 1 : 0};
+    /* These part a field, a length in front, a delimiter behind, a character, and HTTP's end. */
+    size_t places[] = {(start + end) / 2, start + 1, end - 1, character < end ? character + 1 : 0,
+                       size - 1};
     size_t count = is_tls_record(bytes, size) ? 0 : PH_COUNT(places);
     for (size_t i = 0; allowed & PH_MAY_SPLIT && i < count; i++)
         offer(&cuts, (struct ph_cut){PH_CUT_SPLITS, places[i], size});

@@ -223,6 +223,7 @@ struct ph_sim_run *ph_fork_server_prepare(struct ph_fork_server *server,
     struct ph_sim_run *run = server->run;
     memset(run, 0, offsetof(struct ph_sim_run, builtins));
     run->explanation[0] = '\0';
+    run->clues_size = 0;
     run->timeout = timeout;
     run->tests_fd = server->output[PH_OUTPUT_TESTS - 1];
     ph_schedule_copy(&run->schedule, schedule);

@@ -19,7 +19,7 @@ struct ph_io_event {
     uint64_t position;         /* in a browser's queues, when it was last offered */
     uint32_t serial, chain, passed;
     bool held;      /* the schedule has made it a slow one */
-    size_t told_in; /* the line of the explanation that made it so, until a timer is added there */
+    size_t told_in; /* the line of the explanation that made it so, or 0 */
     bool socket, work;
     uint32_t cause, ordinal, owner; /* for the history */
     uint64_t delay;

@@ -78,6 +78,17 @@ static void take_file_call(struct stack_search *search, const char *name)
     search->found.call = search->goes_on ? running.call : intern(name, strlen(name))->bytes;
 }
 
+/* The outermost function of these files is the one that the script called. */
+static bool names_its_calls(const char *file)
+{
+    static const char *const starts[] = {OURS "node:fs", OURS "node/fs/dir.js",
+                                         OURS "node:zlib", OURS "node/crypto/"};
+    for (size_t i = 0; i < PH_COUNT(starts); i++)
+        if (strncmp(file, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
 {
     struct stack_search *search = data;
@@ -92,7 +103,7 @@ static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
         const char *name = JS_AtomToCString(ctx, frame->name);
         if (name && !search->found.call && strcmp(file, OURS "node/fs/calls.js") == 0)
             take_file_call(search, name);
-        else if (name && *name && strcmp(file, OURS "node:fs") == 0)
+        else if (name && *name && names_its_calls(file))
             search->found.call = intern(name, strlen(name))->bytes;
         JS_FreeCString(ctx, name);
     }

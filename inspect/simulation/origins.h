@@ -11,7 +11,7 @@
 struct ph_origin {
     const char *site;    /* "file:line"; a library's only if no line of the user's led there */
     const char *package; /* the library that made the call for the user */
-    const char *call;    /* of node:fs, by the name that the script used */
+    const char *call;    /* of the work pool, by the name that the script used */
     uint32_t ordinal;    /* among the tasks of its name from that site, from 1 */
 };
 

@@ -82,6 +82,8 @@ struct ph_sim_run {
     uint32_t window_end;   /* later choices belong to the search of a later test; 0 if none do */
     uint16_t builtin_count, builtins[1024]; /* in the order of loading */
     char explanation[64 << 10];             /* each departure in a line, or why it was refused */
+    char clues[64 << 10];                   /* see clues.h */
+    size_t clues_size;
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
     uint8_t marks[PH_MAX_CHOICES];

@@ -10,6 +10,7 @@
 
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/clock_readings.h"
+#include "inspect/simulation/clues.h"
 #include "inspect/simulation/explorer.h"
 #include "inspect/simulation/files.h"
 #include "inspect/simulation/file_calls.h"
@@ -41,6 +42,10 @@ static void on_end(bool timed_out)
     ph_current_run->builtin_count = 0;
     for (size_t i = 0; i < main_js->builtin_count && i < PH_COUNT(ph_current_run->builtins); i++)
         ph_current_run->builtins[ph_current_run->builtin_count++] = main_js->builtin_order[i];
+    ph_clues_charge("");
+    const struct ph_loop *loop = ph_current_thread ? ph_current_thread->loop : NULL;
+    if (ph_current_run->ending == PH_ENDLESS && !timed_out && loop && loop->handle_observer)
+        ph_clues_note_waits(loop);
     ph_choices_end();
     ph_steps_end();
 }

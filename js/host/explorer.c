@@ -46,8 +46,11 @@ static JSValue choose(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
 
 static JSValue pause_call(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
-    (void)self, (void)argc, (void)argv;
-    return JS_NewBool(ctx, explorer_of(ctx) && ph_js_explorer->pause());
+    (void)self, (void)argc;
+    const char *path = JS_IsString(argv[0]) ? JS_ToCString(ctx, argv[0]) : NULL;
+    bool pauses = explorer_of(ctx) && ph_js_explorer->pause(path);
+    JS_FreeCString(ctx, path);
+    return JS_NewBool(ctx, pauses);
 }
 
 static JSValue split(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
@@ -78,7 +81,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("testBegan", 1, test_began),
     JS_CFUNC_DEF("testEnded", 3, test_ended),
     JS_CFUNC_DEF("choose", 1, choose),
-    JS_CFUNC_DEF("pause", 0, pause_call),
+    JS_CFUNC_DEF("pause", 1, pause_call),
     JS_CFUNC_DEF("split", 1, split),
     JS_CFUNC_MAGIC_DEF("explain", 1, tell, EXPLAIN),
     JS_CFUNC_MAGIC_DEF("lacks", 1, tell, LACKS),

@@ -18,7 +18,7 @@ declare module 'native:explorer' {
   /** After an answer other than 0, puts that decision into words for the report. */
   export function explain(sentence: string): void;
   /** Between two requests of one file call: whether to return to the loop, so that callbacks see it half done. */
-  export function pause(): boolean;
+  export function pause(nextPath: unknown): boolean;
   /** With `--faults`: after how many bytes this message of TLS is parted into two chunks, or 0. */
   export function split(bytes: Uint8Array): number;
   /** The script has used an API that we lack. This ends the search, whether or not the error is caught. */

@@ -15,7 +15,7 @@ struct ph_js_explorer {
     void (*test_ended)(const char *state, const char *title, const char *message);
     unsigned (*choose)(unsigned count);
     void (*explain)(const char *sentence);
-    bool (*pause)(void);
+    bool (*pause)(const char *path);
     void (*lacks)(const char *feature);
     size_t (*split)(const uint8_t *bytes, size_t size);
     void (*refuse)(const char *reason);

@@ -145,7 +145,7 @@ static void end_request(struct ph_loop *loop, void *data)
     release_request(request->js, &request->resource);
 }
 
-static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int is_work)
 {
     struct ph_js *js = ph_js_of(ctx);
     if (!js->loop->world->simulated)
@@ -156,8 +156,8 @@ static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
         return JS_EXCEPTION;
     request->js = js;
     request->callback = JS_DupValue(ctx, argv[0]);
-    if (ph_work_submit_named(js->loop, &request->work, "fetch", do_nothing, end_request, request) <
-        0) {
+    if (ph_work_submit_named(js->loop, &request->work, is_work ? "work" : "fetch", do_nothing,
+                             end_request, request) < 0) {
         release_request(js, &request->resource);
         return JS_ThrowOutOfMemory(ctx);
     }
@@ -185,7 +185,8 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("swapContext", 1, swap_context),
     JS_CFUNC_DEF("after", 2, after),
     JS_CFUNC_DEF("post", 2, post),
-    JS_CFUNC_DEF("arrive", 1, arrive),
+    JS_CFUNC_MAGIC_DEF("arrive", 1, arrive, false),
+    JS_CFUNC_MAGIC_DEF("asFromPool", 1, arrive, true),
     JS_CFUNC_DEF("closing", 1, closing),
     SOURCE(INPUT),
     SOURCE(BLOCKING),

@@ -162,8 +162,7 @@ function generateKey(type, options, callback) {
   if (typeof options === 'function') [options, callback] = [undefined, options];
   validateFunction(callback, 'callback');
   const key = generateKeySync(type, options);
-  const { DOM, post } = require('native:schedule');
-  post(DOM, () => callback(null, key));
+  require('native:schedule').asFromPool(() => callback(null, key));
 }
 
 /* ---- Primes ---- */

@@ -1,5 +1,5 @@
 // Node's random functions. A callback comes in the poll phase, as from the work pool.
-const { DOM, nextTick, post } = require('native:schedule');
+const { asFromPool, nextTick } = require('native:schedule');
 const { fillRandom, randomBelow, randomUUID: newUUID } = require('../../webapi/crypto/random.js');
 const { validateBoolean, validateFunction, validateNumber, validateObject } = require('../../format/validate.js');
 
@@ -44,7 +44,7 @@ function randomFill(target, ...rest) {
   const callback = rest.pop();
   validateFunction(callback, 'callback');
   randomFillSync(target, ...rest);
-  post(DOM, () => callback(null, target));
+  asFromPool(() => callback(null, target));
 }
 
 /**

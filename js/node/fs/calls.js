@@ -70,7 +70,7 @@ function advance(plan, done, result) {
   try {
     turn = plan.next(result);
     // Every request multiplies the schedules to explore, so there a whole call is one, unless the search splits it.
-    while (joinsSteps && !turn.done && Array.isArray(turn.value) && !require('native:explorer').pause())
+    while (joinsSteps && !turn.done && Array.isArray(turn.value) && !require('native:explorer').pause(turn.value[1]))
       turn = plan.next(perform(/** @type {FileStep} */ (turn.value)));
     if (!turn.done) return follow(plan, done, turn.value);
   } catch (error) {

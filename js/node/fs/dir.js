@@ -1,5 +1,5 @@
 // fs.Dir: a folder's entries, one at a time. They were all read when it was opened.
-const { NETWORK, nextTick, post } = require('native:schedule');
+const { asFromPool, nextTick } = require('native:schedule');
 const { codedError } = require('../../format/errors.js');
 const { validateFunction } = require('../../format/validate.js');
 const { asyncDispose } = require('../stream/inherit.js');
@@ -40,7 +40,7 @@ class Dir {
     if (callback === undefined) return new Promise((resolve) => this.#later(act, polls, (_, value) => resolve(value)));
     validateFunction(callback, 'callback');
     const answer = callback.bind(undefined, null, act());
-    if (polls) post(NETWORK, answer);
+    if (polls) asFromPool(answer);
     else nextTick(answer);
   }
 

@@ -33,6 +33,28 @@ for (const [call, named] of [
   });
 }
 
+for (const [call, named] of [
+  ["require('zlib').gzip('x', done)", 'gzip'],
+  ["require('crypto').pbkdf2('a', 'b', 1, 8, 'sha1', done)", 'pbkdf2'],
+  ["require('crypto').randomBytes(4, done)", 'randomBytes'],
+  ["require('crypto').randomFill(new Uint8Array(4), done)", 'randomFill'],
+  ["require('crypto').generateKey('hmac', { length: 64 }, done)", 'generateKey'],
+  ["fs.opendirSync('.').read(done)", 'read'],
+]) {
+  test(`${call} may be slow, and a decision names it`, async (t) => {
+    const { failure } = await exploreScript(t, racing(call));
+    assert.deepEqual(failure.decisions, [`${TIMER} the ${named} from main.js:2 finished`]);
+  });
+}
+
+test('a call that is seen half done is named', async (t) => {
+  const source = `fs.mkdirSync('tree'); fs.writeFileSync('tree/leaf', '');
+    fs.rm('tree', { recursive: true }, () => {});
+    fs.stat('.', () => process.exit(fs.existsSync('tree') && !fs.existsSync('tree/leaf') ? 1 : 0));`;
+  const { failure } = await exploreScript(t, source);
+  assert.match(failure.decisions.join('\n'), /the rm at 'tree' from main.js:2 was half done/);
+});
+
 test("a decision names the user's line, however long a library has worked since", async (t) => {
   const files = {
     'node_modules/@acme/store/index.js': `const fs = require('fs');
@@ -73,6 +95,60 @@ test('a request is named by its URL', async (t) => {
 test('a slow event is told with the timer that it then loses to', async (t) => {
   const { failure } = await exploreScript(t, racing("fs.stat('.', done); fs.stat('..', () => {})"));
   assert.match(failure.decisions.join('\n'), /the 20 ms timer from main.js:3/);
+});
+
+test('a slow event is told with each timer that it loses to, once', async (t) => {
+  const source = racing("fs.stat('.', done); setInterval(() => {}, 3).unref(); setTimeout(() => {}, 11)");
+  const [{ decisions }] = (await exploreScript(t, source, ['--depth', '1'])).failures;
+  assert.equal(decisions.length, 1);
+  assert.deepEqual(decisions[0].match(/\d+ ms/g), ['3 ms', '11 ms', '20 ms']);
+});
+
+test('an error without a stack is traced to its call', async (t) => {
+  const source = (call) => `fs.writeFileSync('a', ''); fs.stat('b', () => {}); setTimeout(() => fs.unlinkSync('a'), 20);
+    ${call}`;
+  for (const [call, named] of [
+    ["fs.promises.readFile('a')", 'readFile'],
+    ["fs.createReadStream('a').resume()", 'open'],
+    ["fs.lstat('a', (error) => error && (console.error(error), (process.exitCode = 1)))", 'lstat'],
+    ["require('node:test').test('reads', () => fs.promises.access('a'))", 'access'],
+  ]) {
+    const { failures } = await exploreScript(t, source(call));
+    assert.equal(failures[0].failed_call, `the ${named} of 'a' from main.js:2`);
+  }
+  const ordinary = await textOf(t, "fs.promises.stat('gone')");
+  assert.match(ordinary, /\n {2}The error comes from the stat of 'gone' from main.js:1.\n {2}Replay/);
+});
+
+test('a hang is traced to what keeps it alive', async (t) => {
+  const files = { 'node_modules/db/index.js': "exports.open = (port) => require('net').connect(port, '127.0.0.1');" };
+  const source = `net.createServer((socket) => socket.unref()).listen(80).unref();
+    let link; fs.stat('.', () => (link = require('db').open(80)));
+    setTimeout(() => link?.destroy(), 20);`;
+  const { failures } = await exploreScript(t, source, ['--depth', '1'], files);
+  assert.deepEqual(failures[0].kept_alive_by, ['the connection to 127.0.0.1:80 from main.js:2 via db']);
+});
+
+test("a cause has the user's line, whatever else its stack and message hold", async (t) => {
+  for (const fail of [
+    "JSON.parse('{')",
+    "eval('null.a')",
+    "eval('(')",
+    "require('assert').ifError([Object.assign(new Error('inner'), { stack: 'Error: inner', code: 'EIO', text: 'x'.repeat(80) })])",
+  ]) {
+    const { failures } = await exploreScript(t, `fs.stat('.', () => ${fail});\nfs.stat('.', () => ${fail});`);
+    assert.deepEqual(
+      failures.map(({ location }) => location),
+      ['main.js:1', 'main.js:2'],
+      fail,
+    );
+  }
+});
+
+test("an error is shown without phased's own frames", async (t) => {
+  const text = await textOf(t, "process.on('exit', () => require('assert').equal(1, 2))");
+  assert.doesNotMatch(text, /phased:|more\)/);
+  assert.match(text, /main.js:1:\d+\) {\n/);
 });
 
 const TESTS = `const { test } = require('node:test'), assert = require('assert');
