@@ -246,6 +246,7 @@ phased_SOURCES = \
 	inspect/explore/failures.c \
 	inspect/explore/json.c \
 	inspect/explore/junit.c \
+	inspect/explore/outcome.c \
 	inspect/explore/outcomes.c \
 	inspect/explore/report.c \
 	inspect/explore/search.c \

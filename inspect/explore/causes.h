@@ -2,7 +2,7 @@
 #ifndef PH_INSPECT_EXPLORE_CAUSES_H
 #define PH_INSPECT_EXPLORE_CAUSES_H
 
-#include "inspect/explore/search.h"
+#include "inspect/explore/outcome.h"
 
 /* A part of an outcome's output. It is empty if `size` is 0. */
 struct ph_span {

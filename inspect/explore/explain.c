@@ -7,8 +7,6 @@
 #define TIME_TO_SHRINK (3 * PH_SECOND) /* for each failure */
 #define TIME_TO_MEASURE (3 * PH_SECOND)
 
-enum { RUNS_FOR_A_FAILURE = 200, LARGEST_SHARE = 4 }; /* of the budget: one part in so many */
-
 static uint64_t end_of(const struct ph_search *search)
 {
     return search->began + search->budget;
@@ -75,14 +73,4 @@ void ph_failures_diagnose(struct ph_failures *failures)
     for (size_t i = 0, failing = 0, others = 0; i < search->outcome_count; i++)
         if ((search->outcomes[i].status ? failing++ : others++) < PH_OUTCOMES_SHOWN)
             explain(search, &search->outcomes[i], end_of(search));
-}
-
-uint64_t ph_search_time_to_explain(const struct ph_search *search)
-{
-    size_t failures = MIN(search->failure_count, PH_OUTCOMES_SHOWN);
-    size_t others = MIN(search->outcome_count - search->failure_count, PH_OUTCOMES_SHOWN);
-    if (search->max_schedules || (!failures && others < 2))
-        return 0;
-    return MIN((failures * RUNS_FOR_A_FAILURE + others) * search->run_time,
-               search->budget / LARGEST_SHARE);
 }

@@ -3,6 +3,7 @@
 #define PH_INSPECT_EXPLORE_FAILURES_H
 
 #include "inspect/explore/causes.h"
+#include "inspect/explore/search.h"
 
 struct ph_failure {
     uint64_t key;                      /* of its cause */

@@ -1,4 +1,5 @@
-/* The distinct outcomes of a search, each with the simplest run that gave it. */
+#include "inspect/explore/outcomes.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -110,32 +111,9 @@ struct ph_search_outcome *ph_search_file(struct ph_search *search,
     return search->outcome_count < PH_MAX_OUTCOMES ? file(search, server, false) : NULL;
 }
 
-bool ph_search_next_test(const struct ph_search_outcome *outcome, size_t *at,
-                         struct ph_test_result *result)
-{
-    const char **fields[] = {&result->state, &result->title, &result->message};
-    for (size_t i = 0; i < PH_COUNT(fields); i++) {
-        if (*at >= outcome->tests.size)
-            return false;
-        *fields[i] = outcome->tests.bytes + *at;
-        *at += strlen(*fields[i]) + 1;
-    }
-    return true;
-}
-
 static void leave_outcome(void *outcome)
 {
     (void)outcome;
-}
-
-void ph_search_free_outcome(struct ph_search_outcome *outcome)
-{
-    free(outcome->output.bytes);
-    free(outcome->errors.bytes);
-    free(outcome->tests.bytes);
-    free(outcome->schedule);
-    free(outcome->explanation);
-    free(outcome->clues.bytes);
 }
 
 void ph_search_free(struct ph_search *search)

@@ -218,6 +218,18 @@ static bool collect_runs(struct searcher *searcher, uint64_t patience)
     return !ph_interrupted;
 }
 
+/* How much of the budget to leave for what failures.h does after the search. */
+static uint64_t time_to_explain(const struct ph_search *search)
+{
+    enum { RUNS_FOR_A_FAILURE = 200, LARGEST_SHARE = 4 }; /* of the budget: one part in so many */
+    size_t failures = MIN(search->failure_count, PH_OUTCOMES_SHOWN);
+    size_t others = MIN(search->outcome_count - search->failure_count, PH_OUTCOMES_SHOWN);
+    if (search->max_schedules || (!failures && others < 2))
+        return 0;
+    return MIN((failures * RUNS_FOR_A_FAILURE + others) * search->run_time,
+               search->budget / LARGEST_SHARE);
+}
+
 /* Notes what has been proved, and returns how long the search may go on. */
 static uint64_t take_stock(struct searcher *searcher)
 {
@@ -229,7 +241,7 @@ static uint64_t take_stock(struct searcher *searcher)
                         (!all->first_omitted && ph_tree_is_done(all));
     if (search->exhausted && reduced->overflowed)
         search->gaps |= PH_GAP_CHOICES;
-    uint64_t used = search->elapsed + ph_search_time_to_explain(search);
+    uint64_t used = search->elapsed + time_to_explain(search);
     bool enough = search->max_schedules &&
                   (search->schedules >= search->max_schedules || search->outcome_count > 1);
     if (search->exhausted || search->depth >= search->max_depth || used >= search->budget ||

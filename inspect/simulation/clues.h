@@ -15,7 +15,8 @@ struct ph_clue {
 };
 
 /* `caller` is the request that it belongs to, or NULL. */
-void ph_clues_note_failed_call(const struct ph_file_op *op, const struct ph_task *caller, int error);
+void ph_clues_note_failed_call(const struct ph_file_op *op, const struct ph_task *caller,
+                               int error);
 
 /* Charges the calls that have failed lately to a test that has failed, or to "", the program. */
 void ph_clues_charge(const char *test);

@@ -81,8 +81,8 @@ static void take_file_call(struct stack_search *search, const char *name)
 /* The outermost function of these files is the one that the script called. */
 static bool names_its_calls(const char *file)
 {
-    static const char *const starts[] = {OURS "node:fs", OURS "node/fs/dir.js",
-                                         OURS "node:zlib", OURS "node/crypto/"};
+    static const char *const starts[] = {OURS "node:fs", OURS "node/fs/dir.js", OURS "node:zlib",
+                                         OURS "node/crypto/"};
     for (size_t i = 0; i < PH_COUNT(starts); i++)
         if (strncmp(file, starts[i], strlen(starts[i])) == 0)
             return true;
