@@ -253,6 +253,7 @@ phased_SOURCES = \
 	inspect/explore/shrink.c \
 	inspect/explore/tree.c \
 	inspect/explore/visited.c \
+	inspect/simulation/absences.c \
 	inspect/simulation/bounds.c \
 	inspect/simulation/candidates.c \
 	inspect/simulation/choices.c \

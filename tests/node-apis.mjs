@@ -42,6 +42,7 @@ const [modules, absent] = split(ask(binary, []).builtinModules, (id) =>
 );
 const ours = ask(binary, modules);
 const theirs = ask(`${output(path.join(root, 'dev'), ['peer', 'node26']).trim()}/bin/node`, [...modules, ...absent]);
+const [globals, absentGlobals] = split(theirs.globals, (name) => ours.globals.includes(name));
 
 function absentEntry(id) {
   const types = theirs.modules[id];
@@ -55,12 +56,13 @@ function absentEntry(id) {
   return absent.includes(id) || lacked.length ? `  '${bare(id)}': {\n${fields.join('')}  },\n` : '';
 }
 
+const globalsEntry = `  'globalThis': {\n    objects: \`${wrap(absentGlobals.join(' '), '      ')}\`,\n  },\n`;
 writeFileSync(
   path.join(root, 'js/node/modules/absent-names.js'),
   `// The names that Node 26 exports and we lack. tests/node-apis.mjs writes this file.
 
 /** @type {Record<string, {functions?: string, objects?: string, flags?: Record<string, boolean>}>} */
-const names = {\n${[...absent, ...modules].map(absentEntry).join('')}};\n\nmodule.exports = names;\n`,
+const names = {\n${[...absent, ...modules].map(absentEntry).join('')}${globalsEntry}};\n\nmodule.exports = names;\n`,
 );
 
 function constantsEntry(id) {
@@ -91,7 +93,6 @@ function describe(id) {
 const [whole, partial] = split(modules, (id) => namesOf(id)[1].length === 0);
 const ofTheLanguage = (await import('node:vm')).runInNewContext('Object.getOwnPropertyNames(globalThis)');
 const ofTheScript = ['Float16Array', 'Iterator', 'require', 'module', 'exports', '__filename', '__dirname'];
-const [globals, absentGlobals] = split(theirs.globals, (name) => ours.globals.includes(name));
 const added = globals.filter((name) => !ofTheLanguage.includes(name) && !ofTheScript.includes(name));
 
 const page = path.join(root, 'docs/node-apis.md');

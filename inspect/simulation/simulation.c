@@ -8,12 +8,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "inspect/simulation/absences.h"
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/clues.h"
 #include "inspect/simulation/explorer.h"
-#include "inspect/simulation/files.h"
 #include "inspect/simulation/file_calls.h"
+#include "inspect/simulation/files.h"
 #include "inspect/simulation/monitors.h"
 #include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/reduction/socket_uses.h"
@@ -261,6 +262,8 @@ void ph_simulation_run(struct ph_sim_run *run)
     session.format = run->format;
     session.trace_fd = run->trace_fd;
     ph_traffic_begin();
+    if (ph_simulation->explores && session.mode == &ph_mode_node)
+        ph_absences_watch(main_js);
     if (ph_simulation->reduces && !run->explains)
         ph_steps_begin(main_js);
     ph_session_run();

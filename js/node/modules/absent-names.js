@@ -157,6 +157,9 @@ const names = {
     functions: `getTestContext run`,
     objects: `snapshot assert`,
   },
+  'globalThis': {
+    objects: `WebAssembly QuotaExceededError PerformanceResourceTiming URLPattern Storage localStorage sessionStorage`,
+  },
 };
 
 module.exports = names;

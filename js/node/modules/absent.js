@@ -52,4 +52,21 @@ function absentModule(name) {
 /** The names that a module has in Node and not here. @param {string} name */
 const absentNames = (name) => words(`${NAMES[name]?.functions ?? ''} ${NAMES[name]?.objects ?? ''}`);
 
-module.exports = { absentModule, absentNames };
+/**
+ * Tells `explore` if an error of the engine's comes from a member or a global that we lack. A name of one word, such as
+ * `debounce`, could be anybody's, so it counts only behind the name of its module.
+ * @param {string} message
+ * @param {string[]} loaded The paths of the built-in files that have been loaded.
+ */
+function checkError(message, loaded) {
+  const { lacks } = require('native:explorer');
+  const [, global] = /^(\w+) is not defined$/.exec(message) ?? [];
+  if (absentNames('globalThis').includes(global)) lacks(global);
+  const [, owner, member] = /(?:\b(\w+)\.)?\b(\w+)\)? is not a function$/.exec(message.slice(-200)) ?? [];
+  for (const name of Object.keys(NAMES)) {
+    const isMeant = owner === name || (/[a-z][A-Z]/.test(member) && loaded.includes(`node/lib/${name}.js`));
+    if (isMeant && absentNames(name).includes(member)) lacks(`node:${name}.${member}`);
+  }
+}
+
+module.exports = { absentModule, absentNames, checkError };

@@ -75,6 +75,21 @@ test('an API that we lack stops the search, even if its error is caught in one o
   assert.match(run.stderr, /COPYFILE_FICLONE_FORCE is not supported by phased, and main.js:2 uses it/);
 });
 
+test('so does a member or a global that we lack, unless the program only tests for it', async (t) => {
+  const run = (source) => phased(['explore', '-e', `try { ${source} } catch {}`], { cwd: folderWith(t, {}) });
+  for (const [source, name] of [
+    ["require('v8').writeHeapSnapshot()", 'node:v8.writeHeapSnapshot'],
+    ["const { createHook } = require('async_hooks'); createHook({})", 'node:async_hooks.createHook'],
+    ['process.dlopen({})', 'node:process.dlopen'],
+    ['new WebAssembly.Module()', 'WebAssembly'],
+  ]) {
+    const { status, stderr } = await run(source);
+    assert.deepEqual([status, stderr.split(' ')[1]], [2, name]);
+  }
+  for (const source of ["typeof WebAssembly; process.dlopen?.()", "require('util'); const own = {}; own.debounce()", 'nothing'])
+    assert.equal((await run(source)).status, 0, source);
+});
+
 test('several files are several searches, and arguments follow --', async (t) => {
   const cwd = folderWith(t, {
     'a.js': 'console.log(process.argv.slice(2).join())',
