@@ -4,7 +4,7 @@ import path from 'node:path';
 import { execute } from '../../tests/e2e/support.mjs';
 import { races } from '../../tests/races/index.mjs';
 
-// Each has more schedules than the time allows.
+// Without the reduction, each has more schedules than the time allows.
 const PROGRAMS = {
   'file callbacks': "for (let n = 0; n < 10; n++) require('fs').stat('.', () => {});",
   'a node:test file': `const { test } = require('node:test'), fs = require('fs/promises'), assert = require('assert');
@@ -42,7 +42,9 @@ export default async function (bench) {
       target: { speed: 50 },
       contenders: {
         phased: () =>
-          explore('--timeout', `${budget}ms`, file).then((found) => rate(found.schedules, found.milliseconds)),
+          explore('--no-reduction', '--timeout', `${budget}ms`, file).then((found) =>
+            rate(found.schedules, found.milliseconds),
+          ),
         node: () => rerun(file).then(({ runs, ms }) => rate(runs, ms)),
       },
     });

@@ -8,6 +8,7 @@
 enum {
     SHARED_DEPTH = 2, /* every shard runs the schedules with fewer departures */
     FEW_OPTIONS = 4,
+    MAX_COMPARED = 256, /* visits to one state */
     MAX_BYTES = 256 << 20,
 };
 
@@ -22,6 +23,7 @@ struct ph_tree_node {
     uint32_t depth;
     uint32_t holders; /* its level's list, its children and their runs, and its visited states */
     uint32_t first_choice, choice_count, cursor;
+    uint32_t end; /* from this choice on, another node stands in for it */
     bool queued;
     struct choice choices[];
 };
@@ -121,26 +123,60 @@ static bool open_choices(struct ph_tree *tree, struct ph_tree_node *node, uint32
     return true;
 }
 
-/* Cuts the node short at the first state that another has reached, and claims those before it. */
+/* Whether the search still goes on from this choice of the node's run. */
+static bool is_live(const struct ph_tree_node *node, uint32_t choice)
+{
+    for (; node; choice = node->departure.at, node = node->parent)
+        if (choice >= node->end)
+            return false;
+    return true;
+}
+
+/* No shard hears what the others find out, so each tries all that they share. */
+static bool takes_all(const struct ph_tree *tree, uint32_t depth)
+{
+    return !tree->reduces || (tree->shards > 1 && depth < SHARED_DEPTH);
+}
+
+static bool cut_short(struct ph_tree *tree, struct ph_tree_node *node, uint32_t fork, uint32_t end)
+{
+    /* Only the ordinary run leads on to the searches of later tests. */
+    if (!node->depth || takes_all(tree, node->depth) || fork >= end ||
+        !open_choices(tree, node, fork, end, false))
+        return false;
+    open_choices(tree, node, fork, end, true);
+    node->end = end;
+    note_omitted(tree, node->depth + 1);
+    return true;
+}
+
+/*
+ * Of two runs that reach one state, the search goes on only from the one with more freedom in time.
+ * Returns false if that is the other.
+ */
+static bool visit(struct ph_tree *tree, struct ph_tree_node *node,
+                  const struct ph_schedule *schedule, const struct ph_sim_state *state)
+{
+    const struct ph_visit *latest = ph_visited_find(&tree->visited, state), *other = latest;
+    for (unsigned i = 0; other && i < MAX_COMPARED; i++, other = other->earlier)
+        if (ph_visit_covers(other, state) && is_live(other->node, other->choice))
+            return !cut_short(tree, node, fork_of(other->node, schedule), state->choice);
+    other = latest;
+    for (unsigned i = 0; other && i < MAX_COMPARED; i++, other = other->earlier)
+        if (ph_visit_is_covered(other, state) && is_live(other->node, other->choice))
+            cut_short(tree, other->node, fork_of(other->node, schedule), other->choice);
+    node->holders += ph_visited_add(&tree->visited, state, node);
+    return true;
+}
+
 static void merge(struct ph_tree *tree, struct ph_tree_node *node, const struct ph_sim_run *run,
-                  uint32_t end, bool may_cut)
+                  uint32_t end)
 {
     for (uint32_t at = 0; run->analysed && at < run->state_words;) {
         const struct ph_sim_state *state = (const void *)&run->states[at];
         at += PH_STATE_WORDS + state->bound_count;
-        if (state->choice >= end)
+        if (state->choice >= end || !visit(tree, node, &run->schedule, state))
             return;
-        struct ph_tree_node *other = ph_visited_find(&tree->visited, state);
-        uint32_t fork = other ? fork_of(other, &run->schedule) : 0;
-        if (!other) {
-            node->holders += ph_visited_add(&tree->visited, state, node);
-        } else if (may_cut && open_choices(tree, node, fork, state->choice, false)) {
-            open_choices(tree, node, fork, state->choice, true);
-            for (uint32_t i = state->choice - node->first_choice; i < node->choice_count; i++)
-                node->choices[i].options = 1;
-            note_omitted(tree, node->depth + 1);
-            return;
-        }
     }
 }
 
@@ -175,29 +211,30 @@ static void add_node(struct ph_tree *tree, struct ph_tree_node *parent,
                                   .depth = depth,
                                   .holders = 1,
                                   .first_choice = first,
+                                  .end = UINT32_MAX,
                                   .choice_count = end - first};
     tree->bytes += size_for(end - first);
     if (parent)
         parent->holders++;
-    /* No shard hears what the others find out, so each tries all that they share. */
-    bool takes_all = !tree->reduces || (tree->shards > 1 && depth < SHARED_DEPTH), omits = false;
+    bool omits = false;
     for (uint32_t i = 0; i < node->choice_count; i++) {
         node->choices[i] = (struct choice){run->options[first + i], 0};
-        if (takes_all || matters(run, first + i))
+        if (takes_all(tree, depth) || matters(run, first + i))
             want(tree, node, i);
         if (omits && matters(run, first + i))
             note_omitted(tree, depth + 1);
         omits |= !node->choices[i].next && node->choices[i].options > 1;
     }
     if (tree->reduces)
-        merge(tree, node, run, last_that_matters, !takes_all);
+        merge(tree, node, run, last_that_matters);
     release(tree, node);
 }
 
 void ph_tree_add(struct ph_tree *tree, struct ph_tree_node *parent, const struct ph_sim_run *run)
 {
     tell_ancestors(tree, parent, run);
-    add_node(tree, parent, run);
+    if (!parent || is_live(parent, run->schedule.departures[parent->depth].at))
+        add_node(tree, parent, run);
     if (parent)
         ph_tree_abandon(tree, parent);
 }
@@ -223,7 +260,8 @@ static struct ph_tree_node *first_of(struct ph_tree *tree, struct ph_tree_level 
     for (struct ph_tree_node *node; (node = level->first); drop_first(tree, level))
         for (; node->cursor < node->choice_count; node->cursor++)
             if (node->choices[node->cursor].next &&
-                node->choices[node->cursor].next < node->choices[node->cursor].options)
+                node->choices[node->cursor].next < node->choices[node->cursor].options &&
+                is_live(node, node->first_choice + node->cursor))
                 return node;
     return NULL;
 }

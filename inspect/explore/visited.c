@@ -5,19 +5,12 @@
 #include "base/hash.h"
 #include "inspect/explore/search.h"
 
-enum { MAX_BYTES = 128 << 20, MAX_COMPARED = 256 };
-
-struct visit {
-    struct visit *earlier;
-    struct ph_tree_node *node;
-    uint32_t bound_count;
-    int64_t bounds[];
-};
+enum { MAX_BYTES = 128 << 20 };
 
 struct ph_visited_state {
     UT_hash_handle hh;
     uint64_t key;
-    struct visit *last;
+    struct ph_visit *last;
 };
 
 static struct ph_visited_state *entry_of(const struct ph_visited *visited, uint64_t key)
@@ -27,23 +20,30 @@ static struct ph_visited_state *entry_of(const struct ph_visited *visited, uint6
     return entry;
 }
 
-static bool covers(const struct visit *visit, const struct ph_sim_state *state)
-{
-    bool covers = visit->bound_count == state->bound_count;
-    for (uint32_t i = 0; covers && i < state->bound_count; i++)
-        covers = state->bounds[i] <= visit->bounds[i];
-    return covers;
-}
-
-struct ph_tree_node *ph_visited_find(const struct ph_visited *visited,
-                                     const struct ph_sim_state *state)
+const struct ph_visit *ph_visited_find(const struct ph_visited *visited,
+                                       const struct ph_sim_state *state)
 {
     const struct ph_visited_state *entry = entry_of(visited, state->key);
-    const struct visit *visit = entry ? entry->last : NULL;
-    for (unsigned i = 0; visit && i < MAX_COMPARED; i++, visit = visit->earlier)
-        if (covers(visit, state))
-            return visit->node;
-    return NULL;
+    return entry ? entry->last : NULL;
+}
+
+static bool are_within(const int64_t *bounds, const int64_t *wider, uint32_t count)
+{
+    while (count && bounds[count - 1] <= wider[count - 1])
+        count--;
+    return !count;
+}
+
+bool ph_visit_covers(const struct ph_visit *visit, const struct ph_sim_state *state)
+{
+    return visit->bound_count == state->bound_count &&
+           are_within(state->bounds, visit->bounds, state->bound_count);
+}
+
+bool ph_visit_is_covered(const struct ph_visit *visit, const struct ph_sim_state *state)
+{
+    return visit->bound_count == state->bound_count &&
+           are_within(visit->bounds, state->bounds, state->bound_count);
 }
 
 bool ph_visited_add(struct ph_visited *visited, const struct ph_sim_state *state,
@@ -59,8 +59,8 @@ bool ph_visited_add(struct ph_visited *visited, const struct ph_sim_state *state
         ph_search_checked(entry->hh.tbl);
     }
     size_t size = state->bound_count * sizeof(*state->bounds);
-    struct visit *visit = ph_search_checked(malloc(sizeof(*visit) + size));
-    *visit = (struct visit){entry->last, node, state->bound_count};
+    struct ph_visit *visit = ph_search_checked(malloc(sizeof(*visit) + size));
+    *visit = (struct ph_visit){entry->last, node, state->choice, state->bound_count};
     memcpy(visit->bounds, state->bounds, size);
     entry->last = visit;
     visited->bytes += sizeof(*entry) + sizeof(*visit) + size;
@@ -73,7 +73,7 @@ void ph_visited_free(struct ph_visited *visited, void (*release)(void *, struct 
     struct ph_visited_state *entry = visited->states;
     HASH_CLEAR(hh, visited->states);
     for (struct ph_visited_state *next; entry; entry = next) {
-        for (struct visit *visit = entry->last, *earlier; visit; visit = earlier) {
+        for (struct ph_visit *visit = entry->last, *earlier; visit; visit = earlier) {
             earlier = visit->earlier;
             release(data, visit->node);
             free(visit);

@@ -7,6 +7,8 @@
 #include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
 
+enum { SPARE_HEAP = 8 << 20 };
+
 static void (*serve_runs)(bool first);
 static unsigned descriptors_at_start;
 
@@ -56,6 +58,9 @@ static void fork_here(bool first)
     if (!can_be_shared())
         return;
     ph_session_stop_timeout(true);
+    /* A collection writes to every object, so each run would copy the whole heap. */
+    JSRuntime *rt = ph_tracker_of(ph_current_thread->loop)->js->rt;
+    JS_SetGCThreshold(rt, JS_GetGCThreshold(rt) + SPARE_HEAP);
     serve_runs(first);
     renew_poller(ph_current_thread->loop);
     if (ph_current_run->shuffle)

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/openssl.h"
 #include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/simulation.h"
@@ -142,6 +143,8 @@ static void load_ahead(struct ph_js *js, const struct ph_sim_run *warm)
     }
     if (warm->used_curl)
         ph_curl_open();
+    if (warm->used_libcrypto)
+        ph_crypto_open();
     JS_RunGC(js->rt);
 }
 

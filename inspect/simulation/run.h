@@ -74,7 +74,7 @@ struct ph_sim_run {
     enum ph_sim_ending ending;
     bool timed_out, diverged; /* diverged: a departure that the program did not offer */
     unsigned gaps;
-    bool used_curl;
+    bool used_curl, used_libcrypto;
     bool analysed; /* else every choice matters */
     uint32_t choice_count, callbacks, jobs;
     uint32_t state_words;

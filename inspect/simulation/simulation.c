@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/openssl.h"
 #include "inspect/simulation/absences.h"
 #include "inspect/simulation/choices.h"
 #include "inspect/simulation/clock_readings.h"
@@ -40,6 +41,7 @@ static void on_end(bool timed_out)
         ph_current_run->ending = PH_ENDLESS;
     if (ph_js_memory_was_shared)
         ph_current_run->gaps |= PH_GAP_THREADS;
+    ph_current_run->used_libcrypto = ph_crypto.OPENSSL_init_crypto;
     ph_current_run->builtin_count = 0;
     for (size_t i = 0; i < main_js->builtin_count && i < PH_COUNT(ph_current_run->builtins); i++)
         ph_current_run->builtins[ph_current_run->builtin_count++] = main_js->builtin_order[i];

@@ -47,6 +47,12 @@ const SERVER = (body) => `{ const server = net.createServer((socket) => {
   client.on('error', () => {}).resume().on('close', () => { ${body} });
 }); }`;
 
+const HTTP_SERVER = (body, pick, act) => `{ const server = require('http').createServer((request, response) => {
+  ${act()} response.end('a');
+}).listen(0, () => require('http').get({ host: '127.0.0.1', port: server.address().port, agent: ${pick(['false', 'undefined'])} }, (response) => {
+  response.resume().on('close', () => { server.close(); ${body} });
+})); }`;
+
 // Weight, and a statement that runs `body` later.
 const SOURCES = [
   [8, (body) => `fs.stat('.', () => { ${body} });`],
@@ -65,6 +71,7 @@ const SOURCES = [
   [1, (body) => `fs.writeFile('f', '#', () => { ${body} });`],
   [1, (body) => `fs.mkdir('d', (error) => { seen.d# = !error; fs.rmdir('d', () => { ${body} }); });`],
   [1, SERVER],
+  [1, HTTP_SERVER],
 ];
 
 /** A program's text. It uses the files `f`, `g` and `d`, and needs --mock. `random` gives a number from 0 up to 1. */
@@ -87,7 +94,7 @@ export function sharingProgram(random) {
     const lines = [];
     for (; count > 0 && budget > 0 && depth < DEEPEST; count--) {
       const source = pick(sources);
-      budget -= source === SERVER ? 3 : 1;
+      budget -= source === SERVER || source === HTTP_SERVER ? 3 : 1;
       lines.push(numbered(source([act(), ...statements(depth + 1, pick([0, 0, 1, 1, 2]))].join('\n'), pick, act)));
     }
     return lines;

@@ -1,6 +1,7 @@
-// ./dev fuzz explore-reduction [--count N] [--seed N] [--timeout DURATION]
+// ./dev fuzz explore-reduction [--count N] [--seed N] [--timeout DURATION] [--seconds N]
 //
 // Explores seeded random programs with and without the reduction, and checks that the outcomes are the same.
+// Every eighth program is explored with --faults.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -18,6 +19,7 @@ export async function compareSearches(binary, folder, seed, timeout) {
   writeFileSync(path.join(cwd, 'f'), 'old');
   writeFileSync(path.join(cwd, 'mock.mjs'), 'export default () => new Response("text");');
   const search = async (...options) => {
+    if (seed % 8 === 0) options.push('--faults');
     const run = await execute(binary, ['explore', '--json', '--mock', 'mock.mjs', '--timeout', timeout, ...options, 'main.cjs'], { cwd });
     const report = JSON.parse(run.stdout);
     return { ...report, texts: new Set(report.outcomes.map(({ stdout, exit }) => `${stdout.join(' ')} (exit ${exit})`)) };
@@ -33,13 +35,14 @@ export async function compareSearches(binary, folder, seed, timeout) {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const text = (fallback) => ({ type: 'string', default: String(fallback) });
   const { values, positionals } = parseArgs({
-    options: { count: text(2000), seed: text(1), timeout: text('2s') },
+    options: { count: text(2000), seed: text(1), timeout: text('2s'), seconds: text(Infinity) },
     allowPositionals: true,
   });
   const binary = path.resolve(positionals[0], 'phased');
   const folder = mkdtempSync(path.join(tmpdir(), 'phased-reduction-'));
   const counts = { compared: 0, whole: 0, varied: 0, differing: 0, reduced: 0, full: 0 };
   for (let seed = Number(values.seed); seed < Number(values.seed) + Number(values.count); seed++) {
+    if (process.uptime() > Number(values.seconds)) break;
     const { cwd, reduced, full, missing } = await compareSearches(binary, folder, seed, values.timeout);
     if (!reduced.complete) continue;
     if (missing.length) console.log(`${cwd}/main.cjs: the reduced search lacks ${missing.length}, such as ${missing[0]}`);

@@ -314,7 +314,7 @@ void ph_steps_event_arrives(struct ph_io_event *event)
         ph_use(running_owner, PH_TOUCH_WRITE);
     if (each)
         carry_on(each);
-    if (event->socket && watch_of(event->task))
+    if (event->socket && event->task && watch_of(event->task))
         add_cause(ph_socket_enabler(watch_of(event->task), watch_of(event->task)->ready,
                                     &step->max_delay));
     else if (event->socket)

@@ -28,6 +28,18 @@ test('25 tests of three reads take few schedules', async (t) => {
   assert.deepEqual([complete, status, schedules < 100], [true, 0, true]);
 });
 
+test('neither a package, nor a server, nor a hash turns the reduction off', async (t) => {
+  const source = `${READS} require('big'); require('http').createServer(); net.isIP('::1'); require('crypto').hash('sha1', '');
+    Promise.all(each(read)).then((texts) => log(texts.length));`;
+  assertOutcomes(await exploreScript(t, source, [], { 'f': 'ab', 'node_modules/big/index.js': 'exports.n = 1;'.repeat(5000) }), ['30']);
+});
+
+test('a reading of the clock at exit may be late, although no step before it conflicts', async (t) => {
+  const source = `const start = Date.now(); setTimeout(() => {}, 2); fs.stat('.', () => {});
+    process.on('exit', () => log(Date.now() - start > 50));`;
+  assertOutcomes(await exploreScript(t, source), ['false', 'true']);
+});
+
 test('random programs have the same outcomes with and without the reduction', async (t) => {
   const folder = folderWith(t, {});
   let saved = 0;
