@@ -282,7 +282,7 @@ bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause)
 static bool next_clue(const struct ph_cause *cause, const struct ph_search_outcome *outcome,
                       size_t *at, struct ph_clue *clue)
 {
-    const char **fields[] = {&clue->test, &clue->code, &clue->path, &clue->subject};
+    const char **fields[] = {&clue->test, &clue->code, &clue->path, &clue->syscall, &clue->subject};
     while (*at < outcome->clues.size) {
         for (size_t i = 0; i < PH_COUNT(fields); i++) {
             *fields[i] = outcome->clues.bytes + *at;
@@ -294,16 +294,32 @@ static bool next_clue(const struct ph_cause *cause, const struct ph_search_outco
     return false;
 }
 
+/* As in "ENOENT: no such file or directory, lstat 'a'". */
+static bool names_syscall(struct ph_span words, const char *syscall)
+{
+    const char *comma = memmem(words.bytes, words.size, ", ", strlen(", "));
+    struct ph_span name = from(words, comma ? (size_t)(comma - words.bytes) + 2 : words.size);
+    name.size = word_size(name);
+    return *syscall && ends_with(name, syscall);
+}
+
+/* A call such as copyFile renames the error of its step, so a sole candidate is taken too. */
 const char *ph_cause_failed_call(const struct ph_cause *cause,
                                  const struct ph_search_outcome *outcome)
 {
     struct ph_span words = cause->error.size ? cause->error : cause->message;
-    const char *last = NULL;
+    const char *named = NULL, *other = NULL;
+    bool others_differ = false;
     struct ph_clue clue;
-    for (size_t at = 0; !cause->site.size && next_clue(cause, outcome, &at, &clue);)
-        if (*clue.code && has_text(words, clue.code) && has_text(words, clue.path))
-            last = clue.subject;
-    return last;
+    for (size_t at = 0; !cause->site.size && next_clue(cause, outcome, &at, &clue);) {
+        if (!*clue.code || !has_text(words, clue.code) || !has_text(words, clue.path))
+            continue;
+        if (names_syscall(words, clue.syscall))
+            named = clue.subject;
+        others_differ |= other && strcmp(other, clue.subject) != 0;
+        other = clue.subject;
+    }
+    return named ? named : others_differ ? NULL : other;
 }
 
 const char *ph_cause_next_wait(const struct ph_cause *cause,

@@ -74,7 +74,10 @@ static void add_delay(const struct ph_failure *failure, const struct ph_cause *c
                          : "  A delay of %" PRIu32 " ms is enough for it.",
                      failure->delay);
     bool is_timeout = ph_cause_tells_of_timeout(cause);
-    if (is_timeout || failure->delay >= LONG_DELAY)
+    if (is_timeout && failure->delay_is != PH_DELAY_SHORTEST)
+        ph_buffer_text(out, "\n  A slow operation outlasts a timeout. If none can be that slow, "
+                            "lower --latency.");
+    else if (failure->delay_is == PH_DELAY_SHORTEST && (is_timeout || failure->delay >= LONG_DELAY))
         ph_buffer_format(out, "\n  %s If none can be that slow, set --latency below %" PRIu32 "ms.",
                          is_timeout ? "A slow operation outlasts a timeout."
                                     : "Only a slow operation leads to it.",

@@ -10,7 +10,8 @@ enum {
     MAX_LATENCY_SHIFT = 30, /* and all of them when the latency changes */
     RUNS_FOR_FEWER = 1000,
     RUNS_FOR_A_LATENCY = 150,
-    STRIDE_FACTOR = 4,
+    RUNS_FOR_A_GUESS = 6,
+    RUNS_FACTOR = 3, /* by which that grows whenever it has missed a lower latency */
 };
 
 /* Runs in search of one failure. */
@@ -159,10 +160,10 @@ void ph_failure_shrink(const struct ph_failures *failures, struct ph_failure *fa
 /* ---- A shorter delay ---- */
 
 /* The known schedule may fit as it is, or but for the choices that a lower latency takes away. */
-static enum finding try_latency(struct trial *trial, const struct ph_schedule *known,
-                                uint32_t latency)
+static enum finding find_at_latency(struct trial *trial, const struct ph_schedule *known,
+                                    uint32_t latency, unsigned runs)
 {
-    for (unsigned turn = 0; turn <= MAX_LATENCY_SHIFT; turn++) {
+    for (unsigned turn = 0; turn <= MIN(MAX_LATENCY_SHIFT, runs); turn++) {
         ph_schedule_copy(&trial->schedule, known);
         trial->schedule.latency = latency;
         if (shift(&trial->schedule, 0, turn) && fails(trial))
@@ -170,38 +171,74 @@ static enum finding try_latency(struct trial *trial, const struct ph_schedule *k
         if (turn / 2 > MAX(known->departures[0].at, MAX_DROP_SHIFT))
             break;
     }
-    if (search_to_depth(trial, known->count + 1, true, RUNS_FOR_A_LATENCY) == FOUND)
+    if (search_to_depth(trial, known->count + 1, true, runs) == FOUND)
         return FOUND;
     return trial->stopped ? UNDECIDED : ABSENT;
 }
 
-/* The first guess is what the known schedule waited. The answer is most often just below that. */
+struct measurement {
+    const struct ph_failures *failures;
+    const struct ph_failure *failure;
+    uint64_t end;
+    uint32_t enough;          /* the lowest latency at which the failure has been found */
+    struct ph_schedule known; /* and how */
+};
+
+static enum finding try_latency(struct measurement *measurement, uint32_t latency, unsigned runs)
+{
+    /* A run has used the latency by the time that others are forked from it. */
+    struct trial *trial =
+        begin_trial(measurement->failures, measurement->failure, measurement->end);
+    enum finding finding = find_at_latency(trial, &measurement->known, latency, runs);
+    if (finding == FOUND)
+        measurement->enough = latency;
+    if (finding == FOUND && trial->schedule.count)
+        ph_schedule_copy(&measurement->known, &trial->schedule);
+    end_trial(trial);
+    return finding;
+}
+
+/* Returns false if the time is up. */
+static bool bisect(struct measurement *measurement, uint32_t low, unsigned runs)
+{
+    while (low < measurement->enough) {
+        uint32_t middle = low + (measurement->enough - low) / 2;
+        enum finding finding = try_latency(measurement, middle, runs);
+        if (finding == UNDECIDED)
+            return false;
+        low = finding == ABSENT ? middle + 1 : low;
+    }
+    return true;
+}
+
+/*
+ * To find the failure takes a few runs, and to rule it out takes many. So short searches go down
+ * as far as they can, and only the latency just below that gets a long one. The first guess is what
+ * the known schedule waited, which is most often the answer.
+ */
 void ph_failure_measure_delay(const struct ph_failures *failures, struct ph_failure *failure,
                               uint64_t end)
 {
-    if (!failure->outcome->schedule->count)
+    const struct ph_schedule *schedule = failure->outcome->schedule;
+    if (!schedule->count)
         return;
-    struct ph_schedule *known = ph_search_checked(malloc(sizeof(*known)));
-    ph_schedule_copy(known, failure->outcome->schedule);
-    uint32_t low = 0, high = known->latency, stride = 1;
-    uint32_t guess = (uint32_t)MIN(failure->outcome->longest_wait / PH_MS, high ? high - 1 : 0);
-    enum finding finding = FOUND;
-    while (low < high && finding != UNDECIDED) {
-        /* A run has used the latency by the time that others are forked from it. */
-        struct trial *trial = begin_trial(failures, failure, end);
-        finding = try_latency(trial, known, guess);
-        if (finding == FOUND && trial->schedule.count)
-            ph_schedule_copy(known, &trial->schedule);
-        end_trial(trial);
-        high = finding == FOUND ? guess : high;
-        low = finding == ABSENT ? guess + 1 : low;
-        stride = finding == FOUND && stride <= (high - low) / 2 ? stride : 0;
-        guess = stride ? high - stride : low + (high - low) / 2;
-        stride *= STRIDE_FACTOR;
+    struct measurement *measurement = ph_search_checked(malloc(sizeof(*measurement)));
+    *measurement = (struct measurement){failures, failure, end, .enough = schedule->latency};
+    ph_schedule_copy(&measurement->known, schedule);
+    uint64_t waited = failure->outcome->longest_wait / PH_MS;
+    unsigned runs = RUNS_FOR_A_GUESS;
+    enum finding below = FOUND;
+    if (waited < measurement->enough && try_latency(measurement, (uint32_t)waited, runs) == ABSENT)
+        bisect(measurement, (uint32_t)waited + 1, runs);
+    while (measurement->enough && below == FOUND) {
+        below = try_latency(measurement, measurement->enough - 1, RUNS_FOR_A_LATENCY);
+        if (below == FOUND && !bisect(measurement, 0, runs))
+            below = UNDECIDED;
+        runs = MIN(RUNS_FACTOR * runs, RUNS_FOR_A_LATENCY);
     }
-    failure->delay = high;
-    failure->delay_is = low >= high                                  ? PH_DELAY_SHORTEST
-                        : high < failure->outcome->schedule->latency ? PH_DELAY_SUFFICES
-                                                                     : PH_DELAY_UNKNOWN;
-    free(known);
+    failure->delay = measurement->enough;
+    failure->delay_is = below != UNDECIDED                   ? PH_DELAY_SHORTEST
+                        : failure->delay < schedule->latency ? PH_DELAY_SUFFICES
+                                                             : PH_DELAY_UNKNOWN;
+    free(measurement);
 }

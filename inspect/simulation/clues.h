@@ -11,6 +11,7 @@
 struct ph_clue {
     const char *test;        /* its title; empty for the program as a whole */
     const char *code, *path; /* of a file call that failed; the code is empty for a wait */
+    const char *syscall;     /* as its error names it, apart from the l or f of a stat; or empty */
     const char *subject;     /* the call, or what is waited for */
 };
 

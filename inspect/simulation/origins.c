@@ -51,6 +51,7 @@ static struct ph_tracker *tracker_here(void)
 struct stack_search {
     struct ph_origin found;
     const char *library_site;
+    bool has_frame;
     bool goes_on; /* it is a later request of a file call */
 };
 
@@ -95,7 +96,10 @@ static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
     const char *file =
         frame->is_eval || frame->file == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, frame->file);
     bool wants_more = true;
-    if (file && frame->line > 0 && strncmp(file, OURS, strlen(OURS)) != 0) {
+    if (file && !search->has_frame && strcmp(file, OURS "web/page/clicks.js") == 0) {
+        search->found.is_click = true;
+        wants_more = false;
+    } else if (file && frame->line > 0 && strncmp(file, OURS, strlen(OURS)) != 0) {
         char site[PATH_MAX];
         snprintf(site, sizeof(site), "%s:%d", ph_short_path(file), frame->line);
         wants_more = take_site(search, site, strlen(site));
@@ -107,6 +111,7 @@ static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
             search->found.call = intern(name, strlen(name))->bytes;
         JS_FreeCString(ctx, name);
     }
+    search->has_frame |= file != NULL;
     JS_FreeCString(ctx, file);
     return wants_more;
 }
@@ -136,7 +141,7 @@ static struct ph_origin search_stack(const struct ph_tracker *tracker)
         ph_engine_walk_awaiters(ctx, visit, &search);
     if (search.goes_on && !search.found.site)
         return running;
-    if (!search.found.site) {
+    if (!search.found.site && !search.found.is_click) {
         search.found.site = running.site ? running.site : search.library_site;
         search.found.package = running.package ? running.package : search.found.package;
     }

@@ -12,6 +12,7 @@ struct ph_origin {
     const char *site;    /* "file:line"; a library's only if no line of the user's led there */
     const char *package; /* the library that made the call for the user */
     const char *call;    /* of the work pool, by the name that the script used */
+    bool is_click;       /* --click asked for it, and no script */
     uint32_t ordinal;    /* among the tasks of its name from that site, from 1 */
 };
 

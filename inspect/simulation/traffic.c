@@ -8,6 +8,14 @@
 
 static struct ph_transport inner;
 
+/* What follows is no part of that request or its response. */
+static void note_upgrade(struct ph_endpoint *end, const char *bytes, ptrdiff_t size)
+{
+    static const char status[] = "HTTP/1.1 101 ";
+    if (end && size >= (ptrdiff_t)strlen(status) && memcmp(bytes, status, strlen(status)) == 0)
+        *end->method = '\0';
+}
+
 static ptrdiff_t write_bytes(struct ph_transport *self, int fd, const void *bytes, size_t size)
 {
     struct ph_endpoint *end = ph_current_run->explains ? ph_endpoint_of(fd) : NULL;
@@ -18,6 +26,7 @@ static ptrdiff_t write_bytes(struct ph_transport *self, int fd, const void *byte
         if (ph_endpoint_note_request(end, bytes, size) && is_reused)
             end->origin = ph_origin_here();
     }
+    note_upgrade(end, bytes, (ptrdiff_t)size);
     return inner.write(self, fd, bytes, size);
 }
 
@@ -37,6 +46,7 @@ static ptrdiff_t read_bytes(struct ph_transport *self, int fd, void *bytes, size
         ptrdiff_t count = inner.read(self, fd, bytes, size);
         if (end && end->role == PH_ENDPOINT_SERVER && count > 0)
             ph_endpoint_note_request(end, bytes, (size_t)count);
+        note_upgrade(end, bytes, count);
         return count;
     }
     end->is_reset |= cut.kind == PH_CUT_RESETS;

@@ -117,3 +117,19 @@ test('what follows a fault is explored in every order, although the steps share 
     fs.mkdir('a', (error) => { if (error && !isClosed) log('open'); else if (error) log('closed'); });`;
   assertOutcomes(await exploreScript(t, source, ['--faults']), ['', 'open', 'closed']);
 });
+
+test('a listener on the socket sees the end of a chunked body split', async (t) => {
+  const source = `${SERVER} let last;
+    require('http').get('http://127.0.0.1/', (response) => response.on('error', () => {}).on('end', () => log(last.length === 1)).resume())
+      .on('error', () => {}).on('socket', (socket) => socket.prependListener('data', (chunk) => (last = chunk)));`;
+  assert.match((await faultsOf(t, source, 'false')).true, /in two chunks, of \d+ and 1 bytes/);
+});
+
+test('what follows an upgrade is not called a response', async (t) => {
+  const source = `require('http').createServer().on('upgrade', (_, socket) => {
+      socket.on('error', () => {}).once('data', () => socket.end('ab')).write('HTTP/1.1 101 OK\\r\\nconnection: upgrade\\r\\nupgrade: x\\r\\n\\r\\n');
+    }).listen(80).unref();
+    require('http').get('http://127.0.0.1/', { headers: { connection: 'upgrade', upgrade: 'x' } }).on('error', () => {})
+      .on('upgrade', (_, socket) => socket.on('error', () => {}).on('data', (chunk) => log(String(chunk))).write('?'));`;
+  assert.match((await faultsOf(t, source, 'ab'))['a b'], /^data on the connection to 127.0.0.1:80 /);
+});

@@ -116,6 +116,8 @@ test('an error without a stack is traced to its call', async (t) => {
     const { failures } = await exploreScript(t, source(call));
     assert.equal(failures[0].failed_call, `the ${named} of 'a' from main.js:2`);
   }
+  const both = "fs.promises.readFile('gone').finally(() =>\nfs.promises.unlink('gone').catch(() => {}));";
+  assert.equal((await exploreScript(t, both)).failures[0].failed_call, "the readFile of 'gone' from main.js:1");
   const ordinary = await textOf(t, "fs.promises.stat('gone')");
   assert.match(ordinary, /\n {2}The error comes from the stat of 'gone' from main.js:1.\n {2}Replay/);
 });
@@ -235,6 +237,16 @@ test('a click waits for its element, and may come as soon as that is there', asy
     assert.deepEqual([status, printed], [0, lines]);
   }
   for (const file of ['page.html', 'busy.html']) assert.match((await run('#none', file)).stderr, /no element matches/);
+});
+
+test("a click's own timer is named as such", async (t) => {
+  const cwd = folderWith(t, {
+    'mock.mjs': "export default () => new Response('');",
+    'page.html': `<button onclick="user.name"></button><script>let user; fetch('https://a.test/').then(() => (user = {}))</script>`,
+  });
+  const { failures } = await explore(['--mock', 'mock.mjs', '--click', 'button@70ms', 'page.html'], { cwd });
+  assert.match(failures[0].decisions.join(), /the 70 ms timer of --click/);
+  assert.ok(failures[0].delay_milliseconds <= 70);
 });
 
 test('a local port on which nothing listens refuses the connection', async (t) => {
