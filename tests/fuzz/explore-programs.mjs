@@ -35,7 +35,7 @@ const STATES = [
   [['process.env.SHARED = #', 'process.exitCode = #'], ['process.env.SHARED']],
   [['Math.random()', 'console.log(#)'], ['Math.random()']],
   [['clearTimeout(timers[0])', 'timers[0]?.unref()', 'timers[0]?.refresh()', 'clearImmediate(immediates[0])', 'clearTimeout(timers[1])'], ['timers[0]?.hasRef()']],
-  [['attempt(() => fs.writeFileSync("f", "#"))', 'fs.appendFile("f", "#", () => {})', 'fs.unlink("f", () => {})', 'attempt(() => fs.renameSync("f", "g"))', 'fs.mkdir("d", () => {})'], ['attempt(() => fs.readFileSync("f"))', 'fs.readdirSync(".").filter((name) => name.length === 1)']],
+  [['attempt(() => fs.writeFileSync("f", "#"))', 'fs.appendFile("f", "#", () => {})', 'fs.unlink("f", () => {})', 'attempt(() => fs.renameSync("f", "g"))', 'fs.mkdir("d", () => {})'], ['attempt(() => fs.readFileSync("f"))', 'fs.readdirSync(".").filter((name) => name.length === 1)', 'fs.statSync(".").mtimeMs > start - 1']],
   [['start = Date.now()'], ['Date.now() - start > 50']],
   [['a = #', 'process.exit(#)', 'if (a) throw new Error()'], ['a']],
 ];

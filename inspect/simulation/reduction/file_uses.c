@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -10,6 +11,7 @@
 #include "inspect/simulation/files.h"
 #include "inspect/simulation/reduction/footprints.h"
 #include "inspect/simulation/symbolic_time.h"
+#include "inspect/simulation/virtual_clock.h"
 
 struct path {
     UT_hash_handle hh;
@@ -69,6 +71,7 @@ static enum effect effect_of(const struct ph_file_op *op)
     case PH_FILE_UTIMES:
         return CHANGES;
     case PH_FILE_LIST:
+    case PH_FILE_STAT: /* a folder's times follow its entries */
         return LISTS;
     default:
         return op->path && ph_file_changes(op) ? MAKES_OR_REMOVES : LOOKS;
@@ -170,6 +173,7 @@ static void note_change(const struct ph_file_op *op, struct ph_file_names names,
         path->made = effect_of(op) == MAKES_OR_REMOVES ? hash : path->made;
     }
     all_versions += hash;
+    ph_use(PH_AT_FILE_CLOCK, PH_TOUCH_READ);
 }
 
 static void note_opened(int fd, const char *name)
@@ -217,6 +221,9 @@ void ph_steps_file_done(const struct ph_file_op *op, struct ph_file_names names,
 {
     if (ph_history.open && result >= 0 && effect_of(op) >= CHANGES)
         note_change(op, names, result);
+    if (result >= 0 && op->verb == PH_FILE_STAT && all_versions)
+        ph_history.saw_file_times |=
+            (uint64_t)MAX(op->stat.st_mtime, op->stat.st_ctime) >= PH_VIRTUAL_EPOCH / PH_SECOND;
     if (ph_history.open && result >= 0 && op->verb == PH_FILE_OPEN)
         note_opened((int)result, names.names[0]);
     if (ph_history.open && (!op->path || (op->verb == PH_FILE_OPEN && result >= 0)))

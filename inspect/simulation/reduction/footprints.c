@@ -324,6 +324,7 @@ void ph_footprints_begin(struct ph_js *main_js, bool (*join_at)(uint32_t locatio
     *(struct thing *)need(ph_buffer_extend(&things, sizeof(struct thing))) = (struct thing){0};
     while (ph_history.location_count < PH_FIXED_LOCATIONS)
         ph_location_new();
+    location_at(PH_AT_FILE_CLOCK)->is_file = true;
     ph_engine_observe_touches(js->ctx, &observer);
     ph_touching = true;
 }

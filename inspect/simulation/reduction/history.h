@@ -76,6 +76,7 @@ extern struct ph_history {
     uint32_t location_count;
     uint64_t drift;        /* the most that jitter and busy callbacks have added to the clock */
     uint64_t hash;         /* of all steps so far; the same for all equivalent orders */
+    bool saw_file_times;   /* of a file that the run has changed */
     bool is_paused;        /* the last step has ended, and the next has yet to begin */
     uint32_t event_choice; /* that has just taken an event, or PH_NONE */
     uint8_t choice_kinds[PH_MAX_CHOICES];

@@ -4,6 +4,9 @@
 
 #include "inspect/simulation/reduction/history.h"
 
+/* The loop may have slept until this step was due. */
+void ph_steps_note_sleep(void);
+
 /* A callback has taken so long. */
 void ph_steps_note_wait(uint64_t duration);
 

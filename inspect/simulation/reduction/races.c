@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/reduction/footprints.h"
 
 enum { WORD = 64, SET_WORDS = PH_MAX_STEPS / WORD, MAX_WORK = 20000000 };
 
@@ -300,6 +300,7 @@ static void survey_locations(struct analysis *analysis)
                 analysis->trails[use.location].last_reader = step;
         }
     }
+    analysis->trails[PH_AT_FILE_CLOCK].changed &= ph_history.saw_file_times;
     for (uint32_t i = 0; i < PH_ITEM_COUNT(ph_history.file_locations, uint32_t); i++)
         analysis->trails[PH_ITEMS(ph_history.file_locations, uint32_t)[i]].is_file = true;
 }

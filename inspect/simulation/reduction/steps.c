@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "inspect/simulation/io_events.h"
 #include "inspect/simulation/reduction/footprints.h"
+#include "inspect/simulation/reduction/process_uses.h"
 #include "inspect/simulation/reduction/races.h"
 #include "inspect/simulation/reduction/socket_uses.h"
 #include "inspect/simulation/symbolic_time.h"
@@ -273,7 +274,7 @@ void ph_steps_begun(struct ph_task *task)
     if (running_owner != PH_NONE)
         ph_use(running_owner, PH_TOUCH_WRITE);
     if (task->kind == PH_KIND_TIMER)
-        ph_use(PH_AT_CLOCK, PH_TOUCH_COUNT);
+        ph_steps_note_sleep();
     if (watch_of(task))
         ph_socket_watched(watch_of(task), false);
     if (each && ph_task_active(task))
@@ -308,6 +309,8 @@ void ph_steps_event_arrives(struct ph_io_event *event)
     step->min_delay = event->delay;
     step->max_delay = event->delay + ph_latency();
     step->born = ph_time_earliest(event->earliest);
+    if (event->delay)
+        ph_steps_note_sleep();
     running = NULL;
     running_owner = each ? each->owner : event->owner;
     if (running_owner != PH_NONE)

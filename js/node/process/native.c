@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/terminal.h"
+#include "js/engine/touches.h"
 #include "js/host/host.h"
 #include "js/host/text.h"
 #include "loop/files.h"
@@ -212,6 +213,9 @@ static JSValue active_counts(JSContext *ctx, JSValueConst self, int argc, JSValu
     (void)self, (void)argc, (void)argv;
     const struct ph_loop *loop = ph_js_of(ctx)->loop;
     const struct ph_timer_store *store = &loop->timers.store;
+    /* The counts show which other callbacks have run. */
+    if (ph_touching)
+        ph_touch_observer->unknown();
     int64_t timers = 0, immediates = (int64_t)loop->immediates;
     for (uint32_t i = 0; i < store->count; i++) {
         const struct ph_link *list = &store->heap[i].list->timers;

@@ -34,11 +34,22 @@ test('neither a package, nor a server, nor a hash turns the reduction off', asyn
   assertOutcomes(await exploreScript(t, source, [], { 'f': 'ab', 'node_modules/big/index.js': 'exports.n = 1;'.repeat(5000) }), ['30']);
 });
 
-test('a reading of the clock at exit may be late, although no step before it conflicts', async (t) => {
-  const source = `const start = Date.now(); setTimeout(() => {}, 2); fs.stat('.', () => {});
-    process.on('exit', () => log(Date.now() - start > 50));`;
-  assertOutcomes(await exploreScript(t, source), ['false', 'true']);
-});
+// What the order shows in, although the callbacks share no variable, and a script that prints either false or true.
+const HIDDEN = [
+  ['the clock at exit', "const start = Date.now(); setTimeout(() => {}, 2); later(() => {}); atExit(() => Date.now() - start > 50);"],
+  ["a folder's times", `fs.mkdirSync('d'); fs.utimesSync('d', 1, 1);
+    later(() => fs.writeFileSync('d/a', '')); later(() => log(fs.statSync('d').mtimeMs === 1000));`],
+  ["a file's times", `setTimeout(() => {}, 500); later(() => fs.writeFileSync('g', ''));
+    atExit(() => fs.statSync('g').mtimeMs > Date.UTC(2030) + 100);`],
+  ['the list of active resources', 'later(() => {}); later(() => log(process.getActiveResourcesInfo().length > 0));'],
+];
+
+for (const [name, source] of HIDDEN) {
+  test(`an order that shows only in ${name} is run`, async (t) => {
+    const helpers = "const later = (act) => fs.stat('main.js', act), atExit = (get) => process.on('exit', () => log(get()));";
+    assertOutcomes(await exploreScript(t, helpers + source), ['false', 'true']);
+  });
+}
 
 test('random programs have the same outcomes with and without the reduction', async (t) => {
   const folder = folderWith(t, {});
