@@ -38,13 +38,11 @@ static void report_call(struct ph_tracker *tracker, enum ph_event_type type,
 {
     if (location->is_top_level)
         return;
-    /* The first line of a location's stack is "name (site)". */
-    size_t name_size = strcspn(location->stack, "\n") - strlen(location->site) - strlen(" ()");
     report(tracker, (struct ph_event){.type = type,
                                       .number = threw,
                                       .location = location,
                                       .text = location->stack,
-                                      .size = name_size});
+                                      .size = (size_t)location->name_size});
 }
 
 static void on_call(struct ph_call_observer *observer)

@@ -6,12 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "loop/files.h"
 
 /* These keep memory flat under recursion and generated code. */
 enum { MAX_FRAMES = 24, MAX_LOCATIONS = 50000, LONGEST_KEY = 4096 };
+
+/* With these, the API and the innermost frame always fit in a key. */
+enum { LONGEST_NAME = 256, LONGEST_FILE = 2048 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *locations; /* a tsearch() tree, by key */
@@ -47,6 +51,7 @@ struct location_builder {
     const char *keyword; /* stands for the API, if none was called */
     JSAtom callee, file;
     unsigned line, frames;
+    int name_size;
     size_t stack_start, size;
     char key[LONGEST_KEY];
 };
@@ -71,6 +76,12 @@ static const char *text_of(JSContext *ctx, JSAtom atom)
     return atom == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, atom);
 }
 
+/* A script can give a function or a file any name, and a key has one line for each frame. */
+static int shown_size(const char *name, size_t longest)
+{
+    return (int)MIN(strcspn(name, "\n"), longest);
+}
+
 static void begin_key(JSContext *ctx, struct location_builder *builder,
                       const struct ph_frame *frame)
 {
@@ -78,7 +89,7 @@ static void begin_key(JSContext *ctx, struct location_builder *builder,
     /* "set" and "get" alone are the accessors of a lazy property. */
     bool named = api && strcmp(api, "set") != 0 && strcmp(api, "get") != 0;
     const char *shown = named ? api : builder->keyword ? builder->keyword : "";
-    append(builder, "%.*s\n", (int)strcspn(shown, "\n"), shown);
+    append(builder, "%.*s\n", shown_size(shown, LONGEST_NAME), shown);
     JS_FreeCString(ctx, api);
     builder->stack_start = builder->size;
     builder->file = JS_DupAtom(ctx, frame->file);
@@ -91,14 +102,15 @@ static bool add_frame(JSContext *ctx, const struct ph_frame *frame, void *data)
     struct location_builder *builder = data;
     const char *file = frame->is_eval ? NULL : text_of(ctx, frame->file);
     if (file && frame->line > 0 && strncmp(file, "phased:", strlen("phased:")) != 0) {
-        if (!builder->frames++)
+        const char *name = text_of(ctx, frame->name), *path = ph_short_path(file);
+        const char *shown = frame->is_top_level ? "<top level>" : name ? name : "<anonymous>";
+        int name_size = shown_size(shown, LONGEST_NAME);
+        if (!builder->frames++) {
             begin_key(ctx, builder, frame);
-        const char *name = text_of(ctx, frame->name);
-        append(builder, "%s (%s:%d)\n",
-               frame->is_top_level ? "<top level>"
-               : name              ? name
-                                   : "<anonymous>",
-               ph_short_path(file), frame->line);
+            builder->name_size = name_size;
+        }
+        append(builder, "%.*s (%.*s:%d)\n", name_size, shown, shown_size(path, LONGEST_FILE), path,
+               frame->line);
         JS_FreeCString(ctx, name);
     } else if (!builder->frames) {
         JS_FreeAtom(ctx, builder->callee);
@@ -121,6 +133,7 @@ static struct ph_location *new_location(JSContext *ctx, const struct location_bu
         asprintf(&location->site, "%s:%u", ph_short_path(file), builder->line) >= 0) {
         location->id = ++location_count;
         location->line = builder->line;
+        location->name_size = builder->name_size;
         location->is_top_level = builder->is_top_level;
         location->stack = location->key + builder->stack_start;
         location->api =

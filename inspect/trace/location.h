@@ -8,6 +8,7 @@
 struct ph_location {
     uint32_t id; /* from 1 */
     unsigned line;
+    int name_size;     /* of the function that `stack` begins with */
     bool is_top_level; /* its innermost frame is no function, but the body of a file */
     char *file;        /* as the engine names it */
     char *site;        /* "file:line", without the current folder */

@@ -71,6 +71,13 @@ test("--trace-calls shows each call and return of the script's functions", async
   ]);
 });
 
+test('a function of any name is one line of a trace', async (t) => {
+  const source = `for (const name of ['a\\nb', 'x'.repeat(9000)]) ({ [name]() {} })[name]();`;
+  const { lines } = await inFolder(t, source, ['run', '--trace', '-', '--trace-calls', 'a.js']);
+  const calls = ['a', 'x'.repeat(256)].flatMap((name) => [`enters ${name} at a.js:1`, `leaves ${name}`]);
+  assert.deepEqual(withoutTimes(lines).slice(2), calls);
+});
+
 test('each promise job has the parent that really queued it', async (t) => {
   let seed = 7;
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -78,12 +85,17 @@ test('each promise job has the parent that really queued it', async (t) => {
   const body = (depth, parent) => {
     const name = ++count;
     const how = () => ['Promise.resolve().then', 'queueMicrotask', 'process.nextTick', 'setImmediate'][random(4)];
-    const children = Array.from({ length: depth ? 1 + random(3) : 0 }, () => `${how()}(() => {${body(depth - 1, name)}});`);
+    const children = Array.from(
+      { length: depth ? 1 + random(3) : 0 },
+      () => `${how()}(() => {${body(depth - 1, name)}});`,
+    );
     return `console.log('${name} ${parent}');${children.join('')}`;
   };
   const { lines } = await inFolder(t, body(5, 0), ['run', '--trace', '-', 'a.js']);
   const ids = new Map([['0', undefined]]);
-  for (const [, id, cause, name, parent] of lines.join('\n').matchAll(/#(\d+) .*?(?:caused by #(\d+).*)?\n +> (\d+) (\d+)/g)) {
+  for (const [, id, cause, name, parent] of lines
+    .join('\n')
+    .matchAll(/#(\d+) .*?(?:caused by #(\d+).*)?\n +> (\d+) (\d+)/g)) {
     ids.set(name, id);
     assert.equal(cause, ids.get(parent));
   }
@@ -104,31 +116,52 @@ test('Trace Event JSON has nested slices, arrows, queue lengths, transfers and a
   const run = await inFolder(t, source, ['run', '--trace', 't.json', 'a.js']);
   const events = eventsOf(run);
   const all = (ph) => events.filter((event) => event.ph === ph);
-  const holds = (outer, { tid, ts, dur = 0 }) => outer.tid === tid && outer.ts <= ts && ts + dur <= outer.ts + outer.dur + 1e-6;
+  const holds = (outer, { tid, ts, dur = 0 }) =>
+    outer.tid === tid && outer.ts <= ts && ts + dur <= outer.ts + outer.dur + 1e-6;
 
   const timer = all('X').find(({ name }) => name === 'timer');
   assert.equal(timer.args['scheduled at'], 'a.js:3');
   assert.ok(all('X').some((phase) => phase.cat === 'phase' && phase.name === 'timers' && holds(phase, timer)));
-  assert.deepEqual(all('s').map(({ id }) => id), all('f').map(({ id }) => id));
-  for (const end of [...all('s'), ...all('f')]) assert.ok(all('X').some((slice) => slice.cat !== 'phase' && holds(slice, end)));
+  assert.deepEqual(
+    all('s').map(({ id }) => id),
+    all('f').map(({ id }) => id),
+  );
+  for (const end of [...all('s'), ...all('f')])
+    assert.ok(all('X').some((slice) => slice.cat !== 'phase' && holds(slice, end)));
   assert.ok(all('C').some(({ name, args }) => name === 'timers' && args.waiting === 1));
   assert.equal(all('b')[0].args.request, `GET ${url}/path`);
   assert.equal(all('e')[0].args.result, 'status 200, 2 bytes');
-  assert.deepEqual(all('M').slice(1).map(({ args }) => args.name), ['main', 'worker 1']);
+  assert.deepEqual(
+    all('M')
+      .slice(1)
+      .map(({ args }) => args.name),
+    ['main', 'worker 1'],
+  );
   assert.ok(all('X').some(({ name, tid }) => name === 'immediate' && tid === 2));
   assert.equal(all('i')[0].args.stdout, '"\ufffd\n');
 });
 
 test('the JSON is whole after an uncaught error, process.exit and a timeout', async (t) => {
-  for (const [ending, status] of [['throw new Error()', 1], ['process.exit(3)', 3], ['for (;;);', 1]]) {
+  for (const [ending, status] of [
+    ['throw new Error()', 1],
+    ['process.exit(3)', 3],
+    ['for (;;);', 1],
+  ]) {
     const timeout = ending.startsWith('for') ? ['--timeout', '300ms'] : [];
     const run = await inFolder(t, ending, ['run', ...timeout, '--trace', 't.json', 'a.js']);
     assert.equal(run.status, status);
-    assert.ok(eventsOf(run).some(({ name }) => name === 'main script'), ending);
+    assert.ok(
+      eventsOf(run).some(({ name }) => name === 'main script'),
+      ending,
+    );
   }
 });
 
-for (const rest of ['setInterval(() => {}, 1e6)', 'for (;;);', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)']) {
+for (const rest of [
+  'setInterval(() => {}, 1e6)',
+  'for (;;);',
+  'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)',
+]) {
   test(`the JSON is whole after SIGINT in ${rest}`, async (t) => {
     const run = await started(t, `console.log('on'); ${rest}`, ['--trace', 't.json']);
     run.child.kill('SIGINT');
@@ -144,7 +177,9 @@ test('memory stays flat however long the traced run', async (t) => {
       if (++turns % 10000 === 0) console.log(process.memoryUsage().rss);
       if (turns < 50000) Promise.resolve().then(() => setImmediate(turn));
     })();`;
-  const { lines } = await inFolder(t, source, ['run', '--trace', 't.json', 'a.js'], { env: { ASAN_OPTIONS: 'quarantine_size_mb=0' } });
+  const { lines } = await inFolder(t, source, ['run', '--trace', 't.json', 'a.js'], {
+    env: { ASAN_OPTIONS: 'quarantine_size_mb=0' },
+  });
   assert.ok(lines.at(-1) - lines[1] < 1 << 20, lines.join());
 });
 
