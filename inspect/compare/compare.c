@@ -203,28 +203,50 @@ static bool write_page(struct ph_comparison *comparison)
     return written(comparison, error);
 }
 
-/* As text, or for Perfetto. */
+static bool put_text_traces(struct ph_comparison *comparison, struct ph_writer *out)
+{
+    for (size_t i = 0; i < comparison->count; i++) {
+        struct ph_buffer part;
+        if (!run(comparison, &comparison->columns[i], &ph_trace_text, &part))
+            return false;
+        ph_put(out, "== ");
+        ph_put(out, ph_mode_name(comparison->columns[i].mode));
+        ph_put(out, " ==\n");
+        ph_put(out, part.bytes);
+        ph_put(out, "\n");
+        ph_buffer_free(&part);
+    }
+    return true;
+}
+
+/* Each event is a line. A run that was killed may leave half of one, or none at all. */
+static bool put_chrome_traces(struct ph_comparison *comparison, struct ph_writer *out)
+{
+    const char *separator = "\n";
+    ph_put(out, "{\"traceEvents\":[");
+    for (size_t i = 0; i < comparison->count; i++) {
+        struct ph_buffer part;
+        if (!run(comparison, &comparison->columns[i], &ph_trace_chrome_part, &part))
+            return false;
+        const char *end = strrchr(part.bytes, '\n');
+        if (end) {
+            ph_put(out, separator);
+            ph_put_bytes(out, part.bytes, (size_t)(end - part.bytes) - (end[-1] == ','));
+            separator = ",\n";
+        }
+        ph_buffer_free(&part);
+    }
+    ph_put(out, "\n]}\n");
+    return true;
+}
+
 static bool write_traces(struct ph_comparison *comparison)
 {
     static struct ph_writer out;
-    bool text = comparison->format == &ph_trace_text;
     out.fd = comparison->trace_fd;
-    ph_put(&out, text ? "" : "{\"traceEvents\":[\n");
-    for (size_t i = 0; i < comparison->count; i++) {
-        struct ph_column *column = &comparison->columns[i];
-        struct ph_buffer part = {0};
-        if (!run(comparison, column, text ? &ph_trace_text : &ph_trace_chrome_part, &part))
-            return false;
-        const char *around[] = {text ? "== "
-                                : i  ? ",\n"
-                                     : "",
-                                text ? ph_mode_name(column->mode) : "", text ? " ==\n" : "",
-                                part.bytes, "\n"};
-        for (size_t j = 0; j < PH_COUNT(around); j++)
-            ph_put(&out, around[j]);
-        free(part.bytes);
-    }
-    ph_put(&out, text ? "" : "]}\n");
+    bool is_text = comparison->format == &ph_trace_text;
+    if (!(is_text ? put_text_traces : put_chrome_traces)(comparison, &out))
+        return false;
     ph_writer_flush(&out);
     return written(comparison, out.error);
 }

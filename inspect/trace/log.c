@@ -1,6 +1,7 @@
 /*
  * The trace as a JSON array of rows, for the viewer. Times are in
- * microseconds, a location of 0 is none, and each row is one line.
+ * microseconds, and a location of 0 is none. Each row is one line, and so is the
+ * closing bracket, so that page.c can use the log of a run that was killed.
  *
  *   ["mode", NAME, PROGRAM]
  *   ["source", FILE, TEXT]                     before the first location in that file
@@ -56,10 +57,10 @@ static void put_source(struct ph_trace *trace, const char *file)
         return;
     char *text = ph_source_of(trace->program, file);
     if (text && strlen(text) <= LARGEST_SOURCE) {
-        ph_put(&trace->out, ",\n[\"source\"");
+        ph_put(&trace->out, ",[\"source\"");
         put_text_field(&trace->out, name);
         put_text_field(&trace->out, text);
-        ph_put(&trace->out, "]");
+        ph_put(&trace->out, "]\n");
     }
     free(text);
 }
@@ -73,13 +74,13 @@ static uint32_t introduce(struct ph_trace *trace, const struct ph_location *loca
     if (!state.written[location->id]) {
         state.written[location->id] = true;
         put_source(trace, location->file);
-        ph_put(out, ",\n[\"location\"");
+        ph_put(out, ",[\"location\"");
         put_number_field(out, location->id);
         put_text_field(out, ph_short_path(location->file));
         put_number_field(out, location->line);
         put_text_field(out, location->api);
         put_text_field(out, location->stack);
-        ph_put(out, "]");
+        ph_put(out, "]\n");
     }
     return location->id;
 }
@@ -116,14 +117,14 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     const struct ph_callback *callback = event->callback;
     const char *name = row_name(event);
     if (name && state.rows++ == MAX_ROWS)
-        ph_put(out, ",\n[\"cut\"]");
+        ph_put(out, ",[\"cut\"]\n");
     if (!name || (state.rows > MAX_ROWS && event->type != PH_EVENT_EXIT))
         return;
     bool describes = event->type == PH_EVENT_QUEUED || event->type == PH_EVENT_BEGIN;
     uint32_t asker = describes ? introduce(trace, callback->location) : 0;
     uint32_t location =
         introduce(trace, event->type == PH_EVENT_END ? callback->function : event->location);
-    ph_put(out, ",\n[\"");
+    ph_put(out, ",[\"");
     ph_put(out, name);
     ph_put(out, "\"");
     put_number_field(out, event->thread);
@@ -146,7 +147,7 @@ static void write_event(struct ph_trace *trace, const struct ph_event *event)
     }
     if (event->type == PH_EVENT_EXIT)
         put_number_field(out, event->number);
-    ph_put(out, "]");
+    ph_put(out, "]\n");
 }
 
 static void open_log(struct ph_trace *trace)
@@ -154,16 +155,24 @@ static void open_log(struct ph_trace *trace)
     ph_put(&trace->out, "[[\"mode\"");
     put_text_field(&trace->out, ph_mode_name(trace->mode));
     put_text_field(&trace->out, ph_short_path(trace->program->file));
-    ph_put(&trace->out, "]");
+    ph_put(&trace->out, "]\n");
     put_source(trace, trace->program->file);
+}
+
+/* Even if the run is killed, its reader learns the mode and the source. */
+static void open_log_and_flush(struct ph_trace *trace)
+{
+    open_log(trace);
+    ph_writer_flush(&trace->out);
 }
 
 static void close_log(struct ph_trace *trace)
 {
-    ph_put(&trace->out, "]");
+    ph_put(&trace->out, "]\n");
 }
 
-const struct ph_trace_format ph_trace_log = {false, true, open_log, write_event, close_log};
+const struct ph_trace_format ph_trace_log = {false, true, open_log_and_flush, write_event,
+                                             close_log};
 
 static void put_and_free(struct ph_writer *out, struct ph_buffer *part)
 {

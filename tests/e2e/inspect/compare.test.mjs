@@ -217,3 +217,12 @@ test('its Trace Event JSON has a process for each mode', async (t) => {
   assert.deepEqual([...new Set(flows.map(({ pid }) => pid))], [1, 2, 3]);
   assert.equal(new Set(flows.map(({ id }) => id)).size, flows.length);
 });
+
+test('its Trace Event JSON is whole when a run is killed, early or late', async (t) => {
+  for (const lines of [0, 5000]) {
+    const source = `for (let i = 0; i < ${lines}; i++) console.log(i);
+      globalThis.process?.kill(process.pid, 'SIGKILL');`;
+    const { traceEvents } = JSON.parse((await compare(t, source, '--trace', 't.json')).read('t.json'));
+    assert.deepEqual([...new Set(traceEvents.map(({ pid }) => pid))], lines ? [1, 2, 3] : [3]);
+  }
+});
