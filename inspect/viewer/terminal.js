@@ -5,8 +5,9 @@
  * @typedef {{color?: string, background?: string, bold?: boolean, dim?: boolean, italic?: boolean,
  *   underline?: boolean, inverse?: boolean}} Look
  * @typedef {{text: string, look: Look, stream: string, step: number}} Piece
- * @typedef {{pieces: Piece[], text: string, step: number}} Line `step` is the one that began it.
  */
+
+const WIDEST_GAP = 1000; // columns that the cursor can skip past a line's end
 
 /* eslint-disable no-control-regex */
 const CONTROL =
@@ -50,15 +51,45 @@ function restyle(look, codes) {
   return look;
 }
 
-/** @param {Piece[]} pieces @param {number} from @param {number} to Columns. */
-function slicePieces(pieces, from, to) {
-  let end = 0;
-  return pieces.flatMap((piece) => {
-    const start = end;
-    end += piece.text.length;
-    const text = piece.text.slice(Math.max(0, from - start), Math.max(0, to - start));
-    return text ? [{ ...piece, text }] : [];
-  });
+class Line {
+  /** @type {Piece[]} */
+  pieces = [];
+  width = 0;
+
+  /** @param {number} step The one that began it. */
+  constructor(step) {
+    this.step = step;
+  }
+
+  get text() {
+    return this.pieces.map(({ text }) => text).join('');
+  }
+
+  /** Removes and returns what stands from this column on, at a cost in proportion to that. @param {number} column */
+  cut(column) {
+    const removed = [];
+    while (this.width > column) {
+      const piece = /** @type {Piece} */ (this.pieces.pop());
+      this.width -= piece.text.length;
+      const kept = Math.max(0, column - this.width);
+      if (kept) this.#append({ ...piece, text: piece.text.slice(0, kept) });
+      removed.push({ ...piece, text: piece.text.slice(kept) });
+    }
+    return removed.reverse();
+  }
+
+  /** Writes over what stands there. @param {number} column At most the width. @param {Piece} piece */
+  overwrite(column, piece) {
+    const after = this.cut(column + piece.text.length);
+    this.cut(column);
+    for (const each of [piece, ...after]) this.#append(each);
+  }
+
+  /** @param {Piece} piece */
+  #append(piece) {
+    this.pieces.push(piece);
+    this.width += piece.text.length;
+  }
 }
 
 /** The cursor moves within its line only. */
@@ -94,30 +125,25 @@ class Terminal {
 
   /** @param {number} step */
   #line(step) {
-    if (!this.#open) this.lines.push((this.#open = { pieces: [], text: '', step }));
+    if (!this.#open) this.lines.push((this.#open = new Line(step)));
     return this.#open;
-  }
-
-  /** @param {Line} line @param {Piece[]} pieces */
-  #replace(line, pieces) {
-    Object.assign(line, { pieces, text: pieces.map(({ text }) => text).join('') });
   }
 
   /** @param {string} written @param {string} stream @param {number} step */
   #put(written, stream, step) {
     if (!written) return;
     const line = this.#line(step);
-    const start = Math.min(this.#column, line.text.length);
-    const text = ' '.repeat(Math.min(this.#column - start, 1000)) + written;
-    const piece = { text, look: this.#look, stream, step };
+    const start = Math.min(this.#column, line.width);
+    const text = ' '.repeat(Math.min(this.#column - start, WIDEST_GAP)) + written;
+    line.overwrite(start, { text, look: this.#look, stream, step });
     this.#column = start + text.length;
-    if (start === line.text.length) {
-      line.pieces.push(piece);
-      line.text += text;
-    } else {
-      const { pieces } = line;
-      this.#replace(line, [...slicePieces(pieces, 0, start), piece, ...slicePieces(pieces, this.#column, Infinity)]);
-    }
+  }
+
+  /** @param {Line} line @param {number} part 0 from the cursor on, 1 up to and with it, and 2 all. */
+  #erase(line, part) {
+    if (part === 1 && this.#column + 1 < line.width)
+      line.overwrite(0, { ...line.pieces[0], text: ' '.repeat(this.#column + 1), look: {} });
+    else line.cut(part ? 0 : this.#column);
   }
 
   /** @param {string} command @param {number[]} numbers */
@@ -127,7 +153,6 @@ class Terminal {
     else if (command === '\r' || command === 'G') this.#column = count - 1;
     else if (command === '\b' || command === 'D') this.#column = Math.max(0, this.#column - count);
     else if (command === 'C') this.#column += count;
-    else if (command === 'K' && this.#open)
-      this.#replace(this.#open, numbers[0] ? [] : slicePieces(this.#open.pieces, 0, this.#column));
+    else if (command === 'K' && this.#open) this.#erase(this.#open, numbers[0]);
   }
 }
