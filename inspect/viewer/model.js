@@ -9,6 +9,7 @@
  * @property {number} thread
  * @property {Callback} [parent] The one that asked for it.
  * @property {Callback} [around] The one inside whose checkpoint it ran.
+ * @property {Callback} [previous] For a socket or the like, the turn that it has just had.
  * @property {string} queue
  * @property {string} name
  * @property {number} delay In microseconds, as all times are.
@@ -24,6 +25,7 @@
  * @property {boolean} visible It is the program's work, and not only the runtime's.
  * @property {Step} [failure] The step at which nothing caught its error.
  * @property {string} [mark] Its letter, if it is one of the two that race.
+ * @property {string} [markOfTask] For a tick or a microtask, the letter of the callback that it follows from.
  * @property {string[]} paints
  *
  * @typedef {object} Step
@@ -72,15 +74,18 @@ function shortNames(files) {
 }
 
 /** The calls by which a program asks for a callback itself. */
-const SCHEDULERS = /^(set[A-Z]|request\w+(Callback|Frame)$|(nextTick|queueMicrotask|postTask|timeout)$)/;
+const SCHEDULERS =
+  /^(set(Timeout|Interval|Immediate)|request\w+(Callback|Frame)|nextTick|queueMicrotask|postTask|timeout)$/;
 /** Other calls start these for the runtime's own use, unless they lead to the program's code. */
 const PLUMBING = /hook$|^(tick|microtask|timer|interval|immediate|completion|message|close|socket|network|document)/;
 
-/** @param {Callback | undefined} callback */
-function reveal(callback) {
-  for (; callback && !callback.visible; callback = callback.parent) {
+/** Makes a callback visible, with all that led to it. @param {Callback | undefined} first */
+function reveal(first) {
+  for (const left = [first]; left.length;) {
+    const callback = left.pop();
+    if (!callback || callback.visible) continue;
     callback.visible = true;
-    reveal(callback.around);
+    left.push(callback.parent, callback.around);
   }
 }
 
@@ -179,12 +184,17 @@ function readEvents(rows, run) {
 function takeStep(run, step) {
   const { type, running, subject, text = '' } = step;
   const at = run.steps.length;
-  if (subject && type === 'cancelled') subject.until = at;
-  else if (subject) {
+  // A socket or a port goes on waiting after each turn. That is no step, and neither is its last turn undoing that.
+  if (subject && type === 'cancelled') {
+    subject.until = at;
+    if (running && subject.previous === running && !step.site) return;
+  } else if (subject) {
     subject.from = at;
     if (!run.queues.get(subject.queue)?.push(subject)) run.queues.set(subject.queue, [subject]);
-    // A socket or a port simply goes on waiting, which is no step.
-    if (type === 'requeued' && subject.name !== 'interval') return;
+    if (type === 'requeued' && subject.name !== 'interval') {
+      subject.previous = running;
+      return;
+    }
   }
   if (type === 'stdout' || type === 'stderr') run.terminal.write(text, type, at);
   if (running && type === 'begin') {

@@ -94,16 +94,18 @@ function markRace(runs) {
   const known = new Set(identities[0].values());
   const overtakers = other.slice(parting, late < 0 ? undefined : late);
   const pair = { A: usual[parting], B: overtakers.findLast((number) => known.has(number ?? -1)) ?? other[parting] };
-  return identities.map((each) =>
+  const racers = identities.map((each) =>
     Object.entries(pair).map(([mark, wanted]) => {
       const callback = [...each].find(([, number]) => number === wanted)?.[0];
       return callback && Object.assign(callback, { mark });
     }),
   );
+  for (const callback of runs.flatMap(({ callbacks }) => callbacks.filter(isDrained)))
+    callback.markOfTask = markOf(callback.parent);
+  return racers;
 }
 
 /** A callback's letter, or that of the one whose ticks and microtasks it is among. @param {Callback} [callback] */
 function markOf(callback) {
-  for (let left = 100; callback && isDrained(callback) && left; left--) callback = callback.parent;
-  return callback?.mark;
+  return callback?.mark ?? callback?.markOfTask;
 }
