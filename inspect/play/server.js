@@ -1,5 +1,5 @@
 // `phased play`: serves the playground on loopback, and runs what is typed there with phased's own commands.
-// phased runs this file itself. cli/play.c gives it its arguments.
+// phased runs this file itself. play.c gives it its arguments.
 const { spawn } = require('node:child_process');
 const { randomBytes, timingSafeEqual } = require('node:crypto');
 const { once } = require('node:events');
@@ -67,7 +67,6 @@ async function run(command, { name, script, markup, clicks }, scratch, signal) {
   signal.addEventListener('abort', () => child.kill());
   try {
     child.stdin.on('error', () => {}).end(isPage ? markup : script);
-    child.stdout.setEncoding('utf8');
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
@@ -118,7 +117,8 @@ function listFiles() {
  */
 function admit({ url = '', headers: { host = '', origin } }) {
   const [, given = '', rest] = /^\/([0-9a-f]{32})\/(\w*)(?:\?.*)?$/.exec(url) ?? [];
-  const isLocal = /^(?:127\.0\.0\.1|localhost|\[::1\]):\d+$/.test(host) && (!origin || origin === `http://${host}`);
+  const isLocal =
+    /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/.test(host) && (!origin || origin === `http://${host}`);
   if (isLocal && given && timingSafeEqual(Buffer.from(given), Buffer.from(secret))) return rest;
   throw new Refusal(403, 'Open the link that `phased play` printed.');
 }

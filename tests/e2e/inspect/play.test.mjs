@@ -105,6 +105,9 @@ test('only the holder of the link may use it, and it leaves nothing behind', asy
   const { origin, port, hostname } = new URL(link);
   assert.equal(hostname, '127.0.0.1');
   assert.equal(await status(`${link}trace`, { origin }), 200);
+  // A browser leaves port 80 out of both.
+  assert.equal(await status(`${link}trace`, { host: 'localhost', origin: 'http://localhost' }), 200);
+  assert.equal(await status(`${link}trace`, { origin: 'http://127.0.0.1' }), 403);
   assert.equal(await status(`${origin}/trace`), 403);
   assert.equal(await status(`${origin}/${'0'.repeat(32)}/trace`), 403);
   assert.equal(await status(`${link}trace`, { origin: 'http://other.example' }), 403);
