@@ -233,7 +233,8 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
 
     if (cli->mode_name && ph_cli_mode(cli->mode_name, &cli->mode))
         return PH_EXIT_USAGE;
-    if (!operands == !cli->eval && command->id != PH_PLAY)
+    bool needs_operand = command->operands[0] != '[';
+    if (needs_operand && !operands == !cli->eval)
         return ph_cli_error("usage: phased %s [OPTION...] %s\nFor example: %s", command->name,
                             command->operands, command->example);
     return -1;
