@@ -184,16 +184,20 @@ function httpCall(program, depth) {
     "setImmediate(() => res.end('y', () => log('ended'))); // keep",
     "req.resume().on('end', () => res.end('y')); // keep",
   ]);
+  // Node never reads the rest of a request if a tick throws in the drain after a piece of its body.
+  const spared = method === 'POST' && program.features.delete('throws');
   const handler = [
     watch('req', ['data', 'end', 'close']),
     watch('res', ['prefinish', 'finish', 'close']),
     answer,
     ...callback("res.on('finish', () => {", 'finish', '});'),
+    ...program.statements(depth),
   ];
+  if (spared) program.features.add('throws');
   const reader = [watch('reply', ['data', 'close']), ...callback("reply.resume().on('end', () => {", 'end', '});')];
   return [
     `{ const client = ask('${method}', (req, res) => {`,
-    ...indent([...handler, ...program.statements(depth), STEP]),
+    ...indent([...handler, STEP]),
     '}); // keep',
     watch('client', ['socket', 'prefinish', 'finish', 'close']),
     "client.on('response', (reply) => {",
