@@ -18,6 +18,8 @@ class Channel {
   #stores = new Map();
   /** Replaced, never changed, so that one may leave while a message goes round. @type {Subscriber[]} */
   #subscribers = [];
+  /** Of both. Publishers ask at every message, and the answer is nearly always none. */
+  #count = 0;
 
   /** @param {Name} name */
   constructor(name) {
@@ -25,20 +27,23 @@ class Channel {
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0 || this.#stores.size > 0;
+    return this.#count > 0;
   }
 
   /** @param {Subscriber} subscriber */
   subscribe(subscriber) {
     validateFunction(subscriber, 'subscription');
     this.#subscribers = [...this.#subscribers, subscriber];
+    this.#count++;
   }
 
   /** @param {Subscriber} subscriber */
   unsubscribe(subscriber) {
     const index = this.#subscribers.indexOf(subscriber);
-    if (index >= 0) this.#subscribers = this.#subscribers.toSpliced(index, 1);
-    return index >= 0;
+    if (index < 0) return false;
+    this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    this.#count--;
+    return true;
   }
 
   /** @param {unknown} message */
@@ -54,11 +59,13 @@ class Channel {
 
   /** @param {any} store An AsyncLocalStorage. @param {(message: unknown) => unknown} [transform] */
   bindStore(store, transform = (message) => message) {
+    if (!this.#stores.has(store)) this.#count++;
     this.#stores.set(store, transform);
   }
 
   /** @param {unknown} store */
   unbindStore(store) {
+    if (this.#stores.has(store)) this.#count--;
     return this.#stores.delete(store);
   }
 

@@ -4,10 +4,6 @@ const { validateString } = require('../../format/validate.js');
 
 const querystring = () => require('../lib/querystring.js');
 
-// prettier-ignore
-const FIELDS = [
-  'protocol', 'slashes', 'auth', 'host', 'port', 'hostname', 'hash', 'search', 'query', 'pathname', 'path', 'href',
-];
 /** The protocols whose URLs always have "//". */
 const SLASHED = /^(?:https?|ftp|gopher|file|wss?):?$/;
 
@@ -22,7 +18,18 @@ const invalid = (input) => Object.assign(codedError(TypeError, 'ERR_INVALID_URL'
  * @this {any}
  */
 function Url() {
-  for (const field of FIELDS) this[field] = null;
+  this.protocol = null;
+  this.slashes = null;
+  this.auth = null;
+  this.host = null;
+  this.port = null;
+  this.hostname = null;
+  this.hash = null;
+  this.search = null;
+  this.query = null;
+  this.pathname = null;
+  this.path = null;
+  this.href = null;
 }
 
 /** @returns {any} */
