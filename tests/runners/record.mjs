@@ -7,10 +7,10 @@ import path from 'node:path';
 import { RUNNERS, copyOfProject, here, peer, testFilesOf } from './support.mjs';
 
 const node = path.join(peer('node26'), 'bin/node');
-const OPTIONS = {
-  jest: ['--ci', '--runInBand', '--json', '--outputFile=out.json'],
-  vitest: ['run', '--reporter=json', '--outputFile=out.json'],
-  mocha: ['--reporter=json', '--reporter-option=output=out.json'],
+const COMMANDS = {
+  jest: ['node_modules/jest/bin/jest.js', '--ci', '--runInBand', '--json', '--outputFile=out.json'],
+  vitest: ['node_modules/vitest/vitest.mjs', 'run', '--reporter=json', '--outputFile=out.json'],
+  mocha: ['node_modules/mocha/bin/mocha.js', '--reporter=json', '--reporter-option=output=out.json'],
 };
 
 function resultsIn(report) {
@@ -29,7 +29,7 @@ const recorded = {};
 for (const runner of RUNNERS) {
   const cwd = copyOfProject({ after: (remove) => process.on('exit', remove) }, runner);
   for (const file of testFilesOf(runner)) {
-    spawnSync(node, [`node_modules/.bin/${runner}`, ...OPTIONS[runner], file], { cwd });
+    spawnSync(node, [...COMMANDS[runner], file], { cwd });
     const results = resultsIn(JSON.parse(readFileSync(path.join(cwd, 'out.json'), 'utf8')));
     recorded[`${runner}/${file}`] = results.map(
       ([title, status]) => `${status.replace(/pending|todo/, 'skipped')}: ${title}`,

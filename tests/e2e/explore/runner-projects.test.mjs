@@ -21,11 +21,12 @@ const resultsIn = (lines) =>
           .replaceAll(' > ', ' ')}`,
     );
 
-for (const runner of RUNNERS) {
+// Vitest 5 has bundled the packages that earlier releases depend on.
+for (const [runner, release = runner] of [...RUNNERS.map((name) => [name]), ['vitest', 'vitest-4']]) {
   for (const file of testFilesOf(runner)) {
-    test(`${runner}/${file} has the results that it has under ${runner}`, async (t) => {
+    test(`${runner}/${file} has the real runner's results, with the packages of ${release}`, async (t) => {
       const expected = recorded[`${runner}/${file}`];
-      const run = await phased(['run', file], { cwd: copyOfProject(t, runner) });
+      const run = await phased(['run', file], { cwd: copyOfProject(t, runner, release) });
       assert.deepEqual(resultsIn(run.lines), expected, run.stderr);
       assert.equal(run.status, Number(expected.some((line) => line.startsWith('failed'))));
     });

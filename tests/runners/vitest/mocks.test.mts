@@ -46,4 +46,16 @@ test('snapshots', () =>
     "a": "b",
   }
 `));
+test('a snapshot with properties and a serializer', () => {
+  expect.addSnapshotSerializer({ test: (value) => value instanceof URL, serialize: ({ host }) => host });
+  expect({ id: 5, url: new URL('http://a.test') }).toMatchInlineSnapshot(
+    { id: expect.any(Number) },
+    `
+    {
+      "id": Any<Number>,
+      "url": a.test,
+    }
+  `,
+  );
+});
 test('a snapshot that differs', () => expect(1).toMatchInlineSnapshot(`2`));

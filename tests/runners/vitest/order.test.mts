@@ -28,7 +28,7 @@ test.each([
   [1, 2, 3],
   [2, 2, 5],
 ])('%i + %i is %i', (a, b, sum) => expect(a + b).toBe(sum));
-test.for([{ word: 'ab' }])('$word has two letters', ({ word }, { expect }) => expect(word).toHaveLength(2));
+test.for([{ list: [1, 2] }])('$list has two items', ({ list }, { expect }) => expect(list).toHaveLength(2));
 
 const withList = test.extend({ first: 1, list: async ({ first }, use) => use([first]) });
 withList('fixtures', ({ list }) => expect(list).toEqual([1]));

@@ -4,6 +4,7 @@ const { Part, Suite } = require('../suite.js');
 const { rowsOf, titleOf } = require('./tables.js');
 
 /** @typedef {import('./fixtures.js').Fixtures} Fixtures */
+/** @typedef {import('./tools.js').Tools} Tools */
 /** @typedef {Record<string, any>} Options The words of a chain, such as `skip`, and what a call adds. */
 /** @typedef {(name: string, options: Options, fn?: Function) => void} Declare */
 
@@ -24,9 +25,9 @@ function split(args) {
   ];
 }
 
-/** @param {Declare} declare @param {() => any} display @param {Options} preset @returns {any} */
-function chain(declare, display, preset) {
-  const more = (/** @type {Options} */ options) => chain(declare, display, { ...preset, ...options });
+/** @param {Declare} declare @param {Tools} tools @param {Options} preset @returns {any} */
+function chain(declare, tools, preset) {
+  const more = (/** @type {Options} */ options) => chain(declare, tools, { ...preset, ...options });
   /** @param {unknown} title @param {unknown[]} args */
   const api = (title, ...args) => {
     const [options, fn] = split(args);
@@ -41,7 +42,7 @@ function chain(declare, display, preset) {
       const [options, fn] = split(args);
       const areLists = rows.every(Array.isArray);
       rows.forEach((row, index) => {
-        const name = titleOf(nameOf(title), Array.isArray(row) ? row : [row], index, display());
+        const name = titleOf(nameOf(title), Array.isArray(row) ? row : [row], index, tools);
         const call = (/** @type {unknown} */ context) =>
           spreads ? fn?.(...(areLists ? /** @type {unknown[]} */ (row) : [row])) : fn?.(row, context);
         declare(name, { ...preset, ...options, asker: spreads ? undefined : fn }, fn && call);
@@ -61,8 +62,8 @@ function chain(declare, display, preset) {
   });
 }
 
-/** @param {Suite} root @param {() => any} display @param {boolean} isConcurrent The config's default. */
-function declarers(root, display, isConcurrent) {
+/** @param {Suite} root @param {Tools} tools @param {boolean} isConcurrent The config's default. */
+function declarers(root, tools, isConcurrent) {
   /** @type {Suite | undefined} */
   let building = root;
   const current = () => {
@@ -92,7 +93,7 @@ function declarers(root, display, isConcurrent) {
     throw require('../../../format/errors.js').unsupported(`Vitest's ${name}`);
   };
 
-  const describe = chain(declarer(Suite), display, {});
+  const describe = chain(declarer(Suite), tools, {});
   const members = {
     describe,
     suite: describe,
@@ -104,7 +105,7 @@ function declarers(root, display, isConcurrent) {
     aroundEach: lacking('aroundEach'),
   };
   const onTest = { ...members, scoped: lacking('test.scoped'), override: lacking('test.override') };
-  const test = Object.assign(chain(declarer(Part), display, { members: onTest }), onTest);
+  const test = Object.assign(chain(declarer(Part), tools, { members: onTest }), onTest);
 
   /** A suite's function runs only once the whole file has, and may await. @param {Suite} suite */
   async function collect(suite) {

@@ -7,6 +7,7 @@ const { configFor } = require('./config.js');
 const { VitestLoader } = require('./modules.js');
 const { addSnapshotMatchers } = require('./snapshots.js');
 const { Tasks } = require('./tasks.js');
+const { toolsOf } = require('./tools.js');
 const { viObjects } = require('./vi.js');
 
 /** @typedef {import('../suite.js').Part} Part */
@@ -96,10 +97,11 @@ async function load(root, file, source, find) {
     config.env,
   );
 
-  const isOld = parseInt(loadTool(find('vitest/package.json')).version) < 3;
+  const major = parseInt(loadTool(find('vitest/package.json')).version);
   const settings = {
     testTimeout: 5000,
     hookTimeout: 10_000,
+    clearMocks: major >= 5,
     snapshotOptions: {},
     expect: {},
     sequence: {},
@@ -108,7 +110,7 @@ async function load(root, file, source, find) {
   settings.fakeTimers = {
     loopLimit: 10_000,
     shouldClearNativeTimers: true,
-    ...(isOld && { toFake: OLD_FAKES }),
+    ...(major < 3 && { toFake: OLD_FAKES }),
     ...settings.fakeTimers,
   };
   const metaEnv = metaEnvOf(env);
@@ -133,22 +135,22 @@ async function load(root, file, source, find) {
     ...(options && { [name.replace('happy-dom', 'happyDOM')]: JSON.parse(options) }),
   };
   await enterEnvironment(name, environmentOptions, loader, find);
-  loadTool(find('@vitest/utils/timers', '@vitest/utils')).setSafeTimers();
+  const tools = toolsOf(find, major);
+  tools.setSafeTimers();
 
   const real = await importTool(find('vitest'));
   const { vi, chai } = real;
   Object.assign(chai.config, settings.chaiConfig);
   const tasks = new Tasks(file, real.createExpect);
   Object.defineProperty(globalThis, Symbol.for('expect-global'), { value: tasks.expect });
-  const snapshots = addSnapshotMatchers(chai, file, settings.snapshotFormat, find, tasks);
-  const display = () => loadTool(find('@vitest/utils/display', '@vitest/utils'));
-  const { api, collect } = declarers(root, display, Boolean(settings.sequence.concurrent));
+  const snapshots = addSnapshotMatchers(chai, file, settings.snapshotFormat, tools, tasks);
+  const { api, collect } = declarers(root, tools, Boolean(settings.sequence.concurrent));
   /** @param {boolean} onlyOnFailure */
   const onEnd = (onlyOnFailure) => (/** @type {Function} */ fn) => {
     if (!tasks.current || tasks.current.ended) throw new Error('This hook can only be called inside a test');
     tasks.whenFinished(tasks.current, fn, onlyOnFailure);
   };
-  loader.mockerFor = viObjects(vi, loader, find);
+  loader.mockerFor = viObjects(vi, loader, find, tools);
   loader.api = { ...real, ...api, expect: tasks.expect, onTestFinished: onEnd(false), onTestFailed: onEnd(true) };
   if (settings.globals)
     for (const key of GLOBALS.split(' ')) Reflect.set(globalThis, key, Reflect.get(loader.api, key));

@@ -2,7 +2,7 @@
 const host = require('native:host');
 const { folderOf } = require('../../modules/packages.js');
 const { within } = require('../../modules/urls.js');
-const { isFile, loadTool } = require('../project.js');
+const { isFile } = require('../project.js');
 const { Snapshots, tidy } = require('../snapshots.js');
 
 /** @param {any} received @param {unknown} promise */
@@ -20,15 +20,14 @@ function thrownBy(received, promise) {
  * @param {any} chai
  * @param {string} file
  * @param {object | undefined} options For pretty-format.
- * @param {(...names: string[]) => string} find
+ * @param {import('./tools.js').Tools} tools
  * @param {InstanceType<typeof import('./tasks.js').Tasks>} tasks
  */
-function addSnapshotMatchers(chai, file, options, find, tasks) {
+function addSnapshotMatchers(chai, file, options, tools, tasks) {
   const { flag, addMethod } = chai.util;
   const format = (/** @type {unknown} */ value) =>
-    loadTool(find('@vitest/pretty-format', 'pretty-format')).format(value, {
+    tools.serialize(value, {
       ...{ escapeRegex: true, escapeString: false, printFunctionName: false, printBasicPrototype: false },
-      plugins: loadTool(find('@vitest/snapshot')).getSerializers(),
       ...options,
     });
   const snapshots = new Snapshots(file, {
@@ -36,8 +35,12 @@ function addSnapshotMatchers(chai, file, options, find, tasks) {
     key: (names, hint) => [...names, ...(hint ? [hint] : [])].join(' > '),
     format,
     fits(received, properties) {
-      const { equals, iterableEquality, subsetEquality } = loadTool(find('@vitest/expect'));
-      return equals(received, properties, [iterableEquality, subsetEquality]);
+      try {
+        chai.expect(received).toMatchObject(properties);
+        return true;
+      } catch {
+        return false;
+      }
     },
   });
   /** @param {string} name @param {(received: any, args: any[], assertion: object) => string | undefined} check */

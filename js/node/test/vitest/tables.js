@@ -18,9 +18,9 @@ function rowsOf(table, values) {
  * @param {string} template
  * @param {any[]} items
  * @param {number} index
- * @param {{format: Function, objDisplay: Function}} display Vitest's own.
+ * @param {import('./tools.js').Tools} tools
  */
-function titleOf(template, items, index, { format, objDisplay }) {
+function titleOf(template, items, index, { format, display }) {
   const isObject = typeof items[0] === 'object' && items[0] !== null && !Array.isArray(items[0]);
   let next = 0;
   return template.replace(/%[sdjifoOc%#$]|\$([$\w.]+)/g, (match, path) => {
@@ -30,7 +30,7 @@ function titleOf(template, items, index, { format, objDisplay }) {
     const isIndex = /^\d+$/.test(path);
     if (!isObject && !isIndex) return match;
     const keys = path.split('.');
-    return objDisplay(
+    return display(
       keys.reduce((/** @type {any} */ value, /** @type {string} */ key) => value?.[key], isIndex ? items : items[0]),
     );
   });

@@ -7,8 +7,8 @@ const { findPackage, loadTool } = require('../project.js');
 /** @typedef {InstanceType<typeof import('./modules.js').VitestLoader>} VitestLoader */
 /** @typedef {(...names: string[]) => string} Find */
 
-/** Returns what turns every function in an object into a mock. @param {any} vi @param {Find} find @param {(mock: unknown) => unknown} adapt */
-function automocker(vi, find, adapt) {
+/** Returns what turns every function in an object into a mock. @param {any} vi @param {Find} find @param {(settings: object) => unknown} createMockInstance */
+function automocker(vi, find, createMockInstance) {
   return (/** @type {object} */ object, /** @type {boolean | undefined} */ spy) => {
     const path = findPackage('@vitest/mocker', find('vitest'), 'import');
     // It became a package of its own in Vitest 2.1.
@@ -20,15 +20,14 @@ function automocker(vi, find, adapt) {
       type: spy ? 'autospy' : 'automock',
       globalConstructors: { Object, Function, RegExp, Array, Map },
       spyOn: vi.spyOn,
-      createMockInstance: (/** @type {object} */ settings) =>
-        adapt(loadTool(find('@vitest/spy')).createMockInstance(settings)),
+      createMockInstance,
     };
     return loadTool(path).mockObject(options, object);
   };
 }
 
-/** Returns what gives a file its `vi`. @param {any} vi @param {VitestLoader} loader @param {Find} find */
-function viObjects(vi, loader, find) {
+/** Returns what gives a file its `vi`. @param {any} vi @param {VitestLoader} loader @param {Find} find @param {import('./tools.js').Tools} tools */
+function viObjects(vi, loader, find, tools) {
   let adapt = (/** @type {unknown} */ mock) => mock;
   if (explorer.asyncMocks) {
     const { delayResults, delayed } = require('../async-mocks.js');
@@ -37,7 +36,7 @@ function viObjects(vi, loader, find) {
     vi.spyOn = (/** @type {unknown[]} */ ...args) => delayResults(spyOn(...args));
     adapt = delayResults;
   }
-  loader.automock = automocker(vi, find, adapt);
+  loader.automock = automocker(vi, find, (settings) => adapt(tools.createMockInstance(settings)));
   Object.assign(vi, {
     mockObject: (/** @type {unknown} */ value, /** @type {any} */ options) =>
       Reflect.get(loader.automock({ value }, options?.spy), 'value'),
