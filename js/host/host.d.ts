@@ -94,6 +94,8 @@ declare module 'native:schedule' {
   export function arrive(callback: () => void): void;
   /** The same, for what we do at once and Node does in its work pool. */
   export function asFromPool(callback: () => void): void;
+  /** The same, for the answer of a test's mock. */
+  export function asFromMock(callback: () => void): void;
   /** From now on, each callback that is scheduled is replaced by what this makes of it. */
   export function setBinder(binder: (callback: Function) => Function): void;
   /** The same replacement, for a callback that waits elsewhere. */

@@ -145,8 +145,11 @@ static void end_request(struct ph_loop *loop, void *data)
     release_request(request->js, &request->resource);
 }
 
-static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int is_work)
+enum { FETCH, WORK, MOCK };
+
+static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv, int kind)
 {
+    static const char *const names[] = {[FETCH] = "fetch", [WORK] = "work", [MOCK] = "mock"};
     struct ph_js *js = ph_js_of(ctx);
     if (!js->loop->world->simulated)
         return post(ctx, self, argc,
@@ -156,8 +159,8 @@ static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
         return JS_EXCEPTION;
     request->js = js;
     request->callback = JS_DupValue(ctx, argv[0]);
-    if (ph_work_submit_named(js->loop, &request->work, is_work ? "work" : "fetch", do_nothing,
-                             end_request, request) < 0) {
+    if (ph_work_submit_named(js->loop, &request->work, names[kind], do_nothing, end_request,
+                             request) < 0) {
         release_request(js, &request->resource);
         return JS_ThrowOutOfMemory(ctx);
     }
@@ -185,8 +188,9 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("swapContext", 1, swap_context),
     JS_CFUNC_DEF("after", 2, after),
     JS_CFUNC_DEF("post", 2, post),
-    JS_CFUNC_MAGIC_DEF("arrive", 1, arrive, false),
-    JS_CFUNC_MAGIC_DEF("asFromPool", 1, arrive, true),
+    JS_CFUNC_MAGIC_DEF("arrive", 1, arrive, FETCH),
+    JS_CFUNC_MAGIC_DEF("asFromPool", 1, arrive, WORK),
+    JS_CFUNC_MAGIC_DEF("asFromMock", 1, arrive, MOCK),
     JS_CFUNC_DEF("closing", 1, closing),
     SOURCE(INPUT),
     SOURCE(BLOCKING),

@@ -4,12 +4,21 @@ const host = require('native:host');
 const schedule = require('native:schedule');
 const { withoutOurFrames } = require('../../format/stack.js');
 
+/** A runner's own frames come first, and there are many. */
+const MAX_FRAMES = 30;
+/** A library's wait gives up after a second, which one late mock may take. It gets this long instead. */
+const [USUAL_WAIT, LONG_WAIT] = [1000, 10_000];
+
 /** @type {WeakSet<object>} */
 const wrappers = new WeakSet();
 
 /** The first frame of the project's own code. */
 function caller() {
+  const settings = /** @type {any} */ (Error);
+  const { stackTraceLimit } = settings;
+  settings.stackTraceLimit = MAX_FRAMES;
   const frames = withoutOurFrames(`${new Error().stack}`).split('\n').slice(1);
+  settings.stackTraceLimit = stackTraceLimit;
   const place = frames
     .find((frame) => !frame.includes('/node_modules/'))
     ?.match(/(?:file:\/\/)?(\/[^()]*:\d+):\d+\)?$/)?.[1];
@@ -22,7 +31,7 @@ function perhapsLate(result) {
   const place = caller();
   explorer.explain(`the promise of the mock that was called${place ? ` at ${place}` : ''} settled late`);
   result.then(undefined, () => {});
-  return new result.constructor((/** @type {Function} */ resolve) => schedule.arrive(() => resolve(result)));
+  return new result.constructor((/** @type {Function} */ resolve) => schedule.asFromMock(() => resolve(result)));
 }
 
 /** @param {any} implementation */
@@ -47,4 +56,13 @@ function delayResults(mock) {
   return mock;
 }
 
-module.exports = { delayResults, delayed, perhapsLate };
+/** For Testing Library's `waitFor` and `findBy`. @param {Record<string, {exports: any} | undefined>} modules By their files. */
+function lengthenWaits(modules) {
+  for (const [file, module] of Object.entries(modules)) {
+    const library = file.endsWith('/@testing-library/dom/dist/config.js') && module?.exports;
+    if (library && library.getConfig().asyncUtilTimeout === USUAL_WAIT)
+      library.configure({ asyncUtilTimeout: LONG_WAIT });
+  }
+}
+
+module.exports = { LONG_WAIT, delayResults, delayed, lengthenWaits, perhapsLate };

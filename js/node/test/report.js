@@ -39,7 +39,7 @@ function failed(title, error) {
   const summary = summarize(error);
   print(`✖ ${title}: ${summary}`);
   explorer.testEnded('failed', title, summary);
-  const details = typeof error === 'string' ? error : withoutOurFrames(detailsOf(error));
+  const details = typeof error === 'string' ? error : withoutOurFrames(detailsOf(error)).replace(COLOR, '');
   host.write(2, `${title}\n${details.replace(/^(?=.)/gm, '  ')}\n`.toWellFormed());
 }
 

@@ -71,6 +71,31 @@ for (const [runner, head] of Object.entries(HEADS)) {
   });
 }
 
+const TESTING_LIBRARY = [
+  "import { waitFor } from '@testing-library/dom';",
+  'waitFor(() => expect(done).toBe(true), slowly)',
+];
+for (const [runner, imports, wait] of [
+  ['jest', ...TESTING_LIBRARY],
+  ['vitest', ...TESTING_LIBRARY],
+  ['vitest', '', 'vi.waitFor(() => expect(done).toBe(true), slowly)'],
+  ['vitest', '', 'expect.poll(() => done, slowly).toBe(true)'],
+]) {
+  test(`late mocks do not outlast ${wait} under ${runner}`, async (t) => {
+    const source = `/** @jest-environment jsdom */\n${HEADS[runner]}\n${imports}
+      const slowly = { interval: 700 };
+      test('waits', async () => {
+        let done = false;
+        const ask = fn().mockResolvedValue(true);
+        ask().then(ask).then((answer) => (done = answer));
+        await ${wait};
+      });`;
+    const cwd = projectWith(t, runner, { 'a.test.js': source });
+    const { status, texts } = await explore(['--async-mocks', '--timeout', '55s', 'a.test.js'], { cwd });
+    assert.deepEqual([status, texts], [0, ['✔ waits 1 passed, 0 failed']]);
+  });
+}
+
 test('a runner that is not installed is named, with status 2', async (t) => {
   const cwd = folderWith(t, { 'a.test.js': "test('a', () => expect(jest.fn()).toBeDefined());" });
   for (const command of ['run', 'explore']) {

@@ -99,6 +99,7 @@ async function load(root, file, source, find) {
   for (const name of listOf(config.setupFilesAfterEnv)) await setUp(name);
   await (loader.isEsm ? loader.loadAsync(file, file) : void loader.load(file, file));
   close();
+  if (explorer.asyncMocks) require('../async-mocks.js').lengthenWaits(loader.cache);
 }
 
 /** @param {string} file @param {string} source */

@@ -1,5 +1,6 @@
 // Runs a file that was written for Vitest. `expect`, `vi` and the environments come from the project's own `vitest`,
 // which finds the state of its worker in a global.
+const explorer = require('native:explorer');
 const { defaultOf, findPackage, importTool, listOf, loadTool, refuse, toolFinder } = require('../project.js');
 const { Suite, runFile } = require('../suite.js');
 const { declarers } = require('./api.js');
@@ -181,6 +182,11 @@ async function load(root, file, source, find) {
   for (const path of listOf(settings.setupFiles)) await fromRoot(path);
   await loader.loadAsync(file, file);
   await collect(root);
+  if (explorer.asyncMocks) {
+    const { LONG_WAIT, lengthenWaits } = require('../async-mocks.js');
+    lengthenWaits(require('../../modules/commonjs.js').Module._cache);
+    settings.expect.poll = { timeout: LONG_WAIT, ...settings.expect.poll };
+  }
 }
 
 /** @param {string} file @param {string} source */

@@ -30,11 +30,16 @@ function automocker(vi, find, createMockInstance) {
 function viObjects(vi, loader, find, tools) {
   let adapt = (/** @type {unknown} */ mock) => mock;
   if (explorer.asyncMocks) {
-    const { delayResults, delayed } = require('../async-mocks.js');
+    const { LONG_WAIT, delayResults, delayed } = require('../async-mocks.js');
     const { fn, spyOn } = vi;
     vi.fn = (/** @type {unknown} */ implementation) => delayResults(fn(delayed(implementation)));
     vi.spyOn = (/** @type {unknown[]} */ ...args) => delayResults(spyOn(...args));
     adapt = delayResults;
+    for (const name of ['waitFor', 'waitUntil']) {
+      const wait = vi[name];
+      vi[name] = (/** @type {Function} */ callback, /** @type {number | object} */ options = {}) =>
+        wait(callback, typeof options === 'number' ? options : { timeout: LONG_WAIT, ...options });
+    }
   }
   loader.automock = automocker(vi, find, (settings) => adapt(tools.createMockInstance(settings)));
   Object.assign(vi, {
