@@ -49,5 +49,5 @@ test('a trace page leaves out events past 2,000,000, and a source over 4 MiB', a
   const source = `(async () => { for (let n = 0; n < 1_000_100; n++) await n; })(); //${'x'.repeat(4 * MIB)}`;
   const { status, read } = await inFolder(t, source, ['run', '--trace', 't.html', 'a.js']);
   const page = read('t.html');
-  assert.deepEqual([status, page.includes('\n["cut"]]'), page.includes('\n["source"')], [0, true, false]);
+  assert.deepEqual([status, page.includes('\n,["cut"]\n'), page.includes('\n,["source"')], [0, true, false]);
 });
