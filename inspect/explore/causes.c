@@ -280,15 +280,17 @@ bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause)
 /* ---- Clues ---- */
 
 static bool next_clue(const struct ph_cause *cause, const struct ph_search_outcome *outcome,
-                      size_t *at, struct ph_clue *clue)
+                      const char *kind, size_t *at, struct ph_clue *clue)
 {
-    const char **fields[] = {&clue->test, &clue->code, &clue->path, &clue->syscall, &clue->subject};
+    const char **fields[] = {&clue->kind, &clue->test, &clue->subject,
+                             &clue->code, &clue->path, &clue->syscall};
     while (*at < outcome->clues.size) {
         for (size_t i = 0; i < PH_COUNT(fields); i++) {
             *fields[i] = outcome->clues.bytes + *at;
             *at += strlen(*fields[i]) + 1;
         }
-        if (strcmp(clue->test, cause->test ? cause->test : "") == 0)
+        if (strcmp(clue->kind, kind) == 0 &&
+            strcmp(clue->test, cause->test ? cause->test : "") == 0)
             return true;
     }
     return false;
@@ -311,8 +313,8 @@ const char *ph_cause_failed_call(const struct ph_cause *cause,
     const char *named = NULL, *other = NULL;
     bool others_differ = false;
     struct ph_clue clue;
-    for (size_t at = 0; !cause->site.size && next_clue(cause, outcome, &at, &clue);) {
-        if (!*clue.code || !has_text(words, clue.code) || !has_text(words, clue.path))
+    for (size_t at = 0; !cause->site.size && next_clue(cause, outcome, PH_CLUE_CALL, &at, &clue);) {
+        if (!has_text(words, clue.code) || !has_text(words, clue.path))
             continue;
         if (names_syscall(words, clue.syscall))
             named = clue.subject;
@@ -325,8 +327,16 @@ const char *ph_cause_failed_call(const struct ph_cause *cause,
 const char *ph_cause_next_wait(const struct ph_cause *cause,
                                const struct ph_search_outcome *outcome, size_t *at)
 {
-    for (struct ph_clue clue; next_clue(cause, outcome, at, &clue);)
-        if (!*clue.code)
-            return clue.subject;
-    return NULL;
+    struct ph_clue clue;
+    return next_clue(cause, outcome, PH_CLUE_WAIT, at, &clue) ? clue.subject : NULL;
+}
+
+const char *ph_cause_next_await(const struct ph_cause *cause,
+                                const struct ph_search_outcome *outcome, size_t *at)
+{
+    static const char *const words[] = {"never finished", "unsettled", NULL};
+    bool is_stuck = (outcome->endless && !cause->test) || has_word(cause->message, words) ||
+                    (cause->test && ph_cause_tells_of_timeout(cause));
+    struct ph_clue clue;
+    return is_stuck && next_clue(cause, outcome, PH_CLUE_AWAIT, at, &clue) ? clue.subject : NULL;
 }

@@ -52,6 +52,10 @@ const char *ph_cause_failed_call(const struct ph_cause *cause,
 const char *ph_cause_next_wait(const struct ph_cause *cause,
                                const struct ph_search_outcome *outcome, size_t *at);
 
+/* The same for the "file:line" of each await at which it is stuck, the latest first. */
+const char *ph_cause_next_await(const struct ph_cause *cause,
+                                const struct ph_search_outcome *outcome, size_t *at);
+
 /* Whether its words suggest that something only took too long. */
 bool ph_cause_tells_of_timeout(const struct ph_cause *cause);
 

@@ -38,6 +38,24 @@ static void put_outcome(struct ph_writer *out, const struct ph_search_outcome *o
     ph_put(out, "}");
 }
 
+/* An empty list is left out. */
+static void put_list(struct ph_writer *out, const char *key,
+                     const char *(*next)(const struct ph_cause *, const struct ph_search_outcome *,
+                                         size_t *),
+                     const struct ph_cause *cause, const struct ph_search_outcome *outcome)
+{
+    size_t at = 0, count = 0;
+    for (const char *item; (item = next(cause, outcome, &at));) {
+        ph_put(out, ", ");
+        if (!count++) {
+            ph_put_quoted(out, key);
+            ph_put(out, ": [");
+        }
+        ph_put_quoted(out, item);
+    }
+    ph_put(out, count ? "]" : "");
+}
+
 static void put_clues(struct ph_writer *out, const struct ph_search_outcome *outcome,
                       const struct ph_cause *cause)
 {
@@ -46,12 +64,8 @@ static void put_clues(struct ph_writer *out, const struct ph_search_outcome *out
         ph_put(out, ", \"failed_call\": ");
         ph_put_quoted(out, call);
     }
-    size_t at = 0, count = 0;
-    for (const char *wait; (wait = ph_cause_next_wait(cause, outcome, &at));) {
-        ph_put(out, count++ ? ", " : ", \"kept_alive_by\": [");
-        ph_put_quoted(out, wait);
-    }
-    ph_put(out, count ? "]" : "");
+    put_list(out, "stuck_at", ph_cause_next_await, cause, outcome);
+    put_list(out, "kept_alive_by", ph_cause_next_wait, cause, outcome);
 }
 
 static void put_failure(struct ph_writer *out, const struct ph_failures *failures,

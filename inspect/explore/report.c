@@ -47,6 +47,9 @@ static void add_clues(const struct ph_search_outcome *outcome, const struct ph_c
     if (call)
         ph_buffer_format(out, "  The error comes from %s.\n", call);
     size_t at = 0;
+    for (const char *site; (site = ph_cause_next_await(cause, outcome, &at));)
+        ph_buffer_format(out, "  The await at %s has not resumed.\n", site);
+    at = 0;
     for (const char *wait; (wait = ph_cause_next_wait(cause, outcome, &at));)
         ph_buffer_format(out, "  It is kept alive by %s.\n", wait);
 }

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { CALLS_KEPT = 16, WAITS_TOLD = 8 };
+enum { CALLS_KEPT = 16, WAITS_TOLD = 8, AWAITS_KEPT = 256, AWAITS_TOLD = 4 };
 
 static struct failed_call {
     const char *code, *syscall;
@@ -15,7 +15,7 @@ static size_t call_count; /* the array has the last ones */
 static void add(struct ph_clue clue)
 {
     struct ph_sim_run *run = ph_current_run;
-    const char *fields[] = {clue.test, clue.code, clue.path, clue.syscall, clue.subject};
+    const char *fields[] = {clue.kind, clue.test, clue.subject, clue.code, clue.path, clue.syscall};
     size_t end = run->clues_size;
     for (size_t i = 0; i < PH_COUNT(fields); i++) {
         size_t size = strlen(fields[i]) + 1;
@@ -26,6 +26,8 @@ static void add(struct ph_clue clue)
     }
     run->clues_size = end;
 }
+
+/* ---- Failed calls ---- */
 
 static const char *syscall_of(enum ph_file_verb verb)
 {
@@ -55,18 +57,86 @@ void ph_clues_note_failed_call(const struct ph_file_op *op, const struct ph_task
     call->description = ph_describe_file_call(origin, origin.call, op);
 }
 
+/* ---- Awaits ---- */
+
+/* Those of the user's that have not resumed, oldest first. Some locations share a site. */
+static const struct ph_location *awaits[AWAITS_KEPT];
+static size_t await_count;
+
+static _Thread_local struct ph_job_observer *next_observer;
+
+static void drop_await(size_t at)
+{
+    for (await_count--; at < await_count; at++)
+        awaits[at] = awaits[at + 1];
+}
+
+static bool is_await(enum ph_job_kind kind)
+{
+    return kind == PH_JOB_AWAIT || kind == PH_JOB_GENERATOR_AWAIT;
+}
+
+static const void *on_job_made(struct ph_job_observer *observer, enum ph_job_kind kind)
+{
+    (void)observer;
+    const struct ph_location *location = next_observer->made(next_observer, kind);
+    if (is_await(kind) && location && !ph_package_of(location->site, &(size_t){0})) {
+        if (await_count == AWAITS_KEPT)
+            drop_await(0);
+        awaits[await_count++] = location;
+    }
+    return location;
+}
+
+static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kind,
+                          const void *location)
+{
+    (void)observer;
+    for (size_t at = await_count; is_await(kind) && at--;) {
+        if (awaits[at] == location) {
+            drop_await(at);
+            break;
+        }
+    }
+    next_observer->queued(next_observer, kind, location);
+}
+
+void ph_clues_watch_awaits(struct ph_tracker *tracker)
+{
+    static struct ph_job_observer observer = {on_job_made, on_job_queued};
+    next_observer = &tracker->job_observer;
+    tracker->js->engine->job_observer = &observer;
+}
+
+static void charge_awaits(const char *test)
+{
+    for (size_t at = await_count, told = 0; told < AWAITS_TOLD && at--;) {
+        size_t later = at + 1;
+        while (later < await_count && strcmp(awaits[later]->site, awaits[at]->site) != 0)
+            later++;
+        if (later < await_count)
+            continue;
+        add((struct ph_clue){PH_CLUE_AWAIT, test, awaits[at]->site, "", "", ""});
+        told++;
+    }
+}
+
+/* ---- When a test or the program ends ---- */
+
 void ph_clues_charge(const char *test)
 {
     for (size_t i = call_count > CALLS_KEPT ? call_count - CALLS_KEPT : 0; i < call_count; i++) {
         const struct failed_call *call = &calls[i % CALLS_KEPT];
-        add((struct ph_clue){test, call->code, call->path, call->syscall, call->description.text});
+        add((struct ph_clue){PH_CLUE_CALL, test, call->description.text, call->code, call->path,
+                             call->syscall});
     }
+    charge_awaits(test);
     ph_clues_forget();
 }
 
 void ph_clues_forget(void)
 {
-    call_count = 0;
+    call_count = await_count = 0;
 }
 
 void ph_clues_note_waits(const struct ph_loop *loop)
@@ -76,7 +146,7 @@ void ph_clues_note_waits(const struct ph_loop *loop)
          ph_current_run->explains && each && told < WAITS_TOLD; each = each->hh.next) {
         if (!ph_has_ref(each->task))
             continue;
-        add((struct ph_clue){"", "", "", "", ph_describe_wait(each->task).text});
+        add((struct ph_clue){PH_CLUE_WAIT, "", ph_describe_wait(each->task).text, "", "", ""});
         told++;
     }
 }

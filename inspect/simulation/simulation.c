@@ -73,6 +73,9 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
 {
     (void)observer;
     ph_origins_begun(task);
+    struct ph_loop *loop = ph_current_thread->loop;
+    if (task->kind == PH_KIND_SCRIPT && ph_current_run->explains && loop->handle_observer)
+        ph_clues_watch_awaits(ph_tracker_of(loop));
     if (task->kind == PH_KIND_TICK || task->kind == PH_KIND_MICROTASK) {
         if (++ph_current_run->jobs > PH_MAX_JOBS)
             ph_give_up("stopped after %d ticks and microtasks.", PH_MAX_JOBS);

@@ -131,6 +131,21 @@ test('a hang is traced to what keeps it alive', async (t) => {
   assert.deepEqual(failures[0].kept_alive_by, ['the connection to 127.0.0.1:80 from main.js:2 via db']);
 });
 
+test('what does not finish is traced to its await', async (t) => {
+  const MISSES = `const events = new (require('events'))(); async function start() {
+    setTimeout(() => events.emit('ready'), 20); await fs.promises.stat('.');
+    await new Promise((resolve) => events.once('ready', resolve)); }\n`;
+  for (const use of [
+    "const { test } = require('node:test'); test('a', async () => { await start(); }); test('b', async () => { await 1; });",
+    'const timer = setInterval(() => {}, 1000); (async () => { await start(); clearInterval(timer); })();',
+  ]) {
+    const { failures } = await exploreScript(t, MISSES + use, ['--depth', '1']);
+    assert.deepEqual(failures[0].stuck_at, ['main.js:3', 'main.js:4'], use);
+  }
+  const cwd = folderWith(t, { 'main.mjs': 'await 1;\nawait new Promise(() => {});' });
+  assert.match((await phased(['explore', 'main.mjs'], { cwd })).stdout, /The await at main.mjs:2 has not resumed/);
+});
+
 test("a cause has the user's line, whatever else its stack and message hold", async (t) => {
   for (const fail of [
     "JSON.parse('{')",
