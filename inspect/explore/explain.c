@@ -4,8 +4,9 @@
 
 #include "inspect/explore/failures.h"
 
-#define TIME_TO_SHRINK (3 * PH_SECOND) /* for each failure */
-#define TIME_TO_MEASURE (3 * PH_SECOND)
+/* To shrink one failure, and again to measure its delay, which loads the program many times. */
+#define TIME_FOR_A_FAILURE (3 * PH_SECOND)
+enum { LOADS_FOR_A_FAILURE = 20 };
 
 static uint64_t end_of(const struct ph_search *search)
 {
@@ -41,8 +42,9 @@ void ph_search_explain(struct ph_search *search, struct ph_search_outcome *outco
 }
 
 /* The end of one of `count` equal shares of the time that is left. */
-static uint64_t end_of_share(const struct ph_search *search, size_t count, uint64_t most)
+static uint64_t end_of_share(const struct ph_search *search, size_t count)
 {
+    uint64_t most = MAX(TIME_FOR_A_FAILURE, LOADS_FOR_A_FAILURE * search->run_time);
     uint64_t now = ph_read_clock(CLOCK_MONOTONIC), end = end_of(search);
     return now + (now < end ? MIN((end - now) / MAX(count, 1), most) : 0);
 }
@@ -58,7 +60,7 @@ void ph_failures_diagnose(struct ph_failures *failures)
     for (struct ph_failure *each = all; each < end; each++) {
         if (!each->is_shown)
             continue;
-        ph_failure_shrink(failures, each, end_of_share(search, 2 * left--, TIME_TO_SHRINK));
+        ph_failure_shrink(failures, each, end_of_share(search, 2 * left--));
         /* The first failure is worth its one run, even if the time is up. */
         explain(search, each->outcome, each == all && !each->outcome->endless ? 0 : end_of(search));
         /* The ordinary order has no decisions to tell, but it may have clues. */
@@ -68,8 +70,7 @@ void ph_failures_diagnose(struct ph_failures *failures)
     left = shown;
     for (struct ph_failure *each = all; each < end; each++)
         if (each->is_shown)
-            ph_failure_measure_delay(failures, each,
-                                     end_of_share(search, 1 + left--, TIME_TO_MEASURE));
+            ph_failure_measure_delay(failures, each, end_of_share(search, 1 + left--));
     for (size_t i = 0, failing = 0, others = 0; i < search->outcome_count; i++)
         if ((search->outcomes[i].status ? failing++ : others++) < PH_OUTCOMES_SHOWN)
             explain(search, &search->outcomes[i], end_of(search));

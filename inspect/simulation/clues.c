@@ -63,7 +63,7 @@ void ph_clues_note_failed_call(const struct ph_file_op *op, const struct ph_task
 static const struct ph_location *awaits[AWAITS_KEPT];
 static size_t await_count;
 
-static _Thread_local struct ph_job_observer *next_observer;
+static _Thread_local struct ph_tracker *watched;
 
 static void drop_await(size_t at)
 {
@@ -76,11 +76,23 @@ static bool is_await(enum ph_job_kind kind)
     return kind == PH_JOB_AWAIT || kind == PH_JOB_GENERATOR_AWAIT;
 }
 
+static bool take_innermost(JSContext *ctx, const struct ph_frame *frame, void *is_users)
+{
+    const char *file = frame->file == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, frame->file);
+    *(bool *)is_users = file && !ph_file_is_ours(file) && !ph_package_of(file, &(size_t){0});
+    JS_FreeCString(ctx, file);
+    return false;
+}
+
 static const void *on_job_made(struct ph_job_observer *observer, enum ph_job_kind kind)
 {
     (void)observer;
-    const struct ph_location *location = next_observer->made(next_observer, kind);
-    if (is_await(kind) && location && !ph_package_of(location->site, &(size_t){0})) {
+    const struct ph_location *location = watched->job_observer.made(&watched->job_observer, kind);
+    /* An await of the runtime's own is given the location of whatever led to it. */
+    bool is_users = false;
+    if (is_await(kind) && location)
+        ph_engine_walk_stack(watched->js->ctx, JS_UNDEFINED, take_innermost, &is_users);
+    if (is_users) {
         if (await_count == AWAITS_KEPT)
             drop_await(0);
         awaits[await_count++] = location;
@@ -98,13 +110,13 @@ static void on_job_queued(struct ph_job_observer *observer, enum ph_job_kind kin
             break;
         }
     }
-    next_observer->queued(next_observer, kind, location);
+    watched->job_observer.queued(&watched->job_observer, kind, location);
 }
 
 void ph_clues_watch_awaits(struct ph_tracker *tracker)
 {
     static struct ph_job_observer observer = {on_job_made, on_job_queued};
-    next_observer = &tracker->job_observer;
+    watched = tracker;
     tracker->js->engine->job_observer = &observer;
 }
 

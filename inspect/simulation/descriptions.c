@@ -142,7 +142,7 @@ static struct ph_description describe_as(struct ph_origin origin, const struct p
     if (op)
         return ph_describe_file_call(origin, ph_task_name(task), op);
     return delay ? ph_describe(origin, "the %.12g ms %s", (double)delay / (double)PH_MS,
-                               origin.is_click ? "timer of --click" : ph_task_name(task))
+                               origin.purpose ? origin.purpose : ph_task_name(task))
                  : ph_describe(origin, "the %s", origin.call ? origin.call : ph_task_name(task));
 }
 

@@ -90,16 +90,24 @@ static bool names_its_calls(const char *file)
     return false;
 }
 
+/* What a tool of ours asks for does not go back to whichever line of the user's ran last. */
+static const char *purpose_of(const struct stack_search *search, const char *file)
+{
+    if (!search->has_frame && strcmp(file, OURS "web/page/clicks.js") == 0)
+        return "timer of --click";
+    bool is_runner = !search->library_site && strcmp(file, OURS "node/test/case.js") == 0;
+    return is_runner ? "timeout of the test" : NULL;
+}
+
 static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
 {
     struct stack_search *search = data;
     const char *file =
         frame->is_eval || frame->file == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, frame->file);
     bool wants_more = true;
-    if (file && !search->has_frame && strcmp(file, OURS "web/page/clicks.js") == 0) {
-        search->found.is_click = true;
+    if (file && (search->found.purpose = purpose_of(search, file))) {
         wants_more = false;
-    } else if (file && frame->line > 0 && strncmp(file, OURS, strlen(OURS)) != 0) {
+    } else if (file && frame->line > 0 && !ph_file_is_ours(file)) {
         char site[PATH_MAX];
         snprintf(site, sizeof(site), "%s:%d", ph_short_path(file), frame->line);
         wants_more = take_site(search, site, strlen(site));
@@ -141,7 +149,7 @@ static struct ph_origin search_stack(const struct ph_tracker *tracker)
         ph_engine_walk_awaiters(ctx, visit, &search);
     if (search.goes_on && !search.found.site)
         return running;
-    if (!search.found.site && !search.found.is_click) {
+    if (!search.found.site && !search.found.purpose) {
         search.found.site = running.site ? running.site : search.library_site;
         search.found.package = running.package ? running.package : search.found.package;
     }
@@ -209,6 +217,11 @@ void ph_origins_begun(const struct ph_task *task)
         follow_jobs(tracker);
     else
         running = ph_origin_of(task);
+}
+
+bool ph_file_is_ours(const char *file)
+{
+    return strncmp(file, OURS, strlen(OURS)) == 0;
 }
 
 const char *ph_package_of(const char *path, size_t *size)

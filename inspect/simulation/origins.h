@@ -12,7 +12,7 @@ struct ph_origin {
     const char *site;    /* "file:line"; a library's only if no line of the user's led there */
     const char *package; /* the library that made the call for the user */
     const char *call;    /* of the work pool, by the name that the script used */
-    bool is_click;       /* --click asked for it, and no script */
+    const char *purpose; /* of a timer that no script asked for, such as "timer of --click" */
     uint32_t ordinal;    /* among the tasks of its name from that site, from 1 */
 };
 
@@ -24,6 +24,9 @@ struct ph_origin ph_origin_of(const struct ph_task *task);
 
 /* Counts a call of this name, and gives the origin that number. */
 void ph_origin_count(struct ph_origin *origin, const char *name);
+
+/* Whether a frame's file is one of the runtime's own. */
+bool ph_file_is_ours(const char *file);
 
 /* The name of the library that a file belongs to, within `path`; or NULL for one of the user's. */
 const char *ph_package_of(const char *path, size_t *size);

@@ -146,6 +146,14 @@ test('what does not finish is traced to its await', async (t) => {
   assert.match((await phased(['explore', 'main.mjs'], { cwd })).stdout, /The await at main.mjs:2 has not resumed/);
 });
 
+test("a test's timeout is not charged to a line of the test before", async (t) => {
+  const source = `const { test } = require('node:test'); test('a', () => fs.promises.stat('.'));
+    test('b', { timeout: 200 }, async () => { await fs.promises.stat('.'); });`;
+  const [{ decisions, stuck_at }] = (await exploreScript(t, source)).failures;
+  assert.deepEqual(decisions, ["the 200 ms timeout of the test fired before the stat of '.' from main.js:2 finished"]);
+  assert.deepEqual(stuck_at, ['main.js:2']);
+});
+
 test("a cause has the user's line, whatever else its stack and message hold", async (t) => {
   for (const fail of [
     "JSON.parse('{')",
