@@ -1,5 +1,6 @@
 /* Easy handles: their options, and the spares that wait for the next transfer. */
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -164,6 +165,9 @@ int ph_http_handle_aim(struct ph_http_transfer *transfer)
     if (transfer->client->has_proxy)
         SET(handle, PROXY, ph_http_route_is_loopback(route) ? "" : NULL);
     SET(handle, ABSTRACT_UNIX_SOCKET, request->abstract_socket);
+    /* It has no second address, and a timer in real time would keep a run from repeating. */
+    SET(handle, HAPPY_EYEBALLS_TIMEOUT_MS,
+        request->abstract_socket ? (long)INT_MAX : CURL_HET_DEFAULT);
     SET(handle, HTTPGET, 1L);
     if (is_head) {
         SET(handle, NOBODY, 1L);
