@@ -154,11 +154,14 @@ static JSValue arrive(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     if (!js->loop->world->simulated)
         return post(ctx, self, argc,
                     (JSValueConst[]){JS_NewInt32(ctx, PH_SOURCE_NETWORK), argv[0]});
-    struct request *request = js_mallocz(ctx, sizeof(*request));
-    if (!request)
+    JSValue bound = ph_js_bound(ctx, argv[0]);
+    struct request *request = JS_IsException(bound) ? NULL : js_mallocz(ctx, sizeof(*request));
+    if (!request) {
+        JS_FreeValue(ctx, bound);
         return JS_EXCEPTION;
+    }
     request->js = js;
-    request->callback = JS_DupValue(ctx, argv[0]);
+    request->callback = bound;
     if (ph_work_submit_named(js->loop, &request->work, names[kind], do_nothing, end_request,
                              request) < 0) {
         release_request(js, &request->resource);

@@ -47,6 +47,13 @@ for (const [call, named] of [
   });
 }
 
+test('such a call keeps its async context', async (t) => {
+  const source = `const storage = new (require('async_hooks').AsyncLocalStorage)(), show = () => log(storage.getStore());
+    storage.run('a', () => require('crypto').randomBytes(1, show));
+    storage.run('b', () => fs.opendirSync('.').read(show));`;
+  assertOutcomes(await exploreScript(t, source), ['a b', 'b a']);
+});
+
 test('a call that is seen half done is named', async (t) => {
   const source = `fs.mkdirSync('tree'); fs.writeFileSync('tree/leaf', '');
     fs.rm('tree', { recursive: true }, () => {});
