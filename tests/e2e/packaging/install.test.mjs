@@ -56,6 +56,34 @@ test('an installation', async (t) => {
     }
   });
 
+  await t.test('has the structs that programs built for libphased.so.1 allocate', async () => {
+    // If one of these must change, raise SONAME in packaging/install.mk.
+    const sizes = {
+      task: 40,
+      timer: 56,
+      watch: 96,
+      wake: 72,
+      signal: 80,
+      work: 88,
+      http_header: 16,
+      http_request: 104,
+      http_response: 64,
+      http_callbacks: 32,
+      address: 116,
+      listener: 304,
+      tcp_callbacks: 40,
+      tcp: 304,
+      write: 96,
+      lookup: 4096,
+    };
+    const checks = Object.entries(sizes).map(
+      ([name, size]) => `_Static_assert(sizeof(void *) != 8 || sizeof(struct ph_${name}) == ${size}, "${name}");`,
+    );
+    await succeed('cc', ['-fsyntax-only', '-xc', '-include', at('include/phased.h'), '-'], {
+      input: checks.join('\n'),
+    });
+  });
+
   await t.test('builds a C program through pkg-config alone', await needing('pkg-config'), async () => {
     // A library that was built with a sanitizer needs it in the program too.
     const flags = readFileSync(path.join(build, 'Makefile'), 'utf8').match(/^CFLAGS = (.*)/m)[1];
