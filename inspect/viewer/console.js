@@ -62,7 +62,7 @@ class ConsoleView {
     row.classList.toggle('current', line.step === this.#at || line.pieces.some(({ step }) => step === this.#at));
     row.classList.toggle('difference', line === this.difference);
     const opensStep = this.#run.terminal.lines[number - 1]?.step !== line.step;
-    const mark = line === this.difference ? 'first difference' : opensStep && markOf(this.#run.steps[line.step].running);
+    const mark = opensStep && markOf(this.#run.steps[line.step].running);
     Object.assign(row.dataset, { number: number + 1 }, mark && { mark });
     return row;
   }

@@ -1,14 +1,14 @@
 // One step of one run.
 /* global select, element, button, Rows, ConsoleView, Timeline, countUpTo */
-/* global waitingAt, causesOf, slowestOf, apiName, nameOf, frameName, storyOf, milliseconds */
+/* global waitingAt, causesOf, slowestOf, apiName, nameOf, frameName, storyOf, isFailure, milliseconds, SLOW */
 /* exported Panel */
 
 const CHIPS = 5;
 const LONGEST_LIST = 50;
 const SLOWEST = 5;
 const DEEPEST_STACK = 24; // see inspect/trace/location.c
-/** A run with more callbacks, or with a slower one, shows its timeline unasked. */
-const [MANY_CALLBACKS, SLOW] = [100, 50_000];
+/** A run with more callbacks, or with a slow one, shows its timeline unasked. */
+const MANY_CALLBACKS = 100;
 /** On the virtual clock, a callback takes a few microseconds that mean nothing. */
 const INSTANT = 10;
 
@@ -100,6 +100,15 @@ class Panel {
     return this.run.steps.length - 1;
   }
 
+  /** The step of the error that made the run fail, or else its end, if it failed. */
+  get failure() {
+    const { steps } = this.run;
+    const { status, running } = steps[this.last];
+    if (!status) return undefined;
+    const error = running?.failure ?? steps.find(isFailure);
+    return error ? steps.indexOf(error) : this.last;
+  }
+
   /** The step at which the callback or line that is `count` further on, or back, begins. */
   stepAfter(/** @type {'call' | 'callback' | 'line'} */ unit, /** @type {number} */ count) {
     if (unit === 'call') return this.at + count;
@@ -114,7 +123,7 @@ class Panel {
   show(at, line) {
     this.at = Math.max(0, Math.min(this.last, at));
     const step = this.run.steps[this.at];
-    this.#part('story').textContent = storyOf(this.run, step);
+    this.#part('story').textContent = storyOf(this.run, this.at);
     this.#part('story').classList.toggle('failed', /^(throw|un)/.test(step.type) || Boolean(step.status));
     this.#showLoop(step);
     this.#showStack(step);
@@ -162,9 +171,10 @@ class Panel {
   }
 
   /** @param {Step} step */
-  #showStack({ site, running, type }) {
+  #showStack(step) {
+    const { site, running, type } = step;
     // An uncaught error has left every function.
-    const stack = type === 'uncaught' || type === 'unhandled' ? [] : (site?.stack ?? []);
+    const stack = isFailure(step) ? [] : (site?.stack ?? []);
     const frames = stack.map((frame) => element('li', frameName(this.run, frame)));
     if (stack.length === DEEPEST_STACK) frames.push(element('li', 'more functions', 'note'));
     if (type === 'return' || type === 'unwind') frames.shift();
@@ -182,7 +192,7 @@ class Panel {
       const { count, first } = waitingAt(this.run.queues.get(name) ?? [], this.at, CHIPS);
       const chips = element('dd');
       for (const each of first) {
-        const chip = element('span', nameOf(this.run, each), each === subject ? 'chip current' : 'chip');
+        const chip = element('span', nameOf(this.run, each, true), each === subject ? 'chip current' : 'chip');
         chips.append(this.#marked(chip, each));
       }
       if (count > first.length) chips.append(element('span', `and ${count - first.length} more`, 'note'));
@@ -195,11 +205,14 @@ class Panel {
       changes.append(...paints.slice(0, LONGEST_LIST).map((text) => element('span', text, 'chip')));
       parts.push(element('dt', `frame ${painted} shows`), changes);
     }
-    this.#part('queues').replaceChildren(...parts);
+    const box = this.#part('queues');
+    box.replaceChildren(...parts);
+    const newest = box.querySelector('.chip.current')?.getBoundingClientRect();
+    box.scrollTop = newest ? box.scrollTop + newest.bottom - box.getBoundingClientRect().bottom : 0;
   }
 
   /** @param {Step} step */
-  #showCause({ running, type }) {
+  #showCause({ running }) {
     const { links, more } = causesOf(running, LONGEST_LIST);
     const items = links.map(({ callbacks, times }) => {
       const item = this.#item(callbacks);
@@ -207,7 +220,6 @@ class Panel {
       return item;
     });
     if (more) items.push(element('li', `and ${more} earlier callbacks`, 'note'));
-    this.#part('cause-title').textContent = `What caused this ${type.startsWith('std') ? 'line' : 'callback'}`;
     this.#part('cause').replaceChildren(...items);
   }
 }

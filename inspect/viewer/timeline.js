@@ -1,7 +1,9 @@
 // A run's callbacks along the time, with a lane for each queue. It zooms, pans and picks a callback.
 /* global select, milliseconds, countUpTo */
-/* exported Timeline */
+/* exported Timeline, SLOW */
 
+/** A callback that takes more microseconds than this has blocked the loop. */
+const SLOW = 50_000;
 const LANE_HEIGHT = 18;
 const LABEL_WIDTH = 84;
 const NARROWEST_SPAN = 20; // microseconds
@@ -92,13 +94,12 @@ class Timeline {
     if (!pen) return;
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const { color: faint, caretColor: bar, outlineColor: cursor, fontFamily } = getComputedStyle(canvas);
+    const { color: faint, caretColor: bar, outlineColor: slow, fontFamily } = getComputedStyle(canvas);
     const [start, end, scale] = [this.#start, this.#start + this.#span, this.#scale];
     const xOf = (/** @type {number} */ time) => LABEL_WIDTH + Math.max(0, time - start) * scale;
 
     const { callbacks } = this.#run;
     const drawnUpTo = this.#lanes.map(() => 0);
-    pen.fillStyle = bar;
     for (const { began, duration, queue } of callbacks.slice(
       0,
       countUpTo(callbacks, (each) => each.began, end),
@@ -107,12 +108,13 @@ class Timeline {
       const right = Math.max(xOf(began) + 2, xOf(began + duration));
       if (began + duration < start || right < drawnUpTo[lane] + 1) continue;
       drawnUpTo[lane] = right;
+      pen.fillStyle = duration > SLOW ? slow : bar;
       pen.fillRect(xOf(began), lane * LANE_HEIGHT + 3, right - xOf(began), LANE_HEIGHT - 6);
     }
-    pen.fillStyle = cursor;
+    pen.fillStyle = faint;
     if (this.#step.time >= start) pen.fillRect(xOf(this.#step.time), 0, 2, height - LANE_HEIGHT);
 
-    Object.assign(pen, { fillStyle: faint, font: `12px ${fontFamily}`, textBaseline: 'middle' });
+    Object.assign(pen, { font: `12px ${fontFamily}`, textBaseline: 'middle' });
     this.#lanes.forEach((name, lane) => pen.fillText(name, 0, (lane + 0.5) * LANE_HEIGHT));
     const [from, to] = [milliseconds(start), milliseconds(end)];
     pen.fillText(from, LABEL_WIDTH, height - LANE_HEIGHT / 2);

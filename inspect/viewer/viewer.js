@@ -1,5 +1,5 @@
 // The page's controls, which move through all of its runs together.
-/* global select, element, button, readLog, markRace, nameOf, Panel */
+/* global select, element, button, readLog, markRace, nameOf, storyOf, Panel */
 /* exported viewer */
 
 /**
@@ -141,12 +141,14 @@ class Viewer {
       for (const panel of this.panels) panel.console.difference = lineOf(panel)?.[1];
       landmarks.push(['Go to the first difference', (panel) => lineOf(panel)?.[0] ?? panel.last]);
     }
+    if (this.panels.some(({ failure }) => failure))
+      landmarks.push(['Go to the failure', ({ failure, at }) => failure ?? at]);
     return landmarks;
   }
 
-  /** Replaces what the page shows, and goes to the first place where the runs differ. @param {Trace} trace */
+  /** Replaces what the page shows, and goes to the first place where the runs differ, or where they fail. @param {Trace} trace */
   open(trace) {
-    const { logs, verdict = '', reasons = '', replay } = trace;
+    const { logs, reasons = '', replay } = trace;
     const chosen = this.panels.find(({ root }) => root.classList.contains('chosen'))?.title;
     this.#pause();
     this.panels = logs.map(readLog).map((run, i) => {
@@ -160,6 +162,8 @@ class Viewer {
     select('#title').textContent = document.title = `${this.panels[0].run.program} · phased`;
 
     const landmarks = this.#landmarks(trace);
+    const [{ run, last, failure }] = this.panels;
+    const verdict = trace.verdict || (failure ? storyOf(run, last) : '');
     select('#verdict').hidden = !verdict;
     select('#verdict p').textContent = verdict;
     select('#reasons').hidden = !reasons;
@@ -171,9 +175,14 @@ class Viewer {
         return link;
       }),
     );
-    const start = landmarks[replay && landmarks.length > 1 ? 1 : 0]?.[1];
+    const start = (landmarks.find(([, , mark]) => mark === 'B') ?? landmarks[0])?.[1];
     for (const panel of this.panels) panel.at = start?.(panel) ?? 0;
     this.#choose(this.panels.find(({ title }) => title === chosen) ?? this.panels[replay ? 1 : 0]);
+  }
+
+  /** Goes to the beginning of the last callback from a queue. @param {string} name */
+  goToLast(name) {
+    this.#go(({ run, at }) => run.callbacks.findLast(({ queue }) => queue === name)?.until ?? at);
   }
 
   /** Goes to the step that the page's address names, if it names one. */

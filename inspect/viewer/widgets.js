@@ -1,8 +1,6 @@
 // The page's small parts.
 /* exported select, element, button, Rows */
 
-const ROW_HEIGHT = 24;
-
 /** @param {string} selector @param {ParentNode} [within] */
 const select = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
@@ -31,19 +29,20 @@ class Rows {
   /** @param {number} [wanted] A row to bring into sight. */
   draw(wanted = -1) {
     const box = this.#box;
+    const height = parseFloat(getComputedStyle(box).getPropertyValue('--row'));
     const sheet = select('div', box);
-    sheet.style.height = `${this.count * ROW_HEIGHT}px`;
-    const top = wanted * ROW_HEIGHT;
-    if (wanted >= 0 && (top < box.scrollTop || top + ROW_HEIGHT > box.scrollTop + box.clientHeight)) {
-      box.scrollTop = top - (box.clientHeight - ROW_HEIGHT) / 2;
+    sheet.style.height = `${this.count * height}px`;
+    const top = wanted * height;
+    if (wanted >= 0 && (top < box.scrollTop || top + height > box.scrollTop + box.clientHeight)) {
+      box.scrollTop = top - (box.clientHeight - height) / 2;
     }
-    const first = Math.floor(box.scrollTop / ROW_HEIGHT);
-    const length = Math.min(this.count - first, Math.ceil(box.clientHeight / ROW_HEIGHT) + 1);
+    const first = Math.floor(box.scrollTop / height);
+    const length = Math.min(this.count - first, Math.ceil(box.clientHeight / height) + 1);
     const rows = Array.from({ length }, (_, i) => {
       const row = this.#make(first + i);
       row.classList.add('row');
       row.dataset.number ??= String(first + i + 1);
-      row.style.top = `${(first + i) * ROW_HEIGHT}px`;
+      row.style.top = `${(first + i) * height}px`;
       return row;
     });
     sheet.replaceChildren(...rows);

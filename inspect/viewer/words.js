@@ -1,5 +1,9 @@
 // The names of callbacks, and a sentence for each step.
-/* exported apiName, nameOf, frameName, storyOf, milliseconds */
+/* global isDrained */
+/* exported apiName, nameOf, frameName, storyOf, isFailure, milliseconds */
+
+/** So many ticks and microtasks in a row, at the end of a run that was stopped, have starved the loop. */
+const STARVING = 1000;
 
 /** @param {number} time In microseconds. */
 const milliseconds = (time) => `${(time / 1000).toFixed(time < 10_000 ? 3 : 1)} ms`;
@@ -20,15 +24,38 @@ const apiName = ({ api }) => (api === 'await' ? api : `${api}()`);
 const frameName = (run, frame) =>
   frame.replace(/^(.*?) \((.*):(\d+)\)$/, (_, name, file, line) => `${name} (${placeOf(run, { file, line })})`);
 
-/** @param {Run} run @param {Callback} callback Such as "5 ms timer from app.js:3". */
-function nameOf(run, { name, delay, site, entry, queue, thread }) {
+/** The request that a server's callback begins by reading, such as "GET /". @param {Run} run @param {Callback} callback */
+function requestOf(run, callback) {
+  const first = run.steps.slice(callback.until + 1, callback.until + 3).find(({ type }) => type !== 'queued');
+  return first?.type === 'http' && first.running === callback ? /^[A-Z-]+ \/.{0,60}/.exec(first.text ?? '')?.[0] : '';
+}
+
+/**
+ * Such as "5 ms timer from app.js:3".
+ * @param {Run} run @param {Callback} callback @param {boolean} [waits] Then its request may not have been sent yet.
+ */
+function nameOf(run, callback, waits = false) {
+  const { delay, site, entry, queue, thread } = callback;
+  let { name } = callback;
   if (queue === 'microtasks' && !site && entry?.stack[0].startsWith('<top level>'))
     return `module ${run.fileNames.get(entry.file)}`;
   if (name === 'message or signal' && run.mode === 'browser') name = 'message';
   const api = name === 'promise job' && site?.api ? `${site.api} at ` : '';
   const where = site ? ` from ${api}${placeOf(run, site)}` : '';
-  const runs = queue !== 'script' && functionAt(entry);
-  return `${thread ? `worker ${thread}'s ` : ''}${delay ? `${delay / 1000} ms ` : ''}${name}${where}${runs ? ` (${runs})` : ''}`;
+  const runs = queue !== 'script' && ((!waits && requestOf(run, callback)) || functionAt(entry));
+  return `${delay ? `${delay / 1000} ms ` : ''}${name}${where}${runs ? ` (${runs})` : ''}${thread ? ` in worker ${thread}` : ''}`;
+}
+
+/** @param {Step} step */
+const isFailure = ({ type }) => type === 'uncaught' || type === 'unhandled';
+
+/** What kept a run that was stopped from ending. @param {Run} run @param {Callback} [running] */
+function obstacleOf(run, running) {
+  const latest = run.callbacks.slice(-STARVING);
+  if (latest.length === STARVING && latest.every(isDrained))
+    return ' Ticks or microtasks keep queueing more, so the loop never gets a turn.';
+  if (running) return ` The ${nameOf(run, running)} is still running, and nothing else can run until it returns.`;
+  return '';
 }
 
 /** @param {Run} run @param {Step} step */
@@ -41,27 +68,47 @@ function endingOf(run, { text, status, site, running }) {
     stopped: 'it would not end by itself, so phased stops it',
   });
   if (text === undefined) return 'The trace stops here, because the process was killed.';
-  const failure = running?.failure ?? (status ? run.steps.find(({ type }) => /^un(caught|handled)/.test(type)) : null);
+  const failure = running?.failure ?? (status ? run.steps.find(isFailure) : null);
   const error = failure && `${failure.type === 'uncaught' ? 'nothing caught' : 'nothing handled'} ${failure.text}`;
   const reason = running?.failure && text === 'exit' && !site ? error : reasons[text];
-  const earlier = error && text === 'idle' ? ` Earlier, ${error}.` : '';
-  return `The run ends with status ${status}, because ${reason}.${earlier}`;
+  if (error && text === 'idle') return `The run ends, as ${reason}. Its status is ${status}, because ${error}.`;
+  const obstacle = text === 'timeout' || text === 'stopped' ? obstacleOf(run, running) : '';
+  return `The run ends with status ${status}, because ${reason}.${obstacle}`;
 }
 
-/** @param {Run} run @param {Step} step What happens, in a sentence. */
-function storyOf(run, step) {
+/** Whether a promise job does no more than queue others. @param {Run} run @param {Callback} job */
+function isSilent(run, job) {
+  if (job.name !== 'promise job' || job.entry || job.site?.api === 'await') return false;
+  let at = job.until + 1;
+  while (run.steps[at]?.subject?.name === 'promise job') at++;
+  return run.steps[at]?.type === 'end';
+}
+
+/** @param {Run} run @param {Callback} callback */
+function beginningOf(run, callback) {
+  const { queue, around } = callback;
+  const name = nameOf(run, callback);
+  if (queue === 'script') return `The ${name} starts.`;
+  if (queue === 'input') return "The user's input arrives, and the browser dispatches its events.";
+  const silence = isSilent(run, callback) ? " It calls none of the program's functions, but it takes a turn." : '';
+  const opening = around?.queue === 'input' ? 'The call stack is empty, so the' : 'The';
+  return `${opening} ${name} leaves the ${queue} queue and runs.${silence}`;
+}
+
+/** What happens at a step, in a sentence. @param {Run} run @param {number} at */
+function storyOf(run, at) {
+  const [step, before] = [run.steps[at], run.steps[at - 1]];
   const { type, running, subject, site, text = '' } = step;
   const who = running ? `The ${nameOf(run, running)}` : 'The loop';
-  const whom = subject && nameOf(run, subject);
+  const whom = subject && nameOf(run, subject, true);
   const caller = site?.api ? apiName(site) : who;
-   
   const shown = text
     // eslint-disable-next-line no-control-regex
     .replace(/\x1b\[[0-?]*[@-~]/g, '')
     .trimEnd()
     .replace(/^(.{120}).+/s, '$1…');
-  const callee = shown.startsWith('<') ? 'A function with no name' : `${shown}()`;
   const there = site ? ` at ${placeOf(run, site)}` : '';
+  const callee = shown.startsWith('<') ? `The anonymous function${there}` : `${shown}()`;
   switch (type) {
     case 'start':
       return 'Nothing has run yet. Press Step or Play.';
@@ -72,9 +119,7 @@ function storyOf(run, step) {
     case 'callsCut':
       return 'From here on the trace leaves out calls and returns, because there are so many.';
     case 'begin':
-      if (running?.queue === 'script') return `${who} starts.`;
-      if (running?.queue === 'input') return "The user's input arrives, and the browser dispatches its events.";
-      return `${who} leaves the ${running?.queue} queue and runs.`;
+      return beginningOf(run, /** @type {Callback} */ (running));
     case 'end':
       return `${who} ${running?.failure ? 'is over' : 'returns'}${running?.around ? '' : ', and the call stack is empty'}.`;
     case 'queued':
@@ -92,8 +137,12 @@ function storyOf(run, step) {
     case 'waited':
       return `The child process has ended: ${shown}.`;
     case 'call':
+      if (before.type === 'begin' && running?.site?.api === 'await' && running.site.line === site?.line)
+        return `${callee} goes back on the call stack, and resumes after its await.`;
       return `${callee} goes on the call stack.`;
     case 'return':
+      if (before.site?.api === 'await' && `${before.site.stack}` === `${site?.stack}`)
+        return `${callee} leaves the call stack, and pauses at its await.`;
       return `${callee} leaves the call stack.`;
     case 'unwind':
       return `${callee} does not catch what was thrown, and leaves the call stack.`;

@@ -131,6 +131,62 @@ setTimeout(() => boom());`;
   }
 });
 
+test('a run that fails says so, and opens at its failure', async (t) => {
+  const source = 'setTimeout(() => {\n  null.x;\n});';
+  const { page, texts } = await open(t, source, ['run', 'a.js'], { status: 1 });
+  assert.match((await texts('#verdict p'))[0], /^The run ends with status 1, because nothing caught TypeError/);
+  assert.deepEqual(await texts('.source .current'), ['  null.x;']);
+  await page.click('#first');
+  await page.click('text=Go to the failure');
+  assert.match((await texts('.story'))[0], /^Nothing catches TypeError/);
+
+  for (const [script, obstacle] of [
+    ['setTimeout(() => { for (;;); })', /The 1 ms timer from a\.js:1 is still running/],
+    ['(function f() { queueMicrotask(f); })()', /the loop never gets a turn/],
+  ]) {
+    const { texts } = await open(t, script, ['compare', '--modes=node', '--no-search', '--timeout=1s', 'a.js']);
+    assert.match((await texts('.story'))[0], obstacle);
+  }
+});
+
+test('an await is told as a pause, and a job that calls nothing as a turn', async (t) => {
+  const source = `(async function f() {
+  await null;
+  return Promise.resolve();
+})().then(console.log);`;
+  const stories = (await stepsOf(t, source)).map(({ story }) => story);
+  assert.deepEqual(
+    stories.filter((story) => story.startsWith('f()')),
+    [
+      'f() goes on the call stack.',
+      'f() leaves the call stack, and pauses at its await.',
+      'f() goes back on the call stack, and resumes after its await.',
+      'f() leaves the call stack.',
+    ],
+  );
+  const jobs = stories.filter((story) => story.includes('leaves the microtasks queue'));
+  assert.deepEqual(
+    jobs.map((story) => story.endsWith('but it takes a turn.')),
+    [false, true, true, false],
+  );
+});
+
+test("a line's causes name the request that led to it", async (t) => {
+  const source = `const server = require('http').createServer((request, response) =>
+  setTimeout(() => response.end(console.log('served'))));
+server.listen(0, '127.0.0.1', async () => {
+  for (const name of ['a', 'b']) await (await fetch(\`http://127.0.0.1:\${server.address().port}/\${name}\`)).text();
+  server.close();
+});`;
+  const steps = await stepsOf(t, source);
+  const served = steps.filter(({ story }) => story.includes('prints “served”'));
+  assert.deepEqual(
+    served.map(({ causes }) => /\(GET .*\)/.exec(causes[1])?.[0]),
+    ['(GET /a)', '(GET /b)'],
+  );
+  assert.doesNotMatch(steps.map(({ waiting }) => waiting).join(), /GET/);
+});
+
 test("the runtime's own callbacks are not shown as the program's", async (t) => {
   const page = `<button id=b></button><script>
 b.onclick = () => console.log('click');
