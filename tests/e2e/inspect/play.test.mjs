@@ -42,6 +42,68 @@ test("it opens with the guide's examples, and runs what is typed in the chosen m
   await shows(page, ['one', 'zero']);
 });
 
+test('each example shows what the guide says of it', async (t) => {
+  const { page, texts } = await visit(t, (await play(t)).link, { viewport: { width: 1400, height: 1200 } });
+  await page.locator('.console .row').first().waitFor();
+  const [first, second] = ['first', 'second'].map((name) => [name, `microtask of ${name}`]);
+  const byScript = ['-- a script clicks', first[0], second[0], first[1], second[1]];
+  for (const [name, ...consoles] of [
+    ['guide/drain.js', ['tick 1', 'promise 1', 'promise 2', 'tick 2']],
+    ['guide/phases.js', ['poll', 'check', 'close', 'timers']],
+    ['order.js', ['t1', 'p1', 't2', 'p2'], ['t1', 't2', 'p1', 'p2']],
+    ['guide/zero.js', ['one', 'zero'], ['zero', 'one']],
+    ['guide/click.html', [...byScript, '-- the user clicks', ...first, ...second]],
+  ]) {
+    await page.selectOption('#example', name);
+    await shows(page, ...consoles);
+    assert.doesNotMatch((await texts('#verdict p'))[0], /fails/);
+  }
+});
+
+test('each file keeps its edits until Reset, and a new one can be TypeScript', async (t) => {
+  const { page } = await visit(t, (await play(t, { 'a.js': 'console.log(1);\r\n' }, ['a.js'])).link);
+  await shows(page, ['1'], ['1']);
+  assert.ok(await page.isHidden('#reset'));
+  await page.fill('#script', 'console.log(2)');
+  await page.selectOption('#example', 'a new script.ts');
+  await page.fill('#script', 'const n: number = 3;\nconsole.log(n);');
+  await shows(page, ['3'], ['3']);
+  await page.reload();
+  await shows(page, ['3'], ['3']);
+  await page.selectOption('#example', 'a.js');
+  await shows(page, ['2'], ['2']);
+  await page.click('#reset');
+  await shows(page, ['1'], ['1']);
+});
+
+test('the editor marks the line that fails, and an old result as old', async (t) => {
+  const { page, texts } = await visit(t, (await play(t, { 'a.js': '\nnull.x;\n' }, ['a.js'])).link);
+  await page.locator('#numbers mark').waitFor();
+  assert.deepEqual(await texts('#numbers mark'), ['2\n']);
+  const held = new Promise((resolve) => page.route('**/trace', resolve));
+  await page.fill('#script', 'console.log(1)');
+  await page.locator('.stale main').waitFor();
+  await (await held).continue();
+  await shows(page, ['1'], ['1']);
+  assert.equal(await page.locator('.stale, #numbers mark').count(), 0);
+});
+
+test('a low window shows the stack, the queues and the output, and a phone the output beside the script', async (t) => {
+  const { link } = await play(t);
+  for (const [options, selectors] of [
+    [{ viewport: { width: 1280, height: 600 } }, ['.stack', '.queues', '.console', '.cause']],
+    [PHONE, ['#script', '#printed']],
+  ]) {
+    const { page, texts } = await visit(t, link, options);
+    await page.locator('.console .row').first().waitFor();
+    assert.equal((await texts('#printed li'))[0], 'node outer returns · script ends · promise · timer');
+    for (const selector of selectors) {
+      const { y, height } = await page.locator(selector).first().boundingBox();
+      assert.ok(y + height <= 600, selector);
+    }
+  }
+});
+
 test('a click on the page is a user’s click, and the result saves as an offline page', async (t) => {
   const { link, cwd } = await play(t);
   const { page } = await visit(t, link, PHONE);
@@ -55,6 +117,7 @@ test('a click on the page is a user’s click, and the result saves as an offlin
   await shows(page, ['ready']);
   await page.frameLocator('#preview').locator('#lamp').tap();
   await shows(page, ['ready', 'click true']);
+  assert.match(await page.textContent('.story'), /^The user's input arrives/);
   assert.notEqual(await page.title(), '1');
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 
