@@ -1,6 +1,7 @@
 // Starts a thread's program: a file, or text from -e, standard input, a job or a worker.
 const files = require('native:module_files');
 const commonjs = require('./commonjs.js');
+const { isTyped } = require('./packages.js');
 
 /** Those that `-e` has as globals. */
 const GLOBAL_MODULES =
@@ -39,8 +40,10 @@ function runText(name, source) {
   module.id = name;
   // A job's script is like a file: it may `return`, and its names are its own.
   const compile = name[0] === '[' ? () => compileGlobal(source, name, module) : commonjs.compileWrapped;
-  const body = commonjs.compileUnlessModule(compile, source, name);
-  if (!body) require('./esm.js').runMain(file, source);
+  const typed = isTyped(file) ? require('./typescript.js').toJavaScript(source, file) : undefined;
+  const code = typed?.code ?? source;
+  const body = typed?.format !== 'module' && commonjs.compileUnlessModule(compile, code, typed ? file : name);
+  if (!body) require('./esm.js').runMain(file, code);
   else body.call(module.exports, module.exports, commonjs.makeRequire(module), module, file, module.path);
 }
 
