@@ -11,8 +11,8 @@ struct ph_buffer ph_comparison_verdict(const struct ph_comparison *comparison)
     if (count > 1 && failures == count)
         ph_buffer_text(&out, "The program fails in every mode.");
     if (comparison->first_difference != SIZE_MAX)
-        ph_buffer_format(&out, "%sThe modes first differ at line %zu.", out.size ? " " : "",
-                         comparison->first_difference + 1);
+        ph_buffer_format(&out, "%sThe modes first differ at line %zu of the output.",
+                         out.size ? " " : "", comparison->first_difference + 1);
     else if (count > 1 && !out.size)
         ph_buffer_text(&out, comparison->same ? "The modes print the same."
                                               : "The modes print the same, but end differently.");
