@@ -164,7 +164,9 @@ void ph_calls_uncaught(struct ph_tracker *tracker, JSValueConst value, bool reje
         return;
     bool known = calls->thrown == identity(value) && (calls->thrown || !rejected);
     struct ph_buffer text = describe(tracker->js->ctx, value);
-    struct ph_event event = event_of(PH_EVENT_UNCAUGHT, known ? calls->thrown_at : NULL, &text);
+    const struct ph_location *origin =
+        known ? calls->thrown_at : ph_location_of_error(tracker->js, value);
+    struct ph_event event = event_of(PH_EVENT_UNCAUGHT, origin, &text);
     event.number = rejected;
     ph_tracker_write(tracker, &event);
     calls->rejected_in = rejected && running ? running->id : 0;

@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "js/engine/stack.h"
 #include "loop/files.h"
 
 /* These keep memory flat under recursion and generated code. */
@@ -194,5 +195,12 @@ const struct ph_location *ph_location_of_function(struct ph_js *js, JSValueConst
 {
     struct location_builder builder = {0};
     ph_engine_visit_function(js->ctx, function, add_frame, &builder);
+    return intern(js->ctx, &builder);
+}
+
+const struct ph_location *ph_location_of_error(struct ph_js *js, JSValueConst error)
+{
+    struct location_builder builder = {0};
+    ph_engine_walk_error(js->ctx, error, add_frame, &builder);
     return intern(js->ctx, &builder);
 }

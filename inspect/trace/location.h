@@ -29,6 +29,9 @@ const struct ph_location *ph_location_of_running(struct ph_js *js);
 /* Where a function is written, or NULL for one of ours. */
 const struct ph_location *ph_location_of_function(struct ph_js *js, JSValueConst function);
 
+/* Where the user's code made an error or has a syntax error, or NULL. */
+const struct ph_location *ph_location_of_error(struct ph_js *js, JSValueConst error);
+
 /* The text of a file that a location names, for the caller to free, or NULL. */
 char *ph_source_of(const struct ph_js_options *program, const char *file);
 

@@ -180,6 +180,22 @@ function readEvents(rows, run) {
   return steps;
 }
 
+/**
+ * A browser empties the microtask queue before a script's or an event's task is over, but after its code has returned.
+ * This moves the task's end to before those last microtasks, where the stack becomes empty.
+ * @param {Step[]} steps
+ */
+function returnBeforeMicrotasks(steps) {
+  steps.forEach((end, at) => {
+    if (end.type !== 'end' || !end.running) return;
+    let to = at;
+    for (let i = at - 1; steps[i]?.running?.around === end.running; i--) if (steps[i].type === 'begin') to = i;
+    for (const { running } of steps.slice(to, at)) if (running) running.around = undefined;
+    end.time = steps[to].time;
+    steps.copyWithin(to + 1, to, at)[to] = end;
+  });
+}
+
 /** Appends a step to the run, and notes what it changes. @param {Run} run @param {Step} step */
 function takeStep(run, step) {
   const { type, running, subject, text = '' } = step;
@@ -220,8 +236,12 @@ function readLog([[, mode, program], ...rows]) {
     queues: new Map(),
     frames: [],
   };
-  for (const step of readEvents(rows, run)) {
-    if ((step.subject ?? step.running)?.visible ?? step.type !== 'cancelled') takeStep(run, step);
+  const steps = readEvents(rows, run).filter(
+    ({ type, subject, running }) => (subject ?? running)?.visible ?? type !== 'cancelled',
+  );
+  if (mode === 'browser') returnBeforeMicrotasks(steps);
+  for (const step of steps) {
+    takeStep(run, step);
     // The callbacks that end after this were cut off, and did not return.
     if (step.type === 'exit') return run;
   }

@@ -178,7 +178,7 @@ class Panel {
     const frames = stack.map((frame) => element('li', frameName(this.run, frame)));
     if (stack.length === DEEPEST_STACK) frames.push(element('li', 'more functions', 'note'));
     if (type === 'return' || type === 'unwind') frames.shift();
-    if (site?.api) frames.unshift(element('li', apiName(site)));
+    if (site?.api && !isFailure(step)) frames.unshift(element('li', apiName(site)));
     const callback = type === 'end' ? running?.around : running;
     if (callback) frames.push(this.#marked(element('li', nameOf(this.run, callback), 'task'), callback));
     this.#part('stack').replaceChildren(...(frames.length ? frames : [element('li', 'empty', 'note')]));

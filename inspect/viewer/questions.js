@@ -1,5 +1,5 @@
 // What the page asks of runs: what waits, what caused a callback, which were slowest, and which two raced.
-/* exported waitingAt, causesOf, slowestOf, markRace, markOf */
+/* exported waitingAt, causesOf, slowestOf, markRace, markOf, isDrained */
 
 const LONGEST_CYCLE = 8;
 

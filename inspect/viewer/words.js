@@ -53,7 +53,7 @@ const isFailure = ({ type }) => type === 'uncaught' || type === 'unhandled';
 function obstacleOf(run, running) {
   const latest = run.callbacks.slice(-STARVING);
   if (latest.length === STARVING && latest.every(isDrained))
-    return ' Ticks or microtasks keep queueing more, so the loop never gets a turn.';
+    return ` Its last ${STARVING} callbacks are all ticks or microtasks, and the loop gets no turn while those keep coming.`;
   if (running) return ` The ${nameOf(run, running)} is still running, and nothing else can run until it returns.`;
   return '';
 }
@@ -91,7 +91,7 @@ function beginningOf(run, callback) {
   if (queue === 'script') return `The ${name} starts.`;
   if (queue === 'input') return "The user's input arrives, and the browser dispatches its events.";
   const silence = isSilent(run, callback) ? " It calls none of the program's functions, but it takes a turn." : '';
-  const opening = around?.queue === 'input' ? 'The call stack is empty, so the' : 'The';
+  const opening = around && run.mode === 'browser' ? 'The call stack is empty, so the' : 'The';
   return `${opening} ${name} leaves the ${queue} queue and runs.${silence}`;
 }
 
@@ -108,6 +108,7 @@ function storyOf(run, at) {
     .trimEnd()
     .replace(/^(.{120}).+/s, '$1…');
   const there = site ? ` at ${placeOf(run, site)}` : '';
+  const origin = site ? `, which comes from ${placeOf(run, site)}` : '';
   const callee = shown.startsWith('<') ? `The anonymous function${there}` : `${shown}()`;
   switch (type) {
     case 'start':
@@ -149,9 +150,9 @@ function storyOf(run, at) {
     case 'throw':
       return `The code${there} throws ${shown}.`;
     case 'uncaught':
-      return `Nothing catches ${shown}${there && `, which was thrown${there}`}.`;
+      return `Nothing catches ${shown}${origin}.`;
     case 'unhandled':
-      return `A promise was rejected with ${shown}, and nothing handles it.`;
+      return `A promise was rejected with ${shown}${origin}, and nothing handles it.`;
     default:
       return running?.failure && !site && type === 'stderr' ? 'The error is reported.' : `${who} prints “${shown}”.`;
   }

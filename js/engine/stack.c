@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "js/engine/private.h"
+#include "js/engine/stack.h"
 
 enum { DEFAULT_LIMIT = 10, FIRST_ROOM = 10 };
 
@@ -279,6 +280,14 @@ struct ph_position ph_engine_error_position(JSContext *ctx, JSValueConst error)
     const struct trace *trace = JS_GetOpaque(find_trace(ctx, &error), trace_class);
     const struct ph_frame *top = trace && trace->count ? trace->frames : &(struct ph_frame){0};
     return (struct ph_position){top->line, top->column};
+}
+
+void ph_engine_walk_error(JSContext *ctx, JSValueConst error, ph_frame_visitor *visit, void *data)
+{
+    const struct trace *trace = JS_GetOpaque(find_trace(ctx, &error), trace_class);
+    for (uint32_t i = 0; trace && i < trace->count; i++)
+        if (!visit(ctx, &trace->frames[i], data))
+            break;
 }
 
 /* ---- A new realm ---- */

@@ -168,7 +168,8 @@ function change(edit) {
 }
 
 /** @param {string} selector */
-const addClick = (selector) => change(() => Object.assign(state, { clicks: [...state.clicks, selector], clicked: true }));
+const addClick = (selector) =>
+  change(() => Object.assign(state, { clicks: [...state.clicks, selector], clicked: true }));
 
 /** @param {{name: string, text: string}} file @returns {Program} */
 function programOf({ name, text }) {
@@ -201,7 +202,8 @@ function fillMenu(given) {
 /** @param {{stdout: string[], exit: number, schedule: string, decisions?: string[]}} outcome @param {number} index */
 function drawOutcome({ stdout, exit, schedule, decisions }, index) {
   const link = button(`${index + 1}. ${summarize(stdout)}${exit ? ` (fails with status ${exit})` : ''}`, () => {
-    for (const other of select('#outcomes').querySelectorAll('button')) other.ariaPressed = String(link.isSameNode(other));
+    for (const other of select('#outcomes').querySelectorAll('button'))
+      other.ariaPressed = String(link.isSameNode(other));
     trace({ schedule });
   });
   link.append(element('span', decisions?.join('; ') ?? (index ? '' : 'the ordinary order')));

@@ -142,11 +142,39 @@ test('a run that fails says so, and opens at its failure', async (t) => {
 
   for (const [script, obstacle] of [
     ['setTimeout(() => { for (;;); })', /The 1 ms timer from a\.js:1 is still running/],
-    ['(function f() { queueMicrotask(f); })()', /the loop never gets a turn/],
+    ['(function f() { queueMicrotask(f); })()', /the loop gets no turn/],
   ]) {
-    const { texts } = await open(t, script, ['compare', '--modes=node', '--no-search', '--timeout=1s', 'a.js']);
+    const { texts } = await open(t, script, ['compare', '--modes=node', '--no-search', '--timeout=300ms', 'a.js']);
     assert.match((await texts('.story'))[0], obstacle);
   }
+});
+
+test('a syntax error and a rejection have their line', async (t) => {
+  for (const line of ['console.log(1;', "Promise.reject(new Error('no'));"]) {
+    const { texts } = await open(t, `\n\n${line}\n`, ['compare', '--modes=node,browser', '--no-search', 'a.js']);
+    assert.deepEqual(await texts('.source .current'), [line, line]);
+    for (const story of await texts('.story')) assert.match(story, /which comes from a\.js:3/);
+  }
+});
+
+test("a browser's microtasks run on an empty stack", async (t) => {
+  const page = `<button id=b></button><script>
+for (const n of [1, 2]) b.addEventListener('click', () => queueMicrotask(() => {}));
+queueMicrotask(() => {});
+</script>`;
+  const steps = await stepsOf(t, { 'a.html': page }, ['a.html', '--click', '#b']);
+  assert.deepEqual(
+    steps.map(({ story }) => story).filter((story) => /stack is empty|and runs/.test(story)),
+    [
+      'The main script returns, and the call stack is empty.',
+      'The microtask from a.html:3 leaves the microtasks queue and runs.',
+      'The microtask from a.html:3 returns, and the call stack is empty.',
+      'The call stack is empty, so the microtask from a.html:2 leaves the microtasks queue and runs.',
+      'The user input returns, and the call stack is empty.',
+      'The microtask from a.html:2 leaves the microtasks queue and runs.',
+      'The microtask from a.html:2 returns, and the call stack is empty.',
+    ],
+  );
 });
 
 test('an await is told as a pause, and a job that calls nothing as a turn', async (t) => {
@@ -226,7 +254,7 @@ require('./left'), require('./right');`,
 test('a comparison opens at its first difference, or says that there is none', async (t) => {
   const { page, texts } = await open(t, TWO_TIMERS, ['compare', 'a.js']);
   assert.deepEqual(await texts('.mode'), ['node', 'node10', 'browser']);
-  assert.deepEqual(await texts('#verdict p'), ['The modes first differ at line 2.']);
+  assert.deepEqual(await texts('#verdict p'), ['The modes first differ at line 2 of the output.']);
   assert.deepEqual(await texts('.console .current.difference'), ['p1', 't2', 'p1']);
   assert.match((await texts('#reasons li:visible')).join('\n'), /^In node10, .* runs a whole list of timers/m);
   await page.locator('.console .row', { hasText: 't1' }).first().click();
