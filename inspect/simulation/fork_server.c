@@ -130,7 +130,8 @@ static _Noreturn void be_run(void)
     handle_endings(SIG_DFL);
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !run->inherits_output; fd++)
         dup2(serving->output[fd - 1], fd);
-    if (run->may_fork)
+    /* Saving the source makes the overlay before the run has begun, and forks cannot share one. */
+    if (run->may_fork && !ph_simulation->saves_source)
         ph_fork_point_allow(serve_runs);
     ph_simulation_run(run);
 }
