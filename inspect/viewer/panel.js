@@ -1,6 +1,6 @@
 // One step of one run.
 /* global select, element, button, Rows, ConsoleView, Timeline, countUpTo */
-/* global waitingAt, causesOf, slowestOf, apiName, nameOf, frameName, storyOf, isFailure, milliseconds, SLOW */
+/* global waitingAt, causesOf, slowestOf, apiName, nameOf, readFrame, frameName, storyOf, isFailure, milliseconds, SLOW */
 /* exported Panel */
 
 const CHIPS = 5;
@@ -148,9 +148,9 @@ class Panel {
     const begins = type === 'begin' && running?.name !== 'main script';
     const fails = type === 'stderr' || type === 'exit';
     // A return leads back to the caller's line.
-    const [, file, line] = (type === 'return' && /^.*? \((.*):(\d+)\)$/.exec(site?.stack[1] ?? '')) || [];
+    const caller = type === 'return' ? readFrame(site?.stack[1] ?? '') : undefined;
     const shown =
-      (this.run.sources.has(file) ? { file, line: Number(line) } : site) ??
+      (caller && this.run.sources.has(caller.file) ? caller : site) ??
       (type === 'queued' ? subject?.site : undefined) ??
       (begins ? (running?.entry ?? running?.site) : fails ? running?.failure?.site : undefined);
     this.#file = shown?.file ?? (type === 'start' ? this.run.program : this.#file);

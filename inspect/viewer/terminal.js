@@ -1,5 +1,5 @@
 // What a terminal would show of a program's output: its lines, in their colours.
-/* exported Terminal */
+/* exported Terminal, CONTROL */
 
 /**
  * @typedef {{color?: string, background?: string, bold?: boolean, dim?: boolean, italic?: boolean,

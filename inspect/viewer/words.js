@@ -1,6 +1,6 @@
 // The names of callbacks, and a sentence for each step.
-/* global isDrained */
-/* exported apiName, nameOf, frameName, storyOf, isFailure, milliseconds */
+/* global isDrained, CONTROL */
+/* exported apiName, nameOf, readFrame, frameName, storyOf, isFailure, milliseconds */
 
 /** So many ticks and microtasks in a row, at the end of a run that was stopped, have starved the loop. */
 const STARVING = 1000;
@@ -8,7 +8,7 @@ const STARVING = 1000;
 /** @param {number} time In microseconds. */
 const milliseconds = (time) => `${(time / 1000).toFixed(time < 10_000 ? 3 : 1)} ms`;
 
-/** @param {Run} run @param {{file: string, line: number | string}} site */
+/** @param {Run} run @param {{file: string, line: number}} site */
 const placeOf = (run, { file, line }) => `${run.fileNames.get(file) ?? file}:${line}`;
 
 /** @param {Site} [site] The name of the function there, if it has one. */
@@ -20,9 +20,17 @@ function functionAt(site) {
 /** @param {Site} site */
 const apiName = ({ api }) => (api === 'await' ? api : `${api}()`);
 
-/** @param {Run} run @param {string} frame Such as "main (src/app.js:3)". */
-const frameName = (run, frame) =>
-  frame.replace(/^(.*?) \((.*):(\d+)\)$/, (_, name, file, line) => `${name} (${placeOf(run, { file, line })})`);
+/** @param {string} frame Such as "main (src/app.js:3)". */
+function readFrame(frame) {
+  const [, name, file, line] = /^(.*?) \((.*):(\d+)\)$/.exec(frame) ?? [];
+  return file ? { name, file, line: Number(line) } : undefined;
+}
+
+/** @param {Run} run @param {string} frame */
+function frameName(run, frame) {
+  const read = readFrame(frame);
+  return read ? `${read.name} (${placeOf(run, read)})` : frame;
+}
 
 /** The request that a server's callback begins by reading, such as "GET /". @param {Run} run @param {Callback} callback */
 function requestOf(run, callback) {
@@ -103,8 +111,7 @@ function storyOf(run, at) {
   const whom = subject && nameOf(run, subject, true);
   const caller = site?.api ? apiName(site) : who;
   const shown = text
-    // eslint-disable-next-line no-control-regex
-    .replace(/\x1b\[[0-?]*[@-~]/g, '')
+    .replace(CONTROL, (code) => (code === '\n' ? code : ''))
     .trimEnd()
     .replace(/^(.{120}).+/s, '$1…');
   const there = site ? ` at ${placeOf(run, site)}` : '';

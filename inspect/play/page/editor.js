@@ -152,7 +152,7 @@ async function runSoon() {
 function change(edit) {
   state.clicked = false;
   edit?.();
-  if (hasPage()) boxes[2].checked = true;
+  for (const box of boxes) box.checked ||= hasPage() && box.value === 'browser';
   drawEditor();
   drawNumbers();
   select('#outcomes').replaceChildren();

@@ -319,6 +319,18 @@ test('among 20,000 callbacks, a line or the slowest one is two actions away', as
   await page.click('.zoom-all');
   assert.equal(await span(), whole);
   assert.ok((await page.locator('*').count()) < 400);
+
+  // The slow callback takes up nearly all of the virtual time.
+  await page.click('#first');
+  await page.click('canvas');
+  assert.deepEqual(await texts('.source .current'), ['function block() {']);
+  await page.mouse.wheel(0, -400);
+  await page.waitForFunction((label) => document.querySelector('canvas').ariaLabel !== label, whole);
+  const [zoomed, { x, y, width }] = [await span(), await page.locator('canvas').boundingBox()];
+  await page.mouse.down();
+  await page.mouse.move(x + width / 4, y + 20);
+  await page.mouse.up();
+  assert.notEqual(await span(), zoomed);
 });
 
 /** In the page: the texts whose contrast with their background is under WCAG's 4.5 to 1. */
