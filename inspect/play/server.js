@@ -17,6 +17,7 @@ const { json, text } = require('node:stream/consumers');
  * @property {string} markup
  * @property {string[]} modes
  * @property {string[]} clicks
+ * @property {boolean} [polyfill]
  * @property {string} [schedule]
  */
 
@@ -51,13 +52,14 @@ function checkProgram(sent) {
  * Runs a command on the program, which it reads from its standard input. It is stopped if the page loses interest.
  * @param {string[]} command @param {Program} program @param {string} scratch @param {AbortSignal} signal
  */
-async function run(command, { name, script, markup, clicks }, scratch, signal) {
+async function run(command, { name, script, markup, clicks, polyfill }, scratch, signal) {
   if (running.size >= MAX_RUNNING) throw new Refusal(503, 'Too many programs are running; try again.');
   const isPage = !script.trim() && Boolean(markup.trim());
   const base = name.replace(/\.html?$/i, '');
   const options = [
     `--source-name=${isPage ? `${base.replace(/\.\w+$/, '')}.html` : base === name ? name : `${base}.js`}`,
   ];
+  if (polyfill) options.push('--polyfill');
   if (!isPage && markup.trim()) {
     fs.writeFileSync(path.join(scratch, 'markup.html'), markup);
     options.push(`--html=${path.join(scratch, 'markup.html')}`);

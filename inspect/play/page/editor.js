@@ -7,7 +7,7 @@ const USUAL_MODES = ['node', 'browser'];
 
 /**
  * A file of the menu, as it is given or as it has been edited.
- * @typedef {{name: string, script: string, markup: string, modes: string[], clicks: string[]}} Program
+ * @typedef {{name: string, script: string, markup: string, modes: string[], clicks: string[], polyfill?: boolean}} Program
  */
 
 /** How an example has to run to show what the guide says of it. @type {Record<string, Partial<Program>>} */
@@ -23,7 +23,8 @@ const BLANK_FILES = ['script.js', 'script.ts'];
 
 const [script, markup] = ['#script', '#markup'].map((id) => /** @type {HTMLTextAreaElement} */ (select(id)));
 const examples = /** @type {HTMLSelectElement} */ (select('#example'));
-const boxes = [...select('#modes').querySelectorAll('input')];
+const polyfill = /** @type {HTMLInputElement} */ (select('#polyfill'));
+const boxes = [...select('#modes').querySelectorAll('input')].filter((box) => box !== polyfill);
 
 /** What is not in a form control. */
 const state = { name: 'script.js', clicks: /** @type {string[]} */ ([]), clicked: false, page: '' };
@@ -45,6 +46,7 @@ const program = () => ({
   markup: markup.value,
   modes: hasPage() ? ['browser'] : chosenModes(),
   clicks: hasPage() ? state.clicks : [],
+  polyfill: polyfill.checked,
 });
 
 /** @param {string} message Empty if all is well. */
@@ -132,6 +134,7 @@ function drawEditor() {
   select('#page-box').hidden = !hasPage();
   for (const box of boxes) /** @type {HTMLElement} */ (box.parentElement).hidden = hasPage() && box.value !== 'browser';
   for (const box of boxes) box.disabled = hasPage() || (box.checked && chosenModes().length === 1);
+  /** @type {HTMLElement} */ (polyfill.parentElement).hidden = !now.modes.includes('browser');
   select('#explore').textContent = `Explore other orders in ${program().modes[0]}`;
   select('#clicks').replaceChildren(
     ...state.clicks.map((selector, i) => {
@@ -184,6 +187,7 @@ function load(given) {
   given.markup = Object.assign(markup, { value: given.markup }).value;
   Object.assign(state, { name: given.name, clicks: [...given.clicks] });
   for (const box of boxes) box.checked = given.modes.includes(box.value);
+  polyfill.checked = Boolean(given.polyfill);
   select('#markup-box').toggleAttribute('open', hasPage());
 }
 
@@ -247,7 +251,7 @@ async function start() {
   examples.onchange = () => change(loadChosen);
   select('#reset').onclick = () => change(() => load(files[examples.selectedIndex]));
   for (const box of [script, markup]) Object.assign(box, { oninput: () => change(), onkeydown: indent });
-  for (const box of boxes) box.onchange = () => change();
+  for (const box of [...boxes, polyfill]) box.onchange = () => change();
   script.onscroll = () => (select('#numbers').scrollTop = script.scrollTop);
   script.onfocus = drawEditor;
   // A whole page that is pasted as the script is the markup.

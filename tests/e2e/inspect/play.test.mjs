@@ -76,6 +76,17 @@ test('each file keeps its edits until Reset, and a new one can be TypeScript', a
   await shows(page, ['1'], ['1']);
 });
 
+test('the option that a verdict advises can be ticked', async (t) => {
+  const source = "setTimeout(() => console.log('timer'));\nsetImmediate(() => console.log('immediate'));";
+  const { page } = await visit(t, (await play(t, { 'a.js': source }, ['a.js'])).link);
+  await page.locator('#verdict', { hasText: '--polyfill adds' }).waitFor();
+  await page.check('#polyfill');
+  await shows(page, ['timer', 'immediate'], ['timer', 'immediate']);
+  await page.click('#explore');
+  await page.locator('#outcomes button').nth(1).click();
+  await shows(page, ['timer', 'immediate'], ['immediate', 'timer']);
+});
+
 test('the editor marks the line that fails, and an old result as old', async (t) => {
   const { page, texts } = await visit(t, (await play(t, { 'a.js': '\nnull.x;\n' }, ['a.js'])).link);
   await page.locator('#numbers mark').waitFor();
