@@ -73,7 +73,8 @@ function judge() {
     warn(message, 'PromiseRejectionHandledWarning');
   }
   for (const promise of takeUnhandled()) {
-    if (!markReported(promise)) continue;
+    // Only Node 10 spares one that a listener has given a handler meanwhile.
+    if (!markReported(promise) && host.options.mode === 'node10') continue;
     const reason = host.promiseResult(promise);
     ids.set(promise, ++lastId);
     const outer = swapContext(contexts.get(promise));
