@@ -13,7 +13,11 @@ const LONG_MS = 5000; // one that has taken this long needs no more runs
 const RUNTIMES = {
   node: { peer: 'node26', argv: ['bin/node'] },
   bun: { peer: 'bun', argv: ['bin/bun'], env: { DO_NOT_TRACK: '1' } },
-  deno: { peer: 'deno', argv: ['bin/deno', 'run', '-A', '--no-config'], env: { DENO_NO_UPDATE_CHECK: '1' } },
+  deno: {
+    peer: 'deno',
+    argv: ['bin/deno', 'run', '-A', '--no-config', '--node-modules-dir=manual'],
+    env: { DENO_NO_UPDATE_CHECK: '1' },
+  },
 };
 
 const output = (program, args) => execFileSync(program, args, { stdio: ['ignore', 'pipe', 'inherit'] }).toString();

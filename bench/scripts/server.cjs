@@ -1,4 +1,4 @@
-// server.cjs json|echo|EXPRESS: serves on a free port, which it prints. EXPRESS is the folder of that package.
+// server.cjs json|echo|express: serves on a free port, which it prints.
 const http = require('node:http');
 
 const kind = process.argv[2];

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 
 const EXPRESS = 'express@5.1.0';
 const REQUESTS = 100_000;
+const ROUND_SECONDS = 3;
 const MS_PER_TICK = 10; // of the times in /proc
 const POST = `wrk.method = "POST"
 wrk.headers["Content-Type"] = "application/json"
@@ -18,44 +19,53 @@ function cpuOf(pid) {
   return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
 }
 
-async function load(url, seconds, options) {
-  const { stdout } = await promisify(execFile)('wrk', ['-t1', `-d${seconds}`, ...options, url]);
-  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`wrk met errors:\n${stdout}`);
-  return Number(/(\d+) requests in/.exec(stdout)[1]);
+/** Sends at least that many requests, so that a busy machine warms a compiler as much as an idle one. */
+async function load(url, fewest, options) {
+  let [count, seconds] = [0, 0];
+  for (; count < fewest; seconds += ROUND_SECONDS) {
+    const { stdout } = await promisify(execFile)('wrk', ['-t1', '--timeout', '30s', `-d${ROUND_SECONDS}`, ...options, url]);
+    if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`wrk met errors:\n${stdout}`);
+    count += Number(/(\d+) requests in/.exec(stdout)[1]);
+  }
+  return { count, seconds };
 }
 
-async function serve(contender, seconds, options) {
+async function serve(contender, cwd, requests, options) {
   const [program, ...args] = contender.argv ?? contender;
   const env = { ...process.env, ...contender.env, NO_COLOR: '1', NODE_ENV: 'production' };
-  const server = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const closed = once(server, 'close');
   try {
-    const [port] = await once(server.stdout, 'data');
+    const [port] = await Promise.race([once(server.stdout, 'data'), closed.then(() => [])]);
+    if (!port) throw new Error(`${program} did not start its server`);
     const url = `http://127.0.0.1:${Number(port)}/parcels/7`;
-    await load(url, seconds / 2, options); // for the peers' compilers
+    await load(url, requests / 2, options); // for the peers' compilers
     const before = cpuOf(server.pid);
-    const count = await load(url, seconds, options);
+    const { count, seconds } = await load(url, requests, options);
     const kb = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1]);
     return { ms: ((cpuOf(server.pid) - before) * REQUESTS) / count, kb, note: `${Math.round(count / seconds)}/s` };
   } finally {
     server.kill();
-    await once(server, 'close');
+    await closed;
   }
 }
 
 export default async function (bench) {
   bench.need('wrk', 'npm');
-  const folder = bench.folder({ 'post.lua': POST, 'package.json': '{}' });
+  // Deno takes a package for CommonJS only in the node_modules of the script's own project.
+  const script = readFileSync(bench.file('scripts/server.cjs'));
+  const folder = bench.folder({ 'server.cjs': script, 'post.lua': POST, 'package.json': '{}' });
   if (bench.wants('Express'))
     execFileSync('npm', ['install', '--silent', '--ignore-scripts', EXPRESS], { cwd: folder });
   const workloads = [
     ['JSON, 50 connections', 'json', ['-c50'], { speed: 1, memory: 1 / 4 }],
-    ['JSON, 500 connections', 'json', ['-c500', '--timeout', '30s']],
+    ['JSON, 500 connections', 'json', ['-c500']],
     ['POST of JSON', 'echo', ['-c50', '-s', path.join(folder, 'post.lua')]],
-    ['Express', path.join(folder, 'node_modules/express'), ['-c50'], { speed: 0.4, memory: 1 / 4 }],
+    ['Express', 'express', ['-c50'], { speed: 0.4, memory: 1 / 4 }],
   ];
   for (const [name, kind, options, target] of workloads) {
-    const contenders = Object.entries(bench.runtimes(bench.file('scripts/server.cjs'), [kind])).map(
-      ([runtime, contender]) => [runtime, () => serve(contender, bench.quick ? 2 : 10, options)],
+    const contenders = Object.entries(bench.runtimes('server.cjs', [kind])).map(
+      ([runtime, contender]) => [runtime, () => serve(contender, folder, bench.quick ? REQUESTS / 3 : REQUESTS, options)],
     );
     await bench.watch({ name, target, contenders: Object.fromEntries(contenders) });
   }
