@@ -1,6 +1,6 @@
 /*
- * The shapes of new functions and iterator results. The engine knows a shape only while some object
- * has it, and otherwise builds it again a property at a time. A realm keeps these for good.
+ * The shapes of new promises, functions and iterators. The engine knows a shape only while some
+ * object has it, and otherwise builds it again a property at a time. A realm keeps these for good.
  */
 
 /* Takes over `object`, and keeps its shape. */
@@ -28,6 +28,8 @@ int ph_realm_keep_shapes(JSContext *ctx)
                   JS_NewObjectProto(ctx, prototypes[JS_CLASS_ASYNC_FUNCTION]));
     ph_keep_shape(ctx, PH_SHAPE_FUNCTION, ph_sample_function(ctx, JS_CLASS_BYTECODE_FUNCTION));
     ph_keep_shape(ctx, PH_SHAPE_ASYNC_FUNCTION, ph_sample_function(ctx, JS_CLASS_ASYNC_FUNCTION));
+    ph_keep_shape(ctx, PH_SHAPE_ARRAY_ITERATOR,
+                  JS_NewObjectProto(ctx, prototypes[JS_CLASS_ARRAY_ITERATOR]));
     ph_keep_shape(ctx, PH_SHAPE_ITERATOR_RESULT,
                   js_create_iterator_result(ctx, JS_UNDEFINED, false));
     return JS_HasException(ctx) ? -1 : 0;

@@ -215,21 +215,6 @@ fast_for_of_next: {
     BREAK;
 }
 
-/* A new key of an object literal, or a class's field. */
-fast_define_field: {
-    JSProperty *property;
-    JSObject *object = object_or_null(sp[-2]);
-    if (!object || object->is_exotic || !object->extensible ||
-        ph_find_own_property(&property, object, get_u32(pc)))
-        goto case_OP_define_field;
-    property = add_property(ctx, object, get_u32(pc), JS_PROP_C_W_E);
-    pc += 4;
-    if (unlikely(!property))
-        goto exception;
-    property->u.value = *--sp;
-    BREAK;
-}
-
 /* text += tail. The assignment that follows then stores what is there already. */
 fast_add: {
     if (JS_VALUE_GET_TAG(sp[-1]) != JS_TAG_STRING || JS_VALUE_GET_TAG(sp[-2]) != JS_TAG_STRING)

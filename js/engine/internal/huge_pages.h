@@ -8,9 +8,8 @@ enum {
     PH_LARGE_HEAP = 16 << 20,
     PH_CHUNK_SIZE = 2 << 20,
     PH_CACHE_LINE = 64,
-    /* The extra line spreads the arenas' headers over the sets of the cache. */
-    PH_ARENA_STRIDE = JS_ARENA_SIZE + PH_CACHE_LINE,
-    PH_ARENAS_A_CHUNK = (PH_CHUNK_SIZE - PH_CACHE_LINE) / PH_ARENA_STRIDE,
+    /* An arena is a line longer than a page, which spreads the headers over the cache's sets. */
+    PH_ARENAS_A_CHUNK = (PH_CHUNK_SIZE - PH_CACHE_LINE) / JS_ARENA_SIZE,
 };
 
 /* Fills a chunk's first cache line. */
@@ -56,7 +55,7 @@ static JSArena *ph_allocate_arena(JSRuntime *rt, size_t size)
         memcpy(&chunk->first_free, arena, sizeof(void *));
     else
         arena =
-            (void *)((char *)chunk + PH_CACHE_LINE + (size_t)chunk->ever_used++ * PH_ARENA_STRIDE);
+            (void *)((char *)chunk + PH_CACHE_LINE + (size_t)chunk->ever_used++ * JS_ARENA_SIZE);
     if (++chunk->used == PH_ARENAS_A_CHUNK)
         list_del(&chunk->link);
     arena->in_chunk = true;

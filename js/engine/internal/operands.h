@@ -170,7 +170,7 @@ static bool ph_append_in_place(JSRuntime *rt, JSValue *variable, JSValue *operan
     X(get_var_ref0) X(get_var_ref1) X(get_var_ref2) X(get_var_ref3) \
     X(get_var_ref) X(get_var_ref_check) X(for_of_next) \
     X(get_field) X(get_field2) X(put_field) X(get_var) \
-    X(push_this) X(push_atom_value) X(dup) X(get_length) X(get_array_el) X(define_field) \
+    X(push_this) X(push_atom_value) X(dup) X(get_length) X(get_array_el) \
     X(add) X(add_loc) X(lt) X(lte) X(gt) X(gte) X(eq) X(neq) X(strict_eq) X(strict_neq) \
     X(lnot) X(is_undefined) X(is_null) X(is_undefined_or_null) X(typeof)
 #define PH_FAST_ENTRY(name) [OP_##name] = &&fast_##name,

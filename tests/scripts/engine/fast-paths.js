@@ -137,3 +137,29 @@ for (const change of [
     console.log(seen.join(' '));
   }
 }
+
+// Built-ins that add keys heed what the target allows.
+for (const make of [
+  () => [],
+  () => [7, 8, 9],
+  () => new Array(5),
+  () => Object.preventExtensions([]),
+  () => Object.defineProperty([], 'length', { writable: false }),
+  () => Object.defineProperty({}, 1, { value: 'fixed' }),
+  () => Object.defineProperty({}, 0, { get: () => 'getter', configurable: true }),
+  () => new Uint8Array(1),
+  () => new Proxy([], { defineProperty: (list, key) => Reflect.set(list, key, 'trapped') }),
+]) {
+  const target = make();
+  const constructor = {
+    [Symbol.species]: function () {
+      return target;
+    },
+  };
+  try {
+    Object.assign([1, 2], { constructor }).map((n) => n * 2);
+    console.log('mapped', Object.entries(target).join(' '), target.length);
+  } catch (error) {
+    console.log(error.name, Object.entries(target).join(' '), target.length);
+  }
+}
