@@ -131,5 +131,5 @@ test('explore sees one descriptor, whichever schedule fills the cache', async (t
     'b.js': `module.exports = require('fs').openSync(__filename);`,
   });
   for (const pass of ['cold', 'cached'])
-    assert.match((await run('explore a.js')).join('\n'), /schedules in .* 1 outcome,/, pass);
+    assert.match((await run('explore a.js')).join('\n'), /schedules? in .* 1 outcome,/, pass);
 });
