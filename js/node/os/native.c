@@ -119,7 +119,12 @@ static JSValue priority(JSContext *ctx, JSValueConst self, int argc, JSValueCons
     int32_t pid, value;
     if (JS_ToInt32(ctx, &pid, argv[0]) < 0 || JS_ToInt32(ctx, &value, argv[1]) < 0)
         return JS_EXCEPTION;
-    if (!JS_IsUndefined(argv[1]) && setpriority(PRIO_PROCESS, (id_t)pid, value) < 0)
+    bool sets = !JS_IsUndefined(argv[1]), simulated = ph_js_of(ctx)->loop->world->simulated;
+    pid = simulated && pid == PH_SIMULATED_PID ? 0 : pid;
+    /* A simulated run may change only itself. */
+    if (sets && simulated && pid)
+        return ph_js_throw_errno(ctx, -EPERM, "setpriority", NULL);
+    if (sets && setpriority(PRIO_PROCESS, (id_t)pid, value) < 0)
         return ph_js_throw_errno(ctx, -errno, "setpriority", NULL);
     errno = 0;
     value = getpriority(PRIO_PROCESS, (id_t)pid);

@@ -1,8 +1,10 @@
 // Scratch files and the network rules.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { getPriority } from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -125,4 +127,14 @@ test('--mock answers requests, in the search and in a replay', async (t) => {
   const page = `fetch('${url}/c').then((response) => response.text()).then(console.log)`;
   assertOutcomes(await explore(['--mode', 'browser', '--mock', 'mock.mjs', '-e', page], { cwd }), ['c']);
   assert.deepEqual(requests, []);
+});
+
+test('a run may change its own priority, and no other', async (t) => {
+  const other = spawn('cat');
+  t.after(() => other.stdin.end());
+  const before = getPriority(other.pid);
+  const source = `const os = require('os'); os.setPriority(process.pid, 19); log(os.getPriority(process.pid));
+    try { os.setPriority(${other.pid}, 19); } catch (error) { log(error.code); }`;
+  assertOutcomes(await exploreScript(t, source), ['19 EPERM']);
+  assert.equal(getPriority(other.pid), before);
 });
