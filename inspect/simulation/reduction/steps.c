@@ -176,9 +176,11 @@ void ph_steps_note_ready(void)
     }
 }
 
+/* The drain is part of its callback's step, with the report of rejections at its end. */
 static bool is_followed(const struct ph_task *task)
 {
-    return ph_history.open && task->kind != PH_KIND_TICK && task->kind != PH_KIND_MICROTASK;
+    return ph_history.open && task->kind != PH_KIND_TICK && task->kind != PH_KIND_MICROTASK &&
+           task != &js->judge;
 }
 
 static const struct ph_watch *watch_of(const struct ph_task *task)
