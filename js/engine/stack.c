@@ -6,6 +6,7 @@
 
 #include "js/engine/private.h"
 #include "js/engine/stack.h"
+#include "js/engine/touches.h"
 
 enum { DEFAULT_LIMIT = 10, FIRST_ROOM = 10 };
 
@@ -247,12 +248,20 @@ static void store(JSContext *ctx, struct trace *trace, JSValueConst value)
     JS_FreeValue(ctx, former);
 }
 
+static void report_use(JSValueConst object, enum ph_touch how)
+{
+    if (ph_touching && JS_IsObject(object))
+        ph_touch_observer->touch(JS_VALUE_GET_PTR(object), PH_KEY_CONTENTS, how);
+}
+
 static JSValue get_stack(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc, (void)argv;
     JSValueConst object = find_trace(ctx, &self);
     struct trace *trace = JS_GetOpaque(object, trace_class);
-    if (!trace || !JS_IsUninitialized(trace->value))
+    bool is_first = trace && JS_IsUninitialized(trace->value);
+    report_use(object, is_first ? PH_TOUCH_WRITE : PH_TOUCH_READ);
+    if (!is_first)
         return trace ? JS_DupValue(ctx, trace->value) : JS_UNDEFINED;
 
     /* A script's getters run now, and may drop both. */
@@ -267,7 +276,9 @@ static JSValue get_stack(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 static JSValue set_stack(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)argc;
-    struct trace *trace = JS_GetOpaque(find_trace(ctx, &self), trace_class);
+    JSValueConst object = find_trace(ctx, &self);
+    struct trace *trace = JS_GetOpaque(object, trace_class);
+    report_use(object, PH_TOUCH_WRITE);
     if (trace)
         store(ctx, trace, argv[0]);
     return JS_UNDEFINED;

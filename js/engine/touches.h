@@ -56,11 +56,10 @@ extern bool ph_touching;
 /* For good. The observer hears of uses while `ph_touching` is true, and of the rest always. */
 void ph_engine_observe_touches(JSContext *ctx, const struct ph_touch_observer *observer);
 
-/* Changes whenever a part that can be compared does. For a property, `*form` is all but its value.
- */
+/* Changes whenever a part that can be compared does. `*form` is all of a property but its value. */
 uint64_t ph_engine_fingerprint(void *thing, uint32_t key, uint32_t *form);
 
-/* Changes at each Math.random(). */
-uint64_t ph_engine_random_state(JSContext *ctx);
+/* How many words all fingerprints have taken in. That of a buffer or a text costs its length. */
+extern uint64_t ph_fingerprint_work;
 
 #endif

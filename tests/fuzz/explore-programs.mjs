@@ -11,6 +11,8 @@ const bytes = new Uint8Array(2), date = new Date(0), pattern = /a/g, iterator = 
 const counter = (function* () { for (let n = 0; ; ) yield n++; })();
 const box = new (class { #value = 0; get() { return this.#value; } set(value) { this.#value = value; } })();
 const promises = [0, 1].map(() => new Promise((resolve) => gates.push(resolve)));
+const ticker = (async function* () { for (let n = 0; ; ) { await promises[n % 2]; yield [n++, b]; } })();
+let refuse; const refusal = new Promise((resolve, reject) => (refuse = reject));
 const stat = () => fs.promises.stat('.');
 const attempt = (act) => { try { return String(act()); } catch (error) { return error.code; } };
 process.on('exit', () => console.log(JSON.stringify(Object.entries(seen).sort())));`;
@@ -32,6 +34,8 @@ const STATES = [
   [['iterator.next()', 'counter.next()'], ['iterator.next().value', 'counter.next().value']],
   [['box.set(#)', 'globalThis.g = #'], ['box.get()', 'typeof g']],
   [['gates[0](#)', 'gates[1](#)', 'promises[0].then((value) => (seen.p# = value + a))', 'Promise.race(promises).then((value) => (seen.r# = value))'], ['require("util").inspect(promises[0])']],
+  [['gates[0](#)', 'gates[1](#)', 'ticker.next().then(({ value }) => (seen.t# = value)); b = #', 'ticker.return()'], ['b']],
+  [['refuse(#)', 'refusal.catch(() => {})', 'Promise.reject(#)', 'process.once("unhandledRejection", (reason) => (a = reason))'], ['a']],
   [['process.env.SHARED = #', 'process.exitCode = #'], ['process.env.SHARED']],
   [['Math.random()', 'console.log(#)'], ['Math.random()']],
   [['clearTimeout(timers[0])', 'timers[0]?.unref()', 'timers[0]?.refresh()', 'clearImmediate(immediates[0])', 'clearTimeout(timers[1])'], ['timers[0]?.hasRef()']],

@@ -2,10 +2,14 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/number_map.h"
+
+/* Each step that uses a large buffer, array or text hashes all of it, twice. */
+enum { MAX_FINGERPRINT_WORK = 1 << 27 };
 
 /* An object or a variable of the engine's. Number 0 stands for none. */
 struct thing {
@@ -159,7 +163,7 @@ static void touch(void *address, uint32_t key, enum ph_touch how)
         thing_at(thing)->last_compared = number;
     }
     ph_use(number, how);
-    if (ph_history.location_count > PH_MAX_USES)
+    if (ph_history.location_count > PH_MAX_USES || ph_fingerprint_work > MAX_FINGERPRINT_WORK)
         ph_steps_give_up();
 }
 
@@ -240,6 +244,7 @@ static uint64_t settings_of_process(void)
     mode_t mask = umask(0);
     umask(mask);
     uint64_t hash = ph_mix((uint64_t)js->last_id << 32 | mask);
+    hash = ph_mix(hash ^ (uint64_t)getpriority(PRIO_PROCESS, 0));
     hash =
         ph_mix(hash ^ (uintptr_t)(JS_IsObject(js->binder) ? JS_VALUE_GET_PTR(js->binder) : NULL));
     for (char **variable = environ; variable && *variable; variable++)
@@ -253,7 +258,6 @@ static void note_changes(void)
     const uint64_t now[PH_FIXED_LOCATIONS] = {
         [PH_AT_EVERYTHING] = settings_of_process(),
         [PH_AT_OUTPUT] = (uint64_t)lseek(STDOUT_FILENO, 0, SEEK_END),
-        [PH_AT_RANDOM] = ph_engine_random_state(js->ctx),
     };
     for (uint32_t i = 0; i < PH_FIXED_LOCATIONS; i++)
         if (now[i] != former[i])

@@ -12,7 +12,7 @@ enum {
     PH_AT_OUTPUT,
     PH_AT_CLOCK,
     PH_AT_FILE_CLOCK, /* what changes of files read; it counts only if their times are looked at */
-    PH_AT_RANDOM,
+    PH_AT_RANDOM,     /* those of crypto */
     PH_AT_MOCK,
     PH_AT_PORTS,
     PH_FIXED_LOCATIONS

@@ -1,5 +1,7 @@
 /* Hashes of parts of the heap, by which a tool sees whether a callback has changed them. */
 
+uint64_t ph_fingerprint_work;
+
 static inline uint64_t ph_stir(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
@@ -9,6 +11,7 @@ static inline uint64_t ph_stir(uint64_t hash, uint64_t word)
 static uint64_t ph_stir_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
 {
     size_t at = 0;
+    ph_fingerprint_work += size / sizeof(uint64_t);
     for (; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t))
         hash = ph_stir(hash, get_u64(bytes + at));
     for (; at < size; at++)
@@ -24,6 +27,7 @@ static uint64_t ph_stir_text(uint64_t hash, JSValueConst text)
         return ph_stir_text(ph_stir_text(hash, rope->left), rope->right);
     }
     JSString *string = JS_VALUE_GET_STRING(text);
+    ph_fingerprint_work += string->len;
     for (uint32_t i = 0; i < string->len; i++)
         hash = ph_stir(hash, string_get(string, i));
     return hash;
@@ -32,6 +36,7 @@ static uint64_t ph_stir_text(uint64_t hash, JSValueConst text)
 static uint64_t ph_stir_value(uint64_t hash, JSValueConst value)
 {
     int tag = JS_VALUE_GET_NORM_TAG(value);
+    ph_fingerprint_work += 2;
     switch (tag) {
     case JS_TAG_OBJECT:
         return ph_stir(ph_stir(hash, tag), ph_touch_observer->identity(JS_VALUE_GET_PTR(value)));
@@ -111,9 +116,4 @@ uint64_t ph_engine_fingerprint(void *thing, uint32_t key, uint32_t *form)
     const JSShapeProperty *entry = ph_find_own_property(&property, thing, key);
     *form = entry ? 1 + (entry->flags & JS_PROP_ENUMERABLE) : 0;
     return entry ? ph_stir_property(1, entry->flags, property) : 0;
-}
-
-uint64_t ph_engine_random_state(JSContext *ctx)
-{
-    return ctx->random_state;
 }

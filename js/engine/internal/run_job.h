@@ -8,6 +8,7 @@ static JSValue ph_call_job(JSContext *ctx, struct ph_job *job, JSValue value)
         result = JS_Call(ctx, value, JS_UNDEFINED, 0, NULL);
     } else if (job->kind == PH_JOB_GENERATOR_AWAIT) {
         JSValue *generator = &((struct ph_generator_await *)job)->generator;
+        PH_TOUCHING(ph_touch_contents(JS_VALUE_GET_OBJ(*generator)));
         result = js_async_generator_resolve_function(ctx, JS_UNDEFINED, 1, vc(&value),
                                                      job->rejected, vc(generator));
     } else {

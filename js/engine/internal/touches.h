@@ -241,6 +241,9 @@ static void ph_touch_call(JSObject *function, JSValueConst self, int argc, JSVal
     /* RegExp.$1 may tell of a match in any earlier callback. */
     if (method && function->u.cfunc.c_function.getter_magic == get_match_part)
         ph_touch_observer->unknown();
+    /* Each realm has its own function, and its own sequence. */
+    if (method && function->u.cfunc.c_function.generic == js_math_random)
+        ph_report(function, PH_KEY_CONTENTS, PH_TOUCH_WRITE);
     if (object)
         ph_touch_contents(object);
     for (int i = 0; i < argc; i++)
@@ -283,6 +286,8 @@ static JSValue ph_call_data_observed(JSContext *ctx, JSValueConst function, JSVa
     const JSCFunctionDataRecord *record = callee->u.c_function_data_record;
     if (record->func == js_proxy_revoke)
         ph_touch_observer->unknown();
+    if (record->func == js_async_generator_resolve_function)
+        ph_touch_contents(JS_VALUE_GET_OBJ(record->data[0]));
     if (!ph_joins_early(ctx->rt, record)) {
         ph_touch_call(callee, self, argc, argv);
         return js_call_c_function_data(ctx, function, self, argc, argv, flags);

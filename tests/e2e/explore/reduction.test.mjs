@@ -42,6 +42,19 @@ const HIDDEN = [
   ["a file's times", `setTimeout(() => {}, 500); later(() => fs.writeFileSync('g', ''));
     atExit(() => fs.statSync('g').mtimeMs > Date.UTC(2030) + 100);`],
   ['the list of active resources', 'later(() => {}); later(() => log(process.getActiveResourcesInfo().length > 0));'],
+  ['what has run before a rejection ends the program', `let ran = false; atExit(() => ran); process.on('unhandledRejection', () => process.exit());
+    later(() => (ran = true)); later(() => Promise.reject());`],
+  ['whether a rejection is handled in time', `let late = false, reject; atExit(() => late); process.on('unhandledRejection', () => (late = true));
+    const promise = new Promise((_, no) => (reject = no)); later(() => reject()); later(() => promise.catch(() => {}));`],
+  ["an async generator's queue", `let resume, asked = false;
+    const generator = (async function* () { await new Promise((go) => (resume = go)); yield; log(asked); })();
+    generator.next(); later(() => resume()); later(() => (generator.next(), (asked = true)));`],
+  ["an async generator's return", `let resume, done = false; const generator = (async function* () {})();
+    generator.return(new Promise((go) => (resume = go))); later(() => resume());
+    later(() => (generator.next().then(() => (done = true)), queueMicrotask(() => log(done))));`],
+  ["another realm's random numbers", `const random = require('vm').runInNewContext('Math.random'); let a, b;
+    later(() => (a = random())); later(() => (b = random())); atExit(() => a < b);`],
+  ["an error's stack", "const error = new Error(); error.stack; later(() => (error.stack = '')); later(() => log(!error.stack));"],
 ];
 
 for (const [name, source] of HIDDEN) {
@@ -50,6 +63,13 @@ for (const [name, source] of HIDDEN) {
     assertOutcomes(await exploreScript(t, helpers + source), ['false', 'true']);
   });
 }
+
+test('callbacks that use a large buffer or text do not hash it without end', async (t) => {
+  const source = `let bytes = new Uint8Array(1 << 26), text = 'x'.repeat(1 << 24), n = 0;
+    const next = () => (bytes[n] < text.length && ++n < 2000 ? setImmediate(next) : log(n));
+    setImmediate(next);`;
+  assertOutcomes(await exploreScript(t, source), ['2000']);
+});
 
 test('random programs have the same outcomes with and without the reduction', async (t) => {
   const folder = folderWith(t, {});
