@@ -8,8 +8,8 @@ let total = 0;
 
 const handshake = (place) =>
   new Promise((resolve) => {
-    const socket = tls.connect(place, () => socket.end('x'));
-    socket.on('data', (chunk) => (total += chunk.length)).on('close', resolve);
+    const socket = tls.connect(place, () => socket.write('x'));
+    socket.on('data', (chunk) => ((total += chunk.length), socket.end())).on('close', resolve);
   });
 
 const echo = (place, size) =>
