@@ -45,11 +45,23 @@ const SCRIPTS = [
     "fs.writeFileSync('f', 'new'); fs.writeFileSync('g', 'old'); fs.copyFile('f', 'g', () => {}); log(`[${fs.readFileSync('g')}]`);",
     ['[old]', '[]', '[new]'],
   ],
-  ...['Date.now()', 'performance.now()', 'Number(process.hrtime.bigint()) / 1e6'].map((now) => [
+  ...[
+    'Date.now()',
+    'performance.now()',
+    'Number(process.hrtime.bigint()) / 1e6',
+    'process.uptime() * 1000',
+    "performance.mark('a').startTime",
+    "new Event('a').timeStamp",
+  ].map((now) => [
     `${now} may be late after a read`,
     `const t = ${now}; fs.readFile('main.js', () => log(${now} - t > 50));`,
     ['false', 'true'],
   ]),
+  [
+    'Date.now may be late as a callback',
+    "const t = Date.now(); fs.promises.stat('.').then(Date.now).then((now) => log(now - t > 50));",
+    ['false', 'true'],
+  ],
   [
     'a reading is no later than the latency allows',
     "fs.stat('.', () => { const t = Date.now(); fs.stat('.', () => log(Date.now() - t > 1100)); });",
@@ -86,7 +98,11 @@ test('so does a member or a global that we lack, unless the program only tests f
     const { status, stderr } = await run(source);
     assert.deepEqual([status, stderr.split(' ')[1]], [2, name]);
   }
-  for (const source of ["typeof WebAssembly; process.dlopen?.()", "require('util'); const own = {}; own.debounce()", 'nothing'])
+  for (const source of [
+    'typeof WebAssembly; process.dlopen?.()',
+    "require('util'); const own = {}; own.debounce()",
+    'nothing',
+  ])
     assert.equal((await run(source)).status, 0, source);
 });
 
