@@ -237,10 +237,12 @@ static void perform(struct file_step step, const struct access *outer)
     if (step.in_part)
         ph_whole_file_step(&effect->whole, access.op);
     if (outer && ph_current_run->explains)
-        ph_explain_choice("%s had %s when its file was next used",
+        ph_explain_choice("%s had %s when its file was next used, by %s",
                           ph_describe_task(effect->loop, &effect->work->task).text,
                           step.in_part ? ph_whole_file_progress(&effect->whole)
-                                       : "been done but not reported");
+                                       : "already taken effect",
+                          former ? ph_describe_task(former->loop, &former->work->task).text
+                                 : ph_describe_file_step(NULL).text);
     if (!step.in_part)
         finish(effect, &access);
     work_on(former);

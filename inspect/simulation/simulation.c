@@ -91,6 +91,19 @@ static void on_begin(struct ph_observer *observer, struct ph_task *task)
 
 /* ---- The loop's own questions ---- */
 
+static void explain_early_click(const struct ph_loop *loop)
+{
+    const struct ph_pending_task *each =
+        loop->handle_observer ? ph_tracker_of(loop)->pending_tasks : NULL;
+    while (each && !(ph_has_ref(each->task) && ph_origin_of(each->task).site))
+        each = each->hh.next;
+    if (each)
+        ph_explain_choice("the user clicked while the page still waited for %s",
+                          ph_describe_wait(each->task).text);
+    else
+        ph_explain_choice("the user clicked before the page had finished its earlier work");
+}
+
 static unsigned choose(struct ph_chooser *chooser, enum ph_choice choice, unsigned count)
 {
     (void)chooser;
@@ -98,7 +111,6 @@ static unsigned choose(struct ph_chooser *chooser, enum ph_choice choice, unsign
         [PH_CHOICE_QUICK_START] =
             "the loop started within the main script's millisecond, before a 1 ms timer was due",
         [PH_CHOICE_TIMER_TURN] = "a fourth delayed timer ran while another task waited",
-        [PH_CHOICE_EARLY_CLICK] = "the user clicked before the page had finished its earlier work",
         [PH_CHOICE_FRAME_LATE] = "the first frame came a whole period after it was requested",
         [PH_CHOICE_FRAME_TURN] = "a frame and a waiting task changed places",
         [PH_CHOICE_IDLE_PUT_OFF] = "an idle period was put off",
@@ -112,6 +124,8 @@ static unsigned choose(struct ph_chooser *chooser, enum ph_choice choice, unsign
     unsigned option = choice == PH_CHOICE_READY ? 0 : ph_decide(count, NULL);
     if (choice == PH_CHOICE_QUICK_START)
         ph_steps_note_choice(PH_KIND_OF_TIME);
+    if (option && choice == PH_CHOICE_EARLY_CLICK && ph_current_run->explains)
+        explain_early_click(ph_current_thread->loop);
     if (option && choice < PH_COUNT(explanations) && explanations[choice])
         ph_explain_choice("%s", explanations[choice]);
     return option;

@@ -143,18 +143,33 @@ const struct ph_task *ph_next_timer(const struct ph_loop *loop)
     return timer ? &timer->task : NULL;
 }
 
-static void explain(const struct ph_loop *loop, uint64_t deadline, bool is_pass, bool answer)
+/* One that is being set is not in the store yet, which may be in the middle of a change. */
+static struct ph_description describe_later_timer(const struct ph_loop *loop, uint64_t deadline,
+                                                  const struct ph_task *earlier)
+{
+    const struct ph_pending_task *each =
+        loop->handle_observer ? ph_tracker_of(loop)->pending_tasks : NULL;
+    for (; each; each = each->hh.next)
+        if (each->task != earlier && each->task->kind == PH_KIND_TIMER &&
+            PH_CONTAINER(each->task, struct ph_timer, task)->deadline == deadline)
+            return ph_describe_task(loop, each->task);
+    struct ph_origin origin = ph_origin_here();
+    return ph_describe(origin, "%s timer", origin.site ? "the" : "a");
+}
+
+static void explain(const struct ph_loop *loop, uint64_t deadline, uint64_t other, bool is_pass,
+                    bool answer)
 {
     struct ph_timer_list *list = list_with(&loop->timers.store, deadline);
     const struct ph_timer *timer = list ? ph_timer_list_first(list) : NULL;
-    struct ph_description description =
-        ph_describe_task(loop, timer ? &timer->task : ph_next_timer(loop));
+    const struct ph_task *task = timer ? &timer->task : ph_next_timer(loop);
+    struct ph_description description = ph_describe_task(loop, task);
     if (is_pass)
         ph_explain_choice("%s was %s when the loop looked at its timers", description.text,
                           answer ? "already due" : "not yet due");
     else
-        ph_explain_choice("time passed before a timer was set, so that it changed places with %s",
-                          description.text);
+        ph_explain_choice("time passed before %s was set, so that it changed places with %s",
+                          describe_later_timer(loop, other, task).text, description.text);
 }
 
 static bool not_after(uint64_t a, uint64_t b)
@@ -172,7 +187,7 @@ static bool not_after(uint64_t a, uint64_t b)
     if (departs) {
         answer = !answer;
         if (ph_current_run->explains)
-            explain(ph_current_thread->loop, a, is_pass, answer);
+            explain(ph_current_thread->loop, a, b, is_pass, answer);
     } else if (is_pass) {
         note_tentative(ph_current_thread->loop, a, answer);
     }

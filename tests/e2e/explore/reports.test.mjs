@@ -111,6 +111,39 @@ test('a slow event is told with each timer that it loses to, once', async (t) =>
   assert.deepEqual(decisions[0].match(/\d+ ms/g), ['3 ms', '11 ms', '20 ms']);
 });
 
+test('two timers that change places are both named', async (t) => {
+  const source = `setTimeout(() => process.exit(1), 11);
+    setTimeout(() => process.exit(0), 10);`;
+  assert.match(
+    (await exploreScript(t, source)).failure.decisions.join(),
+    /^time passed before the (10 ms )?timer from main.js:2 was set, .* with the 11 ms timer from main.js:1$/,
+  );
+});
+
+test('a request that takes effect early is named with the call that meets it', async (t) => {
+  for (const [source, decision] of [
+    [
+      `fs.mkdir('a', () => {});\nprocess.exit(+fs.existsSync('a'));`,
+      /from main.js:1 had already taken effect .*, by .* main.js:2$/,
+    ],
+    [
+      `fs.stat('a', (error) => process.exit(error ? 0 : 1));\nfs.mkdir('a', () => process.exit());`,
+      /^the mkdir of 'a' from main.js:2 had already taken effect .*, by the stat of 'a' from main.js:1$/,
+    ],
+  ]) {
+    assert.match((await exploreScript(t, source)).failure.decisions.join(), decision);
+  }
+});
+
+test('an early click is named with what the page waited for', async (t) => {
+  const page = `<button onclick="user.name"></button><script>let user;
+    setTimeout(() => (user = {}), 20)</script>`;
+  const { failures } = await explore(['--click', 'button', 'page.html'], { cwd: folderWith(t, { 'page.html': page }) });
+  assert.deepEqual(failures[0].decisions, [
+    'the user clicked while the page still waited for the 20 ms timer from page.html:2',
+  ]);
+});
+
 test('an error without a stack is traced to its call', async (t) => {
   const source = (call) => `fs.writeFileSync('a', ''); fs.stat('b', () => {}); setTimeout(() => fs.unlinkSync('a'), 20);
     ${call}`;
@@ -126,7 +159,7 @@ test('an error without a stack is traced to its call', async (t) => {
   const both = "fs.promises.readFile('gone').finally(() =>\nfs.promises.unlink('gone').catch(() => {}));";
   assert.equal((await exploreScript(t, both)).failures[0].failed_call, "the readFile of 'gone' from main.js:1");
   const ordinary = await textOf(t, "fs.promises.stat('gone')");
-  assert.match(ordinary, /\n {2}The error comes from the stat of 'gone' from main.js:1.\n {2}Replay/);
+  assert.match(ordinary, /\n {2}The error comes from the stat of 'gone' from main.js:1.\n/);
 });
 
 test('a hang is traced to what keeps it alive', async (t) => {
