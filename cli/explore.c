@@ -110,13 +110,21 @@ static int report(const struct ph_cli *cli, struct ph_search *search, struct ph_
         ph_report_print_json(&failures);
     else
         ph_report_print(&failures, tail ? tail : "");
+    bool differs = cli->check && !search->failure_count && search->outcome_count > 1;
+    bool is_proved = ph_search_complete(search) || ph_search_reached_depth(search);
+    int status = search->failure_count || differs ? PH_EXIT_FAILED
+                 : is_proved                      ? 0
+                                                  : PH_EXIT_BOUNDED;
+    const char *error = differs                     ? "The outcomes differ, so --check fails."
+                        : status == PH_EXIT_BOUNDED ? ph_report_why_incomplete(search)
+                                                    : NULL;
+    if (differs && !cli->json)
+        puts(error);
     if (cli->junit)
-        ph_report_junit(&failures, tail ? tail : "", junit);
+        ph_report_junit(&failures, tail ? tail : "", error, junit);
     free(tail);
     ph_failures_free(&failures);
-    if (search->failure_count || (cli->check && search->outcome_count > 1))
-        return PH_EXIT_FAILED;
-    return ph_search_complete(search) || ph_search_reached_depth(search) ? 0 : PH_EXIT_BOUNDED;
+    return status;
 }
 
 static bool has_tests(const struct ph_search *search)
@@ -127,59 +135,104 @@ static bool has_tests(const struct ph_search *search)
     return !search->outcome_count;
 }
 
-/* What the searches of all files add up to. */
-struct totals {
+/* One of the command's files, and what came of its last search. */
+struct file {
+    char *name; /* NULL for -e */
+    int status; /* PH_EXIT_BOUNDED until it has been searched */
+    bool was_searched, wants_time, has_tests;
+    uint64_t budget;
     struct ph_buffer junit;
-    size_t count[PH_EXIT_BOUNDED + 1]; /* of the files, by status */
-    bool has_tests;
 };
 
 /* `search` has its settings. */
-static int explore_file(const struct ph_cli *cli, struct ph_search search, struct totals *totals)
+static void explore_file(struct ph_cli cli, struct ph_search search, struct file *file)
 {
     static struct ph_simulation simulation;
-    if (ph_cli_simulate(cli, &simulation, &search.settings.mode))
-        return PH_EXIT_USAGE;
+    cli.operands = (char *[]){file->name, NULL};
+    ph_buffer_free(&file->junit);
+    *file = (struct file){file->name, PH_EXIT_USAGE, .was_searched = true, .budget = search.budget};
+    if (ph_cli_simulate(&cli, &simulation, &search.settings.mode)) {
+        ph_report_junit_refusal(file->name ? file->name : "[eval]",
+                                "it could not be opened; stderr says why", &file->junit);
+        return;
+    }
     simulation.program->test_globals = simulation.explores = true;
-    simulation.reduces = !cli->no_reduction;
+    simulation.reduces = !cli.no_reduction;
     search.simulation = &simulation;
     search.settings.mode = search.settings.mode ? search.settings.mode : &ph_mode_node;
 
     ph_search_run(&search);
     if (search.progress)
         fputs("\r\033[K", stderr);
-    int status = search.refusal[0] ? ph_cli_error("%s", search.refusal)
-                                   : report(cli, &search, &totals->junit);
-    totals->has_tests |= search.refusal[0] || has_tests(&search);
+    if (search.refusal[0]) {
+        ph_cli_error("%s", search.refusal);
+        ph_report_junit_refusal(simulation.program->file, search.refusal, &file->junit);
+    } else {
+        file->status = report(&cli, &search, &file->junit);
+    }
+    file->has_tests = search.refusal[0] || has_tests(&search);
+    /* Standard input cannot be read again. */
+    file->wants_time = file->status == PH_EXIT_BOUNDED && !search.exhausted &&
+                       !ph_search_full(&search) && file->name && strcmp(file->name, "-") != 0;
     ph_search_free(&search);
     ph_simulation_end(&simulation);
-    return status;
 }
 
-/* The files share the time. What one does not need is left for the rest. */
-static void explore_files(const struct ph_cli *cli, size_t count, struct ph_search search,
-                          struct totals *totals)
+/*
+ * The files share the time, and what one does not need is left for the rest. An early file gets
+ * little, so a second round gives whatever remains to those that ran out of it.
+ */
+static void explore_files(const struct ph_cli *cli, struct ph_search search, struct file *files,
+                          size_t count)
 {
     uint64_t end = ph_read_clock(CLOCK_MONOTONIC) + search.budget;
-    for (size_t i = 0; i < count; i++) {
-        struct ph_cli one = *cli;
-        one.operands = (char *[]){cli->operands[i], NULL};
-        uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
-        search.budget = end > now ? (end - now) / (count - i) : 0;
-        if (count > 1 && !cli->json)
-            printf("%s==> %s <==\n", i ? "\n" : "", cli->operands[i]);
-        fflush(stdout);
-        int status = explore_file(&one, search, totals);
-        totals->count[status]++;
-        if (ph_interrupted || (cli->bail && status == PH_EXIT_FAILED)) {
-            totals->count[PH_EXIT_BOUNDED] += count - i - 1;
-            break;
+    for (int round = 0; round < 2; round++) {
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++)
+            left += files[i].wants_time;
+        for (struct file *file = files; left; file++) {
+            if (!file->wants_time)
+                continue;
+            uint64_t now = ph_read_clock(CLOCK_MONOTONIC);
+            search.budget = (end > now ? end - now : 0) / left--;
+            if (round && search.budget <= file->budget)
+                continue;
+            if (count > 1 && !cli->json)
+                printf("%s==> %s%s <==\n", files->was_searched ? "\n" : "", file->name,
+                       round ? " (again, with the time that is left)" : "");
+            fflush(stdout);
+            explore_file(*cli, search, file);
+            if (ph_interrupted || (cli->bail && file->status == PH_EXIT_FAILED))
+                return;
         }
     }
-    if (count > 1 && !cli->json)
-        printf("\n%zu files: %zu passed, %zu failed, %zu unfinished, %zu refused.\n", count,
-               totals->count[0], totals->count[PH_EXIT_FAILED], totals->count[PH_EXIT_BOUNDED],
-               totals->count[PH_EXIT_USAGE]);
+}
+
+/* Returns the status of the whole command. */
+static int sum_up(const struct ph_cli *cli, const struct file *files, size_t count, bool is_shard)
+{
+    static const char *const labels[] = {
+        [PH_EXIT_FAILED] = "Failed", [PH_EXIT_USAGE] = "Refused", [PH_EXIT_BOUNDED] = "Unfinished"};
+    size_t with[PH_COUNT(labels)] = {0};
+    bool prints = count > 1 && !cli->json, any_has_tests = false;
+    if (prints)
+        putchar('\n');
+    for (const struct file *file = files; file < files + count; file++) {
+        with[file->status]++;
+        any_has_tests |= file->has_tests;
+        if (prints && file->status && file->was_searched)
+            printf("%s: %s\n", labels[file->status], file->name);
+    }
+    if (prints)
+        printf("%zu files: %zu passed, %zu failed, %zu unfinished, %zu refused.\n", count, with[0],
+               with[PH_EXIT_FAILED], with[PH_EXIT_BOUNDED], with[PH_EXIT_USAGE]);
+    fflush(stdout);
+    if (cli->grep && !any_has_tests && !is_shard)
+        return ph_cli_error("no test has '%s' in its title", cli->grep);
+    return with[PH_EXIT_USAGE]     ? PH_EXIT_USAGE
+           : with[PH_EXIT_FAILED]  ? PH_EXIT_FAILED
+           : with[PH_EXIT_BOUNDED] ? PH_EXIT_BOUNDED
+                                   : 0;
 }
 
 static int check_files(const struct ph_cli *cli, size_t count)
@@ -191,11 +244,18 @@ static int check_files(const struct ph_cli *cli, size_t count)
     return 0;
 }
 
-static int write_junit(const char *path, struct ph_buffer *xml)
+static int write_junit(const char *path, const struct file *files, size_t count)
 {
-    ph_buffer_text(xml, "</testsuites>\n");
+    struct ph_buffer xml = {0};
+    ph_buffer_text(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    for (const struct file *file = files; file < files + count; file++) {
+        ph_buffer_text(&xml, file->junit.bytes ? file->junit.bytes : "");
+        xml.failed |= file->junit.failed;
+    }
+    ph_buffer_text(&xml, "</testsuites>\n");
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    int error = fd < 0 ? -errno : xml->failed ? -ENOMEM : ph_write_all(fd, xml->bytes, xml->size);
+    int error = fd < 0 ? -errno : xml.failed ? -ENOMEM : ph_write_all(fd, xml.bytes, xml.size);
+    ph_buffer_free(&xml);
     if (fd >= 0)
         close(fd);
     return error ? ph_cli_error("cannot write %s: %s", path, strerror(-error)) : 0;
@@ -219,17 +279,15 @@ int ph_command_explore(const struct ph_cli *cli)
         return PH_EXIT_USAGE;
     search.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
 
-    struct totals totals = {0};
-    ph_buffer_text(&totals.junit, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
-    explore_files(cli, count, search, &totals);
-    int status = totals.count[PH_EXIT_USAGE]     ? PH_EXIT_USAGE
-                 : totals.count[PH_EXIT_FAILED]  ? PH_EXIT_FAILED
-                 : totals.count[PH_EXIT_BOUNDED] ? PH_EXIT_BOUNDED
-                                                 : 0;
-    if (cli->grep && !totals.has_tests && search.shards == 1)
-        status = ph_cli_error("no test has '%s' in its title", cli->grep);
-    if (cli->junit && write_junit(cli->junit, &totals.junit))
+    struct file *files = ph_search_checked(calloc(count, sizeof(*files)));
+    for (size_t i = 0; i < count; i++)
+        files[i] = (struct file){cli->operands[i], PH_EXIT_BOUNDED, .wants_time = true};
+    explore_files(cli, search, files, count);
+    int status = sum_up(cli, files, count, search.shards > 1);
+    if (cli->junit && write_junit(cli->junit, files, count))
         status = PH_EXIT_USAGE;
-    ph_buffer_free(&totals.junit);
+    for (size_t i = 0; i < count; i++)
+        ph_buffer_free(&files[i].junit);
+    free(files);
     return status;
 }

@@ -247,16 +247,23 @@ static void read_test(struct ph_cause_reader *reader, const struct ph_test_resul
     cause->message = span_of_text(result->message);
 }
 
-static void read_program(const struct ph_search_outcome *outcome, struct ph_cause *cause)
+static void read_program(const struct ph_cause_reader *reader, struct ph_cause *cause)
 {
-    *cause = (struct ph_cause){.errors = ph_span_of(&outcome->errors)};
-    if (!outcome->endless && !outcome->signal) {
+    const struct ph_search_outcome *outcome = reader->outcome;
+    *cause = (struct ph_cause){.test = ph_search_cut_off_test(outcome),
+                               .cut_off = outcome->endless || outcome->signal,
+                               .errors = ph_span_of(&outcome->errors)};
+    if (reader->errors_at)
+        cause->errors = from(cause->errors, reader->errors_at);
+    if (!cause->cut_off) {
         find_error(cause);
         for (struct ph_span text = cause->errors, line;
              !cause->error.size && ph_take_line(&text, &line);)
             cause->message = trimmed(line).size ? trimmed(line) : cause->message;
     }
     cause->key = key_of(cause, (uint64_t)outcome->status << 1 | outcome->endless);
+    if (cause->test)
+        cause->key = add_exactly(cause->key, span_of_text(cause->test));
 }
 
 bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause)
@@ -273,7 +280,7 @@ bool ph_next_cause(struct ph_cause_reader *reader, struct ph_cause *cause)
     reader->ended = true;
     if (reader->has_test && !outcome->endless && !outcome->signal)
         return false;
-    read_program(outcome, cause);
+    read_program(reader, cause);
     return true;
 }
 
@@ -290,7 +297,7 @@ static bool next_clue(const struct ph_cause *cause, const struct ph_search_outco
             *at += strlen(*fields[i]) + 1;
         }
         if (strcmp(clue->kind, kind) == 0 &&
-            strcmp(clue->test, cause->test ? cause->test : "") == 0)
+            strcmp(clue->test, cause->test && !cause->cut_off ? cause->test : "") == 0)
             return true;
     }
     return false;
@@ -335,7 +342,7 @@ const char *ph_cause_next_await(const struct ph_cause *cause,
                                 const struct ph_search_outcome *outcome, size_t *at)
 {
     static const char *const words[] = {"never finished", "unsettled", NULL};
-    bool is_stuck = (outcome->endless && !cause->test) || has_word(cause->message, words) ||
+    bool is_stuck = (outcome->endless && cause->cut_off) || has_word(cause->message, words) ||
                     (cause->test && ph_cause_tells_of_timeout(cause));
     struct ph_clue clue;
     return is_stuck && next_clue(cause, outcome, PH_CLUE_AWAIT, at, &clue) ? clue.subject : NULL;

@@ -29,6 +29,7 @@ bool ph_line_is_our_frame(struct ph_span line);
 struct ph_cause {
     uint64_t key;           /* the same for failures that are reported as one */
     const char *test;       /* its title, or NULL if no test is charged with it */
+    bool cut_off;           /* it is the run's hang or crash */
     struct ph_span message; /* in one line; may be empty */
     struct ph_span site;    /* "file:line" of the user's, or else of a library; may be empty */
     struct ph_span errors;  /* the part of stderr that is about it */

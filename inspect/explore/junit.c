@@ -42,6 +42,7 @@ static void note(struct test_case **cases, struct ph_test_result result)
     if (!known) {
         known = ph_search_checked(calloc(1, sizeof(*known)));
         HASH_ADD_KEYPTR(hh, *cases, result.title, strlen(result.title), known);
+        ph_search_checked(known->hh.tbl);
     } else if (is(&known->result, "failed") || is(&result, "skipped")) {
         return;
     }
@@ -60,8 +61,10 @@ static struct test_case *collect(const struct ph_search *search, const char *nam
             note(&cases, result);
             charged |= is(&result, "failed");
         }
-        result = (struct ph_test_result){outcome->status ? "failed" : "passed", name,
-                                         outcome->endless ? "it never ends" : "it fails"};
+        const char *cut_off = ph_search_cut_off_test(outcome);
+        result =
+            (struct ph_test_result){outcome->status ? "failed" : "passed", cut_off ? cut_off : name,
+                                    outcome->endless ? "it never ends" : "it fails"};
         if (outcome->status ? !charged || outcome->endless || outcome->signal
                             : !outcome->tests.size)
             note(&cases, result);
@@ -89,7 +92,33 @@ static void put_failure(struct ph_buffer *out, const struct ph_failures *failure
     ph_buffer_free(&text);
 }
 
-void ph_report_junit(const struct ph_failures *failures, const char *replay_tail,
+static void open_case(struct ph_buffer *out, const char *title, const char *file)
+{
+    ph_buffer_text(out, "    <testcase name=\"");
+    put_text(out, title);
+    ph_buffer_text(out, "\" classname=\"");
+    put_text(out, file);
+    ph_buffer_text(out, "\">");
+}
+
+static void put_error_case(struct ph_buffer *out, const char *file, const char *error)
+{
+    open_case(out, "the search", file);
+    ph_buffer_text(out, "<error message=\"");
+    put_text(out, error);
+    ph_buffer_text(out, "\"/></testcase>\n");
+}
+
+void ph_report_junit_refusal(const char *file, const char *reason, struct ph_buffer *out)
+{
+    ph_buffer_text(out, "  <testsuite name=\"");
+    put_text(out, file);
+    ph_buffer_text(out, "\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n");
+    put_error_case(out, file, reason);
+    ph_buffer_text(out, "  </testsuite>\n");
+}
+
+void ph_report_junit(const struct ph_failures *failures, const char *replay_tail, const char *error,
                      struct ph_buffer *out)
 {
     const struct ph_search *search = failures->search;
@@ -103,18 +132,14 @@ void ph_report_junit(const struct ph_failures *failures, const char *replay_tail
     ph_buffer_text(out, "  <testsuite name=\"");
     put_text(out, name);
     ph_buffer_format(out,
-                     "\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\" time=\"%.3f\">\n"
+                     "\" tests=\"%u\" failures=\"%u\" errors=\"%d\" skipped=\"%u\" time=\"%.3f\">\n"
                      "    <properties><property name=\"complete\" value=\"%s\"/></properties>\n",
-                     HASH_COUNT(cases), failed, skipped,
+                     HASH_COUNT(cases) + !!error, failed, !!error, skipped,
                      (double)search->elapsed / (double)PH_SECOND,
                      ph_search_complete(search) ? "true" : "false");
     HASH_CLEAR(hh, cases);
     for (struct test_case *each = first, *next; each; each = next) {
-        ph_buffer_text(out, "    <testcase name=\"");
-        put_text(out, each->result.title);
-        ph_buffer_text(out, "\" classname=\"");
-        put_text(out, name);
-        ph_buffer_text(out, "\">");
+        open_case(out, each->result.title, name);
         if (is(&each->result, "failed"))
             put_failure(out, failures, each, replay_tail);
         else if (is(&each->result, "skipped"))
@@ -123,5 +148,7 @@ void ph_report_junit(const struct ph_failures *failures, const char *replay_tail
         next = each->hh.next;
         free(each);
     }
+    if (error)
+        put_error_case(out, name, error);
     ph_buffer_text(out, "  </testsuite>\n");
 }

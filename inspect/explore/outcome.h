@@ -28,6 +28,9 @@ struct ph_test_result {
 bool ph_search_next_test(const struct ph_search_outcome *outcome, size_t *at,
                          struct ph_test_result *result);
 
+/* The title of the latest test that was running when the run hung or crashed, or NULL. */
+const char *ph_search_cut_off_test(const struct ph_search_outcome *outcome);
+
 void ph_search_free_outcome(struct ph_search_outcome *outcome);
 
 #endif

@@ -28,8 +28,11 @@ void ph_report_print_json(const struct ph_failures *failures);
 
 /* ---- junit.c ---- */
 
-/* Appends one <testsuite> element. */
-void ph_report_junit(const struct ph_failures *failures, const char *replay_tail,
+/* Appends one <testsuite> element. `error` says why it is no success although no test fails. */
+void ph_report_junit(const struct ph_failures *failures, const char *replay_tail, const char *error,
                      struct ph_buffer *out);
+
+/* The same for a file that could not be searched. */
+void ph_report_junit_refusal(const char *file, const char *reason, struct ph_buffer *out);
 
 #endif

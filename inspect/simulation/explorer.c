@@ -16,8 +16,16 @@ static bool has_work_left(const struct ph_loop *loop)
            loop->timers.store.count || !ph_loop_has_no_tasks(loop);
 }
 
-static void test_began(bool alone)
+static void tell_of_test(const char *state, const char *title, const char *message)
 {
+    const char *fields[] = {state, title, message};
+    for (size_t i = 0; i < PH_COUNT(fields); i++)
+        ph_write_all(ph_current_run->tests_fd, fields[i], strlen(fields[i]) + 1);
+}
+
+static void test_began(const char *title, bool alone)
+{
+    tell_of_test(PH_TEST_BEGUN, title, "");
     if (!alone || ph_current_thread->number)
         return;
     ph_choices_begin_test(has_work_left(ph_current_thread->loop));
@@ -26,9 +34,7 @@ static void test_began(bool alone)
 
 static void test_ended(const char *state, const char *title, const char *message)
 {
-    const char *fields[] = {state, title, message};
-    for (size_t i = 0; i < PH_COUNT(fields); i++)
-        ph_write_all(ph_current_run->tests_fd, fields[i], strlen(fields[i]) + 1);
+    tell_of_test(state, title, message);
     if (strcmp(state, "failed") == 0)
         ph_clues_charge(title);
     else

@@ -55,6 +55,9 @@ struct ph_sim_state {
 
 enum { PH_STATE_WORDS = sizeof(struct ph_sim_state) / sizeof(uint64_t) };
 
+/* The state of a test that has no result yet, for `tests_fd`. */
+#define PH_TEST_BEGUN "begun"
+
 /* One run's settings and then its result, in memory that the run shares with whoever asked for it.
  */
 struct ph_sim_run {

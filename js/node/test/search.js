@@ -1,7 +1,7 @@
 // How a test runner tells `phased explore` of its tests, so that each is searched by itself. Under `run` it does nothing.
 //
 //   if (!selects(title)) return;   // --grep leaves it out
-//   const end = begin();           // before its beforeEach hooks
+//   const end = begin(title);      // before its beforeEach hooks
 //   ...
 //   end();                         // after its afterEach hooks
 //
@@ -18,10 +18,11 @@ function selects(title) {
 
 /**
  * Returns the function to call when the test has ended. Tests that run at once are searched together.
+ * @param {string} title
  * @param {number} [depth] How many tests it is a subtest of. Suites do not count.
  */
-function begin(depth = 0) {
-  explorer.testBegan(running++ === depth);
+function begin(title, depth = 0) {
+  explorer.testBegan(title, running++ === depth);
   return () => void running--;
 }
 

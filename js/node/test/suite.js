@@ -127,7 +127,7 @@ class Part extends Case {
     const skipped = !picked || this.todo || line.some(({ pending }) => pending);
     if (broken && !skipped && !this.pending && this.rules.setupFailsTests) this.errors.push(broken.errors[0]);
     if (!skipped && !broken && !this.pending) {
-      const end = search.begin();
+      const end = search.begin(this.label);
       for (let repeats = this.setting('repeats') ?? 0; repeats >= 0 && !this.errors.length; repeats--) {
         this.tries = 0;
         do await this.#try(line);

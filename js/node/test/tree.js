@@ -140,7 +140,7 @@ class Test extends Case {
 
   async runBody() {
     const { ancestors, fn, context } = this;
-    const end = search.begin(ancestors.filter((each) => !(each instanceof Suite)).length);
+    const end = search.begin(this.label, ancestors.filter((each) => !(each instanceof Suite)).length);
     const first = ancestors.flatMap(({ hooks }) => hooks.beforeEach);
     if (first.length) await this.runHooks(first, true);
     this.open = true;

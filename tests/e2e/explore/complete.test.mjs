@@ -125,6 +125,27 @@ test('several files are several searches, and arguments follow --', async (t) =>
   assert.match(mistaken.stderr, /cannot read x.*arguments go after --/);
 });
 
+test('a file that ran out of its share gets the time that is left, and each bad file is named', async (t) => {
+  const cwd = folderWith(t, {
+    'large.js': `${PRELUDE} const order = []; for (let n = 0; n < 12; n++) fs.stat('.', () => order.push(n));`,
+    'refused.js': "require('child_process').execSync('true')",
+    'small.js': '',
+  });
+  const files = ['large.js', 'refused.js', ...Array(6).fill('small.js')];
+  // A slow machine needs more time before any is left over.
+  let run;
+  for (let seconds = 2; !/6 passed.*1 refused/.test(run?.stdout) || !run.stdout.includes('(again'); seconds *= 2) {
+    assert.ok(seconds <= 32, run?.stdout);
+    run = await phased(['explore', '--timeout', `${seconds}s`, '--junit', 'out.xml', ...files], { cwd });
+  }
+  assert.equal(run.status, 2);
+  assert.match(run.stdout, /\nUnfinished: large.js\nRefused: refused.js\n8 files: 6 passed, 0 failed, 1 unfinished/);
+  const xml = readFileSync(path.join(cwd, 'out.xml'), 'utf8');
+  assert.equal(xml.match(/<testsuite /g).length, files.length);
+  assert.match(xml, /classname="large.js"><error message="schedules are left/);
+  assert.match(xml, /classname="refused.js"><error message="the program starts a child process/);
+});
+
 test('--depth runs every order with so many departures, and succeeds', async (t) => {
   const { status, complete, depth, outcomes } = await exploreScript(t, stats(5), ['--depth', '1']);
   assert.deepEqual([status, complete, depth, outcomes.length], [0, false, 1, 1 + 4 + 3 + 2 + 1]);

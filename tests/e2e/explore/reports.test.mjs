@@ -144,6 +144,44 @@ test('an early click is named with what the page waited for', async (t) => {
   ]);
 });
 
+for (const [runner, header] of [
+  ['node:test', "const { it } = require('node:test');"],
+  ['Mocha', ''],
+]) {
+  test(`a hang or a crash is charged to the test of ${runner} that was running`, async (t) => {
+    const source = `${PRELUDE} ${header} const server = net.createServer().listen(80);
+      const misses = (otherwise) => new Promise((resolve) => { let isReady;
+        fs.stat('.', () => (isReady = true)); setTimeout(() => (isReady ? resolve() : otherwise()), 20); });
+it('hangs', async () => { await misses(() => {}); });
+it('hangs too', async () => { await misses(() => {}); });
+it('crashes', () => misses(() => process.kill(process.pid, 'SIGKILL')));
+it('closes', () => void server.close());`;
+    const cwd = folderWith(t, { 'main.js': source, 'package.json': '{"scripts": {"test": "mocha"}}' });
+    const { failures } = await explore(['--depth', '1', '--junit', 'out.xml', 'main.js'], { cwd });
+    assert.deepEqual(
+      failures.map(({ test, stuck_at }) => [test, stuck_at]),
+      [
+        ['hangs', ['main.js:4']],
+        ['hangs too', ['main.js:5']],
+        ['crashes', undefined],
+      ],
+    );
+    const xml = readFileSync(path.join(cwd, 'out.xml'), 'utf8');
+    assert.match(xml, /tests="4" failures="3"/);
+    assert.match(xml, /name="hangs too" classname="main.js"><failure message="it never ends">.*Replay: /);
+  });
+}
+
+test('a hang after the last test is charged to none', async (t) => {
+  const source = `const { describe, it } = require('node:test');
+    describe('a', () => it('leaks', () => void net.createServer().listen(80)));`;
+  const { failures } = await exploreScript(t, source);
+  assert.deepEqual(
+    failures.map(({ test }) => test),
+    [undefined],
+  );
+});
+
 test('an error without a stack is traced to its call', async (t) => {
   const source = (call) => `fs.writeFileSync('a', ''); fs.stat('b', () => {}); setTimeout(() => fs.unlinkSync('a'), 20);
     ${call}`;
