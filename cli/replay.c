@@ -65,8 +65,9 @@ static int perform(struct replay *replay)
         return failure(replay);
     if (run->diverged || run->schedule.fingerprint != replay->schedule.fingerprint)
         return ph_cli_error(
-            "this schedule does not fit the program, which no longer makes the same "
-            "callbacks and choices; explore it again");
+            "this schedule does not fit the program, which makes other callbacks or choices.\n"
+            "Give it the same --async-mocks, --grep, --click, --mock and arguments as the search.\n"
+            "If the program has changed, explore it again.");
     bool beside = replay->format == &ph_trace_page && replay->schedule.count;
     prepare(replay, beside ? &ph_trace_log : replay->format,
             beside ? replay->log_fds[1] : replay->trace_fd);

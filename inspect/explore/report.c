@@ -27,7 +27,9 @@ static void add_heading(const struct ph_search *search, const struct ph_search_o
     ph_buffer_format(out, ", %" PRIu64 " schedule%s", schedules, plural(schedules));
     if (outcomes > 1)
         ph_buffer_format(out, " in %" PRIu64 " outcomes with this cause", outcomes);
-    ph_buffer_text(out, outcome->schedule->count ? "\n" : ", the ordinary order among them\n");
+    if (!outcome->schedule->count)
+        PH_BUFFER_TEXTS(out, ", the ordinary order", schedules > 1 ? " among them" : "");
+    ph_buffer_text(out, "\n");
 }
 
 static void add_decisions(const struct ph_search_outcome *outcome, struct ph_buffer *out)
@@ -68,7 +70,7 @@ static void add_delay(const struct ph_failure *failure, const struct ph_cause *c
     if (failure->delay_is == PH_DELAY_UNKNOWN)
         return;
     if (!failure->delay) {
-        ph_buffer_text(out, "  It needs no delay: no operation has to be slow.\n");
+        ph_buffer_text(out, "  It needs no delay: it also happens with --latency 0ms.\n");
         return;
     }
     ph_buffer_format(out,
@@ -99,6 +101,8 @@ void ph_report_failure(const struct ph_failures *failures, const struct ph_failu
     ph_report_output(failures, failure->outcome, &cause, out);
     add_clues(failure->outcome, &cause, out);
     add_decisions(failure->outcome, out);
+    if (!failure->outcome->schedule->count)
+        ph_buffer_text(out, "  It fails in the ordinary order, so it may not be a race.\n");
     add_delay(failure, &cause, out);
     add_replay(failure->outcome, replay_tail, out);
 }
@@ -173,26 +177,39 @@ const char *ph_report_why_incomplete(const struct ph_search *search)
     return "schedules are left; a longer --timeout or --shard runs more";
 }
 
+static void print_depth(const struct ph_search *search)
+{
+    if (search->depth)
+        printf("It proved depth %" PRIu32 ", which is every order with at most %" PRIu32
+               " departure%s from the ordinary one",
+               search->depth, search->depth, plural(search->depth));
+    else
+        printf("It proved depth 0, which is only the ordinary order");
+    if (search->random_schedules)
+        printf(", and ran %" PRIu64 " schedule%s at random", search->random_schedules,
+               plural(search->random_schedules));
+    printf(".\n");
+}
+
 static void print_verdict(const struct ph_search *search)
 {
     printf("%" PRIu64 " schedule%s in %.2f s: %zu outcome%s, %zu failing.\n", search->schedules,
            plural(search->schedules), (double)search->elapsed / (double)PH_SECOND,
            search->outcome_count, plural(search->outcome_count), search->failure_count);
-    if (ph_search_complete(search))
-        printf("The search is complete%s, for mode %s with --jitter %" PRIu32
-               "ms and --latency %" PRIu32 "ms%s.\n",
-               search->shards > 1 ? " in this shard" : "", ph_mode_name(search->settings.mode),
-               search->settings.jitter, search->settings.latency,
-               search->settings.faults ? ", and with --faults" : "");
-    else if (ph_search_reached_depth(search))
-        printf("The search is complete to depth %" PRIu32 ", as --depth asked.\n",
-               search->max_depth);
-    else
+    bool is_complete = ph_search_complete(search);
+    if (!is_complete && !ph_search_reached_depth(search)) {
         printf("Other outcomes may exist: %s.\n", ph_report_why_incomplete(search));
-    if (!search->exhausted && search->schedules && !search->gaps)
-        printf("It proved depth %" PRIu32 ", which is every order with at most %" PRIu32
-               " departure%s from the ordinary one, and ran %" PRIu64 " schedules at random.\n",
-               search->depth, search->depth, plural(search->depth), search->random_schedules);
+        if (!search->exhausted && search->schedules && !search->gaps)
+            print_depth(search);
+        return;
+    }
+    printf("The search is complete");
+    if (!is_complete)
+        printf(" to depth %" PRIu32, search->max_depth);
+    printf("%s, for mode %s with --jitter %" PRIu32 "ms and --latency %" PRIu32 "ms%s.\n",
+           search->shards > 1 ? " in this shard" : "", ph_mode_name(search->settings.mode),
+           search->settings.jitter, search->settings.latency,
+           search->settings.faults ? ", and with --faults" : "");
 }
 
 void ph_report_print(const struct ph_failures *failures, const char *replay_tail)

@@ -182,6 +182,18 @@ test('a hang after the last test is charged to none', async (t) => {
   );
 });
 
+test('the verdict says what was proved, and why the status is not 0', async (t) => {
+  const source = "for (const n of [0, 1, 2]) fs.stat('.', () => log(n));";
+  assert.match(
+    await textOf(t, source, '--depth', '1', '--shard', '1/2'),
+    /failing.\nThe search is complete to depth 1 in this shard, for mode node with --jitter 1ms and --latency 1000ms.\n$/,
+  );
+  assert.match(await textOf(t, source, '--check'), /\nThe outcomes differ, so --check fails.\n$/);
+  const always = await textOf(t, `${source} process.exitCode = 1;`, '--bail');
+  assert.match(always, /1 schedule, the ordinary order\n[^]*It fails in the ordinary order/);
+  assert.match(always, /\nIt proved depth 0, which is only the ordinary order.\n$/);
+});
+
 test('an error without a stack is traced to its call', async (t) => {
   const source = (call) => `fs.writeFileSync('a', ''); fs.stat('b', () => {}); setTimeout(() => fs.unlinkSync('a'), 20);
     ${call}`;
