@@ -41,7 +41,9 @@ function difference(expected, actual) {
 class Snapshots {
   /** @type {Record<string, string> | undefined} */
   #recorded;
-  /** How often each key has been used, and by which test last. @type {Map<string, Part[]>} */
+  /** How often each key has been used. @type {Map<string, number>} */
+  #counts = new Map();
+  /** The key of each use that a test has made. @type {Map<Part | undefined, string[]>} */
   #uses = new Map();
 
   /** @param {string} testFile @param {Style} style */
@@ -50,13 +52,17 @@ class Snapshots {
     this.style = style;
   }
 
-  /** A test that is tried again counts from the same number. @param {Part} test */
+  /** Before each try. A test that is tried again counts from the same number. @param {Part} test */
   forget(test) {
-    for (const [key, users] of this.#uses)
-      this.#uses.set(
-        key,
-        users.filter((user) => user !== test),
-      );
+    for (const key of this.#uses.get(test) ?? []) this.#count(key, -1);
+    this.#uses.set(test, []);
+  }
+
+  /** @param {string} key @param {number} change */
+  #count(key, change) {
+    const count = (this.#counts.get(key) ?? 0) + change;
+    this.#counts.set(key, count);
+    return count;
   }
 
   /** @param {string} key */
@@ -79,9 +85,8 @@ class Snapshots {
     const [properties, text] = typeof args[0] === 'object' ? args : [undefined, ...args];
     const { runner, key, format, fits } = this.style;
     const name = key(test?.names ?? [], isInline ? undefined : text);
-    const users = this.#uses.get(name) ?? [];
-    this.#uses.set(name, users);
-    const label = `${name} ${users.push(/** @type {Part} */ (test))}`;
+    this.#uses.get(test)?.push(name);
+    const label = `${name} ${this.#count(name, 1)}`;
     if (properties && !fits(received, properties)) return `The value lacks the properties of snapshot \`${label}\``;
 
     const actual = tidy(format(properties ? overlaid(received, properties) : received));
