@@ -35,7 +35,7 @@ struct searcher {
         struct ph_tree_node *parent;
     } workers[MAX_SERVERS];
     unsigned worker_count, busy_count;
-    uint32_t test_starts[PH_MAX_CHOICES]; /* for each choice of the ordinary run */
+    const struct ph_sim_run *ordinary;
     uint32_t length;
     uint64_t turns, shuffles;
 };
@@ -72,7 +72,7 @@ static struct ph_sim_run *prepare(const struct ph_search *search, struct ph_fork
 
 static bool run_ordinary(struct ph_search *search, struct ph_fork_server *server, bool may_fork)
 {
-    prepare(search, server, may_fork);
+    prepare(search, server, may_fork)->surveys = !may_fork;
     ph_fork_server_start(server);
     return ph_search_finish_run(search, server);
 }
@@ -132,9 +132,7 @@ static void plant_trees(struct searcher *searcher, const struct ph_sim_run *run)
         tree->shards = search->shards;
         ph_tree_add(tree, NULL, run);
     }
-    for (uint32_t i = 1; i < run->choice_count; i++)
-        searcher->test_starts[i] =
-            run->marks[i] & PH_FIRST_OF_TEST ? i : searcher->test_starts[i - 1];
+    searcher->ordinary = run;
     searcher->length = run->choice_count;
 }
 
@@ -172,7 +170,7 @@ static bool start_run(struct searcher *searcher, struct worker *worker)
                 ph_tree_take(&searcher->trees[worker->source = REDUCED], &run->schedule);
         if (!worker->parent)
             return false;
-        run->fork_at = searcher->test_starts[run->schedule.departures[0].at];
+        run->fork_at = searcher->ordinary->fork_points[run->schedule.departures[0].at];
     }
     ph_fork_server_start(&worker->server);
     return true;

@@ -12,7 +12,7 @@ enum { MAX_DEMOTIONS = 3, FLIPS_A_RUN = 2 };
 static uint64_t fingerprint;
 static uint32_t followed; /* departures of the schedule */
 static uint32_t demoted[MAX_DEMOTIONS], demotion_count;
-static bool test_is_new, window_was_widened;
+static bool window_was_widened;
 
 void ph_fingerprint_add(unsigned what)
 {
@@ -68,8 +68,8 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
     }
     uint32_t at = ph_current_run->choice_count++;
     ph_current_run->options[at] = (uint8_t)count;
-    ph_current_run->marks[at] = test_is_new ? PH_FIRST_OF_TEST : 0;
-    test_is_new = false;
+    ph_current_run->marks[at] = 0;
+    ph_current_run->fork_points[at] = ph_fork_point_last();
     ph_fingerprint_add(count << 8);
 
     unsigned option = ph_current_run->shuffle ? pick_at_random(at, count, chains) : 0;
@@ -111,7 +111,6 @@ void ph_choices_retract(uint32_t choice)
 
 void ph_choices_begin_test(bool work_is_left)
 {
-    test_is_new = true;
     if (!followed || ph_current_run->window_end)
         return;
     if (!work_is_left || window_was_widened)

@@ -4,6 +4,7 @@
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/clues.h"
 #include "inspect/simulation/faults.h"
+#include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/io_events.h"
 #include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
@@ -30,6 +31,7 @@ static void test_began(const char *title, bool alone)
         return;
     ph_choices_begin_test(has_work_left(ph_current_thread->loop));
     ph_readings_begin_test();
+    ph_fork_point_begin_test();
 }
 
 static void test_ended(const char *state, const char *title, const char *message)

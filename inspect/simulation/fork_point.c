@@ -3,14 +3,18 @@
 #include <dirent.h>
 #include <stdlib.h>
 
+#include "inspect/simulation/choices.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
 
 enum { SPARE_HEAP = 8 << 20 };
 
-static void (*serve_runs)(bool first);
-static unsigned descriptors_at_start;
+static bool (*serve_runs)(bool first);
+static unsigned descriptors_at_start; /* 0 if this run has no fork points */
+static uint32_t point;                /* the last that it has passed; odd at a test's start */
+static uint32_t last_shareable;
+static bool past_first;
 
 static unsigned count_entries(const char *path)
 {
@@ -23,10 +27,10 @@ static unsigned count_entries(const char *path)
     return count;
 }
 
-void ph_fork_point_allow(void (*serve)(bool first))
+void ph_fork_point_allow(bool (*serve)(bool first))
 {
     descriptors_at_start = count_entries("/proc/self/fd");
-    serve_runs = descriptors_at_start ? serve : NULL;
+    serve_runs = serve;
 }
 
 static bool can_be_shared(void)
@@ -55,31 +59,54 @@ static void renew_poller(struct ph_loop *loop)
 
 static void fork_here(bool first)
 {
-    if (!can_be_shared())
+    if (!serve_runs || !can_be_shared())
         return;
     ph_session_stop_timeout(true);
+    if (!serve_runs(first)) {
+        ph_session_stop_timeout(false);
+        return;
+    }
     /* A collection writes to every object, so each run would copy the whole heap. */
     JSRuntime *rt = ph_tracker_of(ph_current_thread->loop)->js->rt;
     JS_SetGCThreshold(rt, JS_GetGCThreshold(rt) + SPARE_HEAP);
-    serve_runs(first);
     renew_poller(ph_current_thread->loop);
     if (ph_current_run->shuffle)
         ph_steps_give_up();
     ph_session_restart_timeout(ph_current_run->timeout);
 }
 
+static void pass_point(void)
+{
+    point++;
+    if (!past_first)
+        return;
+    if (ph_current_run->surveys && can_be_shared())
+        last_shareable = point;
+    if (ph_current_run->fork_at == point && !ph_choices_departed())
+        fork_here(false);
+}
+
 void ph_fork_point(void)
 {
-    static bool past_first, past_second;
-    if (!serve_runs)
+    if (!descriptors_at_start)
         return;
+    if (point % 2)
+        pass_point();
     if (!past_first) {
         past_first = true;
         fork_here(true);
     }
-    if (!past_second && ph_current_run->fork_at &&
-        ph_current_run->fork_at == ph_current_run->choice_count) {
-        past_second = true;
-        fork_here(false);
-    }
+}
+
+void ph_fork_point_begin_test(void)
+{
+    if (!descriptors_at_start)
+        return;
+    point += point % 2;
+    pass_point();
+}
+
+uint32_t ph_fork_point_last(void)
+{
+    return last_shareable;
 }

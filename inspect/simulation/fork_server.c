@@ -69,17 +69,25 @@ struct beginning {
     char results[offsetof(struct ph_sim_run, builtins) - offsetof(struct ph_sim_run, ending)];
 };
 
-/* Returns 0 in the run, and in its parent a pid once the run has ended. */
-static pid_t fork_run(const struct beginning *beginning, int *status)
+static bool go_back_to(const struct beginning *beginning)
 {
     struct ph_sim_run *run = serving->run;
-    *status = W_EXITCODE(0, SIGKILL);
     run->handed_back = false;
     memcpy(&run->ending, beginning->results, sizeof(beginning->results));
     for (size_t i = 0; i < PH_COUNT(serving->output); i++)
         if (lseek(serving->output[i], 0, SEEK_END) > beginning->sizes[i] &&
             ftruncate(serving->output[i], beginning->sizes[i]) != 0)
-            return -1;
+            return false;
+    return true;
+}
+
+/* Returns 0 in the run, and in its parent a pid once the run has ended. */
+static pid_t fork_run(const struct beginning *beginning, int *status)
+{
+    struct ph_sim_run *run = serving->run;
+    *status = W_EXITCODE(0, SIGKILL);
+    if (!go_back_to(beginning))
+        return -1;
     pid_t pid = fork();
     if (pid == 0)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -104,8 +112,11 @@ static void await_request(void)
         _exit(0);
 }
 
-/* Forks a run for the request at hand and for each later one. Returns in the runs. */
-static void serve_runs(bool suits_all)
+/*
+ * Forks a run for the request at hand and for each later one, and returns true in the runs. Returns
+ * false for a request that is to be forked further on, and hands back one for an earlier point.
+ */
+static bool serve_runs(bool suits_all)
 {
     struct ph_sim_run *run = serving->run;
     struct beginning beginning;
@@ -119,9 +130,12 @@ static void serve_runs(bool suits_all)
         if (write(serving->socket, &status, sizeof(status)) < 0)
             _exit(0);
         await_request();
+        if (!suits_all && run->fork_at > fork_at && go_back_to(&beginning))
+            return false;
         if ((run->handed_back = !suits_all && run->fork_at != fork_at))
             _exit(0);
     }
+    return true;
 }
 
 static _Noreturn void be_run(void)
@@ -131,8 +145,8 @@ static _Noreturn void be_run(void)
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !run->inherits_output; fd++)
         dup2(serving->output[fd - 1], fd);
     /* Saving the source makes the overlay before the run has begun, and forks cannot share one. */
-    if (run->may_fork && !ph_simulation->saves_source)
-        ph_fork_point_allow(serve_runs);
+    if ((run->may_fork || run->surveys) && !ph_simulation->saves_source)
+        ph_fork_point_allow(run->may_fork ? serve_runs : NULL);
     ph_simulation_run(run);
 }
 

@@ -41,8 +41,7 @@ enum {
 
 /* What a run found out about one of its choices. */
 enum {
-    PH_FIRST_OF_TEST = 1 << 0,
-    PH_MATTERS = 1 << 1, /* another option may lead to another outcome */
+    PH_MATTERS = 1 << 0, /* another option may lead to another outcome */
 };
 
 /* Where a run stood at a poll. Two that have the same key differ only in their times. */
@@ -71,7 +70,8 @@ struct ph_sim_run {
     int trace_fd;
     int tests_fd;     /* takes each test's state, title and message, each with a NUL */
     bool may_fork;    /* see fork_point.h */
-    uint32_t fork_at; /* the first choice of the test with its first departure */
+    bool surveys;     /* fill in `fork_points` */
+    uint32_t fork_at; /* the last fork point before its first departure, or 0 */
     bool handed_back; /* the run that forks others does not suit this one */
 
     enum ph_sim_ending ending;
@@ -90,6 +90,7 @@ struct ph_sim_run {
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
     uint8_t marks[PH_MAX_CHOICES];
+    uint32_t fork_points[PH_MAX_CHOICES]; /* the last before each choice, or 0 */
     uint64_t states[1 << 16]; /* of struct ph_sim_state, from its last departure on */
 };
 
