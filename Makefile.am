@@ -289,6 +289,7 @@ phased_SOURCES = \
 	inspect/simulation/run.c \
 	inspect/simulation/schedule.c \
 	inspect/simulation/scheduler.c \
+	inspect/simulation/short_runs.c \
 	inspect/simulation/simulation.c \
 	inspect/simulation/sockets.c \
 	inspect/simulation/symbolic_time.c \

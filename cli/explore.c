@@ -56,8 +56,8 @@ static void show_progress(const struct ph_search *search)
     fprintf(stderr,
             "\r\033[K%" PRIu64 " schedules, %zu outcomes, %zu failing, depth %" PRIu32
             " proved, %.0f of %.0f s",
-            search->schedules, search->outcome_count, search->failure_count, search->depth,
-            (double)search->elapsed / (double)PH_SECOND,
+            search->schedules + search->short_schedules, search->outcome_count,
+            search->failure_count, search->depth, (double)search->elapsed / (double)PH_SECOND,
             (double)search->budget / (double)PH_SECOND);
 }
 

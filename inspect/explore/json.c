@@ -117,6 +117,14 @@ void ph_report_print_json(const struct ph_failures *failures)
     ph_put_number(out, search->schedules);
     ph_put(out, ", \"random_schedules\": ");
     ph_put_number(out, search->random_schedules);
+    if (search->short_schedules) {
+        ph_put(out, ", \"short_schedules\": ");
+        ph_put_number(out, search->short_schedules);
+    }
+    if (ph_search_has_short_depth(search)) {
+        ph_put(out, ", \"short_depth\": ");
+        ph_put_number(out, search->short_depth);
+    }
     ph_put(out, ", \"milliseconds\": ");
     ph_put_thousandths(out, search->elapsed / 1000);
     if (search->failure_count) {

@@ -24,10 +24,12 @@ struct ph_search {
     size_t kept_bytes; /* of their output */
     void *index;       /* a tsearch() tree of them */
     uint64_t schedules, random_schedules;
-    uint64_t began; /* on CLOCK_MONOTONIC */
+    uint64_t short_schedules; /* that ended early, and are not among those */
+    uint64_t began;           /* on CLOCK_MONOTONIC */
     uint64_t elapsed, first_failure;
-    uint32_t depth; /* no schedule with at most this many departures has another outcome */
-    bool exhausted; /* nor has any other */
+    uint32_t depth;       /* no schedule with at most this many departures has another outcome */
+    uint32_t short_depth; /* as `depth`, but only to the end of the departing tests */
+    bool exhausted;       /* nor has any other */
     unsigned gaps;
     char refusal[512];    /* why it had to stop, or empty */
     uint64_t run_timeout; /* after which a run is taken to hang */

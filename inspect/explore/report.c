@@ -191,6 +191,17 @@ static void print_depth(const struct ph_search *search)
     printf(".\n");
 }
 
+static void print_short_runs(const struct ph_search *search)
+{
+    printf("It also ran %" PRIu64 " short schedule%s, without the rest of the file",
+           search->short_schedules, plural(search->short_schedules));
+    if (ph_search_has_short_depth(search) && search->short_depth == PH_MAX_DEPARTURES)
+        printf(", and so covered every order within each test");
+    else if (ph_search_has_short_depth(search))
+        printf(", and so proved depth %" PRIu32 " within each test", search->short_depth);
+    printf(".\n");
+}
+
 static void print_verdict(const struct ph_search *search)
 {
     printf("%" PRIu64 " schedule%s in %.2f s: %zu outcome%s, %zu failing.\n", search->schedules,
@@ -201,6 +212,8 @@ static void print_verdict(const struct ph_search *search)
         printf("Other outcomes may exist: %s.\n", ph_report_why_incomplete(search));
         if (!search->exhausted && search->schedules && !search->gaps)
             print_depth(search);
+        if (!search->exhausted && search->short_schedules)
+            print_short_runs(search);
         return;
     }
     printf("The search is complete");

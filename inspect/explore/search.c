@@ -2,6 +2,9 @@
  * Three sources of schedules take turns. The reduced tree leaves out orders that cannot differ,
  * and is the one that completes. Leaving those out proves nothing about a depth, so a second tree
  * goes through all schedules by depth. Random schedules find what needs many departures.
+ *
+ * In a long file of tests, a third tree goes by depth with short runs (short_runs.h). It finds
+ * a failure at the cost of its own test, and adds nothing to what the other two prove.
  */
 #include "inspect/explore/search.h"
 
@@ -20,14 +23,16 @@
 enum {
     MAX_SERVERS = 64,
     FEWEST_WARMED = 32, /* for fewer schedules, a trial of a warm start costs more than it saves */
-    UNMIXED = 32,       /* a search of so few schedules ends before the others could help */
+    FEWEST_TESTS = 8,   /* with fewer, a short run saves little */
+    LONG_SEARCH = 200000, /* callbacks, to run each schedule of one departure to its end */
+    UNMIXED = 32,         /* a search of so few schedules ends before the others could help */
 };
 
-enum source { REDUCED, BY_DEPTH, RANDOM };
+enum source { REDUCED, BY_DEPTH, SHORT, RANDOM };
 
 struct searcher {
     struct ph_search *search;
-    struct ph_tree trees[2]; /* by source */
+    struct ph_tree trees[RANDOM]; /* by source */
     struct worker {
         struct ph_fork_server server;
         bool busy;
@@ -36,6 +41,7 @@ struct searcher {
     } workers[MAX_SERVERS];
     unsigned worker_count, busy_count;
     const struct ph_sim_run *ordinary;
+    bool shortens;
     uint32_t length;
     uint64_t turns, shuffles;
 };
@@ -81,6 +87,10 @@ static void take_result(struct searcher *searcher, const struct ph_fork_server *
 {
     const struct ph_sim_run *run = server->run;
     searcher->search->gaps |= run->gaps | (run->diverged ? PH_GAP_LIVE : 0);
+    if (run->ended_early) {
+        searcher->search->short_schedules += ph_tree_owns(&searcher->trees[SHORT], &run->schedule);
+        return;
+    }
     searcher->length = MAX(searcher->length, MIN(run->choice_count, 2 * searcher->length + 1));
     if (run->shuffle || ph_tree_owns(&searcher->trees[REDUCED], &run->schedule))
         ph_search_record(searcher->search, server);
@@ -118,13 +128,27 @@ static bool open_servers(struct searcher *searcher, const struct ph_fork_server 
          searcher->worker_count++)
         if (!ph_search_open_server(search, &searcher->workers[searcher->worker_count].server, warm))
             return false;
+    for (unsigned i = 0; searcher->shortens && i < searcher->worker_count; i++)
+        memcpy(searcher->workers[i].server.run->ordinary_results, cold->run->ordinary_results,
+               sizeof(cold->run->ordinary_results));
     return true;
+}
+
+static bool is_long_file(const struct ph_search *search, const struct ph_sim_run *run)
+{
+    uint64_t schedules = 0;
+    for (uint32_t i = 0; i < run->choice_count; i++)
+        schedules += !run->analysed || run->marks[i] & PH_MATTERS ? run->options[i] - 1U : 0;
+    return !search->max_schedules && !search->simulation->live && run->test_count >= FEWEST_TESTS &&
+           schedules * run->callbacks >= LONG_SEARCH;
 }
 
 static void plant_trees(struct searcher *searcher, const struct ph_sim_run *run)
 {
     const struct ph_search *search = searcher->search;
-    for (enum source source = REDUCED; source <= BY_DEPTH; source++) {
+    searcher->shortens = is_long_file(search, run);
+    for (enum source source = REDUCED; source <= (searcher->shortens ? SHORT : BY_DEPTH);
+         source++) {
         struct ph_tree *tree = &searcher->trees[source];
         tree->reduces = source == REDUCED;
         tree->max_depth = search->max_depth;
@@ -153,18 +177,32 @@ static enum source next_source(struct searcher *searcher)
     return turn % period == 0 ? RANDOM : differ && turn % period == 1 ? BY_DEPTH : REDUCED;
 }
 
+/*
+ * A server forks cheaply only from the test that it has got to, so each keeps to one kind of run.
+ * All but one make short runs at first, and half of them once each test has had a look.
+ */
+static bool prefers_short(const struct searcher *searcher, const struct worker *worker)
+{
+    ptrdiff_t number = worker - searcher->workers;
+    return searcher->shortens && (searcher->search->short_depth ? number % 2 : number);
+}
+
 static bool start_run(struct searcher *searcher, struct worker *worker)
 {
     const struct ph_search *search = searcher->search;
     struct ph_sim_run *run = prepare(search, &worker->server, true);
-    worker->source = next_source(searcher);
-    worker->parent = NULL;
+    worker->parent = prefers_short(searcher, worker)
+                         ? ph_tree_take(&searcher->trees[SHORT], &run->schedule)
+                         : NULL;
+    worker->source = worker->parent ? SHORT : next_source(searcher);
+    run->is_short = worker->source == SHORT;
     if (worker->source == RANDOM) {
         run->shuffle =
             ph_mix(searcher->shuffles++ * search->shards + search->shard) ^ search->settings.seed;
         run->length = searcher->length;
     } else {
-        if (!(worker->parent = ph_tree_take(&searcher->trees[worker->source], &run->schedule)) &&
+        if (!worker->parent &&
+            !(worker->parent = ph_tree_take(&searcher->trees[worker->source], &run->schedule)) &&
             worker->source == BY_DEPTH)
             worker->parent =
                 ph_tree_take(&searcher->trees[worker->source = REDUCED], &run->schedule);
@@ -235,6 +273,8 @@ static uint64_t take_stock(struct searcher *searcher)
     struct ph_tree *reduced = &searcher->trees[REDUCED], *all = &searcher->trees[BY_DEPTH];
     search->elapsed = ph_read_clock(CLOCK_MONOTONIC) - search->began;
     search->depth = MAX(ph_tree_proved_depth(reduced), ph_tree_proved_depth(all));
+    if (searcher->shortens)
+        search->short_depth = MIN(ph_tree_proved_depth(&searcher->trees[SHORT]), search->max_depth);
     search->exhausted = (!reduced->cut && ph_tree_is_done(reduced)) ||
                         (!all->first_omitted && ph_tree_is_done(all));
     if (search->exhausted && reduced->overflowed)
@@ -289,7 +329,7 @@ void ph_search_run(struct ph_search *search)
             ph_tree_abandon(&searcher->trees[worker->source], worker->parent);
         ph_fork_server_close(&worker->server);
     }
-    ph_tree_free(&searcher->trees[REDUCED]);
-    ph_tree_free(&searcher->trees[BY_DEPTH]);
+    for (size_t i = 0; i < PH_COUNT(searcher->trees); i++)
+        ph_tree_free(&searcher->trees[i]);
     free(searcher);
 }

@@ -21,6 +21,12 @@ static inline bool ph_search_reached_depth(const struct ph_search *search)
     return search->run_time && search->depth >= search->max_depth && !search->gaps;
 }
 
+/* Whether the short runs have got further than the whole ones. */
+static inline bool ph_search_has_short_depth(const struct ph_search *search)
+{
+    return !search->exhausted && !search->gaps && search->short_depth > search->depth;
+}
+
 /* These return false if the search has to stop. They fill in `refusal` if it was refused. */
 bool ph_search_open_server(struct ph_search *search, struct ph_fork_server *server,
                            const struct ph_sim_run *warm);

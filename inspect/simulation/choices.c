@@ -88,10 +88,15 @@ bool ph_choices_departed(void)
     return followed;
 }
 
+bool ph_choices_followed_all(void)
+{
+    return followed == ph_current_run->schedule.count;
+}
+
 bool ph_choices_are_searched(void)
 {
     const struct ph_sim_run *run = ph_current_run;
-    return run->choice_count && followed == run->schedule.count && !run->window_end;
+    return run->choice_count && ph_choices_followed_all() && !run->window_end;
 }
 
 unsigned ph_choices_window_state(void)

@@ -15,6 +15,9 @@ unsigned ph_decide(unsigned count, const uint32_t *chains);
 /* Whether the run has left the ordinary order. */
 bool ph_choices_departed(void);
 
+/* Whether it has taken every departure of its schedule. */
+bool ph_choices_followed_all(void);
+
 /* Whether the search takes the other options of this run's next choices from this run. */
 bool ph_choices_are_searched(void);
 

@@ -7,6 +7,7 @@
 #include "inspect/simulation/fork_point.h"
 #include "inspect/simulation/io_events.h"
 #include "inspect/simulation/reduction/history.h"
+#include "inspect/simulation/short_runs.h"
 #include "inspect/simulation/threads.h"
 #include "inspect/simulation/timer_order.h"
 #include "js/host/explorer.h"
@@ -24,19 +25,23 @@ static void tell_of_test(const char *state, const char *title, const char *messa
         ph_write_all(ph_current_run->tests_fd, fields[i], strlen(fields[i]) + 1);
 }
 
-static void test_began(const char *title, bool alone)
+static void test_began(const char *title, bool alone, bool is_subtest)
 {
     tell_of_test(PH_TEST_BEGUN, title, "");
     if (!alone || ph_current_thread->number)
         return;
     ph_choices_begin_test(has_work_left(ph_current_thread->loop));
     ph_readings_begin_test();
+    if (!is_subtest)
+        ph_short_run_begin_test(ph_current_thread->loop);
     ph_fork_point_begin_test();
 }
 
 static void test_ended(const char *state, const char *title, const char *message)
 {
     tell_of_test(state, title, message);
+    if (!ph_current_thread->number)
+        ph_short_run_end_test(state);
     if (strcmp(state, "failed") == 0)
         ph_clues_charge(title);
     else

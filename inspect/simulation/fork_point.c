@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "inspect/simulation/choices.h"
 #include "inspect/simulation/overlay.h"
 #include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/threads.h"
@@ -70,7 +69,9 @@ static void fork_here(bool first)
     JSRuntime *rt = ph_tracker_of(ph_current_thread->loop)->js->rt;
     JS_SetGCThreshold(rt, JS_GetGCThreshold(rt) + SPARE_HEAP);
     renew_poller(ph_current_thread->loop);
-    if (ph_current_run->shuffle)
+    /* A process that will fork further runs must keep the history for them. */
+    if (ph_current_run->shuffle ||
+        (ph_current_run->is_short && (!first || !ph_current_run->fork_at)))
         ph_steps_give_up();
     ph_session_restart_timeout(ph_current_run->timeout);
 }
@@ -80,9 +81,10 @@ static void pass_point(void)
     point++;
     if (!past_first)
         return;
-    if (ph_current_run->surveys && can_be_shared())
+    const struct ph_sim_run *run = ph_current_run;
+    if (run->surveys && can_be_shared())
         last_shareable = point;
-    if (ph_current_run->fork_at == point && !ph_choices_departed())
+    if (run->fork_at == point && run->choice_count <= run->schedule.departures[0].at)
         fork_here(false);
 }
 

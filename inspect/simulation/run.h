@@ -9,6 +9,7 @@ enum {
     PH_MAX_CHOICES = 20000,    /* later ones all take the ordinary option */
     PH_MAX_CALLBACKS = 100000, /* apart from ticks and microtasks */
     PH_MAX_JOBS = 2000000,     /* ticks and microtasks */
+    PH_MAX_SHORT_TESTS = 4096, /* after which no run ends early */
     PH_EXIT_UNFINISHED = 124,
 };
 
@@ -70,16 +71,18 @@ struct ph_sim_run {
     int trace_fd;
     int tests_fd;     /* takes each test's state, title and message, each with a NUL */
     bool may_fork;    /* see fork_point.h */
-    bool surveys;     /* fill in `fork_points` */
+    bool surveys;     /* fill in `fork_points` and `ordinary_results` */
+    bool is_short;    /* see short_runs.h */
     uint32_t fork_at; /* the last fork point before its first departure, or 0 */
     bool handed_back; /* the run that forks others does not suit this one */
 
     enum ph_sim_ending ending;
     bool timed_out, diverged; /* diverged: a departure that the program did not offer */
+    bool ended_early;         /* as a short run may */
     unsigned gaps;
     bool used_curl, used_libcrypto;
     bool analysed; /* else every choice matters */
-    uint32_t choice_count, callbacks, jobs;
+    uint32_t choice_count, callbacks, jobs, test_count;
     uint32_t state_words;
     uint64_t longest_wait; /* that anything from outside had to take */
     uint32_t window_end;   /* later choices belong to the search of a later test; 0 if none do */
@@ -90,7 +93,8 @@ struct ph_sim_run {
     struct ph_schedule schedule;
     uint8_t options[PH_MAX_CHOICES]; /* worth trying at each choice */
     uint8_t marks[PH_MAX_CHOICES];
-    uint32_t fork_points[PH_MAX_CHOICES]; /* the last before each choice, or 0 */
+    uint32_t fork_points[PH_MAX_CHOICES];          /* the last before each choice, or 0 */
+    uint64_t ordinary_results[PH_MAX_SHORT_TESTS]; /* hashed, at each test's start */
     uint64_t states[1 << 16]; /* of struct ph_sim_state, from its last departure on */
 };
 

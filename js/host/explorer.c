@@ -16,7 +16,7 @@ static JSValue test_began(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     (void)self, (void)argc;
     const char *title = JS_ToCString(ctx, argv[0]);
     if (title && explorer_of(ctx))
-        ph_js_explorer->test_began(title, JS_ToBool(ctx, argv[1]) > 0);
+        ph_js_explorer->test_began(title, JS_ToBool(ctx, argv[1]) > 0, JS_ToBool(ctx, argv[2]) > 0);
     JS_FreeCString(ctx, title);
     return title ? JS_UNDEFINED : JS_EXCEPTION;
 }
@@ -80,7 +80,7 @@ static JSValue tell(JSContext *ctx, JSValueConst self, int argc, JSValueConst *a
 }
 
 static const JSCFunctionListEntry exports[] = {
-    JS_CFUNC_DEF("testBegan", 2, test_began),
+    JS_CFUNC_DEF("testBegan", 3, test_began),
     JS_CFUNC_DEF("testEnded", 3, test_ended),
     JS_CFUNC_DEF("choose", 1, choose),
     JS_CFUNC_DEF("pause", 1, pause_call),

@@ -7,7 +7,7 @@ declare module 'native:explorer' {
   /** Whether `--async-mocks` was given. */
   export const asyncMocks: boolean;
   /** A test is about to begin. If it is `alone`, its orders are searched apart from those of earlier tests. */
-  export function testBegan(title: string, alone: boolean): void;
+  export function testBegan(title: string, alone: boolean, isSubtest: boolean): void;
   /** For `--junit`. */
   export function testEnded(state: 'passed' | 'failed' | 'skipped', title: string, message: string): void;
   /**

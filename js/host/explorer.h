@@ -11,7 +11,7 @@ enum { PH_EXPLORER_MAX_OPTIONS = 255 };
 /* explorer.d.ts says what each means. They are called on the thread whose turn it is. */
 struct ph_js_explorer {
     const char *grep; /* may be NULL */
-    void (*test_began)(const char *title, bool alone);
+    void (*test_began)(const char *title, bool alone, bool is_subtest);
     void (*test_ended)(const char *state, const char *title, const char *message);
     unsigned (*choose)(unsigned count);
     void (*explain)(const char *sentence);

@@ -22,7 +22,7 @@ function selects(title) {
  * @param {number} [depth] How many tests it is a subtest of. Suites do not count.
  */
 function begin(title, depth = 0) {
-  explorer.testBegan(title, running++ === depth);
+  explorer.testBegan(title, running++ === depth, depth > 0);
   return () => void running--;
 }
 
