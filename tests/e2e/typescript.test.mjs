@@ -179,6 +179,7 @@ test('an extension may be in upper case', async (t) => {
   });
   await expectLines(run('run MAIN.TS'), ['undefined function p']);
   await expectLines(run('run page.html'), ['1']);
+  await expectLines(run('run PAGE.TS --mode browser'), ['1']);
   const { stderr } = await run('check jobs.yaml');
   assert.match(stderr, /BAD\.TS:2.*Unexpected "="/);
   assert.equal(stderr.match(/SyntaxError/g).length, 1);

@@ -12,7 +12,7 @@ function startBareScript(source, file) {
   /** @type {() => void} */
   let script = () => {};
   try {
-    if (/\.(?:[cm]?ts|[jt]sx)$/.test(file)) {
+    if (/\.(?:[cm]?ts|[jt]sx)$/i.test(file)) {
       const { code, format } = require('./typescript.js').toJavaScript(
         source,
         require('./address.js').urlOfFile(file),
