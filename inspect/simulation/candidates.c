@@ -10,6 +10,7 @@
 enum {
     MAX_OVERTAKEN = 64, /* polls that an event may be passed over by an ordinary run */
     OWN_OPTIONS = 32,
+    OTHERS_NAMED = 2,
     CHAIN_OF_TIMERS = 0,
     CHAIN_OF_THE_LOOP = 1,
 };
@@ -185,6 +186,22 @@ static const char *verb_of(const struct ph_candidate *candidate)
     return candidate->type == PH_CANDIDATE_SLEEP ? "fired" : "ran";
 }
 
+/* The first may be a leftover that does not matter, so the next few that were passed are named. */
+static void explain_departure(const struct ph_candidate *all, unsigned chosen)
+{
+    struct ph_buffer others = {0};
+    bool of_events = all->type == PH_CANDIDATE_EVENT && all[chosen].type == PH_CANDIDATE_EVENT;
+    for (unsigned i = 1, named = 0; of_events && i < chosen && named < OTHERS_NAMED; i++) {
+        if (all[i].type != PH_CANDIDATE_EVENT || all[i].rank > all[chosen].rank)
+            continue;
+        PH_BUFFER_TEXTS(&others, name_of(&all[i]).text, " and ");
+        named++;
+    }
+    ph_explain_choice("%s %s before %s%s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
+                      others.bytes ? others.bytes : "", name_of(all).text, verb_of(all));
+    ph_buffer_free(&others);
+}
+
 /* A slow event loses to later timers without a departure, and one of those may be what matters. */
 static void explain_slowness(struct ph_candidates *candidates, unsigned chosen)
 {
@@ -219,8 +236,7 @@ struct ph_candidate ph_candidates_choose(struct ph_candidates *candidates, bool 
         ph_steps_note_choice(all[chosen].type == PH_CANDIDATE_EVENT ? PH_KIND_OF_EVENT
                                                                     : PH_KIND_OF_TURN);
     if (chosen && ph_current_run->explains)
-        ph_explain_choice("%s %s before %s %s", name_of(&all[chosen]).text, verb_of(&all[chosen]),
-                          name_of(&first).text, verb_of(&first));
+        explain_departure(all, chosen);
     if (ph_current_run->explains)
         explain_slowness(candidates, chosen);
     /* What has been overtaken once stays slow, so that one departure can make it very late. */

@@ -130,7 +130,7 @@ void ph_choices_end(void)
 
 void ph_explain_choice(const char *format, ...)
 {
-    char line[2 * sizeof(struct ph_description) + 128];
+    char line[4 * sizeof(struct ph_description) + 128];
     if (!ph_current_run->explains)
         return;
     va_list values;

@@ -42,10 +42,14 @@ static void test_ended(const char *state, const char *title, const char *message
     tell_of_test(state, title, message);
     if (!ph_current_thread->number)
         ph_short_run_end_test(state);
-    if (strcmp(state, "failed") == 0)
-        ph_clues_charge(title);
-    else
+    if (strcmp(state, "failed") != 0) {
         ph_clues_forget();
+        return;
+    }
+    ph_clues_charge(title);
+    /* The timers that a slow event loses to from here on are no part of this failure. */
+    PH_EACH_IO_EVENT (event)
+        event->told_in = 0;
 }
 
 static unsigned choose(unsigned count)

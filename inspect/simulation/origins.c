@@ -91,12 +91,13 @@ static bool names_its_calls(const char *file)
 }
 
 /* What a tool of ours asks for does not go back to whichever line of the user's ran last. */
-static const char *purpose_of(const struct stack_search *search, const char *file)
+static const char *purpose_of(const struct stack_search *search, const char *file, const char *name)
 {
     if (!search->has_frame && strcmp(file, OURS "web/page/clicks.js") == 0)
         return "timer of --click";
     bool is_runner = !search->library_site && strcmp(file, OURS "node/test/case.js") == 0;
-    return is_runner ? "timeout of the test" : NULL;
+    /* That file also wraps each callback of a test, and what those ask for is the user's. */
+    return is_runner && name && strcmp(name, "limit") == 0 ? "timeout of the test" : NULL;
 }
 
 static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
@@ -104,21 +105,21 @@ static bool visit(JSContext *ctx, const struct ph_frame *frame, void *data)
     struct stack_search *search = data;
     const char *file =
         frame->is_eval || frame->file == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, frame->file);
+    const char *name = frame->name == JS_ATOM_NULL ? NULL : JS_AtomToCString(ctx, frame->name);
     bool wants_more = true;
-    if (file && (search->found.purpose = purpose_of(search, file))) {
+    if (file && (search->found.purpose = purpose_of(search, file, name))) {
         wants_more = false;
     } else if (file && frame->line > 0 && !ph_file_is_ours(file)) {
         char site[PATH_MAX];
         snprintf(site, sizeof(site), "%s:%d", ph_short_path(file), frame->line);
         wants_more = take_site(search, site, strlen(site));
-    } else if (file && frame->name != JS_ATOM_NULL && !search->goes_on && !search->library_site) {
-        const char *name = JS_AtomToCString(ctx, frame->name);
-        if (name && !search->found.call && strcmp(file, OURS "node/fs/calls.js") == 0)
+    } else if (file && name && !search->goes_on && !search->library_site) {
+        if (!search->found.call && strcmp(file, OURS "node/fs/calls.js") == 0)
             take_file_call(search, name);
-        else if (name && *name && names_its_calls(file))
+        else if (*name && names_its_calls(file))
             search->found.call = intern(name, strlen(name))->bytes;
-        JS_FreeCString(ctx, name);
     }
+    JS_FreeCString(ctx, name);
     search->has_frame |= file != NULL;
     JS_FreeCString(ctx, file);
     return wants_more;

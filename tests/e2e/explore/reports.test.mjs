@@ -111,6 +111,23 @@ test('a slow event is told with each timer that it loses to, once', async (t) =>
   assert.deepEqual(decisions[0].match(/\d+ ms/g), ['3 ms', '11 ms', '20 ms']);
 });
 
+test("a stream of a test has the test's line, and the timers of later tests are left out", async (t) => {
+  const source = `const { test } = require('node:test'), sleep = require('timers/promises').setTimeout;
+    test('a', async () => { fs.createWriteStream('out'); await sleep(30); fs.statSync('out'); });
+    test('b', () => sleep(40));`;
+  assert.deepEqual((await exploreScript(t, source)).failures[0].decisions, [
+    "the 30 ms timer from main.js:2 fired before the open of 'out' from main.js:2 finished",
+  ]);
+});
+
+test('a decision names what was overtaken, behind a request that does not matter', async (t) => {
+  const source = `fs.stat('other', () => {});
+    fs.stat('a', () => process.exit(0));
+    fs.stat('b', () => process.exit(1));`;
+  const [{ decisions }] = (await exploreScript(t, source, ['--depth', '1'])).failures;
+  assert.match(decisions.join(), /the stat of 'b' .* before .*the stat of 'a' from main.js:2/);
+});
+
 test('two timers that change places are both named', async (t) => {
   const source = `setTimeout(() => process.exit(1), 11);
     setTimeout(() => process.exit(0), 10);`;
