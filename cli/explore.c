@@ -209,7 +209,7 @@ static void explore_files(const struct ph_cli *cli, struct ph_search search, str
 }
 
 /* Returns the status of the whole command. */
-static int sum_up(const struct ph_cli *cli, const struct file *files, size_t count, bool is_shard)
+static int sum_up(const struct ph_cli *cli, const struct file *files, size_t count)
 {
     static const char *const labels[] = {
         [PH_EXIT_FAILED] = "Failed", [PH_EXIT_USAGE] = "Refused", [PH_EXIT_BOUNDED] = "Unfinished"};
@@ -227,7 +227,7 @@ static int sum_up(const struct ph_cli *cli, const struct file *files, size_t cou
         printf("%zu files: %zu passed, %zu failed, %zu unfinished, %zu refused.\n", count, with[0],
                with[PH_EXIT_FAILED], with[PH_EXIT_BOUNDED], with[PH_EXIT_USAGE]);
     fflush(stdout);
-    if (cli->grep && !any_has_tests && !is_shard)
+    if (cli->grep && !any_has_tests)
         return ph_cli_error("no test has '%s' in its title", cli->grep);
     return with[PH_EXIT_USAGE]     ? PH_EXIT_USAGE
            : with[PH_EXIT_FAILED]  ? PH_EXIT_FAILED
@@ -283,7 +283,7 @@ int ph_command_explore(const struct ph_cli *cli)
     for (size_t i = 0; i < count; i++)
         files[i] = (struct file){cli->operands[i], PH_EXIT_BOUNDED, .wants_time = true};
     explore_files(cli, search, files, count);
-    int status = sum_up(cli, files, count, search.shards > 1);
+    int status = sum_up(cli, files, count);
     if (cli->junit && write_junit(cli->junit, files, count))
         status = PH_EXIT_USAGE;
     for (size_t i = 0; i < count; i++)
