@@ -85,6 +85,11 @@ static int64_t status(struct ph_file_op *op, int fd, const char *path, int flags
         .st_mtim = time_of(found.stx_mtime),
         .st_ctim = time_of(found.stx_ctime),
     };
+    if (op->identity_only) {
+        op->born = (struct timespec){0};
+        op->stat = (struct stat){
+            .st_dev = op->stat.st_dev, .st_ino = found.stx_ino, .st_mode = found.stx_mode & S_IFMT};
+    }
     return 0;
 }
 

@@ -46,6 +46,7 @@ struct ph_file_op {
         struct stat stat;
         struct statfs system;
     };
+    bool identity_only;   /* a stat fills in no more than the device, the inode and the type */
     struct timespec born; /* zero where the file system does not say */
     char *output;         /* the caller frees it; its length is the result */
 };

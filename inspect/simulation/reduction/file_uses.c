@@ -71,8 +71,9 @@ static enum effect effect_of(const struct ph_file_op *op)
     case PH_FILE_UTIMES:
         return CHANGES;
     case PH_FILE_LIST:
-    case PH_FILE_STAT: /* a folder's times follow its entries */
         return LISTS;
+    case PH_FILE_STAT: /* a folder's times follow its entries */
+        return op->identity_only ? LOOKS : LISTS;
     default:
         return op->path && ph_file_changes(op) ? MAKES_OR_REMOVES : LOOKS;
     }

@@ -39,9 +39,9 @@ function refuse(kind, message, path) {
 /** @param {any} a @param {any} b */
 const same = (a, b) => a.ino === b?.ino && a.dev === b.dev;
 
-/** @param {string} path @param {boolean} follows @returns {Plan} */
+/** Tells only its identity and type. @param {string} path @param {boolean} follows @returns {Plan} */
 function* statIfThere(path, follows) {
-  const result = yield [jobs.stat, path, BigIntStats.prototype, follows ? 0 : flags.AT_SYMLINK_NOFOLLOW, 1];
+  const result = yield [jobs.stat, path, BigIntStats.prototype, follows ? 0 : flags.AT_SYMLINK_NOFOLLOW, 1, 1];
   return result === errno.ENOENT ? undefined : check(result, follows ? 'stat' : 'lstat', path);
 }
 

@@ -13,7 +13,7 @@ const NAME_ATTEMPTS = 100;
 
 /** An entry's type, or a negative errno. @param {Path} path @returns {Plan} */
 function* typeAt(path, how = flags.AT_SYMLINK_NOFOLLOW) {
-  const result = yield [jobs.stat, path, null, how];
+  const result = yield [jobs.stat, path, null, how, 0, 1];
   return failed(result) ? result : typeIn(result);
 }
 

@@ -115,6 +115,7 @@ static bool read_step(JSContext *ctx, JSValueConst step, struct request *request
     }
     request->job = (int)job;
     struct ph_file_op *op = &request->op;
+    op->identity_only = request->job == PH_FILE_STAT && second == 1;
     if (request->job == PH_FILE_CHOWN)
         op->stat = (struct stat){.st_uid = (uid_t)(int64_t)first, .st_gid = (gid_t)(int64_t)second};
     if (request->job == PH_FILE_UTIMES)

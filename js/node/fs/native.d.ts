@@ -14,6 +14,8 @@
  * | watch                  |                  | its number in the monitor whose descriptor is in `flags` |
  * | list                   | 1 for bytes      | a name, its d_type, a name...                             |
  * | realpath, readlink     | 1 for bytes      | a string or an ArrayBuffer                                |
+ *
+ * If its second number is 1, a stat tells only `dev`, `ino` and the type, which no change inside a folder affects.
  */
 type FileStep = [number, string | Uint8Array | number, (string | object | null)?, number?, number?, number?];
 
