@@ -83,7 +83,7 @@ unsigned ph_decide(unsigned count, const uint32_t *chains)
     return option;
 }
 
-bool ph_choices_departed(void)
+unsigned ph_choices_departures(void)
 {
     return followed;
 }

@@ -12,8 +12,8 @@ enum { PH_MAX_OPTIONS = 255 };
  */
 unsigned ph_decide(unsigned count, const uint32_t *chains);
 
-/* Whether the run has left the ordinary order. */
-bool ph_choices_departed(void);
+/* How often the run has left the ordinary order. */
+unsigned ph_choices_departures(void);
 
 /* Whether it has taken every departure of its schedule. */
 bool ph_choices_followed_all(void);

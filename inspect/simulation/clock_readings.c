@@ -60,10 +60,10 @@ static void explain(uint64_t late)
 
 static bool choose_lateness(uint64_t late)
 {
-    if (lateness != OPEN || (was_asked && ph_choices_departed()))
+    if (lateness != OPEN || (was_asked && ph_choices_departures()))
         return lateness == ALL_ARE_LATE;
     was_asked = true;
-    lateness = ph_decide(ph_choices_departed() ? ONE_WAS_LATE : LATENESS_COUNT, NULL);
+    lateness = ph_decide(ph_choices_departures() ? ONE_WAS_LATE : LATENESS_COUNT, NULL);
     if (lateness != OPEN && ph_current_run->explains)
         explain(late);
     return lateness != OPEN;
@@ -93,7 +93,7 @@ void ph_readings_begin_test(void)
 unsigned ph_readings_state(uint64_t *since)
 {
     bool never =
-        lateness == ONE_WAS_LATE || (lateness == OPEN && was_asked && ph_choices_departed());
+        lateness == ONE_WAS_LATE || (lateness == OPEN && was_asked && ph_choices_departures());
     *since = never ? PH_NEVER : last;
     return never ? ONE_WAS_LATE : lateness;
 }

@@ -93,6 +93,7 @@ void ph_explorer_install(void)
         .test_began = test_began,
         .test_ended = test_ended,
         .choose = choose,
+        .departures = ph_choices_departures,
         .explain = explain,
         .pause = pause_call,
         .lacks = lacks,

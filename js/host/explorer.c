@@ -46,6 +46,12 @@ static JSValue choose(JSContext *ctx, JSValueConst self, int argc, JSValueConst 
     return JS_NewUint32(ctx, explorer_of(ctx) ? ph_js_explorer->choose((unsigned)count) : 0);
 }
 
+static JSValue departures(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
+{
+    (void)self, (void)argc, (void)argv;
+    return JS_NewUint32(ctx, explorer_of(ctx) ? ph_js_explorer->departures() : 0);
+}
+
 static JSValue pause_call(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv)
 {
     (void)self, (void)argc;
@@ -83,6 +89,7 @@ static const JSCFunctionListEntry exports[] = {
     JS_CFUNC_DEF("testBegan", 3, test_began),
     JS_CFUNC_DEF("testEnded", 3, test_ended),
     JS_CFUNC_DEF("choose", 1, choose),
+    JS_CFUNC_DEF("departures", 0, departures),
     JS_CFUNC_DEF("pause", 1, pause_call),
     JS_CFUNC_DEF("split", 1, split),
     JS_CFUNC_MAGIC_DEF("explain", 1, tell, EXPLAIN),

@@ -15,6 +15,8 @@ declare module 'native:explorer' {
    * The same schedule must always lead to the same calls.
    */
   export function choose(count: number): number;
+  /** How many decisions of this run have differed from the ordinary ones so far. */
+  export function departures(): number;
   /** After an answer other than 0, puts that decision into words for the report. */
   export function explain(sentence: string): void;
   /** Between two requests of one file call: whether to return to the loop, so that callbacks see it half done. */

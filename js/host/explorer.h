@@ -13,6 +13,7 @@ struct ph_js_explorer {
     const char *grep; /* may be NULL */
     void (*test_began)(const char *title, bool alone, bool is_subtest);
     void (*test_ended)(const char *state, const char *title, const char *message);
+    unsigned (*departures)(void);
     unsigned (*choose)(unsigned count);
     void (*explain)(const char *sentence);
     bool (*pause)(const char *path);

@@ -130,8 +130,14 @@ class Part extends Case {
       const end = search.begin(this.label);
       for (let repeats = this.setting('repeats') ?? 0; repeats >= 0 && !this.errors.length; repeats--) {
         this.tries = 0;
+        // Another try would hide what a departure has brought out.
+        const departures = explorer.departures();
         do await this.#try(line);
-        while (this.errors.length && this.tries++ < (this.setting('retries') ?? 0));
+        while (
+          this.errors.length &&
+          explorer.departures() === departures &&
+          this.tries++ < (this.setting('retries') ?? 0)
+        );
       }
       end();
     }

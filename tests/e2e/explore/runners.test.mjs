@@ -121,6 +121,14 @@ for (const [name, source, report] of MOCHA_REPORTS) {
   test(`Mocha ${name}`, async (t) => assertOutcomes(await exploreScript(t, source), [report]));
 }
 
+test('a retry does not hide a race', async (t) => {
+  const source = `it('a', async () => {
+    let isFirst; fs.stat('.', () => (isFirst = true)); await fs.promises.stat('.'); if (!isFirst) throw new Error('race');
+  }).retries(3);`;
+  const { texts } = await exploreScript(t, source, ['--depth', '1']);
+  assert.deepEqual(texts, ['✔ a 1 passed, 0 failed', '✖ a: race 0 passed, 1 failed']);
+});
+
 test("Mocha's tests begin after a module's awaits", async (t) => {
   const source =
     "it('a', () => {}); await new Promise((resolve) => setTimeout(resolve, 9)); before(() => console.log('first'));";
