@@ -54,6 +54,9 @@ int ph_cli_parse(struct ph_cli *cli, const struct ph_command *command, bool impl
 /* Prints the command's help, and returns 0. */
 int ph_cli_help(const struct ph_command *command);
 
+/* What follows a schedule's ID, which holds the mode, to run the same program. For free(). */
+char *ph_cli_replay_words(const struct ph_cli *cli);
+
 /* Finds the mode of that name. Returns 0, or PH_EXIT_USAGE after saying that there is none. */
 int ph_cli_mode(const char *name, const struct ph_mode **mode);
 

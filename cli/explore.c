@@ -61,41 +61,6 @@ static void show_progress(const struct ph_search *search)
             (double)search->budget / (double)PH_SECOND);
 }
 
-static void put_word(struct ph_buffer *out, const char *option, const char *word)
-{
-    if (!word)
-        return;
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@%+:,-";
-    bool quotes = !word[0] || word[strspn(word, plain)];
-    PH_BUFFER_TEXTS(out, out->size ? " " : "", option, quotes ? "'" : "");
-    for (; *word; word++)
-        ph_buffer_text(out, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
-    ph_buffer_text(out, quotes ? "'" : "");
-}
-
-/* The rest of a command line that runs the same program, for free(). */
-static char *replay_tail(const struct ph_cli *cli)
-{
-    struct ph_buffer text = {0}, *out = &text;
-    put_word(out, "--mock ", cli->mock);
-    put_word(out, "", cli->live ? "--live" : NULL);
-    put_word(out, "", cli->polyfill ? "--polyfill" : NULL);
-    put_word(out, "--grep ", cli->grep);
-    for (char **preload = cli->preloads; *preload; preload++)
-        put_word(out, "--require ", *preload);
-    put_word(out, "", cli->async_mocks ? "--async-mocks" : NULL);
-    put_word(out, "--html ", cli->html);
-    for (char **click = cli->clicks; *click; click++)
-        put_word(out, "--click ", *click);
-    put_word(out, "--job ", cli->job);
-    put_word(out, "-e ", cli->eval);
-    put_word(out, "", cli->operands[0]);
-    for (char **arg = cli->args; *arg; arg++)
-        put_word(out, arg == cli->args ? "-- " : "", *arg);
-    return text.bytes;
-}
-
 static int report(const struct ph_cli *cli, struct ph_search *search, struct ph_buffer *junit)
 {
     int interrupted = ph_interrupted;
@@ -105,7 +70,7 @@ static int report(const struct ph_cli *cli, struct ph_search *search, struct ph_
     if (!cli->live)
         ph_failures_diagnose(&failures);
     ph_interrupted = interrupted;
-    char *tail = replay_tail(cli);
+    char *tail = ph_cli_replay_words(cli);
     if (cli->json)
         ph_report_print_json(&failures);
     else

@@ -123,6 +123,49 @@ int ph_cli_help(const struct ph_command *command)
     return 0;
 }
 
+/* Quoted for a shell. */
+static void put_word(struct ph_buffer *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@%+:,-";
+    bool quotes = !word[0] || word[strspn(word, plain)];
+    PH_BUFFER_TEXTS(out, out->size ? " " : "", quotes ? "'" : "");
+    for (; *word; word++)
+        ph_buffer_text(out, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+    ph_buffer_text(out, quotes ? "'" : "");
+}
+
+static void put_option(struct ph_buffer *out, const struct option *option, const void *field)
+{
+    if (option->type == FLAG) {
+        if (*(const bool *)field)
+            put_word(out, option->name);
+        return;
+    }
+    char *const *values =
+        option->type == LIST ? *(char **const *)field : (char *[]){*(char *const *)field, NULL};
+    for (; *values; values++) {
+        put_word(out, option->name);
+        put_word(out, *values);
+    }
+}
+
+char *ph_cli_replay_words(const struct ph_cli *cli)
+{
+    const unsigned both = PH_RUN | PH_EXPLORE;
+    struct ph_buffer text = {0};
+    for (const struct option *option = options; option < options + PH_COUNT(options); option++)
+        if ((option->commands & both) == both && option->field != FIELD(mode_name))
+            put_option(&text, option, (const char *)cli + option->field);
+    if (cli->operands[0])
+        put_word(&text, cli->operands[0]);
+    if (*cli->args)
+        put_word(&text, "--");
+    for (char **arg = cli->args; *arg; arg++)
+        put_word(&text, *arg);
+    return text.bytes;
+}
+
 static const struct option *find_option(const struct ph_command *command, const char *word)
 {
     size_t length = strcspn(word, "=");

@@ -156,7 +156,7 @@ const char *ph_report_why_incomplete(const struct ph_search *search)
 {
     if (!search->exhausted && ph_interrupted)
         return "it was interrupted";
-    if (!search->schedules && search->shards == 1)
+    if (!search->schedules)
         return "the time ran out before the first run had ended";
     if (!search->exhausted && search->bails && search->failure_count)
         return "--bail stopped it at the first failure";

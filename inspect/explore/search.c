@@ -92,7 +92,9 @@ static void take_result(struct searcher *searcher, const struct ph_fork_server *
         return;
     }
     searcher->length = MAX(searcher->length, MIN(run->choice_count, 2 * searcher->length + 1));
-    if (run->shuffle || ph_tree_owns(&searcher->trees[REDUCED], &run->schedule))
+    /* Every shard has the ordinary outcome, with which --check compares the others. */
+    if (run->shuffle || !run->schedule.count ||
+        ph_tree_owns(&searcher->trees[REDUCED], &run->schedule))
         ph_search_record(searcher->search, server);
 }
 

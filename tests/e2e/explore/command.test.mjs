@@ -78,18 +78,30 @@ test('an ID that is damaged or no longer fits is refused before anything is prin
   assert.equal((await replay(schedule)).status, 1);
 });
 
-test('shards share out the schedules, and none is run for two', async (t) => {
+test('shards share out the schedules, and all have the ordinary one', async (t) => {
   const whole = await exploreScript(t, stats(4));
   const shards = await Promise.all(
     ['1/3', '2/3', '3/3'].map((shard) => exploreScript(t, stats(4), ['--shard', shard])),
   );
-  assert.deepEqual(shards.flatMap(({ texts }) => texts).sort(), whole.texts);
+  assert.deepEqual(shards.flatMap(({ texts }) => texts).sort(), ['0 1 2 3', '0 1 2 3', ...whole.texts]);
   assert.equal(
     shards.reduce((sum, { schedules }) => sum + schedules, 0),
-    whole.schedules,
+    whole.schedules + 2,
   );
   assert.ok(shards.every(({ complete, schedules }) => complete && schedules > 0));
   assert.deepEqual((await exploreScript(t, stats(4), ['--shard', '0/3'])).texts, shards[2].texts);
+});
+
+test('with --check, some shard sees that two outcomes differ', async (t) => {
+  const shards = ['1/4', '2/4', '3/4', '4/4'].map((shard) => exploreScript(t, stats(2), ['--check', '--shard', shard]));
+  assert.deepEqual((await Promise.all(shards)).map(({ status }) => status).sort(), [0, 0, 0, 1]);
+});
+
+test('a replay has each option that run shares with explore, quoted for a shell', async (t) => {
+  const cwd = folderWith(t, { 'a b.js': '' });
+  const args = ['explore', '--require', './a b.js', '--source-name', "it's.js", '--jitter', '2ms', '-', '--', '$x'];
+  const { stdout } = await phased(args, { cwd, input: '1' });
+  assert.equal(/--schedule \S+ (.*)/.exec(stdout)[1], `--require './a b.js' --source-name 'it'\\''s.js' - -- '$x'`);
 });
 
 test('the simplest failing schedule is the one reported', async (t) => {
