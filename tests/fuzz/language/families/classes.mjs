@@ -81,8 +81,7 @@ function classLines(p, outer, before, closing) {
     [4, () => ''],
     [5, () => p.pick(CLASSES)],
     [1, () => `(log(${p.label()}, ${p.word(`null Object Array ${CLASSES.join(' ')}`)}))`],
-    // Not a frozen object: the engine and test262 follow a proposal that refuses it private members, and V8 not yet.
-    [0.5, () => `(function () { return ${p.word('self o')}; })`],
+    [0.5, () => `(function () { return ${p.word('self o Object.freeze({})')}; })`],
   ])[1]();
   const s = head.inner({ privates: [...outer.privates, ...own] });
   const placed = (name) => p.maybe(0.3, 'static ') + name;
