@@ -29,7 +29,7 @@ struct ph_codec_settings {
 struct ph_codec_failure {
     int number;
     const char *message;
-    bool is_truncation, is_out_of_memory;
+    bool is_truncation, is_out_of_memory, is_window_too_large;
 };
 
 struct ph_codec {

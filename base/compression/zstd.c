@@ -70,10 +70,12 @@ static bool step(struct ph_codec *codec, struct ph_flow *flow, int flush)
     if (!lib.ZSTD_isError(result))
         return true;
     ZSTD_ErrorCode code = lib.ZSTD_getErrorCode(result);
-    codec->failure =
-        (struct ph_codec_failure){.number = code,
-                                  lib.ZSTD_getErrorName(result),
-                                  .is_out_of_memory = code == ZSTD_error_memory_allocation};
+    codec->failure = (struct ph_codec_failure){
+        .number = code,
+        .message = lib.ZSTD_getErrorName(result),
+        .is_out_of_memory = code == ZSTD_error_memory_allocation,
+        .is_window_too_large = code == ZSTD_error_frameParameter_windowTooLarge,
+    };
     return false;
 }
 

@@ -32,7 +32,7 @@ static void pay(struct ph_http_decoder *first, size_t size)
     first->unpaid = size < first->unpaid / PAID_PER_BYTE ? first->unpaid - size * PAID_PER_BYTE : 0;
 }
 
-/* Moves `flow` on as far as it can. Returns 0, -EILSEQ or -ENOMEM. */
+/* Moves `flow` on as far as it can. Returns 0, -EILSEQ, -EFBIG or -ENOMEM. */
 static int step(struct ph_http_decoder *decoder, struct ph_flow *flow)
 {
     enum { GZIP_MAGIC = 0x1f, METHOD_BITS = 0x0f, DEFLATED = 8 };
@@ -49,6 +49,8 @@ static int step(struct ph_http_decoder *decoder, struct ph_flow *flow)
         return 0;
     if ((!codec->ended || ph_codec_reset(codec)) && ph_codec_step(codec, flow, 0))
         return 0;
+    if (codec->failure.is_window_too_large)
+        return -EFBIG;
     return codec->failure.is_out_of_memory ? -ENOMEM : -EILSEQ;
 }
 

@@ -25,8 +25,9 @@ void ph_http_decoder_free(struct ph_http_decoder *decoder);
 void ph_http_decoder_feed(struct ph_http_decoder *decoder, const char *bytes, size_t size);
 
 /*
- * Returns how many bytes it wrote, 0 if it needs more input, -EILSEQ, -ENOMEM, or -EOVERFLOW if one
- * coding holds too much of another that decodes to nothing.
+ * Returns how many bytes it wrote, 0 if it needs more input, -EILSEQ, -ENOMEM, -EFBIG for a zstd
+ * window past the limit, or -EOVERFLOW if one coding holds too much of another that decodes to
+ * nothing.
  */
 ssize_t ph_http_decoder_read(struct ph_http_decoder *decoder, char *out, size_t room);
 

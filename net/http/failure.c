@@ -43,6 +43,17 @@ static int errno_for(CURL *easy, CURLcode result)
     }
 }
 
+/*
+ * libcurl refuses a line over CURL_MAX_HTTP_HEADER before we see it. Older versions call that a
+ * lack of memory, so all that tells the two apart is that it comes in the middle of the headers.
+ */
+static bool has_long_header(const struct ph_http_transfer *transfer, CURLcode result)
+{
+    enum { TOO_LARGE = 100 }; /* CURLE_TOO_LARGE, which their curl.h lacks */
+    return (result == CURLE_OUT_OF_MEMORY || (int)result == TOO_LARGE) &&
+           transfer->handle->head.status && !transfer->answered;
+}
+
 int ph_http_failure_of(const struct ph_http_transfer *transfer, CURLcode result,
                        char reason[PH_HTTP_REASON_SIZE])
 {
@@ -54,6 +65,11 @@ int ph_http_failure_of(const struct ph_http_transfer *transfer, CURLcode result,
         snprintf(reason, PH_HTTP_REASON_SIZE, "the proxy %s (HTTP status %ld)",
                  tunnel == 407 ? "requires authentication" : "refused the connection", tunnel);
         return tunnel == 407 ? -EACCES : -ECONNREFUSED;
+    }
+    if (has_long_header(transfer, result)) {
+        snprintf(reason, PH_HTTP_REASON_SIZE, "a header of the response is over %d KiB",
+                 CURL_MAX_HTTP_HEADER >> 10);
+        return -EMSGSIZE;
     }
     int error = errno_for(handle->easy, result);
     const char *message = *handle->message ? handle->message : ph_curl.easy_strerror(result);

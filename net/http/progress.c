@@ -171,6 +171,8 @@ bool ph_http_transfer_decode(struct ph_http_transfer *transfer)
         transfer->sink->on_data(transfer->data, bytes, (size_t)size);
     if (size == -EOVERFLOW)
         refuse(transfer, -EILSEQ, "the response's codings hold over 4 MiB that decodes to nothing");
+    else if (size == -EFBIG)
+        refuse(transfer, -EILSEQ, "the response's zstd window is over 128 MiB");
     else if (size < 0)
         refuse(transfer, (int)size,
                size == -EILSEQ ? "the response's compression is damaged" : NULL);

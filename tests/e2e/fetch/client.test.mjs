@@ -233,3 +233,16 @@ test('fetch: a page is told why a file is not fetched', async (t) => {
   const { threw } = JSON.parse((await phased(['run', path.join(folder, 'page.html')])).stdout);
   assert.ok(threw.startsWith(`fetch failed: file://${folder}/data.json is a local file`), threw);
 });
+
+test('fetch: one header past the limit is an overflow, and not a lack of memory', async (t) => {
+  const server = http.createServer((request, response) => {
+    response.setHeader('long', 'x'.repeat(request.url.slice(1) << 10)).end('fits');
+  });
+  const base = await listen(t, server);
+  const script = `return Promise.all([99, 101].map((size) => fetch('${base}/' + size)
+    .then((reply) => reply.text(), ({ cause }) => [cause.code, cause.message])))`;
+  assert.deepEqual(await result(script), [
+    'fits',
+    ['UND_ERR_HEADERS_OVERFLOW', 'a header of the response is over 100 KiB'],
+  ]);
+});

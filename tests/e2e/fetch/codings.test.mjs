@@ -84,6 +84,17 @@ test('fetch: a damaged body fails, and an unknown coding is passed on, after a P
   assert.deepEqual(await result(script), [...Array(5).fill('Z_DATA_ERROR'), '\x7f not packed at all']);
 });
 
+test('fetch: a zstd window past the limit is not called damage', async (t) => {
+  const withWindow = (bits) => zstd(Buffer.from('fits')).fill((bits - 10) << 3, 5, 6);
+  const base = await serving(
+    t,
+    [27, 28].map((bits) => ({ codings: 'zstd', pieces: [withWindow(bits)] })),
+  );
+  const script = `return Promise.all([0, 1].map((i) =>
+    fetch('${base}/' + i).then((reply) => reply.text()).catch((error) => error.cause.message)))`;
+  assert.deepEqual(await result(script), ['fits', "the response's zstd window is over 128 MiB"]);
+});
+
 test('fetch: a small body that decodes to a huge one needs little memory', async (t) => {
   const members = Buffer.concat(Array(200).fill(zlib.gzipSync(Buffer.alloc(1e6))));
   const base = await serving(t, [{ codings: 'gzip, br', pieces: [brotli(members)] }]);
