@@ -67,7 +67,7 @@ static bool is_tls_record(const uint8_t *bytes, size_t size)
 
 struct ph_cut ph_fault_cut(const uint8_t *bytes, size_t size, unsigned allowed)
 {
-    if (!size || !ph_fault_is_possible())
+    if (!bytes || !size || !ph_fault_is_possible())
         return (struct ph_cut){.kind = PH_CUT_NONE};
     struct cuts cuts = {0};
     size_t start, end = size, character;
