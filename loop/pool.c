@@ -135,14 +135,14 @@ int ph_pool_submit(struct ph_loop *loop, struct ph_work *work)
     return served ? 0 : -EAGAIN;
 }
 
-void ph_pool_collect(struct ph_loop *loop)
+void ph_pool_collect(struct ph_loop *loop, struct ph_link *queue)
 {
     struct ph_pool *pool = loop->pool;
     if (!pool)
         return;
     pthread_mutex_lock(&pool->lock);
     for (struct ph_work *work; (work = shift_work(&pool->finished));)
-        ph_work_finished(loop, work);
+        ph_list_append(queue, &work->task.link);
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -8,8 +8,8 @@
 
 int ph_pool_submit(struct ph_loop *loop, struct ph_work *work);
 
-/* Passes the work that has finished to ph_work_finished(), in finishing order. */
-void ph_pool_collect(struct ph_loop *loop);
+/* Appends the tasks of the work that has finished to `queue`, in finishing order. */
+void ph_pool_collect(struct ph_loop *loop, struct ph_link *queue);
 
 /* Whether any work waits, runs or has yet to be collected. */
 bool ph_pool_busy(struct ph_loop *loop);

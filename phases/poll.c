@@ -38,6 +38,25 @@ static void serve_chosen(struct ph_loop *loop, uint64_t deadline)
         loop->mode->serve(loop, task);
 }
 
+static void serve_all(struct ph_loop *loop, struct ph_link *queue)
+{
+    for (struct ph_task *task;
+         (task = ph_task_shift(&loop->serving)) || (task = ph_task_shift(queue));)
+        loop->mode->serve(loop, task);
+}
+
+/* As in libuv, this serves all that has come by now, and not only what ended the wait. */
+static void serve_wake_up(struct ph_loop *loop)
+{
+    struct ph_poller *poller = &loop->poller;
+    atomic_exchange(&poller->woken, false);
+    ph_pool_collect(loop, &loop->serving);
+    ph_list_move(&poller->unvisited, &poller->wakes);
+    for (struct ph_task *task;
+         (task = ph_task_shift(&loop->serving)) || (task = ph_wake_visit(poller));)
+        loop->mode->serve(loop, task);
+}
+
 void ph_phase_poll(struct ph_loop *loop)
 {
     struct ph_poller *poller = &loop->poller;
@@ -54,16 +73,12 @@ void ph_phase_poll(struct ph_loop *loop)
         ph_poller_wait(loop, 0);
 
     ph_list_move(&poller->behind, &loop->late);
-    if (atomic_load_explicit(&poller->woken, memory_order_relaxed) &&
-        atomic_exchange(&poller->woken, false)) {
-        ph_pool_collect(loop);
-        ph_list_move(&poller->unvisited, &poller->wakes);
-    } else if (ph_list_empty(&loop->ready) && ph_list_empty(&poller->behind)) {
+    bool woken = atomic_load_explicit(&poller->woken, memory_order_relaxed);
+    if (!woken && ph_list_empty(&loop->ready) && ph_list_empty(&poller->behind))
         return;
-    }
     ph_list_move(&loop->serving, &loop->ready);
-    for (struct ph_task *task; (task = ph_task_shift(&loop->serving)) ||
-                               (task = ph_wake_visit(poller)) ||
-                               (task = ph_task_shift(&poller->behind));)
-        loop->mode->serve(loop, task);
+    serve_all(loop, &loop->serving);
+    if (woken)
+        serve_wake_up(loop);
+    serve_all(loop, &poller->behind);
 }

@@ -5,6 +5,7 @@
 #include "inspect/simulation/candidates.h"
 #include "inspect/simulation/clock_readings.h"
 #include "inspect/simulation/monitors.h"
+#include "inspect/simulation/reduction/history.h"
 #include "inspect/simulation/reduction/states.h"
 #include "inspect/simulation/reduction/steps.h"
 #include "inspect/simulation/symbolic_time.h"
@@ -21,6 +22,13 @@ static _Thread_local struct {
     enum { WAITING, BEFORE_PORTS, AT_PORTS, AFTER_PORTS } stage;
     uint32_t horizon; /* events after this came too late for this poll */
     bool served, visits;
+    bool woken; /* by a port, when the wait ended */
+    /* The pool's finished requests are taken all at once, after the sockets that come first. */
+    struct batch {
+        uint32_t horizon; /* requests after this came too late for it; 0 until it begins */
+        bool has_late;    /* a request that was made during this poll */
+        bool is_over;     /* a socket has followed it */
+    } batch;
 } here;
 
 void ph_scheduler_go_live(void)
@@ -49,12 +57,19 @@ static void plan_visits(struct ph_poller *poller)
     here.visits = true;
 }
 
+static bool any_is_sent(const struct ph_link *wakes)
+{
+    for (struct ph_link *at = wakes->next; at != wakes; at = at->next)
+        if (PH_CONTAINER(at, struct ph_wake, started)->sent)
+            return true;
+    return false;
+}
+
 static void begin_visits(struct ph_poller *poller)
 {
-    bool left = false;
-    for (struct ph_link *at = poller->wakes.next; at != &poller->wakes; at = at->next)
-        left |= PH_CONTAINER(at, struct ph_wake, started)->sent != 0;
-    if (atomic_exchange(&poller->woken, left)) {
+    plan_visits(poller);
+    here.woken = false;
+    if (atomic_exchange(&poller->woken, any_is_sent(&poller->wakes))) {
         here.stage = AT_PORTS;
         here.served = false;
     } else {
@@ -63,14 +78,31 @@ static void begin_visits(struct ph_poller *poller)
     }
 }
 
+static void follow_batch(const struct ph_io_event *event)
+{
+    struct ph_poller *poller = &event->thread->loop->poller;
+    if (event->work) {
+        plan_visits(poller);
+        if (!here.batch.horizon)
+            here.batch.horizon = ph_io_events.last_serial;
+        here.batch.has_late |= event->serial > here.horizon;
+        return;
+    }
+    here.batch.is_over = here.batch.horizon != 0;
+    if (here.batch.has_late && here.stage == BEFORE_PORTS) {
+        begin_visits(poller);
+        ph_list_move(&poller->wakes, &poller->unvisited);
+        here.stage = AFTER_PORTS;
+    }
+}
+
 static void admit(struct ph_io_event *event)
 {
     uint64_t now = ph_time_earliest(ph_time_now()), began = ph_time_earliest(event->earliest);
     if (now > began + ph_current_run->longest_wait)
         ph_current_run->longest_wait = now - began;
+    follow_batch(event);
     here.served = true;
-    if (event->work)
-        plan_visits(&event->thread->loop->poller);
     ph_io_events.spare_chain = event->chain;
     ph_unlink(&event->link);
     ph_steps_event_arrives(event);
@@ -170,6 +202,7 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
 {
     ph_list_init(&ph_current_thread->sockets.held);
     here.served = here.visits = false;
+    here.batch = (struct batch){0};
     ph_current_thread->deadline = deadline;
     ph_current_thread->polling = true;
     ph_timer_order_polling(deadline != 0);
@@ -180,8 +213,27 @@ static void wait_in_poll(struct ph_loop *loop, uint64_t deadline)
         continue;
     ph_monitors_post(loop);
     ph_current_thread->polling = false;
-    if (loop->poller.woken)
-        plan_visits(&loop->poller);
+    here.woken = loop->poller.woken;
+}
+
+/*
+ * A request that a socket's callback has made can join the batch, if the wake-up was ready when the
+ * wait ended. That takes a port, or an older request, which is then the first of the batch.
+ */
+static uint32_t newest_for_this_poll(void)
+{
+    if (here.batch.horizon)
+        return here.batch.horizon;
+    return here.woken ? ph_io_events.last_serial : here.horizon;
+}
+
+/* No socket parts a batch that has a late request, or comes between it and the ports. */
+static bool fits_this_poll(const struct ph_io_event *event, const struct ph_poller *poller)
+{
+    bool is_late = event->serial > here.horizon;
+    if (!event->work)
+        return !is_late && !(here.batch.has_late && any_is_sent(&poller->unvisited));
+    return here.stage == BEFORE_PORTS && !(is_late && here.batch.is_over);
 }
 
 /*
@@ -199,12 +251,13 @@ static bool admit_another(struct ph_loop *loop)
     candidates.count = 0;
     ph_sockets_forget_unready();
     ph_offer_continue(&candidates);
+    uint32_t newest = newest_for_this_poll();
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was freed is off the list */
     PH_EACH_IO_EVENT (event) {
-        if (event->serial > here.horizon || ph_candidates_full(&candidates))
+        if (event->serial > newest || ph_candidates_full(&candidates))
             break;
         if (event->thread == ph_current_thread && ph_io_event_can_arrive(event) &&
-            (here.stage == BEFORE_PORTS || !event->work))
+            fits_this_poll(event, &loop->poller))
             ph_offer_event(&candidates, event);
     }
     struct ph_candidate candidate = ph_candidates_choose(&candidates, pauses > 0);
@@ -219,6 +272,7 @@ struct ph_task *ph_scheduler_poll(struct ph_chooser *chooser, struct ph_loop *lo
     (void)chooser;
     struct ph_task *task = NULL;
     if (here.stage == WAITING) {
+        ph_history.in_poll = true;
         wait_in_poll(loop, deadline);
         ph_list_move(&loop->serving, &loop->ready);
         here.stage = BEFORE_PORTS;
@@ -237,12 +291,13 @@ struct ph_task *ph_scheduler_poll(struct ph_chooser *chooser, struct ph_loop *lo
                 ph_unlink(link);
                 ph_list_append(&loop->serving, link);
             }
-        } else if (here.stage == BEFORE_PORTS && here.visits) {
+        } else if (here.stage == BEFORE_PORTS && (here.visits || here.woken)) {
             begin_visits(&loop->poller);
         } else {
             while (ph_list_shift(&ph_current_thread->sockets.held))
                 continue;
             here.stage = WAITING;
+            ph_history.in_poll = false;
             break;
         }
     }

@@ -46,6 +46,9 @@ struct ph_step {
     uint32_t serial;               /* of an event's file request, or 0 */
     uint64_t hash;                 /* of what started it, and of the steps whose writes it read */
     bool wants_delay;              /* it read the clock, and its order left no time to pass first */
+    bool in_poll;                  /* it ran in the poll phase */
+    bool is_work;                  /* an event of the pool */
+    bool starts_work;              /* it made a pool request */
 };
 
 /* A callback that never ran, and might have in another order. */
@@ -78,6 +81,7 @@ extern struct ph_history {
     uint64_t hash;         /* of all steps so far; the same for all equivalent orders */
     bool saw_file_times;   /* of a file that the run has changed */
     bool is_paused;        /* the last step has ended, and the next has yet to begin */
+    bool in_poll;          /* the loop is in its poll phase */
     uint32_t event_choice; /* that has just taken an event, or PH_NONE */
     uint8_t choice_kinds[PH_MAX_CHOICES];
 } ph_history;

@@ -28,6 +28,8 @@ struct analysis {
     const struct ph_step *steps;
     struct set *pasts; /* for each step, those that come before it in every equivalent order */
     struct set timers, joins, on_files, traced;
+    struct set askers;  /* callbacks of sockets that made a pool request */
+    struct set hurried; /* those whose request may matter if it finishes in the same poll */
     struct trail *trails;
     struct link *links;
     uint64_t *latest;        /* of each step, counted from the step `since` */
@@ -167,6 +169,15 @@ static void trace_timers(struct analysis *analysis, const struct set *a, const s
     }
 }
 
+/* What follows a socket's request can overtake the rest of that iteration only in the same poll. */
+static void note_hurried(struct analysis *analysis, uint32_t step, const struct set *later)
+{
+    for (uint32_t i = 0; !analysis->steps[step].in_poll && i <= step / WORD; i++) {
+        uint64_t before = i < step / WORD ? UINT64_MAX : (UINT64_C(1) << step % WORD) - 1;
+        analysis->hurried.words[i] |= analysis->askers.words[i] & later->words[i] & before;
+    }
+}
+
 /* `later` has the later step and what it follows, which is not before `time`. */
 static void mark_race(struct analysis *analysis, uint32_t step, const struct set *later,
                       uint64_t time)
@@ -175,6 +186,7 @@ static void mark_race(struct analysis *analysis, uint32_t step, const struct set
     add(&earlier, step);
     uint32_t root = analysis->steps[step].root;
     put_off(analysis, step);
+    note_hurried(analysis, step, later);
     trace_timers(analysis, &earlier, later);
     if (has(later, root))
         put_off_joined(analysis, step);
@@ -237,6 +249,9 @@ static void find_races_of(struct analysis *analysis, uint32_t number)
     add_with_past(analysis, past, *cause);
     if (step->kind == PH_STEP_TIMER)
         add(&analysis->timers, number);
+    const struct ph_step *root = &analysis->steps[step->root];
+    if (step->starts_work && step->in_poll && root->kind == PH_STEP_EVENT && !root->is_work)
+        add(&analysis->askers, number);
     for (uint32_t use = uses_from(number); use < uses_from(number + 1); use++) {
         const struct trail *trail =
             &analysis->trails[PH_ITEMS(ph_history.uses, struct ph_use)[use].location];
@@ -288,6 +303,34 @@ static void mark_lost(struct analysis *analysis, const struct ph_lost_step *lost
     /* In the loop's last iteration, it may have been due already. */
     if (lost->by == PH_NONE)
         mark_range(analysis->times, cause->first_choice, analysis->run->choice_count);
+}
+
+static void mark_order(struct analysis *analysis, uint32_t first, uint32_t second)
+{
+    const struct ph_step *step = &analysis->steps[second];
+    struct set later = {0};
+    add_with_past(analysis, &later, second);
+    if (!has(&later, first) && !is_too_early(analysis, first, step->cause, step->min_delay))
+        mark_race(analysis, first, &later, step->time);
+}
+
+/*
+ * A socket's request finishes in the same poll only behind another that follows the socket there.
+ * So the socket races with every other request, although they may share nothing, and whatever
+ * else came in that poll may have to stand aside.
+ */
+static void mark_hurried(struct analysis *analysis, uint32_t asker)
+{
+    uint32_t socket = analysis->steps[asker].root;
+    bool same_poll = true;
+    for (uint32_t each = 0; each < ph_history.step_count; each++, analysis->work++) {
+        const struct ph_step *step = &analysis->steps[each];
+        same_poll &= each < socket || step->in_poll;
+        if (step->is_work)
+            mark_order(analysis, MIN(each, socket), MAX(each, socket));
+        if (each > socket && same_poll && step->kind == PH_STEP_EVENT)
+            put_off(analysis, each);
+    }
 }
 
 static void survey_locations(struct analysis *analysis)
@@ -348,6 +391,9 @@ bool ph_mark_choices(struct ph_sim_run *run)
                          (whole &= analysis.work < MAX_WORK);
          i++)
         mark_lost(&analysis, &PH_ITEMS(ph_history.lost_steps, struct ph_lost_step)[i]);
+    for (uint32_t step = 0; step < count && (whole &= analysis.work < MAX_WORK); step++)
+        if (has(&analysis.hurried, step))
+            mark_hurried(&analysis, step);
     if (whole)
         mark_by_kind(&analysis);
     free(analysis.pasts);

@@ -80,6 +80,7 @@ static struct ph_step *begin_step(enum ph_step_kind kind, uint32_t cause, uint32
                              .first_use = PH_ITEM_COUNT(ph_history.uses, struct ph_use),
                              .first_choice = ph_current_run->choice_count,
                              .choice = PH_NONE,
+                             .in_poll = ph_history.in_poll,
                              .time = ph_time_earliest(ph_time_now())};
     step->born = step->time;
     step->hash =
@@ -289,6 +290,8 @@ void ph_steps_begun(struct ph_task *task)
 
 void ph_steps_event_added(struct ph_io_event *event)
 {
+    if (ph_history.open && ph_history.step_count && event->work)
+        ph_history.steps[ph_this_step()].starts_work = true;
     event->cause = ph_this_step();
     event->ordinal = event->task ? 0 : ++started;
     event->delay = event->earliest - ph_time_now();
@@ -307,6 +310,7 @@ void ph_steps_event_arrives(struct ph_io_event *event)
         return;
     step->choice = ph_history.event_choice;
     ph_history.event_choice = PH_NONE;
+    step->is_work = event->work;
     step->serial = event->work ? event->effect.serial : 0;
     step->min_delay = event->delay;
     step->max_delay = event->delay + ph_latency();
