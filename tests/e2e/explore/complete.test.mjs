@@ -197,7 +197,10 @@ for (const [runner, header] of Object.entries(RUNNERS)) {
     const shards = ['1/2', '2/2'].map((shard) =>
       phased(['explore', '--grep', 'nothing', '--shard', shard, 'main.js'], { cwd }),
     );
-    assert.deepEqual((await Promise.all(shards)).map(({ status }) => status).sort(), [0, 2]);
+    assert.deepEqual(
+      (await Promise.all(shards)).map(({ status }) => status),
+      [2, 2],
+    );
     const { stdout } = await phased(['explore', '--grep', 'races', 'main.js'], { cwd });
     const replay = [...stdout.matchAll(/Replay: phased (.*)/g)].at(-1)[1].split(' ');
     assert.deepEqual((await phased(replay, { cwd })).lines, ['✖ pool > races: a & b', '0 passed, 1 failed']);
