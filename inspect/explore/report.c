@@ -216,6 +216,8 @@ static void print_verdict(const struct ph_search *search)
             print_short_runs(search);
         return;
     }
+    if (search->outcome_count && search->outcomes[0].tests.size)
+        puts("Each test was searched by itself.");
     printf("The search is complete");
     if (!is_complete)
         printf(" to depth %" PRIu32, search->max_depth);

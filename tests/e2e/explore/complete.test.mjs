@@ -202,6 +202,7 @@ for (const [runner, header] of Object.entries(RUNNERS)) {
       [2, 2],
     );
     const { stdout } = await phased(['explore', '--grep', 'races', 'main.js'], { cwd });
+    assert.match(stdout, /Each test was searched by itself.\nThe search is complete/);
     const replay = [...stdout.matchAll(/Replay: phased (.*)/g)].at(-1)[1].split(' ');
     assert.deepEqual((await phased(replay, { cwd })).lines, ['✖ pool > races: a & b', '0 passed, 1 failed']);
 
