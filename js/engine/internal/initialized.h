@@ -53,11 +53,8 @@ static void ph_follow_local(struct ph_flow *flow, uint8_t *pc, struct ph_locals 
         return ph_put_local(unset, index, true);
     if (!writes && ph_has_local(unset, index))
         ph_put_local(&flow->used_early, index, true);
-    else if (flow->rewrites && *pc == OP_get_loc_check)
-        *pc = OP_get_loc;
-    /* The rule for `+=` reads the variable late, which a closure could notice. */
-    else if (flow->rewrites && checks && !flow->function->vars[index].is_captured)
-        *pc = OP_put_loc;
+    else if (flow->rewrites && checks)
+        *pc = *pc == OP_get_loc_check ? OP_get_loc : OP_put_loc;
     if (writes || checks || *pc == OP_put_loc_check_init)
         ph_put_local(unset, index, false);
 }
