@@ -67,7 +67,7 @@ const isOurClass = (fn) =>
 function callable(printer, fn, { name, tag, brand }) {
   const source = Function.prototype.toString.call(fn);
   const prototype = getOwnPropertyDescriptor(fn, 'prototype');
-  const isClass = source.endsWith('[native code]\n}')
+  const isClass = source.endsWith('{ [native code] }')
     ? prototype?.writable === false && isOurClass(fn)
     : /^class(?![\w$]|\s*\()/.test(source) && prototype !== undefined;
   const tagged = tag && tag !== name ? ` [${tag}]` : '';
