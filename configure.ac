@@ -1,4 +1,4 @@
-AC_INIT([phased], [0.1.0])
+AC_INIT([phased], [0.2.0])
 AC_CONFIG_SRCDIR([include/phased.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])

@@ -24,9 +24,9 @@ extern "C" {
 #endif
 
 #define PH_VERSION_MAJOR 0
-#define PH_VERSION_MINOR 1
+#define PH_VERSION_MINOR 2
 #define PH_VERSION_PATCH 0
-#define PH_VERSION "0.1.0"
+#define PH_VERSION "0.2.0"
 
 #ifndef PH_PRIVATE
 #define PH_PRIVATE(name, words) uint64_t private_##name[words]
