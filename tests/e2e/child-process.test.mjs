@@ -42,7 +42,7 @@ test('a trace shows the wait for a synchronous child, without its arguments', as
   const { traceEvents } = JSON.parse(readFileSync(path.join(cwd, 'out.json'), 'utf8'));
   const [begin, end] = traceEvents.filter(({ name }) => name === 'child process');
   assert.deepEqual([begin.ph, begin.args.program, end.ph, end.args.result], ['B', 'sh', 'E', 'exit status 3']);
-  assert.match(readFileSync(path.join(cwd, 'out.html'), 'utf8'), /\["wait",0,\d+,"sh",\d+\],\n\["waited",0,/);
+  assert.match(readFileSync(path.join(cwd, 'out.html'), 'utf8'), /\["wait",0,\d+,"sh",\d+\]\n,\["waited",0,/);
 });
 
 test("a refused option of Node's is explained in Node's terms", async () => {
