@@ -6,9 +6,9 @@ import { launchChromium } from '../../tests/chromium.mjs';
 
 const KEYSTROKES = 20;
 
-/** In the page: resolves after the frame in which every mode shows a new result, with the time since the key. */
-function nextResult() {
-  return new Promise((resolve) => {
+/** In the page: `result` resolves after the frame that shows the next key's result, with the time since the key. */
+function awaitResult() {
+  window.result = new Promise((resolve) => {
     let pressed;
     addEventListener('keydown', ({ timeStamp }) => (pressed = timeStamp), { once: true });
     const observer = new MutationObserver(() => {
@@ -32,8 +32,11 @@ async function type(bench, timers) {
     await page.waitForSelector('.console .row');
     await page.press('#script', 'Control+End');
     const times = [];
-    while (times.length < KEYSTROKES)
-      times.push((await Promise.all([page.evaluate(nextResult), page.keyboard.press('x')]))[0]);
+    while (times.length < KEYSTROKES) {
+      await page.evaluate(awaitResult);
+      await page.keyboard.press('x');
+      times.push(await page.evaluate('window.result'));
+    }
     times.sort((a, b) => a - b);
     return { ms: times[KEYSTROKES / 2], note: `the slowest of ${KEYSTROKES} took ${times.at(-1).toFixed(0)} ms` };
   } finally {

@@ -13,7 +13,6 @@ const ALLOWS_MORE = {
   'net-connection-lifecycle.js': 'a socket event may lose to the 30 ms timer',
   'pending-phase.js': 'the stat may outlast the busy wait',
   'poll-drains-after-each-callback.js': 'one stat may outlast the busy wait',
-  'pool-request-from-socket-callback.js': 'either stat may outlast its wait',
   'race-three-delayed-timers.html': 'the turn may be skipped once and then taken',
 };
 
