@@ -211,7 +211,8 @@ static int start(const struct ph_http_transport *transport, struct ph_loop *loop
         return error;
     }
     ph_list_append(&client->waiting, &transfer->link);
-    ph_http_client_wake(client);
+    /* Node connects before it next polls, so a server on this loop accepts in that poll. */
+    ph_pending(loop, &client->turn);
     *exchange = transfer;
     return 0;
 }
