@@ -39,10 +39,20 @@ export async function execute(program, args, { input = '', env, ...options } = {
 
 export const phased = (args, options) => execute(binary, args, options);
 
+/** A killed daemon's job may make one more file before it ends too. */
+function remove(folder) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (error.code !== 'ENOTEMPTY') throw error;
+    remove(folder);
+  }
+}
+
 /** A new folder with these files, removed when the test ends. */
 export function folderWith(test, files = {}) {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'phased-')));
-  test.after(() => rmSync(folder, { recursive: true, force: true }));
+  test.after(() => remove(folder));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), content);
